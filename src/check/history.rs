@@ -1,0 +1,60 @@
+//! When each version of an event first appeared, from git.
+
+use rustc_hash::FxHashSet;
+
+use super::Snapshot;
+use crate::config::{Patterns, Selection};
+use crate::error::{Error, Result};
+use crate::model::{Arrival, History};
+use crate::read::{Reader, Recogniser, Vocabulary};
+use crate::source::{Repository, Revision, Tree, load};
+
+/// Only the newest commits to the contracts' files are read.
+const MOST_COMMITS: usize = 300;
+
+impl Snapshot {
+    /// Along the first parents of `revision`, in the files that hold the contracts today.
+    pub fn history(&self, repository: &Repository, revision: Option<&str>) -> Result<History> {
+        let mut history = History::new();
+        // A shallow clone would date every version to its first commit.
+        if repository.shallow || repository.is_empty()? {
+            return Ok(history);
+        }
+        let head = repository.resolve(revision.unwrap_or("HEAD"))?;
+        let paths: FxHashSet<&str> = self.inventory.contracts.iter().map(|contract| contract.path()).collect();
+        let mut commits = repository.log(&head)?;
+        commits.iter_mut().for_each(|commit| commit.paths.retain(|path| paths.contains(path.as_str())));
+        commits.retain(|commit| !commit.paths.is_empty());
+        let (tip, vocabulary) = (Tree::commit(repository, &head)?, Vocabulary::new(&self.settings.head.markdown));
+        for commit in commits.iter().take(MOST_COMMITS).rev() {
+            let tree = tip.related_commit(repository, &Revision { name: commit.id.clone(), id: commit.id.clone() })?;
+            let [mut files] = load(
+                [&tree.only(commit.paths.iter().map(String::as_str))],
+                &Recogniser { vocabularies: &[&vocabulary] },
+            )?;
+            let include = Patterns::try_from(commit.paths.iter().map(|path| globset::escape(path)).collect::<Vec<_>>())
+                .map_err(Error::new)?;
+            // Only names and versions are wanted, so today's files can stand in for what these refer to.
+            let referable = self
+                .files
+                .iter()
+                .filter(|file| Recogniser::may_be_referenced(&file.path) && !paths.contains(file.path.as_str()));
+            referable.for_each(|file| files.insert(file.clone()));
+            let mut reader = Reader::default();
+            reader.adopt([&files]);
+            let inventory =
+                reader.inventory(&files, &Selection::Patterns { include, exclude: Patterns::default() }, &vocabulary);
+            for contract in inventory.contracts.iter().chain(&inventory.latent) {
+                let arrivals = history.entry(contract.name.clone()).or_default();
+                if arrivals.iter().all(|known| known.version != contract.version) {
+                    arrivals.push(Arrival {
+                        version: contract.version.clone(),
+                        date: commit.date.clone(),
+                        commit: commit.id.chars().take(7).collect(),
+                    });
+                }
+            }
+        }
+        Ok(history)
+    }
+}

@@ -1,0 +1,226 @@
+//! The command line. The doc comments here are its `--help`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use jiff::civil::Date;
+
+use crate::config::{Compatibility, Semantics};
+use crate::init::Preset;
+use crate::model::parse_date;
+use crate::report::Format;
+
+/// Fails the pull request that breaks an event contract
+#[derive(Parser)]
+#[command(name = "evcompat", version, after_help = "Exit codes: 0 passes, 1 a violation, 2 could not check.")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Run as if started in DIR
+    #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Global options")]
+    pub directory: Option<PathBuf>,
+    /// The date that sunsets are held against [default: today, in UTC]
+    #[arg(long, global = true, env = "EVCOMPAT_TODAY", value_name = "DATE", value_parser = parse_date, help_heading = "Global options")]
+    pub today: Option<Date>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check what a change does to the event contracts
+    Diff(Diff),
+    /// Raise versions and dual-publish in the working tree, so that `diff` passes
+    Fix(Fix),
+    /// Check a release's number against the changes since the last release
+    Release(Release),
+    /// Hold every event to the house standards
+    Lint(Lint),
+    /// List every event that is checked
+    List(List),
+    /// Write the event registry, as Markdown or as one HTML page
+    Registry(Registry),
+    /// Write an evcompat.toml for this repository
+    Init(Init),
+    /// Explain a rule or a kind of change
+    Explain {
+        /// Such as major-bump-required or field-removed [default: list them all]
+        id: Option<String>,
+        /// Print the whole reference as Markdown
+        #[arg(long, conflicts_with = "id")]
+        markdown: bool,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// A commit, or BASE...HEAD [default: the default branch]
+    pub base: Option<String>,
+    /// A commit [default: the working tree]
+    pub head: Option<String>,
+    /// Report on these files and folders only
+    #[arg(last = true, value_name = "PATH")]
+    pub paths: Vec<String>,
+    /// Compare the two tips, not from where HEAD left BASE
+    #[arg(long)]
+    pub no_merge_base: bool,
+    /// BASE and HEAD are two folders or two files, not commits
+    #[arg(long, requires_all = ["base", "head"])]
+    pub no_index: bool,
+    /// Check the staged files, not the working tree
+    #[arg(long, conflicts_with_all = ["head", "no_index"])]
+    pub staged: bool,
+    #[command(flatten)]
+    pub policy: Policy,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Fix {
+    /// A commit [default: the default branch]
+    pub base: Option<String>,
+    /// When a superseded major stops being published [default: three times notice-days ahead]
+    #[arg(long, value_name = "DATE", value_parser = parse_date)]
+    pub sunset: Option<Date>,
+    /// Print a patch for `git apply`, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Compare with the tip of BASE, not from where HEAD left it
+    #[arg(long)]
+    pub no_merge_base: bool,
+    #[command(flatten)]
+    pub policy: Policy,
+}
+
+#[derive(Args)]
+pub struct Release {
+    /// The version to release [default: HEAD's own tag; else say what it should be]
+    #[arg(id = "release", value_name = "VERSION")]
+    pub version: Option<String>,
+    /// The last release [default: the highest semver tag below VERSION that HEAD reaches]
+    #[arg(long, value_name = "TAG")]
+    pub from: Option<String>,
+    /// What stands before the version in release tags, such as contracts/v
+    #[arg(long, value_name = "PREFIX")]
+    pub tag_prefix: Option<String>,
+    #[command(flatten)]
+    pub policy: Policy,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Lint {
+    #[command(flatten)]
+    pub side: OneSide,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct List {
+    #[command(flatten)]
+    pub side: OneSide,
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: ListFormat,
+}
+
+#[derive(Args)]
+pub struct Registry {
+    #[command(flatten)]
+    pub side: OneSide,
+    /// [default: html if --output ends in .html, else markdown]
+    #[arg(long, value_enum)]
+    pub format: Option<RegistryFormat>,
+    /// Write to this file, not to the standard output
+    #[arg(long, short, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// Write nothing, and exit with 1 if the file at --output is out of date
+    #[arg(long, requires = "output")]
+    pub check: bool,
+}
+
+#[derive(Args)]
+pub struct Init {
+    /// Start from a house standard
+    #[arg(long, value_enum)]
+    pub preset: Option<Preset>,
+    /// Also write a GitHub workflow that uses the Action from this repository and ref
+    #[arg(long, value_name = "OWNER/REPO@REF")]
+    pub workflow: Option<String>,
+    /// Write nothing, and print the JSON Schema of evcompat.toml, for editors
+    #[arg(long, conflicts_with_all = ["preset", "workflow"])]
+    pub schema: bool,
+}
+
+#[derive(Args)]
+pub struct OneSide {
+    /// A commit [default: the working tree]
+    #[arg(value_name = "REF")]
+    pub revision: Option<String>,
+    #[command(flatten)]
+    pub source: ConfigSource,
+}
+
+#[derive(Args, Default)]
+pub struct ConfigSource {
+    /// Take the whole configuration from this file
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Take the whole configuration from evcompat.toml at this commit
+    #[arg(long, value_name = "REF", conflicts_with = "config")]
+    pub config_ref: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Policy {
+    /// Who is guarded [default: full]
+    #[arg(long, value_enum)]
+    pub compatibility: Option<Compatibility>,
+    /// What counts as a break [default: contract]
+    #[arg(long, value_enum)]
+    pub semantics: Option<Semantics>,
+    #[command(flatten)]
+    pub source: ConfigSource,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// What is printed
+    #[arg(long, value_enum, default_value = "text", help_heading = "Output")]
+    pub format: Format,
+    /// Also write a report to a file, as in sarif=out.sarif; may be repeated
+    #[arg(long = "output", value_name = "FORMAT=PATH", value_parser = parse_file, help_heading = "Output")]
+    pub files: Vec<(Format, PathBuf)>,
+    /// Which findings give exit code 1
+    #[arg(long, value_enum, default_value = "error", help_heading = "Output")]
+    pub fail_on: FailOn,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum FailOn {
+    Error,
+    Warning,
+    Never,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ListFormat {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum RegistryFormat {
+    Markdown,
+    Html,
+}
+
+fn parse_file(text: &str) -> Result<(Format, PathBuf), String> {
+    let (format, path) = text
+        .split_once('=')
+        .filter(|(_, path)| !path.is_empty())
+        .ok_or("write it as FORMAT=PATH, as in json=report.json")?;
+    Ok((Format::from_str(format, true).map_err(|_| format!("`{format}` is no format; see --help"))?, path.into()))
+}

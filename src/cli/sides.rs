@@ -1,0 +1,205 @@
+//! From arguments to the trees and the configuration that they mean.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use jiff::civil::Date;
+
+use super::args::{ConfigSource, Diff, Policy};
+use crate::check::{Options, Supplied};
+use crate::config::{FILE_NAME, Flags, Patterns};
+use crate::error::{Context, Error, Result};
+use crate::model::SourceFile;
+use crate::source::{Repository, Revision, Tree, join, read_one};
+
+pub struct Sides {
+    pub base: Tree,
+    pub head: Tree,
+    pub options: Options,
+    pub notes: Vec<String>,
+    /// What to type after `evcompat fix`, if head is what is checked out.
+    pub fix_arguments: Option<String>,
+}
+
+pub enum Head<'a> {
+    Commit(&'a str),
+    Staged,
+    Working,
+}
+
+pub fn repository() -> Result<Repository> {
+    let outside = || {
+        Error::new("this is not a git repository")
+            .help("to compare two folders or files, use `evcompat diff --no-index OLD NEW`")
+    };
+    Repository::discover(Path::new("."))?.ok_or_else(outside)
+}
+
+impl ConfigSource {
+    /// `base` is the tip of the base branch.
+    pub fn options(&self, repository: Option<&Repository>, base: Option<&Revision>, today: Date) -> Result<Options> {
+        let supplied = if let Some(path) = &self.config {
+            let bytes = std::fs::read(path).context(path.display())?;
+            let inside = repository.and_then(|repository| repository.path_of(path));
+            let file =
+                Arc::new(SourceFile::decode(inside.as_deref().unwrap_or(&path.to_string_lossy()), "".into(), &bytes));
+            Some(Supplied {
+                file: Some(file),
+                path_at_base: inside.unwrap_or_else(|| FILE_NAME.to_owned()),
+                merged: false,
+            })
+        } else if let Some(name) = &self.config_ref {
+            let repository = repository.ok_or_else(|| Error::new("--config-ref needs a git repository"))?;
+            let revision = repository.resolve(name)?;
+            let [file] = read_one([&Tree::commit(repository, &revision)?], FILE_NAME)?;
+            Some(Supplied {
+                file,
+                path_at_base: FILE_NAME.to_owned(),
+                merged: base.is_some_and(|base| base.id == revision.id),
+            })
+        } else {
+            None
+        };
+        Ok(Options {
+            flags: Flags::default(),
+            today,
+            supplied,
+            paths: Patterns::default(),
+            two_files: None,
+            releasing: false,
+            thorough: false,
+        })
+    }
+}
+
+impl Policy {
+    pub fn options(&self, repository: Option<&Repository>, base: Option<&Revision>, today: Date) -> Result<Options> {
+        let flags = Flags { compatibility: self.compatibility, semantics: self.semantics };
+        Ok(Options { flags, ..self.source.options(repository, base, today)? })
+    }
+}
+
+impl Sides {
+    pub fn of_diff(diff: &Diff, today: Date) -> Result<Self> {
+        let (mut sides, folder) = if let (true, Some(old), Some(new)) = (diff.no_index, &diff.base, &diff.head) {
+            (Self::on_disk(Path::new(old), Path::new(new), &diff.policy, today)?, String::new())
+        } else {
+            let repository = repository()?;
+            let range = diff.base.as_deref().filter(|_| diff.head.is_none()).and_then(split_range);
+            let (base, head, tips) = range
+                .map_or((diff.base.as_deref(), diff.head.as_deref(), false), |(a, b, tips)| (Some(a), Some(b), tips));
+            let head = head.map_or(if diff.staged { Head::Staged } else { Head::Working }, Head::Commit);
+            (Self::in_git(&repository, base, head, diff.no_merge_base || tips, &diff.policy, today)?, repository.prefix)
+        };
+        let inside = |path: &String| {
+            join(&folder, path).ok_or_else(|| Error::new(format!("the path `{path}` is outside the repository")))
+        };
+        let paths: Vec<String> = diff.paths.iter().map(inside).collect::<Result<_>>()?;
+        sides.options.paths = Patterns::try_from(paths).map_err(Error::new)?;
+        sides.fix_arguments = sides.fix_arguments.filter(|_| diff.paths.is_empty());
+        Ok(sides)
+    }
+
+    pub fn in_git(
+        repository: &Repository,
+        base: Option<&str>,
+        head: Head<'_>,
+        tips: bool,
+        policy: &Policy,
+        today: Date,
+    ) -> Result<Self> {
+        let uncommitted =
+            || if matches!(head, Head::Staged) { Tree::staged(repository) } else { Tree::working(repository) };
+        if base.is_none() && repository.is_empty()? {
+            let head = uncommitted()?;
+            let options = policy.options(Some(repository), None, today)?;
+            return Ok(Self {
+                base: head.emptied("an empty repository"),
+                head,
+                options,
+                notes: Vec::new(),
+                fix_arguments: None,
+            });
+        }
+        let tip = base.map_or_else(|| repository.default_branch(), |name| repository.resolve(name))?;
+        let commit = if let Head::Commit(name) = head { Some(repository.resolve(name)?) } else { None };
+        let start = if tips { tip.clone() } else { repository.merge_base(&tip, commit.as_ref())? };
+        let mut notes = Vec::new();
+        let (base_tree, head_tree) = match &commit {
+            Some(commit) => {
+                if commit.id == start.id {
+                    let relation = if commit.id == tip.id { "is the same commit as" } else { "is already part of" };
+                    notes.push(format!(
+                        "{} {relation} {}, so nothing differs; leave out HEAD to check the working tree",
+                        commit.name, tip.name
+                    ));
+                }
+                let base_tree = Tree::commit(repository, &start)?;
+                let head_tree = base_tree.related_commit(repository, commit)?;
+                (base_tree, head_tree)
+            }
+            None => {
+                let (base_tree, head_tree) = rayon::join(|| Tree::commit(repository, &start), uncommitted);
+                (base_tree?, head_tree?)
+            }
+        };
+        let nested = format!("{}{FILE_NAME}", repository.prefix);
+        if nested != FILE_NAME && head_tree.has(&nested) && policy.source.config.is_none() {
+            notes.push(format!("{nested} is not read: only the one at the root is, or one given with --config"));
+        }
+        let plain = policy.compatibility.is_none() && policy.semantics.is_none() && policy.source.config.is_none();
+        let checked_out = repository.has_working_tree && commit.is_none_or(|commit| commit.name == "HEAD");
+        let arguments = format!(
+            "{}{}",
+            base.map(|name| format!(" {name}")).unwrap_or_default(),
+            if tips { " --no-merge-base" } else { "" }
+        );
+        let quotable = arguments.chars().all(|c| c.is_alphanumeric() || " /._-~^".contains(c));
+        let fix_arguments =
+            (plain && policy.source.config_ref.is_none() && checked_out && quotable).then_some(arguments);
+        Ok(Self {
+            base: base_tree,
+            head: head_tree,
+            options: policy.options(Some(repository), Some(&tip), today)?,
+            notes,
+            fix_arguments,
+        })
+    }
+
+    fn on_disk(old: &Path, new: &Path, policy: &Policy, today: Date) -> Result<Self> {
+        let repository = policy.source.config_ref.as_ref().map(|_| repository()).transpose()?;
+        let mut options = policy.options(repository.as_ref(), None, today)?;
+        let [old_is_folder, new_is_folder] =
+            [old, new].map(|path| path.metadata().context(path.display()).map(|found| found.is_dir()));
+        let (base, head) = match (old_is_folder?, new_is_folder?) {
+            (true, true) => (Tree::folder(old)?, Tree::folder(new)?),
+            (false, false) => {
+                let ((base, old_path), (head, new_path)) = (Tree::around(old)?, Tree::around(new)?);
+                options.two_files = Some([old_path, new_path]);
+                options.supplied.get_or_insert(Supplied { file: None, path_at_base: String::new(), merged: false });
+                (base, head)
+            }
+            _ => return Err(Error::new("--no-index takes two folders or two files, not one of each")),
+        };
+        Ok(Self { base, head, options, notes: Vec::new(), fix_arguments: None })
+    }
+}
+
+/// `A...B` is from the merge base and `A..B` between the tips, as in `git diff`.
+fn split_range(range: &str) -> Option<(&str, &str, bool)> {
+    let (base, head, tips) =
+        range.split_once("...").map(|(a, b)| (a, b, false)).or(range.split_once("..").map(|(a, b)| (a, b, true)))?;
+    let [base, head] = [base, head].map(|name| if name.is_empty() { "HEAD" } else { name });
+    Some((base, head, tips))
+}
+
+/// A commit, else the working tree, else (in a bare repository) HEAD, else (outside git) this folder.
+pub fn one_side(revision: Option<&str>) -> Result<(Option<Repository>, Tree)> {
+    let found = if revision.is_some() { Some(repository()?) } else { Repository::discover(Path::new("."))? };
+    let tree = match &found {
+        Some(repository) if revision.is_none() && repository.has_working_tree => Tree::working(repository)?,
+        Some(repository) => Tree::commit(repository, &repository.resolve(revision.unwrap_or("HEAD"))?)?,
+        None => Tree::folder(Path::new("."))?,
+    };
+    Ok((found, tree))
+}

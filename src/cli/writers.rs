@@ -1,0 +1,157 @@
+//! The commands that write: `fix`, `init` and `registry`.
+
+use std::path::Path;
+
+use jiff::civil::Date;
+use similar::TextDiff;
+
+use super::args::{self, ConfigSource, OneSide, RegistryFormat};
+use super::checks::{self, Loaded};
+use super::sides::{self, Head, Sides};
+use super::write::{self, Replacement};
+use super::{Outcome, console};
+use crate::check::Check;
+use crate::config::{Config, FILE_NAME};
+use crate::error::{Context, Error, Result};
+use crate::model::SourceFile;
+use crate::report::escape;
+use crate::{fix, init, registry};
+
+pub fn fix(args: &args::Fix, today: Date) -> Result<Outcome> {
+    let repository = sides::repository()?;
+    let (check, plan) = console::with_progress("checking contracts", || {
+        let sides =
+            Sides::in_git(&repository, args.base.as_deref(), Head::Working, args.no_merge_base, &args.policy, today)?;
+        let mut check = Check::load(&sides.base, &sides.head, sides.options)?;
+        let report = check.report()?;
+        let plan = fix::plan(&mut check, &report, args.sunset);
+        Ok((check, plan))
+    })?;
+    let plan = match plan {
+        Ok(plan) => plan,
+        Err(obstacles) => {
+            obstacles.iter().for_each(|obstacle| console::remark("cannot fix", obstacle));
+            console::remark(
+                "note",
+                "nothing was changed; mend these by hand (`evcompat diff` says how), and run it again for the rest",
+            );
+            return Ok(Outcome::Violation);
+        }
+    };
+    let mut files = Vec::new();
+    for file in &plan.files {
+        let before = write::current(&repository.root, &file.path)?;
+        let on_disk = before.as_ref().map(|bytes| SourceFile::decode(&file.path, "".into(), bytes));
+        if on_disk.as_ref().map(|found| &found.text) != check.head.get(&file.path).map(|read| &read.text) {
+            return Err(Error::new(format!(
+                "{} on disk is not what git shows of it, so nothing was changed",
+                file.path
+            )));
+        }
+        files.push(Replacement {
+            path: file.path.clone(),
+            before,
+            after: on_disk.map_or(file.saved, |found| found.saved).encode(&file.text),
+        });
+    }
+    if args.dry_run {
+        return console::print_exact(&files.iter().map(patch).collect::<Result<String>>()?).map(|()| Outcome::Passes);
+    }
+    write::all(&repository.root, &files)?;
+    let written =
+        files.iter().map(|file| format!("{} {}", if file.before.is_some() { "edited" } else { "created" }, file.path));
+    let last = if files.is_empty() {
+        "Nothing to fix."
+    } else {
+        "`evcompat diff` passes now. Review the edits, and commit them."
+    };
+    let lines = plan.steps.iter().map(|step| format!("fixed {step}")).chain(written).chain([last.to_owned()]);
+    console::print(&lines.map(|line| escape::line(&line) + "\n").collect::<String>()).map(|()| Outcome::Passes)
+}
+
+fn patch(file: &Replacement) -> Result<String> {
+    let text = |bytes: &[u8]| {
+        String::from_utf8(bytes.to_vec())
+            .map_err(|_| Error::new(format!("{} is not UTF-8, which a patch needs", file.path)))
+    };
+    let (before, after) = (text(file.before.as_deref().unwrap_or_default())?, text(&file.after)?);
+    let [a, b] = ["a", "b"].map(|side| match format!("{side}/{}", file.path) {
+        name if name.contains([' ', '"', '\\', '\t', '\n']) => serde_json::Value::from(name).to_string(),
+        name => name,
+    });
+    let (mode, old) = if file.before.is_some() { ("", a.as_str()) } else { ("new file mode 100644\n", "/dev/null") };
+    Ok(format!("diff --git {a} {b}\n{mode}{}", TextDiff::from_lines(&before, &after).unified_diff().header(old, &b)))
+}
+
+pub fn init(args: &args::Init, today: Date) -> Result<Outcome> {
+    if args.schema {
+        return console::print(&Config::json_schema()).map(|()| Outcome::Passes);
+    }
+    let Loaded { repository, snapshot, .. } =
+        checks::load(&OneSide { revision: None, source: ConfigSource::default() }, today)?;
+    if repository.as_ref().is_some_and(|repository| !repository.has_working_tree) {
+        return Err(Error::new("this repository has no working tree"));
+    }
+    let root = repository.as_ref().map_or(Path::new("."), |repository| &repository.root);
+    let proposal = init::propose(&snapshot.inventory, args.preset);
+    let workflow = args.workflow.as_deref().map(init::workflow).transpose()?;
+    let (mut files, mut lines) = (Vec::new(), vec![proposal.found]);
+    for (path, text) in
+        [(FILE_NAME, proposal.config)].into_iter().chain(workflow.map(|text| (init::WORKFLOW_PATH, text)))
+    {
+        if write::current(root, path)?.is_some() {
+            lines.push(format!("Kept {path}, which is already there."));
+        } else {
+            lines.push(format!("Wrote {path}."));
+            lines.extend(proposal.left_out.clone().filter(|_| path == FILE_NAME));
+            files.push(Replacement { path: path.to_owned(), before: None, after: text.into_bytes() });
+        }
+    }
+    write::all(root, &files)?;
+    lines.push("Next: `evcompat list` shows what is checked, and `evcompat lint` holds it to the standard.".to_owned());
+    if args.workflow.is_none() && !root.join(init::WORKFLOW_PATH).exists() {
+        lines.push(format!(
+            "To check pull requests on GitHub, `evcompat init --workflow OWNER/REPO@REF` writes {}.",
+            init::WORKFLOW_PATH
+        ));
+    }
+    console::print(&lines.iter().map(|line| escape::line(line) + "\n").collect::<String>()).map(|()| Outcome::Passes)
+}
+
+pub fn registry(args: &args::Registry, today: Date) -> Result<Outcome> {
+    let Loaded { repository, tree, snapshot, .. } = checks::load(&args.side, today)?;
+    snapshot.complete(&tree)?;
+    let named_html = args
+        .output
+        .as_ref()
+        .and_then(|path| path.extension())
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
+    let html = args.format.map_or(named_html, |format| format == RegistryFormat::Html);
+    if html && args.check {
+        return Err(Error::new("--check is for the Markdown registry; build the HTML page when you publish it"));
+    }
+    let history = match repository.filter(|_| !args.check) {
+        Some(repository) => {
+            console::with_progress("reading history", || snapshot.history(&repository, args.side.revision.as_deref()))?
+        }
+        None => Default::default(),
+    };
+    let events = registry::events(&snapshot.inventory, &history);
+    let page = if html { registry::html(&events, today) } else { registry::markdown(&events) };
+    match &args.output {
+        Some(path) if args.check => {
+            let bytes =
+                path.exists().then(|| std::fs::read(path).context(path.display())).transpose()?.unwrap_or_default();
+            if !registry::is_current(&SourceFile::decode("", "".into(), &bytes).text, &page) {
+                console::remark(
+                    "error",
+                    &format!("{0} is out of date; run `evcompat registry --output {0}`", path.display()),
+                );
+                return Ok(Outcome::Violation);
+            }
+        }
+        Some(path) => write::report(path, &page)?,
+        None => console::print_exact(&page)?,
+    }
+    Ok(Outcome::Passes)
+}

@@ -1,0 +1,118 @@
+//! The constraints of protovalidate and protoc-gen-validate, in one spelling.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bigdecimal::BigDecimal;
+
+use crate::compare::json::pattern_includes;
+use crate::model::proto::{Field, Label, Scalar, Setting};
+use crate::model::{Change, ChangeKind, Location, Sides, Value};
+use crate::words::some_of;
+
+const PREFIXES: [&str; 5] =
+    ["buf.validate.field.", "buf.validate.message.", "buf.validate.oneof.", "validate.rules.", "validate."];
+
+/// Each rule with its values: `min_len`, `repeated.items.gte`.
+type Rules = BTreeMap<String, BTreeSet<String>>;
+
+fn rule_name(option: &Setting) -> Option<&str> {
+    PREFIXES.iter().find_map(|prefix| option.name.strip_prefix(prefix))
+}
+
+fn requires_field(option: &Setting) -> bool {
+    let on_field = option.name.starts_with(PREFIXES[0]) || option.name.starts_with(PREFIXES[3]);
+    on_field
+        && rule_name(option)
+            .is_some_and(|name| name.rsplit('.').next() == Some("required") && name.matches('.').count() < 2)
+}
+
+pub fn is_required(field: &Field) -> bool {
+    field.label == Label::Required
+        || field.options.iter().any(|option| requires_field(option) && option.value == "true")
+}
+
+fn rules(options: &[Setting]) -> Rules {
+    let mut rules = Rules::new();
+    for option in options.iter().filter(|option| !requires_field(option)) {
+        let Some(name) = rule_name(option) else { continue };
+        let (types, parts): (Vec<&str>, Vec<&str>) = name.split('.').partition(|part| Scalar::named(part).is_some());
+        let whole = types.last().is_some_and(|name| name.contains("int") || name.contains("fixed"));
+        let Some((&last, path)) = parts.split_last() else { continue };
+        let number = Value::parse_number(&option.value).filter(|_| !types.contains(&"string") || last.contains("len"));
+        let spelled: Vec<(&str, String)> = match (last, number) {
+            ("example" | "id" | "message", _) => Vec::new(),
+            _ if option.value == "false" && !matches!(last, "const" | "strict")
+                || option.value == "IGNORE_UNSPECIFIED" =>
+            {
+                Vec::new()
+            }
+            ("gt", Some(limit)) if whole => vec![("gte", (limit + 1_u8).to_plain_string())],
+            ("lt", Some(limit)) if whole => vec![("lte", (limit - 1_u8).to_plain_string())],
+            ("len", _) => vec![("min_len", option.value.clone()), ("max_len", option.value.clone())],
+            (_, Some(number)) if last.starts_with("min_") && number == 0 => Vec::new(),
+            (_, number) => vec![(last, number.map_or(option.value.clone(), |number| number.to_plain_string()))],
+        };
+        for (last, value) in spelled {
+            rules.entry([path, &[last]].concat().join(".")).or_default().insert(value);
+        }
+    }
+    rules
+}
+
+/// Whether the rule `name` of `wide` accepts every value that `narrow` accepts.
+fn includes(name: &str, wide: &Rules, narrow: &Rules) -> Option<bool> {
+    let number = |rules: &Rules, name: &str| rules.get(name)?.first()?.parse::<BigDecimal>().ok();
+    let (path, last) = name.split_at(name.rfind('.').map_or(0, |dot| dot + 1));
+    let (own, other) = (wide.get(name), narrow.get(name));
+    if ["ignore", "ignore_empty", "skip", "disabled", "ignored"].contains(&last) {
+        return Some(other.is_none());
+    }
+    let Some(own) = own else { return Some(true) };
+    // With the bounds the wrong way round, a range means its outside.
+    let reversed = |rules: &Rules| {
+        let bound = |names: [&str; 2]| names.iter().find_map(|name| number(rules, &format!("{path}{name}")));
+        bound(["gt", "gte"]).zip(bound(["lt", "lte"])).is_some_and(|(lower, upper)| lower > upper)
+    };
+    let lower = last.starts_with("min_") || matches!(last, "gt" | "gte");
+    if let Some(limit) =
+        number(wide, name).filter(|_| lower || last.starts_with("max_") || matches!(last, "lt" | "lte"))
+    {
+        let twin = if last.ends_with("te") { &name[..name.len() - 1] } else { &format!("{name}e") };
+        let inside = |other: BigDecimal, or_equal: bool| {
+            or_equal && other == limit || if lower { other > limit } else { other < limit }
+        };
+        let implied = number(narrow, name).is_some_and(|other| inside(other, true))
+            || number(narrow, twin).is_some_and(|other| inside(other, last.ends_with("te")));
+        return Some(implied && reversed(wide) == reversed(narrow));
+    }
+    let Some(other) = other else { return Some(false) };
+    match last {
+        "in" => Some(own.is_superset(other)),
+        "pattern" => pattern_includes(own.first()?, other.first()?),
+        "prefix" => Some(other.first()?.starts_with(own.first()?)),
+        "suffix" => Some(other.first()?.ends_with(own.first()?)),
+        "expression" if !own.is_subset(other) && !own.is_superset(other) => None,
+        _ => Some(own.is_subset(other)),
+    }
+}
+
+pub fn constraints(old: &[Setting], new: &[Setting], at: &Location) -> impl Iterator<Item = Change> + use<> {
+    let (old, new) = (rules(old), rules(new));
+    let names: BTreeSet<&String> =
+        old.keys().chain(new.keys()).filter(|name| old.get(*name) != new.get(*name)).collect();
+    let change = |name: &String| {
+        let shown = |rules: &Rules| rules.get(name).map_or("none".to_owned(), |values| some_of(values, 6));
+        let detail = format!("changed its `{name}` rule from {} to {}", shown(&old), shown(&new));
+        let mut undecided = false;
+        let breaks = Sides::when(|side| {
+            let (writer, reader) = side.writer_and_reader(&old, &new);
+            let safe = includes(name, reader, writer);
+            undecided |= safe.is_none();
+            safe != Some(true)
+        });
+        let kind = if undecided { ChangeKind::Undecided } else { ChangeKind::of_constraint(breaks) };
+        let change = Change::new(kind, at, detail).breaking(breaks);
+        (!breaks.is_empty()).then(|| change.effect("the event decodes, and the reader's validator can reject it"))
+    };
+    names.into_iter().filter_map(change).collect::<Vec<_>>().into_iter()
+}

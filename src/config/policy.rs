@@ -1,0 +1,148 @@
+//! The policy that applies to one event: the top of the file, then its overrides, then the command line.
+
+use std::collections::BTreeMap;
+
+use clap::ValueEnum;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Config, Patterns};
+use crate::model::{Change, ChangeKind, Contract, Level, Rule, Severity, Sides};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Compatibility {
+    /// Guard both consumers and replay
+    #[default]
+    Full,
+    /// Guard consumers: old code reads new events
+    Forward,
+    /// Guard replay: new code reads old events
+    Backward,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Semantics {
+    /// Publishers send only declared fields, consumers ignore unknown ones and count on declared ones
+    #[default]
+    Contract,
+    /// Only what a validator or decoder would reject or misread
+    Wire,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Drafts {
+    /// Like any other contract
+    #[default]
+    Check,
+    /// Errors become warnings
+    Warn,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum RuleSetting {
+    Error,
+    Warning,
+    Off,
+}
+
+/// The policy keys again, for the events that match. With both `events` and `paths`, both must match.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Override {
+    /// Globs of event names, without the version.
+    pub events: Patterns,
+    /// Globs of the files that define the events.
+    pub paths: Patterns,
+    pub compatibility: Option<Compatibility>,
+    pub semantics: Option<Semantics>,
+    pub transitive: Option<bool>,
+    pub notice_days: Option<u16>,
+    pub drafts: Option<Drafts>,
+    pub levels: BTreeMap<ChangeKind, Level>,
+    pub rules: BTreeMap<Rule, RuleSetting>,
+}
+
+/// Policy given on the command line.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Flags {
+    pub compatibility: Option<Compatibility>,
+    pub semantics: Option<Semantics>,
+}
+
+#[derive(Debug)]
+pub struct Policy<'a> {
+    pub guarded: Sides,
+    pub semantics: Semantics,
+    pub transitive: bool,
+    pub notice_days: u16,
+    pub drafts: Drafts,
+    config: &'a Config,
+    /// The last one first.
+    overrides: Vec<&'a Override>,
+}
+
+impl Override {
+    fn covers(&self, contract: &Contract) -> bool {
+        let named = self.events.matches(&contract.name) || self.events.matches(&contract.written_name);
+        (self.events.is_empty() || named) && (self.paths.is_empty() || self.paths.matches(contract.path()))
+    }
+}
+
+impl Config {
+    /// Whether the rule is made an error, for any event.
+    pub fn raises(&self, rule: Rule) -> bool {
+        let mut tables = self.overrides.iter().map(|section| &section.rules).chain([&self.rules]);
+        tables.any(|rules| rules.get(&rule) == Some(&RuleSetting::Error))
+    }
+
+    pub fn policy(&self, contract: Option<&Contract>, flags: Flags) -> Policy<'_> {
+        let overrides: Vec<_> =
+            self.overrides.iter().rev().filter(|section| contract.is_some_and(|c| section.covers(c))).collect();
+        macro_rules! setting {
+            ($key:ident) => {
+                overrides.iter().find_map(|section| section.$key).or(self.$key)
+            };
+        }
+        Policy {
+            guarded: match flags.compatibility.or(setting!(compatibility)).unwrap_or_default() {
+                Compatibility::Full => Sides::BOTH,
+                Compatibility::Forward => Sides::CONSUMERS,
+                Compatibility::Backward => Sides::REPLAY,
+            },
+            semantics: flags.semantics.or(setting!(semantics)).unwrap_or_default(),
+            transitive: setting!(transitive).unwrap_or(false),
+            notice_days: setting!(notice_days).unwrap_or(30),
+            drafts: setting!(drafts).unwrap_or_default(),
+            config: self,
+            overrides,
+        }
+    }
+}
+
+impl Policy<'_> {
+    pub fn level(&self, change: &Change) -> Level {
+        let tables = self.overrides.iter().map(|section| &section.levels).chain([&self.config.levels]);
+        match tables.into_iter().find_map(|levels| levels.get(&change.kind)) {
+            _ if change.kind.is_removal() => Level::Major,
+            Some(level) => *level,
+            None if !(change.breaks & self.guarded).is_empty() => Level::Major,
+            None if change.kind.is_patch() => Level::Patch,
+            None => Level::Minor,
+        }
+    }
+
+    /// `None` if the rule is off.
+    pub fn severity(&self, rule: Rule) -> Option<Severity> {
+        let tables = self.overrides.iter().map(|section| &section.rules).chain([&self.config.rules]);
+        match tables.into_iter().find_map(|rules| rules.get(&rule)) {
+            Some(RuleSetting::Error) => Some(Severity::Error),
+            Some(RuleSetting::Warning) => Some(Severity::Warning),
+            Some(RuleSetting::Off) => None,
+            None => rule.default_severity(),
+        }
+    }
+}

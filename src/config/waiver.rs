@@ -1,0 +1,44 @@
+//! `[[waiver]]`.
+
+use jiff::civil::Date;
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, de};
+
+use crate::model::{Rule, parse_date};
+
+/// Accepts a finding. It covers the change that adds it, and is inert once merged.
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Waiver {
+    pub rule: Rule,
+    /// The event's name, without its version.
+    pub event: String,
+    /// Covers changes to this field, and to fields inside it, only.
+    pub field: Option<String>,
+    /// Why nobody is hurt. Every report shows it.
+    pub reason: String,
+    /// Also covers later changes, through this day.
+    #[serde(default, deserialize_with = "date")]
+    #[schemars(with = "Option<String>")]
+    pub until: Option<Date>,
+}
+
+impl Waiver {
+    pub fn is_same(&self, other: &Self) -> bool {
+        (self.rule, &self.event, &self.field) == (other.rule, &other.event, &other.field)
+    }
+
+    pub fn covers_field(&self, path: &str) -> bool {
+        let inside =
+            |field: &str| path.strip_prefix(field).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
+        self.field.as_deref().is_none_or(inside)
+    }
+}
+
+fn date<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Date>, D::Error> {
+    let text = match toml::Value::deserialize(deserializer)? {
+        toml::Value::String(text) => text,
+        other => other.to_string(),
+    };
+    parse_date(&text).map(Some).map_err(de::Error::custom)
+}

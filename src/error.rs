@@ -1,0 +1,39 @@
+//! The one error type: whatever stops a check, and so exits with 2.
+
+use std::fmt::{self, Display};
+
+/// Why nothing could be checked. The message may hold users' text; the help lines are ours.
+#[derive(Debug)]
+pub struct Error {
+    pub messages: Vec<String>,
+    pub help: Option<String>,
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    pub fn new(message: impl Display) -> Self {
+        Self { messages: vec![message.to_string()], help: None }
+    }
+
+    pub fn help(mut self, help: impl Display) -> Self {
+        self.help = Some(help.to_string());
+        self
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.messages.join("; "))
+    }
+}
+
+pub trait Context<T> {
+    fn context(self, what: impl Display) -> Result<T>;
+}
+
+impl<T> Context<T> for std::io::Result<T> {
+    fn context(self, what: impl Display) -> Result<T> {
+        self.map_err(|error| Error::new(format!("{what}: {error}")))
+    }
+}

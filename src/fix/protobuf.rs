@@ -1,0 +1,148 @@
+//! A protobuf message gets a `V2` twin below it. Types that only it uses are copied into the twin.
+
+use std::sync::Arc;
+
+use super::draft::{Draft, Edit, apply, indentation, lines_of};
+use super::{Attempt, Task};
+use crate::model::proto::{Declaration, Field, File, TypeName};
+use crate::model::{Contract, Location, Repair, SourceFile, Status, Version};
+use crate::read::protobuf::parse;
+
+fn parsed(source: &Arc<SourceFile>) -> Attempt<File> {
+    parse(source).map_err(|problem| problem.to_string())
+}
+
+fn top_level(file: &File) -> impl Iterator<Item = &Declaration> {
+    let messages = file.messages.iter().map(|message| &message.declaration);
+    messages.chain(file.enums.iter().map(|own| &own.declaration)).filter(|declaration| declaration.parent.is_none())
+}
+
+/// With its comment.
+fn extent(file: &File, declaration: &Declaration) -> Location {
+    file.source.at(if declaration.comment.range().is_empty() {
+        declaration.span
+    } else {
+        declaration.comment.to(declaration.span)
+    })
+}
+
+/// The fields inside `user` whose type is `name`, or nested in it.
+fn uses<'f>(file: &'f File, user: &Declaration, name: &str) -> impl Iterator<Item = &'f Field> {
+    let fields = file
+        .messages
+        .iter()
+        .filter(|message| user.span.contains(message.declaration.span))
+        .flat_map(|message| &message.fields);
+    fields
+        .filter(move |field| matches!(&field.type_name, TypeName::Named(used) if used.split('.').next() == Some(name)))
+}
+
+impl Task<'_> {
+    pub(super) fn protobuf(&self, draft: &mut Draft) -> Attempt {
+        let Repair { old, new, version, .. } = self.repair;
+        let (before, after) = (parsed(&old.at.file)?, parsed(&new.at.file)?);
+        if before.package != after.package {
+            return self.restore_file(draft);
+        }
+        let message = top_level(&after)
+            .find(|message| message.name_span == new.at.span)
+            .ok_or("the message is nested in another")?;
+        let mut edits = self.new_marks();
+        if message.name() == old.at.text() {
+            let name = format!("{}V{}", Version::split_suffix(message.name()).0, version.major());
+            edits.retain(|(range, _)| *range != message.name_span.range());
+            edits.push((message.name_span.range(), name.clone()));
+            let own_uses = uses(&after, message, message.name()).map(|field| after.source.at(field.type_span));
+            edits.extend(own_uses.map(|at| (at.span.range(), at.text().replacen(message.name(), &name, 1))));
+        }
+        let mut nested = String::new();
+        for declaration in self.private_types(&after, message)? {
+            let edited = extent(&after, declaration);
+            nested += &format!(
+                "\n{}\n",
+                edited
+                    .text()
+                    .lines()
+                    .map(|line| format!("  {line}").trim_end().to_owned())
+                    .collect::<Vec<_>>()
+                    .join("\n")
+            );
+            let original = top_level(&before).find(|other| other.name() == declaration.name());
+            original.into_iter().for_each(|original| {
+                draft.edit(&new.at.file, (edited.span.range(), extent(&before, original).text().to_owned()))
+            });
+        }
+        edits.push((message.span.end() - 1..message.span.end() - 1, nested));
+        let twin = apply(&new.at.file, unit(new), edits)?;
+        let restored = apply(&old.at.file, unit(old), vec![self.deprecation()])?;
+        draft.edit(&new.at.file, (unit(new), format!("{restored}\n\n{twin}")));
+        Ok(())
+    }
+
+    /// The author moved the file into a new package, so the old file comes back beside it.
+    fn restore_file(&self, draft: &mut Draft) -> Attempt {
+        let old = &self.repair.old;
+        if self.head.get(old.path()).is_some() {
+            return Err(format!("{} now holds another package; move that to a file of its own", old.path()));
+        }
+        draft.edit(&old.at.file, self.deprecation());
+        Ok(())
+    }
+
+    /// Comment lines right above the old message.
+    fn deprecation(&self) -> Edit {
+        let old = &self.repair.old;
+        let start = old.extent.span.start()
+            + old.at.file.text[old.extent.span.start()..old.at.span.start()].rfind("message").unwrap_or(0);
+        let marks = [
+            (old.lifecycle.status < Status::Deprecated).then(|| "@deprecated".to_owned()),
+            old.lifecycle.sunset.is_none().then(|| format!("@sunset {}", self.sunset)),
+        ];
+        let (text, indent) = (&old.at.file.text, indentation(&old.at.file, start));
+        // protoc attaches only the last comment to a message, so a block comment takes the marks itself.
+        match text[old.extent.span.start()..start]
+            .trim_end()
+            .strip_suffix("*/")
+            .map(|inside| old.extent.span.start() + inside.trim_end().len())
+        {
+            Some(end) => (end..end, marks.into_iter().flatten().map(|mark| format!("\n{indent} * {mark}")).collect()),
+            None => (start..start, marks.into_iter().flatten().map(|mark| format!("// {mark}\n{indent}")).collect()),
+        }
+    }
+
+    /// The file's other types that hold a change, and those that lead to them. None may have another user.
+    fn private_types<'f>(&self, file: &'f File, event: &Declaration) -> Attempt<Vec<&'f Declaration>> {
+        let mut private: Vec<&Declaration> = Vec::new();
+        for change in
+            self.changes.iter().filter(|change| !change.kind.is_patch() && !self.repair.new.extent.contains(&change.at))
+        {
+            let holder = top_level(file).find(|declaration| extent(file, declaration).contains(&change.at));
+            let mut waiting = vec![holder.ok_or_else(|| self.refuse_shared(change))?];
+            while let Some(part) = waiting.pop() {
+                if part.span == event.span || private.iter().any(|known| known.span == part.span) {
+                    continue;
+                }
+                let users: Vec<_> = top_level(file)
+                    .filter(|user| user.span != part.span && uses(file, user, part.name()).next().is_some())
+                    .collect();
+                // A type that nothing here uses is another event.
+                if users.is_empty() {
+                    return Err(self.refuse_shared(change));
+                }
+                private.push(part);
+                waiting.extend(users);
+            }
+        }
+        Ok(private)
+    }
+}
+
+/// The message with its comments, the one behind its closing brace too.
+fn unit(contract: &Contract) -> std::ops::Range<usize> {
+    let (extent, line_end) = (contract.extent.span, lines_of(&contract.extent).end);
+    extent.start()..if contract.at.file.text[extent.end()..line_end].trim_start().starts_with("//") {
+        line_end
+    } else {
+        extent.end()
+    }
+}

@@ -1,0 +1,58 @@
+//! JSON Schema and Avro, where a version is a file.
+
+use super::draft::{Draft, apply};
+use super::{Attempt, Task, keys};
+use crate::model::{Format, Repair, Version};
+use crate::read::split_path;
+use crate::words::regex;
+
+/// The path with the version in it raised, or else with `.vN` before its extension.
+pub fn next_path(path: &str, now: &Version, next: &Version) -> String {
+    let extension = regex!(r"(?i)([._-]schema)?(\.[a-z]{2,})?$").find(path).map_or(path.len(), |found| found.start());
+    let (stem, extension) = path.split_at(extension);
+    let mut parts: Vec<String> = stem.split('/').map(str::to_owned).collect();
+    match parts.iter_mut().rev().find(|part| now.replace_in(part, next) != **part) {
+        Some(part) => *part = now.replace_in(part, next),
+        None => {
+            return format!(
+                "{stem}.v{}{extension}",
+                if next.is_initial() { next.digits().to_owned() } else { next.major().to_string() }
+            );
+        }
+    }
+    parts.join("/") + extension
+}
+
+impl Task<'_> {
+    pub(super) fn schema_file(&self, draft: &mut Draft) -> Attempt {
+        let Repair { old, new, version, keep_old } = self.repair;
+        let in_path =
+            split_path(new.path()).1.is_some_and(|found| found == new.version && found.scheme == new.version.scheme);
+        if !keep_old && !in_path {
+            return self.renumber(draft);
+        }
+        if let Some(change) =
+            self.changes.iter().find(|change| !change.kind.is_patch() && change.at.file.path != new.path())
+        {
+            return Err(self.refuse_shared(change));
+        }
+        let sunset_keys: &[&str] =
+            if new.syntax.format == Format::Avro { &["sunset", "x-sunset"] } else { &["x-sunset", "sunset"] };
+        let mut deprecation = vec![(&["deprecated", "x-deprecated"][..], "true".to_owned())];
+        deprecation.extend(old.lifecycle.sunset.is_none().then(|| (sunset_keys, self.sunset.to_string())));
+        let old_edits =
+            if *keep_old { keys::with_map(&old.extent, |root| keys::set(root, &deprecation))? } else { Vec::new() };
+
+        let mut new_edits = self.new_marks();
+        let [name, next_name] = [new.path().to_owned(), next_path(new.path(), &new.version, version)]
+            .map(|path| path.rsplit('/').next().unwrap_or_default().to_owned());
+        // Two files must not claim one `$id`.
+        let id = keys::with_map(&new.extent, |root| root.get("$id").map(|id| id.at()))?;
+        let id =
+            id.filter(|id| new.version != *version && new_edits.iter().all(|(range, _)| *range != id.span.range()));
+        new_edits.extend(id.map(|id| (id.span.range(), id.text().replace(&name, &next_name))));
+        let whole =
+            |contract: &crate::model::Contract, edits| apply(&contract.at.file, 0..contract.at.file.text.len(), edits);
+        self.beside(draft, whole(old, old_edits)?, whole(new, new_edits)?)
+    }
+}

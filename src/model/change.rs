@@ -1,0 +1,180 @@
+//! One difference between two versions of a contract, as every comparer yields it.
+
+use std::fmt::Display;
+use std::ops::{BitAnd, BitOr};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{ChangeKind, Location, Value};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    Patch,
+    Minor,
+    Major,
+}
+
+impl Level {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Patch => "patch",
+            Self::Minor => "minor",
+            Self::Major => "major",
+        }
+    }
+}
+
+/// Who a change can break.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Side {
+    /// Code written for the old schema reads new events.
+    Consumers,
+    /// Code written for the new schema reads old events.
+    Replay,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Consumers, Self::Replay];
+
+    /// Sorts old and new into the one that writes the event and the one that reads it.
+    pub fn writer_and_reader<T>(self, old: T, new: T) -> (T, T) {
+        match self {
+            Self::Consumers => (new, old),
+            Self::Replay => (old, new),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Sides(u8);
+
+impl Sides {
+    pub const NONE: Self = Self(0);
+    pub const CONSUMERS: Self = Self(1);
+    pub const REPLAY: Self = Self(2);
+    pub const BOTH: Self = Self(3);
+
+    pub fn when(mut broken: impl FnMut(Side) -> bool) -> Self {
+        Side::BOTH.into_iter().filter(|side| broken(*side)).fold(Self::NONE, |sides, side| sides | side.into())
+    }
+
+    pub fn has(self, side: Side) -> bool {
+        self & side.into() != Self::NONE
+    }
+
+    pub fn is_empty(self) -> bool {
+        self == Self::NONE
+    }
+
+    pub fn each(self) -> impl Iterator<Item = Side> {
+        Side::BOTH.into_iter().filter(move |side| self.has(*side))
+    }
+}
+
+impl From<Side> for Sides {
+    fn from(side: Side) -> Self {
+        Self(1 << side as u8)
+    }
+}
+
+impl BitOr for Sides {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitAnd for Sides {
+    type Output = Self;
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+/// An event that one side writes and the other rejects.
+#[derive(Debug, Clone)]
+pub struct Witness {
+    pub breaks: Side,
+    pub event: Value,
+}
+
+#[derive(Debug, Clone)]
+pub struct Change {
+    pub kind: ChangeKind,
+    pub breaks: Sides,
+    /// Set from the configuration, after comparing.
+    pub level: Level,
+    /// The field, from the event's root. Empty for the event itself.
+    pub path: String,
+    /// What happened to it, as a predicate: `was removed`.
+    pub detail: String,
+    /// In words, what the other side would read.
+    pub effect: Option<String>,
+    /// On the new side, unless the contract is gone.
+    pub at: Location,
+    pub was: Option<Location>,
+    pub witnesses: Vec<Witness>,
+    /// The old and the new value, if one constant replaced another.
+    pub constants: Option<(String, String)>,
+}
+
+impl Change {
+    /// A change that breaks what its kind usually breaks.
+    pub fn new(kind: ChangeKind, at: &Location, detail: impl Display) -> Self {
+        Self {
+            kind,
+            breaks: kind.breaks(),
+            level: Level::Major,
+            path: String::new(),
+            detail: detail.to_string(),
+            effect: None,
+            at: at.clone(),
+            was: None,
+            witnesses: Vec::new(),
+            constants: None,
+        }
+    }
+
+    pub fn deprecation(at: &Location, deprecated: bool) -> Self {
+        Self::new(
+            ChangeKind::MetadataChanged,
+            at,
+            if deprecated { "was deprecated" } else { "is no longer deprecated" },
+        )
+    }
+
+    pub fn breaking(mut self, breaks: Sides) -> Self {
+        self.breaks = breaks;
+        self
+    }
+
+    pub fn of(mut self, field: &str) -> Self {
+        field.clone_into(&mut self.path);
+        self
+    }
+
+    pub fn was(mut self, at: &Location) -> Self {
+        self.was = Some(at.clone());
+        self
+    }
+
+    pub fn effect(mut self, effect: impl Display) -> Self {
+        self.effect = Some(effect.to_string());
+        self
+    }
+
+    pub fn message(&self) -> String {
+        match self.path.as_str() {
+            "" => format!("the event {}", self.detail),
+            path => format!("`{path}` {}", self.detail),
+        }
+    }
+
+    /// Equal for one edit to a type, through whichever event it is reached.
+    pub fn cause(&self) -> impl Eq + std::hash::Hash {
+        (self.kind, self.at.key(), self.was.as_ref().map(Location::key), self.detail.as_str())
+    }
+}

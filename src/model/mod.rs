@@ -1,0 +1,41 @@
+//! The data that flows along the pipeline. Nothing here reads, compares or decides.
+
+pub mod avro;
+mod change;
+mod contract;
+mod date;
+mod fields;
+mod finding;
+mod inventory;
+pub mod json;
+mod kind;
+mod lineage;
+mod location;
+pub mod proto;
+mod rule;
+mod value;
+mod version;
+
+pub use change::{Change, Level, Side, Sides, Witness};
+pub use contract::{Contract, DataClass, DualPublish, Encoding, Format, MessageKind, Naming, Payload, Status, Syntax};
+pub use date::parse_date;
+pub use fields::FieldInfo;
+pub use finding::{EventDiff, Finding, Release, Repair, Report, Severity};
+pub use inventory::Inventory;
+pub use kind::ChangeKind;
+pub use lineage::{Arrival, History, Lineage, Major, Step};
+pub use location::{Flaw, Located, Location, Problem, Saved, SourceFile, Span};
+pub use rule::{Explanation, Rule};
+pub use value::{Kinds, Value};
+pub use version::{Scheme, Version};
+
+/// The largest contract file, in bytes.
+pub const MAX_FILE_SIZE: usize = 16 << 20;
+/// The deepest nesting in any format.
+pub const MAX_DEPTH: usize = 128;
+/// The most nodes in one document, after YAML aliases are expanded.
+pub const MAX_NODES: usize = 1_000_000;
+
+pub fn too_deep() -> String {
+    format!("nesting is deeper than the limit of {MAX_DEPTH} levels")
+}

@@ -1,0 +1,167 @@
+//! JSON values with exact numbers, and sets of JSON types.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::ops::{BitAnd, BitOr, Sub};
+
+use bigdecimal::BigDecimal;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Value {
+    Null,
+    Bool(bool),
+    Number(BigDecimal),
+    String(String),
+    Array(Vec<Value>),
+    Object(BTreeMap<String, Value>),
+}
+
+impl Value {
+    pub const SAMPLE_UUID: &str = "00000000-0000-4000-8000-000000000000";
+
+    /// How many values and characters it holds.
+    pub fn weight(&self) -> usize {
+        1 + match self {
+            Self::String(text) => text.len(),
+            Self::Array(items) => items.iter().map(Self::weight).sum(),
+            Self::Object(members) => members.iter().map(|(key, value)| key.len() + value.weight()).sum(),
+            _ => 0,
+        }
+    }
+
+    /// The length of a string, array or object.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::String(text) => text.chars().count(),
+            Self::Array(items) => items.len(),
+            Self::Object(members) => members.len(),
+            _ => 0,
+        }
+    }
+
+    /// A decimal number. Huge exponents are refused, since arithmetic on them would not end.
+    pub fn parse_number(text: &str) -> Option<BigDecimal> {
+        let number: BigDecimal = (text.len() <= 1000).then(|| text.parse().ok())??;
+        (number.fractional_digit_count().unsigned_abs() <= 1000).then(|| number.normalized())
+    }
+
+    pub fn kind(&self) -> Kinds {
+        match self {
+            Self::Null => Kinds::NULL,
+            Self::Bool(_) => Kinds::BOOLEAN,
+            Self::Number(number) if number.is_integer() => Kinds::INTEGER,
+            Self::Number(_) => Kinds::FRACTION,
+            Self::String(_) => Kinds::STRING,
+            Self::Array(_) => Kinds::ARRAY,
+            Self::Object(_) => Kinds::OBJECT,
+        }
+    }
+
+    /// A string without its quotes; anything else as JSON.
+    pub fn plain(&self) -> String {
+        match self {
+            Self::String(text) => text.clone(),
+            other => other.to_string(),
+        }
+    }
+}
+
+impl Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let quote = |text: &str| serde_json::Value::from(text).to_string();
+        match self {
+            Self::Null => f.write_str("null"),
+            Self::Bool(value) => write!(f, "{value}"),
+            Self::Number(number) => f.write_str(&number.normalized().to_plain_string()),
+            Self::String(text) => f.write_str(&quote(text)),
+            Self::Array(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::Object(members) => {
+                let members: Vec<_> = members.iter().map(|(key, value)| format!("{}: {value}", quote(key))).collect();
+                write!(f, "{{{}}}", members.join(", "))
+            }
+        }
+    }
+}
+
+/// A set of JSON types. Numbers are split in two, so that `integer` is a subset of `number`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Kinds(u8);
+
+impl Kinds {
+    pub const NONE: Self = Self(0);
+    pub const STRING: Self = Self(1);
+    pub const INTEGER: Self = Self(2);
+    pub const FRACTION: Self = Self(4);
+    pub const NUMBER: Self = Self(6);
+    pub const BOOLEAN: Self = Self(8);
+    pub const OBJECT: Self = Self(16);
+    pub const ARRAY: Self = Self(32);
+    pub const NULL: Self = Self(64);
+    pub const ALL: Self = Self(127);
+
+    const NAMES: [(&str, Self); 7] = [
+        ("string", Self::STRING),
+        ("number", Self::NUMBER),
+        ("integer", Self::INTEGER),
+        ("boolean", Self::BOOLEAN),
+        ("object", Self::OBJECT),
+        ("array", Self::ARRAY),
+        ("null", Self::NULL),
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, kinds)| *kinds)
+    }
+
+    pub fn of<'a>(values: impl IntoIterator<Item = &'a Value>) -> Self {
+        values.into_iter().fold(Self::NONE, |kinds, value| kinds | value.kind())
+    }
+
+    pub fn is_empty(self) -> bool {
+        self == Self::NONE
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        !(self & other).is_empty()
+    }
+
+    pub fn each(self) -> impl Iterator<Item = Self> {
+        (0..7).map(|bit| Self(1 << bit)).filter(move |kind| self.meets(*kind))
+    }
+}
+
+impl BitAnd for Kinds {
+    type Output = Self;
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for Kinds {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Sub for Kinds {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+impl Display for Kinds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_empty() {
+            return f.write_str("nothing");
+        }
+        if *self | Self::NULL == Self::ALL {
+            return f.write_str("any type");
+        }
+        let shown = if self.meets(Self::FRACTION) { *self | Self::NUMBER } else { *self };
+        let covered = |kinds: Self| shown & kinds == kinds && !(kinds == Self::INTEGER && shown.meets(Self::FRACTION));
+        let names: Vec<_> = Self::NAMES.iter().filter(|(_, kinds)| covered(*kinds)).map(|(name, _)| *name).collect();
+        f.write_str(&names.join(" or "))
+    }
+}

@@ -1,0 +1,169 @@
+//! A node that knows its file, for readers to walk and to complain about.
+
+use std::sync::Arc;
+
+use bigdecimal::BigDecimal;
+
+use super::{Member, Node, Scalar, Shape};
+use crate::model::{Located, Location, Problem, SourceFile, Span, Value};
+use crate::words::{same_word, shorten};
+
+#[derive(Clone, Copy)]
+pub struct Doc<'a> {
+    pub file: &'a Arc<SourceFile>,
+    root: &'a Node,
+    node: &'a Node,
+    member: Option<&'a Member>,
+}
+
+impl<'a> Doc<'a> {
+    pub fn new(file: &'a Arc<SourceFile>, root: &'a Node) -> Self {
+        Self { file, root, node: root, member: None }
+    }
+
+    pub fn root(self) -> Self {
+        Self::new(self.file, self.root)
+    }
+
+    fn enter(self, member: &'a Member) -> Self {
+        Self { node: &member.value, member: Some(member), ..self }
+    }
+
+    /// The same for every way to reach one node.
+    pub fn identity(self) -> usize {
+        std::ptr::from_ref(self.node).addr()
+    }
+
+    pub fn at(self) -> Location {
+        self.file.at(self.node.span)
+    }
+
+    /// The key that the node stands under.
+    pub fn key(self) -> Option<&'a str> {
+        self.member.map(|member| &*member.key)
+    }
+
+    /// The node's key, else the node.
+    pub fn key_at(self) -> Location {
+        self.file.at(self.key_span())
+    }
+
+    /// The node with its key.
+    pub fn extent(self) -> Location {
+        self.file.at(self.key_span().to(self.node.span))
+    }
+
+    fn key_span(self) -> Span {
+        self.member.map_or(self.node.span, |member| member.key_span)
+    }
+
+    /// A member by its exact key.
+    pub fn get(self, key: &str) -> Option<Self> {
+        let Shape::Map(map) = &self.node.shape else { return None };
+        map.get(key).map(|member| self.enter(member))
+    }
+
+    /// The first of these keys that has a value, in any letter case and with any separator.
+    pub fn find(self, keys: &[&str]) -> Option<Self> {
+        let spelled = |wanted| self.members().find(|(key, value)| same_word(key, wanted) && !value.is_null());
+        keys.iter().copied().find_map(spelled).map(|(_, value)| value)
+    }
+
+    pub fn members(self) -> impl Iterator<Item = (&'a str, Self)> + Clone {
+        let members = match &self.node.shape {
+            Shape::Map(map) => &map.members[..],
+            _ => &[],
+        };
+        members.iter().map(move |member| (&*member.key, self.enter(member)))
+    }
+
+    pub fn items(self) -> impl ExactSizeIterator<Item = Self> + Clone {
+        let items = match &self.node.shape {
+            Shape::List(items) => &items[..],
+            _ => &[],
+        };
+        items.iter().map(move |node| Self { node, member: None, ..self })
+    }
+
+    /// A list's items; any other node is its own only item.
+    pub fn one_or_many(self) -> Vec<Self> {
+        if self.is_list() { self.items().collect() } else { vec![self] }
+    }
+
+    pub fn is_map(self) -> bool {
+        matches!(self.node.shape, Shape::Map(_))
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self.node.shape, Shape::List(_))
+    }
+
+    pub fn is_null(self) -> bool {
+        matches!(self.node.shape, Shape::Scalar(Scalar::Null, _))
+    }
+
+    /// Any scalar but null, as typed.
+    pub fn text(self) -> Option<&'a str> {
+        match &self.node.shape {
+            Shape::Scalar(kind, text) if *kind != Scalar::Null => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn string(self) -> Option<&'a str> {
+        self.text().filter(|_| matches!(self.node.shape, Shape::Scalar(Scalar::String, _)))
+    }
+
+    pub fn boolean(self) -> Option<bool> {
+        match &self.node.shape {
+            Shape::Scalar(Scalar::Bool, text) => Some(text.eq_ignore_ascii_case("true")),
+            _ => None,
+        }
+    }
+
+    pub fn text_of(self, key: &str) -> Option<&'a str> {
+        self.get(key)?.text()
+    }
+
+    pub fn located_text(self) -> Result<Located<String>, Problem> {
+        Ok(self.at().with(self.text().ok_or_else(|| self.expected("text"))?.trim().to_owned()))
+    }
+
+    pub fn number(self) -> Result<BigDecimal, Problem> {
+        let number = self.text().and_then(|text| Value::parse_number(text.trim()));
+        number.ok_or_else(|| self.expected("a number of at most 1000 digits"))
+    }
+
+    pub fn count(self) -> Result<usize, Problem> {
+        use bigdecimal::{Signed, ToPrimitive};
+        let number = self.number().ok().filter(|number| number.is_integer() && !number.is_negative());
+        let count = number.map(|number| number.to_usize().unwrap_or(usize::MAX).min(usize::MAX - 1));
+        count.ok_or_else(|| self.expected("a whole number, 0 or more"))
+    }
+
+    pub fn value(self) -> Value {
+        match &self.node.shape {
+            Shape::Scalar(Scalar::Null, _) => Value::Null,
+            Shape::Scalar(Scalar::Bool, _) => Value::Bool(self.boolean() == Some(true)),
+            Shape::Scalar(Scalar::Number, text) if let Some(number) = Value::parse_number(text) => {
+                Value::Number(number)
+            }
+            Shape::Scalar(_, text) => Value::String(text.to_string()),
+            Shape::List(_) => Value::Array(self.items().map(Self::value).collect()),
+            Shape::Map(_) => Value::Object(self.members().map(|(key, doc)| (key.to_owned(), doc.value())).collect()),
+        }
+    }
+
+    pub fn expected(self, what: &str) -> Problem {
+        let found = match &self.node.shape {
+            Shape::Scalar(Scalar::Null, _) => "nothing".to_owned(),
+            Shape::Scalar(_, text) => format!("`{}`", shorten(text, 60)),
+            Shape::List(_) => "a list".to_owned(),
+            Shape::Map(_) => "a map".to_owned(),
+        };
+        match self.key() {
+            Some(key) => self.key_at().problem(format!("`{key}` must be {what}, not {found}")),
+            None => self.at().problem(format!("expected {what}, not {found}")),
+        }
+    }
+}

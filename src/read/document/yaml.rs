@@ -1,0 +1,171 @@
+//! YAML 1.2, with anchors and merge keys. `NO` and `on` stay text.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
+
+use super::{Map, Member, Node, Scalar, Shape, too_many_nodes};
+use crate::model::{MAX_DEPTH, MAX_NODES, Problem, SourceFile, Span, too_deep};
+use crate::words::regex;
+
+const NON_BREAKING_SPACE: &str = "a non-breaking space stands where YAML needs an ordinary one";
+
+/// A node with its size and height as they would be without aliases.
+#[derive(Clone)]
+struct Measured {
+    node: Node,
+    size: usize,
+    height: usize,
+}
+
+/// A list or map whose end has not come yet.
+struct Open {
+    start: usize,
+    anchor: usize,
+    children: Vec<Node>,
+    nodes_before: usize,
+    height: usize,
+}
+
+/// Turns the parser's lines and columns into byte offsets. Asked in order, it reads each line once.
+struct Offsets<'a> {
+    file: &'a SourceFile,
+    first_line: usize,
+    last: (usize, usize, usize),
+}
+
+impl Offsets<'_> {
+    fn of(&mut self, marker: Marker) -> usize {
+        let line = self.first_line + marker.line().saturating_sub(1);
+        let Some(&line_start) = self.file.line_starts().get(line) else { return self.file.text.len() };
+        let (column, from) = match self.last {
+            (last_line, column, offset) if last_line == line && column <= marker.col() => (column, offset),
+            (last_line, column, offset) if last_line == line => {
+                let back = self.file.text[..offset].char_indices().nth_back(column - marker.col() - 1);
+                (marker.col(), back.map_or(line_start, |(offset, _)| offset))
+            }
+            _ => (0, line_start),
+        };
+        let rest = &self.file.text[from..];
+        let offset = from + rest.char_indices().nth(marker.col() - column).map_or(rest.len(), |(offset, _)| offset);
+        self.last = (line, marker.col(), offset);
+        offset
+    }
+}
+
+pub fn parse(file: &Arc<SourceFile>, range: Range<usize>) -> Result<Vec<Node>, Problem> {
+    let mut offsets = Offsets { file, first_line: file.line_of(range.start) - 1, last: (usize::MAX, 0, 0) };
+    let mut parser = Parser::new_from_str(&file.text[range]);
+    let (mut roots, mut open, mut nodes) = (Vec::new(), Vec::<Open>::new(), 0);
+    let mut anchors = FxHashMap::<usize, Measured>::default();
+    while let Some(event) = parser.next_event() {
+        let (event, marks) = event.map_err(|error| {
+            let offset = offsets.of(*error.marker());
+            let at = file.at(offset..offset);
+            match error.info() {
+                cause if cause.contains("recursion limit") => at.problem(too_deep()),
+                _ if file.text[file.line_around(offset)].contains('\u{a0}') => at.problem(NON_BREAKING_SPACE),
+                cause => at.problem(format!("not valid YAML: {cause}")),
+            }
+        })?;
+        let start = offsets.of(marks.start);
+        let end = offsets.of(marks.end).max(start);
+        let span = Span::from(start..start + file.text[start..end].trim_end().len());
+        let (anchor, done) = match event {
+            Event::Scalar(text, style, anchor, tag) => {
+                let plain = style == ScalarStyle::Plain && tag.is_none_or(|tag| tag.suffix != "str");
+                if plain && (text.starts_with('\u{a0}') || text.starts_with("-\u{a0}") || text.contains(":\u{a0}")) {
+                    return Err(file.at(span).problem(NON_BREAKING_SPACE));
+                }
+                let text = if plain { text.trim_end() } else { &text };
+                let shape = Shape::Scalar(if plain { resolve(text) } else { Scalar::String }, text.into());
+                nodes += 1;
+                (anchor, Measured { node: Node { span, shape }, size: 1, height: 0 })
+            }
+            Event::Alias(anchor) => {
+                let target =
+                    anchors.get(&anchor).ok_or_else(|| file.at(span).problem("the alias is inside its own anchor"))?;
+                nodes += target.size;
+                (0, Measured { node: Node { span, shape: target.node.shape.clone() }, ..*target })
+            }
+            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) if open.len() < MAX_DEPTH => {
+                open.push(Open { start, anchor, children: Vec::new(), nodes_before: nodes, height: 0 });
+                nodes += 1;
+                continue;
+            }
+            Event::SequenceStart(..) | Event::MappingStart(..) => return Err(file.at(span).problem(too_deep())),
+            Event::SequenceEnd | Event::MappingEnd => {
+                let Some(closed) = open.pop() else { continue };
+                let last =
+                    closed.children.iter().map(|child| child.span).filter(|span| span.end() > span.start()).max();
+                let flow =
+                    file.text[closed.start..].starts_with(['{', '[']) && file.text[start..].starts_with(['}', ']']);
+                let span = (closed.start..if flow { start + 1 } else { last.map_or(start, Span::end) }).into();
+                let shape = match event {
+                    Event::SequenceEnd => Shape::List(closed.children.into()),
+                    _ => Shape::Map(map_of(file, &closed.children)?),
+                };
+                let size = nodes - closed.nodes_before;
+                (closed.anchor, Measured { node: Node { span, shape }, size, height: closed.height + 1 })
+            }
+            Event::StreamEnd => break,
+            _ => continue,
+        };
+        if nodes > MAX_NODES || open.len() + done.height > MAX_DEPTH {
+            return Err(file.at(span).problem(if nodes > MAX_NODES { too_many_nodes() } else { too_deep() }));
+        }
+        if anchor != 0 {
+            anchors.insert(anchor, done.clone());
+        }
+        match open.last_mut() {
+            Some(parent) => {
+                parent.height = parent.height.max(done.height);
+                parent.children.push(done.node);
+            }
+            None => roots.push(done.node),
+        }
+    }
+    if roots.is_empty() {
+        return Err(file.start().problem("the file is empty"));
+    }
+    Ok(roots)
+}
+
+fn resolve(plain: &str) -> Scalar {
+    match plain {
+        "" | "~" | "null" | "Null" | "NULL" => Scalar::Null,
+        "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => Scalar::Bool,
+        _ if regex!(r"^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?$").is_match(plain) => Scalar::Number,
+        _ => Scalar::String,
+    }
+}
+
+fn map_of(file: &Arc<SourceFile>, children: &[Node]) -> Result<Arc<Map>, Problem> {
+    let (mut members, mut merged) = (Vec::new(), Vec::new());
+    for [key, value] in children.as_chunks().0 {
+        let Shape::Scalar(_, name) = &key.shape else {
+            return Err(file
+                .at(key.span)
+                .problem("a key must be text; put quotes around a value that starts with `{`"));
+        };
+        match &value.shape {
+            _ if &**name != "<<" => {
+                members.push(Member { key: name.clone(), key_span: key.span, value: value.clone() })
+            }
+            Shape::List(sources) => merged.extend(sources.iter()),
+            _ => merged.push(value),
+        }
+    }
+    if !merged.is_empty() {
+        let mut taken: FxHashSet<Arc<str>> = members.iter().map(|member| member.key.clone()).collect();
+        for source in merged {
+            let Shape::Map(source) = &source.shape else {
+                return Err(file.at(source.span).problem("`<<` can only merge a map"));
+            };
+            members.extend(source.members.iter().filter(|member| taken.insert(member.key.clone())).cloned());
+        }
+    }
+    Map::new(file, members)
+}

@@ -1,0 +1,118 @@
+//! EventCatalog: a page for each version of an event, and services that say what they send and receive.
+
+use rustc_hash::FxHashMap;
+
+use super::document::Doc;
+use super::{Reading, metadata};
+use crate::model::{Contract, Format, MessageKind, Problem, Status, Syntax, Version};
+use crate::words::regex;
+
+static SYNTAX: Syntax = Syntax {
+    format: Format::EventCatalog,
+    id: "eventcatalog",
+    state: "state the {key} in the front matter, or in a service's `sends` and `receives`",
+    set_version: "set `version: {version}` in the front matter",
+    add_major: "archive it under `versioned/`, keep it in a service's `sends`, and set `version: {version}` on the page",
+    set_sunset: "add `deprecated: true` and `x-sunset: {date}` to the front matter",
+    dual_publish: Some("archive it under `versioned/`, and keep `version: {version}` in a service's `sends`"),
+};
+
+struct Page<'p> {
+    folder: &'p str,
+    archived: bool,
+}
+
+fn page(path: &str) -> Option<Page<'_>> {
+    let found = regex!(r"(?:^|/)(events|commands|queries|services|domains)/[^/]+/(versioned/[^/]+/)?index\.mdx?$")
+        .captures(path)?;
+    Some(Page { folder: found.get(1)?.as_str(), archived: found.get(2).is_some() })
+}
+
+pub fn is_page(path: &str) -> bool {
+    page(path).is_some()
+}
+
+/// A service's word that it sends or receives some versions of a message.
+struct Link<'a> {
+    service: &'a str,
+    sends: bool,
+    range: Option<&'a str>,
+}
+
+impl Link<'_> {
+    fn covers(&self, version: &Version, archived: bool) -> bool {
+        let Some(range) = self.range.filter(|range| *range != "latest") else { return !archived };
+        if let Some(exact) =
+            Version::parse(range).filter(|_| range.matches('.').count() == 2 || version.to_string() == range)
+        {
+            return exact == *version;
+        }
+        let number = semver::Version::parse(version.digits()).unwrap_or(semver::Version::new(
+            version.major(),
+            version.minor(),
+            0,
+        ));
+        semver::VersionReq::parse(range).is_ok_and(|range| range.matches(&number))
+    }
+}
+
+impl<'a> Reading<'a> {
+    pub(super) fn read_eventcatalog(&mut self) {
+        let (mut messages, mut links) = (Vec::new(), FxHashMap::<&str, Vec<Link<'a>>>::default());
+        for input in self.files.iter().map(|file| self.reader.input(file)) {
+            let Some(page) = (input.format() == Some(Format::EventCatalog)).then(|| page(&input.file.path)).flatten()
+            else {
+                continue;
+            };
+            match input.documents().map(|documents| documents[0]) {
+                Err(problem) => self.report(&input.file, problem),
+                Ok(matter) if !matches!(page.folder, "services" | "domains") => messages.push((matter, page)),
+                Ok(_) if page.archived => {}
+                Ok(matter) => {
+                    let service = matter.text_of("id").unwrap_or_default();
+                    for (key, sends) in [("sends", true), ("receives", false)] {
+                        for entry in matter.get(key).into_iter().flat_map(Doc::items) {
+                            let message = entry.text_of("id").or(entry.text()).unwrap_or_default();
+                            links.entry(message).or_default().push(Link {
+                                service,
+                                sends,
+                                range: entry.text_of("version"),
+                            });
+                        }
+                    }
+                }
+            }
+        }
+        for (matter, page) in messages.into_iter().filter(|(matter, _)| self.selection.holds_events(&matter.file.path))
+        {
+            let links = matter.text_of("id").and_then(|id| links.get(id)).map_or(&[][..], Vec::as_slice);
+            let contract = self.eventcatalog_page(matter, &page, links);
+            self.describe(matter.file, contract);
+        }
+    }
+
+    fn eventcatalog_page(&mut self, matter: Doc<'a>, page: &Page<'_>, links: &[Link<'_>]) -> Result<Contract, Problem> {
+        let name = matter.find(&["id"]).ok_or_else(|| matter.at().problem("the page needs an `id`"))?.located_text()?;
+        let mut contract = Contract::new(&name.value, name.at, matter.at(), &SYNTAX);
+        if let Some(version) = matter.find(&["version"]) {
+            contract.declare_version(metadata::version_in(version)?);
+        }
+        if page.folder != "events" {
+            contract.kind = MessageKind::Command;
+        }
+        for channel in matter.get("channels").into_iter().flat_map(Doc::items) {
+            contract.add_topic(channel.get("id").unwrap_or(channel).located_text()?);
+        }
+        metadata::read_common(&mut contract, matter)?;
+        for link in links.iter().filter(|link| link.covers(&contract.version, page.archived)) {
+            if link.sends { &mut contract.publishers } else { &mut contract.consumers }.push(link.service.to_owned());
+        }
+        if page.archived && !links.iter().any(|link| link.sends && link.covers(&contract.version, true)) {
+            contract.lifecycle.status = Status::Retired;
+        }
+        if let Some(path) = matter.find(&["schemaPath"]) {
+            contract.payload = Some(self.payload_file(path, &contract.name)?);
+        }
+        Ok(contract)
+    }
+}

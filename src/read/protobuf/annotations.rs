@@ -1,0 +1,143 @@
+//! A message as an event: its name, version and lifecycle, from comments and options.
+
+use crate::model::proto::{Declaration, File, TypeId, setting};
+use crate::model::{Contract, Format, Located, MessageKind, Naming, Payload, Problem, Status, Syntax, Version};
+use crate::read::metadata;
+use crate::words::{fold, regex};
+
+static SYNTAX: Syntax = Syntax {
+    format: Format::Protobuf,
+    id: "protobuf",
+    state: "write `// @{key} ...` above the message",
+    set_version: "write `// @version {version}` above the message",
+    add_major: "add a second message for {version}, in a new package or with a `V{major}` suffix",
+    set_sunset: "write `// @deprecated` and `// @sunset {date}` above the message",
+    dual_publish: None,
+};
+
+/// Tags in their folded spelling, each with its value.
+struct Tags(Vec<(String, Located<String>)>);
+
+impl Tags {
+    fn of(file: &File, message: &Declaration) -> Self {
+        let comment = &file.source.text[message.comment.range()];
+        let place = |found: regex::Match<'_>| {
+            let value =
+                found.as_str().trim_end_matches("*/").trim_matches(|c: char| c.is_whitespace() || "`\"".contains(c));
+            let start = message.comment.start() + found.start() + found.as_str().find(value).unwrap_or(0);
+            file.source.at(start..start + value.len()).with(value.to_owned())
+        };
+        let mut tags = Vec::new();
+        if comment.contains('@') {
+            let pattern = regex!(r"(?:^|[\s/*])@([A-Za-z_-]+):?((?:[^\n@]|[^\s@]@|@[\w-]+/)*)");
+            let mut from = 0;
+            while let Some((tag, value)) =
+                pattern.captures_at(comment, from).and_then(|found| found.get(1).zip(found.get(2)))
+            {
+                tags.push((fold(tag.as_str()), place(value)));
+                from = value.start() + value.as_str().trim_end().len();
+            }
+        }
+        let canonical = regex!(r"(?i-u:canonical[ _-]?name)\s*:\s*`?([\w./-]*\w)").captures(comment);
+        tags.extend(canonical.and_then(|found| found.get(1)).map(|name| ("event".to_owned(), place(name))));
+        for option in &message.options {
+            let name = fold(option.name.rsplit('.').next().unwrap_or_default());
+            let endings = [
+                ("eventtype", "event"),
+                ("eventname", "event"),
+                ("version", "version"),
+                ("topic", "topic"),
+                ("topicname", "topic"),
+            ];
+            if let Some((_, tag)) = endings.iter().find(|(ending, _)| name.ends_with(ending)) {
+                let fits = *tag != "version" || Version::parse(&option.value).is_some();
+                tags.extend(fits.then(|| ((*tag).to_owned(), file.source.at(option.span).with(option.value.clone()))));
+            }
+        }
+        Self(tags)
+    }
+
+    fn all<'a>(&'a self, names: &[&str]) -> impl Iterator<Item = &'a Located<String>> {
+        self.0.iter().filter(|(tag, _)| names.contains(&tag.as_str())).map(|(_, value)| value)
+    }
+
+    fn get(&self, names: &[&str]) -> Option<&Located<String>> {
+        self.all(names).next()
+    }
+
+    /// The first word of a tag's value: a remark may follow it.
+    fn word(&self, names: &[&str]) -> Option<Located<String>> {
+        let tag = self.get(names)?;
+        let word = tag.value.split_whitespace().next()?.trim_end_matches(['.', ',', ';', '`']);
+        let start = tag.at.span.start() + tag.at.text().find(word).unwrap_or(0);
+        Some(tag.at.file.at(start..start + word.len()).with(word.to_owned()))
+    }
+}
+
+/// The contract that a message is if it turns out to be an event, and what is wrong with its annotations.
+pub fn contract(file: &File, id: TypeId) -> (Contract, Option<Problem>) {
+    let message = &file.messages[id.index].declaration;
+    let tags = Tags::of(file, message);
+    let at = file.source.at(message.name_span);
+    let start = if message.comment.range().is_empty() { message.span } else { message.comment };
+    let extent = file.source.at(start.to(message.span));
+    let (stem, suffix) = Version::split_suffix(message.name());
+    let package_version = file.package.rsplit('.').find_map(Version::from_segment);
+    let mut contract = match tags.word(&["event", "command"]) {
+        Some(name) => Contract { at: at.clone(), ..Contract::new(&name.value, name.at, extent, &SYNTAX) },
+        None => {
+            let scope = message.full_name.split('.').rev().skip(1).filter(|part| Version::from_segment(part).is_none());
+            let mut parts: Vec<&str> = [stem].into_iter().chain(scope).collect();
+            parts.reverse();
+            let (name, written_name) = (parts.join("."), message.full_name.clone());
+            Contract { name, written_name, naming: Naming::TypeName, ..Contract::new("", at.clone(), extent, &SYNTAX) }
+        }
+    };
+    contract.mention_version(
+        suffix.filter(|suffix| !contract.versioned || suffix.same_major(&contract.version)).map(|v| at.with(v)),
+    );
+    contract.assume_version(package_version);
+    contract.anchor = Some(message.full_name.clone());
+    contract.payload = Some(Payload::Protobuf(id));
+    let problem = annotate(&mut contract, message, &tags).err();
+    if contract.naming == Naming::Declared {
+        contract.description = file.prose(&[message.comment]);
+    }
+    (contract, problem)
+}
+
+fn annotate(contract: &mut Contract, message: &Declaration, tags: &Tags) -> Result<(), Problem> {
+    if let Some(version) = tags.word(&["version"]) {
+        contract.declare_version(metadata::version(&version.value, &version.at)?);
+    }
+    if let Some(topic) = tags.word(&["topic"]) {
+        contract.add_topic(topic);
+    }
+    if tags.get(&["command"]).is_some() {
+        contract.kind = MessageKind::Command;
+    }
+    let deprecated = tags.get(&["deprecated"]).is_some() || setting(&message.options, "deprecated") == Some("true");
+    let marks = [
+        tags.get(&["status"]).map(|status| metadata::status(&status.value)),
+        tags.get(&["draft"]).map(|_| Status::Draft),
+        deprecated.then_some(Status::Deprecated),
+    ];
+    contract.lifecycle.status = marks.into_iter().flatten().max().unwrap_or_default();
+    if let Some(sunset) = tags.get(&["sunset"]) {
+        contract.lifecycle.sunset = metadata::sunset(&sunset.value, &sunset.at)?;
+    }
+    for declared in tags.all(&["dualpublish"]) {
+        contract.lifecycle.dual_publish.extend(metadata::dual_publish(
+            &declared.value,
+            &declared.at,
+            &contract.version,
+        )?);
+    }
+    metadata::assign_sunset(contract);
+    contract.consumers = tags.all(&["consumers", "consumer"]).flat_map(|names| metadata::names(&names.value)).collect();
+    contract.publishers =
+        tags.all(&["producer", "publisher"]).flat_map(|names| metadata::names(&names.value)).collect();
+    contract.owner = tags.get(&["owner", "producer"]).map(|owner| owner.value.clone());
+    contract.key = tags.get(&["key"]).map(|key| key.at.with(metadata::names(&key.value).join(", ")));
+    Ok(())
+}

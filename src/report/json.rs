@@ -1,0 +1,167 @@
+//! For programs. Fields are only ever added, within one `format_version`.
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::{escape, outline};
+use crate::model::{self, Level, Location, Release, Severity, Side};
+
+#[derive(Serialize)]
+struct Report<'r> {
+    format_version: u8,
+    ok: bool,
+    level: &'static str,
+    base: Option<&'r str>,
+    head: Option<&'r str>,
+    checked: usize,
+    summary: String,
+    notes: &'r [String],
+    events: Vec<Event<'r>>,
+    findings: Vec<Finding<'r>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    release: Option<&'r Release>,
+}
+
+#[derive(Serialize)]
+struct Event<'r> {
+    name: &'r str,
+    from: Option<String>,
+    to: Option<String>,
+    level: Level,
+    format: &'static str,
+    #[serde(flatten)]
+    place: Place,
+    consumers: &'r [String],
+    changes: Vec<Change<'r>>,
+}
+
+#[derive(Serialize)]
+struct Change<'r> {
+    kind: &'static str,
+    level: Level,
+    breaks: Vec<Side>,
+    path: &'r str,
+    message: String,
+    #[serde(flatten)]
+    place: Place,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    effect: Option<&'r str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    witness: Option<Witness>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    witnesses: Vec<Witness>,
+}
+
+#[derive(Clone, Serialize)]
+struct Witness {
+    breaks: Side,
+    /// Raw, so that numbers stay exact.
+    event: Box<RawValue>,
+}
+
+#[derive(Serialize)]
+struct Finding<'r> {
+    rule: &'static str,
+    severity: Severity,
+    event: Option<&'r str>,
+    message: &'r str,
+    impact: Option<&'r str>,
+    help: &'r str,
+    #[serde(flatten)]
+    place: Place,
+    changes: Vec<String>,
+    fingerprint: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'r str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    waiver: Option<&'r str>,
+}
+
+#[derive(Serialize)]
+struct Place {
+    file: Option<String>,
+    line: Option<usize>,
+}
+
+fn place(at: Option<&Location>) -> Place {
+    Place { file: at.map(|at| at.file.shown_path()), line: at.map(Location::line) }
+}
+
+pub fn render(report: &model::Report) -> String {
+    escape::json(&Report {
+        format_version: 1,
+        ok: report.ok(),
+        level: report.level().map_or("none", Level::name),
+        base: report.sides.as_ref().map(|sides| sides.0.as_str()),
+        head: report.sides.as_ref().map(|sides| sides.1.as_str()),
+        checked: report.checked.unwrap_or(0),
+        summary: outline::summary(report),
+        notes: &report.notes,
+        events: report.events.iter().map(event).collect(),
+        findings: report.findings.iter().map(finding).collect(),
+        release: report.release.as_ref(),
+    })
+}
+
+fn event(diff: &model::EventDiff) -> Event<'_> {
+    let mut changes: Vec<Change<'_>> = diff.changes.iter().map(change).collect();
+    // `witness` has room for one side, so it takes one that no other change shows.
+    for index in 0..changes.len() {
+        let shown = |side| {
+            changes
+                .iter()
+                .enumerate()
+                .any(|(other, c)| other != index && c.witness.as_ref().is_some_and(|w| w.breaks == side))
+        };
+        if let [_, second] = &changes[index].witnesses[..]
+            && shown(Side::Consumers)
+            && !shown(Side::Replay)
+        {
+            changes[index].witness = Some(second.clone());
+        }
+    }
+    Event {
+        name: diff.name(),
+        from: diff.from.as_ref().map(ToString::to_string),
+        to: diff.to().map(ToString::to_string),
+        level: diff.level(),
+        format: diff.contract.syntax.id,
+        place: place(Some(&diff.contract.at)),
+        consumers: diff.consumers(),
+        changes,
+    }
+}
+
+fn change(change: &model::Change) -> Change<'_> {
+    let raw = |witness: &model::Witness| {
+        Some(Witness { breaks: witness.breaks, event: RawValue::from_string(witness.event.to_string()).ok()? })
+    };
+    let witnesses: Vec<Witness> = change.witnesses.iter().filter_map(raw).collect();
+    Change {
+        kind: change.kind.id(),
+        level: change.level,
+        breaks: change.breaks.each().collect(),
+        path: &change.path,
+        message: change.message(),
+        place: place(Some(&change.at)),
+        effect: change.effect.as_deref().filter(|_| !change.breaks.is_empty()),
+        witness: witnesses.first().cloned(),
+        witnesses,
+    }
+}
+
+fn finding(finding: &model::Finding) -> Finding<'_> {
+    Finding {
+        rule: finding.rule.id(),
+        severity: finding.severity,
+        event: finding.event(),
+        message: &finding.message,
+        impact: finding.impact.as_deref(),
+        help: &finding.help,
+        place: place(finding.at.as_ref()),
+        changes: finding.changes.iter().map(model::Change::message).collect(),
+        fingerprint: outline::fingerprint(finding),
+        reason: finding.reason.as_deref(),
+        waiver: finding.waiver.as_deref(),
+    }
+}

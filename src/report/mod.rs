@@ -1,0 +1,48 @@
+//! A report in each output format. Users' text passes through `escape` on its way into any of them.
+
+pub mod escape;
+pub mod explain;
+mod github;
+mod gitlab;
+mod json;
+mod junit;
+pub mod list;
+mod markdown;
+mod outline;
+mod sarif;
+mod text;
+
+use clap::ValueEnum;
+
+use crate::model::Report;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// For a terminal
+    Text,
+    /// For programs
+    Json,
+    /// For a pull request comment, a job summary or release notes
+    Markdown,
+    /// GitHub Actions annotations
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// GitLab Code Quality
+    Gitlab,
+    /// JUnit XML
+    Junit,
+}
+
+/// Text comes with colours, which the command layer strips where they are not wanted.
+pub fn render(report: &Report, format: Format) -> String {
+    match format {
+        Format::Text => text::render(report),
+        Format::Json => json::render(report),
+        Format::Markdown => markdown::render(report),
+        Format::Github => github::render(report),
+        Format::Sarif => sarif::render(report),
+        Format::Gitlab => gitlab::render(report),
+        Format::Junit => junit::render(report),
+    }
+}

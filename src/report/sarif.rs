@@ -1,0 +1,64 @@
+//! SARIF 2.1.0, as GitHub's code scanning takes it.
+
+use std::collections::BTreeSet;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::{escape, outline};
+use crate::model::{Finding, Report, Rule, Severity};
+use crate::words::shorten;
+
+/// Code scanning keeps this many results of one run, and the file stays well below its 10 MB.
+const MOST_RESULTS: usize = 5_000;
+const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+pub fn render(report: &Report) -> String {
+    let rules: BTreeSet<Rule> = report.findings.iter().map(|finding| finding.rule).collect();
+    let cut = report.findings.len().checked_sub(MOST_RESULTS).filter(|cut| *cut > 0);
+    let notices = cut
+        .map(|cut| json!({"level": "warning", "message": {"text": format!("{cut} more findings were cut for size")}}));
+    escape::json(&json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {"name": "evcompat", "version": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(rules.into_iter().map(rule))}},
+            "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": Vec::from_iter(notices)}],
+            "results": Vec::from_iter(report.findings.iter().take(MOST_RESULTS).map(result)),
+        }],
+    }))
+}
+
+fn rule(rule: Rule) -> Value {
+    let explanation = rule.explanation();
+    json!({
+        "id": explanation.id,
+        "shortDescription": {"text": explanation.what},
+        "fullDescription": {"text": format!("{} {}", explanation.what, explanation.why)},
+        "help": {"text": explanation.fix},
+    })
+}
+
+fn result(finding: &Finding) -> Value {
+    let (path, line) = outline::place(finding);
+    // In a SARIF message, brackets make links and braces take arguments.
+    let text = shorten(&outline::plain(finding), 1_500).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+    let mut result = json!({
+        "ruleId": finding.rule.id(),
+        "level": match finding.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Waived => "note",
+        },
+        "message": {"text": text.replace('{', "{{").replace('}', "}}")},
+        "locations": [{"physicalLocation": {
+            "artifactLocation": {"uri": utf8_percent_encode(&path, IN_PATH).to_string()},
+            "region": {"startLine": line},
+        }}],
+        "partialFingerprints": {"evcompat/v1": outline::fingerprint(finding)},
+    });
+    if let Some(reason) = &finding.reason {
+        result["suppressions"] = json!([{"kind": "external", "justification": reason}]);
+    }
+    result
+}

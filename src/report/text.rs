@@ -1,0 +1,100 @@
+//! For a terminal, in the manner of a compiler.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::escape::line;
+use super::outline;
+use crate::model::{ChangeKind, EventDiff, Location, Report, Severity};
+use crate::words::{shorten, some_of};
+
+/// Further changes of one finding get a line each.
+const MOST_SNIPPETS: usize = 6;
+const MOST_LISTED: usize = 200;
+/// Characters shown on each side of a place, and of the place itself.
+const CONTEXT: usize = 70;
+
+pub fn render(report: &Report) -> String {
+    let renderer = Renderer::styled().term_width(240);
+    let mut blocks: Vec<String> =
+        outline::groups(report).iter().map(|group| renderer.render(&[finding(group)]).replace("##[", "## [")).collect();
+    let accepted = outline::accepted(report);
+    let mut listed: Vec<String> = (accepted.iter().take(MOST_LISTED))
+        .map(|(change, diffs)| {
+            line(&format!(
+                "{}: {}: {}",
+                change.level.name(),
+                some_of(diffs.iter().map(|diff| versions(diff)), 3),
+                change.message()
+            ))
+        })
+        .collect();
+    if accepted.len() > MOST_LISTED {
+        listed.push(format!("and {} more changes; --format json lists all", accepted.len() - MOST_LISTED));
+    }
+    blocks.extend((!listed.is_empty()).then(|| listed.join("\n")));
+    let notes = report.notes.iter().map(|note| format!("note: {note}")).chain(outline::release_verdict(report));
+    blocks.push(notes.map(|note| line(&note)).chain([outline::summary(report)]).collect::<Vec<_>>().join("\n"));
+    blocks.join("\n\n") + "\n"
+}
+
+fn versions(diff: &EventDiff) -> String {
+    match (&diff.from, diff.to()) {
+        (Some(from), Some(to)) if from != to => format!("{} {from} -> {to}", diff.name()),
+        (from, to) => format!("{} {}", diff.name(), to.or(from.as_ref()).unwrap_or(&diff.contract.version)),
+    }
+}
+
+fn finding(group: &outline::Group<'_>) -> Group<'static> {
+    let finding = group.finding;
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Waived => Level::NOTE.with_name("waived"),
+    };
+    let note = |label: &'static str, text: String| Level::NOTE.with_name(label).message(text);
+    let mut shown = Group::with_title(level.primary_title(line(&finding.message)).id(finding.rule.id()));
+    if group.fresh.is_empty() {
+        shown = shown.elements(finding.at.iter().map(|at| snippet(at, "", None)));
+    }
+    for change in group.fresh.iter().take(MOST_SNIPPETS) {
+        let removed = matches!(change.kind, ChangeKind::FieldRemoved | ChangeKind::VariantRemoved);
+        shown = match change.was.as_ref().filter(|_| removed) {
+            Some(was) => {
+                shown.element(snippet(&change.at, "", None)).element(snippet(was, " (before)", Some(change.message())))
+            }
+            None => shown.element(snippet(&change.at, "", Some(change.message()))),
+        };
+    }
+    let rest =
+        group.fresh.iter().skip(MOST_SNIPPETS).map(|change| ("also", format!("{} ({})", change.message(), change.at)));
+    shown = shown.elements(rest.chain(group.remarks()).map(|(label, text)| note(label, line(&text))));
+    if finding.severity != Severity::Waived {
+        shown = shown.elements(finding.help.lines().map(|help| Level::HELP.message(line(help))));
+    }
+    let waiver = finding.waiver.iter().map(|waiver| waiver.lines().map(line).collect::<Vec<_>>().join("\n"));
+    shown.elements(
+        waiver.map(|waiver| Level::HELP.message(format!("as a last resort, add to evcompat.toml:\n{waiver}"))),
+    )
+}
+
+/// The first line of the place, cut to a readable length.
+fn snippet(
+    at: &Location,
+    remark: &str,
+    label: Option<String>,
+) -> Snippet<'static, annotate_snippets::Annotation<'static>> {
+    let (text, around) = (&at.file.text, at.file.line_around(at.span.start()));
+    let (start, end) = (at.span.start().min(around.end), at.span.end().min(around.end));
+    let part = |range: std::ops::Range<usize>| text.get(range).unwrap_or_default();
+    let before = part(around.start..start);
+    let before =
+        before.char_indices().rev().nth(CONTEXT).map_or(before.to_owned(), |(cut, _)| format!("…{}", &before[cut..]));
+    let [before, marked, after] = [before, shorten(part(start..end), CONTEXT), shorten(part(end..around.end), CONTEXT)]
+        .map(|piece| line(&piece.replace('\t', " ")));
+    let mark =
+        AnnotationKind::Primary.span(before.len()..before.len() + marked.len()).label(label.map(|label| line(&label)));
+    Snippet::source(before + &marked + &after)
+        .line_start(at.line())
+        .path(line(&at.file.shown_path()) + remark)
+        .annotation(mark)
+}

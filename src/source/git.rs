@@ -1,0 +1,100 @@
+//! Running the `git` program.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use crate::error::{Context, Error, Result};
+
+#[derive(Debug, Clone)]
+pub struct Repository {
+    /// The top of the working tree, or the git folder of a bare repository.
+    pub root: PathBuf,
+    /// From the root to where the command was started, ending in `/` unless empty.
+    pub prefix: String,
+    pub has_working_tree: bool,
+    pub shallow: bool,
+    start: PathBuf,
+}
+
+impl Repository {
+    /// The repository around `folder`, if there is one.
+    pub fn discover(folder: &Path) -> Result<Option<Self>> {
+        let mut repository = Self {
+            root: folder.to_owned(),
+            prefix: String::new(),
+            has_working_tree: false,
+            shallow: false,
+            start: folder.to_owned(),
+        };
+        let arguments =
+            ["rev-parse", "--is-inside-work-tree", "--is-shallow-repository", "--show-prefix", "--show-cdup"];
+        let output = repository.output(&arguments)?;
+        if String::from_utf8_lossy(&output.stderr).contains("not a git repository") {
+            return Ok(None);
+        }
+        let answer = String::from_utf8_lossy(&checked(&arguments, output)?).into_owned();
+        let mut lines = answer.lines();
+        repository.has_working_tree = lines.next() == Some("true");
+        repository.shallow = lines.next() == Some("true");
+        repository.prefix = lines.next().unwrap_or_default().to_owned();
+        repository.root = folder.join(lines.next().unwrap_or_default());
+        Ok(Some(repository))
+    }
+
+    /// The path from the root, if the file is in the working tree.
+    pub fn path_of(&self, file: &Path) -> Option<String> {
+        let (root, file) = (self.root.canonicalize().ok()?, file.canonicalize().ok()?);
+        Some(super::folder::with_slashes(file.strip_prefix(root).ok()?))
+    }
+
+    /// Git runs where we were started, since a hook's `GIT_DIR` and `GIT_INDEX_FILE` are relative to that.
+    pub(super) fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new("git");
+        command.current_dir(&self.start).args(arguments).stdin(Stdio::null());
+        command.env("GIT_OPTIONAL_LOCKS", "0").env("LC_ALL", "C");
+        command
+    }
+
+    fn output(&self, arguments: &[&str]) -> Result<Output> {
+        self.command(arguments).output().context("could not run git")
+    }
+
+    pub(super) fn run(&self, arguments: &[&str]) -> Result<Vec<u8>> {
+        checked(arguments, self.output(arguments)?)
+    }
+
+    /// The answer to a question that git may say no to.
+    pub(super) fn ask(&self, arguments: &[&str]) -> Result<Option<String>> {
+        let output = self.output(arguments)?;
+        Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
+    }
+
+    /// Runs git with one line of input per item.
+    pub(super) fn run_with(&self, arguments: &[&str], lines: &[&str]) -> Result<Vec<u8>> {
+        let mut command = self.command(arguments);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().context("could not run git")?;
+        let input = child.stdin.take();
+        let output = std::thread::scope(|scope| {
+            scope.spawn(|| feed(input, lines));
+            child.wait_with_output()
+        });
+        checked(arguments, output.context("could not run git")?)
+    }
+}
+
+/// A failed write means that git has stopped, which its reader reports.
+pub(super) fn feed(input: Option<std::process::ChildStdin>, lines: &[&str]) {
+    use std::io::Write;
+    if let Some(mut input) = input {
+        let _ = input.write_all(lines.iter().flat_map(|line| [line, "\n"]).collect::<String>().as_bytes());
+    }
+}
+
+fn checked(arguments: &[&str], output: Output) -> Result<Vec<u8>> {
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    let cause = String::from_utf8_lossy(&output.stderr).split_whitespace().collect::<Vec<_>>().join(" ");
+    Err(Error::new(format!("`git {}` failed: {cause}", arguments.join(" "))))
+}

@@ -1,0 +1,16 @@
+//! Each side's files: a commit, the working tree or a folder. Nothing is checked out or written.
+
+mod blobs;
+mod files;
+mod folder;
+mod git;
+mod history;
+mod load;
+mod revisions;
+mod tree;
+
+pub use files::{Files, Lookup, folder_of, join, shared_prefix};
+pub use git::Repository;
+pub use load::{Interest, load, read_one};
+pub use revisions::Revision;
+pub use tree::{Tree, behind_symlink};

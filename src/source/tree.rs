@@ -1,0 +1,184 @@
+//! The list of one side's files, before any is read.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Repository, Revision};
+use crate::error::{Context, Error, Result};
+
+#[derive(Debug, Clone)]
+pub struct Tree {
+    /// What the user calls this side.
+    pub label: String,
+    /// What stands before each path in output.
+    pub(super) prefix: Arc<str>,
+    pub(super) repository: Option<Repository>,
+    pub(super) commit: Option<String>,
+    /// In the order of their paths.
+    pub(super) entries: Vec<Entry>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Entry {
+    pub path: String,
+    pub kind: EntryKind,
+    pub content: Content,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum EntryKind {
+    File,
+    Symlink,
+    Submodule,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) enum Content {
+    Blob(String),
+    Disk(PathBuf),
+}
+
+impl Entry {
+    fn from_git(mode: &str, id: &str, path: &str) -> Self {
+        let kind = match mode {
+            "120000" => EntryKind::Symlink,
+            "160000" => EntryKind::Submodule,
+            _ => EntryKind::File,
+        };
+        Self { path: path.to_owned(), kind, content: Content::Blob(id.to_owned()) }
+    }
+
+    /// `None` if nothing that holds text is there.
+    pub fn on_disk(path: &str, place: PathBuf) -> Result<Option<Self>> {
+        let kind = match place.symlink_metadata() {
+            Ok(metadata) if metadata.is_symlink() => EntryKind::Symlink,
+            Ok(metadata) if metadata.is_file() => EntryKind::File,
+            Ok(_) if place.join(".git").exists() => EntryKind::Submodule,
+            Ok(_) => return Ok(None),
+            Err(error) if matches!(error.kind(), std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory) => {
+                return Ok(None);
+            }
+            Err(error) => return Err(error).context(place.display()),
+        };
+        Ok(Some(Self { path: path.to_owned(), kind, content: Content::Disk(place) }))
+    }
+}
+
+impl Tree {
+    pub fn commit(repository: &Repository, revision: &Revision) -> Result<Self> {
+        let listing = repository.run(&["ls-tree", "-r", "-z", "--full-tree", &revision.id])?;
+        let listing = String::from_utf8_lossy(&listing);
+        let entries = records(&listing).map(|([mode, _, id], path)| Entry::from_git(mode, id, path)).collect();
+        Ok(Self::of(repository, &revision.name, Some(revision.id.clone()), entries))
+    }
+
+    /// Another commit, from its differences to this one, which costs far less than listing it.
+    pub fn related_commit(&self, repository: &Repository, revision: &Revision) -> Result<Self> {
+        let Some(own) = &self.commit else { return Self::commit(repository, revision) };
+        let arguments = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", own, &revision.id, ":/"];
+        let differences = repository.run(&arguments)?;
+        let differences = String::from_utf8_lossy(&differences);
+        let mut items = differences.split('\0');
+        let mut changed = BTreeMap::new();
+        while let (Some(header), Some(path)) = (items.next(), items.next()) {
+            if let [_, mode, _, id, status] = header.split(' ').collect::<Vec<_>>()[..] {
+                changed.insert(path, (status != "D").then(|| Entry::from_git(mode, id, path)));
+            }
+        }
+        let kept = self.entries.iter().filter(|entry| !changed.contains_key(entry.path.as_str()));
+        let mut entries: Vec<Entry> = kept.cloned().collect();
+        entries.extend(changed.into_values().flatten());
+        Ok(Self::of(repository, &revision.name, Some(revision.id.clone()), entries))
+    }
+
+    /// What `git commit` would record now.
+    pub fn staged(repository: &Repository) -> Result<Self> {
+        if !repository.has_working_tree {
+            return Err(Error::new("this repository has no working tree").help("name a commit, such as HEAD"));
+        }
+        let listing = repository.run(&["ls-files", "--stage", "-z", "--full-name", ":/"])?;
+        let listing = String::from_utf8_lossy(&listing);
+        let entries = records(&listing).map(|([mode, id, _], path)| Entry::from_git(mode, id, path)).collect();
+        Ok(Self::of(repository, "the staged files", None, entries))
+    }
+
+    /// Tracked files as they are on disk, and untracked ones that are not ignored.
+    /// Unmodified files are read from git, so a sparse checkout loses nothing.
+    pub fn working(repository: &Repository) -> Result<Self> {
+        let arguments = ["ls-files", "--modified", "--others", "--exclude-standard", "-z", "--full-name", ":/"];
+        let (staged, dirty) = rayon::join(|| Self::staged(repository), || repository.run(&arguments));
+        let (mut entries, dirty) = (staged?.entries, dirty?);
+        let dirty = String::from_utf8_lossy(&dirty);
+        let dirty: std::collections::BTreeSet<&str> = dirty.split_terminator('\0').collect();
+        entries.retain(|entry| !dirty.contains(entry.path.as_str()));
+        for path in dirty {
+            if !behind_symlink(&repository.root, path) {
+                entries.extend(Entry::on_disk(path.trim_end_matches('/'), repository.root.join(path))?);
+            }
+        }
+        Ok(Self::of(repository, "the working tree", None, entries))
+    }
+
+    fn of(repository: &Repository, label: &str, commit: Option<String>, mut entries: Vec<Entry>) -> Self {
+        entries.sort_by(|a, b| a.path.cmp(&b.path));
+        entries.dedup_by(|a, b| a.path == b.path);
+        Self { label: label.to_owned(), prefix: "".into(), repository: Some(repository.clone()), commit, entries }
+    }
+
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.entries.iter().map(|entry| entry.path.as_str())
+    }
+
+    pub(super) fn entry(&self, path: &str) -> Option<&Entry> {
+        self.entries.binary_search_by(|entry| entry.path.as_str().cmp(path)).ok().map(|index| &self.entries[index])
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.entry(path).is_some()
+    }
+
+    /// A side without files.
+    pub fn emptied(&self, label: &str) -> Self {
+        Self { label: label.to_owned(), ..self.only([]) }
+    }
+
+    /// The same side, with these paths only.
+    pub fn only<'a>(&self, paths: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut entries: Vec<Entry> = paths.into_iter().filter_map(|path| self.entry(path)).cloned().collect();
+        entries.sort_by(|a, b| a.path.cmp(&b.path));
+        let (label, prefix, repository) = (self.label.clone(), self.prefix.clone(), self.repository.clone());
+        Self { label, prefix, repository, commit: self.commit.clone(), entries }
+    }
+
+    /// The paths that may differ between two sides.
+    pub fn changed_paths<'a>(&'a self, other: &'a Self) -> Vec<&'a str> {
+        let (mut ours, mut theirs) = (self.entries.iter().peekable(), other.entries.iter().peekable());
+        let mut changed = Vec::new();
+        while let Some(path) = ours.peek().into_iter().chain(theirs.peek()).map(|entry| entry.path.as_str()).min() {
+            if ours.next_if(|entry| entry.path == path) != theirs.next_if(|entry| entry.path == path) {
+                changed.push(path);
+            }
+        }
+        changed
+    }
+
+    /// Whether the path is a symlink or a submodule, which may change where references lead.
+    pub fn redirects(&self, path: &str) -> bool {
+        self.entry(path).is_some_and(|entry| entry.kind != EntryKind::File)
+    }
+}
+
+/// Splits `a b c<TAB>path<NUL>`.
+fn records(listing: &str) -> impl Iterator<Item = ([&str; 3], &str)> {
+    listing.split_terminator('\0').filter_map(|record| {
+        let (header, path) = record.split_once('\t')?;
+        let mut words = header.split(' ');
+        Some(([words.next()?, words.next()?, words.next()?], path))
+    })
+}
+
+/// Whether a folder on the way to `path` is a symlink, which could lead out of the tree.
+pub fn behind_symlink(root: &Path, path: &str) -> bool {
+    path.match_indices('/').any(|(end, _)| root.join(&path[..end]).is_symlink())
+}

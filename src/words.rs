@@ -1,0 +1,66 @@
+//! Small helpers for reading and writing English.
+
+use std::fmt::Display;
+
+/// Lower case without separators, so that `dual_publish`, `Dual-publish` and `dualPublish` are one key.
+pub fn fold(text: &str) -> String {
+    folded(text).collect()
+}
+
+/// Whether two names differ in letter case and separators at most.
+pub fn same_word(a: &str, b: &str) -> bool {
+    folded(a).eq(folded(b))
+}
+
+fn folded(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|c| c.is_alphanumeric() || *c == '$').flat_map(char::to_lowercase)
+}
+
+/// `1 event`, `2 events`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first items, and how many more there are.
+pub fn some_of<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let shown = items.by_ref().take(most).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+/// At most `most` characters, the last of them `…` if something was cut.
+pub fn shorten(text: &str, most: usize) -> String {
+    match text.chars().nth(most) {
+        None => text.to_owned(),
+        Some(_) => text.chars().take(most - 1).chain(['…']).collect(),
+    }
+}
+
+/// The candidate that `typed` most likely misspells.
+pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    candidates
+        .into_iter()
+        .map(|candidate| (strsim::normalized_damerau_levenshtein(&typed, &candidate.to_lowercase()), candidate))
+        .filter(|(likeness, _)| *likeness >= 0.5)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, candidate)| candidate)
+}
+
+/// `; did you mean X?`, or nothing.
+pub fn did_you_mean<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(typed, candidates).map(|word| format!("; did you mean `{word}`?")).unwrap_or_default()
+}
+
+/// A regular expression that is compiled once.
+macro_rules! regex {
+    ($pattern:expr) => {{
+        static COMPILED: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("a valid built-in pattern"));
+        &*COMPILED
+    }};
+}
+pub(crate) use regex;
