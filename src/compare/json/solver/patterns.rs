@@ -1,4 +1,5 @@
-//! JSON Schema's regular expressions, as automata. Lookaround and backreferences have none.
+//! JSON Schema's regular expressions, as automata. Lookaround and backreferences have none, nor has `\cX`, which
+//! validators read in different ways.
 
 use std::rc::Rc;
 
@@ -36,7 +37,7 @@ impl Patterns {
     }
 
     pub fn is_match(&mut self, pattern: &str, text: &str) -> Option<bool> {
-        if self.portable_only && [r"\c", r"\p", r"\P", r"\u{"].iter().any(|escape| pattern.contains(escape)) {
+        if self.portable_only && [r"\p", r"\P", r"\u{"].iter().any(|escape| pattern.contains(escape)) {
             return None;
         }
         Some(self.get(pattern)?.matcher.is_match(text))
@@ -97,10 +98,6 @@ fn translate(pattern: &str) -> String {
                     'b' if in_class => r"\x08".to_owned(),
                     'b' | 'B' => format!(r"(?-u:\{escaped})"),
                     '0' => r"\x00".to_owned(),
-                    'c' if let Some(letter) = rest.bytes().next().filter(u8::is_ascii_alphabetic) => {
-                        rest = &rest[1..];
-                        format!(r"\x{:02X}", letter % 32)
-                    }
                     'p' | 'P' | 'u' if let Some(end) = rest.find('}').filter(|_| rest.starts_with('{')) => {
                         let (braces, after) = rest.split_at(end + 1);
                         rest = after;
@@ -147,7 +144,7 @@ mod tests {
             (r"^\d+$", "٣", Some(false)),
             (r"^[\w-.]+$", "a-b.c", Some(true)),
             (r"^[[a&&b]+$", "[&", Some(true)),
-            (r"^\cC$", "\u{3}", Some(true)),
+            (r"^\cC$", "\u{3}", None),
             (r"^a{b}\/$", "a{b}/", Some(true)),
             (r"^\p{L}$", "я", Some(true)),
             (r"^.$", "\r", Some(false)),
