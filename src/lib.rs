@@ -18,4 +18,6 @@ mod rules;
 mod source;
 mod words;
 
+#[cfg(fuzzing)]
+pub use check::fuzzing::fuzz;
 pub use cli::run;

@@ -1,5 +1,7 @@
 //! Runs the pipeline: from two trees to a report.
 
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod history;
 mod problems;
 mod settings;
@@ -33,6 +35,21 @@ pub struct Options {
     pub releasing: bool,
     /// Warnings on files that the change does not touch matter, so nothing may be skipped.
     pub thorough: bool,
+}
+
+impl Options {
+    /// The defaults, on this day.
+    pub fn on(today: Date) -> Self {
+        Self {
+            flags: Flags::default(),
+            today,
+            supplied: None,
+            paths: Patterns::default(),
+            two_files: None,
+            releasing: false,
+            thorough: false,
+        }
+    }
 }
 
 /// Both sides, loaded.

@@ -19,6 +19,7 @@ pub struct Supplied {
     pub merged: bool,
 }
 
+#[derive(Default)]
 pub struct Settings {
     /// Judges the change, and finds head's events.
     pub head: Config,

@@ -19,7 +19,9 @@ use crate::words::did_you_mean;
 use args::{Cli, Command};
 
 /// Nesting is limited, and the deepest allowed fits into this. Only the part that is used takes memory.
-const STACK_SIZE: usize = 64 << 20;
+const STACK_SIZE: usize = 32 << 20;
+/// Each thread reserves address space and runs a git process of its own.
+const MOST_THREADS: usize = 8;
 
 enum Outcome {
     Passes,
@@ -37,7 +39,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
             return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
         }
     };
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build().map_err(Error::new);
+    let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build().map_err(Error::new);
     match pool.and_then(|pool| pool.install(|| execute(cli))) {
         Ok(Outcome::Passes) => ExitCode::SUCCESS,
         Ok(Outcome::Violation) => ExitCode::from(1),

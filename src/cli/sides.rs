@@ -60,15 +60,7 @@ impl ConfigSource {
         } else {
             None
         };
-        Ok(Options {
-            flags: Flags::default(),
-            today,
-            supplied,
-            paths: Patterns::default(),
-            two_files: None,
-            releasing: false,
-            thorough: false,
-        })
+        Ok(Options { supplied, ..Options::on(today) })
     }
 }
 

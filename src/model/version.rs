@@ -122,6 +122,11 @@ impl Version {
         (self.major() > 1).then(|| self.respell([self.major() - 1, 0, 0]))
     }
 
+    /// For a sentence, where a bare `1` would not read as a version.
+    pub fn spoken(&self) -> String {
+        if self.scheme == Scheme::Major { format!("v{}", self.digits()) } else { self.to_string() }
+    }
+
     /// The numbers as written, without `v`.
     pub fn digits(&self) -> &str {
         self.text.trim_start_matches(['v', 'V'])

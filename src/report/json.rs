@@ -106,19 +106,13 @@ pub fn render(report: &model::Report) -> String {
 fn event(diff: &model::EventDiff) -> Event<'_> {
     let mut changes: Vec<Change<'_>> = diff.changes.iter().map(change).collect();
     // `witness` has room for one side, so it takes one that no other change shows.
-    for index in 0..changes.len() {
-        let shown = |side| {
-            changes
-                .iter()
-                .enumerate()
-                .any(|(other, c)| other != index && c.witness.as_ref().is_some_and(|w| w.breaks == side))
-        };
-        if let [_, second] = &changes[index].witnesses[..]
-            && shown(Side::Consumers)
-            && !shown(Side::Replay)
-        {
-            changes[index].witness = Some(second.clone());
-        }
+    let shown =
+        |side| changes.iter().flat_map(|change| &change.witness).filter(|witness| witness.breaks == side).count();
+    if shown(Side::Consumers) > 1
+        && shown(Side::Replay) == 0
+        && let Some(change) = changes.iter_mut().find(|change| change.witnesses.len() == 2)
+    {
+        change.witness = change.witnesses.last().cloned();
     }
     Event {
         name: diff.name(),

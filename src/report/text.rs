@@ -54,15 +54,15 @@ fn finding(group: &outline::Group<'_>) -> Group<'static> {
     let note = |label: &'static str, text: String| Level::NOTE.with_name(label).message(text);
     let mut shown = Group::with_title(level.primary_title(line(&finding.message)).id(finding.rule.id()));
     if group.fresh.is_empty() {
-        shown = shown.elements(finding.at.iter().map(|at| snippet(at, "", None)));
+        shown = shown.elements(finding.at.iter().map(|at| snippet(at, None)));
     }
     for change in group.fresh.iter().take(MOST_SNIPPETS) {
         let removed = matches!(change.kind, ChangeKind::FieldRemoved | ChangeKind::VariantRemoved);
         shown = match change.was.as_ref().filter(|_| removed) {
-            Some(was) => {
-                shown.element(snippet(&change.at, "", None)).element(snippet(was, " (before)", Some(change.message())))
-            }
-            None => shown.element(snippet(&change.at, "", Some(change.message()))),
+            Some(was) => shown
+                .element(snippet(&change.at, None))
+                .element(snippet(was, Some(change.message() + "; this is the old text"))),
+            None => shown.element(snippet(&change.at, Some(change.message()))),
         };
     }
     let rest =
@@ -78,11 +78,7 @@ fn finding(group: &outline::Group<'_>) -> Group<'static> {
 }
 
 /// The first line of the place, cut to a readable length.
-fn snippet(
-    at: &Location,
-    remark: &str,
-    label: Option<String>,
-) -> Snippet<'static, annotate_snippets::Annotation<'static>> {
+fn snippet(at: &Location, label: Option<String>) -> Snippet<'static, annotate_snippets::Annotation<'static>> {
     let (text, around) = (&at.file.text, at.file.line_around(at.span.start()));
     let (start, end) = (at.span.start().min(around.end), at.span.end().min(around.end));
     let part = |range: std::ops::Range<usize>| text.get(range).unwrap_or_default();
@@ -93,8 +89,5 @@ fn snippet(
         .map(|piece| line(&piece.replace('\t', " ")));
     let mark =
         AnnotationKind::Primary.span(before.len()..before.len() + marked.len()).label(label.map(|label| line(&label)));
-    Snippet::source(before + &marked + &after)
-        .line_start(at.line())
-        .path(line(&at.file.shown_path()) + remark)
-        .annotation(mark)
+    Snippet::source(before + &marked + &after).line_start(at.line()).path(line(&at.file.shown_path())).annotation(mark)
 }

@@ -21,6 +21,7 @@ fn allows(old: &Version, new: &Version, level: Level) -> bool {
 
 /// Who reads the old version, and whether stored events are lost to new code.
 pub fn impact(old: &Contract, version: &Version, breaks: Sides) -> Option<String> {
+    let version = version.spoken();
     let readers = match old.consumers.len() {
         0 => format!("consumers of {version}"),
         1 => format!("{} (it reads {version})", old.consumers[0]),
@@ -37,7 +38,7 @@ fn next_name(contract: &Contract, next: &Version) -> String {
     let mut names = names.chain(contract.topics.iter().map(|topic| &topic.value));
     let renamed =
         names.find_map(|name| Some(contract.version.replace_in(name, next)).filter(|renamed| renamed != name));
-    renamed.unwrap_or_else(|| next.to_string())
+    renamed.unwrap_or_else(|| next.spoken())
 }
 
 impl Rules<'_> {
@@ -71,7 +72,7 @@ impl Rules<'_> {
         }
         let what = Finding::counted(changes.len(), "breaking");
         let message = match old.version == new.version {
-            true => format!("{} has {what} but is still {}", new.name, new.version),
+            true => format!("{} has {what} but is still {}", new.name, new.version.spoken()),
             false => format!(
                 "{} {} has {what} against {}",
                 new.name,
@@ -84,7 +85,11 @@ impl Rules<'_> {
             true => phrase(new.syntax.set_version, &next, self.today),
             false => {
                 let how = phrase(new.syntax.add_major, &next, self.today);
-                format!("keep {} as it was and publish {} beside it: {how}", old.version, next_name(new, &next))
+                format!(
+                    "keep {} as it was and publish {} beside it: {how}",
+                    old.version.spoken(),
+                    next_name(new, &next)
+                )
             }
         };
         if changes.iter().any(|change| change.kind == ChangeKind::EnumValueAdded) {
@@ -109,7 +114,7 @@ impl Rules<'_> {
         let changes: Vec<Change> = step.changes_at(Level::Minor).cloned().collect();
         let what = Finding::counted(changes.len(), "compatible");
         let message = match old.version == new.version {
-            true => format!("{} has {what} but is still {}", new.name, new.version),
+            true => format!("{} has {what} but is still {}", new.name, new.version.spoken()),
             false => format!("{} has {what}, and {} to {} is only a patch", new.name, old.version, new.version),
         };
         let help = phrase(new.syntax.set_version, &next, self.today) + &how_to_exclude(new);

@@ -45,12 +45,16 @@ impl Rules<'_> {
                     .dual_publish
                     .map(|how| format!(", or {}", phrase(how, version, date)))
                     .unwrap_or_default();
-                let message =
-                    format!("{} {} replaces {version}, which must stay published beside it", new.name, next.version);
+                let message = format!(
+                    "{} {} replaces {}, which must stay published beside it",
+                    new.name,
+                    next.version.spoken(),
+                    version.spoken()
+                );
                 let finding = Finding::new(
                     Rule::DualPublishRequired,
                     message,
-                    format!("keep the contract of {version} beside the new one{declare}"),
+                    format!("keep the contract of {} beside the new one{declare}", version.spoken()),
                 );
                 let repair =
                     Repair { old: Arc::clone(old), new: Arc::clone(new), version: new.version.clone(), keep_old: true };

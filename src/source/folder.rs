@@ -26,7 +26,7 @@ impl Tree {
         let real = file.canonicalize().context(file.display())?;
         let folder = real.parent().unwrap_or(&real);
         let own = entry(folder, &real)?.ok_or_else(|| Error::new(format!("{} is not a file", file.display())))?;
-        let path = own.path.clone();
+        let path = own.path.to_string();
         let neighbours = walk(folder).take(MOST_NEIGHBOURS).flatten().filter(|item| item.path() != real);
         let readable = neighbours.filter(|item| item.file_type().is_file() && std::fs::File::open(item.path()).is_ok());
         let entries = readable.filter_map(|item| entry(folder, item.path()).ok().flatten()).chain([own]).collect();

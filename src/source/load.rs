@@ -33,7 +33,7 @@ pub fn load<const N: usize>(trees: [&Tree; N], interest: &impl Interest) -> Resu
     for (side, tree) in trees.into_iter().enumerate() {
         for entry in &tree.entries {
             if entry.kind == EntryKind::Submodule {
-                sides[side].submodules.push(entry.path.clone());
+                sides[side].submodules.push(entry.path.to_string());
             } else if entry.kind == EntryKind::Symlink || interest.in_path(&entry.path) {
                 let key = (&entry.path, &entry.content, entry.kind == EntryKind::Symlink);
                 jobs.entry(key).or_insert(Job { entry, tree, sides: Vec::new() }).sides.push(side);
@@ -63,7 +63,7 @@ pub fn load<const N: usize>(trees: [&Tree; N], interest: &impl Interest) -> Resu
                     sides[side].symlinks.insert(file.path.clone(), file.text.clone());
                 }
                 Some(file) => sides[side].insert(Arc::clone(file)),
-                None => sides[side].passed_over.push(job.entry.path.clone()),
+                None => sides[side].passed_over.push(job.entry.path.to_string()),
             }
         }
     }

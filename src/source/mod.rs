@@ -6,6 +6,7 @@ mod folder;
 mod git;
 mod history;
 mod load;
+mod piece;
 mod revisions;
 mod tree;
 

@@ -83,6 +83,12 @@ impl Repository {
         if let Some(id) = self.ask(&arguments)? {
             return Ok(Revision { name: base.name.clone(), id });
         }
+        // A clone of depth 1 hides a commit's parents from git, but the commit still names them.
+        let commit = self.ask(&["cat-file", "commit", &heads[0].id])?.unwrap_or_default();
+        if commit.lines().take_while(|line| !line.is_empty()).any(|line| line.strip_prefix("parent ") == Some(&base.id))
+        {
+            return Ok(base.clone());
+        }
         Err(Error::new(format!("`{}` and `{}` have no merge base", base.name, heads[0].name)).help(if self.shallow {
             "this clone is shallow; fetch its history with `git fetch --unshallow origin`, or pass --no-merge-base"
         } else {

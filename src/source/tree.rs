@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::piece::Piece;
 use super::{Repository, Revision};
 use crate::error::{Context, Error, Result};
 
@@ -21,7 +22,7 @@ pub struct Tree {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Entry {
-    pub path: String,
+    pub path: Piece,
     pub kind: EntryKind,
     pub content: Content,
 }
@@ -35,18 +36,18 @@ pub(super) enum EntryKind {
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) enum Content {
-    Blob(String),
-    Disk(PathBuf),
+    Blob(Piece),
+    Disk(Arc<Path>),
 }
 
 impl Entry {
-    fn from_git(mode: &str, id: &str, path: &str) -> Self {
+    fn from_git(listing: &Arc<String>, mode: &str, id: &str, path: &str) -> Self {
         let kind = match mode {
             "120000" => EntryKind::Symlink,
             "160000" => EntryKind::Submodule,
             _ => EntryKind::File,
         };
-        Self { path: path.to_owned(), kind, content: Content::Blob(id.to_owned()) }
+        Self { path: Piece::of(listing, path), kind, content: Content::Blob(Piece::of(listing, id)) }
     }
 
     /// `None` if nothing that holds text is there.
@@ -61,15 +62,15 @@ impl Entry {
             }
             Err(error) => return Err(error).context(place.display()),
         };
-        Ok(Some(Self { path: path.to_owned(), kind, content: Content::Disk(place) }))
+        Ok(Some(Self { path: path.into(), kind, content: Content::Disk(place.into()) }))
     }
 }
 
 impl Tree {
     pub fn commit(repository: &Repository, revision: &Revision) -> Result<Self> {
-        let listing = repository.run(&["ls-tree", "-r", "-z", "--full-tree", &revision.id])?;
-        let listing = String::from_utf8_lossy(&listing);
-        let entries = records(&listing).map(|([mode, _, id], path)| Entry::from_git(mode, id, path)).collect();
+        let listing = listing(repository, &["ls-tree", "-r", "-z", "--full-tree", &revision.id])?;
+        let entries =
+            records(&listing).map(|([mode, _, id], path)| Entry::from_git(&listing, mode, id, path)).collect();
         Ok(Self::of(repository, &revision.name, Some(revision.id.clone()), entries))
     }
 
@@ -77,18 +78,21 @@ impl Tree {
     pub fn related_commit(&self, repository: &Repository, revision: &Revision) -> Result<Self> {
         let Some(own) = &self.commit else { return Self::commit(repository, revision) };
         let arguments = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", own, &revision.id, ":/"];
-        let differences = repository.run(&arguments)?;
-        let differences = String::from_utf8_lossy(&differences);
+        let differences = listing(repository, &arguments)?;
         let mut items = differences.split('\0');
         let mut changed = BTreeMap::new();
         while let (Some(header), Some(path)) = (items.next(), items.next()) {
             if let [_, mode, _, id, status] = header.split(' ').collect::<Vec<_>>()[..] {
-                changed.insert(path, (status != "D").then(|| Entry::from_git(mode, id, path)));
+                changed.insert(path, (status != "D").then(|| Entry::from_git(&differences, mode, id, path)));
             }
         }
-        let kept = self.entries.iter().filter(|entry| !changed.contains_key(entry.path.as_str()));
-        let mut entries: Vec<Entry> = kept.cloned().collect();
-        entries.extend(changed.into_values().flatten());
+        let (mut entries, mut rest) = (Vec::with_capacity(self.entries.len() + changed.len()), &self.entries[..]);
+        for (path, entry) in changed {
+            let (before, after) = rest.split_at(rest.partition_point(|known| &*known.path < path));
+            entries.extend(before.iter().cloned().chain(entry));
+            rest = &after[usize::from(after.first().is_some_and(|known| &*known.path == path))..];
+        }
+        entries.extend_from_slice(rest);
         Ok(Self::of(repository, &revision.name, Some(revision.id.clone()), entries))
     }
 
@@ -97,9 +101,9 @@ impl Tree {
         if !repository.has_working_tree {
             return Err(Error::new("this repository has no working tree").help("name a commit, such as HEAD"));
         }
-        let listing = repository.run(&["ls-files", "--stage", "-z", "--full-name", ":/"])?;
-        let listing = String::from_utf8_lossy(&listing);
-        let entries = records(&listing).map(|([mode, id, _], path)| Entry::from_git(mode, id, path)).collect();
+        let listing = listing(repository, &["ls-files", "--stage", "-z", "--full-name", ":/"])?;
+        let entries =
+            records(&listing).map(|([mode, id, _], path)| Entry::from_git(&listing, mode, id, path)).collect();
         Ok(Self::of(repository, "the staged files", None, entries))
     }
 
@@ -111,7 +115,7 @@ impl Tree {
         let (mut entries, dirty) = (staged?.entries, dirty?);
         let dirty = String::from_utf8_lossy(&dirty);
         let dirty: std::collections::BTreeSet<&str> = dirty.split_terminator('\0').collect();
-        entries.retain(|entry| !dirty.contains(entry.path.as_str()));
+        entries.retain(|entry| !dirty.contains(&*entry.path));
         for path in dirty {
             if !behind_symlink(&repository.root, path) {
                 entries.extend(Entry::on_disk(path.trim_end_matches('/'), repository.root.join(path))?);
@@ -127,11 +131,11 @@ impl Tree {
     }
 
     pub fn paths(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        self.entries.iter().map(|entry| entry.path.as_str())
+        self.entries.iter().map(|entry| &*entry.path)
     }
 
     pub(super) fn entry(&self, path: &str) -> Option<&Entry> {
-        self.entries.binary_search_by(|entry| entry.path.as_str().cmp(path)).ok().map(|index| &self.entries[index])
+        self.entries.binary_search_by(|entry| (*entry.path).cmp(path)).ok().map(|index| &self.entries[index])
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -155,8 +159,8 @@ impl Tree {
     pub fn changed_paths<'a>(&'a self, other: &'a Self) -> Vec<&'a str> {
         let (mut ours, mut theirs) = (self.entries.iter().peekable(), other.entries.iter().peekable());
         let mut changed = Vec::new();
-        while let Some(path) = ours.peek().into_iter().chain(theirs.peek()).map(|entry| entry.path.as_str()).min() {
-            if ours.next_if(|entry| entry.path == path) != theirs.next_if(|entry| entry.path == path) {
+        while let Some(path) = ours.peek().into_iter().chain(theirs.peek()).map(|entry| &*entry.path).min() {
+            if ours.next_if(|entry| &*entry.path == path) != theirs.next_if(|entry| &*entry.path == path) {
                 changed.push(path);
             }
         }
@@ -167,6 +171,11 @@ impl Tree {
     pub fn redirects(&self, path: &str) -> bool {
         self.entry(path).is_some_and(|entry| entry.kind != EntryKind::File)
     }
+}
+
+fn listing(repository: &Repository, arguments: &[&str]) -> Result<Arc<String>> {
+    let text = String::from_utf8(repository.run(arguments)?);
+    Ok(Arc::new(text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())))
 }
 
 /// Splits `a b c<TAB>path<NUL>`.

@@ -10,6 +10,8 @@ use crate::words::shorten;
 
 /// A heavier event is no help to a reader.
 const HEAVIEST_WITNESS: usize = 20_000;
+/// Once so many changes break one side of an event, further ones are taken at their word and get no witness.
+const MOST_CONFIRMED: usize = 50;
 
 /// Whether a change of this kind is worth a minor version even if it breaks nobody.
 pub fn stands_without_a_break(kind: ChangeKind) -> bool {
@@ -22,8 +24,9 @@ pub fn compare(walk: &mut Walk<Comparer<'_>>, old: SchemaId, new: SchemaId) -> V
     let root = Pair { old, new, sides: Sides::BOTH };
     walk.comparer.solver.start_event();
     let reached = walk.changes(root.clone());
+    let mut confirmed = [0; 2];
     let mut changes: Vec<Change> =
-        reached.into_iter().filter_map(|reached| walk.comparer.confirm(&root, reached)).collect();
+        reached.into_iter().filter_map(|reached| walk.comparer.confirm(&root, reached, &mut confirmed)).collect();
     if !walk.comparer.assumed {
         walk.comparer.check_whole(&root, &mut changes);
     }
@@ -31,12 +34,13 @@ pub fn compare(walk: &mut Walk<Comparer<'_>>, old: SchemaId, new: SchemaId) -> V
 }
 
 impl<'a> Comparer<'a> {
-    fn confirm(&mut self, root: &Pair<'a>, reached: Reached<Self>) -> Option<Change> {
+    fn confirm(&mut self, root: &Pair<'a>, reached: Reached<Self>, confirmed: &mut [usize; 2]) -> Option<Change> {
         let Reached { mut change, proof: Proof { goals, firm }, pair, trail } = reached;
         let claimed = change.breaks;
         let mut breaks = Sides::NONE;
         for side in (claimed & pair.sides).each() {
             let outcome = match (&goals[side as usize], &trail) {
+                _ if confirmed[side as usize] >= MOST_CONFIRMED => Outcome::Unknown,
                 (Some(goal), Some(trail)) => match self.solver.find(self.embed(side, &pair, trail, Some(goal))) {
                     // If the assumptions leave the writer no event at all, they prove nothing.
                     Outcome::Empty if self.assumed && !firm && self.is_unwritable(side, root) => Outcome::Unknown,
@@ -46,6 +50,7 @@ impl<'a> Comparer<'a> {
             };
             if firm || outcome != Outcome::Empty {
                 breaks = breaks | side.into();
+                confirmed[side as usize] += 1;
             }
             if let Outcome::Found(event) = outcome {
                 change.witnesses.extend(self.checked(root, side, event));

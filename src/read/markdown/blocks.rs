@@ -118,7 +118,7 @@ pub fn blocks(source: &str) -> Vec<Block> {
 }
 
 /// Mends what people type and Markdown would misread, keeping every offset: front matter, non-breaking spaces,
-/// a blank line within a table, and `|` in a code span.
+/// a tab or a blank line within a table, and `|` in a code span.
 fn as_meant(source: &str) -> String {
     let mut text = source.replace('\u{a0}', "  ");
     if let Some(matter) =
@@ -148,7 +148,11 @@ fn as_meant(source: &str) -> String {
         let (mut in_code, mut previous) = (false, ' ');
         for character in line.chars() {
             in_code ^= balanced && character == '`';
-            mended.push(if in_code && character == '|' && previous != '\\' { PIPE } else { character });
+            mended.push(match character {
+                '|' if in_code && previous != '\\' => PIPE,
+                '\t' => ' ',
+                other => other,
+            });
             previous = character;
         }
         last_row_end = line.ends_with('\n').then(|| mended.len() - 1);

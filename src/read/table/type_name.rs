@@ -43,7 +43,8 @@ impl From<Base> for TypeName {
 impl TypeName {
     /// `None` if it nests past the limit.
     pub fn parse(text: &str) -> Option<Self> {
-        parse(&text.replace('`', ""), 0)
+        // Each level reads the whole rest again, so the brackets are counted first.
+        (text.matches(['<', '[', '(']).count() <= MAX_DEPTH).then(|| parse(&text.replace('`', ""), 0))?
     }
 
     pub fn known(kinds: Kinds) -> Self {
@@ -124,9 +125,7 @@ fn parse(text: &str, depth: usize) -> Option<TypeName> {
         }
         return Some(name);
     }
-    if text.matches(['<', '[', '(']).count() > MAX_DEPTH {
-        return None;
-    }
+
     Some(literal(text).map_or_else(|| simple(text), |value| Base::Values(vec![value])).into())
 }
 

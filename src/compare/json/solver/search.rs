@@ -19,7 +19,8 @@ pub struct Branch<'a> {
     pub declared: Option<BTreeSet<&'a str>>,
     /// Each with whether it is already branched on.
     choices: Vec<(Rc<[Goal<'a>]>, bool)>,
-    seen: IndexSet<(Node<'a>, bool, bool), FxBuildHasher>,
+    /// The assertions that fail and those that hold, each with whether under the contract's assumptions.
+    seen: [IndexSet<(Node<'a>, bool), FxBuildHasher>; 2],
 }
 
 impl<'a> Branch<'a> {
@@ -103,20 +104,21 @@ impl<'a> Solver<'a> {
     pub(super) fn search(&mut self, goal: &[Term<'a>], kind: Kinds) -> Outcome {
         let declared = (kind == Kinds::OBJECT).then(|| declared_names(goal)).flatten();
         self.enter(
-            &mut Branch { kind, facts: Vec::new(), declared, choices: Vec::new(), seen: IndexSet::default() },
+            &mut Branch { kind, facts: Vec::new(), declared, choices: Vec::new(), seen: Default::default() },
             goal,
         )
     }
 
     fn enter(&mut self, branch: &mut Branch<'a>, goal: &[Term<'a>]) -> Outcome {
-        let (facts, choices, seen) = (branch.facts.len(), branch.choices.len(), branch.seen.len());
+        let (facts, choices, seen) =
+            (branch.facts.len(), branch.choices.len(), branch.seen.each_ref().map(IndexSet::len));
         let outcome = match self.assume(branch, goal) {
             true => self.deeper(Outcome::Unknown, |solver| solver.choose(branch)),
             false => Outcome::Empty,
         };
         branch.facts.truncate(facts);
         branch.choices.truncate(choices);
-        branch.seen.truncate(seen);
+        branch.seen.iter_mut().zip(seen).for_each(|(nodes, length)| nodes.truncate(length));
         outcome
     }
 
@@ -180,11 +182,11 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Adds the goal to the branch. False if that is a plain contradiction.
+    /// Adds the goal to the branch. False if that is a plain contradiction. It stops when the budget is spent,
+    /// and then nothing further is concluded.
     fn assume(&mut self, branch: &mut Branch<'a>, goal: &[Term<'a>]) -> bool {
         let mut waiting: Vec<Term<'a>> = goal.iter().rev().cloned().collect();
-        while let Some(term) = waiting.pop() {
-            self.spend(1);
+        while let Some(term) = waiting.pop().filter(|_| self.spend(1)) {
             let needs = match term {
                 Term::Schema { node, holds, assumed } => match self.unfold(branch, node, holds, assumed) {
                     Some(terms) => {
@@ -225,14 +227,12 @@ impl<'a> Solver<'a> {
             );
             return holds.then(Vec::new);
         }
-        if !branch.seen.insert((node, holds, assumed)) {
+        if !branch.seen[usize::from(holds)].insert((node, assumed)) {
             return Some(Vec::new());
         }
-        self.spend(branch.seen.len() / 64);
-        let mut opposed = branch
-            .seen
-            .iter()
-            .filter(|other| other.1 != holds && (other.2 == assumed || if holds { other.2 } else { assumed }));
+        let opposite = &branch.seen[usize::from(!holds)];
+        self.spend(opposite.len() / 32);
+        let mut opposed = opposite.iter().filter(|other| other.1 == assumed || if holds { other.1 } else { assumed });
         if opposed.any(|other| self.same(node, other.0)) {
             return None;
         }

@@ -1,0 +1,93 @@
+"""Running evcompat, and handing its verdict to the log, the summary, the outputs and the pull request."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import base
+import comment
+import runner
+from clone import Clone
+
+
+@dataclass
+class Verdict:
+    exit_code: int
+    markdown: str
+    worth_a_comment: bool
+
+
+def run() -> int:
+    event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_text())
+    comments = runner.chosen("comment", "true", "false") == "true"
+    try:
+        verdict = judge(event)
+    except runner.CannotCheck as failure:
+        runner.annotate("error", str(failure))
+        runner.output("ok", "false")
+        as_code = "".join(f"    {line}\n" for line in str(failure).splitlines())
+        verdict = Verdict(runner.CANNOT_CHECK, f"## ❌ Event contracts could not be checked\n\n{as_code}", False)
+    runner.summarise(verdict.markdown)
+    if comments and "pull_request" in event:
+        comment.keep_current(event["pull_request"]["number"], verdict.markdown, verdict.worth_a_comment)
+    return verdict.exit_code
+
+
+def options(**values: str) -> list[str]:
+    """Each in one argument, so that no value is read as another option."""
+    return [f"--{name.replace('_', '-')}={value}" for name, value in values.items() if value]
+
+
+def release_arguments(clone: Clone, tag: str) -> list[str]:
+    clone.fetch_releases()
+    prefix = runner.given("tag-prefix")
+    version = runner.given("version") or (tag if re.match(re.escape(prefix) + r"v?\d+\.\d+\.\d+", tag) else "")
+    return ["release", *options(tag_prefix=prefix, **{"from": runner.given("base")}), "--", *filter(None, [version])]
+
+
+def diff_arguments(clone: Clone, event: base.Event) -> list[str]:
+    paths = filter(None, map(str.strip, runner.given("paths").splitlines()))
+    return ["diff", *base.arguments(clone, event), "HEAD", "--", *paths]
+
+
+def judge(event: base.Event) -> Verdict:
+    clone = Clone(Path(os.environ["GITHUB_WORKSPACE"], runner.given("working-directory")), runner.given("token"))
+    tag = os.environ["GITHUB_REF"].partition("refs/tags/")[2]
+    releasing = runner.chosen("command", *(["release", "diff"] if tag else ["diff", "release"])) == "release"
+    command, *arguments = release_arguments(clone, tag) if releasing else diff_arguments(clone, event)
+
+    folder = Path(tempfile.mkdtemp(prefix="evcompat-report-", dir=os.environ["RUNNER_TEMP"]))
+    files = {name: folder / f"report.{name}" for name in ["json", "markdown", "text"]}
+    if runner.given("sarif"):
+        files["sarif"] = clone.folder / runner.given("sarif")
+    settings = options(
+        format="github",
+        fail_on=runner.chosen("fail-on", "error", "warning", "never"),
+        config=runner.given("config"),
+        config_ref=runner.given("config-ref") and clone.obtain(runner.given("config-ref")),
+    )
+    outputs = [f"--output={name}={path}" for name, path in files.items()]
+    done = clone.execute(os.environ["PROGRAM"], command, *settings, *outputs, *arguments)
+    if done.returncode not in (0, 1):
+        raise runner.CannotCheck(done.stderr.strip() or f"evcompat ended with the code {done.returncode}")
+
+    runner.log(files["text"].read_text())
+    print(done.stdout, end="")
+    report = json.loads(files["json"].read_text())
+    runner.output("ok", json.dumps(report["ok"]))
+    runner.output("level", report["level"])
+    runner.output("report", str(files["json"]))
+    runner.output("next-version", report.get("release", {}).get("next", ""))
+    return Verdict(done.returncode, files["markdown"].read_text(), touches_contracts(report))
+
+
+def touches_contracts(report: Any) -> bool:
+    """Warnings alone may be about files that the change leaves as they were."""
+    caused = (f for f in report["findings"] if f["severity"] != "warning" or f["rule"] == "config-changed")
+    return bool(report["events"]) or any(caused)

@@ -1,0 +1,113 @@
+"""Annotations, the summary, the outputs and the comment."""
+
+from __future__ import annotations
+
+import json
+
+import comment
+import pytest
+from conftest import Shop, message
+
+
+def test_a_break_is_annotated_summarised_and_commented(broken: Shop) -> None:
+    result = broken.pull_request(sarif="reports/events.sarif")
+    assert (result.code, result.outputs["ok"], result.outputs["level"]) == (1, "false", "major")
+    [annotation] = result.commands()
+    assert annotation.startswith("::error file=paid.proto,line=4,title=major-bump-required::")
+    [body] = broken.github.bodies()
+    assert "`amount` changed type" in result.summary and body.endswith(result.summary)
+    sarif = json.loads((broken.workspace / "reports/events.sarif").read_text())
+    assert sarif["runs"][0]["results"][0]["ruleId"] == "major-bump-required"
+
+
+def test_the_comment_is_found_on_a_later_page_and_updated_when_mended(broken: Shop) -> None:
+    for _ in range(230):
+        broken.github.add("Looks good", "User")
+    broken.pull_request()
+    broken.set_fields("paid", "int32 amount = 1;")
+    broken.commit("code.txt", "")
+    assert broken.pull_request().code == 0
+    [body] = broken.github.bodies()
+    assert "passed" in body
+
+
+def test_a_copy_of_the_comment_is_left_alone(broken: Shop) -> None:
+    broken.pull_request()
+    copied = broken.github.comments.pop()["body"] + " copied"
+    broken.github.add(copied, "User")
+    broken.pull_request()
+    assert broken.github.comments[0]["body"] == copied and len(broken.github.bodies()) == 1
+
+
+def test_no_comment_if_no_contract_is_touched_or_none_is_wanted(shop: Shop) -> None:
+    shop.commit("old.proto", "message {")
+    shop.switch("change", "main")
+    shop.commit("code.txt", "")
+    assert shop.pull_request().outputs["level"] == "none"
+    shop.set_fields("paid", "string amount = 1;")
+    assert shop.pull_request(comment="false").code == 1
+    assert shop.github.comments == []
+
+
+def test_each_job_has_its_own_comment(broken: Shop) -> None:
+    broken.set_fields("sent", "int32 weight = 1; string note = 2;")
+    assert [broken.pull_request(paths=path).code for path in ["paid.proto", "sent.proto", "paid.proto"]] == [1, 0, 1]
+    assert len(broken.github.bodies()) == 2
+
+
+def test_a_read_only_token_loses_only_the_comment(broken: Shop) -> None:
+    broken.github.read_only = True
+    result = broken.pull_request()
+    assert result.code == 1 and "pull-requests: write" in result.commands()[-1]
+    broken.set_fields("paid", "int32 amount = 1; string note = 2;")
+    assert broken.pull_request().code == 0
+
+
+def test_a_server_error_is_tried_again_without_a_second_comment(broken: Shop) -> None:
+    broken.github.failures = [502]
+    result = broken.pull_request()
+    assert (result.code, len(result.commands()), len(broken.github.bodies())) == (1, 1, 1)
+
+
+def test_a_huge_report_fits_into_a_comment(shop: Shop, monkeypatch: pytest.MonkeyPatch) -> None:
+    events = "".join(f"message E{number} {{ optional int32 a = 1; }}\n" for number in range(600))
+    shop.commit("many.proto", events)
+    shop.switch("change", "main")
+    shop.commit("many.proto", events.replace("int32", "bool"))
+    assert shop.pull_request().code == 1
+    assert "cut for size" in shop.github.bodies()[0]
+
+    monkeypatch.setenv("GITHUB_WORKFLOW", "CI")
+    monkeypatch.setenv("GITHUB_JOB", "contracts")
+    fitted = comment.fitted("строка\n" * 20_000)
+    assert len(fitted) <= 65_536 and fitted.endswith(comment.CUT_NOTICE)
+
+
+def test_fail_on_never_hides_a_break_but_not_a_check_that_could_not_run(broken: Shop) -> None:
+    result = broken.pull_request(fail_on="never")
+    assert (result.code, result.outputs["ok"]) == (0, "false")
+    broken.commit("paid.proto", message("paid", "string amount = ;"))
+    result = broken.pull_request(fail_on="never")
+    assert (result.code, result.outputs["ok"]) == (2, "false")
+    assert "paid.proto:4" in result.commands()[0] and "could not be checked" in broken.github.bodies()[0]
+
+
+def test_configuration_can_come_from_a_file_or_from_the_base(broken: Shop) -> None:
+    broken.commit("lax.toml", '[rules]\nmajor-bump-required = "off"\n')
+    assert broken.pull_request(config="lax.toml").code == 0
+    broken.commit("evcompat.toml", '[rules]\nmajor-bump-required = "off"\n')
+    assert [broken.pull_request(config_ref=ref).code for ref in ["", "main"]] == [0, 1]
+
+
+def test_paths_are_taken_from_the_working_directory(broken: Shop) -> None:
+    (broken.origin / "ci").mkdir()
+    broken.commit("ci/lax.toml", '[rules]\nmajor-bump-required = "warning"\n')
+    assert "file=paid.proto" in broken.pull_request(working_directory="ci", config="lax.toml").commands()[0]
+
+
+@pytest.mark.parametrize("name", ["command", "fail_on", "comment", "working_directory", "config"])
+def test_a_wrong_input_is_named_and_stays_text(broken: Shop, name: str) -> None:
+    result = broken.pull_request(**{name: "$(mkdir made)\n::warning::x"})
+    [annotation] = result.commands()
+    assert result.code == 2 and annotation.startswith("::error title=evcompat::") and "mkdir made" in annotation
+    assert not (broken.workspace / "made").exists()

@@ -1,0 +1,110 @@
+#!/usr/bin/env python3
+"""Measure evcompat beside `buf breaking` and git, and print the tables of docs/performance.md.
+
+Needs cargo, git, npm and GNU time.
+"""
+
+from __future__ import annotations
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import repositories
+
+PROJECT = Path(__file__).resolve().parent.parent
+BUF_PACKAGE = "@bufbuild/buf@1.76.0"
+BUF_FOUND_A_BREAK = 100
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3g} s, {self.megabytes:,.0f} MB"
+
+
+def measure(folder: Path, command: list[str], exit_code: int, runs: int) -> Cost:
+    """The median time, and the median peak memory of the command's largest process."""
+    seconds, megabytes = [], []
+    for _ in range(runs):
+        start = time.perf_counter()
+        # A child of this script would count the script's own memory as its peak.
+        timed = ["time", "--format=%M", *command]
+        done = subprocess.run(timed, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        seconds.append(time.perf_counter() - start)
+        if done.returncode != exit_code:
+            sys.exit(f"{' '.join(command)} exited with {done.returncode}, not {exit_code}:\n{done.stderr}")
+        megabytes.append(int(done.stderr.split()[-1]) / 1024)
+    return Cost(statistics.median(seconds), statistics.median(megabytes))
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def beside_buf(evcompat: str, scratch: Path) -> None:
+    subprocess.run(["npm", "install", "--silent", "--prefix", scratch, BUF_PACKAGE], check=True)
+    # The package's own command is a Node.js wrapper, whose start-up is not buf's cost.
+    buf = str(next(scratch.glob("node_modules/@bufbuild/buf-*/bin/buf")))
+    folder = repositories.google_apis(scratch)
+    header("Change", "evcompat", "buf", "Time, buf / evcompat", "Memory, buf / evcompat")
+    for label, branch, narrowing in [
+        ("One field", "one-field", []),
+        ("Every file", "every-file", []),
+        ("One field, buf given `--path`", "one-field", ["--path", repositories.RETYPED_FILE]),
+    ]:
+        breaks = branch == "one-field"
+        subprocess.run(["git", "checkout", "--quiet", "--force", branch], cwd=folder, check=True)
+        ours = measure(folder, [evcompat, "diff", "main", "HEAD"], int(breaks), 11)
+        command = [buf, "breaking", "--against", ".git#branch=main", *narrowing]
+        theirs = measure(folder, command, BUF_FOUND_A_BREAK if breaks else 0, 3)
+        row(label, ours, theirs, f"{theirs.seconds / ours.seconds:.1f}", f"{theirs.megabytes / ours.megabytes:.1f}")
+
+
+def beside_git(evcompat: str, scratch: Path) -> None:
+    folder = repositories.monorepo(scratch)
+    ours = measure(folder, [evcompat, "diff", "main", "change"], 0, 21)
+    listing = measure(folder, ["git", "ls-tree", "-r", "change"], 0, 21)
+    header("evcompat", "`git ls-tree -r`", "Time, evcompat / git")
+    row(ours, listing, f"{ours.seconds / listing.seconds:.1f}")
+
+
+def growth(evcompat: str, scratch: Path) -> None:
+    header("Format", "1,000 events", "10,000 events", "Time ratio", "Memory ratio")
+    for name in repositories.FORMATS:
+        folders = (repositories.broken_events(scratch, name, events) for events in (1_000, 10_000))
+        few, many = (measure(folder, [evcompat, "diff", "main", "change"], 1, 5) for folder in folders)
+        row(name, few, many, f"{many.seconds / few.seconds:.1f}", f"{many.megabytes / few.megabytes:.1f}")
+
+
+def main() -> None:
+    parts = {"buf": beside_buf, "monorepo": beside_git, "growth": growth}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts, help="run one part")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="build the repositories in this new folder")
+    options = parser.parse_args()
+    target = PROJECT / "target"
+    subprocess.run(["cargo", "build", "--release", "--locked", "--target-dir", target], cwd=PROJECT, check=True)
+    with tempfile.TemporaryDirectory() as temporary:
+        scratch = (options.keep or Path(temporary)).resolve()
+        scratch.mkdir(exist_ok=True)
+        for name in [options.only] if options.only else parts:
+            parts[name](str(target / "release" / "evcompat"), scratch)
+
+
+if __name__ == "__main__":
+    main()

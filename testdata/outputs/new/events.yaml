@@ -1,0 +1,15 @@
+events:
+  - name: shop.order.placed
+    version: "1.0"
+    consumers: [stock]
+    payload:
+      quantity: int?
+  - name: shop.order.rated
+    version: "1.0"
+    payload:
+      stars: int
+  - name: shop.user.joined
+    version: "1.1"
+    payload:
+      id: uuid
+      email: string?

@@ -1,0 +1,23 @@
+events:
+  - name: shop.order.paid
+    version: "1.0"
+    status: deprecated
+    sunset: 2030-01-01
+    owner: orders
+    consumers: [ledger, mail]
+    topic: orders
+    key: orderId
+    payload:
+      orderId: uuid
+      amount: number
+      note: string?
+  - name: shop.order.paid
+    version: "2.0"
+    owner: orders
+    consumers: [ledger]
+    topic: orders
+    key: orderId
+    payload:
+      orderId: uuid
+      amount: string
+      note: string?

@@ -1,0 +1,10 @@
+events:
+  - name: shop.order.paid
+    version: "1.0"
+    consumers: [ledger, mail]
+    topic: orders
+    key: orderId
+    payload:
+      orderId: uuid
+      amount: number
+      note: string?

@@ -1,0 +1,16 @@
+events:
+  - name: shop.order.paid
+    version: "1.0"
+    owner: orders
+    consumers: [ledger, mail]
+    topic: orders
+    key: orderId
+    payload:
+      orderId: uuid
+      amount: number
+      note: string?
+  - name: shop.order.refunded
+    version: "1.0"
+    status: deprecated
+    sunset: 2030-01-01
+    payload: {orderId: uuid}

@@ -1,0 +1,11 @@
+events:
+  - name: shop.order.paid
+    version: "1.8"
+    owner: orders
+    consumers: [ledger, mail]
+    topic: orders
+    key: orderId
+    payload:
+      orderId: uuid
+      amount: number
+      note: string?

@@ -1,0 +1,12 @@
+//! Tests of the program as users run it. They are one binary, so that they link once.
+
+mod examples;
+mod fixtures;
+mod limits;
+mod outputs;
+mod properties;
+mod repositories;
+mod saved_files;
+mod scenarios;
+mod skipped_work;
+mod support;

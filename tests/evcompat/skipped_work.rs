@@ -1,0 +1,51 @@
+//! In a large repository a change that touches no contract is passed unread. That never changes a verdict.
+
+use crate::support::{Folder, ORDER_PROTO};
+
+#[test]
+fn skipping_gives_the_verdict_of_checking_everything() {
+    let contracts = [
+        ("order.proto", ORDER_PROTO),
+        ("events.yaml", "events:\n  - {name: paid, payload: {a: {$ref: parts/a.json}, b: {$ref: parts/any.json}}}\n"),
+        ("parts/a.json", r#"{"maxLength": 3}"#),
+        ("parts/any.json", "{}"),
+        ("data/rows.json", r#"[{"id": 1, "name": "first"}]"#),
+        ("docs/guide.md", "# Guide\n"),
+    ];
+    let code = (0..5_000).map(|number| (format!("src/{number}.go"), ""));
+    let repository = Folder::repository(contracts.map(|(path, text)| (path.to_owned(), text)).into_iter().chain(code));
+    let contract = "# Event Contract: a.b\n\n| Field | Type |\n|---|---|\n| token | string |\n";
+    for (path, text, skipped) in [
+        ("src/1.go", Some("package main"), true),
+        ("src/1.go", None, true),
+        ("data/rows.json", Some(r#"[{"id": 2, "name": "second"}]"#), true),
+        ("docs/guide.md", Some("# A longer guide\n"), true),
+        ("docs/guide.md", Some(contract), false),
+        ("order.proto", None, false),
+        ("events.yaml", Some("nothing: here\n"), false),
+        ("parts/a.json", Some(r#"{"maxLength": 2}"#), false),
+        ("parts/a.json", Some(r#"{"unrelated": "words"}"#), false),
+        ("parts/a.json", None, false),
+        ("parts/any.json", Some("false"), false),
+        ("evcompat.toml", Some("exclude = [\"order.proto\"]"), false),
+    ] {
+        repository.git("reset --hard main");
+        text.map_or_else(|| repository.delete(path), |text| repository.write(path, text));
+        repository.commit();
+        // Failing on warnings makes it read everything.
+        let [quick, thorough] = ["error", "warning"]
+            .map(|level| repository.run(&format!("diff main HEAD --format json --fail-on {level}")));
+        assert_eq!(quick.has("touches no contract"), skipped, "{path}: {text:?}");
+        assert!(!thorough.has("touches no contract"));
+        assert_eq!(quick.err, thorough.err);
+        for key in ["ok", "level", "events", "findings"].into_iter().filter(|_| quick.code != 2) {
+            assert_eq!(quick.json()[key], thorough.json()[key], "{path}: {text:?}");
+        }
+    }
+}
+
+#[test]
+fn a_large_repository_without_contracts_is_still_an_error() {
+    let repository = Folder::repository((0..5_001).map(|number| (format!("src/{number}.go"), "")));
+    repository.run("diff main HEAD").exits(2).says("no event contracts");
+}
