@@ -62,9 +62,6 @@ runs:
     - id: locate
       shell: bash
       run: sh "$GITHUB_ACTION_PATH/action/step.sh" locate
-      env:
-        ACTION_REPOSITORY: ${{ github.action_repository }}
-        ACTION_REF: ${{ github.action_ref }}
 
     - id: restore
       if: steps.locate.outputs.cache-key != ''

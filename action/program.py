@@ -6,6 +6,7 @@ import hashlib
 import http.client
 import io
 import os
+import re
 import shutil
 import subprocess
 import tarfile
@@ -59,9 +60,12 @@ def fetch(url: str) -> bytes:
 
 
 def download(program: Path) -> bool:
-    repository, ref, target = os.environ["ACTION_REPOSITORY"], os.environ["ACTION_REF"], TARGETS.get(platform())
-    if not (repository and ref and target):
+    # Inside another composite action, `github.action_ref` is that one's. The folder's name is always our own.
+    found = re.search("/_actions/([^/]+/[^/]+)/(.+)", Path(os.environ["GITHUB_ACTION_PATH"]).as_posix())
+    target = TARGETS.get(platform())
+    if not (found and target):
         return False
+    repository, ref = found.groups()
     release = f"{os.environ['GITHUB_SERVER_URL']}/{repository}/releases/download/{urllib.parse.quote(ref)}"
     url = f"{release}/evcompat-{target}.tar.gz"
     try:

@@ -46,7 +46,6 @@ def run(inputs: dict[str, str], github: dict[str, str], environment: dict[str, s
     output, summary = files / "output", files / "summary"
     summary.touch()
     environment |= {
-        "GITHUB_ACTION_PATH": str(ACTION),
         "GITHUB_OUTPUT": str(output),
         "GITHUB_STEP_SUMMARY": str(summary),
     }

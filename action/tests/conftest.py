@@ -47,7 +47,9 @@ class Shop:
             (self.tools / tool).symlink_to(shutil.which(tool) or tool)
         (self.tools / "python3").symlink_to(sys.executable)
         (self.tools / "evcompat").symlink_to(PROGRAM)
-        self.action_ref = {"action_repository": "", "action_ref": ""}
+        self.action = scratch / "_actions/acme/evcompat/v1.0.0"
+        self.action.parent.mkdir(parents=True)
+        self.action.symlink_to(composite.ACTION)
         self.git("init", "--quiet", "--initial-branch=main")
         self.set_fields("sent", "int32 weight = 1;")
         self.first = self.set_fields("paid", "int32 amount = 1;")
@@ -95,6 +97,7 @@ class Shop:
         environment = {
             **GIT_ENVIRONMENT,
             "PATH": str(self.tools),
+            "GITHUB_ACTION_PATH": str(self.action),
             "GITHUB_API_URL": self.github.url,
             "GITHUB_SERVER_URL": self.github.url,
             "GITHUB_EVENT_NAME": name,
@@ -110,7 +113,7 @@ class Shop:
             "RUNNER_TEMP": str(temporary),
         }
         named = {key.replace("_", "-"): value for key, value in inputs.items()}
-        result = composite.run(named, {"token": TOKEN, **self.action_ref}, environment, self.cache)
+        result = composite.run(named, {"token": TOKEN}, environment, self.cache)
         assert "Traceback" not in result.log and TOKEN not in result.log, result.log
         return result
 

@@ -20,7 +20,6 @@ LAUNCHER = f'#!/bin/sh\nexec "{PROGRAM}" "$@"\n'.encode()
 @pytest.fixture
 def bare(broken: Shop) -> Shop:
     (broken.tools / "evcompat").unlink()
-    broken.action_ref = {"action_repository": "acme/evcompat", "action_ref": "v1.0.0"}
     return broken
 
 

@@ -1,5 +1,6 @@
 //! Tests of the program as users run it. They are one binary, so that they link once.
 
+mod docs;
 mod examples;
 mod fixtures;
 mod limits;

@@ -1,0 +1,76 @@
+//! The documentation says what the program does.
+
+use crate::support::{Folder, evcompat, files_in, project};
+
+fn read(path: &str) -> String {
+    std::fs::read_to_string(project(path)).unwrap()
+}
+
+fn pages() -> Vec<(String, String)> {
+    let docs = files_in(&project("docs")).into_iter().map(|(name, _)| format!("docs/{name}"));
+    let paths =
+        docs.chain(["README.md", "CONTRIBUTING.md", "examples/README.md", "testdata/README.md"].map(str::to_owned));
+    paths.filter(|path| path.ends_with(".md")).map(|path| (path.clone(), read(&path))).collect()
+}
+
+#[test]
+fn generated_files_are_current() {
+    for (path, command) in [("docs/rules.md", "explain --markdown"), ("evcompat.schema.json", "init --schema")] {
+        assert!(read(path) == evcompat(&project(""), command).out, "run `cargo run -- {command} > {path}`");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_walkthrough_runs_and_the_readme_shows_its_output() {
+    use crate::support::{Run, isolated, program};
+    let run = Run::of(isolated(project("examples/walkthrough.sh"), &project("")).env("EVCOMPAT", program())).exits(0);
+    let readme = read("README.md");
+    run.says(readme.split("```console\n").nth(1).unwrap().split("```").next().unwrap());
+}
+
+#[test]
+fn every_configuration_in_the_docs_is_valid_for_the_program_and_for_editors() {
+    let validator = jsonschema::validator_for(&serde_json::from_str(&read("evcompat.schema.json")).unwrap()).unwrap();
+    let mut seen = 0;
+    for (path, page) in pages() {
+        for config in page.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next()) {
+            let folder = Folder::new();
+            folder.write("contracts/a.proto", crate::support::ORDER_PROTO);
+            folder.write("evcompat.toml", config);
+            folder.run("list").exits(0);
+            assert!(validator.is_valid(&toml::from_str(config).unwrap()), "{path}: {config}");
+            seen += 1;
+        }
+    }
+    assert!(seen > 2);
+}
+
+#[test]
+fn the_example_on_each_formats_page_is_read_as_that_format() {
+    let pages: Vec<_> = pages().into_iter().filter(|(path, _)| path.starts_with("docs/formats/")).collect();
+    assert_eq!(pages.len(), 7);
+    let file = regex::Regex::new(r"(?s)`([\w./-]+)`:\n\n```\w+\n(.*?)```").unwrap();
+    for (path, page) in pages {
+        let folder = Folder::new();
+        for found in file.captures_iter(&page) {
+            folder.write(&found[1], &found[2]);
+        }
+        let listed = folder.run("list --format json").exits(0).json();
+        assert_eq!(
+            path,
+            format!("docs/formats/{}.md", crate::support::text(&listed["events"][0]["versions"][0]["format"]))
+        );
+        folder.run("lint --fail-on warning").exits(0);
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    let link = regex::Regex::new(r"\]\(([\w./-]+)[#)]").unwrap();
+    for (path, page) in pages() {
+        for found in link.captures_iter(&page) {
+            assert!(project(&path).with_file_name(&found[1]).exists(), "{path}: {}", &found[1]);
+        }
+    }
+}
