@@ -13,10 +13,12 @@ Event = dict[str, Any]
 
 def arguments(clone: Clone, event: Event) -> list[str]:
     """The base and its options, with everything fetched that they need."""
-    if runner.given("base"):
-        return from_merge_base(clone, runner.given("base"))
+    named = runner.given("base")
     if "pull_request" in event:
-        return of_pull_request(clone, event["pull_request"])
+        return of_pull_request(clone, event["pull_request"], named)
+    # A push to the named base itself would be compared with itself.
+    if named and not ("before" in event and event["ref"] == "refs/heads/" + named.removeprefix("origin/")):
+        return from_merge_base(clone, named)
     if "merge_group" in event:
         return from_tip(clone, event["merge_group"]["base_sha"])
     if event.get("before", "").strip("0") and event["ref"].startswith("refs/heads/"):
@@ -42,19 +44,19 @@ def default_branch(clone: Clone, event: Event) -> str:
     return clone.commit("FETCH_HEAD")
 
 
-def of_pull_request(clone: Clone, pull_request: Event) -> list[str]:
+def of_pull_request(clone: Clone, pull_request: Event, named: str) -> list[str]:
     own_head, parents = pull_request["head"]["sha"], clone.parents()
     made_by_github = os.environ["GITHUB_EVENT_NAME"] != "pull_request_target" and clone.head == os.environ["GITHUB_SHA"]
-    if clone.head != own_head and (made_by_github or own_head in parents[1:]):
-        # The payload's `base.sha` can lag behind this parent, and would blame the change for other people's.
-        return [clone.obtain(parents[0])]
-    tip = clone.obtain(f"origin/{pull_request['base']['ref']}")
-    if clone.merge_base(tip) == clone.head != own_head:
+    is_merge = clone.head != own_head and (made_by_github or own_head in parents[1:])
+    if not is_merge and clone.merge_base(clone.obtain(own_head)) != own_head:
         raise runner.CannotCheck(
-            "the base branch is checked out, not the pull request; "
+            "what is checked out does not hold the pull request; "
             f"give actions/checkout `ref: refs/pull/{pull_request['number']}/merge`"
         )
-    return [tip]
+    if is_merge and not named:
+        # The payload's `base.sha` can lag behind this parent, and would blame the change for other people's.
+        return [clone.obtain(parents[0])]
+    return from_merge_base(clone, named or f"origin/{pull_request['base']['ref']}")
 
 
 def of_push(clone: Clone, event: Event) -> list[str]:

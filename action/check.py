@@ -58,6 +58,10 @@ def diff_arguments(clone: Clone, event: base.Event) -> list[str]:
 
 def judge(event: base.Event) -> Verdict:
     clone = Clone(Path(os.environ["GITHUB_WORKSPACE"], runner.given("working-directory")), runner.given("token"))
+    if fork := event.get("pull_request", {}).get("head", {}).get("repo"):
+        clone.distrust(fork["full_name"])
+    # First, since a fetch of depth 1 would cut the history that the base needs.
+    config_ref = runner.given("config-ref") and clone.obtain(runner.given("config-ref"))
     tag = os.environ["GITHUB_REF"].partition("refs/tags/")[2]
     releasing = runner.chosen("command", *(["release", "diff"] if tag else ["diff", "release"])) == "release"
     command, *arguments = release_arguments(clone, tag) if releasing else diff_arguments(clone, event)
@@ -70,7 +74,7 @@ def judge(event: base.Event) -> Verdict:
         format="github",
         fail_on=runner.chosen("fail-on", "error", "warning", "never"),
         config=runner.given("config"),
-        config_ref=runner.given("config-ref") and clone.obtain(runner.given("config-ref")),
+        config_ref=config_ref,
     )
     outputs = [f"--output={name}={path}" for name, path in files.items()]
     done = clone.execute(os.environ["PROGRAM"], command, *settings, *outputs, *arguments)

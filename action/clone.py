@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -23,7 +24,14 @@ class Clone:
         if found.returncode != 0:
             raise CannotCheck(f"run actions/checkout first; git says: {found.stderr.strip()}")
         self.head = found.stdout.strip()
+        self.remote = "origin"
         self.authorise(token)
+
+    def distrust(self, fork: str) -> None:
+        """If a pull request's fork is checked out, take branches from the workflow's own repository."""
+        own, origin = os.environ["GITHUB_REPOSITORY"], self.ask("config", "remote.origin.url")
+        if fork != own and re.search(f"[/:]{re.escape(fork)}(.git)?/?$", origin, re.IGNORECASE):
+            self.remote = f"{os.environ['GITHUB_SERVER_URL']}/{own}"
 
     def authorise(self, token: str) -> None:
         """Lend git the token, unless the checkout left its own: a server refuses two."""
@@ -62,7 +70,9 @@ class Clone:
     def fetch(self, depth: str, *refs: str) -> None:
         # A depth would make a whole clone shallow.
         options = [depth] if self.is_shallow() else []
-        done = self.attempt("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", *options, "--", "origin", *refs)
+        done = self.attempt(
+            "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", *options, "--", self.remote, *refs
+        )
         if done.returncode != 0:
             raise CannotCheck(f"could not fetch {' '.join(refs)}: {done.stderr.strip()}")
 
@@ -70,7 +80,8 @@ class Clone:
         """The commit that a branch, tag or id names, which is fetched if the clone lacks it."""
         if name.startswith(("-", "+")) or ":" in name:
             raise CannotCheck(f"`{name}` is no branch, tag or commit")
-        if known := self.commit(name):
+        known = self.commit(name)
+        if known and (self.remote == "origin" or known == name):
             return known
         if "~" in name or "^" in name:
             self.obtain(name.replace("^", "~").split("~")[0])

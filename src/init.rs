@@ -23,8 +23,8 @@ pub enum Preset {
 pub struct Proposal {
     pub config: String,
     pub found: String,
-    /// What the proposed `include` leaves unchecked.
-    pub left_out: Option<String>,
+    /// What in the configuration needs a look.
+    pub remarks: Vec<String>,
 }
 
 fn toml_list<'t>(items: impl IntoIterator<Item = &'t str>) -> String {
@@ -72,14 +72,17 @@ pub fn propose(inventory: &Inventory, preset: Option<Preset>) -> Proposal {
     let formats: BTreeSet<&str> = inventory.contracts.iter().map(|contract| contract.syntax.id).collect();
     let unreadable =
         if inventory.problems.is_empty() { "" } else { " Some files cannot be read; `evcompat list` names them." };
+    let left_out =
+        narrows.then(|| format!("Its `include` leaves out {}; widen it if they hold events.", some_of(unwanted, 5)));
+    let no_envelope = (matches!(preset, Some(Preset::Nats)) && envelope(&events).is_none())
+        .then(|| "No contract is an envelope yet, so `lint` fails until you define one or drop [envelope].".to_owned());
     Proposal {
         config: format!("{include}\n\n{standard}"),
         found: match inventory.events().len() {
             0 => format!("Found no event contracts yet.{unreadable}"),
             events => format!("Found {} ({}).{unreadable}", count(events, "event"), some_of(formats, 7)),
         },
-        left_out: narrows
-            .then(|| format!("Its `include` leaves out {}; widen it if they hold events.", some_of(unwanted, 5))),
+        remarks: left_out.into_iter().chain(no_envelope).collect(),
     }
 }
 
@@ -90,9 +93,13 @@ fn widest_pattern(path: &str, unwanted: &BTreeSet<&str>) -> String {
     clean.map_or_else(|| globset::escape(path), |folder| format!("{}**", globset::escape(folder)))
 }
 
+fn envelope<'c>(events: &[&'c Contract]) -> Option<&'c Contract> {
+    events.iter().copied().find(|contract| contract.name.to_lowercase().ends_with("envelope"))
+}
+
 /// The prefix, the domains and the envelope are those that the repository already uses.
 fn nats(events: &[&Contract]) -> String {
-    let envelope = events.iter().find(|contract| contract.name.to_lowercase().ends_with("envelope"));
+    let envelope = envelope(events);
     let mut domains = BTreeMap::<&str, Vec<&str>>::new();
     for found in events.iter().filter_map(|contract| regex!(r"^([a-z0-9_]+)\.([a-z0-9_]+)\.").captures(&contract.name))
     {

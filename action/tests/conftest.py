@@ -50,6 +50,8 @@ class Shop:
         self.action = scratch / "_actions/acme/evcompat/v1.0.0"
         self.action.parent.mkdir(parents=True)
         self.action.symlink_to(composite.ACTION)
+        # The repository that jobs check out, if that is not the origin.
+        self.fork: Path | None = None
         self.git("init", "--quiet", "--initial-branch=main")
         self.set_fields("sent", "int32 weight = 1;")
         self.first = self.set_fields("paid", "int32 amount = 1;")
@@ -78,6 +80,7 @@ class Shop:
         self.git("update-ref", "refs/pull/7/merge", "HEAD")
         self.switch("change")
         head, base = {"sha": self.git("rev-parse", "change")}, {"ref": "main", "sha": self.first}
+        head["repo"] = {"full_name": "stranger/shop" if self.fork else "acme/shop"}
         ref = "refs/heads/main" if name == "pull_request_target" else "refs/pull/7/merge"
         return self.job(name, ref, {"pull_request": {"number": 7, "head": head, "base": base}}, checkout, **inputs)
 
@@ -85,10 +88,11 @@ class Shop:
         temporary = Path(tempfile.mkdtemp(dir=self.scratch))
         self.workspace = temporary / "workspace"
         git(temporary, "init", "--quiet", "workspace")
-        git(self.workspace, "remote", "add", "origin", self.origin.as_uri())
+        git(self.workspace, "remote", "add", "origin", (self.fork or self.origin).as_uri())
+        git(self.workspace, "config", f"url.{self.origin.as_uri()}.insteadOf", f"{self.github.url}/acme/shop")
         wanted = checkout or ref
         local = wanted.replace("refs/heads/", "refs/remotes/origin/").replace("refs/pull/", "refs/remotes/pull/")
-        commit = self.git("rev-parse", f"{wanted}^{{commit}}")
+        commit = git(self.fork or self.origin, "rev-parse", f"{wanted}^{{commit}}")
         git(self.workspace, "fetch", "--quiet", "--no-tags", "--depth=1", "origin", f"+{commit}:{local}")
         git(self.workspace, "checkout", "--quiet", "--detach", local)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from composite import Result
-from conftest import Shop
+from conftest import Shop, git
 
 
 def changed(result: Result) -> list[str]:
@@ -40,8 +40,27 @@ def test_a_checked_out_branch_is_deepened_to_its_merge_base(broken: Shop, name: 
     assert (result.code, changed(result)) == (1, ["shop.paid"])
 
 
-def test_a_checked_out_base_does_not_pass_for_the_pull_request(broken: Shop) -> None:
-    result = broken.pull_request("refs/heads/main", "pull_request_target", fail_on="never")
+def test_a_forks_own_main_is_not_taken_for_the_base(broken: Shop) -> None:
+    broken.commit("evcompat.toml", '[rules]\nmajor-bump-required = "off"\n')
+    broken.git("clone", "--quiet", ".", "../stranger/shop")
+    broken.fork = broken.scratch / "stranger/shop"
+    git(broken.fork, "branch", "main", "change")
+    assert broken.pull_request("refs/heads/main", config_ref="main").code == 1
+
+
+def test_the_configuration_of_the_base_does_not_cut_its_history(broken: Shop) -> None:
+    move_main(broken, 40)
+    assert changed(broken.pull_request("refs/heads/change", config_ref="main")) == ["shop.paid"]
+
+
+def test_a_push_to_the_named_base_is_not_compared_with_itself(shop: Shop) -> None:
+    shop.set_fields("paid", "string amount = 1;")
+    assert shop.job("push", "refs/heads/main", {"before": shop.first}, base="main").code == 1
+
+
+@pytest.mark.parametrize("base", ["", "main"])
+def test_a_checked_out_base_does_not_pass_for_the_pull_request(broken: Shop, base: str) -> None:
+    result = broken.pull_request("refs/heads/main", "pull_request_target", fail_on="never", base=base)
     assert result.code == 2 and "refs/pull/7/merge" in result.log
     assert broken.pull_request(name="pull_request_target").code == 1
 

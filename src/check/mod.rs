@@ -145,14 +145,11 @@ impl Check {
         let (Verdicts { events, mut findings }, checked) = self.judge(rules, &base, &head);
         notices.extend(problems::unresolved(&head, files, &events).into_iter().chain(settings.changed.clone()));
         findings.extend(notices.into_iter().filter_map(|finding| rules.settle(finding, None)));
-        report.findings = rules.waive(findings, &settings.merged_waivers, settings.file.as_ref());
+        report.findings = rules.waive(findings, Some(&settings.merged_waivers), settings.file.as_ref());
         if let Some(config) = &settings.replaced {
             let (base, head) = self.inventories(files, [config, config]);
             let rules = Rules { config, ..rules };
-            add_hidden(
-                &mut report.findings,
-                rules.waive(self.judge(rules, &base, &head).0.findings, &config.waivers, None),
-            );
+            add_hidden(&mut report.findings, rules.waive(self.judge(rules, &base, &head).0.findings, None, None));
         }
         (report.events, report.checked) = (events, Some(checked));
         self.narrow(&mut report);

@@ -36,7 +36,7 @@ impl Snapshot {
         let method = |_: &_| Method { semantics: Semantics::Contract, transitive: false };
         let events = lineages(&Inventory::default(), &self.inventory, false, method);
         // There is no change, so only waivers with a date count.
-        let findings = rules.waive(rules.lint(&self.inventory, &events), &self.settings.head.waivers, None);
+        let findings = rules.waive(rules.lint(&self.inventory, &events), None, None);
         let mut report = Report { checked: Some(events.len()), findings, ..Report::default() };
         report.sort();
         report

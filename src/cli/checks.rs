@@ -13,7 +13,7 @@ use crate::rules::release::{last_release, version_of_tag};
 use crate::source::{Repository, Tree};
 
 pub fn diff(args: &args::Diff, today: Date) -> Result<Outcome> {
-    let (report, loaded) = console::with_progress("checking contracts", || {
+    let (mut report, loaded) = console::with_progress("checking contracts", || {
         let Sides { base, head, options, notes, fix_arguments } = Sides::of_diff(args, today)?;
         let mut check =
             Check::load(&base, &head, Options { thorough: args.output.fail_on == FailOn::Warning, ..options })?;
@@ -21,7 +21,7 @@ pub fn diff(args: &args::Diff, today: Date) -> Result<Outcome> {
         fix_arguments.iter().for_each(|arguments| crate::fix::advertise(&mut check, &mut report, arguments));
         Ok((report, (check, base, head)))
     })?;
-    let outcome = deliver(&report, &args.output);
+    let outcome = deliver(&mut report, &args.output);
     // Freeing a large repository takes a good part of the run, and nobody needs to wait for it.
     rayon::spawn(|| drop((report, loaded)));
     outcome
@@ -63,7 +63,7 @@ pub fn release(args: &args::Release, today: Date) -> Result<Outcome> {
         }),
         (from, _) => from,
     };
-    let report = console::with_progress("checking contracts", || {
+    let mut report = console::with_progress("checking contracts", || {
         let head = Tree::commit(&repository, &head)?;
         let old = base
             .as_ref()
@@ -78,7 +78,7 @@ pub fn release(args: &args::Release, today: Date) -> Result<Outcome> {
         report.sort();
         Ok(report)
     })?;
-    deliver(&report, &args.output)
+    deliver(&mut report, &args.output)
 }
 
 /// One side, with where it came from.
@@ -100,7 +100,7 @@ pub fn load(side: &OneSide, today: Date) -> Result<Loaded> {
 pub fn lint(args: &args::Lint, today: Date) -> Result<Outcome> {
     let Loaded { tree, options, snapshot, .. } = load(&args.side, today)?;
     snapshot.complete(&tree)?;
-    deliver(&console::with_progress("checking contracts", || snapshot.lint(&options)), &args.output)
+    deliver(&mut console::with_progress("checking contracts", || snapshot.lint(&options)), &args.output)
 }
 
 pub fn list(args: &args::List, today: Date) -> Result<Outcome> {
@@ -114,7 +114,8 @@ pub fn list(args: &args::List, today: Date) -> Result<Outcome> {
     snapshot.complete(&tree).map(|()| Outcome::Passes)
 }
 
-fn deliver(report: &Report, output: &Output) -> Result<Outcome> {
+fn deliver(report: &mut Report, output: &Output) -> Result<Outcome> {
+    report.strict = output.fail_on == FailOn::Warning;
     console::print(&report::render(report, output.format))?;
     for (format, path) in &output.files {
         write::report(path, &anstream::adapter::strip_str(&report::render(report, *format)).to_string())?;

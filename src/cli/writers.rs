@@ -103,7 +103,7 @@ pub fn init(args: &args::Init, today: Date) -> Result<Outcome> {
             lines.push(format!("Kept {path}, which is already there."));
         } else {
             lines.push(format!("Wrote {path}."));
-            lines.extend(proposal.left_out.clone().filter(|_| path == FILE_NAME));
+            lines.extend(proposal.remarks.iter().filter(|_| path == FILE_NAME).cloned());
             files.push(Replacement { path: path.to_owned(), before: None, after: text.into_bytes() });
         }
     }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Contract, Format, Inventory, Lineage, Naming};
+use crate::source::file_name;
 
 /// The most pairs of vanished and appeared events whose payloads are compared to find a move.
 const MOST_CANDIDATES: usize = 10_000;
@@ -104,12 +105,12 @@ fn follow_anchors(old: &mut Vec<Arc<Contract>>, new: &mut Vec<Arc<Contract>>, ba
 fn follow_moves(events: &mut Events, mut alike: impl FnMut(&Contract, &Contract) -> bool) {
     let lost_a_major =
         |event: &Lineage| event.old.iter().any(|old| event.new.iter().all(|new| !new.version.same_major(&old.version)));
-    let last_part = |path: &str| path.rsplit('/').next().unwrap_or(path).to_owned();
+
     type Label<'f> = &'f dyn Fn(&Contract) -> Option<String>;
     let by_document: Label<'_> =
-        &|c| c.document.as_deref().map(|document| format!("{}\n{}", c.name, last_part(document)));
+        &|c| c.document.as_deref().map(|document| format!("{}\n{}", c.name, file_name(document)));
     let by_name: Label<'_> = &|c| (c.syntax.format == Format::AsyncApi).then(|| c.name.clone());
-    let by_path: Label<'_> = &|c| (c.naming == Naming::Path).then(|| last_part(&c.name));
+    let by_path: Label<'_> = &|c| (c.naming == Naming::Path).then(|| file_name(&c.name).to_owned());
     let candidates = |events: &Events, label: Label<'_>| {
         let vanished = events.values().filter(|event| lost_a_major(event)).filter_map(|event| event.old.last());
         let appeared = events.values().filter(|event| event.old.is_empty()).filter_map(|event| event.new.first());

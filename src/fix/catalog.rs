@@ -1,8 +1,10 @@
 //! A catalog entry becomes two: the old one, deprecated, and the edited one under the next major.
 
-use super::draft::{Draft, Edit, apply, lines_of};
+use super::draft::{Draft, Edit, apply, indentation, lines_of};
 use super::{Attempt, Task, keys, schema_file};
-use crate::model::{Location, Repair};
+use crate::model::{Location, Repair, Scheme, Version};
+use crate::source::file_name;
+use crate::words::regex;
 
 impl Task<'_> {
     pub(super) fn catalog(&self, draft: &mut Draft) -> Attempt {
@@ -10,11 +12,9 @@ impl Task<'_> {
         let mut deprecation = vec![(&["status", "lifecycle"][..], "deprecated".to_owned())];
         deprecation.extend(old.lifecycle.sunset.is_none().then(|| (&["sunset"][..], self.sunset.to_string())));
         let old_edits = keys::with_map(&old.extent, |entry| keys::set(entry, &deprecation))?;
-        let mut new_edits = self.new_marks();
+        let mut new_edits = self.entry_marks()?;
+        new_edits.extend(own_anchors(&new.extent, version));
         let (flow, key) = keys::with_map(&new.extent, |entry| {
-            if new.version_marks.is_empty() && entry.key().is_none() {
-                new_edits.extend(keys::set(entry, &[(&["version"], version.to_string())]));
-            }
             (keys::is_flow(entry), entry.key().map(|key| (key.to_owned(), entry.key_at())))
         })?;
         // In a map by name, the two entries need different keys.
@@ -44,13 +44,27 @@ impl Task<'_> {
         Ok(())
     }
 
+    /// The edits that give the entry its next version. One that states none, or inherits it, gets a key of its own.
+    pub(super) fn entry_marks(&self) -> Attempt<Vec<Edit>> {
+        let Repair { new, version, .. } = self.repair;
+        let mut edits = self.new_marks();
+        edits.retain(|(range, _)| new.extent.span.contains(range.clone().into()));
+        keys::with_map(&new.extent, |entry| {
+            if !new.extent.contains(new.version_at()) || new.version_marks.is_empty() && entry.key().is_none() {
+                let text = if version.scheme == Scheme::Major { version.to_string() } else { format!("\"{version}\"") };
+                edits.extend(keys::set(entry, &[(&["version"], text)]));
+            }
+            edits
+        })
+    }
+
     /// If the edit is in the schema file that the entry names, the next major gets its own copy of that file.
     fn copy_payload_file(&self, draft: &mut Draft, new_edits: &mut Vec<Edit>) -> Attempt {
         let (Repair { old, new, version, .. }, Some(change)) = (self.repair, self.foreign_change()) else {
             return Ok(());
         };
         let edited = &change.at.file;
-        let name = edited.path.rsplit('/').next().unwrap_or_default();
+        let name = file_name(&edited.path);
         let start = new
             .extent
             .text()
@@ -71,7 +85,9 @@ impl Task<'_> {
         let start = new.extent.span.start() + start;
         new_edits.push((start..start + name.len(), next_name));
         draft.replace(&edited.path, original.text.clone(), edited.saved);
-        draft.replace(&next_path, edited.text.clone(), edited.saved);
+        let whole = keys::whole(edited)?;
+        let edits = self.copy_edits(&whole, &next_path)?;
+        draft.replace(&next_path, apply(edited, 0..edited.text.len(), edits)?, edited.saved);
         Ok(())
     }
 }
@@ -81,9 +97,23 @@ fn is_block_member(extent: &Location) -> bool {
     !extent.text().starts_with('{') && !extent.file.text.trim_start().starts_with('{')
 }
 
-/// The entry's lines, with a dash that stands on a line of its own.
+/// Many YAML parsers refuse an anchor that is defined twice, so the copy's get the version in their names.
+fn own_anchors(extent: &Location, version: &Version) -> Vec<Edit> {
+    let marks = || regex!(r"(?m)(?:[:,\[-]\s+|\[|^\s*)([&*])([\w-]+)").captures_iter(extent.text());
+    let defined: Vec<String> = marks().filter(|found| &found[1] == "&").map(|found| found[2].to_owned()).collect();
+    let own =
+        marks().filter(|found| defined.iter().any(|name| *name == found[2]) && !extent.text().starts_with(['{', '"']));
+    let ends = own.map(|found| extent.span.start() + found.get_match().end());
+    ends.map(|end| (end..end, format!("-v{}", version.major()))).collect()
+}
+
+/// The entry's lines, with a dash that stands on a line of its own and the comments that are indented under it.
 fn block_of(extent: &Location) -> std::ops::Range<usize> {
     let lines = lines_of(extent);
     let above = extent.file.line_around(lines.start.saturating_sub(1));
-    (if extent.file.text[above.clone()].trim() == "-" { above.start } else { lines.start })..lines.end
+    let start = if extent.file.text[above.clone()].trim() == "-" { above.start } else { lines.start };
+    let deeper = format!("{} ", indentation(&extent.file, start));
+    let below = extent.file.text[lines.end..].split('\n').skip(1);
+    let remarks = below.take_while(|line| line.starts_with(&deeper) && line.trim_start().starts_with('#'));
+    start..lines.end + remarks.map(|line| line.len() + 1).sum::<usize>()
 }

@@ -54,17 +54,13 @@ impl Draft {
 }
 
 /// One part of the file, with the edits made.
-pub fn apply(file: &SourceFile, part: Range<usize>, mut edits: Vec<Edit>) -> Attempt<String> {
+pub fn apply(file: &SourceFile, part: Range<usize>, edits: Vec<Edit>) -> Attempt<String> {
+    let mut edits = indexmap::IndexSet::<Edit>::from_iter(edits);
     edits.sort_by_key(|(range, _)| (range.start, range.end));
-    edits.dedup();
     let (mut text, mut done) = (String::new(), part.start);
     for (range, replacement) in edits {
         if range.start < done || range.end > part.end {
-            return Err(format!(
-                "{}:{} is shared by several contracts, through an alias perhaps",
-                file.path,
-                file.line_of(range.start)
-            ));
+            return Err(format!("{}:{} is shared by several contracts", file.path, file.line_of(range.start)));
         }
         text += &file.text[done..range.start];
         text += &replacement;

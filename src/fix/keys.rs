@@ -1,8 +1,10 @@
 //! Setting keys of a YAML or JSON map, in the style that the map is written in.
 
+use std::sync::Arc;
+
 use super::Attempt;
 use super::draft::Edit;
-use crate::model::Location;
+use crate::model::{Location, SourceFile};
 use crate::read::document::{self, Doc};
 
 /// Calls `work` with the map that a contract's extent stands for.
@@ -18,6 +20,12 @@ pub fn with_map<T>(extent: &Location, work: impl FnOnce(Doc<'_>) -> T) -> Attemp
         );
     }
     Err(format!("the contract at {extent} is no map of keys"))
+}
+
+/// The extent of a file's first document.
+pub fn whole(file: &Arc<SourceFile>) -> Attempt<Location> {
+    let roots = document::parse(file).map_err(|problem| problem.to_string())?;
+    Ok(file.at(roots[0].span))
 }
 
 pub fn is_flow(map: Doc<'_>) -> bool {

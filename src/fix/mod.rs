@@ -1,21 +1,24 @@
 //! `evcompat fix`: the edits that turn a failing change into a passing one. A plan counts only once the check has
 //! passed on its result and found the author's changes in it.
 
+mod avro;
 mod catalog;
 mod draft;
+mod json_schema;
 mod keys;
 mod markdown;
 mod protobuf;
 mod schema_file;
+mod task;
 
 use jiff::civil::Date;
 use rustc_hash::FxHashSet;
 
 pub use draft::Written;
+use task::Task;
 
 use crate::check::Check;
-use crate::model::{Change, Finding, Format, Repair, Report, Severity};
-use crate::source::Files;
+use crate::model::{Change, Finding, Repair, Report, Severity};
 use draft::Draft;
 
 /// In a larger repository, trying the repair would double the time of a failing `diff`, so it is not offered there.
@@ -27,21 +30,13 @@ pub struct Plan {
     pub steps: Vec<String>,
 }
 
-/// One repair, with what it is made from.
-struct Task<'a> {
-    repair: &'a Repair,
-    changes: &'a [Change],
-    sunset: Date,
-    base: &'a Files,
-    head: &'a Files,
-}
-
 /// Why a repair is not made.
 type Attempt<T = ()> = Result<T, String>;
 
 /// Mends every error of the report, or says of each obstacle why it cannot.
 pub fn plan(check: &mut Check, report: &Report, sunset: Option<Date>) -> Result<Plan, Vec<String>> {
-    let errors: Vec<&Finding> = report.findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
+    let all = || report.findings.iter().filter(|finding| finding.severity == Severity::Error);
+    let errors: Vec<&Finding> = all().filter(|finding| !is_mended_by(all(), finding)).collect();
     let (mut draft, mut steps, mut obstacles) = (Draft::default(), Vec::new(), Vec::new());
     for finding in &errors {
         let attempt = match &finding.repair {
@@ -81,6 +76,15 @@ pub fn advertise(check: &mut Check, report: &mut Report, arguments: &str) {
     }
 }
 
+/// Whether the finding is only about other events that it wraps, whose own repairs restore them.
+fn is_mended_by<'f>(errors: impl Iterator<Item = &'f Finding> + Clone, finding: &Finding) -> bool {
+    let others = errors.filter(|other| !std::ptr::eq(*other, finding)).filter_map(|other| other.repair.as_ref());
+    let restored =
+        |change: &Change| others.clone().any(|repair| repair.keep_old && repair.new.extent.contains(&change.at));
+    let foreign = |change: &Change| finding.contract.as_ref().is_some_and(|own| !own.extent.contains(&change.at));
+    !finding.changes.is_empty() && finding.changes.iter().all(|change| foreign(change) && restored(change))
+}
+
 fn changes_of<'r>(report: &'r Report, repair: &Repair) -> &'r [Change] {
     let own =
         report.events.iter().find(|diff| diff.new.as_ref().is_some_and(|new| std::sync::Arc::ptr_eq(new, &repair.new)));
@@ -105,88 +109,9 @@ fn verify(before: &Report, errors: &[&Finding], after: &Report) -> Result<(), Ve
             }),
         );
     }
+    let touched: FxHashSet<&str> = before.events.iter().map(|diff| diff.name()).collect();
+    let bystanders = after.events.iter().filter(|diff| !touched.contains(diff.name()));
+    obstacles
+        .extend(bystanders.map(|diff| format!("the repair would also change {}, which shares that text", diff.name())));
     if obstacles.is_empty() { Ok(()) } else { Err(obstacles) }
-}
-
-impl Task<'_> {
-    fn run(&self, draft: &mut Draft) -> Attempt<String> {
-        let Repair { old, new, version, keep_old } = self.repair;
-        if old.at.file.flaw.or(new.at.file.flaw).is_some() {
-            return Err(format!("{} is not valid UTF-8", new.path()));
-        }
-        match new.syntax.format {
-            format if format != old.syntax.format => return Err("the contract moved to another format".to_owned()),
-            Format::JsonSchema | Format::Avro => self.schema_file(draft)?,
-            Format::EventCatalog => {
-                return Err("EventCatalog's services name versions, so they need editing too".to_owned());
-            }
-            _ if !keep_old => self.renumber(draft)?,
-            Format::Catalog => self.catalog(draft)?,
-            Format::Protobuf => self.protobuf(draft)?,
-            Format::Markdown => self.markdown(draft)?,
-            Format::AsyncApi => {
-                return Err("a new major of an AsyncAPI message needs its own channel or operation".to_owned());
-            }
-        }
-        if !keep_old {
-            return Ok(format!("{}: {} is now {version}", new.name, new.version));
-        }
-        let sunset = old.lifecycle.sunset.as_ref().map_or(self.sunset, |sunset| sunset.value);
-        let readers =
-            if new.consumers.is_empty() { "" } else { "; list on the new version only the consumers that have moved" };
-        Ok(format!(
-            "{}: your change is in {version}, and {} stays published until {sunset}{readers}",
-            new.name, old.version
-        ))
-    }
-
-    fn renumber(&self, draft: &mut Draft) -> Attempt {
-        let new = &self.repair.new;
-        if new.version_marks.is_empty() {
-            return Err("its version is not written in the contract itself".to_owned());
-        }
-        self.new_marks().into_iter().for_each(|edit| draft.edit(&new.at.file, edit));
-        Ok(())
-    }
-
-    /// The edits that give the new contract its next version, wherever it states one.
-    fn new_marks(&self) -> Vec<draft::Edit> {
-        let Repair { new, version, .. } = self.repair;
-        let own = new.version_marks.iter().filter(|mark| mark.at.file.path == new.path());
-        own.map(|mark| (mark.at.span.range(), new.version.replace_in(mark.at.text(), version))).collect()
-    }
-
-    /// The first change that lies outside the contract's own text.
-    fn foreign_change(&self) -> Option<&Change> {
-        self.changes.iter().find(|change| !change.kind.is_patch() && !self.repair.new.extent.contains(&change.at))
-    }
-
-    fn refuse_shared(&self, change: &Change) -> String {
-        format!(
-            "the change at {} is in a type that other events can share; copy that type for {} first",
-            change.at, self.repair.version
-        )
-    }
-
-    /// Puts the old contract's whole file back at its own path, and the new text at the next version's.
-    fn beside(&self, draft: &mut Draft, old_text: String, new_text: String) -> Attempt {
-        let Repair { old, new, version, .. } = self.repair;
-        let target = if old.path() == new.path() || new.version != *version {
-            schema_file::next_path(new.path(), &new.version, version)
-        } else {
-            new.path().to_owned()
-        };
-        for (path, text, like) in [(old.path(), old_text, old), (target.as_str(), new_text, new)] {
-            if path != new.path()
-                && self.head.get(path).is_some_and(|other| !other.same_text(&like.at.file) || path == target)
-            {
-                return Err(format!("{path} is in the way"));
-            }
-            draft.replace(path, text, like.at.file.saved);
-        }
-        match [old.path(), &target].contains(&new.path()) {
-            true => Ok(()),
-            false => Err(format!("{} would be left behind; rename it to {target}", new.path())),
-        }
-    }
 }

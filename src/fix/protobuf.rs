@@ -7,6 +7,8 @@ use super::{Attempt, Task};
 use crate::model::proto::{Declaration, Field, File, TypeName};
 use crate::model::{Contract, Location, Repair, SourceFile, Status, Version};
 use crate::read::protobuf::parse;
+use crate::source::Files;
+use crate::words::regex;
 
 fn parsed(source: &Arc<SourceFile>) -> Attempt<File> {
     parse(source).map_err(|problem| problem.to_string())
@@ -55,6 +57,11 @@ impl Task<'_> {
             let own_uses = uses(&after, message, message.name()).map(|field| after.source.at(field.type_span));
             edits.extend(own_uses.map(|at| (at.span.range(), at.text().replacen(message.name(), &name, 1))));
         }
+        let fields = after.messages.iter().flat_map(|message| &message.fields);
+        let indent = fields
+            .map(|field| indentation(&after.source, field.name_span.start()))
+            .find(|indent| !indent.is_empty())
+            .unwrap_or("  ");
         let mut nested = String::new();
         for declaration in self.private_types(&after, message)? {
             let edited = extent(&after, declaration);
@@ -63,7 +70,7 @@ impl Task<'_> {
                 edited
                     .text()
                     .lines()
-                    .map(|line| format!("  {line}").trim_end().to_owned())
+                    .map(|line| format!("{indent}{line}").trim_end().to_owned())
                     .collect::<Vec<_>>()
                     .join("\n")
             );
@@ -76,7 +83,38 @@ impl Task<'_> {
         let twin = apply(&new.at.file, unit(new), edits)?;
         let restored = apply(&old.at.file, unit(old), vec![self.deprecation()])?;
         draft.edit(&new.at.file, (unit(new), format!("{restored}\n\n{twin}")));
+        self.restore_dependencies(&before, &after, draft);
         Ok(())
+    }
+
+    /// Brings back the imports and the types that the author dropped, and that the old message may need.
+    fn restore_dependencies(&self, before: &File, after: &File, draft: &mut Draft) {
+        let has = |files: &Files, import: &str| files.iter().any(|file| file.path.ends_with(import));
+        let dropped = before.imports.iter().filter(|old| after.imports.iter().all(|new| new.path != old.path));
+        let header = regex!(r"(?m)^\s*(syntax|edition|package)\b.*").find_iter(&after.source.text).last();
+        for import in dropped.filter(|old| has(self.head, &old.path) || !has(self.base, &old.path)) {
+            let line = &before.source.text[import.span.range()];
+            let (at, text) = match after.imports.last() {
+                Some(last) => (after.source.line_around(last.span.end()).end, format!("\n{line}")),
+                None => header.map_or((0, format!("{line}\n")), |header| (header.end(), format!("\n\n{line}"))),
+            };
+            draft.edit(&after.source, (at..at, text));
+        }
+
+        let mut needed: Vec<&Declaration> =
+            top_level(before).filter(|own| own.name_span == self.repair.old.at.span).collect();
+        let mut rest: Vec<&Declaration> = top_level(before).collect();
+        let end = after.source.text.len();
+        while let Some(user) = needed.pop() {
+            for used in rest
+                .extract_if(.., |other| other.span != user.span && uses(before, user, other.name()).next().is_some())
+            {
+                needed.push(used);
+                if top_level(after).all(|kept| kept.name() != used.name()) {
+                    draft.edit(&after.source, (end..end, format!("\n{}\n", extent(before, used).text())));
+                }
+            }
+        }
     }
 
     /// The author moved the file into a new package, so the old file comes back beside it.

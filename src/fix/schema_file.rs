@@ -1,8 +1,8 @@
 //! JSON Schema and Avro, where a version is a file.
 
-use super::draft::{Draft, apply};
-use super::{Attempt, Task, keys};
-use crate::model::{Format, Repair, Version};
+use super::draft::{Draft, Edit, apply};
+use super::{Attempt, Task, avro, json_schema, keys};
+use crate::model::{Format, Location, Payload, Repair, Version};
 use crate::read::split_path;
 use crate::words::regex;
 
@@ -44,15 +44,24 @@ impl Task<'_> {
             if *keep_old { keys::with_map(&old.extent, |root| keys::set(root, &deprecation))? } else { Vec::new() };
 
         let mut new_edits = self.new_marks();
-        let [name, next_name] = [new.path().to_owned(), next_path(new.path(), &new.version, version)]
-            .map(|path| path.rsplit('/').next().unwrap_or_default().to_owned());
-        // Two files must not claim one `$id`.
-        let id = keys::with_map(&new.extent, |root| root.get("$id").map(|id| id.at()))?;
-        let id =
-            id.filter(|id| new.version != *version && new_edits.iter().all(|(range, _)| *range != id.span.range()));
-        new_edits.extend(id.map(|id| (id.span.range(), id.text().replace(&name, &next_name))));
+        if new.version != *version && (*keep_old || new.syntax.format != Format::Avro) {
+            let own = self.copy_edits(&new.extent, &next_path(new.path(), &new.version, version))?;
+            let overlaps =
+                |mark: &Edit| own.iter().any(|(range, _)| range.start < mark.0.end && mark.0.start < range.end);
+            new_edits.retain(|mark| !overlaps(mark));
+            new_edits.extend(own);
+        }
         let whole =
             |contract: &crate::model::Contract, edits| apply(&contract.at.file, 0..contract.at.file.text.len(), edits);
         self.beside(draft, whole(old, old_edits)?, whole(new, new_edits)?)
+    }
+
+    /// What a copy of the schema at `extent` needs to stand at `to`, beside the original.
+    pub(super) fn copy_edits(&self, extent: &Location, to: &str) -> Attempt<Vec<Edit>> {
+        let (now, next) = (&self.repair.new.version, &self.repair.version);
+        keys::with_map(extent, |root| match self.repair.new.payload {
+            Some(Payload::Avro(_)) => avro::rename(root, now, next),
+            _ => json_schema::Copy { from: &extent.file.path, to, now, next, files: self.head }.edits(root),
+        })
     }
 }

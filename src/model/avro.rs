@@ -95,6 +95,14 @@ impl Primitive {
     }
 }
 
+pub fn full_name(name: &str, namespace: &str) -> String {
+    if name.contains('.') || namespace.is_empty() { name.to_owned() } else { format!("{namespace}.{name}") }
+}
+
+pub fn namespace_of(full: &str) -> &str {
+    full.rsplit_once('.').map_or("", |(namespace, _)| namespace)
+}
+
 /// A name without its namespace.
 pub fn unqualified(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)

@@ -174,6 +174,8 @@ pub struct Report {
     pub events: Vec<EventDiff>,
     pub findings: Vec<Finding>,
     pub release: Option<Release>,
+    /// Warnings fail this run too.
+    pub strict: bool,
 }
 
 /// How many events changed at each level, each counted once at its highest.

@@ -23,6 +23,7 @@ pub struct File {
 pub struct Import {
     pub path: String,
     pub public: bool,
+    pub span: Span,
 }
 
 /// What messages and enums have in common.

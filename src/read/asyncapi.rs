@@ -98,7 +98,7 @@ impl<'a> Reading<'a> {
             for entry in written {
                 let message = self.local(entry)?;
                 let file = (message.identity() == message.root().identity())
-                    .then(|| split_path(recognise::file_name(&message.file.path)).0);
+                    .then(|| split_path(crate::source::file_name(&message.file.path)).0);
                 let key = [message, entry]
                     .into_iter()
                     .filter_map(|doc| Some((doc.key()?, doc)))

@@ -6,7 +6,7 @@ use super::Reading;
 use super::document::Doc;
 use super::metadata::{self, split_path};
 use super::reference::Resolved;
-use crate::model::avro::{Field, Logical, Name, Primitive, Shape, TypeId, unqualified};
+use crate::model::avro::{Field, Logical, Name, Primitive, Shape, TypeId, full_name, namespace_of};
 use crate::model::{Contract, Format, MAX_DEPTH, Naming, Payload, Problem, Syntax, Version, too_deep};
 use crate::source::shared_prefix;
 
@@ -42,10 +42,6 @@ struct Scope<'n> {
     schema: usize,
     namespace: &'n str,
     depth: usize,
-}
-
-fn full_name(name: &str, namespace: &str) -> String {
-    if name.contains('.') || namespace.is_empty() { name.to_owned() } else { format!("{namespace}.{name}") }
 }
 
 fn texts(doc: Doc<'_>, key: &str) -> Vec<String> {
@@ -152,7 +148,7 @@ impl<'a> Reading<'a> {
     fn avro_named(&mut self, doc: Doc<'a>, kind: &str, scope: Scope<'_>) -> Result<TypeId, Problem> {
         let name = needed(doc, "name")?.located_text()?;
         let full = full_name(&name.value, doc.text_of("namespace").unwrap_or(scope.namespace));
-        let namespace = full[..full.len() - unqualified(&full).len()].trim_end_matches('.');
+        let namespace = namespace_of(&full);
         let shape = match kind {
             "fixed" => Shape::Fixed(needed(doc, "size")?.count()?),
             "enum" => {

@@ -22,8 +22,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use markdown::Vocabulary;
-pub use metadata::split_path;
+pub use metadata::{split_path, without_remark};
 pub use recognise::Recogniser;
+pub use reference::declared_id;
 
 use crate::config::Selection;
 use crate::model::{Contract, Format, Inventory, Payload, Problem, SourceFile};

@@ -4,17 +4,13 @@ use super::document::{front_matter, top_level_keys};
 use super::{Vocabulary, eventcatalog, json_schema};
 use crate::config;
 use crate::model::{Flaw, Format, SourceFile};
-use crate::source::Interest;
+use crate::source::{Interest, file_name};
 use crate::words::{regex, same_word};
 
 const DATA_EXTENSIONS: [&str; 8] = ["json", "yaml", "yml", "avsc", "avro", "jsonc", "schema", "jsonschema"];
 
 /// The longest file that can be a schema without a keyword: `{}`, `true`, `false`.
 const LONGEST_BARE_SCHEMA: usize = 8;
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
 
 /// In lower case. The `0` of `1.0.0` and the `v1` of `order.v1` are none.
 pub fn extension(path: &str) -> Option<String> {

@@ -104,6 +104,6 @@ fn required(field: &FieldInfo) -> &'static str {
     match field.required {
         Some(true) => "yes",
         Some(false) => "no",
-        None => "",
+        None => "implied",
     }
 }

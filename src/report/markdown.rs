@@ -17,6 +17,9 @@ const LONGEST_LINE: usize = 700;
 
 pub fn render(report: &Report) -> String {
     let verdict = match (report.ok(), report.release.as_ref().and_then(|release| release.version.as_ref())) {
+        (true, _) if report.strict && report.count(Severity::Warning) > 0 => {
+            format!("❌ Event contracts: {}", count(report.count(Severity::Warning), "warning"))
+        }
         (true, Some(version)) => format!("✅ Event contracts in {}", markdown(version)),
         (true, None) => "✅ Event contracts: passed".to_owned(),
         (false, _) => format!("❌ Event contracts: {}", count(report.count(Severity::Error), "error")),

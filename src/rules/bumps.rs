@@ -52,7 +52,7 @@ impl Rules<'_> {
             };
             let major = Some(too_small(Level::Major))
                 .filter(|steps| !steps.is_empty())
-                .map(|steps| self.major_bump(&steps, newest));
+                .map(|steps| self.major_bump(&steps, newest, event));
             let minor = too_small(Level::Minor).first().map(|step| self.minor_bump(step, event));
             let found = major.into_iter().chain(minor).chain(skipped(&steps[0]));
             findings.extend(found.filter_map(|finding| self.settle(finding, Some(&steps[0].old))));
@@ -60,7 +60,7 @@ impl Rules<'_> {
     }
 
     /// `steps` end in one contract. There are several under `transitive`.
-    fn major_bump(&self, steps: &[&Step], newest: &Version) -> Finding {
+    fn major_bump(&self, steps: &[&Step], newest: &Version, event: &Lineage) -> Finding {
         let Step { old, new, .. } = steps[0];
         let mut changes: Vec<Change> = Vec::new();
         for step in steps {
@@ -83,6 +83,13 @@ impl Rules<'_> {
         let next = newest.next_major();
         let mut help = match old.version.is_initial() && newest.is_initial() {
             true => phrase(new.syntax.set_version, &next, self.today),
+            false if event.old.iter().all(|known| !known.version.same_major(newest)) => {
+                format!(
+                    "keep {} as it was and make the change in {}, which is not published yet",
+                    old.version.spoken(),
+                    newest.spoken()
+                )
+            }
             false => {
                 let how = phrase(new.syntax.add_major, &next, self.today);
                 format!(

@@ -5,17 +5,33 @@ use crate::model::{Contract, Finding, MessageKind, Rule, Version};
 use crate::words::{did_you_mean, regex, some_of};
 
 /// Past tenses and participles that do not end in `ed`.
-const IRREGULAR: &str = "begun bought bound broken brought built caught chosen cut dealt done drawn driven fed felt fled \
-    forbidden forgotten found frozen given gone got grown heard held hidden hit kept known laid led left lent let lost made meant \
-    met overridden paid put quit ran read rebuilt redone repaid resent reset run said seen sent set shown shut sold spent split \
-    spoken stolen stuck taken taught thrown told torn undone unfrozen unset withdrawn withheld woken won written";
+const IRREGULAR: &str = "became began begun bought bound broke broken brought built came caught chose chosen dealt did done \
+    drawn drew driven fed fell fallen felt fled forbidden forgot forgotten found froze frozen gave given gone got grew grown \
+    heard held hid hidden kept known laid led left lent lost made meant met paid ran ridden risen rose said saw seen sent \
+    shown sold spent spoken stolen stuck taken taught thrown told took torn went woke woken won written wrote";
+/// Verbs whose past is spelled like their imperative: `password_reset` happened, and `reset_password` is an order.
+const UNCHANGED: &str = "bid broadcast cast cut hit let put quit read run set shut split";
+const PREFIXES: [&str; 9] = ["", "re", "un", "over", "under", "pre", "up", "out", "with"];
+const PARTICLES: [&str; 6] = ["up", "down", "off", "on", "out", "in"];
 
 /// Words that end in `ed` and are no past tense.
 const NOT_PAST: [&str; 12] =
     ["bed", "breed", "embed", "exceed", "feed", "need", "proceed", "red", "seed", "shed", "speed", "succeed"];
 
-fn is_past(word: &str) -> bool {
-    word.ends_with("ed") && !NOT_PAST.contains(&word) || IRREGULAR.split_whitespace().any(|known| known == word)
+/// Whether some word of a name's part is in the past tense.
+fn is_past(part: &str) -> bool {
+    let words: Vec<String> =
+        regex!(r"\p{Lu}?\p{Ll}+|\p{Lu}+").find_iter(part).map(|word| word.as_str().to_lowercase()).collect();
+    let among = |verbs: &str, word: &str| {
+        PREFIXES
+            .iter()
+            .filter_map(|prefix| word.strip_prefix(prefix))
+            .any(|stem| verbs.split_whitespace().any(|verb| verb == stem))
+    };
+    let last = words.iter().rfind(|word| !PARTICLES.contains(&word.as_str()));
+    words.iter().any(|word| {
+        word.ends_with("ed") && !NOT_PAST.contains(&word.as_str()) || among(IRREGULAR, word) && word != "present"
+    }) || last.is_some_and(|word| among(UNCHANGED, word))
 }
 
 pub fn offences(standard: &Naming, contract: &Contract) -> Vec<Finding> {
@@ -118,9 +134,7 @@ fn part_fault(standard: &Naming, part: &str, value: &str, command: bool) -> Opti
         {
             Some(format!("the {part} may not be `{value}`"))
         } else {
-            let words = regex!(r"\p{Lu}?\p{Ll}+|\p{Lu}+").find_iter(value);
-            (needs_past && !words.into_iter().any(|word| is_past(&word.as_str().to_lowercase())))
-                .then(|| format!("the {part} `{value}` is not in the past tense"))
+            (needs_past && !is_past(value)).then(|| format!("the {part} `{value}` is not in the past tense"))
         }
     })
 }
@@ -131,4 +145,17 @@ fn wrong_case(case: Case, value: &str) -> Option<String> {
         Case::Kebab => (regex!(r"^[a-z0-9]+(-[a-z0-9]+)*$").is_match(value), "lower case with `-` between words"),
     };
     (!fits).then(|| format!("`{value}` is not {style}"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_past_tense_is_told_from_orders_and_nouns() {
+        for part in ["created", "logged_in", "wentLive", "overpaid", "overridden", "password_reset", "shut-down"] {
+            assert!(super::is_past(part), "{part}");
+        }
+        for part in ["create", "reset_password", "set_status", "feed", "present", "payment"] {
+            assert!(!super::is_past(part), "{part}");
+        }
+    }
 }

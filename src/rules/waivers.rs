@@ -10,14 +10,16 @@ use crate::model::{Finding, Rule, Severity, SourceFile};
 use crate::words::did_you_mean;
 
 impl Rules<'_> {
-    /// `merged` are the waivers that base already has. Unused new ones are reported if their `file` is given.
+    /// `merged` are the waivers that base already has, or `None` if none can be new. Unused new ones are reported if
+    /// their `file` is given.
     pub fn waive(
         &self,
         findings: Vec<Finding>,
-        merged: &[Spanned<Waiver>],
+        merged: Option<&[Spanned<Waiver>]>,
         file: Option<&Arc<SourceFile>>,
     ) -> Vec<Finding> {
-        let is_new = |waiver: &Waiver| !merged.iter().any(|old| old.get_ref().is_same(waiver));
+        let is_new =
+            |waiver: &Waiver| merged.is_some_and(|merged| !merged.iter().any(|old| old.get_ref().is_same(waiver)));
         let is_active = |waiver: &Waiver| is_new(waiver) || waiver.until.is_some_and(|until| self.today <= until);
         let mut active: Vec<_> = self
             .config
@@ -67,7 +69,7 @@ impl Rules<'_> {
         ];
         lines.extend(field.as_deref().map(|field| format!("field = {}", quoted(field))));
         lines.push("reason = \"\"  # why nobody is hurt".to_owned());
-        // The same waiver was merged before, so only a date makes it count again.
+        // It would not be new, so only a date makes it count.
         if !is_new(&Waiver { rule: finding.rule, event: event.to_owned(), field, reason: String::new(), until: None }) {
             lines.push(format!("until = {}", self.today.saturating_add(jiff::Span::new().days(7))));
         }

@@ -10,7 +10,7 @@ mod piece;
 mod revisions;
 mod tree;
 
-pub use files::{Files, Lookup, folder_of, join, shared_prefix};
+pub use files::{Files, Lookup, file_name, folder_of, join, shared_prefix};
 pub use git::Repository;
 pub use load::{Interest, load, read_one};
 pub use revisions::Revision;

@@ -17,7 +17,7 @@ pub fn front_matter(text: &str) -> Option<Range<usize>> {
 /// The keys at the top level, each with its value if that is a short scalar.
 pub fn top_level_keys(text: &str) -> Vec<(&str, &str)> {
     let preamble =
-        regex!(r"\A(?:\s+|---|(?:#|//|%YAML)[^\n]*|(?s:/\*.*?\*/))*").find(text).map_or(0, |found| found.end());
+        regex!(r"\A(?:\s+|---|(?:#|//|%YAML|```)[^\n]*|(?s:/\*.*?\*/))*").find(text).map_or(0, |found| found.end());
     let body = &text[preamble..];
     match body.as_bytes() {
         [b'[', ..] => Vec::new(),

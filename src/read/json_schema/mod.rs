@@ -100,11 +100,13 @@ impl<'a> Reading<'a> {
                 Assertion::Enum(values) if values.len() == 1 => {
                     let at = &schemas[id].at;
                     let typed = at.text().rsplit([':', '[', '-']).next().unwrap_or_default();
-                    match values.first()? {
+                    let value = match values.first()? {
                         // An unquoted 1.10 is not 1.1.
-                        Value::Number(_) => Some(at.with(typed.trim_matches([' ', '\n', ']']).to_owned())),
-                        other => Some(at.with(other.plain())),
-                    }
+                        Value::Number(_) => typed.trim_matches([' ', '\n', ']']).to_owned(),
+                        other => other.plain(),
+                    };
+                    let start = at.text().rfind(&value).map(|start| at.span.start() + start);
+                    Some(start.map_or(at.clone(), |start| at.file.at(start..start + value.len())).with(value))
                 }
                 _ => None,
             })

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::model::Problem;
 use crate::model::proto::{Field, File, Pool, Target, TypeId, TypeName};
 use crate::read::document::Doc;
-use crate::read::recognise::file_name;
-use crate::source::{Files, Lookup, folder_of, join, shared_prefix};
+
+use crate::source::{Files, Lookup, file_name, folder_of, join, shared_prefix};
 
 pub struct Linked {
     pub problems: Vec<Problem>,

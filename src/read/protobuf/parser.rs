@@ -89,8 +89,9 @@ impl<'a> Parser<'a> {
                 let public = self.tokens.accept("public")?;
                 let _modified = self.tokens.accept("weak")? || self.tokens.accept("option")?;
                 let path = self.tokens.string()?;
-                self.file.imports.push(Import { path, public });
-                self.tokens.expect(";")
+                self.tokens.expect(";")?;
+                self.file.imports.push(Import { path, public, span: first.span.to(self.tokens.taken) });
+                Ok(())
             }
             "option" => self.tokens.option_statement(&mut self.options),
             "service" => self.service(),

@@ -1,0 +1,109 @@
+//! One event's repair: the steps that every format shares.
+
+use jiff::civil::Date;
+
+use super::draft::{Draft, Edit};
+use super::{Attempt, schema_file};
+use crate::model::{Change, Format, Repair, Status};
+use crate::source::Files;
+
+/// One repair, with what it is made from.
+pub struct Task<'a> {
+    pub repair: &'a Repair,
+    pub changes: &'a [Change],
+    pub sunset: Date,
+    pub base: &'a Files,
+    pub head: &'a Files,
+}
+
+impl Task<'_> {
+    pub(super) fn run(&self, draft: &mut Draft) -> Attempt<String> {
+        let Repair { old, new, version, keep_old } = self.repair;
+        if old.at.file.flaw.or(new.at.file.flaw).is_some() {
+            return Err(format!("{} is not valid UTF-8", new.path()));
+        }
+        if *keep_old
+            && new.version != *version
+            && (new.lifecycle.status >= Status::Deprecated || new.lifecycle.sunset.is_some())
+        {
+            return Err(format!(
+                "{version} would copy its deprecation or sunset; if you just added those, take them out and pass --sunset"
+            ));
+        }
+        match new.syntax.format {
+            format if format != old.syntax.format => return Err("the contract moved to another format".to_owned()),
+            Format::JsonSchema | Format::Avro => self.schema_file(draft)?,
+            Format::EventCatalog => {
+                return Err("EventCatalog's services name versions, so they need editing too".to_owned());
+            }
+            _ if !keep_old => self.renumber(draft)?,
+            Format::Catalog => self.catalog(draft)?,
+            Format::Protobuf => self.protobuf(draft)?,
+            Format::Markdown => self.markdown(draft)?,
+            Format::AsyncApi => {
+                return Err("a new major of an AsyncAPI message needs its own channel or operation".to_owned());
+            }
+        }
+        if !keep_old {
+            return Ok(format!("{}: {} is now {version}", new.name, new.version));
+        }
+        let sunset = old.lifecycle.sunset.as_ref().map_or(self.sunset, |sunset| sunset.value);
+        let readers =
+            if new.consumers.is_empty() { "" } else { "; list on the new version only the consumers that have moved" };
+        Ok(format!(
+            "{}: your change is in {version}, and {} stays published until {sunset}{readers}",
+            new.name, old.version
+        ))
+    }
+
+    pub(super) fn renumber(&self, draft: &mut Draft) -> Attempt {
+        let new = &self.repair.new;
+        if new.version_marks.is_empty() {
+            return Err("its version is not written in the contract itself".to_owned());
+        }
+        let edits = if new.syntax.format == Format::Catalog { self.entry_marks()? } else { self.new_marks() };
+        edits.into_iter().for_each(|edit| draft.edit(&new.at.file, edit));
+        Ok(())
+    }
+
+    /// The edits that give the new contract its next version, wherever it states one.
+    pub(super) fn new_marks(&self) -> Vec<Edit> {
+        let Repair { new, version, .. } = self.repair;
+        let own = new.version_marks.iter().filter(|mark| mark.at.file.path == new.path());
+        own.map(|mark| (mark.at.span.range(), new.version.replace_in(mark.at.text(), version))).collect()
+    }
+
+    /// The first change that lies outside the contract's own text.
+    pub(super) fn foreign_change(&self) -> Option<&Change> {
+        self.changes.iter().find(|change| !change.kind.is_patch() && !self.repair.new.extent.contains(&change.at))
+    }
+
+    pub(super) fn refuse_shared(&self, change: &Change) -> String {
+        format!(
+            "the change at {} is in a type that other events can share; copy that type for {} first",
+            change.at, self.repair.version
+        )
+    }
+
+    /// Puts the old contract's whole file back at its own path, and the new text at the next version's.
+    pub(super) fn beside(&self, draft: &mut Draft, old_text: String, new_text: String) -> Attempt {
+        let Repair { old, new, version, .. } = self.repair;
+        let target = if old.path() == new.path() || new.version != *version {
+            schema_file::next_path(new.path(), &new.version, version)
+        } else {
+            new.path().to_owned()
+        };
+        for (path, text, like) in [(old.path(), old_text, old), (target.as_str(), new_text, new)] {
+            if path != new.path()
+                && self.head.get(path).is_some_and(|other| !other.same_text(&like.at.file) || path == target)
+            {
+                return Err(format!("{path} is in the way"));
+            }
+            draft.replace(path, text, like.at.file.saved);
+        }
+        match [old.path(), &target].contains(&new.path()) {
+            true => Ok(()),
+            false => Err(format!("{} would be left behind; rename it to {target}", new.path())),
+        }
+    }
+}
