@@ -2,6 +2,16 @@
 
 use std::fmt::Display;
 
+/// A regular expression that is compiled once.
+macro_rules! regex {
+    ($pattern:expr) => {{
+        static COMPILED: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("a valid built-in pattern"));
+        &*COMPILED
+    }};
+}
+pub(crate) use regex;
+
 /// Lower case without separators, so that `dual_publish`, `Dual-publish` and `dualPublish` are one key.
 pub fn fold(text: &str) -> String {
     folded(text).collect()
@@ -14,6 +24,11 @@ pub fn same_word(a: &str, b: &str) -> bool {
 
 fn folded(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|c| c.is_alphanumeric() || *c == '$').flat_map(char::to_lowercase)
+}
+
+/// `orders/{}` for `orders/{id}`: a parameter's name is no part of a topic.
+pub fn without_parameters(topic: &str) -> std::borrow::Cow<'_, str> {
+    regex!(r"(^|[^$])\{\w+\}").replace_all(topic, "$1{}")
 }
 
 /// `1 event`, `2 events`.
@@ -54,13 +69,3 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
 pub fn did_you_mean<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     nearest(typed, candidates).map(|word| format!("; did you mean `{word}`?")).unwrap_or_default()
 }
-
-/// A regular expression that is compiled once.
-macro_rules! regex {
-    ($pattern:expr) => {{
-        static COMPILED: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("a valid built-in pattern"));
-        &*COMPILED
-    }};
-}
-pub(crate) use regex;

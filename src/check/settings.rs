@@ -50,13 +50,14 @@ impl Settings {
         let settings = if let Some(Supplied { file, path_at_base, merged }) = supplied {
             let config = parse(file.as_ref())?.unwrap_or_default();
             let [known] = if *merged { [file.clone()] } else { read_one([base], path_at_base)? };
-            let merged_waivers = parse(known.as_ref()).ok().flatten().unwrap_or_default().waivers;
+            let merged_waivers = known.as_deref().map(Config::waivers_in).unwrap_or_default();
             Self { base: config.clone(), head: config, replaced: None, merged_waivers, file: file.clone(), changed }
         } else {
             let (old, new) = (parse(old_file.as_ref()).ok().flatten(), parse(new_file.as_ref())?);
             let head = new.or(old.clone()).unwrap_or_default();
             let before = old.clone().unwrap_or_default();
-            let (base, merged_waivers) = (old.unwrap_or_else(|| head.clone()), before.waivers.clone());
+            let (base, merged_waivers) =
+                (old.unwrap_or_else(|| head.clone()), old_file.as_deref().map(Config::waivers_in).unwrap_or_default());
             Self {
                 replaced: (!before.same_policy(&head)).then_some(before),
                 base,

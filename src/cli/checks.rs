@@ -73,6 +73,12 @@ pub fn release(args: &args::Release, today: Date) -> Result<Outcome> {
         let mut report = check.report()?;
         if base.is_none() {
             report.findings.clear();
+            if !tags.is_empty() {
+                report.notes.push(format!(
+                    "no tag is an earlier release, of {}; see --tag-prefix and --from",
+                    crate::words::some_of(tags.iter().rev(), 5)
+                ));
+            }
         }
         check.rules().release(&mut report, last, version.as_ref());
         report.sort();

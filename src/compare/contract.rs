@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::model::{Change, ChangeKind, Contract, Version};
-use crate::words::{fold, some_of};
+use crate::words::{fold, some_of, without_parameters};
 
 /// Whether the change is to a constant that does nothing but repeat the contract's own version.
 pub fn only_repeats_version(change: &Change, old: &Contract, new: &Contract) -> bool {
@@ -35,6 +35,13 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
             changes.push(Change::new(ChangeKind::MetadataChanged, &key.at, format!("names its key, `{}`", key.value)))
         }
         _ => {}
+    }
+    let essence = |media: &str| media.split(';').next().unwrap_or_default().trim().to_lowercase();
+    if let (Some(before), Some(after)) = (&old.media_type, &new.media_type)
+        && essence(&before.value) != essence(&after.value)
+    {
+        let detail = format!("changed its content type from {} to {}", before.value, after.value);
+        changes.push(Change::new(ChangeKind::EncodingChanged, &after.at, detail).was(&before.at));
     }
     let names = |names: &[String]| some_of(names.iter().collect::<BTreeSet<_>>(), usize::MAX);
     let facts = |contract: &Contract| {
@@ -74,7 +81,9 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
 /// Between two majors, topics may differ in their `.vN`.
 fn topics(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
     let same = |a: &str, b: &str| {
-        a == b || !old.version.same_major(&new.version) && Version::split_name(a).0 == Version::split_name(b).0
+        a == b
+            || without_parameters(a) == without_parameters(b)
+            || !old.version.same_major(&new.version) && Version::split_name(a).0 == Version::split_name(b).0
     };
     let has = |contract: &Contract, topic: &str| contract.topics.iter().any(|own| same(&own.value, topic));
     let gained: Vec<_> = new.topics.iter().filter(|topic| !has(old, &topic.value)).collect();

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Contract, Format, Inventory, Lineage, Naming};
-use crate::source::file_name;
 
 /// The most pairs of vanished and appeared events whose payloads are compared to find a move.
 const MOST_CANDIDATES: usize = 10_000;
@@ -74,8 +73,11 @@ fn follow_anchors(old: &mut Vec<Arc<Contract>>, new: &mut Vec<Arc<Contract>>, ba
     let (mut open, old_parts, new_parts) =
         (by_anchor(appeared.iter()), by_anchor(base.latent.iter()), by_anchor(head.latent.iter()));
     let same = |a: &Contract, b: &Contract| a.name == b.name && a.version == b.version;
-    let declares =
-        |before: &Contract, after: &Contract| before.naming != Naming::Declared && after.naming == Naming::Declared;
+    let declares = |before: &Contract, after: &Contract| {
+        before.naming != Naming::Declared
+            && (after.naming == Naming::Declared || before.naming == Naming::Topic)
+            && (before.document.is_none() || before.name != after.name)
+    };
     let adopt = |before: &Contract, after: &Contract| {
         let version = if before.version_marks.is_empty() { &after.version } else { &before.version };
         Arc::new(Contract { name: after.name.clone(), version: version.clone(), ..before.clone() })
@@ -102,22 +104,28 @@ fn follow_anchors(old: &mut Vec<Arc<Contract>>, new: &mut Vec<Arc<Contract>>, ba
     }
 }
 
+/// The last parts of a path.
+fn tail(path: &str, parts: usize) -> &str {
+    path.rmatch_indices('/').nth(parts - 1).map_or(path, |(slash, _)| &path[slash + 1..])
+}
+
 fn follow_moves(events: &mut Events, mut alike: impl FnMut(&Contract, &Contract) -> bool) {
     let lost_a_major =
         |event: &Lineage| event.old.iter().any(|old| event.new.iter().all(|new| !new.version.same_major(&old.version)));
 
     type Label<'f> = &'f dyn Fn(&Contract) -> Option<String>;
-    let by_document: Label<'_> =
-        &|c| c.document.as_deref().map(|document| format!("{}\n{}", c.name, file_name(document)));
+    let by_document = |parts| move |c: &Contract| Some(format!("{}\n{}", c.name, tail(c.document.as_deref()?, parts)));
     let by_name: Label<'_> = &|c| (c.syntax.format == Format::AsyncApi).then(|| c.name.clone());
-    let by_path: Label<'_> = &|c| (c.naming == Naming::Path).then(|| file_name(&c.name).to_owned());
+    let by_path = |parts| move |c: &Contract| (c.naming == Naming::Path).then(|| tail(&c.name, parts).to_owned());
     let candidates = |events: &Events, label: Label<'_>| {
         let vanished = events.values().filter(|event| lost_a_major(event)).filter_map(|event| event.old.last());
         let appeared = events.values().filter(|event| event.old.is_empty()).filter_map(|event| event.new.first());
         let labelled = |contract: &Arc<Contract>| Some((label(contract)?, Arc::clone(contract)));
         (vanished.filter_map(labelled).collect::<Vec<_>>(), appeared.filter_map(labelled).collect::<Vec<_>>())
     };
-    for label in [by_document, by_name, by_path] {
+    let labels: [Label<'_>; 7] =
+        [&by_document(1), &by_document(2), &by_document(3), by_name, &by_path(1), &by_path(2), &by_path(3)];
+    for label in labels {
         let (vanished, appeared) = candidates(events, label);
         let mut groups = BTreeMap::<&String, [Vec<Key>; 2]>::new();
         for (position, side) in [&vanished, &appeared].into_iter().enumerate() {
@@ -129,7 +137,7 @@ fn follow_moves(events: &mut Events, mut alike: impl FnMut(&Contract, &Contract)
             }
         }
     }
-    let (vanished, appeared) = candidates(events, by_path);
+    let (vanished, appeared) = candidates(events, &by_path(1));
     if vanished.len() * appeared.len() <= MOST_CANDIDATES {
         let all = vanished.iter().flat_map(|(_, old)| appeared.iter().map(move |(_, new)| (old, new)));
         let newest = |new: &Contract| events[&key(new)].new.iter().max_by_key(|contract| &contract.version).cloned();

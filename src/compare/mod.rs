@@ -43,6 +43,16 @@ impl<'a> Comparison<'a> {
             changes.push(change);
         }
         changes.retain(|change| !contract::only_repeats_version(change, old, new));
+        if let Some(before) = &old.key_schema {
+            let edits =
+                self.payloads([old, new], |contract| contract.key_schema.as_ref().map(|key| key.value), semantics);
+            let at = new.key_schema.as_ref().map_or(&new.at, |key| &key.at);
+            let changed = edits.iter().any(|change| !change.kind.is_patch());
+            changes.extend(
+                changed
+                    .then(|| Change::new(ChangeKind::KeyChanged, at, "changed the schema of its key").was(&before.at)),
+            );
+        }
         contract::compare(old, new, &mut changes);
         let first: Vec<bool> = {
             let mut seen = FxHashSet::default();

@@ -90,6 +90,15 @@ impl Config {
         Ok(config)
     }
 
+    /// The waivers of a file that may be wrong elsewhere, so that mending it does not make them new again.
+    pub fn waivers_in(file: &SourceFile) -> Vec<Spanned<Waiver>> {
+        #[derive(Deserialize)]
+        struct Waivers {
+            waiver: Vec<Spanned<Waiver>>,
+        }
+        toml::from_str(&file.text).map_or(Vec::new(), |found: Waivers| found.waiver)
+    }
+
     pub fn selection(&self) -> Selection {
         Selection::Patterns { include: self.include.clone(), exclude: self.exclude.clone() }
     }

@@ -14,10 +14,15 @@ const FOREIGN: [&str; 4] = ["vendor", "third_party", "node_modules", "testdata"]
 pub struct Patterns(Vec<(String, GlobSet)>);
 
 impl TryFrom<Vec<String>> for Patterns {
-    type Error = globset::Error;
+    type Error = Box<dyn std::error::Error>;
 
     fn try_from(patterns: Vec<String>) -> Result<Self, Self::Error> {
         let compile = |pattern: String| {
+            if pattern.starts_with('!') {
+                return Err(
+                    format!("`{pattern}`: a pattern cannot be negated; use `include` and `exclude` together").into()
+                );
+            }
             let bare = pattern.trim_start_matches("./").trim_matches('/');
             let bare = if bare == "." || bare.is_empty() { "**" } else { bare };
             let glob = |text: &str| GlobBuilder::new(text).literal_separator(true).build();

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::{Location, Value};
+use super::{Kinds, Location, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TypeId(u32);
@@ -155,6 +155,24 @@ impl Types {
             Shape::Union(branches) => branches.iter().map(|branch| self.defined(*branch)).collect(),
             _ => vec![self.defined(id)],
         }
+    }
+
+    /// Whether a default is of the type, as far as its outermost value shows.
+    pub fn admits(&self, id: TypeId, default: &Value) -> bool {
+        let kinds = match &self[id].shape {
+            Shape::Union(branches) => return branches.iter().any(|branch| self.admits(*branch, default)),
+            Shape::Enum { symbols, .. } => return symbols.contains(&default.plain()),
+            Shape::Primitive(Primitive::Null) => Kinds::NULL,
+            Shape::Primitive(Primitive::Boolean) => Kinds::BOOLEAN,
+            Shape::Primitive(Primitive::Int | Primitive::Long) => Kinds::INTEGER,
+            // NaN and the infinities are written as text.
+            Shape::Primitive(Primitive::Float | Primitive::Double) => Kinds::NUMBER | Kinds::STRING,
+            Shape::Primitive(Primitive::Bytes | Primitive::String) | Shape::Fixed(_) => Kinds::STRING,
+            Shape::Array(_) => Kinds::ARRAY,
+            Shape::Record(_) | Shape::Map(_) => Kinds::OBJECT,
+            Shape::Reference(_) | Shape::Unresolved(_) => Kinds::STRING | Kinds::OBJECT,
+        };
+        kinds.meets(default.kind())
     }
 
     pub fn describe(&self, id: TypeId) -> String {

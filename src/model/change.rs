@@ -175,6 +175,6 @@ impl Change {
 
     /// Equal for one edit to a type, through whichever event it is reached.
     pub fn cause(&self) -> impl Eq + std::hash::Hash {
-        (self.kind, self.at.key(), self.was.as_ref().map(Location::key), self.detail.as_str())
+        (self.kind, self.breaks, self.at.key(), self.was.as_ref().map(Location::key), self.detail.as_str())
     }
 }

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Located, Location, Value, Version, avro, json, proto};
+use super::{Located, Location, Scheme, Value, Version, avro, json, proto};
 
 #[derive(Debug, Clone)]
 pub struct Contract {
@@ -26,6 +26,9 @@ pub struct Contract {
     pub lifecycle: Lifecycle,
     pub topics: Vec<Located<String>>,
     pub key: Option<Located<String>>,
+    /// Where the key has a schema, and no field names it.
+    pub key_schema: Option<Located<Payload>>,
+    pub media_type: Option<Located<String>>,
     pub owner: Option<String>,
     pub publishers: Vec<String>,
     pub consumers: Vec<String>,
@@ -48,6 +51,10 @@ pub enum Naming {
     Declared,
     TypeName,
     Path,
+    /// The key that a document has it under.
+    Key,
+    /// The topic, for want of anything else.
+    Topic,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -145,6 +152,8 @@ impl Contract {
             lifecycle: Lifecycle::default(),
             topics: Vec::new(),
             key: None,
+            key_schema: None,
+            media_type: None,
             owner: None,
             publishers: Vec::new(),
             consumers: Vec::new(),
@@ -184,9 +193,33 @@ impl Contract {
         }
     }
 
+    /// A file `1.1.0.json` is that version, even if its text says only `v1`, or still `1.0.0` after being copied.
+    pub fn version_from_path(&mut self, version: Option<Version>) {
+        match version {
+            Some(own) if self.versioned && own.same_major(&self.version) && own.scheme != Scheme::Major => {
+                if own > self.version || self.version.scheme == Scheme::Major {
+                    self.version = own;
+                }
+            }
+            other => self.assume_version(other),
+        }
+    }
+
     pub fn add_topic(&mut self, topic: Located<String>) {
         self.mention_version(Version::split_name(&topic.value).1.map(|version| topic.at.with(version)));
         self.topics.push(topic);
+    }
+
+    /// Several topics in one breath: only the first speaks for the version.
+    pub fn add_topics(&mut self, topics: impl IntoIterator<Item = Located<String>>) {
+        let mut topics = topics.into_iter();
+        topics.next().into_iter().for_each(|first| self.add_topic(first));
+        self.topics.extend(topics);
+    }
+
+    /// Its payload, headers and key.
+    pub fn schemas(&self) -> impl Iterator<Item = Payload> + use<> {
+        self.payload.into_iter().chain(self.headers).chain(self.key_schema.as_ref().map(|key| key.value))
     }
 
     pub fn path(&self) -> &str {
@@ -223,6 +256,10 @@ impl Status {
 }
 
 impl Payload {
+    pub fn json(self) -> Option<json::SchemaId> {
+        if let Self::Json(id) = self { Some(id) } else { None }
+    }
+
     pub fn encoding(self) -> Encoding {
         match self {
             Self::Json(_) => Encoding::Json,

@@ -131,6 +131,8 @@ pub struct EventDiff {
     /// `new` if there is one, else `old`.
     pub contract: Arc<Contract>,
     pub from: Option<Version>,
+    /// The old version is still published beside the new one.
+    pub side_by_side: bool,
     pub changes: Vec<Change>,
 }
 

@@ -37,7 +37,7 @@ impl Inventory {
 
     /// Every type that the contract's payload and headers reach, nearest first.
     pub fn reach(&self, contract: &Contract) -> IndexSet<Payload, rustc_hash::FxBuildHasher> {
-        let mut found: IndexSet<_, _> = contract.payload.into_iter().chain(contract.headers).collect();
+        let mut found: IndexSet<_, _> = contract.schemas().collect();
         let mut next = 0;
         while let Some(&payload) = found.get_index(next) {
             found.extend(self.parts(payload));

@@ -19,6 +19,16 @@ pub struct Lineage {
     pub old_stays: bool,
 }
 
+impl Lineage {
+    /// A draft stands for its major only while the stable versions of that major remain.
+    pub fn least_draft<'e>(&'e self, old: &'e Contract) -> &'e Contract {
+        let gone = |other: &Contract| !self.new.iter().any(|new| new.version == other.version && new.is_published());
+        let stable = self.old.iter().filter(|other| other.is_published() && !other.is_draft());
+        let mut lost = stable.filter(|other| old.is_draft() && other.version.same_major(&old.version) && gone(other));
+        lost.next_back().map_or(old, |other| other)
+    }
+}
+
 #[derive(Debug)]
 pub struct Step {
     pub old: Arc<Contract>,

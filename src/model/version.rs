@@ -73,7 +73,7 @@ impl Version {
     pub fn split_suffix(name: &str) -> (&str, Option<Self>) {
         let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
         let rest = stem.strip_suffix("_v").or(stem.strip_suffix("_V")).or(stem.strip_suffix('V'));
-        match rest.filter(|rest| stem.len() < name.len() && rest.ends_with(|c: char| !c.is_uppercase())) {
+        match rest.filter(|rest| stem.len() < name.len() && !regex!("(^|IP|UUID|TLS|SSL|SNMP)$").is_match(rest)) {
             Some(rest) => (rest, Self::parse(&format!("v{}", &name[stem.len()..]))),
             None => (name, None),
         }
@@ -240,6 +240,7 @@ mod tests {
             assert_eq!(Version::split_name(written), (name.to_owned(), found.map(version)));
         }
         assert_eq!(Version::split_suffix("PaidV2"), ("Paid", Some(version("2"))));
+        assert_eq!(Version::split_suffix("SendSMSV2"), ("SendSMS", Some(version("2"))));
         assert_eq!(Version::split_suffix("AddressIPV4"), ("AddressIPV4", None));
     }
 

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Reading;
 use super::document::Doc;
-use super::metadata::{self, split_path};
 use super::reference::Resolved;
+use super::{metadata, split_path};
 use crate::model::avro::{Field, Logical, Name, Primitive, Shape, TypeId, full_name, namespace_of};
 use crate::model::{Contract, Format, MAX_DEPTH, Naming, Payload, Problem, Syntax, Version, too_deep};
 use crate::source::shared_prefix;
@@ -85,11 +85,11 @@ impl<'a> Reading<'a> {
         if let Some(version) = doc.find(&["version", "x-version"]) {
             contract.declare_version(metadata::version_in(version)?);
         }
-        contract.assume_version(path_version);
+        contract.version_from_path(path_version);
         if let Some(topic) = doc.find(&["topic", "x-topic"]) {
             contract.add_topic(topic.located_text()?);
         }
-        metadata::read_common(&mut contract, doc)?;
+        metadata::read_common(&mut contract, &[doc])?;
         contract.payload = Some(Payload::Avro(id));
         Ok(contract)
     }
@@ -180,11 +180,14 @@ impl<'a> Reading<'a> {
             if !seen.insert(name.value.clone()) {
                 return Err(name.at.problem(format!("the field `{}` is there twice", name.value)));
             }
+            let type_id = self.avro_type(needed(doc, "type")?, scope)?;
+            // A decoder cannot fill in a default of another type, so that is as good as none.
+            let default = doc.get("default").map(Doc::value).filter(|value| self.inventory.avro.admits(type_id, value));
             Ok(Field {
                 name: name.value,
                 aliases: texts(doc, "aliases"),
-                type_id: self.avro_type(needed(doc, "type")?, scope)?,
-                default: doc.get("default").map(Doc::value),
+                type_id,
+                default,
                 doc: doc.text_of("doc").unwrap_or_default().to_owned(),
                 deprecated: doc.get("deprecated").is_some_and(|mark| mark.boolean() != Some(false)),
                 at: name.at,

@@ -23,8 +23,10 @@ struct Page<'p> {
 }
 
 fn page(path: &str) -> Option<Page<'_>> {
-    let found = regex!(r"(?:^|/)(events|commands|queries|services|domains)/[^/]+/(versioned/[^/]+/)?index\.mdx?$")
-        .captures(path)?;
+    let found = regex!(
+        r"^(?:.*/)?(events|commands|queries|services|domains|channels)/(?:[^/]+/)+?(versioned/[^/]+/)?index\.mdx?$"
+    )
+    .captures(path)?;
     Some(Page { folder: found.get(1)?.as_str(), archived: found.get(2).is_some() })
 }
 
@@ -37,6 +39,8 @@ struct Link<'a> {
     service: &'a str,
     sends: bool,
     range: Option<&'a str>,
+    /// The channels that it is sent to.
+    to: Option<Doc<'a>>,
 }
 
 impl Link<'_> {
@@ -52,13 +56,18 @@ impl Link<'_> {
             version.minor(),
             0,
         ));
-        semver::VersionReq::parse(range).is_ok_and(|range| range.matches(&number))
+        // npm writes `>=1 <2 || 3.x`, and the semver crate `>=1, <2` with no alternatives.
+        let with_commas = |part: &str| regex!(r"([0-9x*])\s+([<>=^~])").replace_all(part, "$1, $2").into_owned();
+        range
+            .split("||")
+            .any(|part| semver::VersionReq::parse(&with_commas(part)).map_or(!archived, |range| range.matches(&number)))
     }
 }
 
 impl<'a> Reading<'a> {
     pub(super) fn read_eventcatalog(&mut self) {
         let (mut messages, mut links) = (Vec::new(), FxHashMap::<&str, Vec<Link<'a>>>::default());
+        let mut addresses = FxHashMap::default();
         for input in self.files.iter().map(|file| self.reader.input(file)) {
             let Some(page) = (input.format() == Some(Format::EventCatalog)).then(|| page(&input.file.path)).flatten()
             else {
@@ -66,8 +75,11 @@ impl<'a> Reading<'a> {
             };
             match input.documents().map(|documents| documents[0]) {
                 Err(problem) => self.report(&input.file, problem),
-                Ok(matter) if !matches!(page.folder, "services" | "domains") => messages.push((matter, page)),
+                Ok(matter) if matches!(page.folder, "events" | "commands" | "queries") => messages.push((matter, page)),
                 Ok(_) if page.archived => {}
+                Ok(matter) if page.folder == "channels" => {
+                    addresses.extend(matter.text_of("id").zip(matter.get("address")))
+                }
                 Ok(matter) => {
                     let service = matter.text_of("id").unwrap_or_default();
                     for (key, sends) in [("sends", true), ("receives", false)] {
@@ -77,6 +89,7 @@ impl<'a> Reading<'a> {
                                 service,
                                 sends,
                                 range: entry.text_of("version"),
+                                to: entry.get("to"),
                             });
                         }
                     }
@@ -86,12 +99,18 @@ impl<'a> Reading<'a> {
         for (matter, page) in messages.into_iter().filter(|(matter, _)| self.selection.holds_events(&matter.file.path))
         {
             let links = matter.text_of("id").and_then(|id| links.get(id)).map_or(&[][..], Vec::as_slice);
-            let contract = self.eventcatalog_page(matter, &page, links);
+            let contract = self.eventcatalog_page(matter, &page, links, &addresses);
             self.describe(matter.file, contract);
         }
     }
 
-    fn eventcatalog_page(&mut self, matter: Doc<'a>, page: &Page<'_>, links: &[Link<'_>]) -> Result<Contract, Problem> {
+    fn eventcatalog_page(
+        &mut self,
+        matter: Doc<'a>,
+        page: &Page<'_>,
+        links: &[Link<'_>],
+        addresses: &FxHashMap<&str, Doc<'_>>,
+    ) -> Result<Contract, Problem> {
         let name = matter.find(&["id"]).ok_or_else(|| matter.at().problem("the page needs an `id`"))?.located_text()?;
         let mut contract = Contract::new(&name.value, name.at, matter.at(), &SYNTAX);
         if let Some(version) = matter.find(&["version"]) {
@@ -100,10 +119,15 @@ impl<'a> Reading<'a> {
         if page.folder != "events" {
             contract.kind = MessageKind::Command;
         }
-        for channel in matter.get("channels").into_iter().flat_map(Doc::items) {
-            contract.add_topic(channel.get("id").unwrap_or(channel).located_text()?);
+        let sent_to =
+            links.iter().filter(|link| link.covers(&contract.version, page.archived)).filter_map(|link| link.to);
+        let lists: Vec<Doc<'_>> = matter.get("channels").into_iter().chain(sent_to).collect();
+        for channel in lists.into_iter().flat_map(Doc::items) {
+            let id = channel.get("id").unwrap_or(channel).located_text()?;
+            let address = addresses.get(id.value.as_str()).and_then(|address| address.located_text().ok());
+            contract.topics.extend([id].into_iter().chain(address));
         }
-        metadata::read_common(&mut contract, matter)?;
+        metadata::read_common(&mut contract, &[matter])?;
         for link in links.iter().filter(|link| link.covers(&contract.version, page.archived)) {
             if link.sends { &mut contract.publishers } else { &mut contract.consumers }.push(link.service.to_owned());
         }

@@ -4,35 +4,34 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Reading;
+use super::{Reading, key};
 use crate::model::{Contract, Inventory, Naming, Payload, Problem};
 
 impl Reading<'_> {
     /// Every schema ends up in some event: as one, or as a type that one reaches.
     pub(super) fn choose_events(mut self) -> Inventory {
-        let (described, standalone) = (std::mem::take(&mut self.described), std::mem::take(&mut self.standalone));
+        let (mut described, mut standalone) =
+            (std::mem::take(&mut self.described), std::mem::take(&mut self.standalone));
         let inventory = &self.inventory;
-        let payloads: FxHashSet<Payload> = described.iter().flat_map(roots).collect();
+        described.iter_mut().chain(&mut standalone).for_each(|contract| key::settle(contract, inventory));
+        let payloads: FxHashSet<Payload> = described.iter().flat_map(Contract::schemas).collect();
         let mut reached = FxHashSet::default();
         spread(inventory, payloads.iter().copied(), &mut reached);
-        let taken: Vec<bool> = (standalone.iter().map(|contract| (contract.naming, contract.payload)))
+        let taken: Vec<bool> = (standalone.iter().map(|contract| (is_declared(contract), contract.payload)))
             .map(|found| match found {
-                (Naming::Declared, Some(payload @ Payload::Protobuf(_))) => payloads.contains(&payload),
+                (true, Some(payload @ Payload::Protobuf(_))) => payloads.contains(&payload),
                 (_, payload) => payload.is_some_and(|payload| reached.contains(&payload)),
             })
             .collect();
 
-        let mut chosen: Vec<bool> = standalone
-            .iter()
-            .zip(&taken)
-            .map(|(contract, taken)| contract.naming == Naming::Declared && !taken)
-            .collect();
+        let mut chosen: Vec<bool> =
+            standalone.iter().zip(&taken).map(|(contract, taken)| is_declared(contract) && !taken).collect();
         let declared = standalone.iter().zip(&chosen).filter(|(_, chosen)| **chosen);
-        spread(inventory, declared.flat_map(|(contract, _)| roots(contract)), &mut reached);
+        spread(inventory, declared.flat_map(|(contract, _)| contract.schemas()), &mut reached);
         for index in users_first(inventory, &standalone) {
             if standalone[index].payload.is_some_and(|payload| !reached.contains(&payload)) {
                 chosen[index] = true;
-                spread(inventory, roots(&standalone[index]), &mut reached);
+                spread(inventory, standalone[index].schemas(), &mut reached);
             }
         }
         // A version stays an event when the next one is built on it.
@@ -49,7 +48,7 @@ impl Reading<'_> {
         let spoiled = self.spoiled(described.iter().chain(&standalone));
         let described = described.into_iter().map(|contract| (contract, true));
         for (contract, is_event) in described.chain(standalone.into_iter().zip(chosen)) {
-            let problem = roots(&contract).find_map(|payload| spoiled.get(&payload));
+            let problem = contract.schemas().find_map(|payload| spoiled.get(&payload));
             match (problem, is_event) {
                 (Some(problem), true) => self.inventory.problems.push((Arc::clone(&contract.at.file), problem.clone())),
                 (Some(_), false) => {}
@@ -67,7 +66,7 @@ impl Reading<'_> {
             return spoiled;
         }
         let mut all = FxHashSet::default();
-        spread(&self.inventory, contracts.flat_map(roots), &mut all);
+        spread(&self.inventory, contracts.flat_map(Contract::schemas), &mut all);
         let mut users = FxHashMap::<Payload, Vec<Payload>>::default();
         for user in all {
             self.inventory.parts(user).into_iter().for_each(|part| users.entry(part).or_default().push(user));
@@ -84,8 +83,12 @@ impl Reading<'_> {
     }
 }
 
-fn roots(contract: &Contract) -> impl Iterator<Item = Payload> + use<> {
-    contract.payload.into_iter().chain(contract.headers)
+/// What has a topic, a key or consumers is an event, even if it has no name of its own and an envelope holds it.
+pub(super) fn is_declared(contract: &Contract) -> bool {
+    contract.naming == Naming::Declared
+        || !contract.topics.is_empty()
+        || contract.key.is_some()
+        || !contract.consumers.is_empty()
 }
 
 fn spread(inventory: &Inventory, from: impl Iterator<Item = Payload>, reached: &mut FxHashSet<Payload>) {
@@ -104,7 +107,7 @@ fn users_first(inventory: &Inventory, candidates: &[Contract]) -> Vec<usize> {
     let mut starts = Vec::new();
     for (index, candidate) in candidates.iter().enumerate() {
         if candidate.payload.is_some_and(|payload| !reached.contains(&payload)) {
-            spread(inventory, roots(candidate), &mut reached);
+            spread(inventory, candidate.schemas(), &mut reached);
             starts.push(index);
         }
     }

@@ -3,11 +3,10 @@
 use jiff::civil::Date;
 
 use super::document::Doc;
-use super::recognise::extension;
 use crate::model::{Contract, DualPublish, Located, Location, Problem, Status, Version, parse_date};
 use crate::words::{fold, regex};
 
-const YES: [&str; 12] = [
+const YES: [&str; 11] = [
     "yes",
     "y",
     "true",
@@ -19,7 +18,6 @@ const YES: [&str; 12] = [
     "обязательное",
     "обязательный",
     "обязателен",
-    "x",
 ];
 const NO: [&str; 13] = [
     "no",
@@ -37,13 +35,18 @@ const NO: [&str; 13] = [
     "опциональный",
 ];
 
+pub fn is_tick(text: &str) -> bool {
+    regex!(r"(?i)^([✓✔✅☑√+]|\[x\]|:\w*check\w*:)").is_match(text)
+}
+
 /// Reads the usual words and marks. A remark may follow them.
 pub fn yes_or_no(text: &str) -> Option<bool> {
     let text = text.trim().to_lowercase();
     let word = text.split([' ', '(', ',', ';', '.', '*']).next().unwrap_or_default();
-    if YES.contains(&word) || word.starts_with(['✓', '✔', '✅', '☑', '√', '+']) {
-        Some(true)
-    } else if NO.contains(&word) || word.starts_with(['✗', '✘', '❌', '✖', '☐', '×', '-', '–', '—']) {
+    if YES.contains(&word) || is_tick(word) || text.starts_with("not null") {
+        // What is required under a condition can be absent.
+        Some(!regex!(r"^\S+\s+\(?(only\s|только\s)?(if|unless|when|except|если|когда|кроме)\b").is_match(&text))
+    } else if NO.contains(&word) || regex!(r"^([✗✘❌✖☐×–—-]|:x:|\[ \])").is_match(&text) {
         Some(false)
     } else {
         None
@@ -100,9 +103,17 @@ pub fn names(text: &str) -> Vec<String> {
     bare.split([',', ';']).filter(|name| !is_placeholder(name)).map(|name| without_remark(name).to_owned()).collect()
 }
 
+/// `orders, audit (a remark)`, or `Kafka: orders`.
+pub fn topics(text: &str) -> impl Iterator<Item = String> + use<> {
+    let first = |name: String| {
+        Some(name.split_whitespace().find(|word| !word.ends_with(':'))?.trim_end_matches(['.', '`']).to_owned())
+    };
+    names(without_remark(text)).into_iter().filter_map(first)
+}
+
 /// `1.1`, `orders.created.v1 until 2030-06-01`, or a plain yes for the previous major.
 pub fn dual_publish(text: &str, at: &Location, own: &Version) -> Result<Vec<DualPublish>, Problem> {
-    if is_placeholder(text) {
+    if is_placeholder(text) || yes_or_no(text) == Some(false) {
         return Ok(Vec::new());
     }
     let mut declared = Vec::new();
@@ -144,8 +155,10 @@ pub fn assign_sunset(contract: &mut Contract) {
 }
 
 /// Reads the keys that every YAML and JSON format shares, with or without `x-`. The version must be known by now.
-pub fn read_common(contract: &mut Contract, doc: Doc<'_>) -> Result<(), Problem> {
-    let find = |keys: &[&str]| keys.iter().find_map(|key| doc.find(&[key, &format!("x-{key}")]));
+/// The first layer that has a key gives its value.
+pub fn read_common(contract: &mut Contract, layers: &[Doc<'_>]) -> Result<(), Problem> {
+    let find =
+        |keys: &[&str]| layers.iter().find_map(|doc| keys.iter().find_map(|key| doc.find(&[key, &format!("x-{key}")])));
     let flag = |key| find(&[key]).is_some_and(|mark| mark.text().and_then(yes_or_no) != Some(false));
     let lifecycle = find(&["lifecycle"]);
     let stated = find(&["status"]).or(lifecycle.and_then(|nested| nested.find(&["status"]))).or(lifecycle);
@@ -159,7 +172,8 @@ pub fn read_common(contract: &mut Contract, doc: Doc<'_>) -> Result<(), Problem>
     if let Some(date) = find(&["sunset", "sunset_date", "sunset_at"]).or_else(nested) {
         contract.lifecycle.sunset = sunset(&date.located_text()?.value, &date.at())?;
     }
-    for entry in find(&["dual_publish"]).map(Doc::one_or_many).unwrap_or_default() {
+    let enabled = |entry: &Doc<'_>| entry.find(&["enabled"]).and_then(Doc::text).and_then(yes_or_no) != Some(false);
+    for entry in find(&["dual_publish"]).into_iter().flat_map(Doc::one_or_many).filter(enabled) {
         let named = if entry.is_map() { entry.find(&["version", "topic", "name", "subject"]) } else { Some(entry) };
         let named = named.ok_or_else(|| entry.at().problem("dual publishing needs the old `version`"))?;
         let mut declared = dual_publish(&named.located_text()?.value, &named.at(), &contract.version)?;
@@ -175,10 +189,16 @@ pub fn read_common(contract: &mut Contract, doc: Doc<'_>) -> Result<(), Problem>
     let owners = find(&["owner", "owners"]).map_or_else(|| contract.publishers.clone(), names_in);
     contract.owner = (!owners.is_empty()).then(|| owners.join(", "));
     if let Some(key) = find(&["key", "partition_key"]) {
-        let fields: Vec<String> = key.one_or_many().into_iter().map(|field| field.value().plain()).collect();
+        let fields: Vec<String> = key
+            .find(&["field", "fields", "name"])
+            .unwrap_or(key)
+            .one_or_many()
+            .into_iter()
+            .map(|field| field.value().plain())
+            .collect();
         contract.key = Some(key.at().with(fields.join(", ")));
     }
-    let description = doc.find(&["description", "summary", "doc"]).and_then(Doc::text);
+    let description = layers.iter().find_map(|doc| doc.find(&["description", "summary", "doc"])).and_then(Doc::text);
     description.unwrap_or_default().trim().clone_into(&mut contract.description);
     Ok(())
 }
@@ -190,47 +210,4 @@ fn names_in(doc: Doc<'_>) -> Vec<String> {
         None => item.members().map(|(key, _)| key.to_owned()).collect(),
     };
     doc.one_or_many().into_iter().flat_map(named).collect()
-}
-
-/// Splits `schemas/order/v2.json` into the parts that are no version, and the last version.
-pub fn split_path(path: &str) -> (String, Option<Version>) {
-    let stem = extension(path).map_or(path, |extension| &path[..path.len() - extension.len() - 1]);
-    let stem = [".schema", "_schema", "-schema"].iter().find_map(|suffix| stem.strip_suffix(suffix)).unwrap_or(stem);
-    let (mut parts, mut version) = (Vec::new(), None);
-    for part in stem.split('/') {
-        let numbered =
-            regex!(r"^(.+?)[._+-]([0-9]+\.[0-9]+(?:\.[0-9]+)?|[vV][0-9]+(?:-[0-9]+-[0-9]+)?)$").captures(part);
-        let (name, found) = match (Version::parse(part), numbered, Version::split_suffix(part)) {
-            (Some(whole), ..) => (String::new(), Some(whole)),
-            (_, Some(found), _) => (found[1].to_owned(), Version::parse(&found[2])),
-            (_, _, (name, Some(suffix))) => (name.to_owned(), Some(suffix)),
-            _ => Version::split_name(part),
-        };
-        parts.extend((!name.is_empty()).then_some(name));
-        version = found.or(version);
-    }
-    if parts.len() > 1 && parts.last().is_some_and(|last| last == "schema" || last == "jsonschema") {
-        parts.pop();
-    }
-    (if parts.is_empty() { "schema".to_owned() } else { parts.join("/") }, version)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn paths_lose_their_version() {
-        for (path, name, version) in [
-            ("schemas/paid/v1.json", "schemas/paid", Some("v1")),
-            ("v2/paid.schema.json", "paid", Some("v2")),
-            ("paid.v2.json", "paid", Some("v2")),
-            ("paid-1.2.0.yaml", "paid", Some("1.2.0")),
-            ("paid/3.3.0.json", "paid", Some("3.3.0")),
-            ("acme/paid/jsonschema/1-0-0", "acme/paid", Some("1-0-0")),
-            ("s3-put.json", "s3-put", None),
-        ] {
-            assert_eq!(split_path(path), (name.to_owned(), version.and_then(Version::parse)), "{path}");
-        }
-    }
 }

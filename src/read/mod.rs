@@ -8,8 +8,10 @@ mod eventcatalog;
 mod events;
 mod input;
 mod json_schema;
+mod key;
 mod markdown;
 mod metadata;
+mod path;
 mod payload;
 pub mod protobuf;
 mod recognise;
@@ -22,11 +24,13 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use markdown::Vocabulary;
-pub use metadata::{split_path, without_remark};
+pub use metadata::without_remark;
+pub use path::split_path;
 pub use recognise::Recogniser;
 pub use reference::declared_id;
 
 use crate::config::Selection;
+use crate::model::json::SchemaId;
 use crate::model::{Contract, Format, Inventory, Payload, Problem, SourceFile};
 use crate::source::Files;
 use input::Input;
@@ -50,6 +54,8 @@ struct Reading<'a> {
     standalone: Vec<Contract>,
     /// Types that could not be read. They spoil every contract that reaches them.
     broken: FxHashMap<Payload, Problem>,
+    /// The types that the catalog being read defines, by their lower-case name.
+    catalog_types: FxHashMap<String, SchemaId>,
     references: reference::Index<'a>,
     json: json_schema::Compilation<'a>,
     avro: avro::Compilation,
@@ -79,6 +85,7 @@ impl Reader {
             described: Vec::new(),
             standalone: Vec::new(),
             broken: FxHashMap::default(),
+            catalog_types: FxHashMap::default(),
             references: reference::Index::default(),
             json: json_schema::Compilation::default(),
             avro: avro::Compilation::default(),

@@ -11,6 +11,8 @@ const DATA_EXTENSIONS: [&str; 8] = ["json", "yaml", "yml", "avsc", "avro", "json
 
 /// The longest file that can be a schema without a keyword: `{}`, `true`, `false`.
 const LONGEST_BARE_SCHEMA: usize = 8;
+/// The longest file that counts as a part of an AsyncAPI document for having a title or a summary.
+const LONGEST_WORDS_ALONE: usize = 4096;
 
 /// In lower case. The `0` of `1.0.0` and the `v1` of `order.v1` are none.
 pub fn extension(path: &str) -> Option<String> {
@@ -19,8 +21,11 @@ pub fn extension(path: &str) -> Option<String> {
     (!version).then(|| extension.to_ascii_lowercase())
 }
 
+/// In a folder of schemas, the `created` of `order.created` may be no extension either.
 pub fn is_data(path: &str) -> bool {
-    extension(path).is_none_or(|extension| DATA_EXTENSIONS.contains(&extension.as_str()))
+    let among_schemas =
+        || regex!("(?i-u)(^|/)(json-?)?schemas?/").is_match(path) && !is_markdown(path) && !is_protobuf(path);
+    extension(path).is_none_or(|extension| DATA_EXTENSIONS.contains(&extension.as_str())) || among_schemas()
 }
 
 pub fn is_markdown(path: &str) -> bool {
@@ -60,13 +65,17 @@ fn data_format(text: &str) -> Option<Format> {
             && regex!(r#"(?i-u)(payload|version|topic|consumers|schema|fields|properties|subject|routing[_-]?key|channel)["']?\s*:"#)
                 .is_match(text)
     };
+    let is_of = |name, member| values("type").any(|found| found == name) && has(member);
+    // In YAML, the value may be on the next line.
+    let names_dialect = |value: &str| json_schema::is_dialect(if value.len() < 3 { text } else { value });
     if has("asyncapi") {
         Some(Format::AsyncApi)
-    } else if values("type").any(|name| name == "record") && has("fields") {
-        Some(Format::Avro)
-    } else if values("$schema").any(json_schema::is_dialect)
-        || values("type").any(|t| t == "object") && has("properties")
+    } else if is_of("record", "fields")
+        || is_of("enum", "symbols")
+        || regex!(r#"\A\s*\[\s*\{[^{\[]*"type"\s*:\s*"(record|enum)"[^{\[]*"(fields|symbols)""#).is_match(text)
     {
+        Some(Format::Avro)
+    } else if values("$schema").any(names_dialect) || is_of("object", "properties") || json_schema::is_composed(has) {
         Some(Format::JsonSchema)
     } else {
         catalog().then_some(Format::Catalog)
@@ -81,7 +90,9 @@ pub fn holds_schema(text: &str) -> bool {
         r#"|(min|max)(Length|Items|Properties|Contains)|exclusive(Min|Max)imum|(additional|pattern|unevaluated)Properties"#,
         r#"|payload|headers|bindings|schemaFormat|contentType|publish|subscribe|messages))["']?\s*:"#
     ));
-    text.len() <= LONGEST_BARE_SCHEMA || keyword.is_match(text)
+    let words_alone =
+        text.len() <= LONGEST_WORDS_ALONE && regex!(r#"(?m-u)^\{?\s{0,4}"?(title|summary)"?\s*:"#).is_match(text);
+    text.len() <= LONGEST_BARE_SCHEMA || words_alone || keyword.is_match(text)
 }
 
 /// Knows which files can have a part in a verdict. No other file can change one.

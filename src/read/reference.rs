@@ -82,10 +82,22 @@ impl<'a> Reading<'a> {
             let path = percent_decode_str(address).decode_utf8_lossy();
             let found = match path.strip_prefix('/') {
                 _ if has_scheme(address) => Lookup::Outside,
-                Some(rooted) => self.files.lookup("", rooted),
+                // The root may be any folder above, such as `schemas/`.
+                Some(rooted) => {
+                    let folders = root.file.path.rmatch_indices('/').map(|(end, _)| &root.file.path[..end]);
+                    let below = folders
+                        .map(|folder| self.files.lookup(folder, rooted))
+                        .find(|found| matches!(found, Lookup::Found(_)));
+                    match self.files.lookup("", rooted) {
+                        Lookup::Missing if self.by_id(&url, root.file).is_none() => below.unwrap_or(Lookup::Missing),
+                        found => found,
+                    }
+                }
                 None => self.files.lookup(folder_of(&root.file.path), &path),
             };
             match (found, self.by_id(&url, root.file)) {
+                // A neighbour that has the name does not stand for the file that has the `$id`.
+                (Lookup::Found(file), Some(identified)) if base.is_some() && !file.text.contains(&url) => identified,
                 (Lookup::Found(file), _) => self.schema_file(file, nowhere)?,
                 (_, Some(identified)) => identified,
                 (Lookup::Outside, _) => return Ok(Resolved::External(text.to_owned())),

@@ -55,7 +55,7 @@ impl Rules<'_> {
                 .map(|steps| self.major_bump(&steps, newest, event));
             let minor = too_small(Level::Minor).first().map(|step| self.minor_bump(step, event));
             let found = major.into_iter().chain(minor).chain(skipped(&steps[0]));
-            findings.extend(found.filter_map(|finding| self.settle(finding, Some(&steps[0].old))));
+            findings.extend(found.filter_map(|finding| self.settle(finding, Some(event.least_draft(&steps[0].old)))));
         }
     }
 

@@ -48,7 +48,9 @@ impl<'a> Rules<'a> {
                 step.changes.iter_mut().for_each(|change| change.level = policy.level(change));
             }
             let first = verdicts.events.len();
-            verdicts.events.extend(event.steps.iter().filter_map(step_diff).chain(additions(&event)));
+            verdicts
+                .events
+                .extend(event.steps.iter().filter_map(|step| step_diff(step, &event)).chain(additions(&event)));
             self.bumps(&event, &mut verdicts.findings);
             self.removals(&event, &mut verdicts);
             self.sunsets(&event, &mut verdicts.findings);
@@ -84,7 +86,7 @@ impl<'a> Rules<'a> {
     }
 }
 
-fn step_diff(step: &Step) -> Option<EventDiff> {
+fn step_diff(step: &Step, event: &Lineage) -> Option<EventDiff> {
     let mut changes = step.changes.clone();
     let note = |kind, level, detail| Change { level, ..Change::new(kind, step.new.version_at(), detail) };
     if step.new.document.is_none() && step.new.version != step.old.version {
@@ -105,6 +107,8 @@ fn step_diff(step: &Step) -> Option<EventDiff> {
     let (old, new) = (Arc::clone(&step.old), Arc::clone(&step.new));
     (!changes.is_empty()).then(|| EventDiff {
         from: Some(old.version.clone()),
+        side_by_side: old.version != new.version
+            && event.new.iter().any(|kept| kept.version == old.version && kept.is_published()),
         contract: Arc::clone(&new),
         old: Some(old),
         new: Some(new),
@@ -121,7 +125,14 @@ fn additions(event: &Lineage) -> impl Iterator<Item = EventDiff> {
     event.new.chunk_by(|a, b| a.version == b.version).map(|copies| &copies[0]).filter(is_new).map(|new| {
         let added =
             Change { level: crate::model::Level::Minor, ..Change::new(ChangeKind::EventAdded, &new.at, "was added") };
-        EventDiff { old: None, new: Some(Arc::clone(new)), contract: Arc::clone(new), from: None, changes: vec![added] }
+        EventDiff {
+            old: None,
+            new: Some(Arc::clone(new)),
+            contract: Arc::clone(new),
+            from: None,
+            side_by_side: false,
+            changes: vec![added],
+        }
     })
 }
 
@@ -134,7 +145,7 @@ fn phrase(template: &str, version: &Version, date: Date) -> String {
 /// For a schema that is an event only because nothing else uses it.
 fn how_to_exclude(contract: &Contract) -> String {
     match contract.naming {
-        Naming::Declared => String::new(),
+        Naming::Declared | Naming::Key | Naming::Topic => String::new(),
         _ => format!(
             "\nif {} is no event, add `exclude = [{}]` to evcompat.toml",
             contract.name,

@@ -29,7 +29,9 @@ pub fn last_release<'t>(
 /// A new major beside the old one takes nothing from anyone.
 fn effect(diff: &EventDiff) -> Level {
     match (&diff.from, diff.to()) {
-        (Some(from), Some(to)) if !from.same_major(to) && !from.is_initial() => diff.level().min(Level::Minor),
+        (Some(from), Some(to)) if (if from.is_initial() { diff.side_by_side } else { !from.same_major(to) }) => {
+            diff.level().min(Level::Minor)
+        }
         _ => diff.level(),
     }
 }

@@ -28,7 +28,9 @@ impl Rules<'_> {
                     }
                 }
             };
-            verdicts.findings.extend(finding.and_then(|finding| self.settle(finding, Some(major.contract))));
+            verdicts
+                .findings
+                .extend(finding.and_then(|finding| self.settle(finding, Some(event.least_draft(major.contract)))));
         }
     }
 
@@ -104,6 +106,7 @@ fn removal(event: &Lineage, major: &Major<'_>, was_last: bool) -> EventDiff {
         new: None,
         contract: Arc::clone(major.contract),
         from: Some(major.version.clone()),
+        side_by_side: false,
         changes: vec![Change::new(kind, &last_seen(event, major).at, detail)],
     }
 }

@@ -62,7 +62,7 @@ impl Rules<'_> {
                 Metadata::Consumers => (!contract.consumers.is_empty(), "consumers"),
                 Metadata::Version => (contract.versioned, "version"),
                 Metadata::Topic => (!contract.topics.is_empty(), "topic"),
-                Metadata::Key => (contract.key.is_some(), "key"),
+                Metadata::Key => (contract.key.is_some() || contract.key_schema.is_some(), "key"),
                 Metadata::Description => (!contract.description.is_empty(), "description"),
                 Metadata::Example => (!contract.examples.is_empty(), "example"),
                 Metadata::DataClasses => (!contract.data_classes.is_empty(), "data classes"),

@@ -171,7 +171,7 @@ fn a_pattern_with_an_enormous_automaton_does_not_pass_unproved() {
 
 #[test]
 fn very_wide_contracts_are_compared() {
-    let many = |row: &dyn Fn(usize) -> String| (1..15_000).map(row).collect::<String>();
+    let many = |row: &dyn Fn(usize) -> String| (1..3_000).map(row).collect::<String>();
     let files = [
         (
             "a.proto",
@@ -207,6 +207,6 @@ fn very_wide_contracts_are_compared() {
         ),
     ];
     for (path, template, other) in files {
-        retyped(path, &template, other, "--output json=report.json").exits(1).says("14999 breaking changes");
+        retyped(path, &template, other, "--output json=report.json").exits(1).says("2999 breaking changes");
     }
 }

@@ -99,7 +99,11 @@ impl walk::Comparer for Comparer<'_> {
         };
         match (&old.shape, &new.shape) {
             (Shape::Union(_), _) | (_, Shape::Union(_)) => return self.unions(*pair, step),
-            (Shape::Unresolved(name), _) if unqualified(name) == unqualified(new.branch_name()) => return,
+            (Shape::Unresolved(name), _) if name == new.branch_name() => return,
+            (Shape::Unresolved(before), Shape::Unresolved(after)) => {
+                let detail = format!("has the type `{after}` in place of `{before}`, and no file defines them");
+                return step.found(Change::new(ChangeKind::Undecided, &new.at, detail).was(&old.at));
+            }
             (_, Shape::Unresolved(name)) if old.name.is_some() => {
                 let detail = format!("has the type `{name}`, which no file defines any more");
                 return step.found(Change::new(ChangeKind::Undecided, &new.at, detail));

@@ -3,6 +3,7 @@
 
 mod arrays;
 mod keywords;
+mod maps;
 mod notes;
 mod objects;
 mod solver;

@@ -1,25 +1,25 @@
-//! The properties of objects, and the values of maps.
+//! The named properties of objects.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::solver::{Goal, Node, Term};
+use super::solver::{Node, Term};
 use super::view::{Place, View};
-use super::{Both, Comparer, Edge, Pair, Proof, Verdict};
+use super::{Both, Comparer, Edge, Pair, Proof};
 use crate::compare::walk::Step;
 use crate::model::json::Assertion;
 use crate::model::{Change, ChangeKind, Location, Side, Sides};
 
 /// What one side says of an object's properties.
-struct Object<'a> {
+pub struct Object<'a> {
     declared: BTreeMap<&'a str, Vec<Node<'a>>>,
     /// Declared only inside a variant or a condition.
     conditional: BTreeMap<&'a str, Node<'a>>,
     /// Each with whether the contract says so in words.
     required: BTreeMap<&'a str, (Node<'a>, bool)>,
     /// `patternProperties` and `additionalProperties`.
-    open: Vec<Node<'a>>,
+    pub open: Vec<Node<'a>>,
     closed: bool,
-    at: &'a Location,
+    pub at: &'a Location,
 }
 
 impl<'a> Object<'a> {
@@ -61,7 +61,7 @@ impl<'a> Object<'a> {
         self.declared.keys().chain(self.conditional.keys()).chain(self.required.keys()).copied()
     }
 
-    fn is_map(&self) -> bool {
+    pub fn is_map(&self) -> bool {
         self.open.iter().any(|atom| atom.admits_more_properties())
     }
 }
@@ -96,7 +96,14 @@ impl<'a> Comparer<'a> {
                     .then(|| vec![Term::Absent(name)])
             };
             let field = Field { name, value: both.pair(before, after), missing: Proof::each(lacks) };
-            match (old.declaration(name), new.declaration(name)) {
+            // Within one branch, what another branch declares on both sides is no declaration.
+            let elsewhere = !both.new.place.expanded.is_empty()
+                && old.conditional.contains_key(name)
+                && new.conditional.contains_key(name);
+            let declaration = |object: &Object<'a>| {
+                object.declaration(name).filter(|_| !elsewhere || object.declared.contains_key(name))
+            };
+            match (declaration(&old), declaration(&new)) {
                 (Some(was), None) => {
                     let hint = match added[..] {
                         [other] if removed == 1 && self.solver.same(was.part(0), new.declared[other][0].part(0)) => {
@@ -211,77 +218,5 @@ impl<'a> Comparer<'a> {
         });
         let verdict = self.judge(both, &proof);
         Self::report(change, proof, verdict, step);
-    }
-
-    /// The properties that neither side names.
-    fn maps(
-        &mut self,
-        both: &Both<'a>,
-        [old, new]: [&Object<'a>; 2],
-        names: &BTreeSet<&'a str>,
-        step: &mut Step<Self>,
-    ) {
-        let mut groups = BTreeMap::<_, [Vec<Node<'a>>; 2]>::new();
-        for (position, object) in [old, new].into_iter().enumerate() {
-            for atom in &object.open {
-                let key = match &atom.schema().assertion {
-                    Assertion::Additional { patterns, .. } => (true, &patterns[..]),
-                    Assertion::PatternProperty(pattern) => (false, std::slice::from_ref(pattern)),
-                    _ => continue,
-                };
-                groups.entry(key).or_default()[position].push(*atom);
-            }
-        }
-        let unnamed =
-            |atom: Node<'a>| -> Goal<'a> { atom.covered_names().into_iter().chain([Term::none_of(names)]).collect() };
-        for [before, after] in groups.into_values() {
-            let closes = |atoms: &[Node<'a>]| atoms.iter().any(|atom| atom.closes());
-            let Some(&atom) = after.first().or(before.first()) else { continue };
-            if closes(&before) && closes(&after) {
-                continue;
-            }
-            if [&before, &after].iter().all(|atoms| !atoms.is_empty() && !closes(atoms)) {
-                let values = |view: &View<'a>, atoms: &[Node<'a>]| {
-                    view.place.inner(atoms.iter().map(|atom| atom.part(0)).collect())
-                };
-                step.descend(
-                    "*",
-                    Edge::Named(unnamed(atom)),
-                    both.pair(values(&both.old, &before), values(&both.new, &after)),
-                );
-                continue;
-            }
-            let proof = Proof::each(|side| {
-                let reader = side.writer_and_reader(&before, &after).1;
-                let entry = |atom: &Node<'a>| {
-                    vec![Term::SomeProperty(unnamed(*atom), vec![Term::fails(atom.part(0), self.assumed)])]
-                };
-                Some(vec![Term::any(reader.iter().map(entry))])
-            });
-            let verb = if before.is_empty() {
-                "gained"
-            } else if after.is_empty() {
-                "lost"
-            } else {
-                "changed its"
-            };
-            let at = if after.is_empty() { new.at } else { &atom.at };
-            let change = Change::new(ChangeKind::ConstraintChanged, at, format!("{verb} `{}`", atom.keyword));
-            let Verdict { broken, unknown } = self.constraint(both, change, proof, step);
-            if self.assumed && atom.admits_more_properties() {
-                if !new.is_map() && !(broken | unknown).has(Side::Consumers) {
-                    step.found(
-                        Change::new(ChangeKind::FieldRemoved, at, "was removed: the object is no map any more")
-                            .of("*")
-                            .was(&atom.at),
-                    );
-                } else if before.is_empty() && (broken | unknown).is_empty() {
-                    step.found(
-                        Change::new(ChangeKind::FieldAdded, at, "was added: the object takes further properties")
-                            .of("*"),
-                    );
-                }
-            }
-        }
     }
 }

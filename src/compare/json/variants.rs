@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::solver::{Node, Term, two_of};
+use super::solver::{Node, Term, declared_names, two_of};
 use super::view::{Place, View};
 use super::{Both, Comparer, Edge, Proof, is_union};
 use crate::compare::walk::Step;
@@ -177,6 +177,16 @@ impl<'a> Comparer<'a> {
                 partners.insert(old, new);
             }
         }
+        // `string` or null becoming `integer` or null is one type for another.
+        let only = |variants: &[Variant<'a>]| {
+            let mut values = (0..variants.len()).filter(|index| variants[*index].own.kinds != Kinds::NULL);
+            values.next().filter(|_| values.next().is_none())
+        };
+        if let Some((old, new)) =
+            only(before).zip(only(after)).filter(|(old, new)| !before[*old].own.kinds.meets(after[*new].own.kinds))
+        {
+            partners.entry(old).or_insert(new);
+        }
         partners
     }
 
@@ -188,31 +198,48 @@ impl<'a> Comparer<'a> {
         at: &crate::model::Location,
         step: &mut Step<Self>,
     ) {
-        let proof = Proof::each(|side| {
-            let (writer, reader) = side.writer_and_reader(before, after);
-            let known = both.writer_and_reader(side).1.place.expanded.len();
-            let unions = reader.iter().flat_map(|variant| &variant.place.expanded[known..]);
+        let change = |sides| {
+            Change::new(ChangeKind::of_constraint(sides), at, "has `oneOf` variants that overlap in another way")
+        };
+        for side in both.sides.each() {
+            let ((writer, reader), place) =
+                (side.writer_and_reader(before, after), &both.writer_and_reader(side).1.place);
+            let unions = reader.iter().flat_map(|variant| &variant.place.expanded[place.expanded.len()..]);
             let exclusive: indexmap::IndexSet<Node<'a>> =
                 unions.copied().filter(|union| union.assertion == Assertion::OneOf).collect();
-            let exclusive: Vec<_> = exclusive.into_iter().filter(|union| !is_tagged(reader, *union)).collect();
-            (!exclusive.is_empty()).then(|| {
-                let written = writer.iter().map(|variant| View::new(&variant.place, self.assumed).goal());
-                let mut goal =
-                    vec![Term::any(written), Term::any(exclusive.into_iter().map(two_of).map(|term| vec![term]))];
-                goal.push(both.writer_and_reader(side).1.place.fails(false));
-                goal
-            })
-        });
-        if proof.goals.iter().flatten().next().is_some() {
-            let verdict = self.judge_alone(both, &proof);
-            let change = Change::new(
-                ChangeKind::of_constraint(verdict.broken),
-                at,
-                "has `oneOf` variants that overlap in another way",
-            );
-            Self::report(change, proof, verdict, step);
+            let overlapping: Vec<_> = exclusive
+                .into_iter()
+                .filter(|union| !is_tagged(reader, *union))
+                .map(|union| vec![two_of(union)])
+                .collect();
+            if overlapping.is_empty() {
+                continue;
+            }
+            // One variant at a time, since a publisher sends the fields of that variant only.
+            let rejected = [Term::any(overlapping), place.fails(false)];
+            for variant in writer {
+                let view = View::new(&variant.place, self.assumed);
+                if self.assumed && self.spend(reader.len()) && fits_one_at_most(&view, reader) {
+                    continue;
+                }
+                let goal = [&view.goal()[..], &rejected].concat();
+                let proof = Proof::each(|own| (own == side).then(|| goal.clone()));
+                let verdict = self.judge_alone(both, &proof);
+                Self::report(change(verdict.broken), proof, verdict, step);
+                if !verdict.broken.is_empty() {
+                    break;
+                }
+            }
         }
     }
+}
+
+/// Whether all but one of the variants require a field that this publisher never sends.
+fn fits_one_at_most(written: &View<'_>, variants: &[Variant<'_>]) -> bool {
+    let Some(sent) = declared_names(&written.goal()).filter(|_| written.kinds == Kinds::OBJECT) else { return false };
+    let lacks =
+        |assertion: &Assertion| matches!(assertion, Assertion::Required { name, .. } if !sent.contains(name.as_str()));
+    variants.iter().filter(|variant| !variant.own.assertions().any(|(assertion, _)| lacks(assertion))).count() < 2
 }
 
 /// Whether one required property tells all variants of the union apart, so that no two can hold at once.

@@ -8,7 +8,7 @@ use crate::model::proto::{EnumValue, TypeId};
 use crate::model::{Change, ChangeKind, Sides};
 
 impl Comparer<'_> {
-    pub(super) fn enums(&self, old_id: TypeId, new_id: TypeId, step: &mut Step<Self>) {
+    pub(super) fn enums(&self, old_id: TypeId, new_id: TypeId, validated: bool, step: &mut Step<Self>) {
         let (old, new) = (self.old.enumeration(old_id), self.new.enumeration(new_id));
         if std::ptr::eq(old, new) {
             return;
@@ -70,6 +70,7 @@ impl Comparer<'_> {
                 format!("gained the value {}", now.name),
             );
             step.found(match old.open {
+                true if validated => added.effect("the field is `defined_only`, so old consumers reject the event"),
                 true => added.breaking(Sides::NONE),
                 false => added.effect("the old enum is closed, so old consumers read the field as unset"),
             });

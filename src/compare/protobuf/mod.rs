@@ -20,7 +20,8 @@ pub struct Comparer<'a> {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Pair {
     Messages(TypeId, TypeId),
-    Enums(TypeId, TypeId),
+    /// With whether the old field's validator rejects values that it does not know.
+    Enums(TypeId, TypeId, bool),
 }
 
 pub fn compare(walk: &mut Walk<Comparer<'_>>, old: TypeId, new: TypeId) -> Vec<Change> {
@@ -35,7 +36,7 @@ impl walk::Comparer for Comparer<'_> {
     fn step(&mut self, pair: &Pair, step: &mut Step<Self>) {
         match *pair {
             Pair::Messages(old, new) => self.messages(old, new, step),
-            Pair::Enums(old, new) => self.enums(old, new, step),
+            Pair::Enums(old, new, validated) => self.enums(old, new, validated, step),
         }
     }
 }
@@ -83,7 +84,7 @@ impl Comparer<'_> {
         for (now, _) in after.iter().zip(&matched).filter(|(_, matched)| !**matched) {
             if !old.declaration.reserves(now.field.number) {
                 step.found(
-                    match validation::is_required(now.field) {
+                    match validation::needs_value(*now) {
                         true => Change::new(ChangeKind::RequiredFieldAdded, &now.at(), "was added, and is required")
                             .effect("new code rejects every stored event, since none has it"),
                         false => Change::new(ChangeKind::FieldAdded, &now.at(), "was added"),
@@ -104,7 +105,7 @@ impl Comparer<'_> {
 
     fn removed(&self, was: LinkedField<'_>, message: &Declaration, at: &Location) -> Change {
         let change = Change::new(ChangeKind::FieldRemoved, at, "was removed").of(&was.field.name).was(&was.at());
-        if validation::is_required(was.field) {
+        if validation::needs_value(was) {
             change.effect("old consumers reject every new event, since they require it")
         } else if !self.on_wire() {
             change.effect(format!("old consumers read {} from every new event, with no error", types::unset(was)))
@@ -155,9 +156,15 @@ impl Comparer<'_> {
                 && matches!(new.target, Target::Scalar(_) | Target::Enum(_)) =>
             {
                 let verb = if now.label == Label::Optional { "now tells" } else { "no longer tells" };
-                step.found(
-                    change(ChangeKind::ConstraintChanged, format!("{verb} unset from zero")).breaking(Sides::NONE),
-                );
+                let breaks = Sides::when(|side| {
+                    let (writer, reader) = side.writer_and_reader(old, new);
+                    writer.field.label == Label::Optional
+                        && validation::needs_value(reader)
+                        && !validation::needs_value(writer)
+                });
+                let change =
+                    change(ChangeKind::of_constraint(breaks), format!("{verb} unset from zero")).breaking(breaks);
+                step.found(change.effect("the reader's validator takes an unset field for zero, and rejects that"));
             }
             _ => {}
         }

@@ -71,7 +71,9 @@ impl Comparer<'_> {
         let mut breaks = None;
         match (old.target, new.target) {
             (Target::Message(a), Target::Message(b)) => step.descend(&label(), (), Pair::Messages(*a, *b)),
-            (Target::Enum(a), Target::Enum(b)) => step.descend(&label(), (), Pair::Enums(*a, *b)),
+            (Target::Enum(a), Target::Enum(b)) => {
+                step.descend(&label(), (), Pair::Enums(*a, *b, super::validation::closes_enum(was)))
+            }
             (Target::Message(_) | Target::Enum(_), Target::Unresolved(name)) => {
                 let detail = format!("has the type `{name}`, which cannot be found or read any more");
                 return step.found(change(ChangeKind::Undecided, detail));

@@ -1,16 +1,34 @@
 //! The constraints of protovalidate and protoc-gen-validate, in one spelling.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
 use bigdecimal::BigDecimal;
 
 use crate::compare::json::pattern_includes;
-use crate::model::proto::{Field, Label, Scalar, Setting};
+use crate::model::proto::{Field, Label, LinkedField, Scalar, Setting, Target};
 use crate::model::{Change, ChangeKind, Location, Sides, Value};
 use crate::words::some_of;
 
 const PREFIXES: [&str; 5] =
     ["buf.validate.field.", "buf.validate.message.", "buf.validate.oneof.", "validate.rules.", "validate."];
+
+/// Rules that an empty string breaks.
+const NEVER_EMPTY: [&str; 13] = [
+    "prefix",
+    "suffix",
+    "contains",
+    "email",
+    "hostname",
+    "ip",
+    "ipv4",
+    "ipv6",
+    "uri",
+    "address",
+    "uuid",
+    "tuuid",
+    "host_and_port",
+];
 
 /// Each rule with its values: `min_len`, `repeated.items.gte`.
 type Rules = BTreeMap<String, BTreeSet<String>>;
@@ -31,6 +49,37 @@ pub fn is_required(field: &Field) -> bool {
         || field.options.iter().any(|option| requires_field(option) && option.value == "true")
 }
 
+/// Whether a validator rejects an event that lacks the field. Without presence, it sees a zero there.
+pub fn needs_value(linked: LinkedField<'_>) -> bool {
+    let sees_zero = linked.field.label == Label::Repeated
+        || linked.field.label == Label::Implicit && matches!(linked.target, Target::Scalar(_) | Target::Enum(_));
+    let rules = rules(&linked.field.options);
+    let rejects_zero = |(name, values): (&String, &BTreeSet<String>)| {
+        let is_zero = |value: &String| ["", "0", "false"].contains(&value.as_str());
+        let sign =
+            || values.first().and_then(|value| value.parse::<BigDecimal>().ok()).map(|number| number.cmp(&0.into()));
+        match name.trim_start_matches("repeated.").trim_start_matches("map.").trim_start_matches("enum.") {
+            "gte" | "min_len" | "min_bytes" | "min_items" | "min_pairs" => sign().is_some_and(Ordering::is_gt),
+            "gt" => sign().is_some_and(Ordering::is_ge),
+            "lte" => sign().is_some_and(Ordering::is_lt),
+            "lt" => sign().is_some_and(Ordering::is_le),
+            "in" | "const" => !values.iter().any(is_zero),
+            "not_in" => values.iter().any(is_zero),
+            "pattern" => values.iter().any(|pattern| pattern_includes(pattern, "^$") != Some(true)),
+            other => NEVER_EMPTY.contains(&other),
+        }
+    };
+    is_required(linked.field) || sees_zero && !rules.contains_key("ignore") && rules.iter().any(rejects_zero)
+}
+
+/// Whether a validator rejects the enum values that it does not know.
+pub fn closes_enum(field: &Field) -> bool {
+    field
+        .options
+        .iter()
+        .any(|option| rule_name(option).is_some_and(|name| name.ends_with("defined_only")) && option.value == "true")
+}
+
 fn rules(options: &[Setting]) -> Rules {
     let mut rules = Rules::new();
     for option in options.iter().filter(|option| !requires_field(option)) {
@@ -41,10 +90,21 @@ fn rules(options: &[Setting]) -> Rules {
         let number = Value::parse_number(&option.value).filter(|_| !types.contains(&"string") || last.contains("len"));
         let spelled: Vec<(&str, String)> = match (last, number) {
             ("example" | "id" | "message", _) => Vec::new(),
-            _ if option.value == "false" && !matches!(last, "const" | "strict")
+            _ if option.value == "false" && !matches!(last, "const" | "strict" | "in" | "not_in")
                 || option.value == "IGNORE_UNSPECIFIED" =>
             {
                 Vec::new()
+            }
+            ("ignore" | "ignore_empty", _) if option.value != "IGNORE_ALWAYS" => {
+                vec![("ignore", "IGNORE_IF_ZERO_VALUE".to_owned())]
+            }
+            ("gte", Some(limit))
+                if limit == 0 && types.last().is_some_and(|name| name.starts_with(['u', 'f']) && whole) =>
+            {
+                Vec::new()
+            }
+            ("expression", _) if !option.value.contains(['\'', '"']) => {
+                vec![(last, option.value.split_whitespace().collect())]
             }
             ("gt", Some(limit)) if whole => vec![("gte", (limit + 1_u8).to_plain_string())],
             ("lt", Some(limit)) if whole => vec![("lte", (limit - 1_u8).to_plain_string())],
@@ -64,8 +124,8 @@ fn includes(name: &str, wide: &Rules, narrow: &Rules) -> Option<bool> {
     let number = |rules: &Rules, name: &str| rules.get(name)?.first()?.parse::<BigDecimal>().ok();
     let (path, last) = name.split_at(name.rfind('.').map_or(0, |dot| dot + 1));
     let (own, other) = (wide.get(name), narrow.get(name));
-    if ["ignore", "ignore_empty", "skip", "disabled", "ignored"].contains(&last) {
-        return Some(other.is_none());
+    if ["ignore", "skip", "disabled", "ignored"].contains(&last) {
+        return Some(other.is_none() || own.is_some_and(|own| own.contains("IGNORE_ALWAYS")));
     }
     let Some(own) = own else { return Some(true) };
     // With the bounds the wrong way round, a range means its outside.

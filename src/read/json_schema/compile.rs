@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::json::{Assertion, SchemaId};
 use crate::model::{Kinds, Payload, Problem};
@@ -14,6 +14,10 @@ use crate::read::reference::Scoped;
 pub struct Compilation<'a> {
     compiled: FxHashMap<usize, SchemaId>,
     waiting: Vec<(SchemaId, Scoped<'a>)>,
+    /// Set while the list is worked off, which a catalog's fields would otherwise start again from within.
+    busy: bool,
+    /// Targets of a catalog's references that are maps of field to type.
+    pub(super) field_maps: FxHashSet<usize>,
     /// Each `unevaluatedProperties` or `unevaluatedItems`, with the keywords beside it.
     pub(super) unevaluated: Vec<(SchemaId, Vec<SchemaId>)>,
 }
@@ -42,6 +46,9 @@ impl<'a> Reading<'a> {
     }
 
     fn finish_json(&mut self) {
+        if std::mem::replace(&mut self.json.busy, true) {
+            return;
+        }
         while let Some((id, schema)) = self.json.waiting.pop() {
             if let Err(problem) = self.fill(id, schema) {
                 self.broken.insert(Payload::Json(id), problem);
@@ -50,6 +57,7 @@ impl<'a> Reading<'a> {
         for (id, siblings) in std::mem::take(&mut self.json.unevaluated) {
             self.settle_unevaluated(id, siblings);
         }
+        self.json.busy = false;
     }
 
     fn fill(&mut self, id: SchemaId, schema: Scoped<'a>) -> Result<(), Problem> {
@@ -57,6 +65,9 @@ impl<'a> Reading<'a> {
         match doc.boolean() {
             Some(true) => {}
             Some(false) => self.inventory.json[id].assertion = Assertion::Type(Kinds::NONE),
+            None if self.json.field_maps.contains(&doc.identity()) => {
+                self.inventory.json[id].parts = vec![self.field_type(doc)?]
+            }
             None if doc.is_map() => {
                 let parts = self.keywords(schema, false)?;
                 let words = ["description", "title", "$comment", "default", "examples", "example"];

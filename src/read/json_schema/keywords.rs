@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use bigdecimal::Signed;
 
 use crate::model::json::{Assertion, Note, SchemaId};
-use crate::model::{Kinds, Problem, Value};
-use crate::read::Reading;
+use crate::model::{Format, Kinds, Problem, Value};
 use crate::read::document::Doc;
 use crate::read::reference::{Resolved, Scoped};
+use crate::read::{Reading, catalog};
 use crate::words::nearest;
 
 /// Each keyword with the first and last draft that knows it, in the order in which they are compiled.
@@ -110,6 +110,15 @@ impl<'a> Reading<'a> {
                 self.inventory.json[added[0]].advisory = true;
             }
             parts.extend(added);
+        }
+        // These stand in for a `$dynamicRef` in another file, which is not followed here, so a change to them is undecided.
+        let definitions = schema.doc.get("$defs").into_iter().flat_map(Doc::members).map(|(_, definition)| definition);
+        for definition in definitions.filter(|own| {
+            own.get("$dynamicAnchor").is_some() && schema.doc.get("$ref").or(schema.doc.get("allOf")).is_some()
+        }) {
+            let (inner, opaque) =
+                (self.subschema(schema.enter(definition)), Assertion::Opaque { text: String::new(), closes: false });
+            parts.push(self.inventory.json.add(opaque, vec![inner], "$dynamicAnchor", definition.key_at()));
         }
         Ok(parts)
     }
@@ -223,7 +232,14 @@ impl<'a> Keyword<'_, 'a> {
 
     fn reference(&mut self) -> Result<(), Problem> {
         match self.reading.resolve(self.schema, self.value)? {
-            Resolved::Node(target) => self.parts.push(self.reading.subschema(target)),
+            Resolved::Node(target) => {
+                if self.reading.reader.input(self.value.file).format() == Some(Format::Catalog)
+                    && catalog::is_field_map(target.doc)
+                {
+                    self.reading.json.field_maps.insert(target.doc.identity());
+                }
+                self.parts.push(self.reading.subschema(target));
+            }
             Resolved::External(url) => self.assert(Assertion::External(url)),
         }
         Ok(())

@@ -4,11 +4,12 @@ mod compile;
 mod keywords;
 
 pub use compile::Compilation;
+pub use keywords::asserts;
 
 use super::Reading;
 use super::document::Doc;
-use super::metadata::{self, split_path};
 use super::reference::{Scoped, declared_id};
+use super::{metadata, split_path};
 use crate::model::json::{Assertion, SchemaId};
 use crate::model::{Contract, Format, Located, Naming, Payload, Problem, Syntax, Value, Version};
 
@@ -25,7 +26,7 @@ static SYNTAX: Syntax = Syntax {
 };
 
 pub fn is_dialect(url: &str) -> bool {
-    url.contains("json-schema.org/") || url.contains("com.snowplowanalytics.self-desc/schema")
+    url.contains("json-schema.org") || url.contains("com.snowplowanalytics.self-desc")
 }
 
 /// Whether the node says anything that JSON Schema knows, or nothing at all.
@@ -35,19 +36,31 @@ pub fn has_keywords(doc: Doc<'_>) -> bool {
         || doc.is_map() && (doc.members().next().is_none() || doc.members().any(|(key, _)| known(key)))
 }
 
+/// Generators such as Pydantic write a union or a recursive type with neither `$schema` nor `type` at the root.
+pub fn is_composed(has: impl Fn(&'static str) -> bool) -> bool {
+    (has("$defs") || has("definitions")) && ["$ref", "oneOf", "anyOf", "allOf"].into_iter().any(has)
+}
+
 /// A schema, and more than a collection of definitions.
 pub fn is_event(root: Doc<'_>) -> bool {
     let object = root.text_of("type") == Some("object") && root.get("properties").is_some();
     let defines = root.get("definitions").or(root.get("$defs")).is_some();
     let asserts = root.members().any(|(key, _)| keywords::asserts(key) && !(defines && key == "type"));
-    object || root.text_of("$schema").is_some_and(is_dialect) && asserts
+    object || is_composed(|key| root.get(key).is_some()) || root.text_of("$schema").is_some_and(is_dialect) && asserts
 }
 
 impl<'a> Reading<'a> {
     pub(super) fn read_json_schema(&mut self, root: Doc<'a>) -> Result<(), Problem> {
         let schema = self.json_schema(Scoped::new(root));
         let snowplow = root.get("self").filter(|own| own.is_map());
-        let (path_name, path_version) = split_path(&root.file.path);
+        let id_version = declared_id(root).and_then(|id| split_path(id.rsplit("://").next().unwrap_or(id)).1);
+        let (mut path_name, path_version) = split_path(&root.file.path);
+        // Beside `1.0.0.yaml`, `current.yaml` is a copy of the version that its `$id` names.
+        let folder = ["/current", "/latest"]
+            .iter()
+            .find_map(|name| path_name.strip_suffix(name))
+            .filter(|_| id_version.is_some());
+        path_name.truncate(folder.map_or(path_name.len(), str::len));
         let name = match (root.find(&["x-event-name"]), snowplow.and_then(|own| own.get("vendor").zip(own.get("name"))))
         {
             (Some(name), _) => Some(name.located_text()?),
@@ -73,14 +86,14 @@ impl<'a> Reading<'a> {
         for version in constant.into_iter().chain(declared.map(metadata::version_in).transpose()?) {
             contract.declare_version(version);
         }
-        contract.assume_version(path_version);
-        let id_version = declared_id(root).and_then(|id| split_path(id.rsplit("://").next().unwrap_or(id)).1);
+        contract.version_from_path(path_version);
+
         let id = root.get("$id").or(root.get("id")).zip(id_version).map(|(id, version)| id.at().with(version));
         contract.mention_version(id.filter(|id| !contract.versioned || id.value == contract.version));
         if let Some(topic) = root.find(&["x-topic"]) {
             contract.add_topic(topic.located_text()?);
         }
-        metadata::read_common(&mut contract, root)?;
+        metadata::read_common(&mut contract, &[root])?;
         let examples = root.get("examples").into_iter().flat_map(Doc::items).chain(root.get("example"));
         contract.examples = examples.map(|example| example.at().with(example.value())).collect();
         contract.anchor = Some(root.file.path.clone());

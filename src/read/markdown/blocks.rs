@@ -53,7 +53,8 @@ pub fn blocks(source: &str) -> Vec<Block> {
     {
         let mut finish = || {
             let done = std::mem::take(&mut cell);
-            Cell { text: done.text.replace(PIPE, "|").split_whitespace().collect::<Vec<_>>().join(" "), ..done }
+            let text = regex!(r"\[\^\w+\]|<sup>.*?</sup>").replace_all(&done.text, "");
+            Cell { text: text.replace(PIPE, "|").split_whitespace().collect::<Vec<_>>().join(" "), ..done }
         };
         let piece = match event {
             Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
@@ -98,11 +99,17 @@ pub fn blocks(source: &str) -> Vec<Block> {
                 cell.code.push(code.replace(PIPE, "|").trim().to_owned());
                 Some(code)
             }
+            Event::InlineHtml(html) if regex!(r"(?i)^<br\b").is_match(&html) => {
+                if !in_table {
+                    blocks.extend(Some(finish()).filter(|line| !line.text.is_empty()).map(Block::Line));
+                }
+                in_table.then(|| " ".into())
+            }
             // The `<T>` of `List<T>` looks like a tag.
             Event::InlineHtml(html)
-                if regex!(r"(?i)^<(!--|/?(br|b|i|em|strong|code|span|sup|sub|a|kbd|small)\b)").is_match(&html) =>
+                if regex!(r"^<(!--|/?(b|i|em|strong|code|span|sub|a|kbd|small)\b)").is_match(&html) =>
             {
-                Some(if html.to_lowercase().starts_with("<br") { " ".into() } else { "".into() })
+                None
             }
             Event::Text(text) | Event::InlineHtml(text) if !in_code => Some(text),
             _ => None,
@@ -118,7 +125,7 @@ pub fn blocks(source: &str) -> Vec<Block> {
 }
 
 /// Mends what people type and Markdown would misread, keeping every offset: front matter, non-breaking spaces,
-/// a tab or a blank line within a table, and `|` in a code span.
+/// a tab, a comment or a blank line within a table, and `|` in a code span.
 fn as_meant(source: &str) -> String {
     let mut text = source.replace('\u{a0}', "  ");
     if let Some(matter) =
@@ -126,6 +133,10 @@ fn as_meant(source: &str) -> String {
     {
         text.replace_range(..matter.end + 3, &"\n".repeat(matter.end + 3));
     }
+    let blank = |found: &regex::Captures<'_>| {
+        String::from_iter(found[0].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }))
+    };
+    let text = regex!(r"(?m)^ *<!--(?s:.*?)-->").replace_all(&text, blank);
     let is_row = |line: &str| line.trim_start().starts_with('|');
     let is_delimiter =
         |line: &str| line.contains('-') && line.contains('|') && line.chars().all(|c| "|-: \t\n".contains(c));

@@ -1,5 +1,7 @@
 //! The words for rows and columns, in English and Russian, and those that a team adds.
 
+use std::sync::OnceLock;
+
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
@@ -36,10 +38,10 @@ const BUILT_IN: [(Term, &str); 19] = [
     (Term::Event, "event type, event name, тип события, имя события"),
     (Term::Version, "version, contract version, schema version, event version, версия, версия контракта, версия схемы"),
     (Term::Status, "status, lifecycle, статус"),
-    (Term::Topic, "topic, kafka topic, subject, channel, routing key, топик, канал"),
+    (Term::Topic, "topic, kafka topic, subject, channel, routing key, topics, топик, топик kafka, kafka топик, канал"),
     (
         Term::Key,
-        "partitions key, partition key, partitioning key, message key, key, ключ, ключ партиции, партиции ключ",
+        "partitions key, partition key, partitioning key, message key, key, ключ, ключ партиции, ключ партиционирования, партиции ключ",
     ),
     (Term::Owner, "producer, publisher, owner, продюсер, издатель, владелец"),
     (Term::DualPublish, "dual publish, dual publishing, двойная публикация"),
@@ -48,9 +50,17 @@ const BUILT_IN: [(Term, &str); 19] = [
         Term::Consumer,
         "consumer, consumers, subscriber, subscribers, consumer контекст, consumer context, потребитель, потребители, подписчики",
     ),
-    (Term::Field, "field, fields, field name, property, attribute, name, поле, поля, имя поля, атрибут"),
-    (Term::Type, "type, data type, field type, тип, тип данных"),
-    (Term::Required, "required, req, mandatory, обязательность, обязательное, обязательно, обязательный, обяз"),
+    (
+        Term::Field,
+        "field, fields, field name, property, attribute, name, parameter, payload field, json field, field path, \
+         поле, поля, имя, имя поля, название, название поля, наименование, наименование поля, атрибут, параметр",
+    ),
+    (Term::Type, "type, data type, field type, json type, net type, c type, type format, тип, тип данных"),
+    (
+        Term::Required,
+        "required, is required, required optional, req, mandatory, presence, \
+         обязательность, обязательное, обязательное поле, обязательно, обязательный, обязателен, обяз",
+    ),
     (Term::Optional, "optional, необязательное"),
     (Term::Nullable, "nullable"),
     (Term::Description, "description, meaning, notes, comment, constraints, описание, комментарий, ограничения"),
@@ -63,7 +73,8 @@ const BUILT_IN: [(Term, &str); 19] = [
 #[derive(Debug)]
 pub struct Vocabulary {
     terms: FxHashMap<String, Term>,
-    event_words: Option<Regex>,
+    /// Compiled only if there is Markdown to read.
+    event_words: OnceLock<Option<Regex>>,
 }
 
 impl Vocabulary {
@@ -92,13 +103,17 @@ impl Vocabulary {
         ];
         let added = added.into_iter().flat_map(|(term, words)| words.iter().map(move |word| (fold(word), term)));
         let terms: FxHashMap<_, _> = built_in.chain(added).filter(|(word, _)| !word.is_empty()).collect();
-        let names = terms.iter().filter(|(_, term)| **term == Term::Event).map(|(word, _)| word.as_str());
+        Self { terms, event_words: OnceLock::new() }
+    }
+
+    fn event_pattern(&self) -> Option<Regex> {
+        let names = self.terms.iter().filter(|(_, term)| **term == Term::Event).map(|(word, _)| word.as_str());
         let spaced = |word: &str| {
             word.chars().map(|c| regex::escape(&c.to_string())).collect::<Vec<_>>().join("[ \u{a0}\t_*-]*")
         };
         let words: Vec<String> =
             names.chain(["eventcontract", "commandcontract", "контрактсобытия"]).map(spaced).collect();
-        Self { terms, event_words: Regex::new(&format!("(?i){}", words.join("|"))).ok() }
+        Regex::new(&format!("(?i){}", words.join("|"))).ok()
     }
 
     pub fn term(&self, header: &str) -> Option<Term> {
@@ -115,6 +130,6 @@ impl Vocabulary {
 
     /// False if the text surely names no event.
     pub fn may_name_event(&self, text: &str) -> bool {
-        self.event_words.as_ref().is_none_or(|words| words.is_match(text))
+        self.event_words.get_or_init(|| self.event_pattern()).as_ref().is_none_or(|words| words.is_match(text))
     }
 }

@@ -34,7 +34,16 @@ impl Tags {
             while let Some((tag, value)) =
                 pattern.captures_at(comment, from).and_then(|found| found.get(1).zip(found.get(2)))
             {
-                tags.push((fold(tag.as_str()), place(value)));
+                let (name, placed) = (fold(tag.as_str()), place(value));
+                // "See the @version below" is a sentence.
+                let line = comment[..tag.start()].rsplit('\n').next().unwrap_or_default();
+                let in_sentence = !line.trim_start_matches(['/', '*', ' ', '\t']).starts_with('@');
+                if !(in_sentence
+                    && ["version", "sunset"].contains(&name.as_str())
+                    && !placed.value.contains(|c: char| c.is_ascii_digit()))
+                {
+                    tags.push((name, placed));
+                }
                 from = value.start() + value.as_str().trim_end().len();
             }
         }
@@ -42,17 +51,17 @@ impl Tags {
         tags.extend(canonical.and_then(|found| found.get(1)).map(|name| ("event".to_owned(), place(name))));
         for option in &message.options {
             let name = fold(option.name.rsplit('.').next().unwrap_or_default());
-            let endings = [
-                ("eventtype", "event"),
-                ("eventname", "event"),
-                ("version", "version"),
-                ("topic", "topic"),
-                ("topicname", "topic"),
-            ];
-            if let Some((_, tag)) = endings.iter().find(|(ending, _)| name.ends_with(ending)) {
-                let fits = *tag != "version" || Version::parse(&option.value).is_some();
-                tags.extend(fits.then(|| ((*tag).to_owned(), file.source.at(option.span).with(option.value.clone()))));
-            }
+            let tag = match name.as_str() {
+                "version" | "eventversion" | "schemaversion" | "contractversion"
+                    if Version::parse(&option.value).is_some() =>
+                {
+                    "version"
+                }
+                _ if ["eventtype", "eventname"].iter().any(|ending| fold(&option.name).ends_with(ending)) => "event",
+                name if name.ends_with("topic") || name.ends_with("topicname") => "topic",
+                _ => continue,
+            };
+            tags.push((tag.to_owned(), file.source.at(option.span).with(option.value.clone())));
         }
         Self(tags)
     }
@@ -110,9 +119,9 @@ fn annotate(contract: &mut Contract, message: &Declaration, tags: &Tags) -> Resu
     if let Some(version) = tags.word(&["version"]) {
         contract.declare_version(metadata::version(&version.value, &version.at)?);
     }
-    if let Some(topic) = tags.word(&["topic"]) {
-        contract.add_topic(topic);
-    }
+    contract.add_topics(
+        tags.all(&["topic", "topics"]).flat_map(|tag| metadata::topics(&tag.value).map(|name| tag.at.with(name))),
+    );
     if tags.get(&["command"]).is_some() {
         contract.kind = MessageKind::Command;
     }
@@ -138,6 +147,6 @@ fn annotate(contract: &mut Contract, message: &Declaration, tags: &Tags) -> Resu
     contract.publishers =
         tags.all(&["producer", "publisher"]).flat_map(|names| metadata::names(&names.value)).collect();
     contract.owner = tags.get(&["owner", "producer"]).map(|owner| owner.value.clone());
-    contract.key = tags.get(&["key"]).map(|key| key.at.with(metadata::names(&key.value).join(", ")));
+    contract.key = tags.get(&["key"]).cloned();
     Ok(())
 }

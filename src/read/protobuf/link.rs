@@ -101,11 +101,12 @@ impl<'a> Linker<'a> {
             (roots.iter().filter_map(|root| under(root)).max_by_key(nearest))
                 .or_else(|| above.find_map(|folder| under(folder).filter(|file| files[*file].source.path != from)))
                 .or_else(|| namesakes().filter(|file| ends_with(&files[*file].source.path, import)).max_by_key(nearest))
-                // A compared folder may start below the root that its imports are written from.
+                // The repository may start below the root that its imports are written from.
                 .or_else(|| {
-                    namesakes().find(|file| {
-                        !files[*file].source.prefix.is_empty() && ends_with(import, &files[*file].source.path)
-                    })
+                    let tails = namesakes().filter(|file| ends_with(import, &files[*file].source.path));
+                    tails
+                        .filter(|file| files[*file].source.path != from)
+                        .max_by_key(|file| files[*file].source.path.len())
                 })
         };
         let imports =
@@ -119,6 +120,10 @@ impl<'a> Linker<'a> {
         while let Some(file) = waiting.pop() {
             let imports = self.files[file].imports.iter().zip(&self.imports[file]);
             for (import, found) in imports.filter(|(import, _)| file == own || import.public) {
+                // A file that matches only the end of the import is a guess.
+                view.complete &= found.is_none_or(|found| {
+                    self.files[found].source.path.len() >= import.path.len() || import.path.contains("..")
+                });
                 match found {
                     Some(found) if view.files.insert(*found) => waiting.push(*found),
                     Some(_) => {}

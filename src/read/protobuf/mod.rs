@@ -49,7 +49,14 @@ impl Reading<'_> {
                     continue;
                 }
                 self.broken.extend(problem.map(|problem| (Payload::Protobuf(id), problem)));
-                self.standalone.push(contract);
+                // A message without fields may be a namespace for events; in any other, nested ones are helpers.
+                if message.declaration.parent.is_some_and(|outer| !file.messages[outer].fields.is_empty())
+                    && !super::events::is_declared(&contract)
+                {
+                    self.inventory.latent.push(Arc::new(contract));
+                } else {
+                    self.standalone.push(contract);
+                }
             }
         }
     }

@@ -31,8 +31,8 @@ pub struct Row {
 /// Builds JSON schemas from rows.
 pub struct Builder<'a> {
     pub schemas: &'a mut Schemas,
-    /// Types that have a table of their own, by their lower-case name.
-    pub defined: FxHashMap<String, SchemaId>,
+    /// Types that the document defines, by their lower-case name.
+    pub defined: &'a FxHashMap<String, SchemaId>,
 }
 
 impl Row {
@@ -134,10 +134,13 @@ impl Builder<'_> {
                 let values = values.iter().cloned().chain(name.nullable.then_some(Value::Null)).collect();
                 (Kinds::ALL, vec![leaf(Assertion::Enum(values))])
             }
-            // The shared definition says nothing of `type`, so that a use of it can be nullable.
-            Base::Named(name) if let Some(defined) = self.defined.get(name) => {
-                (Kinds::OBJECT, vec![(Assertion::All, vec![*defined])])
-            }
+            Base::Named(named) if let Some(&defined) = self.defined.get(named) => match name.nullable {
+                true => {
+                    let null = self.schemas.leaf(Assertion::Type(Kinds::NULL), "type", at.clone());
+                    (Kinds::ALL, vec![(Assertion::AnyOf, vec![defined, null])])
+                }
+                false => (Kinds::ALL, vec![(Assertion::All, vec![defined])]),
+            },
             _ if !members.is_empty() => (Kinds::OBJECT, vec![(Assertion::All, members.to_vec())]),
             Base::Named(name) => (Kinds::ALL - Kinds::NULL, vec![leaf(Assertion::Note(Note::Named(name.clone())))]),
             Base::Known { kinds, notes } => (*kinds, notes.iter().cloned().map(Assertion::Note).map(leaf).collect()),

@@ -51,6 +51,10 @@ impl TypeName {
         Base::Known { kinds, notes: Vec::new() }.into()
     }
 
+    pub fn is_known(&self) -> bool {
+        matches!(self.base, Base::Known { .. } | Base::List(_) | Base::Map(_))
+    }
+
     /// A list of this type, unless it is one already.
     pub fn into_list(self) -> Self {
         match self.base {
@@ -135,6 +139,10 @@ fn union(alternatives: &[&str], depth: usize) -> Option<TypeName> {
         names.into_iter().partition(|(_, name)| *name == TypeName::known(Kinds::NULL));
     let word = |(text, name): &(&str, TypeName)| match &name.base {
         Base::Values(_) => true,
+        // In `text | email | url`, these are no types.
+        Base::Known { .. } | Base::List(_) => {
+            regex!("^(text|email|url|uri|date|short|list|map|any|TEXT|EMAIL|URL|DATE)$").is_match(text)
+        }
         // `ACTIVE | BANNED` and `card | cash` are values; `Card | Cash` are types.
         Base::Named(_) => *text == text.to_uppercase() || *text == text.to_lowercase(),
         _ => false,

@@ -13,6 +13,7 @@ mod term;
 
 use rustc_hash::FxHashMap;
 
+pub use search::declared_names;
 pub use term::{Goal, Node, Term, two_of};
 
 use crate::model::{Kinds, Value};

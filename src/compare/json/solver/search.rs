@@ -84,7 +84,8 @@ pub fn concerns(assertion: &Assertion) -> Kinds {
     }
 }
 
-fn declared_names<'a>(goal: &[Term<'a>]) -> Option<BTreeSet<&'a str>> {
+/// The only properties that a publisher sends, if it is no map.
+pub fn declared_names<'a>(goal: &[Term<'a>]) -> Option<BTreeSet<&'a str>> {
     let mut names = BTreeSet::new();
     for term in goal {
         let Term::Schema { node, holds: true, assumed: true } = term else { continue };

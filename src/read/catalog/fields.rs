@@ -1,28 +1,13 @@
-//! Catalogs: `events:` in YAML or JSON, as a list or as a map by name.
+//! A catalog entry's payload, in each shape that it can have.
 
-use super::Reading;
-use super::document::Doc;
-use super::metadata::{self, yes_or_no};
-use super::reference::Scoped;
-use super::table::{Builder, Row, TypeName};
 use crate::model::json::{Assertion, SchemaId};
-use crate::model::{Contract, Format, Kinds, MessageKind, Payload, Problem, Syntax};
-use crate::words::{fold, same_word};
-
-static SYNTAX: Syntax = Syntax {
-    format: Format::Catalog,
-    id: "catalog",
-    state: "add `{key}:` to the entry",
-    set_version: "set `version: \"{version}\"`",
-    add_major: "add a second entry with `version: \"{version}\"`",
-    set_sunset: "add `status: deprecated` and `sunset: {date}` to the entry",
-    dual_publish: Some("add `dual_publish: [{version: \"{version}\", sunset: {date}}]` to the new entry"),
-};
-
-const NAME: [&str; 6] = ["name", "subject", "id", "type", "eventType", "event"];
-const VERSION: [&str; 3] = ["version", "eventVersion", "schema_version"];
-const TOPIC: [&str; 5] = ["topic", "topics", "subject", "routing_key", "channel"];
-const PAYLOAD: [&str; 4] = ["payload", "fields", "properties", "schema"];
+use crate::model::{Kinds, Payload, Problem};
+use crate::read::document::Doc;
+use crate::read::metadata::yes_or_no;
+use crate::read::reference::Scoped;
+use crate::read::table::{Builder, Row, TypeName};
+use crate::read::{Reading, json_schema};
+use crate::words::fold;
 
 /// Keys that describe a field. A map with any other key is a nested object.
 const DESCRIBING: [&str; 30] = [
@@ -58,31 +43,6 @@ const DESCRIBING: [&str; 30] = [
     "pii",
 ];
 
-fn entries(root: Doc<'_>) -> impl Iterator<Item = (Doc<'_>, MessageKind)> {
-    let sections = [("events", MessageKind::Event), ("commands", MessageKind::Command)];
-    sections.into_iter().filter_map(move |(key, kind)| Some((root.find(&[key])?, kind))).flat_map(|(section, kind)| {
-        section.items().chain(section.members().map(|(_, entry)| entry)).map(move |entry| (entry, kind))
-    })
-}
-
-pub fn is_catalog(root: Doc<'_>) -> bool {
-    entries(root).any(|(entry, kind)| {
-        let named = entry.key().is_some() || entry.find(&NAME).is_some();
-        let topic = entry
-            .find(&TOPIC)
-            .is_some_and(|topic| name_of(entry).is_none_or(|name| name.identity() != topic.identity()));
-        // Many tools list `commands` with a version; ours have a payload.
-        let described =
-            kind == MessageKind::Event && (topic || entry.find(&VERSION).or(entry.find(&["consumers"])).is_some());
-        named && (described || entry.find(&PAYLOAD).is_some())
-    })
-}
-
-/// In a map by name, the key is the name unless the entry has a `name`.
-fn name_of(entry: Doc<'_>) -> Option<Doc<'_>> {
-    entry.find(if entry.key().is_some() { &NAME[..1] } else { &NAME })
-}
-
 fn is_json_schema(doc: Doc<'_>) -> bool {
     let shorthand =
         |properties: Doc<'_>| !properties.is_map() || properties.members().any(|(_, value)| value.string().is_some());
@@ -93,7 +53,7 @@ fn is_json_schema(doc: Doc<'_>) -> bool {
 
 /// The fields inside a map that describes a field.
 fn inner_fields(doc: Doc<'_>) -> Option<Doc<'_>> {
-    doc.find(&["fields", "properties"]).filter(|inner| inner.text().is_none())
+    doc.find(&["fields", "properties", "children"]).filter(|inner| inner.text().is_none())
 }
 
 fn describes_field(doc: Doc<'_>) -> bool {
@@ -108,51 +68,42 @@ fn flag(doc: Doc<'_>, key: &str) -> Result<Option<bool>, Problem> {
     mark.map(|mark| mark.text().and_then(yes_or_no).ok_or_else(|| mark.expected("yes or no"))).transpose()
 }
 
+/// Whether what a catalog's `$ref` leads to is a map of field to type, in which JSON Schema would see nothing.
+pub fn is_field_map(doc: Doc<'_>) -> bool {
+    let names_type = |value: Doc<'_>| value.string().and_then(TypeName::parse).is_some_and(|name| name.is_known());
+    let has_field = || doc.members().any(|(key, value)| !json_schema::asserts(key) && names_type(value));
+    doc.is_map() && !is_json_schema(doc) && !describes_field(doc) && (!json_schema::has_keywords(doc) || has_field())
+}
+
 impl<'a> Reading<'a> {
-    pub(super) fn read_catalog(&mut self, root: Doc<'a>) {
-        for (entry, kind) in entries(root) {
-            let contract = self.catalog_entry(entry, kind);
-            self.describe(root.file, contract);
+    /// Types that the catalog defines at its top, for fields to name.
+    pub(super) fn define_types(&mut self, root: Doc<'a>) {
+        let section = root.find(&["types", "definitions", "schemas"]);
+        let types: Vec<_> = section
+            .into_iter()
+            .flat_map(Doc::members)
+            .map(|(name, doc)| (name, doc, self.inventory.json.all(Vec::new(), doc.key_at())))
+            .collect();
+        self.catalog_types = types.iter().map(|(name, _, id)| (name.to_lowercase(), *id)).collect();
+        for (_, doc, id) in types {
+            match self.field_type(doc) {
+                Ok(value) => self.inventory.json[id].parts = vec![value],
+                Err(problem) => drop(self.broken.insert(Payload::Json(id), problem)),
+            }
         }
     }
 
-    fn catalog_entry(&mut self, entry: Doc<'a>, kind: MessageKind) -> Result<Contract, Problem> {
-        let named = name_of(entry);
-        let name = match (named, entry.key()) {
-            (Some(name), _) => name.located_text()?,
-            (None, Some(key)) => entry.key_at().with(key.to_owned()),
-            (None, None) if entry.string().is_some() => entry.located_text()?,
-            (None, None) => return Err(entry.at().problem("this catalog entry has no `name`")),
-        };
-        let mut contract = Contract::new(&name.value, name.at, entry.extent(), &SYNTAX);
-        let command = entry.find(&["kind", "type"]).and_then(Doc::text).is_some_and(|kind| same_word(kind, "command"));
-        contract.kind = if command { MessageKind::Command } else { kind };
-        if let Some(version) = entry.find(&VERSION) {
-            contract.declare_version(metadata::version_in(version)?);
-        }
-        let topics = TOPIC.iter().filter_map(|key| entry.find(&[key]));
-        for topic in topics
-            .filter(|topic| named.is_none_or(|name| name.identity() != topic.identity()))
-            .flat_map(Doc::one_or_many)
-        {
-            contract.add_topic(topic.find(&["name", "address"]).unwrap_or(topic).located_text()?);
-        }
-        metadata::read_common(&mut contract, entry)?;
-        let examples = entry.find(&["examples"]).into_iter().flat_map(Doc::items).chain(entry.find(&["example"]));
-        contract.examples = examples.map(|example| example.key_at().with(example.value())).collect();
-        let payloads = || PAYLOAD.iter().filter_map(|key| entry.find(&[key]));
-        let payload = payloads().find(|payload| payload.text().is_none()).or(payloads().next());
-        contract.payload = match payload.or(entry.key().and(entry.string()).map(|_| entry)) {
-            Some(payload) => Some(self.catalog_payload(payload, entry, &contract.name)?),
-            None => None,
-        };
-        if let Some(headers) = entry.find(&["headers"]).filter(|headers| headers.text().is_none()) {
-            contract.headers = Some(self.catalog_payload(headers, headers, &contract.name)?);
-        }
-        Ok(contract)
+    pub(in crate::read) fn field_type(&mut self, doc: Doc<'a>) -> Result<SchemaId, Problem> {
+        let row = self.row(Row::new("", doc.key_at()), doc)?;
+        self.builder().value(row)
     }
 
-    fn catalog_payload(&mut self, payload: Doc<'a>, entry: Doc<'a>, event: &str) -> Result<Payload, Problem> {
+    pub(super) fn catalog_payload(
+        &mut self,
+        payload: Doc<'a>,
+        entry: Doc<'a>,
+        event: &str,
+    ) -> Result<Payload, Problem> {
         if payload.text().is_some() {
             return self.payload_file(payload, event);
         }
@@ -169,7 +120,7 @@ impl<'a> Reading<'a> {
     }
 
     fn builder(&mut self) -> Builder<'_> {
-        Builder { schemas: &mut self.inventory.json, defined: Default::default() }
+        Builder { schemas: &mut self.inventory.json, defined: &self.catalog_types }
     }
 
     /// A list of fields, or a map of field to type. `owner` may list the required ones.
@@ -196,7 +147,11 @@ impl<'a> Reading<'a> {
     }
 
     fn row(&mut self, mut row: Row, value: Doc<'a>) -> Result<Row, Problem> {
-        let listed_fields = |item: Doc<'_>| item.find(&["name"]).is_some() && item.find(&["type"]).is_some();
+        // `[{name: string, type: string}]` is a list of objects with these two fields.
+        let is_name = |name: &str| !["string", "str"].contains(&fold(name).as_str());
+        let listed_fields = |item: Doc<'_>| {
+            item.find(&["name"]).and_then(Doc::text).is_some_and(is_name) && item.find(&["type"]).is_some()
+        };
         if let Some(text) = value.text() {
             row.set_type(text, value.at())?;
         } else if is_json_schema(value) {
@@ -208,11 +163,7 @@ impl<'a> Reading<'a> {
             row.type_name = TypeName::known(Kinds::OBJECT);
             row.children = self.rows(value, value)?;
         } else if value.items().len() > 1 && value.items().all(|item| item.text().is_some()) {
-            row.constraints.push(self.inventory.json.leaf(
-                Assertion::Enum(value.items().map(Doc::value).collect()),
-                "enum",
-                value.at(),
-            ));
+            row.constraints.push(self.one_of(value));
         } else if value.is_list() {
             row.type_name = TypeName::default().into_list();
             match value.items().collect::<Vec<_>>()[..] {
@@ -223,14 +174,17 @@ impl<'a> Reading<'a> {
         Ok(row)
     }
 
+    fn one_of(&mut self, values: Doc<'a>) -> SchemaId {
+        self.inventory.json.leaf(Assertion::Enum(values.items().map(Doc::value).collect()), "enum", values.at())
+    }
+
     fn items(&mut self, item: Doc<'a>) -> Result<SchemaId, Problem> {
-        let row = self.row(Row::new("", item.key_at()), item)?;
-        let value = self.builder().value(row)?;
+        let value = self.field_type(item)?;
         Ok(self.inventory.json.add(Assertion::Items { from: 0, onward: true }, vec![value], "items", item.key_at()))
     }
 
     fn described_row(&mut self, mut row: Row, doc: Doc<'a>) -> Result<Row, Problem> {
-        match doc.find(&["type"]) {
+        match doc.find(&["type", "data_type", "schema"]) {
             Some(nested) if nested.is_map() => row = self.row(row, nested)?,
             Some(name) => {
                 let names: Vec<&str> =
@@ -247,6 +201,15 @@ impl<'a> Reading<'a> {
             if let Some(limit) = doc.find(&[key]) {
                 row.type_name.remark += &format!(" {sign}{}", limit.number()?.to_plain_string());
             }
+        }
+        if let Some(nested) = doc.find(&["type"]).and(doc.find(&["schema"])).filter(|nested| nested.is_map()) {
+            row = self.row(row, nested)?;
+        }
+        if flag(doc, "repeated")? == Some(true) {
+            row.type_name = row.type_name.into_list();
+        }
+        if let Some(values) = doc.find(&["values", "allowed_values"]).filter(|values| values.is_list()) {
+            row.constraints.push(self.one_of(values));
         }
         row.constraints.extend(self.json_constraints(doc)?);
         if let Some(item) = doc.find(&["items"]) {

@@ -1,0 +1,156 @@
+//! Catalogs: `events:` in YAML or JSON, as a list or as a map by name.
+
+mod fields;
+
+use super::document::Doc;
+use super::reference::Resolved;
+use super::{Reading, metadata};
+use crate::model::{Contract, Format, MessageKind, Problem, Syntax};
+use crate::words::same_word;
+pub use fields::is_field_map;
+
+static SYNTAX: Syntax = Syntax {
+    format: Format::Catalog,
+    id: "catalog",
+    state: "add `{key}:` to the entry",
+    set_version: "set `version: \"{version}\"`",
+    add_major: "add a second entry with `version: \"{version}\"`",
+    set_sunset: "add `status: deprecated` and `sunset: {date}` to the entry",
+    dual_publish: Some("add `dual_publish: [{version: \"{version}\", sunset: {date}}]` to the new entry"),
+};
+
+const NAME: [&str; 7] = ["name", "subject", "id", "type", "eventType", "event", "event_name"];
+const VERSION: [&str; 3] = ["version", "eventVersion", "schema_version"];
+const TOPIC: [&str; 5] = ["topic", "topics", "subject", "routing_key", "channel"];
+const PAYLOAD: [&str; 8] =
+    ["payload", "fields", "schema", "payload_schema", "schema_path", "schema_file", "schema_ref", "properties"];
+/// A payload in an entry that has no other, and no sign of a catalog on their own.
+const PAYLOAD_OTHERWISE: [&str; 2] = ["data", "body"];
+
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    doc: Doc<'a>,
+    kind: MessageKind,
+    /// The key of a map of entries around it, such as a domain.
+    group: Option<&'a str>,
+}
+
+fn inside(doc: Doc<'_>) -> impl Iterator<Item = Doc<'_>> {
+    doc.items().chain(doc.members().map(|(_, value)| value))
+}
+
+fn entries(root: Doc<'_>) -> Vec<Entry<'_>> {
+    let is_entry = |doc: Doc<'_>| is_described(doc) || doc.find(&PAYLOAD).is_some();
+    let mut found = Vec::new();
+    for (key, kind) in [("events", MessageKind::Event), ("commands", MessageKind::Command)] {
+        for doc in root.find(&[key]).into_iter().flat_map(inside) {
+            let is_member = |inner: Doc<'_>| (inner.key().is_some() || inner.find(&NAME).is_some()) && is_entry(inner);
+            if doc.key().is_some()
+                && !is_entry(doc)
+                && doc.find(&PAYLOAD_OTHERWISE).is_none()
+                && inside(doc).any(is_member)
+            {
+                found.extend(inside(doc).filter(|inner| inner.is_map()).map(|inner| Entry {
+                    doc: inner,
+                    kind,
+                    group: doc.key(),
+                }));
+            } else {
+                found.push(Entry { doc, kind, group: None });
+            }
+        }
+    }
+    found
+}
+
+fn is_described(entry: Doc<'_>) -> bool {
+    let topic =
+        entry.find(&TOPIC).is_some_and(|topic| name_of(entry).is_none_or(|name| name.identity() != topic.identity()));
+    topic || entry.find(&VERSION).or(entry.find(&["consumers", "versions"])).is_some()
+}
+
+pub fn is_catalog(root: Doc<'_>) -> bool {
+    entries(root).into_iter().any(|Entry { doc: entry, kind, .. }| {
+        let named = entry.key().is_some() || entry.find(&NAME).is_some();
+        // Many tools list `commands` with a version; ours have a payload.
+        named && (kind == MessageKind::Event && is_described(entry) || entry.find(&PAYLOAD).is_some())
+    })
+}
+
+/// In a map by name, the key is the name unless the entry has a `name`.
+fn name_of(entry: Doc<'_>) -> Option<Doc<'_>> {
+    entry.find(if entry.key().is_some() { &NAME[..1] } else { &NAME })
+}
+
+impl<'a> Reading<'a> {
+    pub(super) fn read_catalog(&mut self, root: Doc<'a>) {
+        self.define_types(root);
+        for entry in entries(root) {
+            let listed = entry.doc.find(&["versions"]).into_iter().flat_map(inside);
+            let versions: Vec<Doc<'a>> = listed.filter(|own| own.is_map()).collect();
+            let has_own = versions.is_empty() || entry.doc.find(&PAYLOAD).is_some();
+            for body in has_own.then_some(entry.doc).into_iter().chain(versions) {
+                let contract = self.catalog_entry(entry, body);
+                self.describe(root.file, contract);
+            }
+        }
+        self.catalog_types.clear();
+    }
+
+    /// `body` is the entry itself, or one of its `versions`, which takes from the entry what it does not state.
+    fn catalog_entry(&mut self, entry: Entry<'a>, body: Doc<'a>) -> Result<Contract, Problem> {
+        let Entry { doc: entry, kind, group } = entry;
+        let named = name_of(entry);
+        let name = match (named, entry.key()) {
+            (Some(name), _) => name.located_text()?,
+            (None, Some(key)) => entry.key_at().with(group.map_or(key.to_owned(), |group| format!("{group}.{key}"))),
+            (None, None) if entry.string().is_some() => entry.located_text()?,
+            (None, None) => return Err(entry.at().problem("this catalog entry has no `name`")),
+        };
+        let mut contract = Contract::new(&name.value, name.at, body.extent(), &SYNTAX);
+        let command = entry.find(&["kind", "type"]).and_then(Doc::text).is_some_and(|kind| same_word(kind, "command"));
+        contract.kind = if command { MessageKind::Command } else { kind };
+        let target = match self.dereference(body)? {
+            Resolved::Node(target) if target.doc.find(&PAYLOAD[..3]).is_some() => target.doc,
+            _ => body,
+        };
+        let layers = [body, target, entry];
+        let find = |keys: &[&str]| layers.iter().find_map(|layer| layer.find(keys));
+
+        match (
+            body.find(&VERSION).or(target.find(&VERSION)),
+            body.key().filter(|_| body.identity() != entry.identity()),
+        ) {
+            (Some(version), _) => contract.declare_version(metadata::version_in(version)?),
+            (None, Some(key)) => contract.declare_version(metadata::version(key, &body.key_at())?),
+            (None, None) => {}
+        }
+        let topics = TOPIC.iter().filter_map(|key| find(&[key]));
+        for topic in topics
+            .filter(|topic| named.is_none_or(|name| name.identity() != topic.identity()))
+            .flat_map(Doc::one_or_many)
+        {
+            contract.add_topic(topic.find(&["name", "address"]).unwrap_or(topic).located_text()?);
+        }
+        metadata::read_common(&mut contract, &layers)?;
+        let examples = find(&["examples"]).into_iter().flat_map(Doc::items).chain(find(&["example"]));
+        contract.examples = examples.map(|example| example.key_at().with(example.value())).collect();
+
+        // Beside a schema, `properties` are the topic's own.
+        let payloads = || PAYLOAD[..PAYLOAD.len() - 1].iter().filter_map(|key| target.find(&[key]));
+        let inline = |doc: &Doc<'_>| doc.text().is_none();
+        let is_payload_itself = target.get("$ref").is_some() || target.key().and(target.string()).is_some();
+        let payload = payloads()
+            .find(inline)
+            .or(payloads().next())
+            .or(target.find(&PAYLOAD))
+            .or(target.find(&PAYLOAD_OTHERWISE).filter(inline));
+        if let Some(payload) = payload.or(is_payload_itself.then_some(target)) {
+            contract.payload = Some(self.catalog_payload(payload, target, &contract.name)?);
+        }
+        if let Some(headers) = find(&["headers"]).filter(inline) {
+            contract.headers = Some(self.catalog_payload(headers, headers, &contract.name)?);
+        }
+        Ok(contract)
+    }
+}
