@@ -17,10 +17,9 @@ impl Snapshot {
     pub fn history(&self, repository: &Repository, revision: Option<&str>) -> Result<History> {
         let mut history = History::new();
         // A shallow clone would date every version to its first commit.
-        if repository.shallow || repository.is_empty()? {
+        let Some(head) = repository.find(revision.unwrap_or("HEAD"))?.filter(|_| !repository.shallow) else {
             return Ok(history);
-        }
-        let head = repository.resolve(revision.unwrap_or("HEAD"))?;
+        };
         let paths: FxHashSet<&str> = self.inventory.contracts.iter().map(|contract| contract.path()).collect();
         let mut commits = repository.log(&head)?;
         commits.iter_mut().for_each(|commit| commit.paths.retain(|path| paths.contains(path.as_str())));
@@ -42,8 +41,11 @@ impl Snapshot {
             referable.for_each(|file| files.insert(file.clone()));
             let mut reader = Reader::default();
             reader.adopt([&files]);
-            let inventory =
-                reader.inventory(&files, &Selection::Patterns { include, exclude: Patterns::default() }, &vocabulary);
+            let inventory = reader.inventory(
+                &files,
+                &Selection::Patterns { include, exclude: Patterns::default(), links: Vec::new() },
+                &vocabulary,
+            );
             for contract in inventory.contracts.iter().chain(&inventory.latent) {
                 let arrivals = history.entry(contract.name.clone()).or_default();
                 if arrivals.iter().all(|known| known.version != contract.version) {

@@ -82,7 +82,7 @@ impl Check {
         if let Some(path) = options.paths.unmatched(base.paths().chain(head.paths())) {
             return Err(Error::new(format!("the path `{path}` matches no file on either side")));
         }
-        let standing = [Rule::UnreadableContract, Rule::DuplicateEvent];
+        let standing = [Rule::UnreadableContract, Rule::DuplicateEvent, Rule::WaiverUnused];
         let may_skip = !options.thorough
             && !standing.iter().any(|rule| settings.head.raises(*rule))
             && head.paths().len() > shortcut::LARGE;
@@ -142,14 +142,14 @@ impl Check {
             problems::stop(head.problems.iter().map(|(_, problem)| problem))?;
             return Err(no_contracts(&format!("{} or {}", self.labels.0, self.labels.1)));
         }
-        let (Verdicts { events, mut findings }, checked) = self.judge(rules, &base, &head);
+        let (Verdicts { events, mut findings }, checked) = self.judge(rules, &base, &head)?;
         notices.extend(problems::unresolved(&head, files, &events).into_iter().chain(settings.changed.clone()));
         findings.extend(notices.into_iter().filter_map(|finding| rules.settle(finding, None)));
         report.findings = rules.waive(findings, Some(&settings.merged_waivers), settings.file.as_ref());
         if let Some(config) = &settings.replaced {
             let (base, head) = self.inventories(files, [config, config]);
             let rules = Rules { config, ..rules };
-            add_hidden(&mut report.findings, rules.waive(self.judge(rules, &base, &head).0.findings, None, None));
+            add_hidden(&mut report.findings, rules.waive(self.judge(rules, &base, &head)?.0.findings, None, None));
         }
         (report.events, report.checked) = (events, Some(checked));
         self.narrow(&mut report);
@@ -160,12 +160,12 @@ impl Check {
     }
 
     /// Also counts the events.
-    fn judge(&self, rules: Rules<'_>, base: &Inventory, head: &Inventory) -> (Verdicts, usize) {
+    fn judge(&self, rules: Rules<'_>, base: &Inventory, head: &Inventory) -> Result<(Verdicts, usize)> {
         let method = |contract: &Contract| {
             let policy = rules.policy(Some(contract));
             Method { semantics: policy.semantics, transitive: policy.transitive }
         };
-        let mut events = lineages(base, head, self.options.two_files.is_some(), method);
+        let mut events = lineages(base, head, self.options.two_files.is_some(), method).map_err(Error::new)?;
         let unread: FxHashSet<&str> = base.problems.iter().map(|(file, _)| file.path.as_str()).collect();
         events.retain(|event| !event.old.is_empty() || event.new.iter().any(|new| !unread.contains(new.path())));
         let checked = events
@@ -174,7 +174,7 @@ impl Check {
             .count();
         let mut verdicts = rules.diff(base, head, events);
         verdicts.findings.retain(|finding| !(self.options.releasing && finding.rule.is_about_timing()));
-        (verdicts, checked)
+        Ok((verdicts, checked))
     }
 
     fn is_wanted(&self, at: &Location) -> bool {

@@ -24,10 +24,9 @@ pub fn unreadable(
 ) -> Result<Vec<Finding>> {
     let touched =
         |path: &str| old_files.get(path).zip(new_files.get(path)).is_none_or(|(old, new)| !old.same_text(new));
-    let known: FxHashSet<(&str, &str)> =
-        base.problems.iter().map(|(file, problem)| (file.path.as_str(), problem.message.as_str())).collect();
+    let known: FxHashSet<_> = base.problems.iter().map(|(file, problem)| (&file.path, problem.at.key())).collect();
     let caused = head.problems.iter().filter(|(file, problem)| {
-        touched(&file.path) || touched(&problem.at.file.path) || !known.contains(&(&file.path, &problem.message))
+        touched(&file.path) || touched(&problem.at.file.path) || !known.contains(&(&file.path, problem.at.key()))
     });
     // A file can be so broken that it no longer looks like a contract.
     let remaining: FxHashSet<&str> = head.contracts.iter().map(|contract| contract.path()).collect();

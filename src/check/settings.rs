@@ -15,8 +15,8 @@ pub struct Supplied {
     pub file: Option<Arc<SourceFile>>,
     /// Where base has its own version of the file, whose waivers are merged.
     pub path_at_base: String,
-    /// It comes from the base branch itself, so every waiver in it is merged.
-    pub merged: bool,
+    /// That version at the tip of the base branch, which may have moved on since the change left it.
+    pub at_tip: Option<Arc<SourceFile>>,
 }
 
 #[derive(Default)]
@@ -47,10 +47,10 @@ impl Settings {
             let help = "have it reviewed: the file decides what passes";
             Finding::new(Rule::ConfigChanged, format!("this change {verb} {FILE_NAME}"), help).at(&file.start())
         });
-        let settings = if let Some(Supplied { file, path_at_base, merged }) = supplied {
+        let settings = if let Some(Supplied { file, path_at_base, at_tip }) = supplied {
             let config = parse(file.as_ref())?.unwrap_or_default();
-            let [known] = if *merged { [file.clone()] } else { read_one([base], path_at_base)? };
-            let merged_waivers = known.as_deref().map(Config::waivers_in).unwrap_or_default();
+            let [known] = read_one([base], path_at_base)?;
+            let merged_waivers = known.iter().chain(at_tip).flat_map(|file| Config::waivers_in(file)).collect();
             Self { base: config.clone(), head: config, replaced: None, merged_waivers, file: file.clone(), changed }
         } else {
             let (old, new) = (parse(old_file.as_ref()).ok().flatten(), parse(new_file.as_ref())?);

@@ -3,7 +3,7 @@
 use super::{Options, Settings, no_contracts, problems};
 use crate::compare::{Method, lineages};
 use crate::config::Semantics;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Inventory, Report};
 use crate::read::{Reader, Recogniser, Vocabulary};
 use crate::rules::Rules;
@@ -31,14 +31,14 @@ impl Snapshot {
         if self.inventory.contracts.is_empty() { Err(no_contracts(&tree.label)) } else { Ok(()) }
     }
 
-    pub fn lint(&self, options: &Options) -> Report {
+    pub fn lint(&self, options: &Options) -> Result<Report> {
         let rules = Rules { config: &self.settings.head, flags: options.flags, today: options.today };
         let method = |_: &_| Method { semantics: Semantics::Contract, transitive: false };
-        let events = lineages(&Inventory::default(), &self.inventory, false, method);
+        let events = lineages(&Inventory::default(), &self.inventory, false, method).map_err(Error::new)?;
         // There is no change, so only waivers with a date count.
         let findings = rules.waive(rules.lint(&self.inventory, &events), None, None);
         let mut report = Report { checked: Some(events.len()), findings, ..Report::default() };
         report.sort();
-        report
+        Ok(report)
     }
 }

@@ -20,8 +20,8 @@ pub struct Cli {
     #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Global options")]
     pub directory: Option<PathBuf>,
     /// The date that sunsets are held against [default: today, in UTC]
-    #[arg(long, global = true, env = "EVCOMPAT_TODAY", value_name = "DATE", value_parser = parse_date, help_heading = "Global options")]
-    pub today: Option<Date>,
+    #[arg(long, global = true, env = "EVCOMPAT_TODAY", value_name = "DATE", help_heading = "Global options")]
+    pub today: Option<String>,
 }
 
 #[derive(Subcommand)]
@@ -220,7 +220,7 @@ pub enum RegistryFormat {
 fn parse_file(text: &str) -> Result<(Format, PathBuf), String> {
     let (format, path) = text
         .split_once('=')
-        .filter(|(_, path)| !path.is_empty())
-        .ok_or("write it as FORMAT=PATH, as in json=report.json")?;
+        .filter(|(_, path)| !matches!(*path, "" | "-"))
+        .ok_or("write it as FORMAT=PATH, as in json=report.json; --format chooses what is printed")?;
     Ok((Format::from_str(format, true).map_err(|_| format!("`{format}` is no format; see --help"))?, path.into()))
 }

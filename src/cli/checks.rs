@@ -46,6 +46,14 @@ pub fn release(args: &args::Release, today: Date) -> Result<Outcome> {
         _ => repository.tags_reachable_from(from.as_ref().unwrap_or(&head))?,
     };
     let last = last_release(&tags, prefix, version.as_ref().filter(|_| from.is_none()), from.is_some());
+    // A number that is taken, or below every release, does not make this the first one.
+    let own = repository.tags_on(&head)?;
+    let earlier: Vec<String> = tags.iter().filter(|tag| !own.contains(tag)).cloned().collect();
+    let taken = earlier.iter().any(|tag| {
+        version.is_some()
+            && version_of_tag(tag, prefix).is_some_and(|found| found.pre.is_empty() && Some(&found) == version.as_ref())
+    });
+    let last = last.filter(|_| !taken).or_else(|| last_release(&earlier, prefix, None, false));
     let base = match (from, &last) {
         (Some(from), None) => {
             return Err(Error::new(format!(
@@ -106,7 +114,7 @@ pub fn load(side: &OneSide, today: Date) -> Result<Loaded> {
 pub fn lint(args: &args::Lint, today: Date) -> Result<Outcome> {
     let Loaded { tree, options, snapshot, .. } = load(&args.side, today)?;
     snapshot.complete(&tree)?;
-    deliver(&mut console::with_progress("checking contracts", || snapshot.lint(&options)), &args.output)
+    deliver(&mut console::with_progress("checking contracts", || snapshot.lint(&options))?, &args.output)
 }
 
 pub fn list(args: &args::List, today: Date) -> Result<Outcome> {

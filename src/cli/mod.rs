@@ -55,7 +55,11 @@ fn execute(cli: Cli) -> Result<Outcome> {
     if let Some(directory) = &cli.directory {
         std::env::set_current_dir(directory).context(directory.display())?;
     }
-    let today = cli.today.unwrap_or_else(|| Offset::UTC.to_datetime(Timestamp::now()).date());
+    let today = match cli.today.filter(|text| !text.is_empty()) {
+        Some(text) => crate::model::parse_date(&text)
+            .map_err(|cause| Error::new(format!("--today or EVCOMPAT_TODAY: {cause}")))?,
+        None => Offset::UTC.to_datetime(Timestamp::now()).date(),
+    };
     let text = match cli.command {
         Command::Diff(args) => return checks::diff(&args, today),
         Command::Release(args) => return checks::release(&args, today),

@@ -38,29 +38,26 @@ pub fn repository() -> Result<Repository> {
 impl ConfigSource {
     /// `base` is the tip of the base branch.
     pub fn options(&self, repository: Option<&Repository>, base: Option<&Revision>, today: Date) -> Result<Options> {
-        let supplied = if let Some(path) = &self.config {
+        let read_at = |repository, revision: &Revision, path: &str| {
+            read_one([&Tree::commit(repository, revision)?], path).map(|[file]| file)
+        };
+        let (file, path_at_base) = if let Some(path) = &self.config {
             let bytes = std::fs::read(path).context(path.display())?;
             let inside = repository.and_then(|repository| repository.path_of(path));
-            let file =
-                Arc::new(SourceFile::decode(inside.as_deref().unwrap_or(&path.to_string_lossy()), "".into(), &bytes));
-            Some(Supplied {
-                file: Some(file),
-                path_at_base: inside.unwrap_or_else(|| FILE_NAME.to_owned()),
-                merged: false,
-            })
+            let file = SourceFile::decode(inside.as_deref().unwrap_or(&path.to_string_lossy()), "".into(), &bytes);
+            (Some(Arc::new(file)), inside.unwrap_or_else(|| FILE_NAME.to_owned()))
         } else if let Some(name) = &self.config_ref {
             let repository = repository.ok_or_else(|| Error::new("--config-ref needs a git repository"))?;
-            let revision = repository.resolve(name)?;
-            let [file] = read_one([&Tree::commit(repository, &revision)?], FILE_NAME)?;
-            Some(Supplied {
-                file,
-                path_at_base: FILE_NAME.to_owned(),
-                merged: base.is_some_and(|base| base.id == revision.id),
-            })
+            (read_at(repository, &repository.resolve(name)?, FILE_NAME)?, FILE_NAME.to_owned())
         } else {
-            None
+            return Ok(Options::on(today));
         };
-        Ok(Options { supplied, ..Options::on(today) })
+        let at_tip = repository
+            .zip(base)
+            .map(|(repository, tip)| read_at(repository, tip, &path_at_base))
+            .transpose()?
+            .flatten();
+        Ok(Options { supplied: Some(Supplied { file, path_at_base, at_tip }), ..Options::on(today) })
     }
 }
 
@@ -78,13 +75,25 @@ impl Sides {
         } else {
             let repository = repository()?;
             let range = diff.base.as_deref().filter(|_| diff.head.is_none()).and_then(split_range);
+            if range.is_some() && diff.staged {
+                return Err(Error::new("--staged takes a base alone, not a range"));
+            }
             let (base, head, tips) = range
                 .map_or((diff.base.as_deref(), diff.head.as_deref(), false), |(a, b, tips)| (Some(a), Some(b), tips));
             let head = head.map_or(if diff.staged { Head::Staged } else { Head::Working }, Head::Commit);
             (Self::in_git(&repository, base, head, diff.no_merge_base || tips, &diff.policy, today)?, repository.prefix)
         };
         let inside = |path: &String| {
-            join(&folder, path).ok_or_else(|| Error::new(format!("the path `{path}` is outside the repository")))
+            let from_root = |path: &str| repository().ok()?.path_of(Path::new(path));
+            let joined =
+                |folder: &str| if Path::new(path).is_absolute() { from_root(path) } else { join(folder, path) };
+            let outside = || Error::new(format!("the path `{path}` is outside the repository"));
+            let literal = joined(&folder).ok_or_else(outside)?;
+            // `app/[id]` is a folder if there is one, and a glob otherwise.
+            match sides.base.paths().chain(sides.head.paths()).any(|known| known.starts_with(&literal)) {
+                true => Ok(globset::escape(&literal)),
+                false => joined(&globset::escape(&folder)).ok_or_else(outside),
+            }
         };
         let paths: Vec<String> = diff.paths.iter().map(inside).collect::<Result<_>>()?;
         sides.options.paths = Patterns::try_from(paths).map_err(Error::new)?;
@@ -168,7 +177,7 @@ impl Sides {
             (false, false) => {
                 let ((base, old_path), (head, new_path)) = (Tree::around(old)?, Tree::around(new)?);
                 options.two_files = Some([old_path, new_path]);
-                options.supplied.get_or_insert(Supplied { file: None, path_at_base: String::new(), merged: false });
+                options.supplied.get_or_insert(Supplied { file: None, path_at_base: String::new(), at_tip: None });
                 (base, head)
             }
             _ => return Err(Error::new("--no-index takes two folders or two files, not one of each")),

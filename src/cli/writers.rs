@@ -99,7 +99,7 @@ pub fn init(args: &args::Init, today: Date) -> Result<Outcome> {
     for (path, text) in
         [(FILE_NAME, proposal.config)].into_iter().chain(workflow.map(|text| (init::WORKFLOW_PATH, text)))
     {
-        if write::current(root, path)?.is_some() {
+        if root.join(path).is_symlink() || write::current(root, path)?.is_some() {
             lines.push(format!("Kept {path}, which is already there."));
         } else {
             lines.push(format!("Wrote {path}."));

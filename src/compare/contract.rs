@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
+
 use crate::model::{Change, ChangeKind, Contract, Version};
 use crate::words::{fold, some_of, without_parameters};
 
@@ -80,15 +82,20 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
 
 /// Between two majors, topics may differ in their `.vN`.
 fn topics(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
-    let same = |a: &str, b: &str| {
-        a == b
-            || without_parameters(a) == without_parameters(b)
-            || !old.version.same_major(&new.version) && Version::split_name(a).0 == Version::split_name(b).0
+    let bare = |topic: &str| match old.version.same_major(&new.version) {
+        true => without_parameters(topic).into_owned(),
+        false => Version::split_name(&without_parameters(topic)).0,
     };
-    let has = |contract: &Contract, topic: &str| contract.topics.iter().any(|own| same(&own.value, topic));
-    let gained: Vec<_> = new.topics.iter().filter(|topic| !has(old, &topic.value)).collect();
-    let implied = |topic: &str| new.topics.is_empty() && same(topic, &new.written_name);
-    let lost: Vec<_> = old.topics.iter().filter(|topic| !has(new, &topic.value) && !implied(&topic.value)).collect();
+    let mut implied = Vec::from_iter(new.topics.is_empty().then_some(&new.written_name));
+    implied.extend(new.topics.iter().map(|topic| &topic.value));
+    let before: FxHashMap<String, &String> =
+        old.topics.iter().map(|topic| (bare(&topic.value), &topic.value)).collect();
+    let after: FxHashMap<String, &String> = implied.into_iter().map(|topic| (bare(topic), topic)).collect();
+    let lacks = |side: &FxHashMap<String, &String>, topic: &str| {
+        side.get(&bare(topic)).is_none_or(|other| moves_a_parameter(topic, other))
+    };
+    let gained: Vec<_> = new.topics.iter().filter(|topic| lacks(&before, &topic.value)).collect();
+    let lost: Vec<_> = old.topics.iter().filter(|topic| lacks(&after, &topic.value)).collect();
     for topic in &lost {
         let change = match gained.first() {
             Some(next) => Change::new(
@@ -103,4 +110,11 @@ fn topics(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
     for topic in gained.iter().filter(|_| lost.is_empty()) {
         changes.push(Change::new(ChangeKind::MetadataChanged, &topic.at, format!("names the topic `{}`", topic.value)));
     }
+}
+
+/// `{region}/{tenant}` and `{tenant}/{region}` are different topics.
+fn moves_a_parameter(a: &str, b: &str) -> bool {
+    let parameters = |topic| str::split(topic, ['{', '}']).skip(1).step_by(2);
+    let others: BTreeSet<&str> = parameters(b).collect();
+    parameters(a).zip(parameters(b)).any(|(own, other)| own != other && others.contains(own))
 }

@@ -4,7 +4,11 @@ use std::sync::Arc;
 
 use super::{Comparison, identity};
 use crate::config::Semantics;
-use crate::model::{Contract, Inventory, Lineage, Step};
+use crate::model::{Contract, Inventory, Lineage, Problem, Step};
+
+const MOST_VERSIONS: usize = 1_000;
+/// A change to a shared type counts once for each event that reaches it.
+const MOST_CHANGES: usize = 100_000;
 
 /// How one event is compared.
 pub struct Method {
@@ -23,7 +27,7 @@ pub fn lineages(
     head: &Inventory,
     two_files: bool,
     method: impl Fn(&Contract) -> Method,
-) -> Vec<Lineage> {
+) -> Result<Vec<Lineage>, Problem> {
     let mut comparisons = Comparisons { across: Comparison::new(base, head), within_head: Comparison::new(head, head) };
     let alike = |old: &Contract, new: &Contract| {
         comparisons.across.changes(old, new, Semantics::Contract).iter().all(|change| change.kind.is_patch())
@@ -32,13 +36,25 @@ pub fn lineages(
         .then(|| identity::single(base, head))
         .flatten()
         .unwrap_or_else(|| identity::events(base, head, alike));
+    let mut changes = 0;
     for event in &mut events {
         let Some(contract) = event.old.last().or(event.new.last()) else { continue };
+        if versions(&event.old).len().max(versions(&event.new).len()) > MOST_VERSIONS {
+            return Err(contract
+                .at
+                .problem(format!("{} has more than the limit of {MOST_VERSIONS} versions", contract.name)));
+        }
         let method = method(contract);
         event.steps = comparisons.steps(&event.old, &event.new, &method);
         event.divergent = comparisons.divergent(&event.new, method.semantics);
+        changes += event.steps.iter().chain(&event.divergent).map(|step| step.changes.len()).sum::<usize>();
+        if changes > MOST_CHANGES {
+            return Err(contract
+                .at
+                .problem(format!("the events have more than the limit of {MOST_CHANGES} changes; split the change")));
+        }
     }
-    events
+    Ok(events)
 }
 
 fn versions(contracts: &[Arc<Contract>]) -> Vec<&[Arc<Contract>]> {

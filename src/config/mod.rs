@@ -100,7 +100,7 @@ impl Config {
     }
 
     pub fn selection(&self) -> Selection {
-        Selection::Patterns { include: self.include.clone(), exclude: self.exclude.clone() }
+        Selection::Patterns { include: self.include.clone(), exclude: self.exclude.clone(), links: Vec::new() }
     }
 
     /// Whether the two judge every change alike, waivers aside.

@@ -65,16 +65,35 @@ pub enum Selection {
     Patterns {
         include: Patterns,
         exclude: Patterns,
+        /// Symlinks with their targets: what an included link leads to is included.
+        links: Vec<(String, String)>,
     },
     /// A file named on the command line: a schema, even if it does not look like one.
     File(String),
 }
 
 impl Selection {
+    pub fn following(&self, links: impl Iterator<Item = (String, String)>) -> Self {
+        match self.clone() {
+            Self::Patterns { include, exclude, .. } if !include.is_empty() => {
+                Self::Patterns { include, exclude, links: links.collect() }
+            }
+            other => other,
+        }
+    }
+
     pub fn holds_events(&self, path: &str) -> bool {
+        let through = |(link, target): &(String, String)| {
+            let rest = path.strip_prefix(target).filter(|rest| rest.is_empty() || rest.starts_with('/'));
+            rest.is_some_and(|rest| self.names(&format!("{link}{rest}")))
+        };
+        self.names(path) || matches!(self, Self::Patterns { links, .. } if links.iter().any(through))
+    }
+
+    fn names(&self, path: &str) -> bool {
         let (include, exclude) = match self {
             Self::File(only) => return path == only,
-            Self::Patterns { include, exclude } => (include, exclude),
+            Self::Patterns { include, exclude, .. } => (include, exclude),
         };
         let names = |pattern: &str, folder: &str| pattern.split('/').any(|part| part == folder);
         let mut foreign = path.split('/').filter(|folder| FOREIGN.contains(folder));

@@ -4,30 +4,30 @@ use std::ops::Range;
 
 use super::draft::{Draft, Edit, apply, lines_of};
 use super::{Attempt, Task};
-use crate::model::{Contract, Repair};
+use crate::model::{Contract, Location, Repair};
 use crate::read::without_remark;
 use crate::words::regex;
 
-/// A row of metadata: its label in English and in Russian, and a pattern for all labels that mean the same.
-struct Row([&'static str; 2], &'static str);
+/// A row's label in English and in Russian.
+type Label = [&'static str; 2];
 
-const STATUS: Row = Row(["Status", "Статус"], "status|lifecycle|статус");
-const SUNSET: Row = Row(["Sunset", "Дата отключения"], "sunset|sunset date|дата отключения");
-const VERSION: Row = Row(["Version", "Версия"], "version|версия");
+const STATUS: Label = ["Status", "Статус"];
+const SUNSET: Label = ["Sunset", "Дата отключения"];
+const VERSION: Label = ["Version", "Версия"];
 
-/// A row that is not there yet is written like the one with the version, and below it.
-fn set_rows(contract: &Contract, rows: &[(Row, String)]) -> Vec<Edit> {
-    let (extent, anchor) = (&contract.extent, lines_of(contract.version_at()));
-    let model = &extent.file.text[anchor.clone()];
+/// Sets each row's cell. A row that is not there yet is written like the one with the version, and below it.
+fn set_rows(contract: &Contract, rows: &[(Label, &Option<Location>, String)]) -> Vec<Edit> {
+    let anchor = lines_of(contract.version_at());
+    let model = &contract.at.file.text[anchor.clone()];
     let russian = regex!(r"^\W*\p{Cyrillic}").is_match(model);
     let (mut edits, mut added) = (Vec::new(), String::new());
-    for (Row(label, labels), value) in rows {
-        let pattern = format!(r"(?im)^(?:\|?[ *`]*(?:{labels})[ *`]*\| *([^|\n]*)|[-* ]*(?:{labels})\**:\** *(.*))");
-        let found = regex::Regex::new(&pattern).ok().and_then(|pattern| pattern.captures(extent.text()));
-        match found.and_then(|found| found.get(1).or(found.get(2))) {
+    for (label, cell, value) in rows {
+        match cell {
             Some(cell) => {
-                let start = extent.span.start() + cell.start();
-                edits.push((start..start + without_remark(cell.as_str()).len(), value.clone()));
+                // The value's own formatting, and a remark behind it, stay.
+                let word = without_remark(cell.text()).trim_matches(['*', '`', '_']);
+                let start = cell.span.start() + cell.text().find(word).unwrap_or(0);
+                edits.push((start..start + word.len(), value.clone()));
             }
             None => added += &format!("\n{}", written_like(model, label[usize::from(russian)], value)),
         }
@@ -52,20 +52,23 @@ fn written_like(model: &str, label: &str, value: &str) -> String {
 /// no table follows.
 fn section_of(contract: &Contract) -> Range<usize> {
     let (text, start) = (contract.extent.text(), contract.extent.span.start());
-    let mut headings = regex!(r"(?m)^#+ ").find_iter(text);
+    let mut headings = regex!(r"(?ms)^```.*?^```|^#+ ").find_iter(text).filter(|found| found.as_str().starts_with('#'));
     let level = headings.next().map_or(0, |own| own.len());
-    let closing =
-        headings.find(|other| other.len() <= level && text.rfind('|').is_some_and(|last| last < other.start()));
+    let last_row = text.rfind('|').unwrap_or(text.len());
+    let closing = headings.find(|other| other.len() <= level && last_row < other.start());
     start..start + closing.map_or(text.len(), |heading| heading.start())
 }
 
 impl Task<'_> {
     pub(super) fn markdown(&self, draft: &mut Draft) -> Attempt {
         let Repair { old, new, version, .. } = self.repair;
-        let mut deprecation = vec![(STATUS, "deprecated".to_owned())];
-        deprecation.extend(old.lifecycle.sunset.is_none().then(|| (SUNSET, self.sunset.to_string())));
+        let mut deprecation = vec![(STATUS, &old.lifecycle.status_at, "deprecated".to_owned())];
+        deprecation.extend(
+            old.lifecycle.sunset.is_none().then(|| (SUNSET, &old.lifecycle.sunset_at, self.sunset.to_string())),
+        );
         let old_edits = set_rows(old, &deprecation);
-        let new_edits = if new.versioned { self.new_marks() } else { set_rows(new, &[(VERSION, version.to_string())]) };
+        let new_edits =
+            if new.versioned { self.new_marks() } else { set_rows(new, &[(VERSION, &None, version.to_string())]) };
         let is_alone = |contract: &Contract| {
             let (text, extent) = (&contract.at.file.text, contract.extent.span);
             extent.end() == text.len() && !text[..extent.start()].contains("\n|")

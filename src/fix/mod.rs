@@ -21,8 +21,9 @@ use crate::check::Check;
 use crate::model::{Change, Finding, Repair, Report, Severity};
 use draft::Draft;
 
-/// In a larger repository, trying the repair would double the time of a failing `diff`, so it is not offered there.
-const MOST_FILES_TO_OFFER: usize = 1_000;
+/// Past these, trying the repair would multiply the time of a failing `diff`, so it is not offered.
+const MOST_BYTES_TO_OFFER: usize = 1 << 20;
+const MOST_ERRORS_TO_OFFER: usize = 20;
 
 pub struct Plan {
     pub files: Vec<Written>,
@@ -68,7 +69,9 @@ pub fn plan(check: &mut Check, report: &Report, sunset: Option<Date>) -> Result<
 
 /// Names `fix` in the help of the errors, if it mends them all.
 pub fn advertise(check: &mut Check, report: &mut Report, arguments: &str) {
-    if !report.ok() && check.head.iter().count() <= MOST_FILES_TO_OFFER && plan(check, report, None).is_ok() {
+    let small = check.head.iter().map(|file| file.text.len()).sum::<usize>() <= MOST_BYTES_TO_OFFER;
+    if small && (1..=MOST_ERRORS_TO_OFFER).contains(&report.count(Severity::Error)) && plan(check, report, None).is_ok()
+    {
         for finding in report.findings.iter_mut().filter(|finding| finding.severity == Severity::Error) {
             let end = finding.help.find('\n').unwrap_or(finding.help.len());
             finding.help.insert_str(end, &format!("\n`evcompat fix{arguments}` does this for you"));

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::draft::{Draft, Edit, apply, indentation, lines_of};
 use super::{Attempt, Task};
 use crate::model::proto::{Declaration, Field, File, TypeName};
@@ -35,8 +37,14 @@ fn uses<'f>(file: &'f File, user: &Declaration, name: &str) -> impl Iterator<Ite
         .iter()
         .filter(|message| user.span.contains(message.declaration.span))
         .flat_map(|message| &message.fields);
-    fields
-        .filter(move |field| matches!(&field.type_name, TypeName::Named(used) if used.split('.').next() == Some(name)))
+    fields.filter(move |field| outer_type(field) == Some(name))
+}
+
+fn outer_type(field: &Field) -> Option<&str> {
+    match &field.type_name {
+        TypeName::Named(name) => name.split('.').next(),
+        TypeName::Scalar(_) => None,
+    }
 }
 
 impl Task<'_> {
@@ -101,6 +109,10 @@ impl Task<'_> {
             draft.edit(&after.source, (at..at, text));
         }
 
+        let kept: FxHashSet<&str> = top_level(after).map(Declaration::name).collect();
+        if top_level(before).all(|own| kept.contains(own.name())) {
+            return;
+        }
         let mut needed: Vec<&Declaration> =
             top_level(before).filter(|own| own.name_span == self.repair.old.at.span).collect();
         let mut rest: Vec<&Declaration> = top_level(before).collect();
@@ -110,7 +122,7 @@ impl Task<'_> {
                 .extract_if(.., |other| other.span != user.span && uses(before, user, other.name()).next().is_some())
             {
                 needed.push(used);
-                if top_level(after).all(|kept| kept.name() != used.name()) {
+                if !kept.contains(used.name()) {
                     draft.edit(&after.source, (end..end, format!("\n{}\n", extent(before, used).text())));
                 }
             }
@@ -151,22 +163,26 @@ impl Task<'_> {
     /// The file's other types that hold a change, and those that lead to them. None may have another user.
     fn private_types<'f>(&self, file: &'f File, event: &Declaration) -> Attempt<Vec<&'f Declaration>> {
         let mut private: Vec<&Declaration> = Vec::new();
+        let mut users = FxHashMap::<&str, Vec<&Declaration>>::default();
+        let mut outermost = None;
+        for message in &file.messages {
+            let user = *outermost
+                .insert(outermost.filter(|_| message.declaration.parent.is_some()).unwrap_or(&message.declaration));
+            let used = message.fields.iter().filter_map(outer_type).filter(|name| *name != user.name());
+            used.for_each(|name| users.entry(name).or_default().push(user));
+        }
+        let mut seen = FxHashSet::from_iter([event.span]);
         for change in
             self.changes.iter().filter(|change| !change.kind.is_patch() && !self.repair.new.extent.contains(&change.at))
         {
             let holder = top_level(file).find(|declaration| extent(file, declaration).contains(&change.at));
             let mut waiting = vec![holder.ok_or_else(|| self.refuse_shared(change))?];
             while let Some(part) = waiting.pop() {
-                if part.span == event.span || private.iter().any(|known| known.span == part.span) {
+                if !seen.insert(part.span) {
                     continue;
                 }
-                let users: Vec<_> = top_level(file)
-                    .filter(|user| user.span != part.span && uses(file, user, part.name()).next().is_some())
-                    .collect();
                 // A type that nothing here uses is another event.
-                if users.is_empty() {
-                    return Err(self.refuse_shared(change));
-                }
+                let users = users.get(part.name()).ok_or_else(|| self.refuse_shared(change))?;
                 private.push(part);
                 waiting.extend(users);
             }

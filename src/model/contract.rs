@@ -69,6 +69,9 @@ pub struct Lifecycle {
     pub status: Status,
     pub sunset: Option<Located<Date>>,
     pub dual_publish: Vec<DualPublish>,
+    /// A Markdown contract's cells for the two, even if they say nothing.
+    pub status_at: Option<Location>,
+    pub sunset_at: Option<Location>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -194,9 +197,14 @@ impl Contract {
     }
 
     /// A file `1.1.0.json` is that version, even if its text says only `v1`, or still `1.0.0` after being copied.
+    /// A folder's number may be a product's, and counts only if nothing else states a version.
     pub fn version_from_path(&mut self, version: Option<Version>) {
+        let name = self.path().rsplit('/').next().unwrap_or_default();
+        let in_name = |own: &Version| name.replace('_', ".").contains(own.digits());
         match version {
-            Some(own) if self.versioned && own.same_major(&self.version) && own.scheme != Scheme::Major => {
+            Some(own)
+                if self.versioned && in_name(&own) && own.same_major(&self.version) && own.scheme != Scheme::Major =>
+            {
                 if own > self.version || self.version.scheme == Scheme::Major {
                     self.version = own;
                 }

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::json::{Assertion, Note, SchemaId};
 use super::{Inventory, Kinds, Location, Payload, Value, avro, proto};
-use crate::words::some_of;
+use crate::words::{same_word, some_of};
 
 #[derive(Debug)]
 pub struct FieldInfo {
@@ -51,6 +51,11 @@ impl Inventory {
             next += 1;
         }
         found
+    }
+
+    /// Whether the payload itself has the field, in any letter case and with any separator.
+    pub fn has_field(&self, payload: Payload, name: &str) -> bool {
+        self.members(payload).iter().any(|(own, ..)| same_word(own, name))
     }
 
     fn members(&self, payload: Payload) -> Vec<(&str, Member<'_>, Option<Payload>)> {

@@ -36,6 +36,9 @@ pub const MAX_DEPTH: usize = 128;
 /// The most nodes in one document, after YAML aliases are expanded.
 pub const MAX_NODES: usize = 1_000_000;
 
+/// The most fields, values and types in one protobuf file, and the most rows in one Markdown file.
+pub const MAX_FIELDS: usize = 100_000;
+
 pub fn too_deep() -> String {
     format!("nesting is deeper than the limit of {MAX_DEPTH} levels")
 }

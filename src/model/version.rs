@@ -59,6 +59,9 @@ impl Version {
 
     /// Splits `billing.order.v2` into `billing.order` and `v2`. The last `vN` anywhere in the name counts.
     pub fn split_name(name: &str) -> (String, Option<Self>) {
+        if !name.contains(['v', 'V']) {
+            return (name.to_owned(), None);
+        }
         let pattern = regex!(r"(?:^|[._/:-])([vV][0-9]+(?:\.[0-9]+){0,2}(?:(?:p[0-9]+)?(?:alpha|beta)[0-9]*)?)");
         let ends_part = |end: usize| name[end..].chars().next().is_none_or(|c| "._/:-".contains(c));
         let found = pattern.captures_iter(name).filter_map(|found| found.get(1)).filter(|m| ends_part(m.end())).last();

@@ -43,14 +43,19 @@ pub fn is_tick(text: &str) -> bool {
 pub fn yes_or_no(text: &str) -> Option<bool> {
     let text = text.trim().to_lowercase();
     let word = text.split([' ', '(', ',', ';', '.', '*']).next().unwrap_or_default();
-    if YES.contains(&word) || is_tick(word) || text.starts_with("not null") {
-        // What is required under a condition can be absent.
-        Some(!regex!(r"^\S+\s+\(?(only\s|только\s)?(if|unless|when|except|если|когда|кроме)\b").is_match(&text))
+    if YES.contains(&word) || is_tick(word) {
+        Some(true)
     } else if NO.contains(&word) || regex!(r"^([✗✘❌✖☐×–—-]|:x:|\[ \])").is_match(&text) {
         Some(false)
     } else {
         None
     }
+}
+
+/// An answer to "is it required?" that a plain yes or no would get wrong.
+pub fn qualified_requirement(text: &str) -> Option<bool> {
+    let conditional = regex!(r"(?i)^\S+\s+\(?(only\s|только\s)?(if|unless|when|except|если|когда|кроме)\b");
+    regex!(r"(?i)^not null").is_match(text).then_some(true).or(conditional.is_match(text).then_some(false))
 }
 
 /// What people write where there is nothing to say.
@@ -63,6 +68,11 @@ pub fn is_placeholder(text: &str) -> bool {
 pub fn without_remark(text: &str) -> &str {
     let end = regex!(r"\(|\s[-–—]\s").find(text).map_or(text.len(), |found| found.start());
     text[..end].trim()
+}
+
+/// The text without any remark in parentheses, up to a dash.
+pub fn without_remarks(text: &str) -> String {
+    regex!(r"(?s)(^|\s)\([^)]*\)|\s[-–—]\s.*").replace_all(text, "").into_owned()
 }
 
 /// A word that is not known leaves the contract active, and so checked.
@@ -103,12 +113,14 @@ pub fn names(text: &str) -> Vec<String> {
     bare.split([',', ';']).filter(|name| !is_placeholder(name)).map(|name| without_remark(name).to_owned()).collect()
 }
 
-/// `orders, audit (a remark)`, or `Kafka: orders`.
+/// `orders, audit (a remark)`, or `Kafka topic: orders`.
 pub fn topics(text: &str) -> impl Iterator<Item = String> + use<> {
     let first = |name: String| {
-        Some(name.split_whitespace().find(|word| !word.ends_with(':'))?.trim_end_matches(['.', '`']).to_owned())
+        let mut words =
+            name.split_whitespace().filter(|word| !regex!("(?i):$|^(kafka|nats|topic|топик)$").is_match(word));
+        words.next().unwrap_or(name.trim()).trim_end_matches(['.', '`']).to_owned()
     };
-    names(without_remark(text)).into_iter().filter_map(first)
+    names(&without_remarks(text)).into_iter().map(first)
 }
 
 /// `1.1`, `orders.created.v1 until 2030-06-01`, or a plain yes for the previous major.

@@ -76,6 +76,7 @@ impl Reader {
     }
 
     pub fn inventory(&self, files: &Files, selection: &Selection, vocabulary: &Vocabulary) -> Inventory {
+        let selection = &selection.following(files.links());
         let mut reading = Reading {
             reader: self,
             files,

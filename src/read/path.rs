@@ -1,12 +1,12 @@
 //! The name and the version that a schema's path gives it.
 
-use super::recognise::extension;
+use super::recognise::without_extension;
 use crate::model::Version;
 use crate::words::regex;
 
 /// Splits `schemas/order/v2.json` into the parts that are no version, and the last version.
 pub fn split_path(path: &str) -> (String, Option<Version>) {
-    let stem = extension(path).map_or(path, |extension| &path[..path.len() - extension.len() - 1]);
+    let stem = without_extension(path);
     let stem = [".schema", "_schema", "-schema"].iter().find_map(|suffix| stem.strip_suffix(suffix)).unwrap_or(stem);
     let (mut parts, mut version) = (Vec::new(), None);
     for part in stem.split('/') {

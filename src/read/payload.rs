@@ -2,6 +2,7 @@
 
 use super::Reading;
 use super::document::Doc;
+use super::recognise::holds_schema;
 use super::reference::{Resolved, Scoped, follow_pointer, why_not_found};
 use crate::model::json::Assertion;
 use crate::model::{Format, Payload, Problem};
@@ -19,7 +20,18 @@ impl<'a> Reading<'a> {
                 Resolved::External(url) => self.external(url, doc),
             });
         }
-        let near = self.files.lookup(folder_of(&doc.file.path), path);
+        let near = match self.files.lookup(folder_of(&doc.file.path), path) {
+            // It is here only because it changed, and must count as it would if it had not.
+            Lookup::Found(file)
+                if file.flaw.is_none()
+                    && self.reader.input(file).format().is_none()
+                    && !holds_schema(&file.text)
+                    && self.reader.input(file).documents().is_ok() =>
+            {
+                Lookup::PassedOver
+            }
+            other => other,
+        };
         let file = match (near, self.files.lookup("", path.trim_start_matches('/'))) {
             (Lookup::Found(file), _) | (_, Lookup::Found(file)) => file,
             (Lookup::Outside, _) => return Ok(self.external(text.clone(), doc)),

@@ -23,9 +23,18 @@ pub fn extension(path: &str) -> Option<String> {
 
 /// In a folder of schemas, the `created` of `order.created` may be no extension either.
 pub fn is_data(path: &str) -> bool {
-    let among_schemas =
-        || regex!("(?i-u)(^|/)(json-?)?schemas?/").is_match(path) && !is_markdown(path) && !is_protobuf(path);
+    let among_schemas = || {
+        regex!("(?i-u)(^|/)(json-?)?schemas?/").is_match(path)
+            && !regex!(r"(?i)\.(proto|mdx?|markdown)$|\.(json|ya?ml|avsc)\.[^/]*$").is_match(path)
+    };
     extension(path).is_none_or(|extension| DATA_EXTENSIONS.contains(&extension.as_str())) || among_schemas()
+}
+
+/// The path without an extension that is known.
+pub fn without_extension(path: &str) -> &str {
+    let known =
+        extension(path).filter(|own| DATA_EXTENSIONS.contains(&own.as_str()) || is_markdown(path) || is_protobuf(path));
+    known.map_or(path, |extension| &path[..path.len() - extension.len() - 1])
 }
 
 pub fn is_markdown(path: &str) -> bool {
@@ -72,7 +81,7 @@ fn data_format(text: &str) -> Option<Format> {
         Some(Format::AsyncApi)
     } else if is_of("record", "fields")
         || is_of("enum", "symbols")
-        || regex!(r#"\A\s*\[\s*\{[^{\[]*"type"\s*:\s*"(record|enum)"[^{\[]*"(fields|symbols)""#).is_match(text)
+        || regex!(r#"\A\s*\[\s*\{[^{\[]*"type"\s*:\s*"(record|enum)"[^{\[]*"(fields|symbols)"\s*:\s*\["#).is_match(text)
     {
         Some(Format::Avro)
     } else if values("$schema").any(names_dialect) || is_of("object", "properties") || json_schema::is_composed(has) {
@@ -86,7 +95,7 @@ fn data_format(text: &str) -> Option<Format> {
 pub fn holds_schema(text: &str) -> bool {
     let keyword = regex!(concat!(
         r#"(?-u)\btype["']?\s*:\s*(\[|-\s)?\s*["']?(object|string|integer|number|boolean|array|null|record|enum|fixed|map)\b"#,
-        r#"|(\$ref|\$schema|\b(properties|required|enum|const|allOf|anyOf|oneOf|not|minimum|maximum|multipleOf|pattern|format"#,
+        r#"|(\$ref|\$id|\$schema|\b(properties|required|enum|const|allOf|anyOf|oneOf|not|minimum|maximum|multipleOf|pattern|format"#,
         r#"|(min|max)(Length|Items|Properties|Contains)|exclusive(Min|Max)imum|(additional|pattern|unevaluated)Properties"#,
         r#"|payload|headers|bindings|schemaFormat|contentType|publish|subscribe|messages))["']?\s*:"#
     ));

@@ -45,9 +45,10 @@ pub fn events<'a>(inventory: &'a Inventory, history: &'a History) -> Vec<Event<'
         let published =
             || contracts.iter().rev().map(|contract| &***contract).filter(|contract| contract.is_published());
         let entry = |contract: &&'a std::sync::Arc<Contract>| {
-            let mut fields = contract.payload.map(|payload| inventory.fields(payload, |_| true)).unwrap_or_default();
-            let unlisted_fields = fields.len().saturating_sub(MOST_FIELDS);
-            fields.truncate(MOST_FIELDS);
+            let seen = std::cell::Cell::new(0_usize);
+            let has_room = |_: &str| seen.replace(seen.get() + 1) < MOST_FIELDS;
+            let fields = contract.payload.map(|payload| inventory.fields(payload, has_room)).unwrap_or_default();
+            let unlisted_fields = seen.get().saturating_sub(MOST_FIELDS);
             Entry { contract, fields: in_reading_order(fields), unlisted_fields }
         };
         let owned: Vec<_> = contracts.iter().copied().cloned().collect();

@@ -18,6 +18,7 @@ pub fn render(report: &Report) -> String {
         };
         let mut status = match finding.severity {
             Severity::Error => TestCaseStatus::non_success(NonSuccessKind::Failure),
+            Severity::Warning if report.strict => TestCaseStatus::non_success(NonSuccessKind::Failure),
             Severity::Warning => TestCaseStatus::success(),
             Severity::Waived => TestCaseStatus::skipped(),
         };

@@ -37,7 +37,16 @@ fn effect(diff: &EventDiff) -> Level {
 }
 
 fn raised(last: &Version, level: Level) -> Version {
+    // A pre-release has already taken the step that its number shows.
+    let taken = match (last.minor, last.patch) {
+        (0, 0) => Level::Major,
+        (_, 0) if last.major == 0 => Level::Major,
+        (_, 0) => Level::Minor,
+        _ if last.major == 0 => Level::Minor,
+        _ => Level::Patch,
+    };
     match (level, last.major) {
+        _ if !last.pre.is_empty() && level <= taken => Version::new(last.major, last.minor, last.patch),
         (Level::Major, 1..) => Version::new(last.major.saturating_add(1), 0, 0),
         (Level::Major, 0) | (Level::Minor, 1..) => Version::new(last.major, last.minor.saturating_add(1), 0),
         _ => Version::new(last.major, last.minor, last.patch.saturating_add(1)),

@@ -6,8 +6,11 @@ use toml::Spanned;
 
 use super::{Rules, bumps};
 use crate::config::Waiver;
-use crate::model::{Finding, Rule, Severity, SourceFile};
+use crate::model::{Change, Finding, Rule, Severity, SourceFile};
 use crate::words::did_you_mean;
+
+/// How many findings' events a misspelt waiver is held against.
+const MOST_SUGGESTED: usize = 100;
 
 impl Rules<'_> {
     /// `merged` are the waivers that base already has, or `None` if none can be new. Unused new ones are reported if
@@ -42,7 +45,8 @@ impl Rules<'_> {
         bumps::drop_covered(&mut judged);
         for (spanned, _) in active.into_iter().filter(|(waiver, used)| !used && is_new(waiver.get_ref())) {
             let (waiver, Some(file)) = (spanned.get_ref(), file) else { continue };
-            let events = judged.iter().filter_map(Finding::event).filter(|event| *event != waiver.event);
+            let events =
+                judged.iter().take(MOST_SUGGESTED).filter_map(Finding::event).filter(|event| *event != waiver.event);
             let help =
                 format!("correct its rule, event and field, or remove it{}", did_you_mean(&waiver.event, events));
             let message = format!("the waiver of {} for {} covers nothing", waiver.rule.id(), waiver.event);
@@ -81,8 +85,6 @@ impl Rules<'_> {
 fn split(rest: &mut Option<Finding>, waiver: &Waiver) -> Option<Finding> {
     let finding = rest.as_mut().filter(|finding| finding.rule == waiver.rule)?;
     finding.contract.as_ref().filter(|contract| contract.is_called(&waiver.event))?;
-    let (covered, open): (Vec<_>, Vec<_>) =
-        finding.changes.iter().cloned().partition(|change| waiver.covers_field(&change.path));
     let waived = |finding: Finding| Finding {
         severity: Severity::Waived,
         reason: Some(waiver.reason.clone()),
@@ -92,10 +94,12 @@ fn split(rest: &mut Option<Finding>, waiver: &Waiver) -> Option<Finding> {
     if finding.changes.is_empty() {
         return rest.take_if(|finding| waiver.covers_field(&finding.subject)).map(waived);
     }
-    if open.is_empty() || covered.is_empty() {
-        return rest.take_if(|_| open.is_empty()).map(waived);
+    let covers = |change: &Change| waiver.covers_field(&change.path);
+    if finding.changes.iter().all(covers) || !finding.changes.iter().any(covers) {
+        return rest.take_if(|finding| covers(&finding.changes[0])).map(waived);
     }
-    let part = finding.with_changes(covered);
+    let mut open = std::mem::take(&mut finding.changes);
+    let part = finding.with_changes(open.extract_if(.., |change| covers(change)).collect());
     *finding = finding.with_changes(open);
     Some(waived(Finding {
         subject: format!("{} {}", part.subject, waiver.field.as_deref().unwrap_or_default()),

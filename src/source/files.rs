@@ -39,6 +39,11 @@ impl Files {
         self.files.values()
     }
 
+    /// The symlinks that stay in the tree, each with the path that it leads to.
+    pub fn links(&self) -> impl Iterator<Item = (String, String)> {
+        self.symlinks.iter().filter_map(|(link, target)| Some((link.clone(), join(folder_of(link), target)?)))
+    }
+
     pub fn submodules(&self) -> &[String] {
         &self.submodules
     }

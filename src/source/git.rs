@@ -51,7 +51,13 @@ impl Repository {
     pub(super) fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new("git");
         command.current_dir(&self.start).args(arguments).stdin(Stdio::null());
-        command.env("GIT_OPTIONAL_LOCKS", "0").env("LC_ALL", "C");
+        command.env("GIT_OPTIONAL_LOCKS", "0").env("LC_ALL", "C").env_remove("GIT_LITERAL_PATHSPECS");
+        // A hook in a linked worktree gets a `GIT_DIR`, with which git takes any subfolder for the top.
+        if std::env::var_os("GIT_DIR").is_some_and(|folder| Path::new(&folder).join("gitdir").exists())
+            && std::env::var_os("GIT_WORK_TREE").is_none()
+        {
+            command.env_remove("GIT_DIR");
+        }
         command
     }
 

@@ -5,8 +5,8 @@ mod files;
 mod folder;
 mod git;
 mod history;
+mod listing;
 mod load;
-mod piece;
 mod revisions;
 mod tree;
 

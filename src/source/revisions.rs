@@ -12,7 +12,7 @@ pub struct Revision {
 }
 
 impl Repository {
-    fn find(&self, name: &str) -> Result<Option<Revision>> {
+    pub fn find(&self, name: &str) -> Result<Option<Revision>> {
         if name.starts_with('-') {
             return Err(Error::new(format!("`{name}` is not a ref: a ref cannot start with `-`")));
         }
@@ -40,11 +40,15 @@ impl Repository {
         if self.is_empty()? {
             return Err(Error::new(format!("unknown ref `{name}`: the repository has no commits yet")));
         }
+        if name == "HEAD" {
+            return Err(Error::new("this branch has no commits yet"));
+        }
         let error = Error::new(format!("unknown ref `{name}`{}", did_you_mean(name, refs.lines())));
         let branch = name.strip_prefix("origin/").unwrap_or(name);
-        let plain = branch.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
+        let plain = !branch.is_empty() && branch.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
         let deepen = if self.shallow { " --unshallow" } else { "" };
         Err(match (plain, self.shallow) {
+_ if !self.shallow && std::path::Path::new(name).exists() => error.help("to report on a file or folder only, put `--` before it"),
             (true, _) if branch.len() >= 40 && branch.bytes().all(|b| b.is_ascii_hexdigit()) => {
                 error.help(format!("fetch it with `git fetch{deepen} origin {branch}`"))
             }

@@ -1,10 +1,10 @@
 //! The list of one side's files, before any is read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::piece::Piece;
+use super::listing::{Piece, as_path, as_text, listing, records};
 use super::{Repository, Revision};
 use crate::error::{Context, Error, Result};
 
@@ -96,14 +96,28 @@ impl Tree {
         Ok(Self::of(repository, &revision.name, Some(revision.id.clone()), entries))
     }
 
-    /// What `git commit` would record now.
-    pub fn staged(repository: &Repository) -> Result<Self> {
+    /// The index's entries, each with its tag from `ls-files -v`.
+    fn index(repository: &Repository) -> Result<(Vec<Entry>, Vec<char>)> {
         if !repository.has_working_tree {
             return Err(Error::new("this repository has no working tree").help("name a commit, such as HEAD"));
         }
-        let listing = listing(repository, &["ls-files", "--stage", "-z", "--full-name", ":/"])?;
-        let entries =
-            records(&listing).map(|([mode, id, _], path)| Entry::from_git(&listing, mode, id, path)).collect();
+        let listing = listing(repository, &["ls-files", "--stage", "-v", "-z", "--full-name", ":/"])?;
+        let entry = |([tag, mode, id], path): ([&str; 3], &str)| {
+            (Entry::from_git(&listing, mode, id, path), tag.chars().next().unwrap_or_default())
+        };
+        Ok(records(&listing).map(entry).unzip())
+    }
+
+    /// What `git commit` would record now.
+    pub fn staged(repository: &Repository) -> Result<Self> {
+        let (mut entries, tags) = Self::index(repository)?;
+        if let Some(conflict) = tags.iter().position(|tag| *tag == 'M') {
+            return Err(Error::new(format!("{} has a conflict; resolve and stage it first", &*entries[conflict].path)));
+        }
+        // `git add -N` leaves an empty stand-in, which no commit would have.
+        let intended = listing(repository, &["diff-files", "--diff-filter=A", "--name-only", "--no-relative", "-z"])?;
+        let intended: BTreeSet<&str> = intended.split('\0').collect();
+        entries.retain(|entry| !intended.contains(&*entry.path));
         Ok(Self::of(repository, "the staged files", None, entries))
     }
 
@@ -111,15 +125,19 @@ impl Tree {
     /// Unmodified files are read from git, so a sparse checkout loses nothing.
     pub fn working(repository: &Repository) -> Result<Self> {
         let arguments = ["ls-files", "--modified", "--others", "--exclude-standard", "-z", "--full-name", ":/"];
-        let (staged, dirty) = rayon::join(|| Self::staged(repository), || repository.run(&arguments));
-        let (mut entries, dirty) = (staged?.entries, dirty?);
-        let dirty = String::from_utf8_lossy(&dirty);
-        let dirty: std::collections::BTreeSet<&str> = dirty.split_terminator('\0').collect();
-        entries.retain(|entry| !dirty.contains(&*entry.path));
-        for path in dirty {
-            if !behind_symlink(&repository.root, path) {
-                entries.extend(Entry::on_disk(path.trim_end_matches('/'), repository.root.join(path))?);
-            }
+        let (index, dirty) = rayon::join(|| Self::index(repository), || repository.run(&arguments));
+        let ((mut entries, tags), dirty) = (index?, dirty?);
+        let mut dirty: BTreeMap<String, PathBuf> = dirty
+            .split(|byte| *byte == 0)
+            .filter(|name| !name.is_empty())
+            .map(|name| (as_text(name), as_path(name)))
+            .collect();
+        // Git does not look at a file that is marked assume-unchanged.
+        let assumed = entries.iter().zip(tags).filter(|(_, tag)| *tag == 'h');
+        dirty.extend(assumed.map(|(entry, _)| (entry.path.to_string(), PathBuf::from(&*entry.path))));
+        entries.retain(|entry| !dirty.contains_key(&*entry.path));
+        for (path, place) in dirty.iter().filter(|(path, _)| !behind_symlink(&repository.root, path)) {
+            entries.extend(Entry::on_disk(path.trim_end_matches('/'), repository.root.join(place))?);
         }
         Ok(Self::of(repository, "the working tree", None, entries))
     }
@@ -171,20 +189,6 @@ impl Tree {
     pub fn redirects(&self, path: &str) -> bool {
         self.entry(path).is_some_and(|entry| entry.kind != EntryKind::File)
     }
-}
-
-fn listing(repository: &Repository, arguments: &[&str]) -> Result<Arc<String>> {
-    let text = String::from_utf8(repository.run(arguments)?);
-    Ok(Arc::new(text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())))
-}
-
-/// Splits `a b c<TAB>path<NUL>`.
-fn records(listing: &str) -> impl Iterator<Item = ([&str; 3], &str)> {
-    listing.split_terminator('\0').filter_map(|record| {
-        let (header, path) = record.split_once('\t')?;
-        let mut words = header.split(' ');
-        Some(([words.next()?, words.next()?, words.next()?], path))
-    })
 }
 
 /// Whether a folder on the way to `path` is a symlink, which could lead out of the tree.

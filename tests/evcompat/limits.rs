@@ -93,6 +93,22 @@ fn a_huge_contract_is_refused_and_a_huge_other_file_is_not() {
     added("rows.json", &format!("[1]{padding}")).exits(0);
 }
 
+#[test]
+fn too_many_of_anything_is_refused() {
+    let many = |count: usize, line: &dyn Fn(usize) -> String| (1..=count).map(line).collect::<String>();
+    added("a.proto", &many(100_001, &|n| format!("message M{n} {{}}\n"))).exits(2).says("limit of 100000 fields");
+    added("a.md", &format!("# Event Contract: a.b\n{}", "|a|b|\n".repeat(100_001)))
+        .exits(2)
+        .says("limit of 100000 rows");
+    added("a.proto", &many(1_001, &|n| format!("message PaidV{n} {{}}\n"))).exits(2).says("limit of 1000 versions");
+
+    let fields = many(400, &|n| format!("LEAF f{n} = {n};\n"));
+    let events = many(400, &|n| format!("message E{n} {{ Shared s = 1; }}\n"));
+    retyped("a.proto", &format!("syntax = 'proto3'; message Shared {{ {fields} }} {events}"), "bool", "")
+        .exits(2)
+        .says("limit of 100000 changes");
+}
+
 /// Types in a row, in each encoding. Each uses the next in every one of `fields`, and the last holds `LEAF`.
 fn linked_types(length: usize, fields: &[&str]) -> [(&'static str, String, &'static str); 3] {
     let message = |n: usize| {

@@ -116,6 +116,84 @@ fn only_what_is_staged_counts_with_staged() {
 }
 
 #[test]
+fn staged_files_are_what_a_commit_would_have() {
+    let repository = broken("");
+    repository.write("later.avsc", "{");
+    repository.git("add --intent-to-add later.avsc");
+    repository.run("-C docs diff HEAD --staged").exits(0);
+    repository.run("diff main...HEAD --staged").exits(2);
+    repository.git("reset --hard");
+    repository.git("checkout main");
+    repository.edit(PATH, "uint64", "bool");
+    repository.commit();
+    Run::of(isolated("git", repository.path()).args(["merge", "change"])).exits(1);
+    repository.run("diff --staged").exits(2).says("has a conflict");
+}
+
+#[test]
+fn a_hooks_environment_changes_nothing() {
+    let repository = broken("");
+    repository.git("worktree add -b other linked main");
+    let in_hook = |folder: &str, name: &str, value: &std::path::Path, arguments: &str| {
+        Run::of(isolated(program(), &repository.path().join(folder)).env(name, value).args(arguments.split(' ')))
+    };
+    in_hook("", "GIT_LITERAL_PATHSPECS", "1".as_ref(), "diff main HEAD").exits(1).says(BREAK);
+    in_hook("linked", "GIT_DIR", &repository.path().join(".git/worktrees/linked"), "-C docs diff").exits(0);
+}
+
+#[test]
+fn a_file_that_git_assumes_unchanged_is_still_read() {
+    let repository = Folder::repository([(PATH, ORDER_PROTO)]);
+    repository.git(&format!("update-index --assume-unchanged {PATH}"));
+    repository.edit(PATH, "uint64", "string");
+    repository.run("diff").exits(1).says(BREAK);
+}
+
+#[test]
+fn a_path_is_taken_literally_if_it_exists() {
+    let repository = Folder::repository([("app/[id]/a.proto", ORDER_PROTO)]);
+    repository.edit("app/[id]/a.proto", "uint64", "string");
+    for arguments in
+        ["diff -- app/[id]", "-C app/[id] diff -- *.proto", &format!("diff -- {}/app", repository.path().display())]
+    {
+        repository.run(arguments).exits(1);
+    }
+}
+
+#[test]
+fn a_waiver_that_was_merged_after_the_branch_left_is_inert() {
+    let (repository, outside) = (broken(""), Folder::new());
+    let waiver = "[[waiver]]\nrule = 'major-bump-required'\nevent = 'billing.order.created'\nreason = 'Once.'\n";
+    outside.write("copy.toml", waiver);
+    repository.git("checkout main");
+    repository.write("evcompat.toml", waiver);
+    repository.commit();
+    repository.run(&format!("diff main change --config {}/copy.toml", outside.path().display())).exits(1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_name_that_is_not_utf_8_is_read() {
+    use std::os::unix::ffi::OsStrExt;
+    let repository = Folder::repository([("a.txt", "")]);
+    let place = repository.path().join(std::ffi::OsStr::from_bytes(b"caf\xe9.proto"));
+    std::fs::write(&place, ORDER_PROTO).unwrap();
+    repository.commit();
+    std::fs::write(&place, ORDER_PROTO.replace("uint64", "string")).unwrap();
+    repository.run("diff HEAD").exits(1).says(BREAK).says("caf%E9.proto");
+}
+
+#[cfg(unix)]
+#[test]
+fn what_an_included_symlink_leads_to_is_checked() {
+    let repository = Folder::repository([(PATH, ORDER_PROTO), ("evcompat.toml", "include = ['contracts']")]);
+    std::os::unix::fs::symlink("proto", repository.path().join("contracts")).unwrap();
+    repository.commit();
+    repository.edit(PATH, "uint64", "string");
+    repository.run("diff HEAD").exits(1).says(BREAK);
+}
+
+#[test]
 fn nothing_is_written() {
     let repository = broken("");
     repository.write("proto/new.proto", ORDER_PROTO.replace("billing", "shipping"));

@@ -9,6 +9,8 @@ fn skipping_gives_the_verdict_of_checking_everything() {
         ("events.yaml", "events:\n  - {name: paid, payload: {a: {$ref: parts/a.json}, b: {$ref: parts/any.json}}}\n"),
         ("parts/a.json", r#"{"maxLength": 3}"#),
         ("parts/any.json", "{}"),
+        ("parts/id.json", r#"{"$id": "urn:any"}"#),
+        ("more/events.yaml", "events:\n  - {name: sent, payload: parts/a.json, headers: {$ref: 'urn:any'}}\n"),
         ("data/rows.json", r#"[{"id": 1, "name": "first"}]"#),
         ("docs/guide.md", "# Guide\n"),
     ];
@@ -27,6 +29,8 @@ fn skipping_gives_the_verdict_of_checking_everything() {
         ("parts/a.json", Some(r#"{"unrelated": "words"}"#), false),
         ("parts/a.json", None, false),
         ("parts/any.json", Some("false"), false),
+        ("parts/id.json", Some(r#"{"$id": "urn:other"}"#), false),
+        ("more/parts/a.json", Some(r#"{"unrelated": "words"}"#), true),
         ("evcompat.toml", Some("exclude = [\"order.proto\"]"), false),
     ] {
         repository.git("reset --hard main");

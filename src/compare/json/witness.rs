@@ -44,6 +44,7 @@ impl<'a> Comparer<'a> {
                 (Some(goal), Some(trail)) => match self.solver.find(self.embed(side, &pair, trail, Some(goal))) {
                     // If the assumptions leave the writer no event at all, they prove nothing.
                     Outcome::Empty if self.assumed && !firm && self.is_unwritable(side, root) => Outcome::Unknown,
+                    Outcome::Empty if self.assumed => self.despite_other_variants(side, &pair, trail, goal),
                     outcome => outcome,
                 },
                 _ => Outcome::Unknown,
@@ -61,6 +62,47 @@ impl<'a> Comparer<'a> {
             change.kind = ChangeKind::of_constraint(breaks);
         }
         (stands || !breaks.is_empty()).then(|| change.breaking(breaks))
+    }
+
+    /// Another open variant lets any field through. That is no help to the code that reads a field which only this
+    /// variant declares.
+    fn despite_other_variants(
+        &mut self,
+        side: Side,
+        pair: &Pair<'a>,
+        trail: &[(Pair<'a>, Edge<'a>)],
+        goal: &Goal<'a>,
+    ) -> Outcome {
+        let mut field = goal.iter().find_map(|term| if let Term::Absent(name) = term { Some(*name) } else { None });
+        let (mut inner, mut kept) = (pair, Vec::new());
+        for (outer, edge) in trail {
+            let [whole, variant] = [outer, inner].map(|pair| side.writer_and_reader(&pair.old, &pair.new).1);
+            let declarations = |node: Node<'a>| {
+                node.in_place()
+                    .filter(|own| matches!(&own.assertion, Assertion::Property(name) if Some(name.as_str()) == field))
+                    .count()
+            };
+            let alone = matches!(edge, Edge::Variant)
+                && field.is_some()
+                && whole.roots.iter().map(|root| declarations(*root)).sum::<usize>() == declarations(variant.anchor);
+            kept.extend((!alone).then(|| (outer.clone(), edge.clone())));
+            field = match edge {
+                Edge::Property(name) => Some(name),
+                Edge::Variant => field,
+                _ => None,
+            };
+            inner = outer;
+        }
+        if kept.len() == trail.len() {
+            return Outcome::Empty;
+        }
+        match self.solver.find(self.embed(side, pair, &kept, Some(goal))) {
+            // In a `oneOf` of open variants, no event is valid at all, which proves nothing.
+            Outcome::Empty if self.solver.find(self.embed(side, pair, &kept, Some(&Vec::new()))) == Outcome::Empty => {
+                Outcome::Unknown
+            }
+            outcome => outcome,
+        }
     }
 
     fn is_unwritable(&mut self, side: Side, root: &Pair<'a>) -> bool {

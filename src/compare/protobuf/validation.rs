@@ -13,22 +13,9 @@ use crate::words::some_of;
 const PREFIXES: [&str; 5] =
     ["buf.validate.field.", "buf.validate.message.", "buf.validate.oneof.", "validate.rules.", "validate."];
 
-/// Rules that an empty string breaks.
-const NEVER_EMPTY: [&str; 13] = [
-    "prefix",
-    "suffix",
-    "contains",
-    "email",
-    "hostname",
-    "ip",
-    "ipv4",
-    "ipv6",
-    "uri",
-    "address",
-    "uuid",
-    "tuuid",
-    "host_and_port",
-];
+/// Rules that an empty string breaks, as it does those for IP addresses.
+const NEVER_EMPTY: [&str; 11] =
+    ["prefix", "suffix", "contains", "email", "hostname", "uri", "address", "uuid", "tuuid", "ulid", "host_and_port"];
 
 /// Each rule with its values: `min_len`, `repeated.items.gte`.
 type Rules = BTreeMap<String, BTreeSet<String>>;
@@ -54,8 +41,9 @@ pub fn needs_value(linked: LinkedField<'_>) -> bool {
     let sees_zero = linked.field.label == Label::Repeated
         || linked.field.label == Label::Implicit && matches!(linked.target, Target::Scalar(_) | Target::Enum(_));
     let rules = rules(&linked.field.options);
+    let is_text = matches!(linked.target, Target::Scalar(Scalar::String | Scalar::Bytes));
     let rejects_zero = |(name, values): (&String, &BTreeSet<String>)| {
-        let is_zero = |value: &String| ["", "0", "false"].contains(&value.as_str());
+        let is_zero = |value: &String| if is_text { value.is_empty() } else { value == "0" || value == "false" };
         let sign =
             || values.first().and_then(|value| value.parse::<BigDecimal>().ok()).map(|number| number.cmp(&0.into()));
         match name.trim_start_matches("repeated.").trim_start_matches("map.").trim_start_matches("enum.") {
@@ -65,11 +53,16 @@ pub fn needs_value(linked: LinkedField<'_>) -> bool {
             "lt" => sign().is_some_and(Ordering::is_le),
             "in" | "const" => !values.iter().any(is_zero),
             "not_in" => values.iter().any(is_zero),
-            "pattern" => values.iter().any(|pattern| pattern_includes(pattern, "^$") != Some(true)),
-            other => NEVER_EMPTY.contains(&other),
+            "pattern" => values.iter().any(|pattern| {
+                regex_syntax::parse(pattern).ok().and_then(|parsed| parsed.properties().minimum_len()) != Some(0)
+            }),
+            other => NEVER_EMPTY.contains(&other) || other.starts_with("ip"),
         }
     };
-    is_required(linked.field) || sees_zero && !rules.contains_key("ignore") && rules.iter().any(rejects_zero)
+    is_required(linked.field)
+        || sees_zero
+            && !["ignore", "repeated.ignore", "map.ignore"].iter().any(|name| rules.contains_key(*name))
+            && rules.iter().any(rejects_zero)
 }
 
 /// Whether a validator rejects the enum values that it does not know.

@@ -6,7 +6,7 @@ use crate::model::{Located, Problem};
 use crate::read::document::Doc;
 use crate::read::{Reading, split_path};
 use crate::source::file_name;
-use crate::words::without_parameters;
+use crate::words::{regex, without_parameters};
 
 /// A message where a channel, or the list of components, has it.
 pub struct Use<'a> {
@@ -22,7 +22,7 @@ pub struct Use<'a> {
 
 /// Keys that converters give to messages without a name.
 fn is_generic(key: &str) -> bool {
-    key.split('.').any(|part| part == "message")
+    regex!(r"(^|\.)message(\.[0-9]+)?$").is_match(key)
 }
 
 impl<'a> Reading<'a> {
@@ -75,11 +75,11 @@ impl<'a> Reading<'a> {
             None => entry.key_at().with(entry.key().map_or_else(|| stem(entry), str::to_owned)),
         };
         // A null address is unknown, and the key is then only an id.
-        let mut topics = Vec::from_iter((!stated.is_some_and(Doc::is_null)).then(|| address.clone()));
-        for keys in [&["bindings", "kafka", "topic"][..], &["bindings", "amqp", "exchange", "name"]] {
-            let bound = self.follow(channel, keys)?.map(Doc::located_text).transpose()?;
-            topics.extend(bound.filter(|topic| topic.value != address.value));
-        }
+        let known = (!stated.is_some_and(Doc::is_null)).then(|| address.clone());
+        let mut bound = |keys| self.follow(channel, keys)?.map(Doc::located_text).transpose();
+        let (topic, exchange) =
+            (bound(&["bindings", "kafka", "topic"])?, bound(&["bindings", "amqp", "exchange", "name"])?);
+        let topics = Vec::from_iter(topic.or(known).into_iter().chain(exchange));
 
         let mut written = self.entries(channel, &["messages"])?;
         for operation in ["subscribe", "publish"] {

@@ -113,7 +113,12 @@ impl<'a> Reading<'a> {
         if let Some(version) = find("x-version") {
             contract.declare_version(metadata::version_in(version)?);
         }
-        uses.iter().for_each(|used| contract.add_topics(used.topics.clone()));
+        for used in uses {
+            contract.mention_version(
+                used.channel.as_ref().and_then(|channel| Some(channel.at.with(Version::split_name(&channel.value).1?))),
+            );
+            contract.topics.extend(used.topics.clone());
+        }
         if !contract.versioned {
             contract.document = Some(split_path(&root.file.path).0);
             // It is free text, such as `1.0.0.RELEASE` or `latest`.

@@ -3,7 +3,7 @@
 use crate::model::json::{Assertion, SchemaId};
 use crate::model::{Kinds, Payload, Problem};
 use crate::read::document::Doc;
-use crate::read::metadata::yes_or_no;
+use crate::read::metadata::{qualified_requirement, yes_or_no};
 use crate::read::reference::Scoped;
 use crate::read::table::{Builder, Row, TypeName};
 use crate::read::{Reading, json_schema};
@@ -65,12 +65,23 @@ fn describes_field(doc: Doc<'_>) -> bool {
 
 fn flag(doc: Doc<'_>, key: &str) -> Result<Option<bool>, Problem> {
     let mark = doc.find(&[key]).filter(|mark| !mark.is_list());
-    mark.map(|mark| mark.text().and_then(yes_or_no).ok_or_else(|| mark.expected("yes or no"))).transpose()
+    mark.map(|mark| {
+        mark.text()
+            .and_then(|text| qualified_requirement(text).filter(|_| key == "required").or(yes_or_no(text)))
+            .ok_or_else(|| mark.expected("yes or no"))
+    })
+    .transpose()
 }
 
 /// Whether what a catalog's `$ref` leads to is a map of field to type, in which JSON Schema would see nothing.
 pub fn is_field_map(doc: Doc<'_>) -> bool {
-    let names_type = |value: Doc<'_>| value.string().and_then(TypeName::parse).is_some_and(|name| name.is_known());
+    let names_type = |value: Doc<'_>| {
+        value
+            .string()
+            .filter(|text| !text.starts_with(char::is_uppercase))
+            .and_then(TypeName::parse)
+            .is_some_and(|name| name.is_known())
+    };
     let has_field = || doc.members().any(|(key, value)| !json_schema::asserts(key) && names_type(value));
     doc.is_map() && !is_json_schema(doc) && !describes_field(doc) && (!json_schema::has_keywords(doc) || has_field())
 }
@@ -78,15 +89,20 @@ pub fn is_field_map(doc: Doc<'_>) -> bool {
 impl<'a> Reading<'a> {
     /// Types that the catalog defines at its top, for fields to name.
     pub(super) fn define_types(&mut self, root: Doc<'a>) {
-        let section = root.find(&["types", "definitions", "schemas"]);
-        let types: Vec<_> = section
-            .into_iter()
-            .flat_map(Doc::members)
+        let sections = ["types", "definitions", "schemas"].into_iter().filter_map(|key| root.find(&[key]));
+        let named = |section: Doc<'a>| {
+            section.members().chain(section.items().filter_map(|item| Some((item.text_of("name")?, item))))
+        };
+        let types: Vec<_> = sections
+            .flat_map(named)
             .map(|(name, doc)| (name, doc, self.inventory.json.all(Vec::new(), doc.key_at())))
             .collect();
         self.catalog_types = types.iter().map(|(name, _, id)| (name.to_lowercase(), *id)).collect();
         for (_, doc, id) in types {
-            match self.field_type(doc) {
+            let described = doc.key().is_none() || doc.find(&["fields"]).is_some_and(|fields| fields.text().is_none());
+            let row = Row::new("", doc.key_at());
+            let row = if described { self.described_row(row, doc) } else { self.row(row, doc) };
+            match row.and_then(|row| self.builder().value(row)) {
                 Ok(value) => self.inventory.json[id].parts = vec![value],
                 Err(problem) => drop(self.broken.insert(Payload::Json(id), problem)),
             }

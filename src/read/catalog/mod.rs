@@ -19,6 +19,8 @@ static SYNTAX: Syntax = Syntax {
     dual_publish: Some("add `dual_publish: [{version: \"{version}\", sunset: {date}}]` to the new entry"),
 };
 
+/// Each takes a copy of the entry's metadata.
+const MOST_VERSIONS: usize = 256;
 const NAME: [&str; 7] = ["name", "subject", "id", "type", "eventType", "event", "event_name"];
 const VERSION: [&str; 3] = ["version", "eventVersion", "schema_version"];
 const TOPIC: [&str; 5] = ["topic", "topics", "subject", "routing_key", "channel"];
@@ -31,32 +33,35 @@ const PAYLOAD_OTHERWISE: [&str; 2] = ["data", "body"];
 struct Entry<'a> {
     doc: Doc<'a>,
     kind: MessageKind,
-    /// The key of a map of entries around it, such as a domain.
-    group: Option<&'a str>,
+    /// What holds it with other entries, such as a domain.
+    group: Option<Doc<'a>>,
 }
 
 fn inside(doc: Doc<'_>) -> impl Iterator<Item = Doc<'_>> {
     doc.items().chain(doc.members().map(|(_, value)| value))
 }
 
+/// The entries in a group. Any configuration has maps in maps, so these must show a payload.
+fn grouped(group: Doc<'_>) -> Vec<Doc<'_>> {
+    let holder = group.find(&["events"]).unwrap_or(group);
+    let has_schema = |doc: Doc<'_>| doc.find(&PAYLOAD).or(doc.find(&PAYLOAD_OTHERWISE)).is_some();
+    let is_entry = |doc: Doc<'_>| {
+        (doc.key().is_some() || doc.find(&NAME).is_some())
+            && (doc.find(&["payload"]).is_some() || has_schema(doc) && is_described(doc))
+    };
+    let holds_entries = !has_schema(group) && group.find(&["versions"]).is_none() && inside(holder).any(is_entry);
+    inside(holder).filter(|doc| holds_entries && (is_entry(*doc) || is_described(*doc))).collect()
+}
+
 fn entries(root: Doc<'_>) -> Vec<Entry<'_>> {
-    let is_entry = |doc: Doc<'_>| is_described(doc) || doc.find(&PAYLOAD).is_some();
     let mut found = Vec::new();
     for (key, kind) in [("events", MessageKind::Event), ("commands", MessageKind::Command)] {
         for doc in root.find(&[key]).into_iter().flat_map(inside) {
-            let is_member = |inner: Doc<'_>| (inner.key().is_some() || inner.find(&NAME).is_some()) && is_entry(inner);
-            if doc.key().is_some()
-                && !is_entry(doc)
-                && doc.find(&PAYLOAD_OTHERWISE).is_none()
-                && inside(doc).any(is_member)
-            {
-                found.extend(inside(doc).filter(|inner| inner.is_map()).map(|inner| Entry {
-                    doc: inner,
-                    kind,
-                    group: doc.key(),
-                }));
-            } else {
-                found.push(Entry { doc, kind, group: None });
+            match Some(grouped(doc)).filter(|members| kind == MessageKind::Event && !members.is_empty()) {
+                Some(members) => {
+                    found.extend(members.into_iter().map(|own| Entry { doc: own, kind, group: Some(doc) }))
+                }
+                None => found.push(Entry { doc, kind, group: None }),
             }
         }
     }
@@ -87,8 +92,18 @@ impl<'a> Reading<'a> {
         self.define_types(root);
         for entry in entries(root) {
             let listed = entry.doc.find(&["versions"]).into_iter().flat_map(inside);
-            let versions: Vec<Doc<'a>> = listed.filter(|own| own.is_map()).collect();
-            let has_own = versions.is_empty() || entry.doc.find(&PAYLOAD).is_some();
+            // Beside the entry's own payload, versions that have none are a changelog.
+            let has_payload = entry.doc.find(&PAYLOAD).is_some();
+            let versions: Vec<Doc<'a>> =
+                listed.filter(|own| own.is_map() && (!has_payload || own.find(&PAYLOAD).is_some())).collect();
+            if let Some(excess) = versions.get(MOST_VERSIONS) {
+                self.report(
+                    root.file,
+                    excess.at().problem(format!("the entry has more than the limit of {MOST_VERSIONS} versions")),
+                );
+                continue;
+            }
+            let has_own = versions.is_empty() || has_payload;
             for body in has_own.then_some(entry.doc).into_iter().chain(versions) {
                 let contract = self.catalog_entry(entry, body);
                 self.describe(root.file, contract);
@@ -103,7 +118,12 @@ impl<'a> Reading<'a> {
         let named = name_of(entry);
         let name = match (named, entry.key()) {
             (Some(name), _) => name.located_text()?,
-            (None, Some(key)) => entry.key_at().with(group.map_or(key.to_owned(), |group| format!("{group}.{key}"))),
+            (None, Some(key)) => entry.key_at().with(
+                group
+                    .and_then(Doc::key)
+                    .filter(|_| !key.contains('.'))
+                    .map_or(key.to_owned(), |group| format!("{group}.{key}")),
+            ),
             (None, None) if entry.string().is_some() => entry.located_text()?,
             (None, None) => return Err(entry.at().problem("this catalog entry has no `name`")),
         };
@@ -114,7 +134,7 @@ impl<'a> Reading<'a> {
             Resolved::Node(target) if target.doc.find(&PAYLOAD[..3]).is_some() => target.doc,
             _ => body,
         };
-        let layers = [body, target, entry];
+        let layers = [body, target, entry, group.unwrap_or(entry)];
         let find = |keys: &[&str]| layers.iter().find_map(|layer| layer.find(keys));
 
         match (

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use rustc_hash::FxHashSet;
 
 use crate::model::Span;
 use crate::read::document::front_matter;
+use crate::read::metadata::without_remarks;
 use crate::words::regex;
 
 /// Stands for a `|` inside a code span, which would end the cell.
@@ -29,6 +31,21 @@ pub enum Block {
     /// The header is the first row.
     Table(Vec<Vec<Cell>>),
     Line(Cell),
+}
+
+impl Cell {
+    /// Its code spans outside remarks, else those inside them.
+    pub fn coded(&self) -> Vec<String> {
+        let lead = without_remarks(&self.text);
+        let words: FxHashSet<&str> = lead.split([' ', ',', ';', '=']).collect();
+        let outside: Vec<String> = self
+            .code
+            .iter()
+            .filter(|code| code.split([' ', ',', '=']).all(|word| word.is_empty() || words.contains(word)))
+            .cloned()
+            .collect();
+        if outside.is_empty() { self.code.clone() } else { outside }
+    }
 }
 
 impl Block {

@@ -10,7 +10,9 @@ use std::sync::Arc;
 pub use vocabulary::Vocabulary;
 
 use super::{Reading, metadata};
-use crate::model::{Contract, Format, Located, MessageKind, Payload, Problem, SourceFile, Syntax};
+use crate::model::{Contract, Format, Located, MAX_FIELDS, MessageKind, Payload, Problem, SourceFile, Syntax};
+use crate::words::regex;
+use blocks::Cell;
 use sections::{Section, sections};
 use tables::Table;
 use vocabulary::Term;
@@ -33,8 +35,13 @@ impl Reading<'_> {
         if let Some(flaw) = file.flaw.filter(|_| file.text.contains('|')) {
             return Err(file.start().problem(flaw));
         }
+        if let Some(excess) = regex!(r"(?m)^.*\|").find_iter(&file.text).nth(MAX_FIELDS) {
+            return Err(file
+                .at(excess.range())
+                .problem(format!("the file has more than the limit of {MAX_FIELDS} rows")));
+        }
         let blocks = blocks::blocks(&file.text);
-        let sections = sections(&file.text, &blocks, self.vocabulary);
+        let sections = sections(file, &blocks, self.vocabulary);
         let ends = sections.iter().skip(1).map(|next| next.start).chain([file.text.len()]);
         for (section, end) in sections.iter().zip(ends) {
             let Some((cell, name)) = section.name() else { continue };
@@ -65,12 +72,13 @@ impl Reading<'_> {
             contract.mention_version(version.map(|version| file.at(title.span).with(version)));
         }
         if let Some(cell) = stated(Term::Topic) {
-            let coded: Vec<String> =
-                cell.code.iter().filter(|code| metadata::without_remark(&cell.text).contains(*code)).cloned().collect();
+            let coded = cell.coded();
             let topics = if coded.is_empty() { metadata::topics(&cell.text).collect() } else { coded };
             contract.add_topics(topics.into_iter().map(|topic| file.at(cell.span).with(topic)));
         }
         contract.lifecycle.status = row(Term::Status).map(|status| metadata::status(status.value)).unwrap_or_default();
+        [contract.lifecycle.status_at, contract.lifecycle.sunset_at] =
+            [Term::Status, Term::Sunset].map(|term| section.row(term).map(|cell| file.at(cell.span)));
         if let Some(sunset) = row(Term::Sunset) {
             contract.lifecycle.sunset = metadata::sunset(sunset.value, &sunset.at)?;
         }
@@ -96,7 +104,8 @@ impl Reading<'_> {
         }
         let (payload, headers) = tables::payload(&mut self.inventory.json, &section.tables, &file)?;
         (contract.payload, contract.headers) = (Some(Payload::Json(payload)), headers.map(Payload::Json));
-        contract.key = row(Term::Key).map(|key| key.at.with(key.value.to_owned()));
+        let key = |cell: &Cell| if cell.code.is_empty() { cell.text.clone() } else { cell.coded().join(", ") };
+        contract.key = stated(Term::Key).map(|cell| file.at(cell.span).with(key(cell)));
         Ok(contract)
     }
 }

@@ -3,6 +3,7 @@
 use super::blocks::{Block, Cell};
 use super::tables::Table;
 use super::vocabulary::{Term, Vocabulary};
+use crate::model::SourceFile;
 use crate::read::metadata;
 use crate::words::regex;
 
@@ -36,9 +37,8 @@ impl Section<'_> {
     /// "Event type" may also be a category, such as Integration, so the text most like an identifier is the name.
     pub fn name(&self) -> Option<(&Cell, String)> {
         let rows = self.all(Term::Event).filter_map(|cell| Some((cell, as_name(&cell.text)?)));
-        rows.chain(self.title.clone()).min_by_key(|(_, name)| {
-            (!name.contains('.'), !regex!(r"[_/:-]|\p{Ll}\p{Lu}").is_match(name), name.contains(' '))
-        })
+        rows.chain(self.title.clone())
+            .min_by_key(|(_, name)| (!name.contains('.'), !is_identifier(name), name.contains(' ')))
     }
 
     /// A title promises a contract, so a table of fields that cannot be read is not passed over.
@@ -46,15 +46,20 @@ impl Section<'_> {
         let rulers = regex!(r"(?m)^[ \t>]*\|[ :]*--.*|<table").find_iter(text).count();
         let half_known =
             |table: &Table<'_>| table.may_list_fields() && table.rows[0].len() > 2 && table.data_classes().is_empty();
-        self.title.is_some() && (rulers > self.tables_read || self.tables.iter().any(half_known))
+        self.title.as_ref().is_some_and(|(_, name)| is_identifier(name))
+            && (rulers > self.tables_read || self.tables.iter().any(half_known))
     }
+}
+
+fn is_identifier(word: &str) -> bool {
+    regex!(r"[._/:-]\w|\p{Ll}\p{Lu}").is_match(word)
 }
 
 /// Placeholders such as `<name>` are templates, not events. Words may follow `order.paid`, and belong to `Order Paid`.
 fn as_name(text: &str) -> Option<String> {
-    let found = regex!(r#"^["'«“]?(\w[\w./:-]*)((?: \w+)*)(?:$|[\s,(."'»”])"#).captures(text)?;
+    let found = regex!(r#"^["'«“]?(\w[\w./:-]*)((?: \p{Lu}\p{Ll}+)*)(?:$|[\s,(."'»”])"#).captures(text)?;
     let first = found[1].trim_end_matches('.');
-    Some(if found[1].contains(['.', '_', '/', ':', '-']) { first.to_owned() } else { [first, &found[2]].concat() })
+    Some(if is_identifier(&found[1]) { first.to_owned() } else { [first, &found[2]].concat() })
 }
 
 fn title_name(heading: &str) -> Option<String> {
@@ -76,11 +81,13 @@ fn keyed_line(source: &str, line: &Cell, vocabulary: &Vocabulary) -> Option<(Ter
     Some((term, Cell { text: value.trim().to_owned(), span, ..line.clone() }))
 }
 
-pub fn sections<'b>(source: &str, blocks: &'b [Block], vocabulary: &'b Vocabulary) -> Vec<Section<'b>> {
+pub fn sections<'b>(file: &SourceFile, blocks: &'b [Block], vocabulary: &'b Vocabulary) -> Vec<Section<'b>> {
+    let source = file.text.as_str();
+    let mut heading_is_used = false;
     let (mut done, mut section) = (Vec::new(), Section::default());
     let (mut heading, mut lead) = ("", None::<(usize, usize)>);
     for block in blocks {
-        let line_start = source[..block.start()].rfind('\n').map_or(0, |end| end + 1);
+        let line_start = file.line_around(block.start()).start;
         let table = if let Block::Table(rows) = block { Some(Table { heading, rows, vocabulary }) } else { None };
         let rows: Vec<(Term, Cell)> = match (block, &table) {
             (Block::Line(line), _) => keyed_line(source, line, vocabulary).into_iter().collect(),
@@ -88,7 +95,7 @@ pub fn sections<'b>(source: &str, blocks: &'b [Block], vocabulary: &'b Vocabular
             _ => Vec::new(),
         };
         if let Block::Heading { level, cell } = block {
-            heading = &cell.text;
+            (heading, heading_is_used) = (&cell.text, false);
             lead = lead.filter(|(first, _)| first < level).or(Some((*level, line_start)));
             if let Some(name) = title_name(heading) {
                 let next = Section { start: line_start, title: Some((cell, name)), ..Section::default() };
@@ -110,9 +117,12 @@ pub fn sections<'b>(source: &str, blocks: &'b [Block], vocabulary: &'b Vocabular
             done.push(std::mem::replace(&mut section, Section { start, rows: above, ..Section::default() }));
         }
         lead = lead.filter(|_| table.is_none() && rows.iter().all(|(term, _)| *term != Term::Event));
-        // A line in bold is a caption for the table below.
+        heading_is_used |= table.as_ref().is_some_and(Table::lists_fields);
+        // Between two tables, a few words in bold are the second's heading.
         if let Block::Line(line) = block
+            && heading_is_used
             && rows.is_empty()
+            && line.text.split(' ').count() < 4
             && source[line_start..].starts_with("**")
             && source[line.span.end()..].starts_with("**")
         {
@@ -120,7 +130,10 @@ pub fn sections<'b>(source: &str, blocks: &'b [Block], vocabulary: &'b Vocabular
         }
         section.tables_read += usize::from(table.is_some());
         match (block, table) {
-            (Block::Line(line), _) if vocabulary.term(heading) == Some(Term::Consumer) && is_item(source, line) => {
+            (Block::Line(line), _)
+                if vocabulary.term(heading) == Some(Term::Consumer)
+                    && regex!(r"^\s*[-*+]\s").is_match(&source[line_start..line.span.start().max(line_start)]) =>
+            {
                 section.listed_consumers.push(line);
             }
             (Block::Line(line), _) if rows.is_empty() => section.prose.push(line),
@@ -130,8 +143,4 @@ pub fn sections<'b>(source: &str, blocks: &'b [Block], vocabulary: &'b Vocabular
     }
     done.push(section);
     done
-}
-
-fn is_item(source: &str, line: &Cell) -> bool {
-    regex!(r"^\s*[-*+]\s").is_match(source[..line.span.start()].rsplit('\n').next().unwrap_or_default())
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::Cell;
 use super::vocabulary::{Term, Vocabulary};
@@ -11,6 +11,9 @@ use crate::model::{DataClass, Problem, SourceFile};
 use crate::read::metadata::{self, without_remark};
 use crate::read::table::{Builder, Row};
 use crate::words::regex;
+
+const MOST_TITLE_ROWS: usize = 4;
+const MOST_TABLES: usize = 256;
 
 pub struct Table<'b> {
     /// The nearest heading above.
@@ -23,7 +26,11 @@ pub struct Table<'b> {
 impl<'b> Table<'b> {
     /// A title may fill the first row, so the header is the first with two cells.
     fn header(&self) -> usize {
-        self.rows.iter().position(|row| row.iter().filter(|cell| !cell.text.is_empty()).count() > 1).unwrap_or(0)
+        self.rows
+            .iter()
+            .take(MOST_TITLE_ROWS)
+            .position(|row| row.iter().filter(|cell| !cell.text.is_empty()).count() > 1)
+            .unwrap_or(0)
     }
 
     fn columns(&self, term: Term) -> impl Iterator<Item = usize> {
@@ -46,10 +53,16 @@ impl<'b> Table<'b> {
 
     /// Whether it has a column of fields or of types, and nothing shows that it is about something else.
     pub fn may_list_fields(&self) -> bool {
-        let elsewhere = regex!(
-            r"(?i)^(consumers|subscribers|change ?log|(version )?history|потребители|подписчики|история( изменений)?)$"
-        );
-        self.column(Term::Field).or(self.column(Term::Type)).is_some() && !self.stands_under(elsewhere)
+        let log = regex!(r"(?i)^(change ?log|(version|change) history|история изменений)$");
+        let services = regex!(r"(?i)consumers|subscribers|producers|publishers|потребители|подписчики");
+        let elsewhere = self.stands_under(log) || self.is_vague() && self.stands_under(services);
+        self.column(Term::Field).or(self.column(Term::Type)).is_some() && !elsewhere
+    }
+
+    /// Many things have a name and a type.
+    fn is_vague(&self) -> bool {
+        let name = regex!("(?i)^(name|имя|название|наименование)$");
+        self.column(Term::Field).is_some_and(|column| name.is_match(&self.rows[self.header()][column].text))
     }
 
     pub fn lists_fields(&self) -> bool {
@@ -64,7 +77,10 @@ impl<'b> Table<'b> {
     pub fn metadata(&self) -> Vec<(Term, Cell)> {
         let term = |cell: &Cell| self.vocabulary.term(&cell.text);
         let (header, body) = (&self.rows[0], &self.rows[1..]);
-        if self.lists_fields() || header.len() < 2 || self.column(Term::DataClass).is_some() {
+        let of_other_things = regex!("(?i)^(header|input|output|option|variable|заголовок)s?$")
+            .is_match(&header[0].text)
+            || self.lists_headers();
+        if self.lists_fields() || of_other_things || header.len() < 2 || self.column(Term::DataClass).is_some() {
             return Vec::new();
         }
         // Keys across the top, and one row of values.
@@ -77,7 +93,7 @@ impl<'b> Table<'b> {
             return header.iter().zip(values).filter_map(|(key, value)| Some((term(key)?, value.clone()))).collect();
         }
         let has_values = regex!(r"(?i)^(values?|details|значение)$").is_match(&header[1].text);
-        let names_event = body.iter().any(|row| term(&row[0]) == Some(Term::Event));
+        let names_event = body.iter().any(|row| term(&row[0]) == Some(Term::Event) && row[0].code.is_empty());
         if (header.len() > 2 && !has_values || self.consumer_column().is_some()) && !names_event {
             return Vec::new();
         }
@@ -129,7 +145,9 @@ impl<'b> Table<'b> {
             let answer = match cell.text.as_str() {
                 "" => return Ok(ticked.then_some(false)),
                 "x" | "X" => cross,
-                text => self.vocabulary.yes_or_no(text),
+                text => metadata::qualified_requirement(text)
+                    .filter(|_| term == Term::Required)
+                    .or(self.vocabulary.yes_or_no(text)),
             };
             let unclear =
                 || file.at(cell.span).problem(format!("the {header} column says `{}`; write yes or no", cell.text));
@@ -186,9 +204,19 @@ pub fn payload(
     file: &Arc<SourceFile>,
 ) -> Result<(SchemaId, Option<SchemaId>), Problem> {
     let tables: Vec<&Table<'_>> = tables.iter().filter(|table| table.lists_fields()).collect();
+    if let Some(table) = tables.get(MOST_TABLES) {
+        return Err(file
+            .at(table.rows[0][0].span)
+            .problem(format!("the contract has more than the limit of {MOST_TABLES} tables")));
+    }
     let parsed = tables.iter().map(|table| table.fields(schemas, file)).collect::<Result<Vec<_>, _>>()?;
     let words = |table: &Table<'_>| {
-        table.heading.split_whitespace().map(|word| word.trim_matches([':', '(', ')']).to_owned()).collect::<Vec<_>>()
+        table
+            .heading
+            .split_whitespace()
+            .take(12)
+            .map(|word| word.trim_matches([':', '(', ')']).to_owned())
+            .collect::<Vec<_>>()
     };
     let used = |word: &String| parsed.iter().flatten().any(|row| row.type_name.uses(&word.to_lowercase()));
     let type_names: Vec<Option<String>> = tables.iter().map(|table| words(table).into_iter().find(used)).collect();
@@ -204,8 +232,9 @@ pub fn payload(
             definitions.push((id, rows, at));
         } else if field.is_none() && table.lists_headers() {
             headers.extend(rows);
-        } else {
-            let clashes = rows.iter().any(|row| root.iter().any(|other| other.name == row.name));
+        } else if field.is_some() || !table.is_vague() || tables.iter().all(|other| other.is_vague()) {
+            let taken: FxHashSet<&String> = root.iter().map(|row| &row.name).collect();
+            let clashes = rows.iter().any(|row| taken.contains(&row.name));
             if let Some(parent) = field.or(clashes.then(|| table.heading.replace('.', " "))) {
                 rows.iter_mut().for_each(|row| row.name = format!("{parent}.{}", row.name));
             }

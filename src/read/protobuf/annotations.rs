@@ -36,7 +36,8 @@ impl Tags {
             {
                 let (name, placed) = (fold(tag.as_str()), place(value));
                 // "See the @version below" is a sentence.
-                let line = comment[..tag.start()].rsplit('\n').next().unwrap_or_default();
+                let start = file.source.line_around(placed.at.span.start()).start.max(message.comment.start());
+                let line = &file.source.text[start..];
                 let in_sentence = !line.trim_start_matches(['/', '*', ' ', '\t']).starts_with('@');
                 if !(in_sentence
                     && ["version", "sunset"].contains(&name.as_str())
@@ -83,29 +84,41 @@ impl Tags {
     }
 }
 
+/// A package's name without its version, and that version.
+pub struct Package {
+    name: String,
+    version: Option<Version>,
+}
+
+impl Package {
+    pub fn of(file: &File) -> Self {
+        let parts: Vec<&str> = file.package.split('.').filter(|part| Version::from_segment(part).is_none()).collect();
+        Self { name: parts.join("."), version: file.package.rsplit('.').find_map(Version::from_segment) }
+    }
+}
+
 /// The contract that a message is if it turns out to be an event, and what is wrong with its annotations.
-pub fn contract(file: &File, id: TypeId) -> (Contract, Option<Problem>) {
+pub fn contract(file: &File, package: &Package, id: TypeId) -> (Contract, Option<Problem>) {
     let message = &file.messages[id.index].declaration;
     let tags = Tags::of(file, message);
     let at = file.source.at(message.name_span);
     let start = if message.comment.range().is_empty() { message.span } else { message.comment };
     let extent = file.source.at(start.to(message.span));
     let (stem, suffix) = Version::split_suffix(message.name());
-    let package_version = file.package.rsplit('.').find_map(Version::from_segment);
+
     let mut contract = match tags.word(&["event", "command"]) {
         Some(name) => Contract { at: at.clone(), ..Contract::new(&name.value, name.at, extent, &SYNTAX) },
         None => {
-            let scope = message.full_name.split('.').rev().skip(1).filter(|part| Version::from_segment(part).is_none());
-            let mut parts: Vec<&str> = [stem].into_iter().chain(scope).collect();
-            parts.reverse();
-            let (name, written_name) = (parts.join("."), message.full_name.clone());
+            let outer = &message.full_name[file.package.len()..message.full_name.len() - message.name().len()];
+            let name = [&package.name, outer, stem].concat().trim_start_matches('.').to_owned();
+            let written_name = message.full_name.clone();
             Contract { name, written_name, naming: Naming::TypeName, ..Contract::new("", at.clone(), extent, &SYNTAX) }
         }
     };
     contract.mention_version(
         suffix.filter(|suffix| !contract.versioned || suffix.same_major(&contract.version)).map(|v| at.with(v)),
     );
-    contract.assume_version(package_version);
+    contract.assume_version(package.version.clone());
     contract.anchor = Some(message.full_name.clone());
     contract.payload = Some(Payload::Protobuf(id));
     let problem = annotate(&mut contract, message, &tags).err();

@@ -167,14 +167,14 @@ impl<'a> Lexer<'a> {
         let mut value = String::new();
         while self.ahead.kind == Kind::String {
             let quoted = self.take()?.text;
-            let mut characters = quoted[1..quoted.len() - 1].chars();
-            while let Some(character) = characters.next() {
+            let mut rest = &quoted[1..quoted.len() - 1];
+            while let Some((before, escaped)) = rest.split_once('\\') {
                 // Other escapes stay as typed: values are only compared.
-                match (character == '\\').then(|| characters.next()).flatten() {
-                    Some(escaped @ ('\\' | '"' | '\'')) => value.push(escaped),
-                    escaped => value.extend([character].into_iter().chain(escaped)),
-                }
+                let literal = usize::from(escaped.starts_with(['\\', '"', '\'']));
+                value.extend([before, if literal == 0 { "\\" } else { &escaped[..literal] }]);
+                rest = &escaped[literal..];
             }
+            value.push_str(rest);
         }
         Ok(value)
     }

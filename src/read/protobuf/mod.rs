@@ -39,12 +39,13 @@ impl Reading<'_> {
             if !self.selection.holds_events(&file.source.path) || !recognise::is_protobuf(&file.source.path) {
                 continue;
             }
+            let package = annotations::Package::of(file);
             let mut in_rpc = Vec::with_capacity(file.messages.len());
             for (position, message) in file.messages.iter().enumerate() {
                 let id = TypeId { file: index, index: position };
                 in_rpc
                     .push(linked.rpc_envelopes.contains(&id) || message.declaration.parent.is_some_and(|p| in_rpc[p]));
-                let (contract, problem) = annotations::contract(file, id);
+                let (contract, problem) = annotations::contract(file, &package, id);
                 if in_rpc[position] && contract.naming != crate::model::Naming::Declared {
                     continue;
                 }

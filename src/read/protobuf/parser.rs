@@ -9,7 +9,7 @@ use crate::model::proto::{
     Declaration, Enum, EnumValue, Extension, Field, File, Import, Label, Message, Oneof, Scalar, Setting, TypeName,
     setting,
 };
-use crate::model::{MAX_DEPTH, Problem, SourceFile, too_deep};
+use crate::model::{MAX_DEPTH, MAX_FIELDS, Problem, SourceFile, too_deep};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Dialect {
@@ -24,6 +24,7 @@ struct Parser<'a> {
     dialect: Dialect,
     options: Vec<Setting>,
     depth: usize,
+    statements: usize,
 }
 
 pub fn parse(source: &Arc<SourceFile>) -> Result<File, Problem> {
@@ -36,8 +37,14 @@ pub fn parse(source: &Arc<SourceFile>) -> Result<File, Problem> {
         rpc_types: Vec::new(),
         extensions: Vec::new(),
     };
-    let mut parser =
-        Parser { tokens: Lexer::new(source)?, file, dialect: Dialect::Proto2, options: Vec::new(), depth: 0 };
+    let mut parser = Parser {
+        tokens: Lexer::new(source)?,
+        file,
+        dialect: Dialect::Proto2,
+        options: Vec::new(),
+        depth: 0,
+        statements: 0,
+    };
     parser.dialect()?;
     while parser.tokens.ahead.kind != Kind::End {
         parser.top_level()?;
@@ -134,6 +141,14 @@ impl<'a> Parser<'a> {
 
     /// The first token of the next statement in a block, or `None` at its end.
     fn statement(&mut self) -> Result<Option<Token<'a>>, Problem> {
+        self.statements += 1;
+        if self.statements > MAX_FIELDS {
+            return Err(self
+                .file
+                .source
+                .at(self.tokens.taken)
+                .problem(format!("the file has more than the limit of {MAX_FIELDS} fields and types")));
+        }
         while self.tokens.accept(";")? {}
         if self.tokens.accept("}")? {
             Ok(None)

@@ -1,0 +1,88 @@
+//! Git's listings of files.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Repository;
+use crate::error::Result;
+
+/// A path or an id in a listing. Copying each of them out would take as long as git takes to list them.
+#[derive(Debug, Clone)]
+pub struct Piece {
+    whole: Arc<String>,
+    start: u32,
+    length: u32,
+}
+
+impl Piece {
+    /// `part` must be a slice of `whole`.
+    pub fn of(whole: &Arc<String>, part: &str) -> Self {
+        match u32::try_from(part.as_ptr().addr() - whole.as_ptr().addr()) {
+            Ok(start) => Self { whole: Arc::clone(whole), start, length: part.len() as u32 },
+            Err(_) => part.into(),
+        }
+    }
+}
+
+impl From<&str> for Piece {
+    fn from(text: &str) -> Self {
+        Self { whole: Arc::new(text.to_owned()), start: 0, length: text.len() as u32 }
+    }
+}
+
+impl Deref for Piece {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.whole[self.start as usize..][..self.length as usize]
+    }
+}
+
+impl PartialEq for Piece {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq::<str>(&**self, &**other) || **self == **other
+    }
+}
+
+impl Eq for Piece {}
+
+impl Hash for Piece {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (**self).hash(state);
+    }
+}
+
+pub fn listing(repository: &Repository, arguments: &[&str]) -> Result<Arc<String>> {
+    let text = String::from_utf8(repository.run(arguments)?);
+    Ok(Arc::new(text.unwrap_or_else(|error| as_text(error.as_bytes()))))
+}
+
+/// Bytes that are not UTF-8 become `%E9`, so that two names stay two.
+pub fn as_text(bytes: &[u8]) -> String {
+    let chunks = bytes.utf8_chunks();
+    chunks
+        .flat_map(|chunk| {
+            [chunk.valid()]
+                .into_iter()
+                .chain(chunk.invalid().iter().map(|byte| percent_encoding::percent_encode_byte(*byte)))
+        })
+        .collect()
+}
+
+pub fn as_path(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    #[cfg(not(unix))]
+    return as_text(bytes).into();
+}
+
+/// Splits `a b c<TAB>path<NUL>`.
+pub fn records(listing: &str) -> impl Iterator<Item = ([&str; 3], &str)> {
+    listing.split_terminator('\0').filter_map(|record| {
+        let (header, path) = record.split_once('\t')?;
+        let mut words = header.split(' ');
+        Some(([words.next()?, words.next()?, words.next()?], path))
+    })
+}
