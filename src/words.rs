@@ -19,7 +19,10 @@ pub fn fold(text: &str) -> String {
 
 /// Whether two names differ in letter case and separators at most.
 pub fn same_word(a: &str, b: &str) -> bool {
-    folded(a).eq(folded(b))
+    // Every key of every contract passes through here many times, and most differ in their first letter.
+    let first =
+        |text: &str| text.bytes().next().filter(u8::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase());
+    first(a).zip(first(b)).is_none_or(|(a, b)| a == b) && folded(a).eq(folded(b))
 }
 
 fn folded(text: &str) -> impl Iterator<Item = char> {

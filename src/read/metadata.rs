@@ -169,8 +169,11 @@ pub fn assign_sunset(contract: &mut Contract) {
 /// Reads the keys that every YAML and JSON format shares, with or without `x-`. The version must be known by now.
 /// The first layer that has a key gives its value.
 pub fn read_common(contract: &mut Contract, layers: &[Doc<'_>]) -> Result<(), Problem> {
-    let find =
-        |keys: &[&str]| layers.iter().find_map(|doc| keys.iter().find_map(|key| doc.find(&[key, &format!("x-{key}")])));
+    let find = |keys: &[&str]| {
+        layers
+            .iter()
+            .find_map(|doc| keys.iter().find_map(|key| doc.find(&[key]).or_else(|| doc.find(&[&["x-", key].concat()]))))
+    };
     let flag = |key| find(&[key]).is_some_and(|mark| mark.text().and_then(yes_or_no) != Some(false));
     let lifecycle = find(&["lifecycle"]);
     let stated = find(&["status"]).or(lifecycle.and_then(|nested| nested.find(&["status"]))).or(lifecycle);

@@ -114,6 +114,12 @@ impl<'a> Comparer<'a> {
                     let change = Change::new(ChangeKind::FieldRemoved, new.at, format!("was removed{hint}"))
                         .of(name)
                         .was(&was.at);
+                    if let Some((now, _)) =
+                        new.required.get(name).filter(|_| self.assumed && !old.required.contains_key(name))
+                    {
+                        let required = Change::new(ChangeKind::FieldMadeRequired, &now.at, "became required");
+                        step.proved(required.of(name), field.missing.clone());
+                    }
                     self.one_sided(both, field, change, new.is_map().then_some(Sides::REPLAY), step);
                 }
                 (None, Some(now)) => self.added(both, [&old, &new], field, now, step),

@@ -73,7 +73,10 @@ fn pairs() -> Vec<[Value; 2]> {
 /// Whether the value has only fields that the schema declares, which is what a contract's publisher sends.
 fn declares(schema: &Value, value: &Value) -> bool {
     match value {
-        Value::Array(items) => items.iter().all(|item| declares(&schema["items"], item)),
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .all(|(index, item)| declares(schema["prefixItems"].get(index).unwrap_or(&schema["items"]), item)),
         Value::Object(members) => members.iter().all(|(name, inner)| {
             let declared = &schema["properties"][name];
             declared.is_object() && declares(declared, inner) && !schema.to_string().contains("Properties\":false")
