@@ -4,6 +4,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 
+cp fuzz/manifest.toml fuzz/Cargo.toml
 corpus=fuzz/corpus/$1
 mkdir -p "$corpus"
 find testdata examples -name "*.$1" ! -path '*/new/*' | while read -r old; do
