@@ -51,6 +51,10 @@ impl<'a> Rules<'a> {
             verdicts
                 .events
                 .extend(event.steps.iter().filter_map(|step| step_diff(step, &event)).chain(additions(&event)));
+            for diff in &mut verdicts.events[first..] {
+                let added = diff.changes.iter_mut().filter(|change| change.kind == ChangeKind::EventAdded);
+                added.for_each(|change| change.level = self.policy(Some(&diff.contract)).level(change));
+            }
             self.bumps(&event, &mut verdicts.findings);
             self.removals(&event, &mut verdicts);
             self.sunsets(&event, &mut verdicts.findings);

@@ -1,6 +1,7 @@
 //! Markdown contracts: an event's name, rows of metadata, and a table of fields.
 
 mod blocks;
+mod fields;
 mod sections;
 mod tables;
 mod vocabulary;
@@ -102,7 +103,7 @@ impl Reading<'_> {
         if section.title.as_ref().is_some_and(|(title, _)| title.text.to_lowercase().starts_with("command")) {
             contract.kind = MessageKind::Command;
         }
-        let (payload, headers) = tables::payload(&mut self.inventory.json, &section.tables, &file)?;
+        let (payload, headers) = fields::payload(&mut self.inventory.json, &section.tables, &file)?;
         (contract.payload, contract.headers) = (Some(Payload::Json(payload)), headers.map(Payload::Json));
         let key = |cell: &Cell| if cell.code.is_empty() { cell.text.clone() } else { cell.coded().join(", ") };
         contract.key = stated(Term::Key).map(|cell| file.at(cell.span).with(key(cell)));
