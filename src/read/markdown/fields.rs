@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::Cell;
 use super::tables::Table;
+use super::values;
 use super::vocabulary::Term;
 use crate::model::json::{Assertion, Note, SchemaId, Schemas};
 use crate::model::{Problem, SourceFile};
@@ -64,6 +65,7 @@ impl Table<'_> {
             let words: Vec<&str> = self.columns(Term::Description).map(|column| cells[column].text.as_str()).collect();
             row.description = words.join(" ").trim().to_owned();
             row.deprecated = name.struck;
+            row.values = self.values_in(cells).map(|(cell, values)| file.at(cell.span).with(values));
             let mark = cell(Term::Compatibility).map_or("", |mark| &mark.text);
             let immutable = regex!(r"(?i)^\W*(immutable|неизменя)").is_match(mark);
             // In `sum(net)` and `total - tax`, nothing is a remark.
@@ -87,13 +89,16 @@ pub fn payload(
     tables: &[Table<'_>],
     file: &Arc<SourceFile>,
 ) -> Result<(SchemaId, Option<SchemaId>), Problem> {
+    let with_above = tables.iter().zip([None].into_iter().chain(tables.iter().map(Some)));
+    let of_values = Vec::from_iter(with_above.filter_map(|(table, above)| table.lists_values(above).then_some(table)));
     let tables: Vec<&Table<'_>> = tables.iter().filter(|table| table.lists_fields()).collect();
-    if let Some(table) = tables.get(MOST_TABLES) {
+    if let Some(table) = tables.iter().chain(&of_values).nth(MOST_TABLES) {
         return Err(file
             .at(table.rows[0][0].span)
             .problem(format!("the contract has more than the limit of {MOST_TABLES} tables")));
     }
-    let parsed = tables.iter().map(|table| table.fields(schemas, file)).collect::<Result<Vec<_>, _>>()?;
+    let mut parsed = tables.iter().map(|table| table.fields(schemas, file)).collect::<Result<Vec<_>, _>>()?;
+    values::assign(&of_values, parsed.iter_mut().flatten().collect(), file)?;
     let words = |table: &Table<'_>| {
         table
             .heading

@@ -4,6 +4,7 @@ mod blocks;
 mod fields;
 mod sections;
 mod tables;
+mod values;
 mod vocabulary;
 
 use std::sync::Arc;

@@ -1,6 +1,7 @@
 //! What each table of a Markdown contract says, by its headers.
 
 use super::blocks::Cell;
+use super::values::says_values;
 use super::vocabulary::{Term, Vocabulary};
 use crate::model::DataClass;
 use crate::read::metadata::{self, without_remark};
@@ -74,7 +75,12 @@ impl<'b> Table<'b> {
         let of_other_things = regex!("(?i)^(header|input|output|option|variable|заголовок)s?$")
             .is_match(&header[0].text)
             || self.lists_headers();
-        if self.lists_fields() || of_other_things || header.len() < 2 || self.column(Term::DataClass).is_some() {
+        if self.lists_fields()
+            || says_values(&header[0].text)
+            || of_other_things
+            || header.len() < 2
+            || self.column(Term::DataClass).is_some()
+        {
             return Vec::new();
         }
         // Keys across the top, and one row of values.

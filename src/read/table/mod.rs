@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 pub use type_name::TypeName;
 
 use crate::model::json::{Assertion, Note, SchemaId, Schemas};
-use crate::model::{Kinds, Location, MAX_DEPTH, Problem, Value, too_deep};
+use crate::model::{Kinds, Located, Location, MAX_DEPTH, Problem, Value, too_deep};
 use crate::words::regex;
-use type_name::Base;
+use type_name::{Base, word_value};
 
 /// One field, as written.
 pub struct Row {
@@ -22,6 +22,8 @@ pub struct Row {
     pub required: Option<bool>,
     pub description: String,
     pub deprecated: bool,
+    /// The allowed values, where they are listed apart from the type.
+    pub values: Option<Located<Vec<String>>>,
     /// Further assertions on the value.
     pub constraints: Vec<SchemaId>,
     /// The fields of the object, or of each of the list's objects.
@@ -46,6 +48,7 @@ impl Row {
             required: optional.map(|_| false),
             description: String::new(),
             deprecated: false,
+            values: None,
             constraints: Vec::new(),
             children: Vec::new(),
         }
@@ -94,6 +97,7 @@ impl Builder<'_> {
             }
         }
         parts.extend(row.constraints);
+        parts.extend(row.values.filter(|_| members.is_empty()).and_then(|values| self.one_of(&row.type_name, &values)));
         let words: Vec<String> =
             [row.description, row.type_name.remark].into_iter().filter(|w| !w.is_empty()).collect();
         for (limit, upper) in words.iter().flat_map(|text| bounds(text)) {
@@ -110,6 +114,26 @@ impl Builder<'_> {
         let id = self.schemas.all(parts, row.type_at);
         (self.schemas[id].words, self.schemas[id].deprecated) = (words, row.deprecated);
         Ok(id)
+    }
+
+    /// Holds a field, or its items, to these values. A type that has its own values, or is no word or number, stands.
+    fn one_of(&mut self, name: &TypeName, values: &Located<Vec<String>>) -> Option<SchemaId> {
+        let as_text = match &name.base {
+            Base::List(item) => {
+                let (items, item) = (Assertion::Items { from: 0, onward: true }, self.one_of(item, values)?);
+                return Some(self.schemas.add(items, vec![item], "items", values.at.clone()));
+            }
+            Base::Known { kinds, .. } if kinds.meets(Kinds::NUMBER) => false,
+            Base::Known { kinds: Kinds::STRING, .. } => true,
+            Base::Named(named) if !self.defined.contains_key(named) => false,
+            _ => return None,
+        };
+        let value = |text: &String| match word_value(text) {
+            Value::Number(_) if as_text => Value::String(text.clone()),
+            value => value,
+        };
+        let all = values.value.iter().map(value).chain(name.nullable.then_some(Value::Null)).collect();
+        Some(self.schemas.leaf(Assertion::Enum(all), "enum", values.at.clone()))
     }
 
     /// `members` are the properties of the innermost object.

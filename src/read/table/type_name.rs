@@ -161,7 +161,7 @@ fn literal(text: &str) -> Option<Value> {
     quoted.map(|text| Value::String(text.to_owned()))
 }
 
-fn word_value(text: &str) -> Value {
+pub fn word_value(text: &str) -> Value {
     literal(text)
         .or_else(|| Value::parse_number(text).map(Value::Number))
         .unwrap_or_else(|| Value::String(text.to_owned()))
