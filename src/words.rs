@@ -34,6 +34,11 @@ pub fn without_parameters(topic: &str) -> std::borrow::Cow<'_, str> {
     regex!(r"(^|[^$])\{\w+\}").replace_all(topic, "$1{}")
 }
 
+/// The names of a topic's `{parameters}`, in order.
+pub fn parameters(topic: &str) -> impl Iterator<Item = &str> {
+    topic.split(['{', '}']).skip(1).step_by(2)
+}
+
 /// `1 event`, `2 events`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

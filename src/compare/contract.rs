@@ -1,11 +1,9 @@
-//! What a contract says around its payload: topics, key, lifecycle and words.
+//! What a contract says around its payload: key, lifecycle and words.
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
-
 use crate::model::{Change, ChangeKind, Contract, Version};
-use crate::words::{fold, some_of, without_parameters};
+use crate::words::{fold, some_of};
 
 /// Whether the change is to a constant that does nothing but repeat the contract's own version.
 pub fn only_repeats_version(change: &Change, old: &Contract, new: &Contract) -> bool {
@@ -23,7 +21,7 @@ pub fn only_repeats_version(change: &Change, old: &Contract, new: &Contract) -> 
 }
 
 pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
-    topics(old, new, changes);
+    super::topics::compare(old, new, changes);
     match (&old.key, &new.key) {
         (Some(before), after) if after.as_ref().is_none_or(|after| after.value != before.value) => {
             let now = after.as_ref().map_or("none".to_owned(), |key| format!("`{}`", key.value));
@@ -78,43 +76,4 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
     if (old.description != new.description && old.naming == new.naming || !same_examples) && !reported {
         changes.push(Change::new(ChangeKind::DocsChanged, &new.at, "has another description or example"));
     }
-}
-
-/// Between two majors, topics may differ in their `.vN`.
-fn topics(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
-    let bare = |topic: &str| match old.version.same_major(&new.version) {
-        true => without_parameters(topic).into_owned(),
-        false => Version::split_name(&without_parameters(topic)).0,
-    };
-    let mut implied = Vec::from_iter(new.topics.is_empty().then_some(&new.written_name));
-    implied.extend(new.topics.iter().map(|topic| &topic.value));
-    let before: FxHashMap<String, &String> =
-        old.topics.iter().map(|topic| (bare(&topic.value), &topic.value)).collect();
-    let after: FxHashMap<String, &String> = implied.into_iter().map(|topic| (bare(topic), topic)).collect();
-    let lacks = |side: &FxHashMap<String, &String>, topic: &str| {
-        side.get(&bare(topic)).is_none_or(|other| moves_a_parameter(topic, other))
-    };
-    let gained: Vec<_> = new.topics.iter().filter(|topic| lacks(&before, &topic.value)).collect();
-    let lost: Vec<_> = old.topics.iter().filter(|topic| lacks(&after, &topic.value)).collect();
-    for topic in &lost {
-        let change = match gained.first() {
-            Some(next) => Change::new(
-                ChangeKind::TopicChanged,
-                &next.at,
-                format!("moved from the topic `{}` to `{}`", topic.value, next.value),
-            ),
-            None => Change::new(ChangeKind::TopicChanged, &new.at, format!("left the topic `{}`", topic.value)),
-        };
-        changes.push(change.was(&topic.at));
-    }
-    for topic in gained.iter().filter(|_| lost.is_empty()) {
-        changes.push(Change::new(ChangeKind::MetadataChanged, &topic.at, format!("names the topic `{}`", topic.value)));
-    }
-}
-
-/// `{region}/{tenant}` and `{tenant}/{region}` are different topics.
-fn moves_a_parameter(a: &str, b: &str) -> bool {
-    let parameters = |topic| str::split(topic, ['{', '}']).skip(1).step_by(2);
-    let others: BTreeSet<&str> = parameters(b).collect();
-    parameters(a).zip(parameters(b)).any(|(own, other)| own != other && others.contains(own))
 }

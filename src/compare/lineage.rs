@@ -120,6 +120,9 @@ impl Comparisons<'_> {
             }
             earlier.push((copies, false));
         }
+        for step in &mut steps {
+            step.changes.extend(super::topics::no_longer_sent(&step.old, &step.new, new));
+        }
         steps
     }
 

@@ -6,6 +6,7 @@ mod identity;
 mod json;
 mod lineage;
 mod protobuf;
+mod topics;
 mod walk;
 
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,5 +1,8 @@
 //! One version of one event, as every reader yields it.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -25,6 +28,9 @@ pub struct Contract {
     pub version_marks: Vec<Located<Version>>,
     pub lifecycle: Lifecycle,
     pub topics: Vec<Located<String>>,
+    /// Those of its topics that an operation sends it to, each at that operation.
+    pub sent_to: Vec<Located<String>>,
+    pub topic_parameters: Vec<TopicParameter>,
     pub key: Option<Located<String>>,
     /// Where the key has a schema, and no field names it.
     pub key_schema: Option<Located<Payload>>,
@@ -138,6 +144,16 @@ pub struct Syntax {
     pub state: &'static str,
 }
 
+/// A `{parameter}` of a topic that lists its values.
+#[derive(Debug, Clone)]
+pub struct TopicParameter {
+    pub topic: String,
+    /// Which of the topic's parameters it is, since they may be renamed.
+    pub position: usize,
+    pub name: String,
+    pub values: Located<Arc<BTreeSet<String>>>,
+}
+
 impl Contract {
     /// A contract named by `written_name`, with the version that the name states.
     pub fn new(written_name: &str, at: Location, extent: Location, syntax: &'static Syntax) -> Self {
@@ -154,6 +170,8 @@ impl Contract {
             version_marks: Vec::new(),
             lifecycle: Lifecycle::default(),
             topics: Vec::new(),
+            sent_to: Vec::new(),
+            topic_parameters: Vec::new(),
             key: None,
             key_schema: None,
             media_type: None,

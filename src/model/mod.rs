@@ -17,7 +17,9 @@ mod value;
 mod version;
 
 pub use change::{Change, Level, Side, Sides, Witness};
-pub use contract::{Contract, DataClass, DualPublish, Encoding, Format, MessageKind, Naming, Payload, Status, Syntax};
+pub use contract::{
+    Contract, DataClass, DualPublish, Encoding, Format, MessageKind, Naming, Payload, Status, Syntax, TopicParameter,
+};
 pub use date::parse_date;
 pub use fields::FieldInfo;
 pub use finding::{EventDiff, Finding, Release, Repair, Report, Severity};

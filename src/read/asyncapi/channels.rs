@@ -1,12 +1,15 @@
 //! Where a document has messages: on channels, behind operations, and among its components.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
-use crate::model::{Located, Problem};
+use super::operations::Sends;
+use crate::model::{Located, Location, Problem, TopicParameter};
 use crate::read::document::Doc;
 use crate::read::{Reading, split_path};
 use crate::source::file_name;
-use crate::words::{regex, without_parameters};
+use crate::words::{parameters, regex, without_parameters};
 
 /// A message where a channel, or the list of components, has it.
 pub struct Use<'a> {
@@ -16,6 +19,9 @@ pub struct Use<'a> {
     /// The channel's address, else its key.
     pub channel: Option<Located<String>>,
     pub topics: Vec<Located<String>>,
+    pub parameters: Vec<TopicParameter>,
+    /// The operation that sends it on this channel.
+    pub sent: Option<Location>,
     /// What finds it in another version of the document, whatever it is called there.
     pub slot: String,
 }
@@ -38,9 +44,11 @@ impl<'a> Reading<'a> {
 
     pub(super) fn message_uses(&mut self, root: Doc<'a>) -> Result<Vec<Use<'a>>, Problem> {
         let mut channels = self.entries(root, &["channels"])?;
+        let mut sends = Sends::default();
         for operation in self.entries(root, &["operations"])? {
             // A channel that an operation gets wrong holds no messages; those that exist are listed above.
             let operation = self.local(operation)?;
+            self.note_sends(operation, &mut sends);
             channels.extend(
                 [&["channel"][..], &["reply", "channel"]]
                     .map(|keys| self.follow(operation, keys).ok().flatten())
@@ -53,7 +61,7 @@ impl<'a> Reading<'a> {
         for (index, entry) in channels.into_iter().enumerate() {
             let channel = self.local(entry)?;
             if seen.insert(channel.identity()) || index < listed {
-                uses.extend(self.channel_uses(entry, channel)?);
+                uses.extend(self.channel_uses(entry, channel, &sends)?);
             }
         }
 
@@ -62,13 +70,34 @@ impl<'a> Reading<'a> {
             let (message, key) = (self.local(entry)?, entry.key().unwrap_or_default().to_owned());
             if !on_channels.contains(&message.identity()) && message.get("oneOf").is_none() {
                 let (slot, key) = (key.clone(), Some(entry.key_at().with(key)));
-                uses.push(Use { message, key, channel: None, topics: Vec::new(), slot });
+                uses.push(Use {
+                    message,
+                    key,
+                    channel: None,
+                    topics: Vec::new(),
+                    parameters: Vec::new(),
+                    sent: None,
+                    slot,
+                });
             }
         }
         Ok(uses)
     }
 
-    fn channel_uses(&mut self, entry: Doc<'a>, channel: Doc<'a>) -> Result<Vec<Use<'a>>, Problem> {
+    fn listed_parameters(&mut self, channel: Doc<'a>, address: &str) -> Vec<TopicParameter> {
+        let listed = |(position, name): (usize, &str)| {
+            // A file of parameters may hold words alone, and is then not loaded.
+            let parameter = self.follow(channel, &["parameters", name]).ok()??;
+            let schema = self.follow(parameter, &["schema"]).ok()?.unwrap_or(parameter);
+            let stated = schema.get("enum").or(schema.get("const"))?;
+            let values = stated.one_or_many().into_iter().filter_map(Doc::text).map(str::to_owned).collect();
+            let values = stated.key_at().with(Arc::new(values));
+            Some(TopicParameter { topic: address.to_owned(), position, name: name.to_owned(), values })
+        };
+        parameters(address).enumerate().filter_map(listed).collect()
+    }
+
+    fn channel_uses(&mut self, entry: Doc<'a>, channel: Doc<'a>, sends: &Sends) -> Result<Vec<Use<'a>>, Problem> {
         let stated = channel.get("address");
         let address = match stated.filter(|address| !address.is_null()) {
             Some(address) => address.located_text()?,
@@ -81,21 +110,28 @@ impl<'a> Reading<'a> {
             (bound(&["bindings", "kafka", "topic"])?, bound(&["bindings", "amqp", "exchange", "name"])?);
         let topics = Vec::from_iter(topic.or(known).into_iter().chain(exchange));
 
-        let mut written = self.entries(channel, &["messages"])?;
+        let parameters = self.listed_parameters(channel, &address.value);
+
+        let mut written = Vec::from_iter(self.entries(channel, &["messages"])?.into_iter().map(|entry| (entry, None)));
         for operation in ["subscribe", "publish"] {
             if let Some(message) = self.follow(channel, &[operation])?.and_then(|operation| operation.get("message")) {
-                written.extend(self.local(message)?.get("oneOf").map_or_else(|| vec![message], Doc::one_or_many));
+                // Version 2 speaks for the other side: others subscribe to what the application sends.
+                let sent = (operation == "subscribe").then(|| message.key_at());
+                let messages = self.local(message)?.get("oneOf").map_or_else(|| vec![message], Doc::one_or_many);
+                written.extend(messages.into_iter().map(|entry| (entry, sent.clone())));
             }
         }
         let alone = written.len() == 1;
-        let used = |entry: Doc<'a>| {
+        let used = |(entry, sent): (Doc<'a>, Option<Location>)| {
             let message = self.local(entry)?;
             let keyed = [message, entry].into_iter().filter_map(|doc| Some(doc.key_at().with(doc.key()?.to_owned())));
             let file = (message.identity() == message.root().identity()).then(|| entry.at().with(stem(message)));
             let key = keyed.into_iter().find(|key| !is_generic(&key.value)).or(file);
             let place = key.as_ref().filter(|_| !alone).map_or("", |key| &key.value);
             let slot = format!("{} {place}", without_parameters(&address.value));
-            Ok(Use { message, key, channel: Some(address.clone()), topics: topics.clone(), slot })
+            let sent = sent.or_else(|| sends.find(channel, message));
+            let (topics, parameters) = (topics.clone(), parameters.clone());
+            Ok(Use { message, key, channel: Some(address.clone()), topics, parameters, sent, slot })
         };
         written.into_iter().map(used).collect()
     }

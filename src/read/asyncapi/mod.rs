@@ -1,6 +1,7 @@
 //! AsyncAPI 2 and 3: each message is an event, and its channels are its topics.
 
 mod channels;
+mod operations;
 mod schemas;
 
 use indexmap::IndexMap;
@@ -73,6 +74,9 @@ impl<'a> Reading<'a> {
         };
         let Some(payload) = either(event.payload, variant.payload) else { return false };
         event.payload = Some(payload);
+        if event.sent_to.is_empty() {
+            event.sent_to.clone_from(&variant.sent_to);
+        }
         event.headers = either(event.headers, variant.headers).or(event.headers).or(variant.headers);
         true
     }
@@ -118,6 +122,9 @@ impl<'a> Reading<'a> {
                 used.channel.as_ref().and_then(|channel| Some(channel.at.with(Version::split_name(&channel.value).1?))),
             );
             contract.topics.extend(used.topics.clone());
+            let sent = used.sent.iter().flat_map(|at| used.topics.iter().map(|topic| at.with(topic.value.clone())));
+            contract.sent_to.extend(sent);
+            contract.topic_parameters.extend(used.parameters.clone());
         }
         if !contract.versioned {
             contract.document = Some(split_path(&root.file.path).0);
