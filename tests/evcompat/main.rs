@@ -8,6 +8,6 @@ mod outputs;
 mod properties;
 mod repositories;
 mod saved_files;
-mod scenarios;
+
 mod skipped_work;
 mod support;
