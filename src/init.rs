@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use clap::ValueEnum;
 
+use crate::contract::{Contract, Format, Naming};
 use crate::error::{Error, Result};
-use crate::model::{Contract, Format, Inventory, Naming};
+use crate::events::Inventory;
 use crate::words::{count, regex, some_of};
 
 pub const WORKFLOW_PATH: &str = ".github/workflows/evcompat.yml";
@@ -32,7 +33,7 @@ fn toml_list<'t>(items: impl IntoIterator<Item = &'t str>) -> String {
 }
 
 pub fn propose(inventory: &Inventory, preset: Option<Preset>) -> Proposal {
-    let rpc_files = inventory.proto.files.iter().filter(|file| !file.rpc_types.is_empty());
+    let rpc_files = inventory.types.proto.files.iter().filter(|file| !file.rpc_types.is_empty());
     let services: BTreeSet<&str> = rpc_files.map(|file| file.source.path.as_str()).collect();
     let is_event = |contract: &&Contract| {
         let suggestive = regex!("(?i)event|topic|kafka|nats|stream|messages").is_match(contract.path());

@@ -5,9 +5,10 @@
 
 mod check;
 mod cli;
-mod compare;
 mod config;
+mod contract;
 mod error;
+mod events;
 mod fix;
 mod init;
 mod model;
@@ -15,7 +16,9 @@ mod read;
 mod registry;
 mod report;
 mod rules;
+mod schema;
 mod source;
+mod syntax;
 mod words;
 
 #[cfg(fuzzing)]

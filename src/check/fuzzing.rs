@@ -20,7 +20,7 @@ pub fn fuzz(path: &str, old: &[u8], new: &[u8]) {
     let mut reader = Reader::default();
     reader.adopt([&base, &head]);
     let mut options = Options::on(jiff::civil::date(2030, 1, 15));
-    options.flags.semantics = (old.len() % 2 == 0).then_some(crate::config::Semantics::Wire);
+    options.flags.semantics = (old.len() % 2 == 0).then_some(crate::schema::Semantics::Wire);
     let settings = Settings::default();
     let mut check = Check { base, head, settings, options, labels: Default::default(), reader, skipped: false };
     if let Ok(mut report) = check.report() {

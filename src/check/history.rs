@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Snapshot;
 use crate::config::{Patterns, Selection};
 use crate::error::{Error, Result};
-use crate::model::{Arrival, History};
+use crate::events::{Arrival, History};
 use crate::read::{Reader, Recogniser, Vocabulary};
 use crate::source::{Repository, Revision, Tree, load};
 

@@ -14,12 +14,13 @@ use rustc_hash::FxHashSet;
 pub use settings::{Settings, Supplied};
 pub use snapshot::Snapshot;
 
-use crate::compare::{Method, lineages};
 use crate::config::{Config, FILE_NAME, Flags, Patterns, Selection};
+use crate::contract::Contract;
 use crate::error::{Error, Result};
-use crate::model::{Contract, EventDiff, Finding, Inventory, Location, Report, Rule, Severity};
+use crate::events::{Inventory, Method, lineages};
+use crate::model::{Location, Rule, Severity};
 use crate::read::{Reader, Recogniser, Vocabulary};
-use crate::rules::{Rules, Verdicts};
+use crate::rules::{EventDiff, Finding, Report, Rules, Verdicts};
 use crate::source::{Files, Tree, load};
 
 #[derive(Clone)]

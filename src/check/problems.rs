@@ -3,8 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use crate::error::{Error, Result};
-use crate::model::{ChangeKind, EventDiff, Finding, Inventory, Problem, Rule};
+use crate::events::Inventory;
+use crate::model::{ChangeKind, Problem, Rule};
 use crate::read::Reader;
+use crate::rules::{EventDiff, Finding};
 use crate::source::Files;
 use crate::words::some_of;
 

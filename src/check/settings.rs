@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::config::{Config, FILE_NAME, Waiver};
 use crate::error::{Error, Result};
-use crate::model::{Finding, Rule, SourceFile};
+use crate::model::{Rule, SourceFile};
+use crate::rules::Finding;
 use crate::source::{Tree, read_one};
 use crate::words::did_you_mean;
 

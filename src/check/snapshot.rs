@@ -1,12 +1,11 @@
 //! One side on its own: for `lint`, `list`, `registry` and `init`.
 
 use super::{Options, Settings, no_contracts, problems};
-use crate::compare::{Method, lineages};
-use crate::config::Semantics;
 use crate::error::{Error, Result};
-use crate::model::{Inventory, Report};
+use crate::events::{Inventory, Method, lineages};
 use crate::read::{Reader, Recogniser, Vocabulary};
-use crate::rules::Rules;
+use crate::rules::{Report, Rules};
+use crate::schema::Semantics;
 use crate::source::{Files, Tree, load};
 
 pub struct Snapshot {

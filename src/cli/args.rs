@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use jiff::civil::Date;
 
-use crate::config::{Compatibility, Semantics};
+use crate::config::Compatibility;
 use crate::init::Preset;
 use crate::model::parse_date;
 use crate::report::Format;
+use crate::schema::Semantics;
 
 /// Fails the pull request that breaks an event contract
 #[derive(Parser)]

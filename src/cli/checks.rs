@@ -7,8 +7,9 @@ use super::sides::{self, Sides};
 use super::{Outcome, console, write};
 use crate::check::{Check, Options, Snapshot};
 use crate::error::{Error, Result};
-use crate::model::{Report, Severity};
+use crate::model::Severity;
 use crate::report::{self, list};
+use crate::rules::Report;
 use crate::rules::release::{last_release, version_of_tag};
 use crate::source::{Repository, Tree};
 

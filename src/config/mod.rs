@@ -13,11 +13,12 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub use patterns::{Patterns, Selection};
-pub use policy::{Compatibility, Drafts, Flags, Override, Policy, RuleSetting, Semantics};
+pub use policy::{Compatibility, Drafts, Flags, Override, Policy, RuleSetting};
 pub use standards::{Case, Envelope, MarkdownHeaders, Metadata, Naming, PayloadStandard, Require, Versioning};
 pub use waiver::Waiver;
 
 use crate::model::{ChangeKind, Level, Problem, Rule, SourceFile};
+use crate::schema::Semantics;
 use crate::words::{did_you_mean, regex};
 
 pub const FILE_NAME: &str = "evcompat.toml";

@@ -7,7 +7,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Config, Patterns};
-use crate::model::{Change, ChangeKind, Contract, Level, Rule, Severity, Sides};
+use crate::contract::Contract;
+use crate::model::{Change, ChangeKind, Level, Rule, Severity, Sides};
+use crate::schema::Semantics;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -19,16 +21,6 @@ pub enum Compatibility {
     Forward,
     /// Guard replay: new code reads old events
     Backward,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema, ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Semantics {
-    /// Publishers send only declared fields, consumers ignore unknown ones and count on declared ones
-    #[default]
-    Contract,
-    /// Only what a validator or decoder would reject or misread
-    Wire,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]

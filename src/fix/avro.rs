@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::draft::Edit;
 use super::keys;
 use crate::model::Version;
-use crate::model::avro::{Primitive, full_name, namespace_of, unqualified};
-use crate::read::document::Doc;
+use crate::schema::avro::{Primitive, full_name, namespace_of, unqualified};
+use crate::syntax::document::Doc;
 
 /// A place that defines or uses a named type.
 struct Mention<'a> {

@@ -2,7 +2,8 @@
 
 use super::draft::{Draft, Edit, apply, indentation, lines_of};
 use super::{Attempt, Task, keys, schema_file};
-use crate::model::{Location, Repair, Scheme, Version};
+use crate::model::{Location, Scheme, Version};
+use crate::rules::Repair;
 use crate::source::file_name;
 use crate::words::regex;
 

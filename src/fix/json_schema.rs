@@ -3,8 +3,8 @@
 use super::draft::Edit;
 use crate::model::Version;
 use crate::read::declared_id;
-use crate::read::document::Doc;
 use crate::source::{Files, file_name, folder_of, join, shared_prefix};
+use crate::syntax::document::Doc;
 
 pub struct Copy<'a> {
     pub from: &'a str,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Attempt;
 use super::draft::Edit;
 use crate::model::{Location, SourceFile};
-use crate::read::document::{self, Doc};
+use crate::syntax::document::{self, Doc};
 
 /// Calls `work` with the map that a contract's extent stands for.
 pub fn with_map<T>(extent: &Location, work: impl FnOnce(Doc<'_>) -> T) -> Attempt<T> {

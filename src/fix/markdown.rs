@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use super::draft::{Draft, Edit, apply, lines_of};
 use super::{Attempt, Task};
-use crate::model::{Contract, Location, Repair};
-use crate::read::without_remark;
+use crate::contract::Contract;
+use crate::model::Location;
+use crate::rules::Repair;
+use crate::syntax::phrases::without_remark;
 use crate::words::regex;
 
 /// A row's label in English and in Russian.

@@ -18,7 +18,8 @@ pub use draft::Written;
 use task::Task;
 
 use crate::check::Check;
-use crate::model::{Change, Finding, Repair, Report, Severity};
+use crate::model::{Change, Severity};
+use crate::rules::{Finding, Repair, Report};
 use draft::Draft;
 
 /// Past these, trying the repair would multiply the time of a failing `diff`, so it is not offered.

@@ -6,10 +6,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Draft, Edit, apply, indentation, lines_of};
 use super::{Attempt, Task};
-use crate::model::proto::{Declaration, Field, File, TypeName};
-use crate::model::{Contract, Location, Repair, SourceFile, Status, Version};
-use crate::read::protobuf::parse;
+use crate::contract::{Contract, Status};
+use crate::model::{Location, SourceFile, Version};
+use crate::rules::Repair;
 use crate::source::Files;
+use crate::syntax::protobuf::{Declaration, Field, File, TypeName, parse};
 use crate::words::regex;
 
 fn parsed(source: &Arc<SourceFile>) -> Attempt<File> {

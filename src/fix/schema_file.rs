@@ -2,8 +2,11 @@
 
 use super::draft::{Draft, Edit, apply};
 use super::{Attempt, Task, avro, json_schema, keys};
-use crate::model::{Format, Location, Payload, Repair, Version};
+use crate::contract::Format;
+use crate::model::{Location, Version};
 use crate::read::split_path;
+use crate::rules::Repair;
+use crate::schema::Payload;
 use crate::words::regex;
 
 /// The path with the version in it raised, or else with `.vN` before its extension.
@@ -51,8 +54,9 @@ impl Task<'_> {
             new_edits.retain(|mark| !overlaps(mark));
             new_edits.extend(own);
         }
-        let whole =
-            |contract: &crate::model::Contract, edits| apply(&contract.at.file, 0..contract.at.file.text.len(), edits);
+        let whole = |contract: &crate::contract::Contract, edits| {
+            apply(&contract.at.file, 0..contract.at.file.text.len(), edits)
+        };
         self.beside(draft, whole(old, old_edits)?, whole(new, new_edits)?)
     }
 

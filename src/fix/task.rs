@@ -4,7 +4,9 @@ use jiff::civil::Date;
 
 use super::draft::{Draft, Edit};
 use super::{Attempt, schema_file};
-use crate::model::{Change, Format, Repair, Status};
+use crate::contract::{Format, Status};
+use crate::model::Change;
+use crate::rules::Repair;
 use crate::source::Files;
 
 /// One repair, with what it is made from.

@@ -1,33 +1,18 @@
-//! The data that flows along the pipeline. Nothing here reads, compares or decides.
+//! Values that every layer shares: places, JSON values, versions, dates and changes.
 
-pub mod avro;
 mod change;
-mod contract;
 mod date;
-mod fields;
-mod finding;
-mod inventory;
-pub mod json;
 mod kind;
-mod lineage;
 mod location;
-pub mod proto;
 mod rule;
 mod value;
 mod version;
 
 pub use change::{Change, Level, Side, Sides, Witness};
-pub use contract::{
-    Contract, DataClass, DualPublish, Encoding, Format, MessageKind, Naming, Payload, Status, Syntax, TopicParameter,
-};
 pub use date::parse_date;
-pub use fields::FieldInfo;
-pub use finding::{EventDiff, Finding, Release, Repair, Report, Severity};
-pub use inventory::Inventory;
 pub use kind::ChangeKind;
-pub use lineage::{Arrival, History, Lineage, Major, Step};
 pub use location::{Flaw, Located, Location, Problem, Saved, SourceFile, Span};
-pub use rule::{Explanation, Rule};
+pub use rule::{Explanation, Rule, Severity};
 pub use value::{Kinds, Value};
 pub use version::{Scheme, Version};
 

@@ -2,13 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Reading;
-use super::document::Doc;
 use super::reference::Resolved;
-use super::{metadata, split_path};
-use crate::model::avro::{Field, Logical, Name, Primitive, Shape, TypeId, full_name, namespace_of};
-use crate::model::{Contract, Format, MAX_DEPTH, Naming, Payload, Problem, Syntax, Version, too_deep};
+use super::{Reading, metadata, split_path};
+use crate::contract::{Contract, Format, Naming, Syntax};
+use crate::model::{MAX_DEPTH, Problem, Version, too_deep};
+use crate::schema::Payload;
+use crate::schema::avro::{Field, Logical, Name, Primitive, Shape, TypeId, full_name, namespace_of};
 use crate::source::shared_prefix;
+use crate::syntax::document::Doc;
 
 static SYNTAX: Syntax = Syntax {
     format: Format::Avro,
@@ -58,7 +59,7 @@ impl<'a> Reading<'a> {
         if !self.selection.holds_events(&root.file.path) {
             return Ok(());
         }
-        let branches = self.inventory.avro.branches(id);
+        let branches = self.inventory.types.avro.branches(id);
         let listed: Vec<_> = root.items().zip(branches).filter(|(doc, _)| doc.get("name").is_some()).collect();
         for (doc, id) in if listed.is_empty() { vec![(root, id)] } else { listed } {
             let contract = self.avro_contract(doc, id)?;
@@ -69,7 +70,7 @@ impl<'a> Reading<'a> {
 
     fn avro_contract(&self, doc: Doc<'a>, id: TypeId) -> Result<Contract, Problem> {
         let (path_name, path_version) = split_path(&doc.file.path);
-        let mut contract = match (&self.inventory.avro[id].name, doc.get("name")) {
+        let mut contract = match (&self.inventory.types.avro[id].name, doc.get("name")) {
             (Some(name), Some(written)) => {
                 let place = doc.get("namespace").filter(|_| written.text() != Some(&name.full)).unwrap_or(written);
                 let mut contract = Contract::new(&name.full, place.at(), doc.at(), &SYNTAX);
@@ -115,7 +116,7 @@ impl<'a> Reading<'a> {
         if doc.get("$ref").is_some() {
             return match self.dereference(doc)? {
                 Resolved::Node(target) => self.avro_document(target.doc, scope.depth),
-                Resolved::External(url) => Ok(self.inventory.avro.add(Shape::Unresolved(url), doc.at())),
+                Resolved::External(url) => Ok(self.inventory.types.avro.add(Shape::Unresolved(url), doc.at())),
             };
         }
         if doc.is_list() {
@@ -124,7 +125,7 @@ impl<'a> Reading<'a> {
                 false => self.avro_type(branch, scope),
             });
             let union = Shape::Union(branches.collect::<Result<_, _>>()?);
-            return Ok(self.inventory.avro.add(union, doc.key_at()));
+            return Ok(self.inventory.types.avro.add(union, doc.key_at()));
         }
         let kind = if doc.is_map() { needed(doc, "type")? } else { doc };
         let Some(written) = kind.text().or(kind.is_null().then_some("null")) else {
@@ -137,11 +138,11 @@ impl<'a> Reading<'a> {
             ("map", _) => Shape::Map(self.avro_type(needed(doc, "values")?, scope)?),
             _ => Shape::Unresolved(full_name(written, scope.namespace)),
         };
-        let id = self.inventory.avro.add(shape, kind.at());
-        if let Shape::Unresolved(full) = &self.inventory.avro[id].shape {
+        let id = self.inventory.types.avro.add(shape, kind.at());
+        if let Shape::Unresolved(full) = &self.inventory.types.avro[id].shape {
             self.avro.uses.push(Use { id, schema: scope.schema, written: written.to_owned(), full: full.clone() });
         }
-        self.inventory.avro[id].logical = logical(doc)?;
+        self.inventory.types.avro[id].logical = logical(doc)?;
         Ok(id)
     }
 
@@ -161,9 +162,9 @@ impl<'a> Reading<'a> {
             }
             _ => Shape::Record(self.avro_fields(needed(doc, "fields")?, Scope { namespace, ..scope })?),
         };
-        let id = self.inventory.avro.add(shape, name.at);
+        let id = self.inventory.types.avro.add(shape, name.at);
         self.avro.definitions.entry(full.clone()).or_default().push((scope.schema, id));
-        let added = &mut self.inventory.avro[id];
+        let added = &mut self.inventory.types.avro[id];
         added.name = Some(Name { full, aliases: texts(doc, "aliases") });
         added.logical = logical(doc)?;
         doc.text_of("doc").unwrap_or_default().clone_into(&mut added.doc);
@@ -182,7 +183,8 @@ impl<'a> Reading<'a> {
             }
             let type_id = self.avro_type(needed(doc, "type")?, scope)?;
             // A decoder cannot fill in a default of another type, so that is as good as none.
-            let default = doc.get("default").map(Doc::value).filter(|value| self.inventory.avro.admits(type_id, value));
+            let default =
+                doc.get("default").map(Doc::value).filter(|value| self.inventory.types.avro.admits(type_id, value));
             Ok(Field {
                 name: name.value,
                 aliases: texts(doc, "aliases"),
@@ -199,7 +201,7 @@ impl<'a> Reading<'a> {
     /// A name means the definition in the same schema, else the one in the nearest file. A full name that no file
     /// defines may live in a registry; a short one is a mistake.
     pub(super) fn link_avro(&mut self) {
-        let types = &mut self.inventory.avro;
+        let types = &mut self.inventory.types.avro;
         for used in std::mem::take(&mut self.avro.uses) {
             let definitions = self.avro.definitions.get(&used.full).or(self.avro.definitions.get(&used.written));
             let nearness = |(schema, id): &&(usize, TypeId)| {

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::document::Doc;
 use super::{Reading, metadata};
-use crate::model::{Contract, Format, MessageKind, Problem, Status, Syntax, Version};
+use crate::contract::{Contract, Format, MessageKind, Status, Syntax};
+use crate::model::{Problem, Version};
+use crate::syntax::document::Doc;
 use crate::words::regex;
 
 static SYNTAX: Syntax = Syntax {

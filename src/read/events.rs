@@ -5,7 +5,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Reading, key};
-use crate::model::{Contract, Inventory, Naming, Payload, Problem};
+use crate::contract::{Contract, Naming};
+use crate::events::Inventory;
+use crate::model::Problem;
+use crate::schema::Payload;
 
 impl Reading<'_> {
     /// Every schema ends up in some event: as one, or as a type that one reaches.
@@ -69,7 +72,7 @@ impl Reading<'_> {
         spread(&self.inventory, contracts.flat_map(Contract::schemas), &mut all);
         let mut users = FxHashMap::<Payload, Vec<Payload>>::default();
         for user in all {
-            self.inventory.parts(user).into_iter().for_each(|part| users.entry(part).or_default().push(user));
+            self.inventory.types.parts(user).into_iter().for_each(|part| users.entry(part).or_default().push(user));
         }
         let mut waiting: Vec<Payload> = spoiled.keys().copied().collect();
         while let Some(part) = waiting.pop() {
@@ -95,7 +98,7 @@ fn spread(inventory: &Inventory, from: impl Iterator<Item = Payload>, reached: &
     let mut waiting: Vec<Payload> = from.collect();
     while let Some(payload) = waiting.pop() {
         if reached.insert(payload) {
-            waiting.extend(inventory.parts(payload));
+            waiting.extend(inventory.types.parts(payload));
         }
     }
 }

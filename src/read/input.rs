@@ -2,15 +2,17 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::document::{self, Doc, Node};
-use super::{protobuf, recognise};
-use crate::model::{Flaw, Format, Problem, SourceFile, proto};
+use super::recognise;
+use crate::contract::Format;
+use crate::model::{Flaw, Problem, SourceFile};
+use crate::syntax::document::{self, Doc, Node};
+use crate::syntax::protobuf;
 
 pub struct Input {
     pub file: Arc<SourceFile>,
     format: OnceLock<Option<Format>>,
     documents: OnceLock<Result<Vec<Node>, Problem>>,
-    protobuf: OnceLock<Result<Arc<proto::File>, Problem>>,
+    protobuf: OnceLock<Result<Arc<protobuf::File>, Problem>>,
 }
 
 impl Input {
@@ -37,7 +39,7 @@ impl Input {
         Ok(roots.iter().map(|root| Doc::new(&self.file, root)).collect())
     }
 
-    pub fn protobuf(&self) -> Result<Arc<proto::File>, Problem> {
+    pub fn protobuf(&self) -> Result<Arc<protobuf::File>, Problem> {
         let parse = || match self.file.flaw {
             // protoc allows any bytes in comments.
             None | Some(Flaw::NotUnicode) => protobuf::parse(&self.file).map(Arc::new),

@@ -1,7 +1,8 @@
 //! The partition key is the fields that its text names, whatever else the text says about them.
 
-use super::metadata::without_remarks;
-use crate::model::{Contract, Inventory};
+use crate::contract::Contract;
+use crate::events::Inventory;
+use crate::syntax::phrases::without_remarks;
 use crate::words::regex;
 
 /// Reduces `3 partitions, key = OrderId (keeps the order)` to `OrderId`.
@@ -10,7 +11,7 @@ pub fn settle(contract: &mut Contract, inventory: &Inventory) {
     let payload = contract.payload;
     let starts_with_field = |text: &str| {
         let first = regex!(r"\w+").find(text).map_or("", |word| word.as_str());
-        payload.is_some_and(|payload| inventory.has_field(payload, first))
+        payload.is_some_and(|payload| inventory.types.has_field(payload, first))
     };
     let list = regex!(r"^\W*[\w.-]+(?:(?:\s*[,+/:|]\s*|\s+(?:and|и)\s+)[\w.-]+)*");
     let noise = regex!(r"(?i)\b[0-9]+\s*(partitions?|партици\w+)|^\s*[0-9]+\b|\bключ\b|\bkey\s*[=:]");

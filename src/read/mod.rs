@@ -3,7 +3,7 @@
 mod asyncapi;
 mod avro;
 mod catalog;
-pub mod document;
+
 mod eventcatalog;
 mod events;
 mod input;
@@ -13,7 +13,7 @@ mod markdown;
 mod metadata;
 mod path;
 mod payload;
-pub mod protobuf;
+mod protobuf;
 mod recognise;
 mod reference;
 mod table;
@@ -24,15 +24,19 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use markdown::Vocabulary;
-pub use metadata::without_remark;
 pub use path::split_path;
+
 pub use recognise::Recogniser;
 pub use reference::declared_id;
 
 use crate::config::Selection;
-use crate::model::json::SchemaId;
-use crate::model::{Contract, Format, Inventory, Payload, Problem, SourceFile};
+use crate::contract::{Contract, Format};
+use crate::events::Inventory;
+use crate::model::{Problem, SourceFile};
+use crate::schema::Payload;
+use crate::schema::json::SchemaId;
 use crate::source::Files;
+use crate::syntax::file_type;
 use input::Input;
 
 /// Reads any number of sides. A file that they share is parsed once.
@@ -106,7 +110,7 @@ impl Reader {
     /// Why a YAML or JSON file that no longer looks like a contract cannot be parsed, if it cannot.
     pub fn syntax_error(&self, file: &Arc<SourceFile>) -> Option<Problem> {
         let problem = || self.input(file).documents().err();
-        file.flaw.map(|flaw| file.start().problem(flaw)).or_else(|| recognise::is_data(&file.path).then(problem)?)
+        file.flaw.map(|flaw| file.start().problem(flaw)).or_else(|| file_type::is_data(&file.path).then(problem)?)
     }
 
     fn input(&self, file: &Arc<SourceFile>) -> &Input {
@@ -122,7 +126,7 @@ impl<'a> Reading<'a> {
     fn read(&mut self, input: &'a Input) -> Result<(), Problem> {
         let named = matches!(self.selection, Selection::File(path) if *path == input.file.path);
         let format =
-            input.format().or((named && !recognise::is_markdown(&input.file.path)).then_some(Format::JsonSchema));
+            input.format().or((named && !file_type::is_markdown(&input.file.path)).then_some(Format::JsonSchema));
         match format {
             // Other files may use its named types, even if it holds no events.
             Some(Format::Avro) => self.read_avro(input.documents()?[0]),

@@ -1,7 +1,7 @@
 //! The name and the version that a schema's path gives it.
 
-use super::recognise::without_extension;
 use crate::model::Version;
+use crate::syntax::file_type::without_extension;
 use crate::words::regex;
 
 /// Splits `schemas/order/v2.json` into the parts that are no version, and the last version.

@@ -1,12 +1,14 @@
 //! A payload that a document gives as the path of a schema file, in any encoding.
 
 use super::Reading;
-use super::document::Doc;
 use super::recognise::holds_schema;
 use super::reference::{Resolved, Scoped, follow_pointer, why_not_found};
-use crate::model::json::Assertion;
-use crate::model::{Format, Payload, Problem};
+use crate::contract::Format;
+use crate::model::Problem;
+use crate::schema::Payload;
+use crate::schema::json::Assertion;
 use crate::source::{Lookup, folder_of};
+use crate::syntax::document::Doc;
 
 impl<'a> Reading<'a> {
     /// The path is taken from the document's folder, else from the root. `event` picks a protobuf message.
@@ -57,6 +59,6 @@ impl<'a> Reading<'a> {
     }
 
     pub(super) fn external(&mut self, name: String, doc: Doc<'a>) -> Payload {
-        Payload::Json(self.inventory.json.leaf(Assertion::External(name), "$ref", doc.at()))
+        Payload::Json(self.inventory.types.json.leaf(Assertion::External(name), "$ref", doc.at()))
     }
 }

@@ -1,49 +1,18 @@
 //! Telling contracts from other files without parsing them, so that it also works on broken and huge ones.
 
-use super::document::{front_matter, top_level_keys};
 use super::{Vocabulary, eventcatalog, json_schema};
 use crate::config;
-use crate::model::{Flaw, Format, SourceFile};
+use crate::contract::Format;
+use crate::model::{Flaw, SourceFile};
 use crate::source::{Interest, file_name};
+use crate::syntax::document::{front_matter, top_level_keys};
+use crate::syntax::file_type::{extension, is_data, is_markdown, is_protobuf};
 use crate::words::{regex, same_word};
-
-const DATA_EXTENSIONS: [&str; 8] = ["json", "yaml", "yml", "avsc", "avro", "jsonc", "schema", "jsonschema"];
 
 /// The longest file that can be a schema without a keyword: `{}`, `true`, `false`.
 const LONGEST_BARE_SCHEMA: usize = 8;
 /// The longest file that counts as a part of an AsyncAPI document for having a title or a summary.
 const LONGEST_WORDS_ALONE: usize = 4096;
-
-/// In lower case. The `0` of `1.0.0` and the `v1` of `order.v1` are none.
-pub fn extension(path: &str) -> Option<String> {
-    let (_, extension) = file_name(path).rsplit_once('.')?;
-    let version = extension.trim_start_matches('v').bytes().all(|byte| byte.is_ascii_digit());
-    (!version).then(|| extension.to_ascii_lowercase())
-}
-
-/// In a folder of schemas, the `created` of `order.created` may be no extension either.
-pub fn is_data(path: &str) -> bool {
-    let among_schemas = || {
-        regex!("(?i-u)(^|/)(json-?)?schemas?/").is_match(path)
-            && !regex!(r"(?i)\.(proto|mdx?|markdown)$|\.(json|ya?ml|avsc)\.[^/]*$").is_match(path)
-    };
-    extension(path).is_none_or(|extension| DATA_EXTENSIONS.contains(&extension.as_str())) || among_schemas()
-}
-
-/// The path without an extension that is known.
-pub fn without_extension(path: &str) -> &str {
-    let known =
-        extension(path).filter(|own| DATA_EXTENSIONS.contains(&own.as_str()) || is_markdown(path) || is_protobuf(path));
-    known.map_or(path, |extension| &path[..path.len() - extension.len() - 1])
-}
-
-pub fn is_markdown(path: &str) -> bool {
-    matches!(extension(path).as_deref(), Some("md" | "mdx" | "markdown"))
-}
-
-pub fn is_protobuf(path: &str) -> bool {
-    extension(path).as_deref() == Some("proto")
-}
 
 pub fn is_buf_config(path: &str) -> bool {
     matches!(file_name(path), "buf.yaml" | "buf.work.yaml")

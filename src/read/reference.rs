@@ -3,10 +3,11 @@
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
-use super::document::Doc;
 use super::{Reading, recognise};
 use crate::model::{MAX_DEPTH, Problem, SourceFile};
 use crate::source::{Lookup, folder_of, join, shared_prefix};
+use crate::syntax::document::Doc;
+use crate::syntax::file_type;
 
 /// A node, and the schema resource around it, against which its own references resolve.
 #[derive(Clone, Copy)]
@@ -148,7 +149,7 @@ impl<'a> Reading<'a> {
         let (reader, files) = (self.reader, self.files);
         let ids = self.references.ids.get_or_insert_with(|| {
             let mut ids = FxHashMap::<_, Vec<_>>::default();
-            let inputs = files.iter().filter(|file| recognise::is_data(&file.path)).map(|file| reader.input(file));
+            let inputs = files.iter().filter(|file| file_type::is_data(&file.path)).map(|file| reader.input(file));
             let schemas = inputs.filter(|input| input.format().is_some() || input.file.text.contains("$id"));
             for root in schemas.flat_map(|input| input.documents().unwrap_or_default()) {
                 if let Some(id) = declared_id(root) {

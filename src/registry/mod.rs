@@ -10,7 +10,9 @@ use jiff::civil::Date;
 pub use html::html;
 pub use markdown::{is_current, markdown};
 
-use crate::model::{Arrival, Contract, FieldInfo, History, Inventory, Major};
+use crate::contract::Contract;
+use crate::events::{Arrival, History, Inventory, Major};
+use crate::schema::FieldInfo;
 
 /// A larger payload is listed in part.
 const MOST_FIELDS: usize = 200;
@@ -47,7 +49,7 @@ pub fn events<'a>(inventory: &'a Inventory, history: &'a History) -> Vec<Event<'
         let entry = |contract: &&'a std::sync::Arc<Contract>| {
             let seen = std::cell::Cell::new(0_usize);
             let has_room = |_: &str| seen.replace(seen.get() + 1) < MOST_FIELDS;
-            let fields = contract.payload.map(|payload| inventory.fields(payload, has_room)).unwrap_or_default();
+            let fields = contract.payload.map(|payload| inventory.types.fields(payload, has_room)).unwrap_or_default();
             let unlisted_fields = seen.get().saturating_sub(MOST_FIELDS);
             Entry { contract, fields: in_reading_order(fields), unlisted_fields }
         };

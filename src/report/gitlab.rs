@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::{escape, outline};
-use crate::model::{Finding, Report, Severity};
+use crate::model::Severity;
+use crate::rules::{Finding, Report};
 use crate::words::shorten;
 
 pub fn render(report: &Report) -> String {

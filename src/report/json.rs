@@ -4,7 +4,8 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::{escape, outline};
-use crate::model::{self, Level, Location, Release, Severity, Side};
+use crate::model::{self, Level, Location, Severity, Side};
+use crate::rules::{self, Release};
 
 #[derive(Serialize)]
 struct Report<'r> {
@@ -87,7 +88,7 @@ fn place(at: Option<&Location>) -> Place {
     Place { file: at.map(|at| at.file.shown_path()), line: at.map(Location::line) }
 }
 
-pub fn render(report: &model::Report) -> String {
+pub fn render(report: &rules::Report) -> String {
     escape::json(&Report {
         format_version: 1,
         ok: report.ok(),
@@ -103,7 +104,7 @@ pub fn render(report: &model::Report) -> String {
     })
 }
 
-fn event(diff: &model::EventDiff) -> Event<'_> {
+fn event(diff: &rules::EventDiff) -> Event<'_> {
     let mut changes: Vec<Change<'_>> = diff.changes.iter().map(change).collect();
     // `witness` has room for one side, so it takes one that no other change shows.
     let shown =
@@ -144,7 +145,7 @@ fn change(change: &model::Change) -> Change<'_> {
     }
 }
 
-fn finding(finding: &model::Finding) -> Finding<'_> {
+fn finding(finding: &rules::Finding) -> Finding<'_> {
     Finding {
         rule: finding.rule.id(),
         severity: finding.severity,

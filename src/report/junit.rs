@@ -4,7 +4,8 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use rustc_hash::FxHashMap;
 
 use super::{escape, outline};
-use crate::model::{Report, Severity};
+use crate::model::Severity;
+use crate::rules::Report;
 
 pub fn render(report: &Report) -> String {
     let mut suite = TestSuite::new("evcompat");

@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::escape;
-use crate::model::{Contract, Inventory};
+use crate::contract::Contract;
+use crate::events::Inventory;
 use crate::words::count;
 
 fn contracts(inventory: &Inventory) -> impl Iterator<Item = &Contract> {

@@ -6,7 +6,8 @@ use similar::TextDiff;
 
 use super::escape::{cell, code, fenced, markdown};
 use super::outline::{self, Group};
-use crate::model::{EventDiff, Level, Location, Report, Severity};
+use crate::model::{Level, Location, Severity};
+use crate::rules::{EventDiff, Report};
 use crate::words::{count, shorten, some_of};
 
 /// Bytes for the table, the findings and the other changes. Together they fit a GitHub comment's 65,536 characters.

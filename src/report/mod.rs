@@ -14,7 +14,7 @@ mod text;
 
 use clap::ValueEnum;
 
-use crate::model::Report;
+use crate::rules::Report;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {

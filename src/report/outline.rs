@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::escape;
-use crate::model::{Change, EventDiff, Finding, Level, Location, Report, Severity, Side, Witness};
+use crate::model::{Change, Level, Location, Severity, Side, Witness};
+use crate::rules::{EventDiff, Finding, Report};
 use crate::words::{count, shorten, some_of};
 
 /// Findings that have one cause, such as a break in a type that several events share.

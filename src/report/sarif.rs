@@ -6,7 +6,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{escape, outline};
-use crate::model::{Finding, Report, Rule, Severity};
+use crate::model::{Rule, Severity};
+use crate::rules::{Finding, Report};
 use crate::words::shorten;
 
 /// Code scanning keeps this many results of one run, and the file stays well below its 10 MB.

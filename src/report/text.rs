@@ -4,7 +4,8 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::escape::line;
 use super::outline;
-use crate::model::{ChangeKind, EventDiff, Location, Report, Severity};
+use crate::model::{ChangeKind, Location, Severity};
+use crate::rules::{EventDiff, Report};
 use crate::words::{shorten, some_of};
 
 /// Further changes of one finding get a line each.

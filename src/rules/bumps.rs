@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::{Rules, how_to_exclude, phrase};
-use crate::model::{
-    Change, ChangeKind, Contract, Finding, Level, Lineage, Repair, Rule, Scheme, Side, Sides, Step, Version,
-};
+use crate::contract::Contract;
+use crate::events::{Lineage, Step};
+use crate::model::{Change, ChangeKind, Level, Rule, Scheme, Side, Sides, Version};
+use crate::rules::{Finding, Repair};
 use crate::words::some_of;
 
 /// Whether `new` may differ from `old` by this much.
@@ -34,7 +35,7 @@ pub fn impact(old: &Contract, version: &Version, breaks: Sides) -> Option<String
 
 /// The name that the next major goes by, if a name or topic carries the version.
 fn next_name(contract: &Contract, next: &Version) -> String {
-    let names = [&contract.written_name].into_iter().filter(|_| contract.naming == crate::model::Naming::Declared);
+    let names = [&contract.written_name].into_iter().filter(|_| contract.naming == crate::contract::Naming::Declared);
     let mut names = names.chain(contract.topics.iter().map(|topic| &topic.value));
     let renamed =
         names.find_map(|name| Some(contract.version.replace_in(name, next)).filter(|renamed| renamed != name));

@@ -1,7 +1,9 @@
 //! Copies of one version that do not agree.
 
 use super::Rules;
-use crate::model::{Finding, Lineage, Rule, Step};
+use crate::events::{Lineage, Step};
+use crate::model::Rule;
+use crate::rules::Finding;
 use crate::words::some_of;
 
 impl Rules<'_> {

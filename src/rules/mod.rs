@@ -2,6 +2,7 @@
 
 mod bumps;
 mod copies;
+mod finding;
 mod naming;
 mod payload;
 pub mod release;
@@ -10,15 +11,17 @@ mod standards;
 mod sunsets;
 pub mod waivers;
 
+pub use finding::{EventDiff, Finding, Release, Repair, Report};
 use std::sync::Arc;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
 
 use crate::config::{Config, Drafts, Flags, Policy};
-use crate::model::{
-    Change, ChangeKind, Contract, EventDiff, Finding, Inventory, Lineage, Naming, Severity, Step, Version,
-};
+use crate::model::{Change, ChangeKind, Severity, Version};
+
+use crate::contract::{Contract, Naming};
+use crate::events::{Inventory, Lineage, Step};
 
 /// Everything that a rule may depend on besides the contracts.
 #[derive(Clone, Copy)]

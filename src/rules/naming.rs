@@ -1,7 +1,9 @@
 //! The standard for names and topics.
 
 use crate::config::{Case, Naming};
-use crate::model::{Contract, Finding, MessageKind, Rule, Version};
+use crate::contract::{Contract, MessageKind};
+use crate::model::{Rule, Version};
+use crate::rules::Finding;
 use crate::words::{did_you_mean, regex, some_of};
 
 /// Past tenses and participles that do not end in `ed`.

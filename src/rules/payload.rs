@@ -3,8 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::Rules;
-use crate::compare::why_rejected;
-use crate::model::{Contract, DataClass, FieldInfo, Finding, Inventory, Lineage, Payload, Rule};
+use crate::contract::{Contract, DataClass};
+use crate::events::{Inventory, Lineage};
+use crate::model::Rule;
+use crate::rules::Finding;
+use crate::schema::json::why_rejected;
+use crate::schema::{FieldInfo, Payload};
 use crate::words::{fold, regex, same_word};
 
 fn fields(inventory: &Inventory, contract: &Contract, wanted: impl Fn(&str) -> bool) -> Vec<FieldInfo> {
@@ -12,7 +16,7 @@ fn fields(inventory: &Inventory, contract: &Contract, wanted: impl Fn(&str) -> b
         .payload
         .into_iter()
         .chain(contract.headers)
-        .flat_map(|payload| inventory.fields(payload, &wanted))
+        .flat_map(|payload| inventory.types.fields(payload, &wanted))
         .collect()
 }
 
@@ -98,7 +102,7 @@ impl Rules<'_> {
         let invalid = contract
             .examples
             .iter()
-            .filter_map(|example| Some((example, why_rejected(&inventory.json, schema, &example.value)?)));
+            .filter_map(|example| Some((example, why_rejected(&inventory.types.json, schema, &example.value)?)));
         let finding = |(example, why): (&crate::model::Located<_>, String)| {
             let message = format!("an example of {} does not fit its payload: {why}", contract.name);
             Finding::new(Rule::ExampleInvalid, message, "correct the example or the schema").at(&example.at).about(why)

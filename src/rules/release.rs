@@ -3,7 +3,8 @@
 use semver::Version;
 
 use super::Rules;
-use crate::model::{EventDiff, Finding, Level, Release, Report, Rule};
+use crate::model::{Level, Rule};
+use crate::rules::{EventDiff, Finding, Release, Report};
 use crate::words::some_of;
 
 /// The version that a tag names. Without a prefix, a `v` is optional.

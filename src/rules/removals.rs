@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use super::bumps::impact;
 use super::{Rules, Verdicts, how_to_exclude, phrase};
-use crate::model::{Change, ChangeKind, Contract, EventDiff, Finding, Level, Lineage, Major, Repair, Rule, Sides};
+use crate::contract::Contract;
+use crate::events::{Lineage, Major};
+use crate::model::{Change, ChangeKind, Level, Rule, Sides};
+use crate::rules::{EventDiff, Finding, Repair};
 use crate::words::{same_word, some_of};
 
 impl Rules<'_> {

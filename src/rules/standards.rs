@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use super::{Rules, naming, phrase};
 use crate::config::{Metadata, Versioning};
-use crate::model::{ChangeKind, Contract, EventDiff, Finding, Inventory, Lineage, Rule, Scheme, Version};
+use crate::contract::Contract;
+use crate::events::{Inventory, Lineage};
+use crate::model::{ChangeKind, Rule, Scheme, Version};
+use crate::rules::{EventDiff, Finding};
 use crate::words::{same_word, some_of};
 
 impl Rules<'_> {
@@ -120,7 +123,8 @@ impl Rules<'_> {
                 vec![Finding::new(Rule::EnvelopeIncomplete, format!("no contract defines the envelope {name}"), help)]
             }
             Some(contract) => {
-                let fields = contract.payload.map(|payload| inventory.fields(payload, |_| true)).unwrap_or_default();
+                let fields =
+                    contract.payload.map(|payload| inventory.types.fields(payload, |_| true)).unwrap_or_default();
                 let missing =
                     envelope.fields.iter().filter(|wanted| !fields.iter().any(|field| same_word(&field.path, wanted)));
                 let help = format!("add it; the standard lists {}", some_of(&envelope.fields, 20));

@@ -6,7 +6,10 @@ use jiff::ToSpan;
 
 use super::bumps::impact;
 use super::{Rules, phrase};
-use crate::model::{Contract, Finding, Lineage, Major, Rule, Sides};
+use crate::contract::Contract;
+use crate::events::{Lineage, Major};
+use crate::model::{Rule, Sides};
+use crate::rules::Finding;
 use crate::words::count;
 
 impl Rules<'_> {

@@ -6,7 +6,8 @@ use toml::Spanned;
 
 use super::{Rules, bumps};
 use crate::config::Waiver;
-use crate::model::{Change, Finding, Rule, Severity, SourceFile};
+use crate::model::{Change, Rule, Severity, SourceFile};
+use crate::rules::Finding;
 use crate::words::did_you_mean;
 
 /// How many findings' events a misspelt waiver is held against.

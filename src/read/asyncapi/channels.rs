@@ -5,10 +5,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::operations::Sends;
-use crate::model::{Located, Location, Problem, TopicParameter};
-use crate::read::document::Doc;
+use crate::contract::TopicParameter;
+use crate::model::{Located, Location, Problem};
 use crate::read::{Reading, split_path};
 use crate::source::file_name;
+use crate::syntax::document::Doc;
 use crate::words::{parameters, regex, without_parameters};
 
 /// A message where a channel, or the list of components, has it.

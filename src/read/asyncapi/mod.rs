@@ -7,11 +7,13 @@ mod schemas;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::document::Doc;
 use super::reference::Resolved;
 use super::{Reading, metadata, split_path};
-use crate::model::json::Assertion;
-use crate::model::{Contract, Format, Naming, Payload, Problem, Syntax, Version};
+use crate::contract::{Contract, Format, Naming, Syntax};
+use crate::model::{Problem, Version};
+use crate::schema::Payload;
+use crate::schema::json::Assertion;
+use crate::syntax::document::Doc;
 use crate::words::regex;
 use channels::Use;
 
@@ -70,7 +72,7 @@ impl<'a> Reading<'a> {
     fn add_variant(&mut self, event: &mut Contract, variant: &Contract) -> bool {
         let mut either = |a: Option<Payload>, b: Option<Payload>| {
             let variants = vec![a?.json()?, b?.json()?];
-            Some(Payload::Json(self.inventory.json.add(Assertion::AnyOf, variants, "oneOf", variant.at.clone())))
+            Some(Payload::Json(self.inventory.types.json.add(Assertion::AnyOf, variants, "oneOf", variant.at.clone())))
         };
         let Some(payload) = either(event.payload, variant.payload) else { return false };
         event.payload = Some(payload);

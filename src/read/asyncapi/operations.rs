@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::model::Location;
 use crate::read::Reading;
-use crate::read::document::Doc;
+use crate::syntax::document::Doc;
 
 /// Where an operation sends, by channel and message. Without a message, it sends all of the channel's.
 #[derive(Default)]

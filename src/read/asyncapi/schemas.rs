@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::model::json::{Assertion, SchemaId};
-use crate::model::{Kinds, Payload, Problem, SourceFile};
-use crate::read::document::Doc;
+use crate::model::{Kinds, Problem, SourceFile};
+use crate::read::Reading;
 use crate::read::reference::Scoped;
-use crate::read::{Reading, protobuf, recognise};
+use crate::schema::Payload;
+use crate::schema::json::{Assertion, SchemaId};
+use crate::syntax::document::Doc;
+use crate::syntax::{file_type, protobuf};
 
 impl<'a> Reading<'a> {
     /// Where several layers say the same thing of one header, the first holds.
@@ -20,7 +22,7 @@ impl<'a> Reading<'a> {
             return Ok(stated.first().copied());
         }
 
-        let schemas = &mut self.inventory.json;
+        let schemas = &mut self.inventory.types.json;
         let (mut parts, mut headers) = (Vec::new(), BTreeMap::<String, (SchemaId, Vec<SchemaId>)>::new());
         for id in roots.iter().flat_map(|root| schemas.flatten(&[*root])) {
             match &schemas[id].assertion {
@@ -59,7 +61,7 @@ impl<'a> Reading<'a> {
     pub(super) fn asyncapi_schema(&mut self, doc: Doc<'a>, format: &str, event: &str) -> Result<Payload, Problem> {
         let in_other_language = |reference: &Doc<'_>| {
             let path = reference.text().and_then(|text| text.split('#').next()).unwrap_or_default();
-            matches!(recognise::extension(path).as_deref(), Some("proto" | "avsc")) && !path.contains("://")
+            matches!(file_type::extension(path).as_deref(), Some("proto" | "avsc")) && !path.contains("://")
         };
         if let Some(reference) = doc.get("$ref").filter(in_other_language) {
             return self.payload_file(reference, event);
@@ -87,7 +89,7 @@ impl<'a> Reading<'a> {
             Ok(Payload::Json(self.json_schema(Scoped::new(doc))))
         } else {
             let opaque = Assertion::Opaque { text: target.value().to_string(), closes: false };
-            Ok(Payload::Json(self.inventory.json.leaf(opaque, "payload", doc.key_at())))
+            Ok(Payload::Json(self.inventory.types.json.leaf(opaque, "payload", doc.key_at())))
         }
     }
 }

@@ -1,12 +1,13 @@
 //! A catalog entry's payload, in each shape that it can have.
 
-use crate::model::json::{Assertion, SchemaId};
-use crate::model::{Kinds, Payload, Problem};
-use crate::read::document::Doc;
-use crate::read::metadata::{qualified_requirement, yes_or_no};
+use crate::model::{Kinds, Problem};
 use crate::read::reference::Scoped;
 use crate::read::table::{Builder, Row, TypeName};
 use crate::read::{Reading, json_schema};
+use crate::schema::Payload;
+use crate::schema::json::{Assertion, SchemaId};
+use crate::syntax::document::Doc;
+use crate::syntax::phrases::{qualified_requirement, yes_or_no};
 use crate::words::fold;
 
 /// Keys that describe a field. A map with any other key is a nested object.
@@ -95,7 +96,7 @@ impl<'a> Reading<'a> {
         };
         let types: Vec<_> = sections
             .flat_map(named)
-            .map(|(name, doc)| (name, doc, self.inventory.json.all(Vec::new(), doc.key_at())))
+            .map(|(name, doc)| (name, doc, self.inventory.types.json.all(Vec::new(), doc.key_at())))
             .collect();
         self.catalog_types = types.iter().map(|(name, _, id)| (name.to_lowercase(), *id)).collect();
         for (_, doc, id) in types {
@@ -103,7 +104,7 @@ impl<'a> Reading<'a> {
             let row = Row::new("", doc.key_at());
             let row = if described { self.described_row(row, doc) } else { self.row(row, doc) };
             match row.and_then(|row| self.builder().value(row)) {
-                Ok(value) => self.inventory.json[id].parts = vec![value],
+                Ok(value) => self.inventory.types.json[id].parts = vec![value],
                 Err(problem) => drop(self.broken.insert(Payload::Json(id), problem)),
             }
         }
@@ -136,7 +137,7 @@ impl<'a> Reading<'a> {
     }
 
     fn builder(&mut self) -> Builder<'_> {
-        Builder { schemas: &mut self.inventory.json, defined: &self.catalog_types }
+        Builder { schemas: &mut self.inventory.types.json, defined: &self.catalog_types }
     }
 
     /// A list of fields, or a map of field to type. `owner` may list the required ones.
@@ -191,12 +192,17 @@ impl<'a> Reading<'a> {
     }
 
     fn one_of(&mut self, values: Doc<'a>) -> SchemaId {
-        self.inventory.json.leaf(Assertion::Enum(values.items().map(Doc::value).collect()), "enum", values.at())
+        self.inventory.types.json.leaf(Assertion::Enum(values.items().map(Doc::value).collect()), "enum", values.at())
     }
 
     fn items(&mut self, item: Doc<'a>) -> Result<SchemaId, Problem> {
         let value = self.field_type(item)?;
-        Ok(self.inventory.json.add(Assertion::Items { from: 0, onward: true }, vec![value], "items", item.key_at()))
+        Ok(self.inventory.types.json.add(
+            Assertion::Items { from: 0, onward: true },
+            vec![value],
+            "items",
+            item.key_at(),
+        ))
     }
 
     fn described_row(&mut self, mut row: Row, doc: Doc<'a>) -> Result<Row, Problem> {

@@ -2,10 +2,11 @@
 
 mod fields;
 
-use super::document::Doc;
 use super::reference::Resolved;
 use super::{Reading, metadata};
-use crate::model::{Contract, Format, MessageKind, Problem, Syntax};
+use crate::contract::{Contract, Format, MessageKind, Syntax};
+use crate::model::Problem;
+use crate::syntax::document::Doc;
 use crate::words::same_word;
 pub use fields::is_field_map;
 

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::json::{Assertion, SchemaId};
-use crate::model::{Kinds, Payload, Problem};
+use crate::model::{Kinds, Problem};
 use crate::read::Reading;
-use crate::read::document::Doc;
 use crate::read::reference::Scoped;
+use crate::schema::Payload;
+use crate::schema::json::{Assertion, SchemaId};
+use crate::syntax::document::Doc;
 
 #[derive(Default)]
 pub struct Compilation<'a> {
@@ -39,7 +40,7 @@ impl<'a> Reading<'a> {
 
     pub(super) fn subschema(&mut self, schema: Scoped<'a>) -> SchemaId {
         *self.json.compiled.entry(schema.doc.identity()).or_insert_with(|| {
-            let id = self.inventory.json.all(Vec::new(), schema.doc.key_at());
+            let id = self.inventory.types.json.all(Vec::new(), schema.doc.key_at());
             self.json.waiting.push((id, schema));
             id
         })
@@ -64,14 +65,14 @@ impl<'a> Reading<'a> {
         let doc = schema.doc;
         match doc.boolean() {
             Some(true) => {}
-            Some(false) => self.inventory.json[id].assertion = Assertion::Type(Kinds::NONE),
+            Some(false) => self.inventory.types.json[id].assertion = Assertion::Type(Kinds::NONE),
             None if self.json.field_maps.contains(&doc.identity()) => {
-                self.inventory.json[id].parts = vec![self.field_type(doc)?]
+                self.inventory.types.json[id].parts = vec![self.field_type(doc)?]
             }
             None if doc.is_map() => {
                 let parts = self.keywords(schema, false)?;
                 let words = ["description", "title", "$comment", "default", "examples", "example"];
-                let compiled = &mut self.inventory.json[id];
+                let compiled = &mut self.inventory.types.json[id];
                 compiled.parts = parts;
                 compiled.words = words.iter().filter_map(|key| doc.get(key)).map(|text| text.value().plain()).collect();
                 compiled.deprecated = doc.get("deprecated").and_then(Doc::boolean) == Some(true);
@@ -84,7 +85,7 @@ impl<'a> Reading<'a> {
     /// Without variants or conditions, `unevaluatedProperties` is `additionalProperties` that sees through
     /// `allOf`. Otherwise it stays opaque, and counts as changed whenever a keyword beside it does.
     fn settle_unevaluated(&mut self, id: SchemaId, siblings: Vec<SchemaId>) {
-        let schemas = &mut self.inventory.json;
+        let schemas = &mut self.inventory.types.json;
         let (mut names, mut patterns) = (BTreeSet::new(), Vec::new());
         let mut plain = schemas[id].keyword == "unevaluatedProperties";
         for other in schemas.flatten(&siblings) {

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use bigdecimal::Signed;
 
-use crate::model::json::{Assertion, Note, SchemaId};
-use crate::model::{Format, Kinds, Problem, Value};
-use crate::read::document::Doc;
+use crate::contract::Format;
+use crate::model::{Kinds, Problem, Value};
 use crate::read::reference::{Resolved, Scoped};
 use crate::read::{Reading, catalog};
+use crate::schema::json::{Assertion, Note, SchemaId};
+use crate::syntax::document::Doc;
 use crate::words::nearest;
 
 /// Each keyword with the first and last draft that knows it, in the order in which they are compiled.
@@ -106,8 +107,8 @@ impl<'a> Reading<'a> {
                 self.json.unevaluated.push((*id, parts.clone()));
             }
             if !(first..=last).contains(&draft) || hidden_by_ref && name != "$ref" {
-                added = vec![self.inventory.json.all(added, value.key_at())];
-                self.inventory.json[added[0]].advisory = true;
+                added = vec![self.inventory.types.json.all(added, value.key_at())];
+                self.inventory.types.json[added[0]].advisory = true;
             }
             parts.extend(added);
         }
@@ -118,7 +119,7 @@ impl<'a> Reading<'a> {
         }) {
             let (inner, opaque) =
                 (self.subschema(schema.enter(definition)), Assertion::Opaque { text: String::new(), closes: false });
-            parts.push(self.inventory.json.add(opaque, vec![inner], "$dynamicAnchor", definition.key_at()));
+            parts.push(self.inventory.types.json.add(opaque, vec![inner], "$dynamicAnchor", definition.key_at()));
         }
         Ok(parts)
     }
@@ -186,7 +187,7 @@ impl<'a> Keyword<'_, 'a> {
             "if" => {
                 let parts = ["if", "then", "else"].map(|key| match self.schema.doc.get(key) {
                     Some(branch) => self.subschema(branch),
-                    None => self.reading.inventory.json.all(Vec::new(), value.key_at()),
+                    None => self.reading.inventory.types.json.all(Vec::new(), value.key_at()),
                 });
                 self.add(Assertion::If, parts.into(), value);
             }
@@ -204,7 +205,7 @@ impl<'a> Keyword<'_, 'a> {
 
     fn add(&mut self, assertion: Assertion, parts: Vec<SchemaId>, at: Doc<'a>) {
         let at = if parts.is_empty() { at.extent() } else { at.key_at() };
-        self.parts.push(self.reading.inventory.json.add(assertion, parts, self.name, at));
+        self.parts.push(self.reading.inventory.types.json.add(assertion, parts, self.name, at));
     }
 
     fn assert(&mut self, assertion: Assertion) {
@@ -287,7 +288,7 @@ impl<'a> Keyword<'_, 'a> {
     }
 
     fn require(&mut self, name: &str, at: Doc<'a>) -> SchemaId {
-        self.reading.inventory.json.leaf(
+        self.reading.inventory.types.json.leaf(
             Assertion::Required { name: name.to_owned(), stated: true },
             "required",
             at.at(),
@@ -301,7 +302,7 @@ impl<'a> Keyword<'_, 'a> {
             self.add(assertion(key.to_owned()), vec![part], schema);
             if let Some(flag) = schema.get("required").filter(|flag| flag.boolean() == Some(true)) {
                 let required = self.require(key, flag);
-                self.reading.inventory.json[required].advisory = true;
+                self.reading.inventory.types.json[required].advisory = true;
                 self.parts.push(required);
             }
         }
@@ -314,7 +315,7 @@ impl<'a> Keyword<'_, 'a> {
             let at = dependency.key_at();
             let then = if dependency.is_list() { self.required(dependency)? } else { vec![self.subschema(dependency)] };
             let present = self.require(key, dependency);
-            let schemas = &mut self.reading.inventory.json;
+            let schemas = &mut self.reading.inventory.types.json;
             let object = schemas.leaf(Assertion::Type(Kinds::OBJECT), "type", at.clone());
             let parts = [vec![object, present], then, Vec::new()].map(|parts| schemas.all(parts, at.clone()));
             self.add(Assertion::If, parts.into(), dependency);

@@ -6,12 +6,13 @@ mod keywords;
 pub use compile::Compilation;
 pub use keywords::asserts;
 
-use super::Reading;
-use super::document::Doc;
 use super::reference::{Scoped, declared_id};
-use super::{metadata, split_path};
-use crate::model::json::{Assertion, SchemaId};
-use crate::model::{Contract, Format, Located, Naming, Payload, Problem, Syntax, Value, Version};
+use super::{Reading, metadata, split_path};
+use crate::contract::{Contract, Format, Naming, Syntax};
+use crate::model::{Located, Problem, Value, Version};
+use crate::schema::Payload;
+use crate::schema::json::{Assertion, SchemaId};
+use crate::syntax::document::Doc;
 
 static SYNTAX: Syntax = Syntax {
     format: Format::JsonSchema,
@@ -104,7 +105,7 @@ impl<'a> Reading<'a> {
 
     /// The only value that a property may have, as it is typed.
     fn constant(&self, schema: SchemaId, property: &str) -> Option<Located<String>> {
-        let schemas = &self.inventory.json;
+        let schemas = &self.inventory.types.json;
         let declarations = schemas.flatten(&[schema]).into_iter().map(|id| &schemas[id]);
         let mut named =
             declarations.filter(|found| matches!(&found.assertion, Assertion::Property(name) if name == property));

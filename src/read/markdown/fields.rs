@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::blocks::Cell;
 use super::tables::Table;
 use super::values;
 use super::vocabulary::Term;
-use crate::model::json::{Assertion, Note, SchemaId, Schemas};
 use crate::model::{Problem, SourceFile};
-use crate::read::metadata::{self, without_remark};
 use crate::read::table::{Builder, Row};
+use crate::schema::json::{Assertion, Note, SchemaId, Schemas};
+use crate::syntax::markdown::Cell;
+use crate::syntax::phrases;
+use crate::syntax::phrases::without_remark;
 use crate::words::regex;
 
 const MOST_TABLES: usize = 256;
@@ -23,14 +24,14 @@ impl Table<'_> {
         let texts = || self.body().filter_map(|row| Some(row[column?].text.as_str()));
         let has = |answer| texts().any(|text| self.vocabulary.yes_or_no(text) == Some(answer));
         let cross = if has(true) { Some(false) } else { (has(false) || texts().any(str::is_empty)).then_some(true) };
-        let ticked = texts().any(|text| metadata::is_tick(text) || text.eq_ignore_ascii_case("x"));
+        let ticked = texts().any(|text| phrases::is_tick(text) || text.eq_ignore_ascii_case("x"));
         move |row| {
             let Some(column) = column else { return Ok(None) };
             let (cell, header) = (&row[column], &self.rows[self.header()][column].text);
             let answer = match cell.text.as_str() {
                 "" => return Ok(ticked.then_some(false)),
                 "x" | "X" => cross,
-                text => metadata::qualified_requirement(text)
+                text => phrases::qualified_requirement(text)
                     .filter(|_| term == Term::Required)
                     .or(self.vocabulary.yes_or_no(text)),
             };

@@ -1,6 +1,5 @@
 //! Markdown contracts: an event's name, rows of metadata, and a table of fields.
 
-mod blocks;
 mod fields;
 mod sections;
 mod tables;
@@ -12,9 +11,12 @@ use std::sync::Arc;
 pub use vocabulary::Vocabulary;
 
 use super::{Reading, metadata};
-use crate::model::{Contract, Format, Located, MAX_FIELDS, MessageKind, Payload, Problem, SourceFile, Syntax};
+use crate::contract::{Contract, Format, MessageKind, Syntax};
+use crate::model::{Located, MAX_FIELDS, Problem, SourceFile};
+use crate::schema::Payload;
+use crate::syntax::markdown::{Cell, blocks};
+use crate::syntax::phrases;
 use crate::words::regex;
-use blocks::Cell;
 use sections::{Section, sections};
 use tables::Table;
 use vocabulary::Term;
@@ -42,7 +44,7 @@ impl Reading<'_> {
                 .at(excess.range())
                 .problem(format!("the file has more than the limit of {MAX_FIELDS} rows")));
         }
-        let blocks = blocks::blocks(&file.text);
+        let blocks = blocks(&file.text);
         let sections = sections(file, &blocks, self.vocabulary);
         let ends = sections.iter().skip(1).map(|next| next.start).chain([file.text.len()]);
         for (section, end) in sections.iter().zip(ends) {
@@ -64,7 +66,7 @@ impl Reading<'_> {
 
     fn markdown_contract(&mut self, mut contract: Contract, section: &Section<'_>) -> Result<Contract, Problem> {
         let file = Arc::clone(&contract.at.file);
-        let stated = |term| section.row(term).filter(|cell| !metadata::is_placeholder(&cell.text));
+        let stated = |term| section.row(term).filter(|cell| !phrases::is_placeholder(&cell.text));
         let row = |term| stated(term).map(|cell| Located { value: cell.text.as_str(), at: file.at(cell.span) });
         if let Some(version) = row(Term::Version) {
             contract.declare_version(metadata::version(version.value, &version.at)?);
@@ -104,7 +106,7 @@ impl Reading<'_> {
         if section.title.as_ref().is_some_and(|(title, _)| title.text.to_lowercase().starts_with("command")) {
             contract.kind = MessageKind::Command;
         }
-        let (payload, headers) = fields::payload(&mut self.inventory.json, &section.tables, &file)?;
+        let (payload, headers) = fields::payload(&mut self.inventory.types.json, &section.tables, &file)?;
         (contract.payload, contract.headers) = (Some(Payload::Json(payload)), headers.map(Payload::Json));
         let key = |cell: &Cell| if cell.code.is_empty() { cell.text.clone() } else { cell.coded().join(", ") };
         contract.key = stated(Term::Key).map(|cell| file.at(cell.span).with(key(cell)));

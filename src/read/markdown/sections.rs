@@ -1,10 +1,10 @@
 //! Which part of a Markdown file is about which event.
 
-use super::blocks::{Block, Cell};
 use super::tables::Table;
 use super::vocabulary::{Term, Vocabulary};
 use crate::model::SourceFile;
-use crate::read::metadata;
+use crate::syntax::markdown::{Block, Cell};
+use crate::syntax::phrases;
 use crate::words::regex;
 
 /// The part of a file that is about one event.
@@ -76,7 +76,7 @@ fn keyed_line(source: &str, line: &Cell, vocabulary: &Vocabulary) -> Option<(Ter
     let span = (line.span.end() - typed.len()..line.span.end()).into();
     // "Status: removed orders are never sent." is a sentence.
     let is_sentence =
-        metadata::without_remark(value).split_whitespace().count() > 3 && !source[line.span.range()].contains("**");
+        phrases::without_remark(value).split_whitespace().count() > 3 && !source[line.span.range()].contains("**");
     let term = vocabulary.term(key).filter(|term| *term != Term::Status || !is_sentence)?;
     Some((term, Cell { text: value.trim().to_owned(), span, ..line.clone() }))
 }

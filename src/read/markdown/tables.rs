@@ -1,10 +1,11 @@
 //! What each table of a Markdown contract says, by its headers.
 
-use super::blocks::Cell;
 use super::values::says_values;
 use super::vocabulary::{Term, Vocabulary};
-use crate::model::DataClass;
-use crate::read::metadata::{self, without_remark};
+use crate::contract::DataClass;
+use crate::read::metadata::{self};
+use crate::syntax::markdown::Cell;
+use crate::syntax::phrases::without_remark;
 use crate::words::regex;
 
 const MOST_TITLE_ROWS: usize = 4;

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::blocks::Cell;
 use super::tables::Table;
 use super::vocabulary::Term;
 use crate::model::{MAX_FIELDS, Problem, SourceFile};
-use crate::read::metadata::without_remark;
 use crate::read::table::Row;
+use crate::syntax::markdown::Cell;
+use crate::syntax::phrases::without_remark;
 use crate::words::regex;
 
 pub fn says_values(text: &str) -> bool {

@@ -6,7 +6,7 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use crate::config::MarkdownHeaders;
-use crate::read::metadata::{without_remark, yes_or_no};
+use crate::syntax::phrases::{without_remark, yes_or_no};
 use crate::words::fold;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

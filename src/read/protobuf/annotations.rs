@@ -1,8 +1,11 @@
 //! A message as an event: its name, version and lifecycle, from comments and options.
 
-use crate::model::proto::{Declaration, File, TypeId, setting};
-use crate::model::{Contract, Format, Located, MessageKind, Naming, Payload, Problem, Status, Syntax, Version};
+use crate::contract::{Contract, Format, MessageKind, Naming, Status, Syntax};
+use crate::model::{Located, Problem, Version};
 use crate::read::metadata;
+use crate::schema::Payload;
+use crate::schema::protobuf::TypeId;
+use crate::syntax::protobuf::{Declaration, File, setting};
 use crate::words::{fold, regex};
 
 static SYNTAX: Syntax = Syntax {

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::Problem;
-use crate::model::proto::{Field, File, Pool, Target, TypeId, TypeName};
-use crate::read::document::Doc;
+use crate::schema::protobuf::{Pool, Target, TypeId};
+use crate::syntax::document::Doc;
+use crate::syntax::protobuf::{Field, File, TypeName};
 
 use crate::source::{Files, Lookup, file_name, folder_of, join, shared_prefix};
 

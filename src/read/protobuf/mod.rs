@@ -1,27 +1,25 @@
 //! Protobuf: proto2, proto3, and editions 2023 and 2024.
 
 mod annotations;
-mod lexer;
+
 mod link;
-mod options;
-mod parser;
-mod validate;
 
 use std::sync::Arc;
 
-pub use parser::parse;
-
 use super::{Reading, recognise};
-use crate::model::proto::{File, TypeId, TypeName};
-use crate::model::{Location, Payload, Problem};
+use crate::model::{Location, Problem};
+use crate::schema::Payload;
+use crate::schema::protobuf::TypeId;
+use crate::syntax::file_type;
+use crate::syntax::protobuf::{File, TypeName};
 use crate::words::same_word;
 
 impl Reading<'_> {
     /// Every file is a possible import, also those that hold no events.
     pub(super) fn gather_protobuf(&mut self) {
-        for file in self.files.iter().filter(|file| recognise::is_protobuf(&file.path)) {
+        for file in self.files.iter().filter(|file| file_type::is_protobuf(&file.path)) {
             match self.reader.input(file).protobuf() {
-                Ok(parsed) => self.inventory.proto.files.push(parsed),
+                Ok(parsed) => self.inventory.types.proto.files.push(parsed),
                 Err(problem) => self.report(file, problem),
             }
         }
@@ -31,12 +29,12 @@ impl Reading<'_> {
         let configs = self.files.iter().filter(|file| recognise::is_buf_config(&file.path));
         let roots = configs.flat_map(|file| self.reader.input(file).documents().unwrap_or_default());
         let roots: Vec<String> = roots.flat_map(link::buf_roots).collect();
-        let linked = link::link(&mut self.inventory.proto, &roots, self.files);
+        let linked = link::link(&mut self.inventory.types.proto, &roots, self.files);
         for problem in linked.problems {
             self.report(&Arc::clone(&problem.at.file), problem);
         }
-        for (index, file) in self.inventory.proto.files.clone().iter().enumerate() {
-            if !self.selection.holds_events(&file.source.path) || !recognise::is_protobuf(&file.source.path) {
+        for (index, file) in self.inventory.types.proto.files.clone().iter().enumerate() {
+            if !self.selection.holds_events(&file.source.path) || !file_type::is_protobuf(&file.source.path) {
                 continue;
             }
             let package = annotations::Package::of(file);
@@ -46,7 +44,7 @@ impl Reading<'_> {
                 in_rpc
                     .push(linked.rpc_envelopes.contains(&id) || message.declaration.parent.is_some_and(|p| in_rpc[p]));
                 let (contract, problem) = annotations::contract(file, &package, id);
-                if in_rpc[position] && contract.naming != crate::model::Naming::Declared {
+                if in_rpc[position] && contract.naming != crate::contract::Naming::Declared {
                     continue;
                 }
                 self.broken.extend(problem.map(|problem| (Payload::Protobuf(id), problem)));
@@ -98,7 +96,7 @@ impl Reading<'_> {
         let index = index.ok_or_else(|| {
             at.problem("it is not clear which protobuf message is meant; name it, as in `file.proto#Message`")
         })?;
-        let files = &mut self.inventory.proto.files;
+        let files = &mut self.inventory.types.proto.files;
         let position = files.iter().position(|known| Arc::ptr_eq(known, &file)).unwrap_or_else(|| {
             files.push(Arc::clone(&file));
             files.len() - 1

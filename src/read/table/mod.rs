@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 pub use type_name::TypeName;
 
-use crate::model::json::{Assertion, Note, SchemaId, Schemas};
 use crate::model::{Kinds, Located, Location, MAX_DEPTH, Problem, Value, too_deep};
+use crate::schema::json::{Assertion, Note, SchemaId, Schemas};
 use crate::words::regex;
 use type_name::{Base, word_value};
 

@@ -1,7 +1,7 @@
 //! Type names as people write them in any language: `Guid`, `str?`, `List<int>`, `"a" | "b"`.
 
-use crate::model::json::Note;
 use crate::model::{Kinds, MAX_DEPTH, Value};
+use crate::schema::json::Note;
 use crate::words::regex;
 
 #[derive(Debug, Clone, PartialEq)]

@@ -1,0 +1,264 @@
+//! One version of one event, as every reader yields it.
+
+use crate::model::{Located, Location, Scheme, Value, Version};
+use crate::schema::Payload;
+use jiff::civil::Date;
+use serde::Serialize;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+#[derive(Debug, Clone)]
+pub struct Contract {
+    /// Without the version.
+    pub name: String,
+    /// As written, with its `.vN` if it has one.
+    pub written_name: String,
+    pub naming: Naming,
+    /// Finds the same schema on the other side, whatever it is called there: a type's full name, or a path.
+    pub anchor: Option<String>,
+    /// The document whose version the event borrows. Events of one name in two such documents are two events.
+    pub document: Option<String>,
+    pub kind: MessageKind,
+    pub version: Version,
+    /// False if nothing states a version, and `v1` is assumed.
+    pub versioned: bool,
+    /// Every place in the text that states the version, the deciding one first.
+    pub version_marks: Vec<Located<Version>>,
+    pub lifecycle: Lifecycle,
+    pub topics: Vec<Located<String>>,
+    /// Those of its topics that an operation sends it to, each at that operation.
+    pub sent_to: Vec<Located<String>>,
+    pub topic_parameters: Vec<TopicParameter>,
+    pub key: Option<Located<String>>,
+    /// Where the key has a schema, and no field names it.
+    pub key_schema: Option<Located<Payload>>,
+    pub media_type: Option<Located<String>>,
+    pub owner: Option<String>,
+    pub publishers: Vec<String>,
+    pub consumers: Vec<String>,
+    pub description: String,
+    pub payload: Option<Payload>,
+    pub headers: Option<Payload>,
+    pub examples: Vec<Located<Value>>,
+    /// The contract's own security table.
+    pub data_classes: Vec<DataClass>,
+    pub syntax: &'static Syntax,
+    /// The name.
+    pub at: Location,
+    /// The whole definition.
+    pub extent: Location,
+}
+
+/// Where an event's name comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Naming {
+    Declared,
+    TypeName,
+    Path,
+    /// The key that a document has it under.
+    Key,
+    /// The topic, for want of anything else.
+    Topic,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum MessageKind {
+    Event,
+    Command,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Lifecycle {
+    pub status: Status,
+    pub sunset: Option<Located<Date>>,
+    pub dual_publish: Vec<DualPublish>,
+    /// A Markdown contract's cells for the two, even if they say nothing.
+    pub status_at: Option<Location>,
+    pub sunset_at: Option<Location>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    #[default]
+    Active,
+    Draft,
+    Deprecated,
+    Retired,
+}
+
+/// A newer contract's word that an older major is still published.
+#[derive(Debug, Clone)]
+pub struct DualPublish {
+    pub version: Version,
+    pub sunset: Option<Located<Date>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct DataClass {
+    pub field: String,
+    pub class: String,
+    pub excluded: bool,
+}
+
+/// A place where teams write contracts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Protobuf,
+    Catalog,
+    Markdown,
+    JsonSchema,
+    Avro,
+    AsyncApi,
+    EventCatalog,
+}
+
+/// How a format spells the steps that findings ask for. `{version}` and `{date}` are filled in.
+#[derive(Debug)]
+pub struct Syntax {
+    pub format: Format,
+    pub id: &'static str,
+    pub set_version: &'static str,
+    pub add_major: &'static str,
+    pub set_sunset: &'static str,
+    pub dual_publish: Option<&'static str>,
+    /// How to state the owner, the consumers or any other `{key}`.
+    pub state: &'static str,
+}
+
+/// A `{parameter}` of a topic that lists its values.
+#[derive(Debug, Clone)]
+pub struct TopicParameter {
+    pub topic: String,
+    /// Which of the topic's parameters it is, since they may be renamed.
+    pub position: usize,
+    pub name: String,
+    pub values: Located<Arc<BTreeSet<String>>>,
+}
+
+impl Contract {
+    /// A contract named by `written_name`, with the version that the name states.
+    pub fn new(written_name: &str, at: Location, extent: Location, syntax: &'static Syntax) -> Self {
+        let (name, version) = Version::split_name(written_name);
+        let mut contract = Self {
+            name,
+            written_name: written_name.to_owned(),
+            naming: Naming::Declared,
+            anchor: None,
+            document: None,
+            kind: MessageKind::Event,
+            version: Version::first(),
+            versioned: false,
+            version_marks: Vec::new(),
+            lifecycle: Lifecycle::default(),
+            topics: Vec::new(),
+            sent_to: Vec::new(),
+            topic_parameters: Vec::new(),
+            key: None,
+            key_schema: None,
+            media_type: None,
+            owner: None,
+            publishers: Vec::new(),
+            consumers: Vec::new(),
+            description: String::new(),
+            payload: None,
+            headers: None,
+            examples: Vec::new(),
+            data_classes: Vec::new(),
+            syntax,
+            at: at.clone(),
+            extent,
+        };
+        contract.mention_version(version.map(|version| at.with(version)));
+        contract
+    }
+
+    /// Sets the version, over whatever was mentioned before.
+    pub fn declare_version(&mut self, version: Located<Version>) {
+        self.version = version.value.clone();
+        self.versioned = true;
+        self.version_marks.insert(0, version);
+    }
+
+    /// Notes a place that repeats the version. It decides only if nothing else has.
+    pub fn mention_version(&mut self, version: Option<Located<Version>>) {
+        if let Some(version) = version {
+            self.assume_version(Some(version.value.clone()));
+            self.version_marks.push(version);
+        }
+    }
+
+    /// Takes a version from outside the definition, such as a path or package, if nothing else has stated one.
+    pub fn assume_version(&mut self, version: Option<Version>) {
+        if let Some(version) = version.filter(|_| !self.versioned) {
+            self.version = version;
+            self.versioned = true;
+        }
+    }
+
+    /// A file `1.1.0.json` is that version, even if its text says only `v1`, or still `1.0.0` after being copied.
+    /// A folder's number may be a product's, and counts only if nothing else states a version.
+    pub fn version_from_path(&mut self, version: Option<Version>) {
+        let name = self.path().rsplit('/').next().unwrap_or_default();
+        let in_name = |own: &Version| name.replace('_', ".").contains(own.digits());
+        match version {
+            Some(own)
+                if self.versioned && in_name(&own) && own.same_major(&self.version) && own.scheme != Scheme::Major =>
+            {
+                if own > self.version || self.version.scheme == Scheme::Major {
+                    self.version = own;
+                }
+            }
+            other => self.assume_version(other),
+        }
+    }
+
+    pub fn add_topic(&mut self, topic: Located<String>) {
+        self.mention_version(Version::split_name(&topic.value).1.map(|version| topic.at.with(version)));
+        self.topics.push(topic);
+    }
+
+    /// Several topics in one breath: only the first speaks for the version.
+    pub fn add_topics(&mut self, topics: impl IntoIterator<Item = Located<String>>) {
+        let mut topics = topics.into_iter();
+        topics.next().into_iter().for_each(|first| self.add_topic(first));
+        self.topics.extend(topics);
+    }
+
+    /// Its payload, headers and key.
+    pub fn schemas(&self) -> impl Iterator<Item = Payload> + use<> {
+        self.payload.into_iter().chain(self.headers).chain(self.key_schema.as_ref().map(|key| key.value))
+    }
+
+    pub fn path(&self) -> &str {
+        &self.at.file.path
+    }
+
+    /// By its name, with or without the version.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.written_name == name
+    }
+
+    pub fn version_at(&self) -> &Location {
+        self.version_marks.first().map_or(&self.at, |mark| &mark.at)
+    }
+
+    pub fn is_published(&self) -> bool {
+        self.lifecycle.status != Status::Retired
+    }
+
+    pub fn is_draft(&self) -> bool {
+        self.lifecycle.status == Status::Draft || self.version.is_prerelease()
+    }
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Active => "active",
+            Self::Draft => "draft",
+            Self::Deprecated => "deprecated",
+            Self::Retired => "retired",
+        }
+    }
+}

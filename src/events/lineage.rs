@@ -1,0 +1,112 @@
+//! One event on both sides, as the rules see it.
+
+use std::sync::Arc;
+
+use jiff::civil::Date;
+
+use crate::contract::{Contract, Status};
+use crate::model::{Change, Level, Located, Version};
+
+#[derive(Debug, Default)]
+pub struct Lineage {
+    /// Oldest version first.
+    pub old: Vec<Arc<Contract>>,
+    pub new: Vec<Arc<Contract>>,
+    /// Each version at head with what it is compared with, also where nothing differs.
+    pub steps: Vec<Step>,
+    /// Copies of one version at head that differ.
+    pub divergent: Vec<Step>,
+    /// Two files were compared, so the old one has not gone anywhere.
+    pub old_stays: bool,
+}
+
+impl Lineage {
+    /// A draft stands for its major only while the stable versions of that major remain.
+    pub fn least_draft<'e>(&'e self, old: &'e Contract) -> &'e Contract {
+        let gone = |other: &Contract| !self.new.iter().any(|new| new.version == other.version && new.is_published());
+        let stable = self.old.iter().filter(|other| other.is_published() && !other.is_draft());
+        let mut lost = stable.filter(|other| old.is_draft() && other.version.same_major(&old.version) && gone(other));
+        lost.next_back().map_or(old, |other| other)
+    }
+}
+
+#[derive(Debug)]
+pub struct Step {
+    pub old: Arc<Contract>,
+    pub new: Arc<Contract>,
+    pub changes: Vec<Change>,
+}
+
+impl Step {
+    pub fn changes_at(&self, level: Level) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(move |change| change.level == level)
+    }
+
+    pub fn is_new_major(&self) -> bool {
+        self.new.version > self.old.version && !self.new.version.same_major(&self.old.version)
+    }
+}
+
+/// For each event's name, its versions in the order in which they were committed.
+pub type History = std::collections::BTreeMap<String, Vec<Arrival>>;
+
+#[derive(Debug)]
+pub struct Arrival {
+    pub version: Version,
+    pub date: String,
+    pub commit: String,
+}
+
+/// A major that one side publishes: by having its contract, or by a newer contract's word.
+#[derive(Debug)]
+pub struct Major<'a> {
+    /// Its newest version.
+    pub version: &'a Version,
+    /// Its own newest contract, else the one that declares it.
+    pub contract: &'a Arc<Contract>,
+    pub only_declared: bool,
+    pub sunset: Option<&'a Located<Date>>,
+}
+
+impl<'a> Major<'a> {
+    /// The published majors among one event's contracts, which are sorted by version. Oldest first.
+    pub fn published(contracts: &'a [Arc<Contract>]) -> Vec<Self> {
+        let published = || contracts.iter().rev().filter(|contract| contract.is_published());
+        let own = published().map(|c| Self {
+            version: &c.version,
+            contract: c,
+            only_declared: false,
+            sunset: c.lifecycle.sunset.as_ref(),
+        });
+        let declared = published().flat_map(|contract| {
+            let declarations = contract.lifecycle.dual_publish.iter();
+            declarations.map(move |old| Self {
+                version: &old.version,
+                contract,
+                only_declared: true,
+                sunset: old.sunset.as_ref(),
+            })
+        });
+        let mut majors: Vec<Self> = Vec::new();
+        for found in own.chain(declared) {
+            match majors.iter_mut().rev().find(|known| known.version.same_major(found.version)) {
+                // An older minor's sunset is not the major's. Of two dates for one version, the later holds.
+                Some(known) if found.only_declared || known.version == found.version => {
+                    known.sunset = known.sunset.into_iter().chain(found.sunset).max_by_key(|date| date.value);
+                }
+                Some(_) => {}
+                None => majors.push(found),
+            }
+        }
+        majors.sort_by_key(|major| major.version);
+        majors
+    }
+
+    pub fn find<'m>(majors: &'m [Self], version: &Version) -> Option<&'m Self> {
+        majors.iter().find(|major| major.version.same_major(version))
+    }
+
+    pub fn is_deprecated(&self) -> bool {
+        !self.only_declared && self.contract.lifecycle.status == Status::Deprecated
+    }
+}

@@ -1,0 +1,80 @@
+//! What a contract says around its payload: key, lifecycle and words.
+
+use std::collections::BTreeSet;
+
+use crate::contract::Contract;
+use crate::model::{Change, ChangeKind, Version};
+use crate::words::{fold, some_of};
+
+/// Whether the change is to a constant that does nothing but repeat the contract's own version.
+pub fn only_repeats_version(change: &Change, old: &Contract, new: &Contract) -> bool {
+    let Some((before, after)) = change.constants.as_ref().filter(|_| old.version != new.version) else { return false };
+    let field = change.path.rsplit('.').next().unwrap_or_default().to_lowercase();
+    let is = |text: &str, version: &Version| Version::parse(text).is_some_and(|found| found == *version);
+    // JSON has no number 1.10.
+    let number = |text: &str, version: &Version| text.parse::<f64>().is_ok_and(|n| version.digits().parse() == Ok(n));
+    let repeats = |text, version| is(text, version) || number(text, version);
+    if before.parse::<f64>().is_ok() && !field.contains("ver") && field != "v" {
+        return false;
+    }
+    repeats(before, &old.version) && repeats(after, &new.version)
+        || old.version.replace_in(before, &new.version) == *after
+}
+
+pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
+    super::topics::compare(old, new, changes);
+    match (&old.key, &new.key) {
+        (Some(before), after) if after.as_ref().is_none_or(|after| after.value != before.value) => {
+            let now = after.as_ref().map_or("none".to_owned(), |key| format!("`{}`", key.value));
+            let detail = format!("changed its key from `{}` to {now}", before.value);
+            changes.push(
+                Change::new(ChangeKind::KeyChanged, after.as_ref().map_or(&new.at, |key| &key.at), detail)
+                    .was(&before.at),
+            );
+        }
+        (None, Some(key)) => {
+            changes.push(Change::new(ChangeKind::MetadataChanged, &key.at, format!("names its key, `{}`", key.value)))
+        }
+        _ => {}
+    }
+    let essence = |media: &str| media.split(';').next().unwrap_or_default().trim().to_lowercase();
+    if let (Some(before), Some(after)) = (&old.media_type, &new.media_type)
+        && essence(&before.value) != essence(&after.value)
+    {
+        let detail = format!("changed its content type from {} to {}", before.value, after.value);
+        changes.push(Change::new(ChangeKind::EncodingChanged, &after.at, detail).was(&before.at));
+    }
+    let names = |names: &[String]| some_of(names.iter().collect::<BTreeSet<_>>(), usize::MAX);
+    let facts = |contract: &Contract| {
+        let lifecycle = &contract.lifecycle;
+        let dual = lifecycle.dual_publish.iter().map(|old| match &old.sunset {
+            Some(sunset) => format!("{} until {}", old.version, sunset.value),
+            None => old.version.to_string(),
+        });
+        let classes = contract
+            .data_classes
+            .iter()
+            .map(|row| format!("{}: {}{}", row.field, fold(&row.class), if row.excluded { " (excluded)" } else { "" }));
+        [
+            ("status", lifecycle.status.name().to_owned()),
+            ("sunset", lifecycle.sunset.as_ref().map(|sunset| sunset.value.to_string()).unwrap_or_default()),
+            ("dual publishing", some_of(dual, usize::MAX)),
+            ("owner", contract.owner.clone().unwrap_or_default()),
+            ("consumers", names(&contract.consumers)),
+            ("kind", format!("{:?}", contract.kind).to_lowercase()),
+            ("data classes", names(&classes.collect::<Vec<_>>())),
+        ]
+    };
+    for ((what, before), (_, after)) in facts(old).into_iter().zip(facts(new)).filter(|(before, after)| before != after)
+    {
+        let said = |text: String| if text.is_empty() { "none".to_owned() } else { crate::words::shorten(&text, 80) };
+        let detail = format!("changed its {what} from {} to {}", said(before), said(after));
+        changes.push(Change::new(ChangeKind::MetadataChanged, &new.at, detail));
+    }
+    let same_examples =
+        old.examples.iter().map(|example| &example.value).eq(new.examples.iter().map(|example| &example.value));
+    let reported = changes.iter().any(|change| change.kind == ChangeKind::DocsChanged && change.path.is_empty());
+    if (old.description != new.description && old.naming == new.naming || !same_examples) && !reported {
+        changes.push(Change::new(ChangeKind::DocsChanged, &new.at, "has another description or example"));
+    }
+}

@@ -1,0 +1,13 @@
+//! Takes the contracts of two sides and gives each event with the changes between its versions.
+
+mod comparison;
+mod identity;
+mod inventory;
+mod lineage;
+mod metadata;
+mod pairing;
+mod topics;
+
+pub use inventory::Inventory;
+pub use lineage::{Arrival, History, Lineage, Major, Step};
+pub use pairing::{Method, lineages};

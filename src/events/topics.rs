@@ -1,0 +1,99 @@
+//! Where an event is published: its topics, their parameters, and the operations that send to them.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::contract::{Contract, TopicParameter};
+use crate::model::{Change, ChangeKind, Located, Version};
+use crate::words::{parameters, some_of, without_parameters};
+
+const MOST_VALUES_SHOWN: usize = 5;
+
+/// Between two majors, topics may differ in their `.vN`.
+pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
+    let bare = |topic: &str| match old.version.same_major(&new.version) {
+        true => without_parameters(topic).into_owned(),
+        false => Version::split_name(&without_parameters(topic)).0,
+    };
+    let mut implied = Vec::from_iter(new.topics.is_empty().then_some(&new.written_name));
+    implied.extend(new.topics.iter().map(|topic| &topic.value));
+    let before: FxHashMap<String, &String> =
+        old.topics.iter().map(|topic| (bare(&topic.value), &topic.value)).collect();
+    let after: FxHashMap<String, &String> = implied.into_iter().map(|topic| (bare(topic), topic)).collect();
+    let lacks = |side: &FxHashMap<String, &String>, topic: &str| {
+        side.get(&bare(topic)).is_none_or(|other| moves_a_parameter(topic, other))
+    };
+    let gained: Vec<_> = new.topics.iter().filter(|topic| lacks(&before, &topic.value)).collect();
+    let lost: Vec<_> = old.topics.iter().filter(|topic| lacks(&after, &topic.value)).collect();
+    for topic in &lost {
+        let change = match gained.first() {
+            Some(next) => Change::new(
+                ChangeKind::TopicChanged,
+                &next.at,
+                format!("moved from the topic `{}` to `{}`", topic.value, next.value),
+            ),
+            None => Change::new(ChangeKind::TopicChanged, &new.at, format!("left the topic `{}`", topic.value)),
+        };
+        changes.push(change.was(&topic.at));
+    }
+    for topic in gained.iter().filter(|_| lost.is_empty()) {
+        changes.push(Change::new(ChangeKind::MetadataChanged, &topic.at, format!("names the topic `{}`", topic.value)));
+    }
+    if lost.is_empty() {
+        let kept = |parameter: &&TopicParameter| gained.is_empty() || before.contains_key(&bare(&parameter.topic));
+        let place = |parameter: &TopicParameter| (bare(&parameter.topic), parameter.position);
+        let mut were: FxHashMap<_, _> = old.topic_parameters.iter().map(|listed| (place(listed), listed)).collect();
+        let mut seen = FxHashSet::default();
+        for now in new.topic_parameters.iter().filter(kept).filter(|now| seen.insert(place(now))) {
+            changes.extend(parameter_change(were.remove(&place(now)), now));
+        }
+        for was in old.topic_parameters.iter().filter(|was| were.remove(&place(was)).is_some()) {
+            let detail = format!("takes any value for `{{{}}}` in its topic", was.name);
+            changes.push(Change::new(ChangeKind::MetadataChanged, &new.at, detail));
+        }
+    }
+}
+
+/// Each value is a topic of its own, so losing one is leaving a topic.
+fn parameter_change(was: Option<&TopicParameter>, now: &TopicParameter) -> Option<Change> {
+    let (after, at) = (&now.values.value, &now.values.at);
+    let said = |kind, verb: &str, values: Vec<&String>| {
+        let (values, name, topic) = (some_of(values, MOST_VALUES_SHOWN), &now.name, &now.topic);
+        Change::new(kind, at, format!("{verb} {values} as `{{{name}}}` in the topic `{topic}`"))
+    };
+    let Some(before) = was.map(|was| &was.values.value) else {
+        return Some(said(ChangeKind::ConstraintTightened, "takes only", after.iter().collect()));
+    };
+    let (lost, gained) = (Vec::from_iter(before.difference(after)), Vec::from_iter(after.difference(before)));
+    match lost.is_empty() {
+        false => Some(said(ChangeKind::TopicChanged, "no longer takes", lost)),
+        true => (!gained.is_empty()).then(|| said(ChangeKind::MetadataChanged, "also takes", gained)),
+    }
+}
+
+/// A message that stays on its channel, though no operation sends it there any more. `head` has all of the event's
+/// contracts, since another document or a later minor may have taken over.
+pub fn no_longer_sent(old: &Contract, new: &Contract, head: &[Arc<Contract>]) -> Vec<Change> {
+    if old.sent_to.is_empty() || !old.version.same_major(&new.version) || !new.is_published() {
+        return Vec::new();
+    }
+    let bare = |topic: &Located<String>| without_parameters(&topic.value).into_owned();
+    let of_major = head.iter().filter(|other| other.version.same_major(&old.version));
+    let mut unsent: FxHashSet<String> = new.topics.iter().map(bare).collect();
+    for topic in of_major.flat_map(|other| &other.sent_to) {
+        unsent.remove(&bare(topic));
+    }
+    let change = |topic: &Located<String>| {
+        let detail = format!("is no longer sent to `{}` by any operation", topic.value);
+        Change::new(ChangeKind::TopicChanged, &new.at, detail).was(&topic.at)
+    };
+    old.sent_to.iter().filter(|topic| unsent.remove(&bare(topic))).map(change).collect()
+}
+
+/// `{region}/{tenant}` and `{tenant}/{region}` are different topics.
+fn moves_a_parameter(a: &str, b: &str) -> bool {
+    let others: BTreeSet<&str> = parameters(b).collect();
+    parameters(a).zip(parameters(b)).any(|(own, other)| own != other && others.contains(own))
+}

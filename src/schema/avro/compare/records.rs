@@ -1,0 +1,97 @@
+//! The fields of two Avro records.
+
+use rustc_hash::FxHashMap;
+
+use super::{Comparer, Edge, Pair};
+use crate::model::{Change, ChangeKind, Location, Sides};
+use crate::schema::avro::Field;
+use crate::schema::walk::Step;
+
+impl Comparer<'_> {
+    pub(super) fn records(
+        &self,
+        before: &[Field],
+        after: &[Field],
+        at: &Location,
+        sides: Sides,
+        step: &mut Step<Self>,
+    ) {
+        let mut unmatched: FxHashMap<&str, &Field> = after.iter().map(|field| (field.name.as_str(), field)).collect();
+        let named: Vec<Option<&Field>> = before.iter().map(|old| unmatched.remove(old.name.as_str())).collect();
+        let aliased: FxHashMap<&String, &Field> =
+            after.iter().flat_map(|new| new.aliases.iter().map(move |alias| (alias, new))).collect();
+        for (old, named) in before.iter().zip(named) {
+            let mut other_names = aliased.get(&old.name).map(|new| &new.name).into_iter().chain(&old.aliases);
+            match named.or_else(|| other_names.find_map(|name| unmatched.remove(name.as_str()))) {
+                Some(new) => self.field(old, new, sides, step),
+                None => {
+                    let change = Change::new(ChangeKind::FieldRemoved, at, "was removed").of(&old.name).was(&old.at);
+                    step.found(if self.on_wire() && old.default.is_some() {
+                        change.breaking(Sides::NONE)
+                    } else {
+                        change
+                    });
+                }
+            }
+        }
+        for new in after.iter().filter(|new| unmatched.contains_key(new.name.as_str())) {
+            step.found(
+                match new.default {
+                    Some(_) => Change::new(ChangeKind::FieldAdded, &new.at, "was added"),
+                    None => Change::new(ChangeKind::RequiredFieldAdded, &new.at, "was added, and has no default"),
+                }
+                .of(&new.name),
+            );
+            // An alias can also take the value of a field that is still there.
+            if let Some(old) = before.iter().find(|old| new.aliases.contains(&old.name)) {
+                let edge = Edge::Field(old.name.clone(), new.name.clone());
+                step.descend(
+                    &new.name,
+                    edge,
+                    Pair { old: old.type_id, new: new.type_id, sides: sides & Sides::REPLAY },
+                );
+            }
+        }
+    }
+
+    fn field(&self, old: &Field, new: &Field, mut sides: Sides, step: &mut Step<Self>) {
+        let change = |kind, detail: String| Change::new(kind, &new.at, detail).of(&old.name).was(&old.at);
+        let unless_on_wire = |change: Change| if self.on_wire() { change.breaking(Sides::NONE) } else { change };
+        if old.name != new.name {
+            let finds = Sides::when(|side| {
+                let (writer, reader) = side.writer_and_reader(old, new);
+                reader.aliases.contains(&writer.name)
+            });
+            let renamed = change(ChangeKind::FieldRenamed, format!("was renamed to `{}`", new.name));
+            let lacks = Sides::when(|side| !finds.has(side) && side.writer_and_reader(old, new).1.default.is_none());
+            step.found(if self.on_wire() { renamed.breaking(lacks) } else { renamed });
+            sides = if self.on_wire() { sides & finds } else { sides };
+        }
+        match (&old.default, &new.default) {
+            (None, Some(_)) => {
+                step.found(change(ChangeKind::FieldMadeOptional, "gained a default".into()).breaking(Sides::NONE))
+            }
+            (Some(_), None) => {
+                step.found(unless_on_wire(change(ChangeKind::FieldMadeRequired, "lost its default".into())))
+            }
+            (Some(a), Some(b)) if a != b => {
+                step.found(unless_on_wire(change(
+                    ChangeKind::DefaultChanged,
+                    format!("changed its default from {a} to {b}"),
+                )));
+            }
+            _ => {}
+        }
+        if old.deprecated != new.deprecated {
+            step.found(Change::deprecation(&new.at, new.deprecated).of(&old.name));
+        }
+        if old.doc != new.doc {
+            step.found(change(ChangeKind::DocsChanged, "has another description".into()));
+        }
+        step.descend(
+            &old.name,
+            Edge::Field(old.name.clone(), new.name.clone()),
+            Pair { old: old.type_id, new: new.type_id, sides },
+        );
+    }
+}

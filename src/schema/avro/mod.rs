@@ -1,0 +1,6 @@
+//! Avro payloads: their types, and how two types differ.
+
+pub mod compare;
+mod model;
+
+pub use model::{Field, Logical, Name, Primitive, Shape, Type, TypeId, Types, full_name, namespace_of, unqualified};

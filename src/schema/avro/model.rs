@@ -1,0 +1,203 @@
+//! Avro types, with names resolved.
+
+use std::ops::{Index, IndexMut};
+
+use crate::model::{Kinds, Location, Value};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TypeId(u32);
+
+/// Every Avro type of one side.
+#[derive(Debug, Default)]
+pub struct Types(Vec<Type>);
+
+#[derive(Debug)]
+pub struct Type {
+    pub shape: Shape,
+    /// Records, enums and fixed types have one.
+    pub name: Option<Name>,
+    pub logical: Option<Logical>,
+    pub doc: String,
+    pub at: Location,
+}
+
+#[derive(Debug)]
+pub struct Name {
+    pub full: String,
+    pub aliases: Vec<String>,
+}
+
+#[derive(Debug)]
+pub enum Shape {
+    Primitive(Primitive),
+    Record(Vec<Field>),
+    Enum {
+        symbols: Vec<String>,
+        default: Option<String>,
+    },
+    Fixed(usize),
+    Array(TypeId),
+    Map(TypeId),
+    Union(Vec<TypeId>),
+    /// A use of a named type.
+    Reference(TypeId),
+    /// A name that no file defines.
+    Unresolved(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Primitive {
+    Null,
+    Boolean,
+    Int,
+    Long,
+    Float,
+    Double,
+    Bytes,
+    String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Logical {
+    Decimal { precision: usize, scale: usize },
+    Other(String),
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub name: String,
+    pub aliases: Vec<String>,
+    pub type_id: TypeId,
+    pub default: Option<Value>,
+    pub doc: String,
+    pub deprecated: bool,
+    pub at: Location,
+}
+
+impl Primitive {
+    const NAMES: [(&str, Self); 8] = [
+        ("null", Self::Null),
+        ("boolean", Self::Boolean),
+        ("int", Self::Int),
+        ("long", Self::Long),
+        ("float", Self::Float),
+        ("double", Self::Double),
+        ("bytes", Self::Bytes),
+        ("string", Self::String),
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(known, _)| *known == name).map(|(_, primitive)| *primitive)
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
+}
+
+pub fn full_name(name: &str, namespace: &str) -> String {
+    if name.contains('.') || namespace.is_empty() { name.to_owned() } else { format!("{namespace}.{name}") }
+}
+
+pub fn namespace_of(full: &str) -> &str {
+    full.rsplit_once('.').map_or("", |(namespace, _)| namespace)
+}
+
+/// A name without its namespace.
+pub fn unqualified(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
+impl Type {
+    /// The name of this branch in Avro's JSON encoding of a union.
+    pub fn branch_name(&self) -> &str {
+        match (&self.name, &self.shape) {
+            (Some(name), _) => &name.full,
+            (_, Shape::Primitive(primitive)) => primitive.name(),
+            (_, Shape::Unresolved(name)) => name,
+            (_, Shape::Array(_)) => "array",
+            (_, Shape::Map(_)) => "map",
+            _ => "union",
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.shape, Shape::Primitive(Primitive::Null))
+    }
+
+    pub fn parts(&self) -> Vec<TypeId> {
+        match &self.shape {
+            Shape::Record(fields) => fields.iter().map(|field| field.type_id).collect(),
+            Shape::Array(inner) | Shape::Map(inner) | Shape::Reference(inner) => vec![*inner],
+            Shape::Union(branches) => branches.clone(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Types {
+    pub fn add(&mut self, shape: Shape, at: Location) -> TypeId {
+        self.0.push(Type { shape, name: None, logical: None, doc: String::new(), at });
+        TypeId(self.0.len() as u32 - 1)
+    }
+
+    /// The definition that a use of a name stands for.
+    pub fn defined(&self, id: TypeId) -> TypeId {
+        match self[id].shape {
+            Shape::Reference(target) => target,
+            _ => id,
+        }
+    }
+
+    /// A union's branches; any other type is its own only branch.
+    pub fn branches(&self, id: TypeId) -> Vec<TypeId> {
+        match &self[id].shape {
+            Shape::Union(branches) => branches.iter().map(|branch| self.defined(*branch)).collect(),
+            _ => vec![self.defined(id)],
+        }
+    }
+
+    /// Whether a default is of the type, as far as its outermost value shows.
+    pub fn admits(&self, id: TypeId, default: &Value) -> bool {
+        let kinds = match &self[id].shape {
+            Shape::Union(branches) => return branches.iter().any(|branch| self.admits(*branch, default)),
+            Shape::Enum { symbols, .. } => return symbols.contains(&default.plain()),
+            Shape::Primitive(Primitive::Null) => Kinds::NULL,
+            Shape::Primitive(Primitive::Boolean) => Kinds::BOOLEAN,
+            Shape::Primitive(Primitive::Int | Primitive::Long) => Kinds::INTEGER,
+            // NaN and the infinities are written as text.
+            Shape::Primitive(Primitive::Float | Primitive::Double) => Kinds::NUMBER | Kinds::STRING,
+            Shape::Primitive(Primitive::Bytes | Primitive::String) | Shape::Fixed(_) => Kinds::STRING,
+            Shape::Array(_) => Kinds::ARRAY,
+            Shape::Record(_) | Shape::Map(_) => Kinds::OBJECT,
+            Shape::Reference(_) | Shape::Unresolved(_) => Kinds::STRING | Kinds::OBJECT,
+        };
+        kinds.meets(default.kind())
+    }
+
+    pub fn describe(&self, id: TypeId) -> String {
+        let found = &self[self.defined(id)];
+        let name = unqualified(found.branch_name());
+        match (&found.logical, &found.shape) {
+            (Some(Logical::Decimal { precision, scale }), _) => format!("decimal({precision}, {scale}) in {name}"),
+            (Some(Logical::Other(logical)), _) => format!("{name} ({logical})"),
+            (_, Shape::Fixed(size)) => format!("{name} ({size} bytes)"),
+            (_, Shape::Array(inner) | Shape::Map(inner)) => format!("{name} of {}", self.describe(*inner)),
+            (_, Shape::Union(all)) => all.iter().map(|id| self.describe(*id)).collect::<Vec<_>>().join(" or "),
+            _ => name.to_owned(),
+        }
+    }
+}
+
+impl Index<TypeId> for Types {
+    type Output = Type;
+    fn index(&self, id: TypeId) -> &Type {
+        &self.0[id.0 as usize]
+    }
+}
+
+impl IndexMut<TypeId> for Types {
+    fn index_mut(&mut self, id: TypeId) -> &mut Type {
+        &mut self.0[id.0 as usize]
+    }
+}

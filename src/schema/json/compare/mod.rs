@@ -1,0 +1,238 @@
+//! JSON payloads. The two schemas are walked side by side to name what changed, and the solver decides whom each
+//! change breaks: every assertion of the reader is either implied by the writer, compared further down, or reported.
+
+mod arrays;
+mod keywords;
+mod maps;
+mod notes;
+mod objects;
+
+mod values;
+mod variants;
+mod view;
+mod witness;
+
+pub use witness::{compare, why_rejected};
+
+use crate::model::{Change, ChangeKind, Kinds, Side, Sides};
+use crate::schema::Semantics;
+use crate::schema::json::solver::{Goal, Node, Outcome, Solver, Term};
+use crate::schema::json::{Assertion, Schemas};
+use crate::schema::walk::{self, Step};
+use view::{Place, View};
+
+/// Assertions that may be looked at, beyond a share for each that the schemas have.
+const BUDGET: usize = 1_000_000;
+const BUDGET_PER_ASSERTION: usize = 40;
+
+pub struct Comparer<'a> {
+    old: &'a Schemas,
+    new: &'a Schemas,
+    solver: Solver<'a>,
+    /// Whether publishers send only declared fields and consumers ignore unknown ones.
+    assumed: bool,
+    budget: usize,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Pair<'a> {
+    old: Place<'a>,
+    new: Place<'a>,
+    /// The sides on which one is read as the other.
+    sides: Sides,
+}
+
+#[derive(Clone)]
+pub enum Edge<'a> {
+    Property(&'a str),
+    /// Any property whose name meets the goal.
+    Named(Goal<'a>),
+    Item {
+        from: usize,
+        onward: bool,
+    },
+    /// The same value, in one variant or branch.
+    Variant,
+}
+
+/// What a value would look like that shows the change on each side.
+#[derive(Clone, Default)]
+pub struct Proof<'a> {
+    goals: [Option<Goal<'a>>; 2],
+    /// The change breaks by convention, even if no validator rejects anything.
+    firm: bool,
+}
+
+impl<'a> Proof<'a> {
+    fn each(mut goal: impl FnMut(Side) -> Option<Goal<'a>>) -> Self {
+        Self { goals: Side::BOTH.map(&mut goal), firm: false }
+    }
+
+    fn of(goal: Goal<'a>) -> Self {
+        Self::each(|_| Some(goal.clone()))
+    }
+
+    fn firm(self, firm: bool) -> Self {
+        Self { firm, ..self }
+    }
+}
+
+/// One value on both sides, while it is compared.
+struct Both<'a> {
+    old: View<'a>,
+    new: View<'a>,
+    sides: Sides,
+}
+
+impl<'a> Both<'a> {
+    fn writer_and_reader(&self, side: Side) -> (&View<'a>, &View<'a>) {
+        side.writer_and_reader(&self.old, &self.new)
+    }
+
+    fn pair(&self, old: Place<'a>, new: Place<'a>) -> Pair<'a> {
+        Pair { old, new, sides: self.sides }
+    }
+
+    fn common_kinds(&self) -> Kinds {
+        self.old.kinds & self.new.kinds
+    }
+}
+
+/// The sides on which the writer can send a value that meets a proof, and those where that cannot be told.
+#[derive(Clone, Copy)]
+struct Verdict {
+    broken: Sides,
+    unknown: Sides,
+}
+
+impl<'a> Comparer<'a> {
+    pub fn new(old: &'a Schemas, new: &'a Schemas, semantics: Semantics) -> Self {
+        let assumed = semantics == Semantics::Contract;
+        let budget = BUDGET + BUDGET_PER_ASSERTION * (old.size() + new.size());
+        Self { old, new, solver: Solver::new(assumed), assumed, budget }
+    }
+
+    fn spend(&mut self, work: usize) -> bool {
+        self.budget = self.budget.saturating_sub(work);
+        self.budget > 0
+    }
+
+    fn has_twin(&mut self, node: Node<'a>, others: &[Node<'a>]) -> bool {
+        self.spend(others.len() / 8);
+        others.iter().any(|other| self.budget > 0 && self.solver.same(node, *other))
+    }
+
+    fn judge(&mut self, both: &Both<'a>, proof: &Proof<'a>) -> Verdict {
+        self.spend((both.old.atoms.len() + both.new.atoms.len()) / 8);
+        let written =
+            |side: Side| Some([both.writer_and_reader(side).0.goal(), proof.goals[side as usize].clone()?].concat());
+        self.judge_alone(both, &Proof::each(written))
+    }
+
+    /// For a proof that already says what the writer sends.
+    fn judge_alone(&mut self, both: &Both<'a>, proof: &Proof<'a>) -> Verdict {
+        let mut verdict = Verdict { broken: Sides::NONE, unknown: Sides::NONE };
+        for side in both.sides.each() {
+            match proof.goals[side as usize].clone().map(|goal| self.solver.find(goal)) {
+                Some(Outcome::Found(_)) => verdict.broken = verdict.broken | side.into(),
+                Some(Outcome::Unknown) => verdict.unknown = verdict.unknown | side.into(),
+                Some(Outcome::Empty) | None => {}
+            }
+        }
+        verdict
+    }
+
+    /// Reports the change for the sides that break, and as undecided for those that might.
+    fn report(change: Change, proof: Proof<'a>, verdict: Verdict, step: &mut Step<Self>) {
+        if !verdict.unknown.is_empty() {
+            let detail = format!("{}, and that cannot be proved safe", change.detail);
+            let undecided = Change { kind: ChangeKind::Undecided, detail, ..change.clone() };
+            step.proved(undecided.breaking(verdict.unknown), proof.clone());
+        }
+        if !verdict.broken.is_empty() || witness::stands_without_a_break(change.kind) {
+            step.proved(change.breaking(verdict.broken), proof);
+        }
+    }
+
+    /// A constraint that was added, dropped or edited: the solver says in which direction.
+    fn constraint(&mut self, both: &Both<'a>, change: Change, proof: Proof<'a>, step: &mut Step<Self>) -> Verdict {
+        let verdict = self.judge(both, &proof);
+        Self::report(Change { kind: ChangeKind::of_constraint(verdict.broken), ..change }, proof, verdict, step);
+        verdict
+    }
+
+    /// Whether references that leave the repository differ, so that nothing else can be told.
+    fn externals_differ(both: &Both<'a>, step: &mut Step<Self>) -> bool {
+        let (before, after) = (both.old.externals(), both.new.externals());
+        let (name, detail) = match (before.difference(&after).next(), after.difference(&before).next()) {
+            (None, None) => return false,
+            (_, Some(name)) => (name, "now refers to"),
+            (Some(name), None) => {
+                let (address, file) = (name.split('#').next().unwrap_or(name), &both.new.place.anchor.at.file);
+                let mut sources = both.new.atoms.iter().map(|atom| &atom.schema().at.file);
+                // The file was copied into the repository, which is what `unresolved-reference` asks for.
+                if sources.any(|other| other.path != file.path && other.text.contains(address)) {
+                    return true;
+                }
+                (name, "no longer refers to")
+            }
+        };
+        let detail = format!("{detail} `{name}`, which is outside the repository");
+        step.found(Change::new(ChangeKind::Undecided, both.new.at(), detail).was(both.old.at()));
+        true
+    }
+}
+
+impl<'a> walk::Comparer for Comparer<'a> {
+    type Pair = Pair<'a>;
+    type Edge = Edge<'a>;
+    type Proof = Proof<'a>;
+
+    fn step(&mut self, pair: &Pair<'a>, step: &mut Step<Self>) {
+        if self.budget == 0 {
+            let (old, new) = (&pair.old.roots, &pair.new.roots);
+            if old.len() != new.len() || !old.iter().zip(new).all(|(a, b)| self.solver.same(*a, *b)) {
+                let detail = "changed, and is too intricate to compare within the budget";
+                step.found(Change::new(ChangeKind::Undecided, &pair.new.anchor.at, detail));
+            }
+            return;
+        }
+        let [old, new] = [&pair.old, &pair.new].map(|place| View::new(place, self.assumed));
+        let both = Both { old, new, sides: pair.sides };
+        self.spend(8 + both.old.weight + both.new.weight);
+        if both.old.words != both.new.words {
+            step.found(Change::new(ChangeKind::DocsChanged, both.new.at(), "has another description or example"));
+        }
+        if Self::externals_differ(&both, step) {
+            return;
+        }
+        if self.constants(&both, step) {
+            return self.notes(&both, step);
+        }
+        if self.variants(&both, step) {
+            return;
+        }
+        self.types(&both, step);
+        self.notes(&both, step);
+        self.keywords(&both, step);
+        if both.common_kinds().meets(Kinds::OBJECT) {
+            self.objects(&both, step);
+        }
+        if both.common_kinds().meets(Kinds::ARRAY) {
+            self.arrays(&both, step);
+        }
+    }
+}
+
+/// Whether every string that `narrow` matches is matched by `wide`; `None` if that cannot be told.
+pub fn pattern_includes(wide: &str, narrow: &str) -> Option<bool> {
+    match Solver::new(false).find(vec![Term::Matches(narrow, true), Term::Matches(wide, false)]) {
+        Outcome::Found(_) => Some(false),
+        Outcome::Empty => Some(true),
+        Outcome::Unknown => None,
+    }
+}
+
+fn is_union(node: Node<'_>) -> bool {
+    matches!(node.assertion, Assertion::AnyOf | Assertion::OneOf)
+}

@@ -1,0 +1,228 @@
+//! The named properties of objects.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::view::{Place, View};
+use super::{Both, Comparer, Edge, Pair, Proof};
+use crate::model::{Change, ChangeKind, Location, Side, Sides};
+use crate::schema::json::Assertion;
+use crate::schema::json::solver::{Node, Term};
+use crate::schema::walk::Step;
+
+/// What one side says of an object's properties.
+pub struct Object<'a> {
+    declared: BTreeMap<&'a str, Vec<Node<'a>>>,
+    /// Declared only inside a variant or a condition.
+    conditional: BTreeMap<&'a str, Node<'a>>,
+    /// Each with whether the contract says so in words.
+    required: BTreeMap<&'a str, (Node<'a>, bool)>,
+    /// `patternProperties` and `additionalProperties`.
+    pub open: Vec<Node<'a>>,
+    closed: bool,
+    pub at: &'a Location,
+}
+
+impl<'a> Object<'a> {
+    fn new(view: &View<'a>, assumed: bool) -> Self {
+        let at = view.holder.map_or(view.at(), |holder| &holder.schema().at);
+        let closed = view.atoms.iter().any(|atom| atom.closes());
+        let mut object =
+            Self { declared: [].into(), conditional: [].into(), required: [].into(), open: Vec::new(), closed, at };
+        let declares = |node: Node<'a>| match &node.schema().assertion {
+            Assertion::Property(name) if !(assumed && node.schemas.is_never(node.parts[0])) => Some(name.as_str()),
+            _ => None,
+        };
+        for (assertion, atom) in view.assertions() {
+            match assertion {
+                Assertion::Property(_) => {
+                    declares(atom).into_iter().for_each(|name| object.declared.entry(name).or_default().push(atom))
+                }
+                Assertion::Required { name, stated } => drop(object.required.insert(name, (atom, *stated))),
+                Assertion::PatternProperty(_) | Assertion::Additional { .. } if !(assumed && atom.closes()) => {
+                    object.open.push(atom)
+                }
+                Assertion::AnyOf | Assertion::OneOf | Assertion::If if assumed => {
+                    let branches = atom.parts().skip(usize::from(*assertion == Assertion::If));
+                    object
+                        .conditional
+                        .extend(branches.flat_map(Node::in_place).filter_map(|node| Some((declares(node)?, node))));
+                }
+                _ => {}
+            }
+        }
+        object
+    }
+
+    fn declaration(&self, name: &str) -> Option<Node<'a>> {
+        self.declared.get(name).map(|nodes| nodes[0]).or(self.conditional.get(name).copied())
+    }
+
+    fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.declared.keys().chain(self.conditional.keys()).chain(self.required.keys()).copied()
+    }
+
+    pub fn is_map(&self) -> bool {
+        self.open.iter().any(|atom| atom.admits_more_properties())
+    }
+}
+
+/// One name, on both sides.
+struct Field<'a> {
+    name: &'a str,
+    value: Pair<'a>,
+    /// A missing value, on the side whose reader requires one and whose writer does not.
+    missing: Proof<'a>,
+}
+
+impl<'a> Comparer<'a> {
+    pub(super) fn objects(&mut self, both: &Both<'a>, step: &mut Step<Self>) {
+        let (old, new) = (Object::new(&both.old, self.assumed), Object::new(&both.new, self.assumed));
+        let names: BTreeSet<&'a str> = old.names().chain(new.names()).collect();
+        self.spend(names.len() * (1 + old.open.len() + new.open.len()));
+        let added: Vec<&str> = new.declared.keys().copied().filter(|name| old.declaration(name).is_none()).collect();
+        let removed = old.declared.keys().filter(|name| new.declaration(name).is_none()).count();
+        let mut ordered: Vec<&'a str> = names.iter().copied().collect();
+        ordered.sort_by_cached_key(|name| new.declaration(name).or(old.declaration(name)).map(|node| node.at.span));
+        for name in ordered {
+            let (Some(before), Some(after)) =
+                (self.property(&both.old, &old, name), self.property(&both.new, &new, name))
+            else {
+                self.unmatchable(both, [&old, &new], name, step);
+                continue;
+            };
+            let lacks = |side: Side| {
+                let (writer, reader) = side.writer_and_reader(&old, &new);
+                (reader.required.contains_key(name) && !writer.required.contains_key(name))
+                    .then(|| vec![Term::Absent(name)])
+            };
+            let field = Field { name, value: both.pair(before, after), missing: Proof::each(lacks) };
+            // Within one branch, what another branch declares on both sides is no declaration.
+            let elsewhere = !both.new.place.expanded.is_empty()
+                && old.conditional.contains_key(name)
+                && new.conditional.contains_key(name);
+            let declaration = |object: &Object<'a>| {
+                object.declaration(name).filter(|_| !elsewhere || object.declared.contains_key(name))
+            };
+            match (declaration(&old), declaration(&new)) {
+                (Some(was), None) => {
+                    let hint = match added[..] {
+                        [other] if removed == 1 && self.solver.same(was.part(0), new.declared[other][0].part(0)) => {
+                            format!(" (renamed to `{other}`?)")
+                        }
+                        _ => String::new(),
+                    };
+                    let change = Change::new(ChangeKind::FieldRemoved, new.at, format!("was removed{hint}"))
+                        .of(name)
+                        .was(&was.at);
+                    if let Some((now, _)) =
+                        new.required.get(name).filter(|_| self.assumed && !old.required.contains_key(name))
+                    {
+                        let required = Change::new(ChangeKind::FieldMadeRequired, &now.at, "became required");
+                        step.proved(required.of(name), field.missing.clone());
+                    }
+                    self.one_sided(both, field, change, new.is_map().then_some(Sides::REPLAY), step);
+                }
+                (None, Some(now)) => self.added(both, [&old, &new], field, now, step),
+                _ => Self::kept([&old, &new], field, self.assumed, step),
+            }
+        }
+        self.maps(both, [&old, &new], &names, step);
+    }
+
+    /// `None` if it cannot be told which patterns the name matches.
+    fn property(&mut self, view: &View<'a>, object: &Object<'a>, name: &str) -> Option<Place<'a>> {
+        let mut roots: Vec<Node<'a>> =
+            object.declared.get(name).into_iter().flatten().map(|atom| atom.part(0)).collect();
+        for atom in &object.open {
+            roots.extend(self.solver.covers(*atom, name)?.then(|| atom.part(0)));
+        }
+        Some(view.place.inner(roots))
+    }
+
+    fn unmatchable(&mut self, both: &Both<'a>, [old, new]: [&Object<'a>; 2], name: &'a str, step: &mut Step<Self>) {
+        let own = |object: &Object<'a>| {
+            object.open.iter().chain(object.declared.get(name).into_iter().flatten()).copied().collect::<Vec<_>>()
+        };
+        let (before, after) = (own(old), own(new));
+        let same = before.len() == after.len() && before.iter().zip(&after).all(|(a, b)| self.solver.same(*a, *b));
+        if !same || old.required.contains_key(name) != new.required.contains_key(name) {
+            let detail = "changed beside a `patternProperties` that cannot be evaluated";
+            step.found(Change::new(ChangeKind::Undecided, both.new.at(), detail).of(name));
+        }
+    }
+
+    fn kept([old, new]: [&Object<'a>; 2], field: Field<'a>, assumed: bool, step: &mut Step<Self>) {
+        let Field { name, value, missing } = field;
+        let at = |object: &Object<'a>| {
+            let stated = object.required.get(name).map(|(atom, _)| *atom).or(object.declaration(name));
+            stated.map_or(object.at, |node| &node.schema().at)
+        };
+        let change = |kind, detail| Change::new(kind, at(new), detail).of(name).was(at(old));
+        match (old.required.contains_key(name), new.required.contains_key(name)) {
+            (false, true) => step.proved(change(ChangeKind::FieldMadeRequired, "became required"), missing),
+            (true, false) => step.proved(change(ChangeKind::FieldMadeOptional, "became optional"), missing),
+            _ => {}
+        }
+        let [was, is] = [&value.old, &value.new].map(|place| View::new(place, assumed).deprecated);
+        if was != is {
+            step.found(Change::deprecation(&value.new.anchor.at, is).of(name));
+        }
+        step.descend(name, Edge::Property(name), value);
+    }
+
+    fn added(
+        &mut self,
+        both: &Both<'a>,
+        [old, new]: [&Object<'a>; 2],
+        mut field: Field<'a>,
+        now: Node<'a>,
+        step: &mut Step<Self>,
+    ) {
+        let required =
+            new.required.get(field.name).is_some_and(|(_, stated)| *stated) && !old.required.contains_key(field.name);
+        let change = match (required, old.closed && self.assumed) {
+            (true, _) => Change::new(ChangeKind::RequiredFieldAdded, &now.at, "was added, and is required"),
+            (_, true) => Change::new(
+                ChangeKind::FieldAdded,
+                &now.at,
+                "was added (the old schema is closed, so a strict validator rejects it)",
+            ),
+            _ => Change::new(ChangeKind::FieldAdded, &now.at, "was added"),
+        };
+        if !required {
+            field.missing.goals[Side::Replay as usize] = None;
+        }
+        if self.assumed && old.required.contains_key(field.name) && !new.required.contains_key(field.name) {
+            let optional = Change::new(ChangeKind::FieldMadeOptional, &now.at, "became optional");
+            step.proved(optional.of(field.name), field.missing.clone());
+        }
+        let change = change.of(field.name);
+        self.one_sided(both, field, change, old.is_map().then_some(Sides::CONSUMERS), step);
+    }
+
+    /// A field that only one side declares. If the other is a map, `must_fit` is the side that reads it as an entry.
+    fn one_sided(
+        &mut self,
+        both: &Both<'a>,
+        field: Field<'a>,
+        change: Change,
+        must_fit: Option<Sides>,
+        step: &mut Step<Self>,
+    ) {
+        let Field { name, value, missing } = field;
+        if self.assumed {
+            step.proved(change, missing.firm(true));
+            if let Some(sides) = must_fit {
+                step.descend(name, Edge::Property(name), Pair { sides: sides & value.sides, ..value });
+            }
+            return;
+        }
+        let proof = Proof::each(|side| {
+            let rejected =
+                Term::Property(name.into(), vec![side.writer_and_reader(&value.old, &value.new).1.fails(false)]);
+            Some(vec![Term::any(missing.goals[side as usize].iter().cloned().chain([vec![rejected]]))])
+        });
+        let verdict = self.judge(both, &proof);
+        Self::report(change, proof, verdict, step);
+    }
+}

@@ -1,0 +1,117 @@
+//! Types, null, enums and constants.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::view::{Place, View};
+use super::{Both, Comparer, Proof, is_union};
+use crate::model::{Change, ChangeKind, Kinds, Location, Sides, Value};
+use crate::schema::json::solver::{Node, Term};
+use crate::schema::json::{Assertion, Note};
+use crate::schema::walk::Step;
+use crate::words::{shorten, some_of};
+
+/// How many levels of variants are looked through for constants.
+const DEEPEST_VARIANT: usize = 2;
+
+pub fn listed<'v>(values: impl IntoIterator<Item = &'v Value>) -> String {
+    let values: Vec<String> = values.into_iter().map(|value| shorten(&value.plain(), 40)).collect();
+    format!("the value{} {}", if values.len() == 1 { "" } else { "s" }, some_of(values, 8))
+}
+
+impl<'a> Comparer<'a> {
+    pub(super) fn types(&mut self, both: &Both<'a>, step: &mut Step<Self>) {
+        let (old, new) = (both.old.kinds, both.new.kinds);
+        // "Any type" has null in it, which is not worth a change of its own.
+        let null = if old == Kinds::ALL || new == Kinds::ALL { Kinds::NONE } else { Kinds::NULL };
+        let (gained, lost) = (new - old, old - new);
+        let change = |kind, detail: &str| Change::new(kind, both.new.at(), detail).was(both.old.at());
+        let breaks = Sides::when(|side| !(side.writer_and_reader(lost, gained).0 - null).is_empty());
+        if !breaks.is_empty() {
+            let retyped = change(
+                ChangeKind::TypeChanged,
+                &format!("changed type from {} to {}", both.old.describe(), both.new.describe()),
+            );
+            let proof = Proof::each(|side| Some(vec![Term::Kinds(side.writer_and_reader(lost, gained).0 - null)]));
+            // A type that is known by its name alone is no wider than any other.
+            let named =
+                [&both.old, &both.new].iter().any(|view| view.notes().any(|(note, _)| matches!(note, Note::Named(_))));
+            step.proved(retyped.breaking(if named { Sides::BOTH } else { breaks }), proof.firm(named));
+        }
+        if gained.meets(null) {
+            step.proved(change(ChangeKind::NullableAdded, "may now be null"), Proof::of(vec![Term::Kinds(null)]));
+        }
+        if lost.meets(null) {
+            step.proved(
+                change(ChangeKind::NullableRemoved, "may no longer be null"),
+                Proof::of(vec![Term::Kinds(null)]),
+            );
+        }
+    }
+
+    /// Compares the values one by one, if both sides list theirs. Then no other assertion matters.
+    pub(super) fn constants(&mut self, both: &Both<'a>, step: &mut Step<Self>) -> bool {
+        let Some((old, old_at)) = self.allowed(&both.old) else { return false };
+        let Some((new, new_at)) = self.allowed(&both.new) else { return false };
+        let replaced = old.first().zip(new.first()).filter(|_| old.len() == 1 && new.len() == 1);
+        let constants = replaced.map(|(before, after)| (before.plain(), after.plain()));
+        let mut report = |kind, detail: String, values: BTreeSet<Value>| {
+            let change = Change { constants: constants.clone(), ..Change::new(kind, new_at, detail).was(old_at) };
+            step.proved(change, Proof::of(vec![Term::Among(Rc::new(values), true)]));
+        };
+        let (mut lost, mut gained) = (&old - &new, &new - &old);
+        if lost.remove(&Value::Null) {
+            report(ChangeKind::NullableRemoved, "may no longer be null".to_owned(), [Value::Null].into());
+        }
+        if gained.remove(&Value::Null) {
+            report(ChangeKind::NullableAdded, "may now be null".to_owned(), [Value::Null].into());
+        }
+        let family = |values| {
+            Some(Kinds::of(values) - Kinds::NULL).map(|k| if k.meets(Kinds::NUMBER) { k | Kinds::NUMBER } else { k })
+        };
+        if !lost.is_empty() && !gained.is_empty() && family(&old).zip(family(&new)).is_some_and(|(a, b)| !a.meets(b)) {
+            let detail = format!("changed type from {} to {}", Kinds::of(&lost), Kinds::of(&gained));
+            report(ChangeKind::TypeChanged, detail, &lost | &gained);
+            return true;
+        }
+        if !lost.is_empty() {
+            report(ChangeKind::EnumValueRemoved, format!("lost {}", listed(&lost)), lost);
+        }
+        if !gained.is_empty() {
+            report(ChangeKind::EnumValueAdded, format!("gained {}", listed(&gained)), gained);
+        }
+        true
+    }
+
+    /// Every value that the side allows, with the place that lists them.
+    fn allowed(&mut self, view: &View<'a>) -> Option<(BTreeSet<Value>, &'a Location)> {
+        let (candidates, node) = self.candidates(view, DEEPEST_VARIANT)?;
+        let goal = view.goal();
+        let mut allowed = BTreeSet::new();
+        for value in candidates {
+            if self.solver.check(&goal, &value)? {
+                allowed.insert(value);
+            }
+        }
+        Some((allowed, &node.schema().at))
+    }
+
+    fn candidates(&mut self, view: &View<'a>, depth: usize) -> Option<(BTreeSet<Value>, Node<'a>)> {
+        view.assertions().find_map(|(assertion, atom)| match assertion {
+            Assertion::Enum(values) => Some((values.clone(), atom)),
+            _ if is_union(atom) && depth > 0 => {
+                let mut all = BTreeSet::new();
+                for variant in atom.parts() {
+                    let variant = View::new(&Place::root(variant), self.assumed);
+                    match variant.kinds {
+                        _ if !self.spend(variant.weight) => return None,
+                        Kinds::NULL => drop(all.insert(Value::Null)),
+                        _ => all.extend(self.candidates(&variant, depth - 1)?.0),
+                    }
+                }
+                Some((all, atom))
+            }
+            _ => None,
+        })
+    }
+}

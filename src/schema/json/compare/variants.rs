@@ -1,0 +1,262 @@
+//! `oneOf` and `anyOf`. Variants are matched by what they mean, never by their position.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::view::{Place, View};
+use super::{Both, Comparer, Edge, Proof, is_union};
+use crate::model::{Change, ChangeKind, Kinds, Value};
+use crate::schema::json::Assertion;
+use crate::schema::json::solver::{Node, Term, declared_names, two_of};
+use crate::schema::walk::Step;
+use crate::words::some_of;
+
+/// How many levels of nothing but variants count as one list.
+const DEEPEST: usize = 3;
+
+struct Variant<'a> {
+    /// With what stands beside the union.
+    place: Place<'a>,
+    /// The variant alone.
+    own: View<'a>,
+    /// Its properties, each with its values if it lists them.
+    properties: BTreeMap<&'a str, Option<&'a BTreeSet<Value>>>,
+}
+
+impl<'a> Variant<'a> {
+    fn new(place: Place<'a>, own: View<'a>, assumed: bool) -> Self {
+        let properties = own.assertions().filter_map(|(assertion, atom)| {
+            let Assertion::Property(name) = assertion else { return None };
+            let values =
+                View::new(&Place::root(atom.part(0)), assumed).assertions().find_map(
+                    |(assertion, _)| match assertion {
+                        Assertion::Enum(values) => Some(values),
+                        _ => None,
+                    },
+                );
+            Some((name.as_str(), values))
+        });
+        Self { properties: properties.collect(), place, own }
+    }
+
+    /// How much alike two variants are; `None` if they cannot be the same one.
+    fn likeness(&self, other: &Self) -> Option<(usize, usize, bool)> {
+        let (mut tags, mut shared) = (0, 0);
+        for (own, theirs) in self.properties.iter().filter_map(|(name, own)| Some((own, other.properties.get(name)?))) {
+            shared += 1;
+            match own.zip(*theirs) {
+                Some((own, theirs)) if own.is_disjoint(theirs) => return None,
+                Some(_) => tags += 1,
+                None => {}
+            }
+        }
+        let all = self.properties.len() + other.properties.len() - shared;
+        let related = shared > 0 || self.properties.is_empty() || other.properties.is_empty();
+        let (kinds, theirs) = (self.own.kinds, other.own.kinds);
+        (related && kinds.meets(theirs)).then_some((tags, 1000 * (shared + 1) / (all + 1), kinds == theirs))
+    }
+
+    fn describe(&self) -> String {
+        let tag = self
+            .properties
+            .iter()
+            .find_map(|(name, values)| Some((name, values.filter(|values| values.len() == 1)?.first()?)));
+        match tag {
+            Some((name, value)) => format!("with `{name}` {}", value.plain()),
+            None if self.properties.is_empty() => self.own.describe(),
+            None => format!("with {}", some_of(self.properties.keys().map(|name| format!("`{name}`")), 3)),
+        }
+    }
+}
+
+impl<'a> Comparer<'a> {
+    /// Compares variant by variant, if a union differs. The rest of the schema is compared within each.
+    pub(super) fn variants(&mut self, both: &Both<'a>, step: &mut Step<Self>) -> bool {
+        let unions = [self.changed_union(&both.old, &both.new), self.changed_union(&both.new, &both.old)];
+        if unions == [None, None] {
+            return false;
+        }
+        let (before, after) = (self.alternatives(&both.old, unions[0]), self.alternatives(&both.new, unions[1]));
+        let partners = self.match_variants(&before, &after);
+        for (old, new) in &partners {
+            step.descend("", Edge::Variant, both.pair(before[*old].place.clone(), after[*new].place.clone()));
+        }
+        let lost = before.iter().enumerate().filter(|(index, _)| !partners.contains_key(index));
+        let taken: BTreeSet<usize> = partners.values().copied().collect();
+        let gained = after.iter().enumerate().filter(|(index, _)| !taken.contains(index));
+        let union_at = unions[1].map_or(both.new.at(), |union| &union.schema().at);
+        for ((_, variant), is_new) in lost.map(|variant| (variant, false)).chain(gained.map(|variant| (variant, true)))
+        {
+            let at = &variant.place.anchor.at;
+            let change = match (is_new, variant.own.kinds == Kinds::NULL) {
+                (true, true) => Change::new(ChangeKind::NullableAdded, at, "may now be null"),
+                (false, true) => Change::new(ChangeKind::NullableRemoved, union_at, "may no longer be null").was(at),
+                (true, _) => {
+                    Change::new(ChangeKind::VariantAdded, at, format!("gained the variant {}", variant.describe()))
+                }
+                (false, _) => Change::new(
+                    ChangeKind::VariantRemoved,
+                    union_at,
+                    format!("lost the variant {}", variant.describe()),
+                )
+                .was(at),
+            };
+            let reader = if is_new { &both.old } else { &both.new };
+            let mut goal = View::new(&variant.place, self.assumed).goal();
+            goal.push(reader.place.fails(self.assumed));
+            // Another variant's validator may let it through, but no code was written for its fields.
+            let firm = self.assumed && !variant.properties.is_empty() && !unions.contains(&None);
+            step.proved(change, Proof::of(goal).firm(firm));
+        }
+        self.overlaps(both, [&before, &after], union_at, step);
+        true
+    }
+
+    /// A union that the other side lacks, and whose variants are more than bare constraints.
+    fn changed_union(&mut self, view: &View<'a>, other: &View<'a>) -> Option<Node<'a>> {
+        let shapes = |node: Node<'a>| {
+            use Assertion::{Additional, Enum, External, Items, PatternProperty, Property, Type};
+            matches!(
+                node.assertion,
+                Type(_) | Enum(_) | Property(_) | PatternProperty(_) | Additional { .. } | Items { .. } | External(_)
+            )
+        };
+        view.atoms
+            .iter()
+            .copied()
+            .find(|atom| is_union(*atom) && !self.has_twin(*atom, &other.atoms) && atom.in_place().any(shapes))
+    }
+
+    fn alternatives(&mut self, view: &View<'a>, union: Option<Node<'a>>) -> Vec<Variant<'a>> {
+        let Some(union) = union else {
+            return vec![Variant::new(view.place.clone(), View::new(&view.place, self.assumed), self.assumed)];
+        };
+        let (mut variants, mut waiting) = (Vec::new(), vec![(view.place.clone(), union, 1)]);
+        while let Some((place, union, depth)) = waiting.pop() {
+            for part in union.parts() {
+                let (place, own) = (place.branch(&[union], part), View::new(&Place::root(part), self.assumed));
+                match own.atoms[..] {
+                    [inner]
+                        if self.spend(8 * own.weight)
+                            && is_union(inner)
+                            && depth < DEEPEST
+                            && !place.expanded.contains(&inner) =>
+                    {
+                        waiting.push((place, inner, depth + 1));
+                    }
+                    _ => variants.push(Variant::new(place, own, self.assumed)),
+                }
+            }
+        }
+        variants
+    }
+
+    /// Pairs old variants with new ones, the most alike first.
+    fn match_variants(&mut self, before: &[Variant<'a>], after: &[Variant<'a>]) -> BTreeMap<usize, usize> {
+        let (mut partners, mut free) = (BTreeMap::new(), (0..after.len()).collect::<BTreeSet<_>>());
+        for (old, variant) in before.iter().enumerate() {
+            let mut same = |new: &usize| {
+                let (ours, theirs) = (&variant.own.place.roots, &after[*new].own.place.roots);
+                self.spend(1) && ours.len() == 1 && theirs.len() == 1 && self.solver.same(ours[0], theirs[0])
+            };
+            if let Some(new) = free.iter().copied().find(&mut same) {
+                free.remove(&new);
+                partners.insert(old, new);
+            }
+        }
+        let mut candidates = Vec::new();
+        for (old, variant) in before.iter().enumerate().filter(|(old, _)| !partners.contains_key(old)) {
+            if self.spend(free.len() * (1 + variant.properties.len())) {
+                candidates
+                    .extend(free.iter().filter_map(|new| Some((Reverse(variant.likeness(&after[*new])?), old, *new))));
+            }
+        }
+        candidates.sort_unstable();
+        for (_, old, new) in candidates {
+            if !partners.contains_key(&old) && free.remove(&new) {
+                partners.insert(old, new);
+            }
+        }
+        // `string` or null becoming `integer` or null is one type for another.
+        let only = |variants: &[Variant<'a>]| {
+            let mut values = (0..variants.len()).filter(|index| variants[*index].own.kinds != Kinds::NULL);
+            values.next().filter(|_| values.next().is_none())
+        };
+        if let Some((old, new)) =
+            only(before).zip(only(after)).filter(|(old, new)| !before[*old].own.kinds.meets(after[*new].own.kinds))
+        {
+            partners.entry(old).or_insert(new);
+        }
+        partners
+    }
+
+    /// A `oneOf` also rejects what two of its variants accept.
+    fn overlaps(
+        &mut self,
+        both: &Both<'a>,
+        [before, after]: [&[Variant<'a>]; 2],
+        at: &crate::model::Location,
+        step: &mut Step<Self>,
+    ) {
+        let change = |sides| {
+            Change::new(ChangeKind::of_constraint(sides), at, "has `oneOf` variants that overlap in another way")
+        };
+        for side in both.sides.each() {
+            let ((writer, reader), place) =
+                (side.writer_and_reader(before, after), &both.writer_and_reader(side).1.place);
+            let unions = reader.iter().flat_map(|variant| &variant.place.expanded[place.expanded.len()..]);
+            let exclusive: indexmap::IndexSet<Node<'a>> =
+                unions.copied().filter(|union| union.assertion == Assertion::OneOf).collect();
+            let overlapping: Vec<_> = exclusive
+                .into_iter()
+                .filter(|union| !is_tagged(reader, *union))
+                .map(|union| vec![two_of(union)])
+                .collect();
+            if overlapping.is_empty() {
+                continue;
+            }
+            // One variant at a time, since a publisher sends the fields of that variant only.
+            let rejected = [Term::any(overlapping), place.fails(false)];
+            for variant in writer {
+                let view = View::new(&variant.place, self.assumed);
+                if self.assumed && self.spend(reader.len()) && fits_one_at_most(&view, reader) {
+                    continue;
+                }
+                let goal = [&view.goal()[..], &rejected].concat();
+                let proof = Proof::each(|own| (own == side).then(|| goal.clone()));
+                let verdict = self.judge_alone(both, &proof);
+                Self::report(change(verdict.broken), proof, verdict, step);
+                if !verdict.broken.is_empty() {
+                    break;
+                }
+            }
+        }
+    }
+}
+
+/// Whether all but one of the variants require a field that this publisher never sends.
+fn fits_one_at_most(written: &View<'_>, variants: &[Variant<'_>]) -> bool {
+    let Some(sent) = declared_names(&written.goal()).filter(|_| written.kinds == Kinds::OBJECT) else { return false };
+    let lacks =
+        |assertion: &Assertion| matches!(assertion, Assertion::Required { name, .. } if !sent.contains(name.as_str()));
+    variants.iter().filter(|variant| !variant.own.assertions().any(|(assertion, _)| lacks(assertion))).count() < 2
+}
+
+/// Whether one required property tells all variants of the union apart, so that no two can hold at once.
+fn is_tagged(variants: &[Variant<'_>], union: Node<'_>) -> bool {
+    let members: Vec<_> = variants.iter().filter(|variant| variant.place.expanded.contains(&union)).collect();
+    let tells_apart = |name: &&str| {
+        let mut seen = BTreeSet::new();
+        members.iter().all(|variant| {
+            let required = variant
+                .own
+                .assertions()
+                .any(|(found, _)| matches!(found, Assertion::Required { name: own, .. } if own == name));
+            let values = variant.properties.get(name).copied().flatten();
+            required
+                && variant.own.kinds == Kinds::OBJECT
+                && values.is_some_and(|values| values.iter().all(|value| seen.insert(value)))
+        })
+    };
+    members.first().is_some_and(|first| first.properties.keys().any(tells_apart))
+}

@@ -1,0 +1,155 @@
+//! Everything that one side says about one value.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::is_union;
+use crate::model::{Kinds, Location};
+use crate::schema::json::solver::{Goal, Node, Term};
+use crate::schema::json::{Assertion, Note};
+
+/// How many levels of variants are looked through to tell a value's types.
+const DEEPEST_VARIANT: usize = 3;
+
+/// The schemas that apply to a value.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Place<'a> {
+    pub roots: Vec<Node<'a>>,
+    /// Unions and conditions of which one branch is among the roots.
+    pub expanded: Vec<Node<'a>>,
+    /// Where to point if there are no roots.
+    pub anchor: Node<'a>,
+}
+
+impl<'a> Place<'a> {
+    pub fn root(node: Node<'a>) -> Self {
+        Self { roots: vec![node], expanded: Vec::new(), anchor: node }
+    }
+
+    /// A value inside this one.
+    pub fn inner(&self, roots: Vec<Node<'a>>) -> Self {
+        Self { anchor: roots.first().copied().unwrap_or(self.anchor), roots, expanded: Vec::new() }
+    }
+
+    /// The same value, in one branch of these unions or conditions.
+    pub fn branch(&self, expanded: &[Node<'a>], branch: Node<'a>) -> Self {
+        Self {
+            roots: [&self.roots[..], &[branch]].concat(),
+            expanded: [&self.expanded, expanded].concat(),
+            anchor: branch,
+        }
+    }
+
+    pub fn holds(&self, assumed: bool) -> Goal<'a> {
+        self.roots.iter().map(|root| Term::holds(*root, assumed)).collect()
+    }
+
+    pub fn fails(&self, assumed: bool) -> Term<'a> {
+        Term::any(self.roots.iter().map(|root| vec![Term::fails(*root, assumed)]))
+    }
+}
+
+pub struct View<'a> {
+    pub place: Place<'a>,
+    /// The assertions that must all hold, through `allOf` and `$ref`.
+    pub atoms: Vec<Node<'a>>,
+    /// The types that the value can have at most.
+    pub kinds: Kinds,
+    pub words: BTreeSet<&'a str>,
+    pub deprecated: bool,
+    /// The first schema that declares properties.
+    pub holder: Option<Node<'a>>,
+    /// How many schemas were visited.
+    pub weight: usize,
+    assumed: bool,
+}
+
+impl<'a> View<'a> {
+    pub fn new(place: &Place<'a>, assumed: bool) -> Self {
+        let mut seen = IndexSet::<Node<'a>, FxBuildHasher>::default();
+        let mut waiting: Vec<Node<'a>> = place.roots.iter().rev().copied().collect();
+        while let Some(node) = waiting.pop() {
+            if (assumed || !node.advisory) && seen.insert(node) && node.assertion == Assertion::All {
+                waiting.extend(node.schema().parts.iter().rev().map(|id| Node { id: *id, ..node }));
+            }
+        }
+        let is_atom = |node: &Node<'a>| node.assertion != Assertion::All && !place.expanded.contains(node);
+        let atoms: Vec<Node<'a>> = seen.iter().copied().filter(is_atom).collect();
+        let declares = |node: &Node<'a>| node.parts().any(|part| matches!(part.assertion, Assertion::Property(_)));
+        let mut weight = seen.len();
+        Self {
+            kinds: atoms.iter().fold(Kinds::ALL, |kinds, atom| kinds & kinds_of(*atom, DEEPEST_VARIANT, &mut weight)),
+            words: seen.iter().flat_map(|node| &node.schema().words).map(String::as_str).collect(),
+            deprecated: seen.iter().any(|node| node.deprecated),
+            holder: seen.iter().copied().find(declares),
+            place: place.clone(),
+            atoms,
+            weight,
+            assumed,
+        }
+    }
+
+    /// What holds of every value that this side writes.
+    pub fn goal(&self) -> Goal<'a> {
+        // A variant's event has that variant's fields only, so the union itself declares none.
+        let unions = self.place.expanded.iter().map(|node| Term::holds(*node, false));
+        self.atoms.iter().map(|atom| Term::holds(*atom, self.assumed)).chain(unions).collect()
+    }
+
+    pub fn assertions(&self) -> impl Iterator<Item = (&'a Assertion, Node<'a>)> {
+        self.atoms.iter().map(|atom| (&atom.schema().assertion, *atom))
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = (&'a Note, Node<'a>)> {
+        self.assertions().filter_map(|(assertion, atom)| match assertion {
+            Assertion::Note(note) => Some((note, atom)),
+            _ => None,
+        })
+    }
+
+    pub fn externals(&self) -> BTreeSet<&'a str> {
+        let names = self.assertions().filter_map(|(assertion, _)| match assertion {
+            Assertion::External(name) => Some(name.as_str()),
+            _ => None,
+        });
+        names.collect()
+    }
+
+    /// Its `type`, else whatever it says first. In a shared type, that is the same for every use.
+    pub fn at(&self) -> &'a Location {
+        let typed = self.atoms.iter().find(|atom| matches!(atom.assertion, Assertion::Type(_)));
+        &typed.or(self.atoms.first()).unwrap_or(&self.place.anchor).schema().at
+    }
+
+    /// The type as a person would say it: `string (uuid)`.
+    pub fn describe(&self) -> String {
+        let kinds = if self.kinds == Kinds::NULL { self.kinds } else { self.kinds - Kinds::NULL };
+        let detail = self.notes().find_map(|(note, _)| match note {
+            Note::Named(name) => Some(name.clone()),
+            Note::Format(format) => Some(format!("{kinds} ({format})")),
+            Note::Bits(bits) => Some(format!("{kinds} ({bits} bits)")),
+            _ => None,
+        });
+        detail.unwrap_or_else(|| kinds.to_string())
+    }
+}
+
+fn kinds_of(atom: Node<'_>, depth: usize, weight: &mut usize) -> Kinds {
+    /// Past this many schemas, a union counts as allowing any type.
+    const HEAVIEST: usize = 20_000;
+    *weight += 1;
+    match &atom.assertion {
+        _ if *weight > HEAVIEST && !atom.parts.is_empty() => Kinds::ALL,
+        Assertion::Type(kinds) => *kinds,
+        Assertion::Enum(values) => Kinds::of(values),
+        _ if is_union(atom) && depth > 0 => atom.parts().fold(Kinds::NONE, |kinds, variant| {
+            let binding =
+                variant.schemas.reach(&[variant.id], |schema| schema.assertion == Assertion::All && !schema.advisory);
+            let atoms = binding.into_iter().map(|id| Node { id, ..variant }).filter(|node| !node.advisory);
+            kinds | atoms.fold(Kinds::ALL, |own, node| own & kinds_of(node, depth - 1, weight))
+        }),
+        _ => Kinds::ALL,
+    }
+}

@@ -1,0 +1,179 @@
+//! JSON payloads as a graph of assertions, whichever format they were written in.
+
+use std::collections::BTreeSet;
+use std::ops::{Index, IndexMut};
+
+use bigdecimal::BigDecimal;
+
+use crate::model::{Kinds, Location, Value};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SchemaId(u32);
+
+/// Every JSON schema of one side.
+#[derive(Debug, Default)]
+pub struct Schemas(Vec<Schema>);
+
+/// One assertion. A schema object is an `All` with one part per keyword.
+#[derive(Debug)]
+pub struct Schema {
+    pub assertion: Assertion,
+    pub parts: Vec<SchemaId>,
+    /// The keyword that stated it, for messages.
+    pub keyword: &'static str,
+    pub at: Location,
+    /// Description, title, default and examples.
+    pub words: Vec<String>,
+    pub deprecated: bool,
+    /// Its author meant it, but a validator of its dialect skips it: a keyword beside `$ref` in draft 7, say.
+    pub advisory: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Assertion {
+    All,
+    AnyOf,
+    OneOf,
+    Not,
+    /// Parts: the condition, then, else.
+    If,
+    Type(Kinds),
+    Enum(BTreeSet<Value>),
+    Bound {
+        limit: BigDecimal,
+        upper: bool,
+        exclusive: bool,
+    },
+    MultipleOf(BigDecimal),
+    /// The length of a string, array or object.
+    Size {
+        of: Kinds,
+        limit: usize,
+        upper: bool,
+    },
+    Pattern(String),
+    /// The item at `from`, or with `onward` every item from there.
+    Items {
+        from: usize,
+        onward: bool,
+    },
+    /// How many items match the part.
+    Contains {
+        limit: usize,
+        upper: bool,
+    },
+    Unique,
+    Property(String),
+    /// Not `stated`: a table or map that does not say whether the field is required.
+    Required {
+        name: String,
+        stated: bool,
+    },
+    PatternProperty(String),
+    /// Applies to every property that none of these names and patterns covers.
+    Additional {
+        names: BTreeSet<String>,
+        patterns: Vec<String>,
+    },
+    PropertyNames,
+    Note(Note),
+    /// A keyword that is only compared for equality, with the parts that it depends on.
+    /// With `closes`, all that it does is forbid undeclared properties.
+    Opaque {
+        text: String,
+        closes: bool,
+    },
+    /// A reference that leaves the repository.
+    External(String),
+}
+
+/// A promise to consumers that no validator checks.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Note {
+    /// `format`, `contentEncoding` or `contentMediaType`.
+    Format(String),
+    /// A type name that is known by its spelling alone.
+    Named(String),
+    /// The size of a number: `int` has 32 bits, `long` 64.
+    Bits(u8),
+    OpenEnum(BTreeSet<Value>),
+    /// Where a field's value comes from.
+    Source {
+        from: String,
+        immutable: bool,
+    },
+}
+
+impl Schemas {
+    pub fn add(&mut self, assertion: Assertion, parts: Vec<SchemaId>, keyword: &'static str, at: Location) -> SchemaId {
+        self.0.push(Schema { assertion, parts, keyword, at, words: Vec::new(), deprecated: false, advisory: false });
+        SchemaId(self.0.len() as u32 - 1)
+    }
+
+    pub fn leaf(&mut self, assertion: Assertion, keyword: &'static str, at: Location) -> SchemaId {
+        self.add(assertion, Vec::new(), keyword, at)
+    }
+
+    pub fn all(&mut self, parts: Vec<SchemaId>, at: Location) -> SchemaId {
+        self.add(Assertion::All, parts, "allOf", at)
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The roots, and whatever `descend` leads to from them, each once, in the order written.
+    pub fn reach(&self, roots: &[SchemaId], descend: impl Fn(&Schema) -> bool) -> Vec<SchemaId> {
+        let mut found = indexmap::IndexSet::<SchemaId, rustc_hash::FxBuildHasher>::default();
+        let mut waiting: Vec<SchemaId> = roots.iter().rev().copied().collect();
+        while let Some(id) = waiting.pop() {
+            if found.insert(id) && descend(&self[id]) {
+                waiting.extend(self[id].parts.iter().rev());
+            }
+        }
+        found.into_iter().collect()
+    }
+
+    /// Everything that must hold at once, through `allOf` and `$ref`.
+    pub fn flatten(&self, roots: &[SchemaId]) -> Vec<SchemaId> {
+        self.reach(roots, |schema| schema.assertion == Assertion::All)
+    }
+
+    /// Everything that may apply to the same value, through variants and conditions too.
+    pub fn in_place(&self, roots: &[SchemaId]) -> Vec<SchemaId> {
+        use Assertion::{All, AnyOf, If, OneOf};
+        self.reach(roots, |schema| matches!(schema.assertion, All | AnyOf | OneOf | If))
+    }
+
+    /// The schema `false`.
+    pub fn is_never(&self, id: SchemaId) -> bool {
+        self[id].assertion == Assertion::Type(Kinds::NONE)
+    }
+
+    /// The schema `true`, or one of words alone.
+    pub fn is_anything(&self, id: SchemaId) -> bool {
+        self[id].assertion == Assertion::All && self[id].parts.is_empty()
+    }
+
+    /// Whether all that the assertion does is forbid undeclared properties.
+    pub fn closes(&self, id: SchemaId) -> bool {
+        match self[id].assertion {
+            Assertion::Additional { .. } => self.is_never(self[id].parts[0]),
+            Assertion::Opaque { closes, .. } => closes,
+            _ => false,
+        }
+    }
+}
+
+impl Index<SchemaId> for Schemas {
+    type Output = Schema;
+    fn index(&self, id: SchemaId) -> &Schema {
+        &self.0[id.0 as usize]
+    }
+}
+
+impl IndexMut<SchemaId> for Schemas {
+    fn index_mut(&mut self, id: SchemaId) -> &mut Schema {
+        &mut self.0[id.0 as usize]
+    }
+}

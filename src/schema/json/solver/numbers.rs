@@ -1,0 +1,100 @@
+//! Numbers, in exact decimal arithmetic.
+
+use bigdecimal::{BigDecimal, One, Zero};
+use num_integer::Integer;
+
+use super::search::Branch;
+use super::{Outcome, Solver};
+use crate::model::{Kinds, Value};
+use crate::schema::json::Assertion;
+
+/// How many multiples are tried on each side of the first, beyond the excluded values.
+const TRIES: usize = 200;
+
+/// Both numbers as whole multiples of one power of ten.
+fn scaled(a: &BigDecimal, b: &BigDecimal) -> (bigdecimal::num_bigint::BigInt, bigdecimal::num_bigint::BigInt, i64) {
+    let scale = a.fractional_digit_count().max(b.fractional_digit_count());
+    (a.with_scale(scale).into_bigint_and_scale().0, b.with_scale(scale).into_bigint_and_scale().0, scale)
+}
+
+impl<'a> Solver<'a> {
+    pub(super) fn number(&mut self, branch: &Branch<'a>) -> Outcome {
+        let (mut lower, mut upper) = (None::<&BigDecimal>, None::<&BigDecimal>);
+        let (mut steps, mut avoided) = (Vec::new(), Vec::new());
+        if branch.kind == Kinds::INTEGER { &mut steps } else { &mut avoided }.push(BigDecimal::one());
+        for (assertion, _, holds, _) in branch.assertions() {
+            match assertion {
+                Assertion::Bound { limit, upper: is_upper, .. } if *is_upper == holds => {
+                    upper = Some(upper.map_or(limit, |u| u.min(limit)))
+                }
+                Assertion::Bound { limit, .. } => lower = lower.max(Some(limit)),
+                Assertion::MultipleOf(step) => if holds { &mut steps } else { &mut avoided }.push(step.clone()),
+                _ => {}
+            }
+        }
+        let step = steps.into_iter().reduce(|a, b| {
+            let (a, b, scale) = scaled(&a, &b);
+            BigDecimal::new(a.lcm(&b), scale)
+        });
+        match (step, lower.zip(upper)) {
+            (_, Some((lower, upper))) if lower >= upper => {
+                self.first_of([lower.clone()], |solver, only| solver.try_number(branch, only))
+            }
+            (Some(step), _) if avoided.iter().any(|divisor| (&step % divisor).is_zero()) => Outcome::Empty,
+            (Some(step), _) => self.multiple(branch, &step, lower, upper),
+            (None, _) => {
+                // An interval holds fractions, so a step finer than every number in sight finds one.
+                let finest = lower
+                    .into_iter()
+                    .chain(upper)
+                    .chain(&avoided)
+                    .map(BigDecimal::fractional_digit_count)
+                    .max()
+                    .unwrap_or(0);
+                let steps = [
+                    BigDecimal::new(5.into(), 1),
+                    BigDecimal::new(1.into(), finest + 1),
+                    BigDecimal::new(1.into(), finest + 4),
+                ];
+                let mut outcomes = steps.iter().map(|step| self.multiple(branch, step, lower, upper));
+                outcomes.find(|outcome| matches!(outcome, Outcome::Found(_))).unwrap_or(Outcome::Unknown)
+            }
+        }
+    }
+
+    /// Tries the multiples of `step` between the bounds, outwards from the one nearest to zero.
+    fn multiple(
+        &mut self,
+        branch: &Branch<'a>,
+        step: &BigDecimal,
+        lower: Option<&BigDecimal>,
+        upper: Option<&BigDecimal>,
+    ) -> Outcome {
+        let zero = BigDecimal::zero();
+        let nearest = lower.filter(|lower| **lower > zero).or(upper.filter(|upper| **upper < zero)).unwrap_or(&zero);
+        let (nearest, unit, _) = scaled(nearest, step);
+        let start = BigDecimal::from(nearest.div_floor(&unit)) * step;
+        let tries = TRIES + branch.sets(false).map(|set| set.len()).sum::<usize>();
+        let rising = std::iter::successors(Some(start.clone()), |n| Some(n + step))
+            .take_while(|n| upper.is_none_or(|upper| n <= upper));
+        let falling = std::iter::successors(Some(&start - step), |n| Some(n - step))
+            .take_while(|n| lower.is_none_or(|lower| n >= lower));
+        let directions: [Box<dyn Iterator<Item = BigDecimal>>; 2] = [Box::new(rising), Box::new(falling)];
+        self.first_of(directions, |solver, mut numbers| {
+            match solver.first_of(numbers.by_ref().take(tries), |solver, number| solver.try_number(branch, number)) {
+                Outcome::Empty if numbers.next().is_some() => Outcome::Unknown,
+                outcome => outcome,
+            }
+        })
+    }
+
+    fn try_number(&mut self, branch: &Branch<'a>, number: BigDecimal) -> Outcome {
+        let value = Value::Number(number.normalized());
+        match self.meets(&branch.facts, &value) {
+            _ if value.kind() != branch.kind => Outcome::Empty,
+            Some(false) => Outcome::Empty,
+            Some(true) => Outcome::Found(value),
+            None => Outcome::Unknown,
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Whether two assertions are written alike, words aside. This is why an unchanged part is never undecided.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{Node, Solver};
+use crate::schema::json::Assertion;
+
+/// The most `$ref`s that are seen through at once. A circle of them has no end.
+const MOST_WRAPPERS: usize = 64;
+
+fn unwrapped(mut node: Node<'_>) -> Node<'_> {
+    for _ in 0..MOST_WRAPPERS {
+        if node.assertion != Assertion::All || node.parts.len() != 1 || node.advisory {
+            break;
+        }
+        node = node.part(0);
+    }
+    node
+}
+
+fn alike(a: Node<'_>, b: Node<'_>) -> bool {
+    a.parts.len() == b.parts.len() && a.advisory == b.advisory && a.assertion == b.assertion
+}
+
+impl<'a> Solver<'a> {
+    pub fn same(&mut self, a: Node<'a>, b: Node<'a>) -> bool {
+        let root = (unwrapped(a), unwrapped(b));
+        if !alike(root.0, root.1) || root.0.parts.is_empty() {
+            return alike(root.0, root.1);
+        }
+        // Each pair, with the position of the one that led to it.
+        let mut pairs = IndexMap::<_, Option<usize>, FxBuildHasher>::from_iter([(root, None)]);
+        let mut position = 0;
+        while let Some((&(a, b), _)) = pairs.get_index(position) {
+            match self.same.get(&(a, b)) {
+                Some(true) => {}
+                None if alike(a, b) => {
+                    for (a, b) in a.parts().zip(b.parts()) {
+                        pairs.entry((unwrapped(a), unwrapped(b))).or_insert(Some(position));
+                    }
+                }
+                _ => {
+                    let above = std::iter::successors(Some(position), |position| pairs[*position]);
+                    self.same.extend(above.map(|position| (pairs.keys()[position], false)));
+                    return false;
+                }
+            }
+            position += 1;
+        }
+        self.same.extend(pairs.into_keys().map(|pair| (pair, true)));
+        true
+    }
+}

@@ -1,0 +1,92 @@
+//! A type of any encoding, and all the types of one side.
+
+use super::{avro, json, protobuf};
+use crate::model::Location;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// A type in one side's `TypeGraph`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Payload {
+    Json(json::SchemaId),
+    Protobuf(protobuf::TypeId),
+    Avro(avro::TypeId),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Encoding {
+    Json,
+    Protobuf,
+    Avro,
+}
+
+impl Payload {
+    pub fn json(self) -> Option<json::SchemaId> {
+        if let Self::Json(id) = self { Some(id) } else { None }
+    }
+
+    pub fn encoding(self) -> Encoding {
+        match self {
+            Self::Json(_) => Encoding::Json,
+            Self::Protobuf(_) => Encoding::Protobuf,
+            Self::Avro(_) => Encoding::Avro,
+        }
+    }
+}
+
+impl Encoding {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Json => "json",
+            Self::Protobuf => "protobuf",
+            Self::Avro => "avro",
+        }
+    }
+}
+
+/// Every type of one side.
+#[derive(Debug, Default)]
+pub struct TypeGraph {
+    pub json: json::Schemas,
+    pub proto: protobuf::Pool,
+    pub avro: avro::Types,
+}
+
+impl TypeGraph {
+    /// The types that `payload` uses directly.
+    pub fn parts(&self, payload: Payload) -> Vec<Payload> {
+        match payload {
+            Payload::Json(id) => self.json[id].parts.iter().copied().map(Payload::Json).collect(),
+            Payload::Avro(id) => self.avro[id].parts().into_iter().map(Payload::Avro).collect(),
+            Payload::Protobuf(id) => {
+                let used = self.proto.fields(id).filter_map(|field| match field.target {
+                    protobuf::Target::Message(id) => Some(Payload::Protobuf(*id)),
+                    _ => None,
+                });
+                used.collect()
+            }
+        }
+    }
+
+    /// The names that `payload` itself uses and the repository does not define.
+    pub fn outside_names(&self, payload: Payload) -> Vec<(&str, Location)> {
+        match payload {
+            Payload::Json(id) => match &self.json[id].assertion {
+                json::Assertion::External(name) => vec![(name, self.json[id].at.clone())],
+                _ => Vec::new(),
+            },
+            Payload::Avro(id) => match &self.avro[id].shape {
+                avro::Shape::Unresolved(name) => vec![(name, self.avro[id].at.clone())],
+                _ => Vec::new(),
+            },
+            Payload::Protobuf(id) => {
+                let outside = self.proto.fields(id).filter_map(|field| match field.target {
+                    protobuf::Target::Unresolved(name) => Some((name.as_str(), field.type_at())),
+                    _ => None,
+                });
+                outside.collect()
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Protobuf enums.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Comparer, marks, words_differ};
+use crate::model::{Change, ChangeKind, Sides};
+use crate::schema::protobuf::TypeId;
+use crate::schema::walk::Step;
+use crate::syntax::protobuf::EnumValue;
+
+impl Comparer<'_> {
+    pub(super) fn enums(&self, old_id: TypeId, new_id: TypeId, validated: bool, step: &mut Step<Self>) {
+        let (old, new) = (self.old.enumeration(old_id), self.new.enumeration(new_id));
+        if std::ptr::eq(old, new) {
+            return;
+        }
+        let (old_file, new_file) = (&*self.old.files[old_id.file], &*self.new.files[new_id.file]);
+        let enum_at = new_file.source.at(new.declaration.name_span);
+        let by_name: FxHashMap<&str, &EnumValue> =
+            new.values.iter().map(|value| (value.name.as_str(), value)).collect();
+        // Of several aliases, the first is the one that JSON writes.
+        let by_number: FxHashMap<i64, &EnumValue> =
+            new.values.iter().rev().map(|value| (value.number, value)).collect();
+        let old_names: FxHashSet<&str> = old.values.iter().map(|value| value.name.as_str()).collect();
+        let mut old_numbers = FxHashSet::default();
+        for was in &old.values {
+            let (name, was_at) = (&was.name, old_file.source.at(was.span));
+            let change =
+                |kind, now: &EnumValue, detail| Change::new(kind, &new_file.source.at(now.span), detail).was(&was_at);
+            let primary = old_numbers.insert(was.number);
+            match (by_name.get(name.as_str()), by_number.get(&was.number)) {
+                (Some(now), _) if now.number != was.number => {
+                    let moved = change(
+                        ChangeKind::FieldNumberChanged,
+                        now,
+                        format!("has {name} as {}, not {}", now.number, was.number),
+                    );
+                    step.found(moved.effect("the other side reads it as another value, or as an unknown one"));
+                }
+                (Some(now), Some(first)) if !primary || old_names.contains(first.name.as_str()) => {
+                    let reworded = words_differ(old_file, &was.comments, new_file, &now.comments);
+                    marks(&was.options, &now.options, reworded, &new_file.source.at(now.span))
+                        .for_each(|mark| step.found(mark.of(name)));
+                }
+                (_, Some(now)) => {
+                    let renamed = change(
+                        ChangeKind::EnumValueRenamed,
+                        now,
+                        format!("had its value {name} renamed to {}", now.name),
+                    );
+                    step.found(self.or_on_wire(
+                        renamed.effect("the number still decodes, but JSON and generated code lose the name"),
+                        Sides::NONE,
+                    ));
+                }
+                (_, None) => {
+                    let removed = Change::new(ChangeKind::EnumValueRemoved, &enum_at, format!("lost the value {name}"))
+                        .was(&was_at);
+                    let kept_as_number = new.open && new.declaration.reserves(was.number);
+                    let removed = removed
+                        .effect(format!("new code reads {} from stored events, and has no name for it", was.number));
+                    step.found(self.or_on_wire(removed, if kept_as_number { Sides::NONE } else { Sides::REPLAY }));
+                }
+            }
+        }
+        let is_new = |now: &&EnumValue| !old_numbers.contains(&now.number) && !old_names.contains(now.name.as_str());
+        for now in new.values.iter().filter(is_new).filter(|now| !old.declaration.reserves(now.number)) {
+            let added = Change::new(
+                ChangeKind::EnumValueAdded,
+                &new_file.source.at(now.span),
+                format!("gained the value {}", now.name),
+            );
+            step.found(match old.open {
+                true if validated => added.effect("the field is `defined_only`, so old consumers reject the event"),
+                true => added.breaking(Sides::NONE),
+                false => added.effect("the old enum is closed, so old consumers read the field as unset"),
+            });
+        }
+        if old.open != new.open {
+            let detail = if new.open { "became an open enum" } else { "became a closed enum" };
+            step.found(Change::new(ChangeKind::ConstraintChanged, &enum_at, detail).breaking(Sides::NONE));
+        }
+        let members: Vec<_> =
+            new.values.iter().map(|now| (now.name.as_str(), now.number, new_file.source.at(now.span))).collect();
+        self.reservations(&old.declaration, &new.declaration, &members, &enum_at, step);
+    }
+}

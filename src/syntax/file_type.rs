@@ -1,0 +1,37 @@
+//! What a file's path says about its language.
+
+use crate::source::file_name;
+use crate::words::regex;
+
+const DATA_EXTENSIONS: [&str; 8] = ["json", "yaml", "yml", "avsc", "avro", "jsonc", "schema", "jsonschema"];
+
+/// In lower case. The `0` of `1.0.0` and the `v1` of `order.v1` are none.
+pub fn extension(path: &str) -> Option<String> {
+    let (_, extension) = file_name(path).rsplit_once('.')?;
+    let version = extension.trim_start_matches('v').bytes().all(|byte| byte.is_ascii_digit());
+    (!version).then(|| extension.to_ascii_lowercase())
+}
+
+/// In a folder of schemas, the `created` of `order.created` may be no extension either.
+pub fn is_data(path: &str) -> bool {
+    let among_schemas = || {
+        regex!("(?i-u)(^|/)(json-?)?schemas?/").is_match(path)
+            && !regex!(r"(?i)\.(proto|mdx?|markdown)$|\.(json|ya?ml|avsc)\.[^/]*$").is_match(path)
+    };
+    extension(path).is_none_or(|extension| DATA_EXTENSIONS.contains(&extension.as_str())) || among_schemas()
+}
+
+/// The path without an extension that is known.
+pub fn without_extension(path: &str) -> &str {
+    let known =
+        extension(path).filter(|own| DATA_EXTENSIONS.contains(&own.as_str()) || is_markdown(path) || is_protobuf(path));
+    known.map_or(path, |extension| &path[..path.len() - extension.len() - 1])
+}
+
+pub fn is_markdown(path: &str) -> bool {
+    matches!(extension(path).as_deref(), Some("md" | "mdx" | "markdown"))
+}
+
+pub fn is_protobuf(path: &str) -> bool {
+    extension(path).as_deref() == Some("proto")
+}

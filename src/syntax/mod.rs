@@ -1,0 +1,7 @@
+//! Takes a file's text and gives a tree with places. Nothing here knows of schemas or events.
+
+pub mod document;
+pub mod file_type;
+pub mod markdown;
+pub mod phrases;
+pub mod protobuf;

@@ -1,0 +1,208 @@
+//! A protobuf file as parsed.
+
+use crate::model::{SourceFile, Span};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+/// One parsed file. It does not depend on its imports, so both sides can share it.
+#[derive(Debug)]
+pub struct File {
+    pub source: Arc<SourceFile>,
+    pub package: String,
+    pub imports: Vec<Import>,
+    /// Nested ones too, each after its parent.
+    pub messages: Vec<Message>,
+    pub enums: Vec<Enum>,
+    /// The request and response types of rpcs, as written.
+    pub rpc_types: Vec<String>,
+    pub extensions: Vec<Extension>,
+}
+
+#[derive(Debug)]
+pub struct Import {
+    pub path: String,
+    pub public: bool,
+    pub span: Span,
+}
+
+/// What messages and enums have in common.
+#[derive(Debug, Default)]
+pub struct Declaration {
+    pub full_name: String,
+    pub name_span: Span,
+    /// From the keyword to the closing brace.
+    pub span: Span,
+    pub comment: Span,
+    /// The index of the enclosing message.
+    pub parent: Option<usize>,
+    pub options: Vec<Setting>,
+    pub reserved_numbers: Vec<RangeInclusive<i64>>,
+    pub reserved_names: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Message {
+    pub declaration: Declaration,
+    pub fields: Vec<Field>,
+    pub oneofs: Vec<Oneof>,
+}
+
+#[derive(Debug)]
+pub struct Oneof {
+    pub name: String,
+    pub span: Span,
+    pub options: Vec<Setting>,
+}
+
+#[derive(Debug)]
+pub struct Enum {
+    pub declaration: Declaration,
+    pub values: Vec<EnumValue>,
+    pub open: bool,
+}
+
+#[derive(Debug)]
+pub struct EnumValue {
+    pub name: String,
+    pub number: i64,
+    pub span: Span,
+    pub comments: [Span; 2],
+    pub options: Vec<Setting>,
+}
+
+#[derive(Debug)]
+pub struct Extension {
+    pub extendee: String,
+    pub scope: String,
+    pub field: Field,
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub name: String,
+    pub number: i64,
+    pub label: Label,
+    pub map_key: Option<Scalar>,
+    pub type_name: TypeName,
+    /// Encoded as a group, not with a length in front.
+    pub delimited: bool,
+    pub oneof: Option<usize>,
+    pub options: Vec<Setting>,
+    pub name_span: Span,
+    pub type_span: Span,
+    /// Above and behind the field.
+    pub comments: [Span; 2],
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Label {
+    /// proto3's default: zero and unset are the same.
+    Implicit,
+    Optional,
+    Required,
+    Repeated,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum TypeName {
+    Scalar(Scalar),
+    Named(String),
+}
+
+/// An option, with an aggregate spread into one setting per leaf: `buf.validate.field.string.min_len`.
+#[derive(Debug)]
+pub struct Setting {
+    pub name: String,
+    pub value: String,
+    pub span: Span,
+}
+
+pub fn setting<'a>(options: &'a [Setting], name: &str) -> Option<&'a str> {
+    options.iter().find(|option| option.name == name).map(|option| option.value.as_str())
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scalar {
+    String,
+    Bool,
+    Int32,
+    Int64,
+    Uint32,
+    Uint64,
+    Sint32,
+    Sint64,
+    Fixed32,
+    Fixed64,
+    Sfixed32,
+    Sfixed64,
+    Float,
+    Double,
+    Bytes,
+}
+
+impl Scalar {
+    const NAMES: [(&str, Self); 15] = [
+        ("string", Self::String),
+        ("bool", Self::Bool),
+        ("int32", Self::Int32),
+        ("int64", Self::Int64),
+        ("uint32", Self::Uint32),
+        ("uint64", Self::Uint64),
+        ("sint32", Self::Sint32),
+        ("sint64", Self::Sint64),
+        ("fixed32", Self::Fixed32),
+        ("fixed64", Self::Fixed64),
+        ("sfixed32", Self::Sfixed32),
+        ("sfixed64", Self::Sfixed64),
+        ("float", Self::Float),
+        ("double", Self::Double),
+        ("bytes", Self::Bytes),
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(known, _)| *known == name).map(|(_, scalar)| *scalar)
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
+}
+
+impl Declaration {
+    pub fn name(&self) -> &str {
+        self.full_name.rsplit('.').next().unwrap_or_default()
+    }
+
+    pub fn reserves(&self, number: i64) -> bool {
+        self.reserved_numbers.iter().any(|range| range.contains(&number))
+    }
+}
+
+impl Field {
+    /// The type as a person would say it: `repeated Line`, `map<string, int32>`.
+    pub fn type_text(&self) -> String {
+        let name = match &self.type_name {
+            TypeName::Scalar(scalar) => scalar.name(),
+            TypeName::Named(name) => name,
+        };
+        match self.map_key {
+            Some(key) => format!("map<{}, {name}>", key.name()),
+            None if self.label == Label::Repeated => format!("repeated {name}"),
+            None => name.to_owned(),
+        }
+    }
+}
+
+impl File {
+    /// The lines of a comment, without their markers.
+    pub fn comment_lines(&self, comment: Span) -> impl Iterator<Item = &str> {
+        let lines = self.source.text[comment.range()].lines();
+        lines.map(|line| line.trim().trim_start_matches(['/', '*']).trim_end_matches("*/").trim())
+    }
+
+    /// A comment's words, without annotations such as `@sunset`.
+    pub fn prose(&self, comments: &[Span]) -> String {
+        let lines = comments.iter().flat_map(|span| self.comment_lines(*span)).filter(|line| !line.starts_with('@'));
+        lines.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+    }
+}
