@@ -173,6 +173,12 @@ impl Change {
         }
     }
 
+    /// Whether every route from the event's root to the change passes through one of these fields.
+    pub fn is_only_within(&self, fields: &[&str]) -> bool {
+        let inside = |rest: &str| rest.is_empty() || rest.starts_with(['.', '[']);
+        fields.iter().any(|field| self.path.strip_prefix(field).is_some_and(inside))
+    }
+
     /// Equal for one edit to a type, through whichever event it is reached.
     pub fn cause(&self) -> impl Eq + std::hash::Hash {
         (self.kind, self.breaks, self.at.key(), self.was.as_ref().map(Location::key), self.detail.as_str())

@@ -95,7 +95,7 @@ fn split(rest: &mut Option<Finding>, waiver: &Waiver) -> Option<Finding> {
     if finding.changes.is_empty() {
         return rest.take_if(|finding| waiver.covers_field(&finding.subject)).map(waived);
     }
-    let covers = |change: &Change| waiver.covers_field(&change.path);
+    let covers = |change: &Change| waiver.field.as_deref().is_none_or(|field| change.is_only_within(&[field]));
     if finding.changes.iter().all(covers) || !finding.changes.iter().any(covers) {
         return rest.take_if(|finding| covers(&finding.changes[0])).map(waived);
     }
