@@ -243,6 +243,11 @@ impl Contract {
         self.version_marks.first().map_or(&self.at, |mark| &mark.at)
     }
 
+    /// What has a topic, a key or consumers is an event, even if it has no name of its own and an envelope holds it.
+    pub fn is_declared(&self) -> bool {
+        self.naming == Naming::Declared || !self.topics.is_empty() || self.key.is_some() || !self.consumers.is_empty()
+    }
+
     pub fn is_published(&self) -> bool {
         self.lifecycle.status != Status::Retired
     }

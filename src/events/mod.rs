@@ -1,8 +1,10 @@
 //! Takes the contracts of two sides and gives each event with the changes between its versions.
 
+mod choice;
 mod comparison;
 mod identity;
 mod inventory;
+mod key;
 mod lineage;
 mod metadata;
 mod pairing;

@@ -1,26 +1,16 @@
 //! `evcompat fix`: the edits that turn a failing change into a passing one. A plan counts only once the check has
 //! passed on its result and found the author's changes in it.
 
-mod avro;
-mod catalog;
-mod draft;
-mod json_schema;
-mod keys;
-mod markdown;
-mod protobuf;
-mod schema_file;
-mod task;
-
 use jiff::civil::Date;
 use rustc_hash::FxHashSet;
 
-pub use draft::Written;
-use task::Task;
+pub use crate::formats::common::repair::Written;
 
 use crate::check::Check;
+use crate::formats::Formats;
+use crate::formats::common::repair::{Draft, Task};
 use crate::model::{Change, Severity};
 use crate::rules::{Finding, Repair, Report};
-use draft::Draft;
 
 /// Past these, trying the repair would multiply the time of a failing `diff`, so it is not offered.
 const MOST_BYTES_TO_OFFER: usize = 1 << 20;
@@ -32,20 +22,18 @@ pub struct Plan {
     pub steps: Vec<String>,
 }
 
-/// Why a repair is not made.
-type Attempt<T = ()> = Result<T, String>;
-
 /// Mends every error of the report, or says of each obstacle why it cannot.
 pub fn plan(check: &mut Check, report: &Report, sunset: Option<Date>) -> Result<Plan, Vec<String>> {
     let all = || report.findings.iter().filter(|finding| finding.severity == Severity::Error);
     let errors: Vec<&Finding> = all().filter(|finding| !is_mended_by(all(), finding)).collect();
     let (mut draft, mut steps, mut obstacles) = (Draft::default(), Vec::new(), Vec::new());
+    let formats = Formats::new(&check.settings.head);
     for finding in &errors {
         let attempt = match &finding.repair {
             Some(repair) => {
                 let sunset = sunset.unwrap_or_else(|| check.rules().proposed_sunset(&repair.old));
                 Task { repair, changes: changes_of(report, repair), sunset, base: &check.base, head: &check.head }
-                    .run(&mut draft)
+                    .run(&formats, &mut draft)
             }
             None => Err(format!("that takes a decision: {}", finding.help.lines().next().unwrap_or_default())),
         };

@@ -25,6 +25,8 @@ pub enum Flaw {
     TooLarge,
     NotUnicode,
     LfsPointer,
+    /// The repository lists the file and lacks its content.
+    Absent,
 }
 
 /// How a file was saved, so that an edit can be written the same way.
@@ -63,6 +65,10 @@ impl SourceFile {
             malformed.then_some(Flaw::NotUnicode)
         };
         Self { path: path.to_owned(), prefix, text, flaw, saved, line_starts: OnceLock::new() }
+    }
+
+    pub fn absent(path: &str, prefix: Arc<str>) -> Self {
+        Self { flaw: Some(Flaw::Absent), ..Self::decode(path, prefix, &[]) }
     }
 
     pub fn shown_path(&self) -> String {
@@ -104,6 +110,7 @@ impl Display for Flaw {
             Self::TooLarge => write!(f, "the file is larger than the limit of {} MiB", super::MAX_FILE_SIZE >> 20),
             Self::NotUnicode => f.write_str("the file is not valid UTF-8; save it as UTF-8"),
             Self::LfsPointer => f.write_str("the file is a Git LFS pointer; store contracts in git itself"),
+            Self::Absent => f.write_str("git does not have the file's content; fetch it, or clone without a filter"),
         }
     }
 }

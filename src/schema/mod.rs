@@ -2,6 +2,7 @@
 
 pub mod avro;
 mod comparison;
+mod compilers;
 mod fields;
 pub mod json;
 mod payload;
@@ -9,5 +10,6 @@ pub mod protobuf;
 mod walk;
 
 pub use comparison::{Semantics, TypeComparison};
+pub use compilers::{BrokenType, Compilers};
 pub use fields::FieldInfo;
 pub use payload::{Encoding, Payload, TypeGraph};

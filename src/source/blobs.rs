@@ -1,7 +1,7 @@
-//! Reading many blobs from git at once.
+//! Reading blobs from git: many at once, or one by one as references ask for them.
 
-use std::io::{self, BufRead, BufReader, Read};
-use std::process::Stdio;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdout, Stdio};
 
 use rustc_hash::FxHashSet;
 
@@ -13,8 +13,8 @@ use crate::error::{Context, Error, Result};
 pub(super) const MOST_BYTES: u64 = 4 * crate::model::MAX_FILE_SIZE as u64;
 
 impl Repository {
-    /// Calls `receive` with the index and the content of each blob, in order.
-    pub(super) fn read_blobs(&self, ids: &[&str], mut receive: impl FnMut(usize, &[u8])) -> Result<()> {
+    /// Calls `receive` with the index and the content of each blob, in order. An absent blob has none.
+    pub(super) fn read_blobs(&self, ids: &[&str], mut receive: impl FnMut(usize, Option<&[u8]>)) -> Result<()> {
         let mut command = self.command(&["cat-file", "--batch", "--buffer"]);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.spawn().context("could not run git")?;
@@ -24,8 +24,8 @@ impl Repository {
             let mut output = BufReader::with_capacity(1 << 16, output.ok_or_else(|| Error::new("git gave no output"))?);
             let mut content = Vec::new();
             for (index, id) in ids.iter().enumerate() {
-                next_blob(&mut output, &mut content).context(format_args!("git could not read the blob {id}"))?;
-                receive(index, &content);
+                let blob = next_blob(&mut output, &mut content);
+                receive(index, blob.context(format_args!("git could not read the blob {id}"))?);
             }
             Ok(())
         });
@@ -52,12 +52,45 @@ impl Repository {
     }
 }
 
-fn next_blob(output: &mut impl BufRead, content: &mut Vec<u8>) -> io::Result<()> {
+/// A git process that stays open, since starting one for each blob would take a hundred times as long.
+#[derive(Debug)]
+pub(super) struct BlobServer {
+    child: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl BlobServer {
+    pub fn start(repository: &Repository) -> io::Result<Self> {
+        let mut command = repository.command(&["cat-file", "--batch"]);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let output = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok(Self { child, output: BufReader::new(output) })
+    }
+
+    pub fn read<'c>(&mut self, id: &str, content: &'c mut Vec<u8>) -> io::Result<Option<&'c [u8]>> {
+        let input = self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+        input.write_all(format!("{id}\n").as_bytes())?;
+        next_blob(&mut self.output, content)
+    }
+}
+
+impl Drop for BlobServer {
+    fn drop(&mut self) {
+        // Waiting closes its input, which ends it. Nothing depends on how.
+        let _ = self.child.wait();
+    }
+}
+
+fn next_blob<'c>(output: &mut impl BufRead, content: &'c mut Vec<u8>) -> io::Result<Option<&'c [u8]>> {
     let mut header = String::new();
     output.read_line(&mut header)?;
+    if header.ends_with(" missing\n") {
+        return Ok(None);
+    }
     let size = header.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok());
     let size = size.ok_or_else(|| io::Error::other("it is missing"))?;
     content.resize(size.min(MOST_BYTES) as usize, 0);
     output.read_exact(content)?;
-    io::copy(&mut output.take(size - content.len() as u64 + 1), &mut io::sink()).map(drop)
+    io::copy(&mut output.take(size - content.len() as u64 + 1), &mut io::sink())?;
+    Ok(Some(content))
 }

@@ -1,42 +1,55 @@
-//! One side's files in memory. References resolve here and nowhere else, so none can leave the tree.
+//! One side's files. References resolve here and nowhere else, so none can leave the tree.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::Tree;
+use super::store::Store;
+use super::tree::EntryKind;
 use crate::model::SourceFile;
 
 /// As many symlinks as Linux follows in one path.
 const MOST_SYMLINKS: usize = 40;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub struct Files {
-    files: BTreeMap<String, Arc<SourceFile>>,
+    /// Those that the skim found of interest. Any other is read when it is asked for.
+    kept: BTreeMap<String, Arc<SourceFile>>,
     pub(super) symlinks: BTreeMap<String, String>,
     pub(super) submodules: Vec<String>,
-    /// Read, and found to be of no interest. In order.
-    pub(super) passed_over: Vec<String>,
+    tree: Tree,
+    store: Arc<Store>,
 }
 
-pub enum Lookup<'a> {
-    Found(&'a Arc<SourceFile>),
-    /// The file exists, and was of no interest.
-    PassedOver,
-    InSubmodule(&'a str),
+/// Why a path leads to no file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum NotFound {
+    InSubmodule(String),
     Outside,
     Missing,
 }
 
 impl Files {
+    pub(super) fn of(tree: &Tree, store: &Arc<Store>) -> Self {
+        Self { tree: tree.clone(), store: Arc::clone(store), ..Self::default() }
+    }
+
+    /// Adds a file, or puts it in the place of the tree's.
     pub fn insert(&mut self, file: Arc<SourceFile>) {
-        self.files.insert(file.path.clone(), file);
+        self.kept.insert(file.path.clone(), file);
     }
 
+    /// The file at this very path, whatever it looks like.
     pub fn get(&self, path: &str) -> Option<&Arc<SourceFile>> {
-        self.files.get(path)
+        self.kept.get(path).or_else(|| {
+            let entry = self.tree.entry(path).filter(|entry| entry.kind == EntryKind::File)?;
+            Some(self.store.get(&self.tree, entry))
+        })
     }
 
+    /// The files of interest, in the order of their paths.
     pub fn iter(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
-        self.files.values()
+        self.kept.values()
     }
 
     /// The symlinks that stay in the tree, each with the path that it leads to.
@@ -49,27 +62,35 @@ impl Files {
     }
 
     /// Finds `relative` from `folder`, through symlinks that stay in the tree.
-    pub fn lookup(&self, folder: &str, relative: &str) -> Lookup<'_> {
-        let mut path = join(folder, relative);
+    pub fn lookup(&self, folder: &str, relative: &str) -> Result<&Arc<SourceFile>, NotFound> {
+        let mut path = join(folder, relative).ok_or(NotFound::Outside)?;
         for _ in 0..MOST_SYMLINKS {
-            let Some(current) = &path else { return Lookup::Outside };
-            let ends = || current.match_indices('/').map(|(end, _)| end).chain([current.len()]);
-            if let Some((end, target)) = ends().find_map(|end| Some((end, self.symlinks.get(&current[..end])?))) {
-                path = join(folder_of(&current[..end]), &format!("{target}{}", &current[end..]));
-                continue;
-            }
-            return match (
-                self.get(current),
-                ends().find_map(|end| self.submodules.iter().find(|s| **s == current[..end])),
-            ) {
-                (Some(file), _) => Lookup::Found(file),
-                (None, Some(submodule)) => Lookup::InSubmodule(submodule),
-                (None, None) if self.passed_over.binary_search(current).is_ok() => Lookup::PassedOver,
-                (None, None) => Lookup::Missing,
-            };
+            let link = prefixes(&path).find_map(|prefix| self.symlinks.get_key_value(prefix));
+            let Some((link, target)) = link else { return self.get(&path).ok_or_else(|| self.why_missing(&path)) };
+            path = join(folder_of(link), &format!("{target}{}", &path[link.len()..])).ok_or(NotFound::Outside)?;
         }
-        Lookup::Missing
+        Err(NotFound::Missing)
     }
+
+    fn why_missing(&self, path: &str) -> NotFound {
+        let submodule = prefixes(path).find(|prefix| self.submodules.iter().any(|submodule| submodule == prefix));
+        submodule.map_or(NotFound::Missing, |submodule| NotFound::InSubmodule(submodule.to_owned()))
+    }
+}
+
+impl std::fmt::Display for NotFound {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::InSubmodule(path) => write!(f, "it is in the submodule {path}, and submodules are not read"),
+            Self::Outside => f.write_str("it is outside the repository"),
+            Self::Missing => f.write_str("there is no such file"),
+        }
+    }
+}
+
+/// `a`, `a/b` and `a/b/c` for `a/b/c`.
+fn prefixes(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end]).chain([path])
 }
 
 pub fn file_name(path: &str) -> &str {

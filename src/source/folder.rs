@@ -39,7 +39,13 @@ impl Tree {
             "" | "." => String::new(),
             folder => format!("{folder}/"),
         };
-        Self { label: label.display().to_string(), prefix: prefix.into(), repository: None, commit: None, entries }
+        Self {
+            label: label.display().to_string(),
+            prefix: prefix.into(),
+            repository: None,
+            commit: None,
+            entries: entries.into(),
+        }
     }
 }
 

@@ -8,9 +8,10 @@ mod history;
 mod listing;
 mod load;
 mod revisions;
+mod store;
 mod tree;
 
-pub use files::{Files, Lookup, file_name, folder_of, join, shared_prefix};
+pub use files::{Files, NotFound, file_name, folder_of, join, shared_prefix};
 pub use git::Repository;
 pub use load::{Interest, load, read_one};
 pub use revisions::Revision;

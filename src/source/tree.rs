@@ -8,7 +8,7 @@ use super::listing::{Piece, as_path, as_text, listing, records};
 use super::{Repository, Revision};
 use crate::error::{Context, Error, Result};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Tree {
     /// What the user calls this side.
     pub label: String,
@@ -17,17 +17,17 @@ pub struct Tree {
     pub(super) repository: Option<Repository>,
     pub(super) commit: Option<String>,
     /// In the order of their paths.
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Arc<Vec<Entry>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct Entry {
     pub path: Piece,
     pub kind: EntryKind,
     pub content: Content,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum EntryKind {
     File,
     Symlink,
@@ -145,7 +145,13 @@ impl Tree {
     fn of(repository: &Repository, label: &str, commit: Option<String>, mut entries: Vec<Entry>) -> Self {
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         entries.dedup_by(|a, b| a.path == b.path);
-        Self { label: label.to_owned(), prefix: "".into(), repository: Some(repository.clone()), commit, entries }
+        Self {
+            label: label.to_owned(),
+            prefix: "".into(),
+            repository: Some(repository.clone()),
+            commit,
+            entries: entries.into(),
+        }
     }
 
     pub fn paths(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
@@ -170,7 +176,7 @@ impl Tree {
         let mut entries: Vec<Entry> = paths.into_iter().filter_map(|path| self.entry(path)).cloned().collect();
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         let (label, prefix, repository) = (self.label.clone(), self.prefix.clone(), self.repository.clone());
-        Self { label, prefix, repository, commit: self.commit.clone(), entries }
+        Self { label, prefix, repository, commit: self.commit.clone(), entries: entries.into() }
     }
 
     /// The paths that may differ between two sides.

@@ -2,6 +2,9 @@
 
 pub mod document;
 pub mod file_type;
+mod library;
 pub mod markdown;
 pub mod phrases;
 pub mod protobuf;
+
+pub use library::Library;

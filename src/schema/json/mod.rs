@@ -1,8 +1,11 @@
 //! JSON payloads, whichever format they are written in: a graph of assertions, and how two graphs differ.
 
 pub mod compare;
+mod compile;
 mod model;
+pub mod shorthand;
 mod solver;
 
 pub use compare::{pattern_includes, why_rejected};
+pub use compile::{Compiler, asserts, has_keywords};
 pub use model::{Assertion, Note, Schema, SchemaId, Schemas};

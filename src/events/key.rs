@@ -1,0 +1,33 @@
+//! The partition key is the fields that its text names, whatever else the text says about them.
+
+use crate::contract::Contract;
+use crate::schema::TypeGraph;
+use crate::syntax::phrases::without_remarks;
+use crate::words::regex;
+
+/// Reduces `3 partitions, key = OrderId (keeps the order)` to `OrderId`.
+pub fn settle(contract: &mut Contract, types: &TypeGraph) {
+    let Some(key) = &mut contract.key else { return };
+    let payload = contract.payload;
+    let starts_with_field = |text: &str| {
+        let first = regex!(r"\w+").find(text).map_or("", |word| word.as_str());
+        payload.is_some_and(|payload| types.has_field(payload, first))
+    };
+    let list = regex!(r"^\W*[\w.-]+(?:(?:\s*[,+/:|]\s*|\s+(?:and|и)\s+)[\w.-]+)*");
+    let noise = regex!(r"(?i)\b[0-9]+\s*(partitions?|партици\w+)|^\s*[0-9]+\b|\bключ\b|\bkey\s*[=:]");
+
+    let whole = noise.replace_all(&key.value, "");
+    let lead = without_remarks(&whole);
+    // `composite (OrderId, Region)` has the key in its parentheses.
+    let inside = whole
+        .split(['(', ')'])
+        .nth(1)
+        .filter(|inside| starts_with_field(inside) || !lead.contains(char::is_alphabetic));
+    let named = match starts_with_field(&lead) {
+        true => list.find(&lead).map_or(&*lead, |fields| fields.as_str()),
+        false => inside.unwrap_or(&lead),
+    };
+    let words = regex!(r"\w[\w.-]*\w|\w").find_iter(named).map(|word| word.as_str());
+    key.value = words.filter(|word| !["and", "и"].contains(word)).collect::<Vec<_>>().join(", ");
+    contract.key.take_if(|key| key.value.is_empty());
+}

@@ -1,0 +1,94 @@
+//! Avro schemas as events.
+
+use std::sync::Arc;
+
+use super::Format;
+use super::common::repair::{Attempt, Draft, Task};
+use super::common::{Glance, Reading, metadata, split_path};
+use crate::contract::{Contract, Naming, Syntax};
+use crate::model::{Problem, SourceFile, Version};
+use crate::schema::Payload;
+use crate::schema::avro::{TypeId, Types};
+use crate::syntax::document::Doc;
+use crate::syntax::file_type;
+
+static SYNTAX: Syntax = Syntax {
+    format: crate::contract::Format::Avro,
+    id: "avro",
+    state: "add `\"{key}\"` to the record",
+    set_version: "publish the schema as version {version}",
+    add_major: "add a schema file for {version} beside it",
+    set_sunset: "add `\"deprecated\": true` and `\"sunset\": \"{date}\"` to the record",
+    dual_publish: Some(
+        "add `\"dual_publish\": [{\"version\": \"{version}\", \"sunset\": \"{date}\"}]` to the new record",
+    ),
+};
+
+pub struct Avro;
+
+impl Format for Avro {
+    fn syntax(&self) -> &'static Syntax {
+        &SYNTAX
+    }
+
+    fn looks_at(&self, path: &str) -> bool {
+        file_type::is_data(path)
+    }
+
+    fn recognises(&self, glance: &Glance<'_>) -> bool {
+        glance.is_avro()
+    }
+
+    fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
+        for root in reading.claim(files, |_| true) {
+            match contracts(root, reading) {
+                Ok(found) => found.into_iter().for_each(|contract| reading.propose(root.file, Ok(contract))),
+                Err(problem) => reading.report(root.file, problem),
+            }
+        }
+    }
+
+    fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
+        task.schema_file(draft, &["sunset", "x-sunset"])
+    }
+}
+
+/// A file that is a list of named types holds each of them.
+fn contracts<'a>(root: Doc<'a>, reading: &mut Reading<'a>) -> Result<Vec<Contract>, Problem> {
+    let id = reading.types.avro.schema(root)?;
+    // It is compiled all the same, since other files may use its named types.
+    if !reading.holds_events(root.file) {
+        return Ok(Vec::new());
+    }
+    let types = &reading.types.avro.types;
+    let listed: Vec<_> = root.items().zip(types.branches(id)).filter(|(doc, _)| doc.get("name").is_some()).collect();
+    let schemas = if listed.is_empty() { vec![(root, id)] } else { listed };
+    schemas.into_iter().map(|(doc, id)| contract(types, doc, id)).collect()
+}
+
+fn contract(types: &Types, doc: Doc<'_>, id: TypeId) -> Result<Contract, Problem> {
+    let (path_name, path_version) = split_path(&doc.file.path);
+    let mut contract = match (&types[id].name, doc.get("name")) {
+        (Some(name), Some(written)) => {
+            let place = doc.get("namespace").filter(|_| written.text() != Some(&name.full)).unwrap_or(written);
+            let mut contract = Contract::new(&name.full, place.at(), doc.at(), &SYNTAX);
+            if let (stem, Some(suffix)) = Version::split_suffix(&contract.name.clone()) {
+                stem.clone_into(&mut contract.name);
+                contract.version_marks.clear();
+                contract.declare_version(written.at().with(suffix));
+            }
+            Contract { naming: Naming::TypeName, at: written.at(), anchor: Some(name.full.clone()), ..contract }
+        }
+        _ => Contract { naming: Naming::Path, ..Contract::new(&path_name, doc.at(), doc.at(), &SYNTAX) },
+    };
+    if let Some(version) = doc.find(&["version", "x-version"]) {
+        contract.declare_version(metadata::version_in(version)?);
+    }
+    contract.version_from_path(path_version);
+    if let Some(topic) = doc.find(&["topic", "x-topic"]) {
+        contract.add_topic(topic.located_text()?);
+    }
+    metadata::read_common(&mut contract, &[doc])?;
+    contract.payload = Some(Payload::Avro(id));
+    Ok(contract)
+}

@@ -1,0 +1,12 @@
+//! What several formats need.
+
+mod glance;
+pub mod metadata;
+mod path;
+mod payload;
+mod reading;
+pub mod repair;
+
+pub use glance::Glance;
+pub use path::split_path;
+pub use reading::{Harvest, Reading};

@@ -1,0 +1,98 @@
+//! A payload that a document gives as the path of a schema file, in any encoding.
+
+use std::sync::Arc;
+
+use super::{Glance, Reading};
+use crate::model::{Location, Problem, SourceFile};
+use crate::resolve::{Resolved, Scoped};
+use crate::schema::Payload;
+use crate::schema::json::has_keywords;
+use crate::schema::protobuf::TypeId;
+use crate::source::{NotFound, folder_of};
+use crate::syntax::document::Doc;
+use crate::syntax::file_type;
+use crate::syntax::protobuf::{Declaration, File, TypeName};
+use crate::words::{fold, same_word};
+
+impl<'a> Reading<'a> {
+    /// The path is taken from the document's folder, else from the root. `event` picks a protobuf message.
+    pub fn payload_file(&mut self, doc: Doc<'a>, event: &str) -> Result<Payload, Problem> {
+        let text = doc.located_text()?.value;
+        let nowhere = |why: &str| doc.at().problem(format!("the schema `{text}` was not found: {why}"));
+        let (path, fragment) = text.split_once('#').unwrap_or((&text, ""));
+        if path.is_empty() || path.contains("://") {
+            return Ok(Payload::Json(match self.resolver.resolve(Scoped::new(doc), doc)? {
+                Resolved::Node(target) => self.types.json.schema(target),
+                Resolved::External(url) => self.types.json.external(url, doc),
+            }));
+        }
+        let file = match self.near_or_from_root(doc.file, path) {
+            Ok(file) => file,
+            Err(NotFound::Outside) => return Ok(Payload::Json(self.types.json.external(text, doc))),
+            Err(reason) => return Err(nowhere(&reason.to_string())),
+        };
+        if file_type::is_protobuf(&file.path) {
+            return self.protobuf_payload(file, fragment, event, &doc.at());
+        }
+        let root = self.resolver.library.first_document(file)?;
+        if Glance::new(file).is_avro() {
+            return self.types.avro.schema(root).map(Payload::Avro);
+        }
+        let is_pointer = fragment.is_empty() || fragment.starts_with('/');
+        match Scoped::new(root).follow(fragment) {
+            Some(target) if is_pointer && has_keywords(target.doc) => Ok(Payload::Json(self.types.json.schema(target))),
+            Some(_) if is_pointer => Err(nowhere("that file holds no schema")),
+            _ => Err(nowhere(&format!("the file has no `{fragment}`"))),
+        }
+    }
+
+    fn near_or_from_root(&self, user: &SourceFile, path: &str) -> Result<&'a Arc<SourceFile>, NotFound> {
+        self.resolver.file(user, folder_of(&user.path), path).or_else(|near| {
+            match self.resolver.file(user, "", path.trim_start_matches('/')) {
+                Ok(file) => Ok(file),
+                Err(submodule @ NotFound::InSubmodule(_)) if near == NotFound::Missing => Err(submodule),
+                Err(_) => Err(near),
+            }
+        })
+    }
+
+    /// The message of a protobuf file that a document means. `named` may be empty.
+    pub fn protobuf_payload(
+        &mut self,
+        source: &Arc<SourceFile>,
+        named: &str,
+        event: &str,
+        at: &Location,
+    ) -> Result<Payload, Problem> {
+        let file = self.types.protobuf.file(source)?;
+        let index = meant_message(&self.types.protobuf.pool.files[file], named.trim_start_matches('/'), event);
+        let index = index.ok_or_else(|| {
+            at.problem("it is not clear which protobuf message is meant; name it, as in `file.proto#Message`")
+        })?;
+        Ok(Payload::Protobuf(TypeId { file, index }))
+    }
+}
+
+/// The one that is named, the one that is marked, the only one that no other uses, or the one called like the event.
+fn meant_message(file: &File, named: &str, event: &str) -> Option<usize> {
+    let messages = || file.messages.iter().map(|message| &message.declaration);
+    if !named.is_empty() {
+        return messages().position(|message| message.full_name == named || same_word(message.name(), named));
+    }
+    let only = |fits: &dyn Fn(&Declaration) -> bool| {
+        let mut fitting = messages().enumerate().filter(|(_, message)| fits(message));
+        match (fitting.next(), fitting.next()) {
+            (Some((index, _)), None) => Some(index),
+            _ => None,
+        }
+    };
+    only(&|message| file.source.text[message.comment.range()].contains("@RootNode"))
+        .or_else(|| only(&|message| message.parent.is_none() && !is_used(file, message.name())))
+        .or_else(|| only(&|message| fold(event).ends_with(&fold(message.name()))))
+}
+
+fn is_used(file: &File, name: &str) -> bool {
+    let others = file.messages.iter().filter(|message| message.declaration.name() != name);
+    let mut fields = others.flat_map(|message| &message.fields);
+    fields.any(|field| matches!(&field.type_name, TypeName::Named(used) if used.rsplit('.').next() == Some(name)))
+}

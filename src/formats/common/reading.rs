@@ -1,0 +1,130 @@
+//! One side while it is read: what a format may use, and where it leaves what it finds.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::config::Selection;
+use crate::contract::Contract;
+use crate::model::{Problem, SourceFile};
+use crate::resolve::{Dependency, Resolver};
+use crate::schema::{BrokenType, Compilers, TypeGraph};
+use crate::syntax::document::Doc;
+
+/// A format keeps its own state to itself. It can add to what is found here, and cannot see what others found.
+pub struct Reading<'a> {
+    pub resolver: Rc<Resolver<'a>>,
+    pub types: Compilers<'a>,
+    selection: &'a Selection,
+    /// By path, the identities of the documents that have a format.
+    claimed: FxHashMap<&'a str, FxHashSet<usize>>,
+    found: Harvest,
+}
+
+/// What the formats found on one side, before it is decided which schemas are events.
+#[derive(Default)]
+pub struct Harvest {
+    /// Events that a document describes, such as a catalog's entries.
+    pub described: Vec<Contract>,
+    /// Schemas that are events unless some other event turns out to use them.
+    pub standalone: Vec<Contract>,
+    /// Schemas that are no events here, but may be on the other side.
+    pub helpers: Vec<Contract>,
+    /// What could not be read, with the file of the contract that it spoils.
+    pub problems: Vec<(Arc<SourceFile>, Problem)>,
+    pub broken: Vec<BrokenType>,
+    pub types: TypeGraph,
+    #[expect(dead_code)]
+    pub dependencies: BTreeSet<Dependency>,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(resolver: Resolver<'a>, selection: &'a Selection) -> Self {
+        let resolver = Rc::new(resolver);
+        let types = Compilers::new(&resolver);
+        Self { resolver, types, selection, claimed: FxHashMap::default(), found: Harvest::default() }
+    }
+
+    /// False for a file that the configuration leaves out.
+    pub fn holds_events(&self, file: &SourceFile) -> bool {
+        self.selection.holds_events(&file.path)
+    }
+
+    /// Whether the command line names this very file.
+    pub fn is_named(&self, file: &SourceFile) -> bool {
+        matches!(self.selection, Selection::File(path) if *path == file.path)
+    }
+
+    /// The documents in these files that `is_own` accepts and no earlier format took. A syntax error is reported.
+    pub fn claim(&mut self, files: &[&Arc<SourceFile>], is_own: impl Fn(Doc<'a>) -> bool) -> Vec<Doc<'a>> {
+        let mut own = Vec::new();
+        for file in files {
+            match self.resolver.library.documents(file) {
+                Ok(roots) => own.extend(roots.into_iter().filter(|root| {
+                    is_own(*root) && self.claimed.entry(&root.file.path).or_default().insert(root.identity())
+                })),
+                Err(problem) => self.report(file, problem),
+            }
+        }
+        own
+    }
+
+    /// Whether an earlier format took a document of the file.
+    pub fn is_claimed(&self, file: &SourceFile) -> bool {
+        self.claimed.contains_key(file.path.as_str())
+    }
+
+    /// Like `claim`, without the files that the configuration leaves out.
+    pub fn claim_events(&mut self, files: &[&Arc<SourceFile>], is_own: impl Fn(Doc<'a>) -> bool) -> Vec<Doc<'a>> {
+        let selected: Vec<_> = files.iter().copied().filter(|file| self.holds_events(file)).collect();
+        self.claim(&selected, is_own)
+    }
+
+    /// Notes that a contract in `file` could not be read. Files that hold no events are nobody's problem.
+    pub fn report(&mut self, file: &Arc<SourceFile>, problem: Problem) {
+        if self.holds_events(file) {
+            self.found.problems.push((Arc::clone(file), problem));
+        }
+    }
+
+    /// Keeps an event that a document describes, or why it could not be read.
+    pub fn describe(&mut self, file: &Arc<SourceFile>, contract: Result<Contract, Problem>) {
+        match contract {
+            Ok(contract) => self.found.described.push(contract),
+            Err(problem) => self.report(file, problem),
+        }
+    }
+
+    /// Keeps a schema that is an event unless another event uses it, or why it could not be read.
+    pub fn propose(&mut self, file: &Arc<SourceFile>, contract: Result<Contract, Problem>) {
+        match contract {
+            Ok(contract) => self.found.standalone.push(contract),
+            Err(problem) => self.report(file, problem),
+        }
+    }
+
+    pub fn keep_helper(&mut self, contract: Contract) {
+        self.found.helpers.push(contract);
+    }
+
+    pub fn mark_broken(&mut self, broken: BrokenType) {
+        self.found.broken.push(broken);
+    }
+
+    pub fn finish(mut self) -> Harvest {
+        for problem in std::mem::take(&mut self.types.protobuf.problems) {
+            self.report(&Arc::clone(&problem.at.file), problem);
+        }
+        let (types, broken) = self.types.finish();
+        let mut found = Harvest { types, dependencies: self.resolver.take_dependencies(), ..self.found };
+        found.broken.extend(broken);
+        found.described.sort_by(|a, b| a.path().cmp(b.path()));
+        found.standalone.sort_by(|a, b| a.path().cmp(b.path()));
+        found.problems.sort_by(|(a, _), (b, _)| a.path.cmp(&b.path));
+        // Each format that recognises a file reports its syntax error.
+        found.problems.dedup_by(|(a, first), (b, second)| a.path == b.path && first.to_string() == second.to_string());
+        found
+    }
+}

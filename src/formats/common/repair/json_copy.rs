@@ -1,0 +1,51 @@
+//! What must differ in the copy of a JSON Schema file: its `$id`, and references that start from its folder.
+
+use super::draft::Edit;
+use crate::model::Version;
+use crate::resolve::declared_id;
+use crate::source::{Files, file_name, folder_of, join, shared_prefix};
+use crate::syntax::document::Doc;
+
+pub struct SchemaCopy<'a> {
+    pub from: &'a str,
+    pub to: &'a str,
+    pub now: &'a Version,
+    pub next: &'a Version,
+    pub files: &'a Files,
+}
+
+impl SchemaCopy<'_> {
+    pub fn edits(&self, root: Doc<'_>) -> Vec<Edit> {
+        let id = declared_id(root).map(|id| (id, self.next_id(id)));
+        let (mut edits, mut waiting) = (Vec::new(), vec![root]);
+        while let Some(doc) = waiting.pop() {
+            waiting.extend(doc.members().map(|(_, value)| value).chain(doc.items()));
+            let Some((key, text)) = doc.key().zip(doc.string()) else { continue };
+            let address = text.split('#').next().unwrap_or_default();
+            let replacement = match (key, &id) {
+                ("$ref" | "$id" | "id", Some((id, next))) if address == *id => Some(next.clone()),
+                ("$ref", _) => self.moved_reference(address),
+                _ => None,
+            };
+            edits.extend(replacement.map(|new| (doc.at().span.range(), doc.at().text().replacen(address, &new, 1))));
+        }
+        edits
+    }
+
+    /// Two files must not claim one `$id`.
+    fn next_id(&self, id: &str) -> String {
+        let renamed = id.strip_suffix(file_name(self.from)).map(|start| format!("{start}{}", file_name(self.to)));
+        renamed
+            .filter(|renamed| renamed != id)
+            .unwrap_or_else(|| super::schema_file::next_path(id, self.now, self.next))
+    }
+
+    /// A neighbour that the new folder lacks is reached in the old one.
+    fn moved_reference(&self, address: &str) -> Option<String> {
+        let found = |from| join(folder_of(from), address).filter(|path| self.files.get(path).is_some());
+        let target = found(self.from).filter(|_| found(self.to).is_none())?;
+        let common = shared_prefix(folder_of(self.to), &target);
+        let upwards = "../".repeat(self.to.matches('/').count() - common);
+        Some(upwards + target.splitn(common + 1, '/').last()?)
+    }
+}

@@ -1,0 +1,106 @@
+//! One event's repair: the steps that every format shares.
+
+use jiff::civil::Date;
+
+use super::draft::{Draft, Edit};
+use super::{Attempt, schema_file};
+use crate::contract::Status;
+use crate::formats::Formats;
+use crate::model::Change;
+use crate::rules::Repair;
+use crate::source::Files;
+
+/// One repair, with what it is made from.
+pub struct Task<'a> {
+    pub repair: &'a Repair,
+    pub changes: &'a [Change],
+    pub sunset: Date,
+    pub base: &'a Files,
+    pub head: &'a Files,
+}
+
+impl Task<'_> {
+    /// Drafts the repair, and says what it does.
+    pub fn run(&self, formats: &Formats, draft: &mut Draft) -> Attempt<String> {
+        let Repair { old, new, version, keep_old } = self.repair;
+        if old.at.file.flaw.or(new.at.file.flaw).is_some() {
+            return Err(format!("{} is not valid UTF-8", new.path()));
+        }
+        if *keep_old
+            && new.version != *version
+            && (new.lifecycle.status >= Status::Deprecated || new.lifecycle.sunset.is_some())
+        {
+            return Err(format!(
+                "{version} would copy its deprecation or sunset; if you just added those, take them out and pass --sunset"
+            ));
+        }
+        if new.syntax.id != old.syntax.id {
+            return Err("the contract moved to another format".to_owned());
+        }
+        formats.of(new).ok_or("its format is not known")?.repair(self, draft)?;
+        if !keep_old {
+            return Ok(format!("{}: {} is now {version}", new.name, new.version));
+        }
+        let sunset = old.lifecycle.sunset.as_ref().map_or(self.sunset, |sunset| sunset.value);
+        let readers =
+            if new.consumers.is_empty() { "" } else { "; list on the new version only the consumers that have moved" };
+        Ok(format!(
+            "{}: your change is in {version}, and {} stays published until {sunset}{readers}",
+            new.name, old.version
+        ))
+    }
+
+    pub fn renumber(&self, draft: &mut Draft) -> Attempt {
+        self.renumber_with(self.new_marks(), draft)
+    }
+
+    pub fn renumber_with(&self, edits: Vec<Edit>, draft: &mut Draft) -> Attempt {
+        let new = &self.repair.new;
+        if new.version_marks.is_empty() {
+            return Err("its version is not written in the contract itself".to_owned());
+        }
+        edits.into_iter().for_each(|edit| draft.edit(&new.at.file, edit));
+        Ok(())
+    }
+
+    /// The edits that give the new contract its next version, wherever it states one.
+    pub fn new_marks(&self) -> Vec<Edit> {
+        let Repair { new, version, .. } = self.repair;
+        let own = new.version_marks.iter().filter(|mark| mark.at.file.path == new.path());
+        own.map(|mark| (mark.at.span.range(), new.version.replace_in(mark.at.text(), version))).collect()
+    }
+
+    /// The first change that lies outside the contract's own text.
+    pub fn foreign_change(&self) -> Option<&Change> {
+        self.changes.iter().find(|change| !change.kind.is_patch() && !self.repair.new.extent.contains(&change.at))
+    }
+
+    pub fn refuse_shared(&self, change: &Change) -> String {
+        format!(
+            "the change at {} is in a type that other events can share; copy that type for {} first",
+            change.at, self.repair.version
+        )
+    }
+
+    /// Puts the old contract's whole file back at its own path, and the new text at the next version's.
+    pub fn beside(&self, draft: &mut Draft, old_text: String, new_text: String) -> Attempt {
+        let Repair { old, new, version, .. } = self.repair;
+        let target = if old.path() == new.path() || new.version != *version {
+            schema_file::next_path(new.path(), &new.version, version)
+        } else {
+            new.path().to_owned()
+        };
+        for (path, text, like) in [(old.path(), old_text, old), (target.as_str(), new_text, new)] {
+            if path != new.path()
+                && self.head.get(path).is_some_and(|other| !other.same_text(&like.at.file) || path == target)
+            {
+                return Err(format!("{path} is in the way"));
+            }
+            draft.replace(path, text, like.at.file.saved);
+        }
+        match [old.path(), &target].contains(&new.path()) {
+            true => Ok(()),
+            false => Err(format!("{} would be left behind; rename it to {target}", new.path())),
+        }
+    }
+}

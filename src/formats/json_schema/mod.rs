@@ -1,0 +1,155 @@
+//! JSON Schema files as events.
+
+use std::sync::Arc;
+
+use super::Format;
+use super::common::repair::{Attempt, Draft, Task};
+use super::common::{Glance, Reading, metadata, split_path};
+use crate::contract::{Contract, Naming, Syntax};
+use crate::model::{Located, Problem, SourceFile, Value, Version};
+use crate::resolve::{Scoped, declared_id};
+use crate::schema::Payload;
+use crate::schema::json::{Assertion, SchemaId, Schemas, asserts};
+use crate::source::file_name;
+use crate::syntax::document::Doc;
+use crate::syntax::file_type;
+
+static SYNTAX: Syntax = Syntax {
+    format: crate::contract::Format::JsonSchema,
+    id: "json-schema",
+    state: "add `\"x-{key}\"` to the schema",
+    set_version: "publish the schema as version {version}",
+    add_major: "add a schema file for {version} beside it",
+    set_sunset: "add `\"deprecated\": true` and `\"x-sunset\": \"{date}\"` to the schema",
+    dual_publish: Some(
+        "add `\"x-dual-publish\": [{\"version\": \"{version}\", \"sunset\": \"{date}\"}]` to the new schema",
+    ),
+};
+
+pub struct JsonSchema;
+
+impl Format for JsonSchema {
+    fn syntax(&self) -> &'static Syntax {
+        &SYNTAX
+    }
+
+    fn looks_at(&self, path: &str) -> bool {
+        // Helm validates a chart's settings with it.
+        file_type::is_data(path) && file_name(path) != "values.schema.json"
+    }
+
+    fn recognises(&self, glance: &Glance<'_>) -> bool {
+        // In YAML, the value may be on the next line.
+        let names_dialect = |value: &str| is_dialect(if value.len() < 3 { &glance.file.text } else { value });
+        glance.values("$schema").any(names_dialect)
+            || glance.is_of_type("object", "properties")
+            || is_composed(|key| glance.has(key))
+    }
+
+    fn takes_named_file(&self) -> bool {
+        true
+    }
+
+    fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
+        for file in files {
+            let is_named = reading.is_named(file);
+            for root in reading.claim_events(&[file], |root| is_named || is_event(root)) {
+                let schema = reading.types.json.schema(Scoped::new(root));
+                reading.propose(file, contract(&reading.types.json.schemas, root, schema));
+            }
+        }
+    }
+
+    fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
+        task.schema_file(draft, &["x-sunset", "sunset"])
+    }
+}
+
+fn is_dialect(url: &str) -> bool {
+    url.contains("json-schema.org") || url.contains("com.snowplowanalytics.self-desc")
+}
+
+/// Generators such as Pydantic write a union or a recursive type with neither `$schema` nor `type` at the root.
+fn is_composed(has: impl Fn(&'static str) -> bool) -> bool {
+    (has("$defs") || has("definitions")) && ["$ref", "oneOf", "anyOf", "allOf"].into_iter().any(has)
+}
+
+/// A schema, and more than a collection of definitions.
+fn is_event(root: Doc<'_>) -> bool {
+    let object = root.text_of("type") == Some("object") && root.get("properties").is_some();
+    let defines = root.get("definitions").or(root.get("$defs")).is_some();
+    let has_assertion = root.members().any(|(key, _)| asserts(key) && !(defines && key == "type"));
+    object
+        || is_composed(|key| root.get(key).is_some())
+        || root.text_of("$schema").is_some_and(is_dialect) && has_assertion
+}
+
+fn contract(schemas: &Schemas, root: Doc<'_>, schema: SchemaId) -> Result<Contract, Problem> {
+    let snowplow = root.get("schemas").filter(|own| own.is_map());
+    let id_version = declared_id(root).and_then(|id| split_path(id.rsplit("://").next().unwrap_or(id)).1);
+    let (mut path_name, path_version) = split_path(&root.file.path);
+    // Beside `1.0.0.yaml`, `current.yaml` is a copy of the version that its `$id` names.
+    let folder =
+        ["/current", "/latest"].iter().find_map(|name| path_name.strip_suffix(name)).filter(|_| id_version.is_some());
+    path_name.truncate(folder.map_or(path_name.len(), str::len));
+    let name = match (root.find(&["x-event-name"]), snowplow.and_then(|own| own.get("vendor").zip(own.get("name")))) {
+        (Some(name), _) => Some(name.located_text()?),
+        (_, Some((vendor, name))) => {
+            Some(name.at().with(format!("{}.{}", vendor.value().plain(), name.value().plain())))
+        }
+        _ => ["subject", "type", "eventType", "event_type"].into_iter().find_map(|property| {
+            constant(schemas, schema, property).filter(|name| name.value.contains('.') && !name.value.contains(' '))
+        }),
+    };
+    let mut contract = match &name {
+        Some(name) => Contract::new(&name.value, name.at.clone(), root.at(), &SYNTAX),
+        None => {
+            let first_key = root.members().next().map_or(root, |(_, value)| value);
+            Contract { naming: Naming::Path, ..Contract::new(&path_name, first_key.key_at(), root.at(), &SYNTAX) }
+        }
+    };
+    let constant = ["version", "eventVersion", "event_version", "schemaVersion", "schema_version"]
+        .into_iter()
+        .filter_map(|property| constant(schemas, schema, property))
+        .find_map(|constant| Some(constant.at.with(Version::parse(&constant.value)?)));
+    let declared = root.find(&["x-version", "version"]).or(snowplow.and_then(|own| own.get("version")));
+    for version in constant.into_iter().chain(declared.map(metadata::version_in).transpose()?) {
+        contract.declare_version(version);
+    }
+    contract.version_from_path(path_version);
+
+    let id = root.get("$id").or(root.get("id")).zip(id_version).map(|(id, version)| id.at().with(version));
+    contract.mention_version(id.filter(|id| !contract.versioned || id.value == contract.version));
+    if let Some(topic) = root.find(&["x-topic"]) {
+        contract.add_topic(topic.located_text()?);
+    }
+    metadata::read_common(&mut contract, &[root])?;
+    let examples = root.get("examples").into_iter().flat_map(Doc::items).chain(root.get("example"));
+    contract.examples = examples.map(|example| example.at().with(example.value())).collect();
+    contract.anchor = Some(root.file.path.clone());
+    contract.payload = Some(Payload::Json(schema));
+    Ok(contract)
+}
+
+/// The only value that a property may have, as it is typed.
+fn constant(schemas: &Schemas, schema: SchemaId, property: &str) -> Option<Located<String>> {
+    let declarations = schemas.flatten(&[schema]).into_iter().map(|id| &schemas[id]);
+    let mut named =
+        declarations.filter(|found| matches!(&found.assertion, Assertion::Property(name) if name == property));
+    named.find_map(|declaration| {
+        schemas.flatten(&declaration.parts).into_iter().find_map(|id| match &schemas[id].assertion {
+            Assertion::Enum(values) if values.len() == 1 => {
+                let at = &schemas[id].at;
+                let typed = at.text().rsplit([':', '[', '-']).next().unwrap_or_default();
+                let value = match values.first()? {
+                    // An unquoted 1.10 is not 1.1.
+                    Value::Number(_) => typed.trim_matches([' ', '\n', ']']).to_owned(),
+                    other => other.plain(),
+                };
+                let start = at.text().rfind(&value).map(|start| at.span.start() + start);
+                Some(start.map_or(at.clone(), |start| at.file.at(start..start + value.len())).with(value))
+            }
+            _ => None,
+        })
+    })
+}

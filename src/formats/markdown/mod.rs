@@ -1,0 +1,154 @@
+//! Markdown contracts: an event's name, rows of metadata, and a table of fields.
+
+mod fields;
+mod repair;
+mod sections;
+mod tables;
+mod values;
+mod vocabulary;
+
+use std::sync::Arc;
+
+use super::Format;
+use super::common::repair::{Attempt, Draft, Task};
+use super::common::{Glance, Reading, metadata};
+use crate::config::MarkdownHeaders;
+use crate::contract::{Contract, MessageKind, Syntax};
+use crate::model::{Located, MAX_FIELDS, Problem, SourceFile};
+use crate::schema::Payload;
+use crate::syntax::file_type;
+use crate::syntax::markdown::{Cell, blocks};
+use crate::syntax::phrases;
+use crate::words::regex;
+use sections::{Section, sections};
+use tables::Table;
+use vocabulary::{Term, Vocabulary};
+
+static SYNTAX: Syntax = Syntax {
+    format: crate::contract::Format::Markdown,
+    id: "markdown",
+    state: "add a row for the {key} to the table of metadata",
+    set_version: "set the version row to {version}",
+    add_major: "add a second contract with version {version}",
+    set_sunset: "add the rows `| Status | deprecated |` and `| Sunset | {date} |`",
+    dual_publish: Some("add the row `| Dual-publish | {version} until {date} |` to the new contract"),
+};
+
+pub struct Markdown {
+    vocabulary: Vocabulary,
+}
+
+impl Markdown {
+    pub fn new(added: &MarkdownHeaders) -> Self {
+        Self { vocabulary: Vocabulary::new(added) }
+    }
+}
+
+impl Format for Markdown {
+    fn syntax(&self) -> &'static Syntax {
+        &SYNTAX
+    }
+
+    fn looks_at(&self, path: &str) -> bool {
+        file_type::is_markdown(path)
+    }
+
+    fn recognises(&self, glance: &Glance<'_>) -> bool {
+        self.vocabulary.may_name_event(&glance.file.text)
+    }
+
+    fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
+        for file in files {
+            if reading.holds_events(file)
+                && !reading.is_claimed(file)
+                && let Err(problem) = read_file(reading, file, &self.vocabulary)
+            {
+                reading.report(file, problem);
+            }
+        }
+    }
+
+    fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
+        if task.repair.keep_old { repair::add_major(task, draft) } else { task.renumber(draft) }
+    }
+}
+
+fn read_file(reading: &mut Reading<'_>, file: &Arc<SourceFile>, vocabulary: &Vocabulary) -> Result<(), Problem> {
+    if let Some(flaw) = file.flaw.filter(|_| file.text.contains('|')) {
+        return Err(file.start().problem(flaw));
+    }
+    if let Some(excess) = regex!(r"(?m)^.*\|").find_iter(&file.text).nth(MAX_FIELDS) {
+        return Err(file.at(excess.range()).problem(format!("the file has more than the limit of {MAX_FIELDS} rows")));
+    }
+    let blocks = blocks(&file.text);
+    let sections = sections(file, &blocks, vocabulary);
+    let ends = sections.iter().skip(1).map(|next| next.start).chain([file.text.len()]);
+    for (section, end) in sections.iter().zip(ends) {
+        let Some((cell, name)) = section.name() else { continue };
+        if let Some(stray) = section.prose.iter().find(|line| line.text.starts_with('|')) {
+            let cause = "this row is in no table; a table needs a header, then `|---|` with as many columns";
+            reading.report(file, file.at(stray.span).problem(cause));
+        } else if section.lists_fields() {
+            let contract = Contract::new(&name, file.at(cell.span), file.at(section.start..end), &SYNTAX);
+            let contract = markdown_contract(reading, contract, section);
+            reading.describe(file, contract);
+        } else if section.hides_fields(&file.text[section.start..end]) {
+            let cause = "this contract has no Markdown table with Field and Type columns; `[markdown]` in evcompat.toml adds other words";
+            reading.report(file, file.at(cell.span).problem(cause));
+        }
+    }
+    Ok(())
+}
+
+fn markdown_contract(
+    reading: &mut Reading<'_>,
+    mut contract: Contract,
+    section: &Section<'_>,
+) -> Result<Contract, Problem> {
+    let file = Arc::clone(&contract.at.file);
+    let stated = |term| section.row(term).filter(|cell| !phrases::is_placeholder(&cell.text));
+    let row = |term| stated(term).map(|cell| Located { value: cell.text.as_str(), at: file.at(cell.span) });
+    if let Some(version) = row(Term::Version) {
+        contract.declare_version(metadata::version(version.value, &version.at)?);
+    }
+    if let Some((title, name)) = section.title.as_ref().filter(|(title, _)| title.span != contract.at.span) {
+        let version = crate::model::Version::split_name(name).1;
+        contract.mention_version(version.map(|version| file.at(title.span).with(version)));
+    }
+    if let Some(cell) = stated(Term::Topic) {
+        let coded = cell.coded();
+        let topics = if coded.is_empty() { metadata::topics(&cell.text).collect() } else { coded };
+        contract.add_topics(topics.into_iter().map(|topic| file.at(cell.span).with(topic)));
+    }
+    contract.lifecycle.status = row(Term::Status).map(|status| metadata::status(status.value)).unwrap_or_default();
+    [contract.lifecycle.status_at, contract.lifecycle.sunset_at] =
+        [Term::Status, Term::Sunset].map(|term| section.row(term).map(|cell| file.at(cell.span)));
+    if let Some(sunset) = row(Term::Sunset) {
+        contract.lifecycle.sunset = metadata::sunset(sunset.value, &sunset.at)?;
+    }
+    for cell in section.all(Term::DualPublish) {
+        contract.lifecycle.dual_publish.extend(metadata::dual_publish(
+            &cell.text,
+            &file.at(cell.span),
+            &contract.version,
+        )?);
+    }
+    metadata::assign_sunset(&mut contract);
+    contract.owner = row(Term::Owner).map(|owner| owner.value.to_owned());
+    let tabled = section.tables.iter().flat_map(Table::consumers);
+    let consumers = stated(Term::Consumer).into_iter().chain(tabled).map(|cell| cell.text.as_str());
+    let listed = section.listed_consumers.iter().filter_map(|line| line.text.split(':').next());
+    contract.consumers = consumers.chain(listed).flat_map(metadata::names).collect();
+    contract.data_classes = section.tables.iter().flat_map(Table::data_classes).collect();
+    let prose = section.prose.iter().map(|line| line.text.as_str());
+    contract.description =
+        row(Term::Description).map(|cell| cell.value).into_iter().chain(prose).collect::<Vec<_>>().join(" ");
+    if section.title.as_ref().is_some_and(|(title, _)| title.text.to_lowercase().starts_with("command")) {
+        contract.kind = MessageKind::Command;
+    }
+    let (payload, headers) = fields::payload(&mut reading.types.json.schemas, &section.tables, &file)?;
+    (contract.payload, contract.headers) = (Some(Payload::Json(payload)), headers.map(Payload::Json));
+    let key = |cell: &Cell| if cell.code.is_empty() { cell.text.clone() } else { cell.coded().join(", ") };
+    contract.key = stated(Term::Key).map(|cell| file.at(cell.span).with(key(cell)));
+    Ok(contract)
+}

@@ -1,0 +1,168 @@
+//! A message as an event: its name, version and lifecycle, from comments and options.
+
+use crate::contract::{Contract, Format, MessageKind, Naming, Status, Syntax};
+use crate::formats::common::metadata;
+use crate::model::{Located, Problem, Version};
+use crate::schema::Payload;
+use crate::schema::protobuf::TypeId;
+use crate::syntax::protobuf::{Declaration, File, setting};
+use crate::words::{fold, regex};
+
+pub static SYNTAX: Syntax = Syntax {
+    format: Format::Protobuf,
+    id: "protobuf",
+    state: "write `// @{key} ...` above the message",
+    set_version: "write `// @version {version}` above the message",
+    add_major: "add a second message for {version}, in a new package or with a `V{major}` suffix",
+    set_sunset: "write `// @deprecated` and `// @sunset {date}` above the message",
+    dual_publish: None,
+};
+
+/// Tags in their folded spelling, each with its value.
+struct Tags(Vec<(String, Located<String>)>);
+
+impl Tags {
+    fn of(file: &File, message: &Declaration) -> Self {
+        let comment = &file.source.text[message.comment.range()];
+        let place = |found: regex::Match<'_>| {
+            let value =
+                found.as_str().trim_end_matches("*/").trim_matches(|c: char| c.is_whitespace() || "`\"".contains(c));
+            let start = message.comment.start() + found.start() + found.as_str().find(value).unwrap_or(0);
+            file.source.at(start..start + value.len()).with(value.to_owned())
+        };
+        let mut tags = Vec::new();
+        if comment.contains('@') {
+            let pattern = regex!(r"(?:^|[\s/*])@([A-Za-z_-]+):?((?:[^\n@]|[^\s@]@|@[\w-]+/)*)");
+            let mut from = 0;
+            while let Some((tag, value)) =
+                pattern.captures_at(comment, from).and_then(|found| found.get(1).zip(found.get(2)))
+            {
+                let (name, placed) = (fold(tag.as_str()), place(value));
+                // "See the @version below" is a sentence.
+                let start = file.source.line_around(placed.at.span.start()).start.max(message.comment.start());
+                let line = &file.source.text[start..];
+                let in_sentence = !line.trim_start_matches(['/', '*', ' ', '\t']).starts_with('@');
+                if !(in_sentence
+                    && ["version", "sunset"].contains(&name.as_str())
+                    && !placed.value.contains(|c: char| c.is_ascii_digit()))
+                {
+                    tags.push((name, placed));
+                }
+                from = value.start() + value.as_str().trim_end().len();
+            }
+        }
+        let canonical = regex!(r"(?i-u:canonical[ _-]?name)\s*:\s*`?([\w./-]*\w)").captures(comment);
+        tags.extend(canonical.and_then(|found| found.get(1)).map(|name| ("event".to_owned(), place(name))));
+        for option in &message.options {
+            let name = fold(option.name.rsplit('.').next().unwrap_or_default());
+            let tag = match name.as_str() {
+                "version" | "eventversion" | "schemaversion" | "contractversion"
+                    if Version::parse(&option.value).is_some() =>
+                {
+                    "version"
+                }
+                _ if ["eventtype", "eventname"].iter().any(|ending| fold(&option.name).ends_with(ending)) => "event",
+                name if name.ends_with("topic") || name.ends_with("topicname") => "topic",
+                _ => continue,
+            };
+            tags.push((tag.to_owned(), file.source.at(option.span).with(option.value.clone())));
+        }
+        Self(tags)
+    }
+
+    fn all<'a>(&'a self, names: &[&str]) -> impl Iterator<Item = &'a Located<String>> {
+        self.0.iter().filter(|(tag, _)| names.contains(&tag.as_str())).map(|(_, value)| value)
+    }
+
+    fn get(&self, names: &[&str]) -> Option<&Located<String>> {
+        self.all(names).next()
+    }
+
+    /// The first word of a tag's value: a remark may follow it.
+    fn word(&self, names: &[&str]) -> Option<Located<String>> {
+        let tag = self.get(names)?;
+        let word = tag.value.split_whitespace().next()?.trim_end_matches(['.', ',', ';', '`']);
+        let start = tag.at.span.start() + tag.at.text().find(word).unwrap_or(0);
+        Some(tag.at.file.at(start..start + word.len()).with(word.to_owned()))
+    }
+}
+
+/// A package's name without its version, and that version.
+pub struct Package {
+    name: String,
+    version: Option<Version>,
+}
+
+impl Package {
+    pub fn of(file: &File) -> Self {
+        let parts: Vec<&str> = file.package.split('.').filter(|part| Version::from_segment(part).is_none()).collect();
+        Self { name: parts.join("."), version: file.package.rsplit('.').find_map(Version::from_segment) }
+    }
+}
+
+/// The contract that a message is if it turns out to be an event, and what is wrong with its annotations.
+pub fn contract(file: &File, package: &Package, id: TypeId) -> (Contract, Option<Problem>) {
+    let message = &file.messages[id.index].declaration;
+    let tags = Tags::of(file, message);
+    let at = file.source.at(message.name_span);
+    let start = if message.comment.range().is_empty() { message.span } else { message.comment };
+    let extent = file.source.at(start.to(message.span));
+    let (stem, suffix) = Version::split_suffix(message.name());
+
+    let mut contract = match tags.word(&["event", "command"]) {
+        Some(name) => Contract { at: at.clone(), ..Contract::new(&name.value, name.at, extent, &SYNTAX) },
+        None => {
+            let outer = &message.full_name[file.package.len()..message.full_name.len() - message.name().len()];
+            let name = [&package.name, outer, stem].concat().trim_start_matches('.').to_owned();
+            let written_name = message.full_name.clone();
+            Contract { name, written_name, naming: Naming::TypeName, ..Contract::new("", at.clone(), extent, &SYNTAX) }
+        }
+    };
+    contract.mention_version(
+        suffix.filter(|suffix| !contract.versioned || suffix.same_major(&contract.version)).map(|v| at.with(v)),
+    );
+    contract.assume_version(package.version.clone());
+    contract.anchor = Some(message.full_name.clone());
+    contract.payload = Some(Payload::Protobuf(id));
+    let problem = annotate(&mut contract, message, &tags).err();
+    if contract.naming == Naming::Declared {
+        contract.description = file.prose(&[message.comment]);
+    }
+    (contract, problem)
+}
+
+fn annotate(contract: &mut Contract, message: &Declaration, tags: &Tags) -> Result<(), Problem> {
+    if let Some(version) = tags.word(&["version"]) {
+        contract.declare_version(metadata::version(&version.value, &version.at)?);
+    }
+    contract.add_topics(
+        tags.all(&["topic", "topics"]).flat_map(|tag| metadata::topics(&tag.value).map(|name| tag.at.with(name))),
+    );
+    if tags.get(&["command"]).is_some() {
+        contract.kind = MessageKind::Command;
+    }
+    let deprecated = tags.get(&["deprecated"]).is_some() || setting(&message.options, "deprecated") == Some("true");
+    let marks = [
+        tags.get(&["status"]).map(|status| metadata::status(&status.value)),
+        tags.get(&["draft"]).map(|_| Status::Draft),
+        deprecated.then_some(Status::Deprecated),
+    ];
+    contract.lifecycle.status = marks.into_iter().flatten().max().unwrap_or_default();
+    if let Some(sunset) = tags.get(&["sunset"]) {
+        contract.lifecycle.sunset = metadata::sunset(&sunset.value, &sunset.at)?;
+    }
+    for declared in tags.all(&["dualpublish"]) {
+        contract.lifecycle.dual_publish.extend(metadata::dual_publish(
+            &declared.value,
+            &declared.at,
+            &contract.version,
+        )?);
+    }
+    metadata::assign_sunset(contract);
+    contract.consumers = tags.all(&["consumers", "consumer"]).flat_map(|names| metadata::names(&names.value)).collect();
+    contract.publishers =
+        tags.all(&["producer", "publisher"]).flat_map(|names| metadata::names(&names.value)).collect();
+    contract.owner = tags.get(&["owner", "producer"]).map(|owner| owner.value.clone());
+    contract.key = tags.get(&["key"]).cloned();
+    Ok(())
+}

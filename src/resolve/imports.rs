@@ -1,0 +1,95 @@
+//! Finding the file that a protobuf `import` names, without being told the compiler's include paths.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use super::Resolver;
+use crate::source::{Files, file_name, folder_of, join, shared_prefix};
+use crate::syntax::document::Doc;
+
+/// The protobuf files of one side. Each is known by its position among them.
+pub struct Imports<'a> {
+    files: &'a Files,
+    /// The folders that buf's configuration resolves imports from.
+    roots: Vec<String>,
+    paths: Vec<&'a str>,
+    by_path: FxHashMap<&'a str, usize>,
+    by_name: FxHashMap<&'a str, Vec<usize>>,
+}
+
+impl<'a> Imports<'a> {
+    pub fn new(resolver: &Resolver<'a>, paths: Vec<&'a str>) -> Self {
+        let mut imports = Self {
+            files: resolver.files,
+            roots: Vec::new(),
+            paths,
+            by_path: FxHashMap::default(),
+            by_name: FxHashMap::default(),
+        };
+        for (index, path) in imports.paths.iter().enumerate() {
+            imports.by_path.insert(path, index);
+            imports.by_name.entry(file_name(path)).or_default().push(index);
+        }
+        if !imports.paths.is_empty() {
+            let configs = resolver.files.iter().filter(|file| Self::is_buf_config(&file.path));
+            let configs = configs.flat_map(|file| resolver.library.documents(file).unwrap_or_default());
+            imports.roots = configs.flat_map(buf_roots).collect();
+        }
+        imports
+    }
+
+    pub fn is_buf_config(path: &str) -> bool {
+        matches!(file_name(path), "buf.yaml" | "buf.work.yaml")
+    }
+
+    pub fn position(&self, path: &str) -> Option<usize> {
+        self.by_path.get(path).copied()
+    }
+
+    /// The file that the one at `from` means by `import`.
+    pub fn find(&self, from: &str, import: &str) -> Option<usize> {
+        let in_module = self.nearest(from, self.roots.iter().filter_map(|root| self.below(root, import)));
+        in_module
+            .or_else(|| self.in_folder_above(from, import))
+            .or_else(|| self.nearest(from, self.namesakes(import).filter(|file| has_tail(self.paths[*file], import))))
+            .or_else(|| self.tail_of(from, import))
+    }
+
+    fn below(&self, folder: &str, import: &str) -> Option<usize> {
+        self.by_path.get(self.files.lookup(folder, import).ok()?.path.as_str()).copied()
+    }
+
+    fn in_folder_above(&self, from: &str, import: &str) -> Option<usize> {
+        let folders = from.rmatch_indices('/').map(|(end, _)| &from[..end]).chain([""]);
+        folders.filter_map(|folder| self.below(folder, import)).find(|file| self.paths[*file] != from)
+    }
+
+    /// The repository may start below the root that its imports are written from.
+    fn tail_of(&self, from: &str, import: &str) -> Option<usize> {
+        let tails = self.namesakes(import).filter(|file| has_tail(import, self.paths[*file]));
+        tails.filter(|file| self.paths[*file] != from).max_by_key(|file| self.paths[*file].len())
+    }
+
+    fn namesakes(&self, import: &str) -> impl Iterator<Item = usize> {
+        self.by_name.get(file_name(import)).into_iter().flatten().copied()
+    }
+
+    fn nearest(&self, from: &str, files: impl Iterator<Item = usize>) -> Option<usize> {
+        files.max_by_key(|file| (shared_prefix(self.paths[*file], from), Reverse(self.paths[*file].len())))
+    }
+}
+
+fn has_tail(path: &str, tail: &str) -> bool {
+    path.strip_suffix(tail).is_some_and(|rest| rest.ends_with('/'))
+}
+
+/// The folders that a `buf.yaml` or `buf.work.yaml` resolves imports from.
+fn buf_roots(config: Doc<'_>) -> Vec<String> {
+    let lists =
+        [config.get("modules"), config.get("directories"), config.get("build").and_then(|build| build.get("roots"))];
+    let items = lists.into_iter().flatten().flat_map(Doc::items);
+    let named: Vec<&str> = items.filter_map(|item| item.text_of("path").or(item.text())).collect();
+    let folders = if named.is_empty() { vec!["."] } else { named };
+    folders.into_iter().filter_map(|folder| join(folder_of(&config.file.path), folder)).collect()
+}

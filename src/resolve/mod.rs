@@ -1,0 +1,66 @@
+//! Takes a reference (a path, an `$id`, an anchor, an import) and gives its target, or the reason why there is none.
+//! What a reference names is loaded whatever it looks like, and each step from file to file is recorded.
+
+mod address;
+mod imports;
+mod reference;
+mod scope;
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub use imports::Imports;
+pub use reference::Resolved;
+pub use scope::{Scoped, declared_id};
+
+use crate::model::SourceFile;
+use crate::source::{Files, NotFound};
+use crate::syntax::Library;
+
+/// One file takes something from another.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Dependency {
+    pub user: String,
+    pub used: String,
+}
+
+/// Resolves references within one side.
+pub struct Resolver<'a> {
+    pub files: &'a Files,
+    pub library: &'a Library,
+    ids: reference::Ids<'a>,
+    dependencies: RefCell<BTreeSet<Dependency>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(files: &'a Files, library: &'a Library) -> Self {
+        Self { files, library, ids: reference::Ids::default(), dependencies: RefCell::default() }
+    }
+
+    /// The file that `user` names by a path from `folder`.
+    pub fn file(&self, user: &SourceFile, folder: &str, path: &str) -> Result<&'a Arc<SourceFile>, NotFound> {
+        let found = self.files.lookup(folder, path);
+        match &found {
+            Ok(used) => self.record(user, used),
+            Err(NotFound::InSubmodule(submodule)) => self.record_path(user, submodule),
+            Err(_) => {}
+        }
+        found
+    }
+
+    /// Notes that a change to `used` can change what `user` means. Whoever looks up a name across files calls this.
+    pub fn record(&self, user: &SourceFile, used: &SourceFile) {
+        self.record_path(user, &used.path);
+    }
+
+    fn record_path(&self, user: &SourceFile, used: &str) {
+        if user.path != used {
+            self.dependencies.borrow_mut().insert(Dependency { user: user.path.clone(), used: used.to_owned() });
+        }
+    }
+
+    pub fn take_dependencies(&self) -> BTreeSet<Dependency> {
+        self.dependencies.take()
+    }
+}

@@ -1,0 +1,224 @@
+//! Following `$ref`: within a document, to another file, or to the file that has a URL as its `$id`.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashMap;
+
+use super::address::{absolute, has_scheme};
+use super::{Resolver, Scoped, declared_id};
+use crate::model::{MAX_DEPTH, Problem, SourceFile};
+use crate::source::{NotFound, folder_of, shared_prefix};
+use crate::syntax::document::Doc;
+use crate::syntax::file_type;
+
+pub enum Resolved<'a> {
+    Node(Scoped<'a>),
+    /// Outside the repository, and never fetched.
+    External(String),
+}
+
+#[derive(Default)]
+pub(super) struct Ids<'a> {
+    /// The roots of all files that have an `$id`.
+    roots: OnceCell<FxHashMap<String, Vec<Doc<'a>>>>,
+    /// By the identity of a document's root.
+    inner: RefCell<FxHashMap<usize, Rc<InnerIds<'a>>>>,
+}
+
+/// What one document names within itself.
+#[derive(Default)]
+struct InnerIds<'a> {
+    resources: FxHashMap<String, Doc<'a>>,
+    /// By the identity of their resource, and their name.
+    anchors: FxHashMap<(usize, String), Doc<'a>>,
+}
+
+/// Where the part of a reference before the `#` leads.
+enum Addressed<'a> {
+    Resource(Doc<'a>),
+    File(&'a Arc<SourceFile>),
+}
+
+impl<'a> Resolver<'a> {
+    /// Resolves the text of `reference`, which stands within `from`.
+    pub fn resolve(&self, from: Scoped<'a>, reference: Doc<'a>) -> Result<Resolved<'a>, Problem> {
+        let text = reference.string().ok_or_else(|| reference.expected("a reference"))?;
+        let nowhere = |why: String| reference.at().problem(format!("the reference `{text}` leads nowhere: {why}"));
+        let (address, fragment) = text.split_once('#').unwrap_or((text, ""));
+        let resource = match self.address(from, address) {
+            Ok(Addressed::Resource(resource)) => resource,
+            Ok(Addressed::File(file)) => self.library.first_document(file)?,
+            Err(NotFound::Outside) => return Ok(Resolved::External(text.to_owned())),
+            Err(reason) => return Err(nowhere(reason.to_string())),
+        };
+        self.record(reference.file, resource.file);
+        let fragment = percent_decode_str(fragment).decode_utf8_lossy();
+        match self.fragment(resource, &fragment) {
+            Some(target) => Ok(Resolved::Node(target)),
+            None => Err(nowhere(format!("{} has no `{fragment}`", resource.file.shown_path()))),
+        }
+    }
+
+    /// Follows a chain of `$ref`s to a node that is none.
+    pub fn dereference(&self, mut doc: Doc<'a>) -> Result<Resolved<'a>, Problem> {
+        for _ in 0..MAX_DEPTH {
+            let Some(reference) = doc.get("$ref") else { return Ok(Resolved::Node(Scoped::new(doc))) };
+            match self.resolve(Scoped::new(doc), reference)? {
+                Resolved::Node(target) => doc = target.doc,
+                external => return Ok(external),
+            }
+        }
+        Err(doc.at().problem(format!("the references form a circle, or a chain past the limit of {MAX_DEPTH}")))
+    }
+
+    fn address(&self, from: Scoped<'a>, address: &str) -> Result<Addressed<'a>, NotFound> {
+        if address.is_empty() {
+            return Ok(Addressed::Resource(from.resource));
+        }
+        let (root, base) = (from.resource.root(), from.base());
+        let url = absolute(base.as_deref(), address);
+        if let Some(embedded) = self.inner_ids(root).resources.get(&url) {
+            return Ok(Addressed::Resource(*embedded));
+        }
+        let identified = self.by_id(&url, root.file);
+        let path = percent_decode_str(address).decode_utf8_lossy();
+        let found = match path.strip_prefix('/') {
+            _ if has_scheme(address) => Err(NotFound::Outside),
+            Some(rooted) if identified.is_none() => self.below_some_root(root.file, rooted),
+            Some(rooted) => self.file(root.file, "", rooted),
+            None => self.file(root.file, folder_of(&root.file.path), &path),
+        };
+        match (found, identified) {
+            // A neighbour that has the name does not stand for the file that has the `$id`.
+            (Ok(file), Some(identified)) if base.is_some() && !file.text.contains(&url) => {
+                Ok(Addressed::Resource(identified))
+            }
+            (Ok(file), _) => Ok(Addressed::File(file)),
+            (Err(_), Some(identified)) => Ok(Addressed::Resource(identified)),
+            (Err(reason), None) => Err(reason),
+        }
+    }
+
+    /// A path from the root, which may be any folder above, such as `schemas/`, or a server's.
+    fn below_some_root(&self, user: &SourceFile, path: &str) -> Result<&'a Arc<SourceFile>, NotFound> {
+        match self.file(user, "", path) {
+            Err(NotFound::Missing) => {
+                let mut folders = user.path.rmatch_indices('/').map(|(end, _)| &user.path[..end]);
+                folders.find_map(|folder| self.file(user, folder, path).ok()).ok_or(NotFound::Outside)
+            }
+            found => found,
+        }
+    }
+
+    fn fragment(&self, resource: Doc<'a>, fragment: &str) -> Option<Scoped<'a>> {
+        let start = Scoped { doc: resource, resource };
+        if fragment.is_empty() || fragment.starts_with('/') {
+            // Inside AsyncAPI, a schema with an `$id` still points at the document's components.
+            return start.follow(fragment).or_else(|| Scoped::new(resource.root()).follow(fragment));
+        }
+        let anchored = *self.inner_ids(resource.root()).anchors.get(&(resource.identity(), fragment.to_owned()))?;
+        Some(start.enter(anchored))
+    }
+
+    /// Of several files with this `$id`, the nearest.
+    fn by_id(&self, url: &str, user: &SourceFile) -> Option<Doc<'a>> {
+        let roots = self.ids.roots.get_or_init(|| {
+            let mut roots = FxHashMap::<_, Vec<_>>::default();
+            let files = self.files.iter().filter(|file| Self::may_declare_id(file));
+            for root in files.flat_map(|file| self.library.documents(file).unwrap_or_default()) {
+                if let Some(id) = declared_id(root) {
+                    roots.entry(id.to_owned()).or_default().push(root);
+                }
+            }
+            roots
+        });
+        roots.get(url)?.iter().rev().max_by_key(|root| shared_prefix(&root.file.path, &user.path)).copied()
+    }
+
+    /// A reference can find such a file without naming its path, so the skim must keep it.
+    pub fn may_declare_id(file: &SourceFile) -> bool {
+        (file.text.contains("$id") || file.text.contains("draft-04")) && file_type::is_data(&file.path)
+    }
+
+    fn inner_ids(&self, root: Doc<'a>) -> Rc<InnerIds<'a>> {
+        Rc::clone(self.ids.inner.borrow_mut().entry(root.identity()).or_insert_with(|| Rc::new(InnerIds::of(root))))
+    }
+}
+
+impl<'a> InnerIds<'a> {
+    fn of(root: Doc<'a>) -> Self {
+        let mut found = Self::default();
+        let mut waiting = vec![Scoped::new(root)];
+        while let Some(scoped) = waiting.pop() {
+            let doc = scoped.doc;
+            let old_style = declared_id(doc).and_then(|id| id.strip_prefix('#'));
+            if let Some(anchor) = doc.text_of("$anchor").or(doc.text_of("$dynamicAnchor")).or(old_style) {
+                found.anchors.insert((scoped.resource.identity(), anchor.to_owned()), doc);
+            }
+            if scoped.resource.identity() == doc.identity()
+                && let Some(url) = scoped.base()
+            {
+                found.resources.insert(url, doc);
+            }
+            waiting.extend(doc.members().map(|(_, value)| value).chain(doc.items()).map(|inner| scoped.enter(inner)));
+        }
+        found
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::Files;
+    use crate::syntax::Library;
+
+    const OTHERS: [(&str, &str); 4] = [
+        ("a/plain.yaml", "{title: plain}"),
+        ("a/no keywords.txt", "title: spaced"),
+        ("b/named.yaml", "{$id: 'urn:named', title: named, $defs: {x/y: {$anchor: here, title: inner}}}"),
+        ("top.yaml", "{title: top}"),
+    ];
+
+    /// The title of what `a/from.yaml` reaches, or what stands in for it, and the files that it then depends on.
+    fn reached(reference: &str) -> (String, Vec<String>) {
+        let from = format!("{{$ref: '{reference}', title: own}}");
+        let (mut files, library) = (Files::default(), Library::default());
+        for (path, text) in OTHERS.into_iter().chain([("a/from.yaml", from.as_str())]) {
+            files.insert(Arc::new(SourceFile::decode(path, "".into(), text.as_bytes())));
+        }
+        let resolver = Resolver::new(&files, &library);
+        let root = library.first_document(files.get("a/from.yaml").unwrap()).unwrap();
+        let outcome = match resolver.resolve(Scoped::new(root), root.get("$ref").unwrap()) {
+            Ok(Resolved::Node(target)) => target.doc.text_of("title").unwrap().to_owned(),
+            Ok(Resolved::External(_)) => "external".to_owned(),
+            Err(problem) => problem.message.rsplit(": ").next().unwrap().to_owned(),
+        };
+        (outcome, resolver.take_dependencies().into_iter().map(|dependency| dependency.used).collect())
+    }
+
+    #[test]
+    fn references_reach_their_target_and_are_recorded() {
+        for (reference, outcome, used) in [
+            ("#", "own", &[][..]),
+            ("plain.yaml", "plain", &["a/plain.yaml"]),
+            ("no%20keywords.txt", "spaced", &["a/no keywords.txt"]),
+            ("/top.yaml", "top", &["top.yaml"]),
+            ("/plain.yaml", "plain", &["a/plain.yaml"]),
+            ("urn:named", "named", &["b/named.yaml"]),
+            ("urn:named#here", "inner", &["b/named.yaml"]),
+            ("../b/named.yaml#/$defs/x~1y", "inner", &["b/named.yaml"]),
+            ("../../up.yaml", "external", &[]),
+            ("urn:unknown", "external", &[]),
+            ("gone.yaml", "there is no such file", &[]),
+            ("plain.yaml#/gone", "a/plain.yaml has no `/gone`", &["a/plain.yaml"]),
+        ] {
+            assert_eq!(
+                reached(reference),
+                (outcome.to_owned(), Vec::from_iter(used.iter().map(|path| path.to_string())))
+            );
+        }
+    }
+}

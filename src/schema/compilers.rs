@@ -1,0 +1,37 @@
+//! The compilers of all encodings, for one side.
+
+use std::rc::Rc;
+
+use super::{Payload, TypeGraph, avro, json, protobuf};
+use crate::model::Problem;
+use crate::resolve::Resolver;
+
+pub struct Compilers<'a> {
+    pub json: json::Compiler<'a>,
+    pub avro: avro::Compiler<'a>,
+    pub protobuf: protobuf::Compiler<'a>,
+}
+
+/// A type that could not be read. It spoils every contract that reaches it.
+pub struct BrokenType {
+    pub payload: Payload,
+    pub problem: Problem,
+}
+
+impl<'a> Compilers<'a> {
+    pub fn new(resolver: &Rc<Resolver<'a>>) -> Self {
+        Self {
+            json: json::Compiler::new(Rc::clone(resolver)),
+            avro: avro::Compiler::new(Rc::clone(resolver)),
+            protobuf: protobuf::Compiler::new(Rc::clone(resolver)),
+        }
+    }
+
+    pub fn finish(self) -> (TypeGraph, Vec<BrokenType>) {
+        let (avro, broken_avro) = self.avro.link();
+        let json = self.json.broken.into_iter().map(|(id, problem)| BrokenType { payload: Payload::Json(id), problem });
+        let avro_types =
+            broken_avro.into_iter().map(|(id, problem)| BrokenType { payload: Payload::Avro(id), problem });
+        (TypeGraph { json: self.json.schemas, proto: self.protobuf.pool, avro }, json.chain(avro_types).collect())
+    }
+}

@@ -1,0 +1,10 @@
+//! Takes fields as people write them without a schema language, as rows or as a map of field to type, and gives the
+//! same graph as JSON Schema.
+
+mod fields;
+mod rows;
+mod type_name;
+
+pub(super) use fields::{is_field_map, is_spoken_in};
+pub use rows::{Builder, NamedTypes, Row};
+pub use type_name::TypeName;

@@ -1,0 +1,59 @@
+//! Files that are read when something asks for them. Sides that share a file get the same one.
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use super::Tree;
+use super::blobs::{BlobServer, MOST_BYTES};
+use super::tree::{Content, Entry, EntryKind};
+use crate::model::SourceFile;
+
+#[derive(Default)]
+pub(super) struct Store {
+    #[expect(clippy::redundant_allocation, reason = "the box keeps the `Arc` in its place, so that it can be lent")]
+    files: elsa::sync::FrozenMap<Entry, Box<Arc<SourceFile>>>,
+    server: Mutex<Option<BlobServer>>,
+}
+
+impl Store {
+    /// A file that cannot be had is marked absent, and whoever reads it says so.
+    pub fn get(&self, tree: &Tree, entry: &Entry) -> &Arc<SourceFile> {
+        if let Some(file) = self.files.get(entry) {
+            return file;
+        }
+        let bytes = match &entry.content {
+            Content::Disk(place) => read_from_disk(entry, place).ok(),
+            Content::Blob(id) => self.read_blob(tree, id),
+        };
+        self.files.insert(entry.clone(), Box::new(Arc::new(decode(tree, entry, bytes.as_deref()))))
+    }
+
+    fn read_blob(&self, tree: &Tree, id: &str) -> Option<Vec<u8>> {
+        let mut running = self.server.lock().ok()?;
+        let mut server = match running.take() {
+            Some(server) => server,
+            None => BlobServer::start(tree.repository.as_ref()?).ok()?,
+        };
+        let content = server.read(id, &mut Vec::new()).ok()?.map(<[u8]>::to_vec);
+        *running = Some(server);
+        content
+    }
+}
+
+pub(super) fn decode(tree: &Tree, entry: &Entry, bytes: Option<&[u8]>) -> SourceFile {
+    match bytes {
+        Some(bytes) => SourceFile::decode(&entry.path, Arc::clone(&tree.prefix), bytes),
+        None => SourceFile::absent(&entry.path, Arc::clone(&tree.prefix)),
+    }
+}
+
+/// A symlink's content is the path that it leads to, as in git.
+pub(super) fn read_from_disk(entry: &Entry, place: &Path) -> io::Result<Vec<u8>> {
+    if entry.kind == EntryKind::Symlink {
+        return Ok(place.read_link()?.into_os_string().into_encoded_bytes());
+    }
+    let mut bytes = Vec::new();
+    std::fs::File::open(place)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,60 @@
+//! The parsed form of each file, made when it is first needed and shared by every side that has the file.
+
+use std::sync::{Arc, OnceLock};
+
+use super::document::{self, Doc, Node};
+use super::{file_type, protobuf};
+use crate::model::{Flaw, Problem, SourceFile};
+
+#[derive(Default)]
+pub struct Library {
+    /// By the file's address, which stays its own since the entry keeps it alive.
+    entries: elsa::sync::FrozenMap<usize, Box<Parsed>>,
+}
+
+struct Parsed {
+    file: Arc<SourceFile>,
+    documents: OnceLock<Result<Vec<Node>, Problem>>,
+    protobuf: OnceLock<Result<Arc<protobuf::File>, Problem>>,
+}
+
+impl Library {
+    /// Its YAML or JSON documents, or the front matter of a Markdown file. There is at least one.
+    pub fn documents(&self, file: &Arc<SourceFile>) -> Result<Vec<Doc<'_>>, Problem> {
+        let entry = self.entry(file);
+        let roots = entry.documents.get_or_init(|| document::parse(file)).as_ref().map_err(Problem::clone)?;
+        Ok(roots.iter().map(|root| Doc::new(&entry.file, root)).collect())
+    }
+
+    pub fn first_document(&self, file: &Arc<SourceFile>) -> Result<Doc<'_>, Problem> {
+        Ok(self.documents(file)?[0])
+    }
+
+    pub fn protobuf(&self, file: &Arc<SourceFile>) -> Result<&Arc<protobuf::File>, Problem> {
+        let parse = || match file.flaw {
+            // protoc allows any bytes in comments.
+            None | Some(Flaw::NotUnicode) => protobuf::parse(file).map(Arc::new),
+            Some(flaw) => Err(file.start().problem(flaw)),
+        };
+        self.entry(file).protobuf.get_or_init(parse).as_ref().map_err(Problem::clone)
+    }
+
+    /// Why the file cannot be parsed in the language that its path suggests. Parsing ahead lets threads share the work.
+    pub fn parse(&self, file: &Arc<SourceFile>) -> Option<Problem> {
+        if file_type::is_protobuf(&file.path) {
+            self.protobuf(file).err()
+        } else if file_type::is_data(&file.path) {
+            self.documents(file).err()
+        } else {
+            file.flaw.map(|flaw| file.start().problem(flaw))
+        }
+    }
+
+    fn entry(&self, file: &Arc<SourceFile>) -> &Parsed {
+        let address = Arc::as_ptr(file).addr();
+        self.entries.get(&address).unwrap_or_else(|| {
+            let entry = Parsed { file: Arc::clone(file), documents: OnceLock::new(), protobuf: OnceLock::new() };
+            self.entries.insert(address, Box::new(entry))
+        })
+    }
+}
