@@ -42,6 +42,12 @@ pub struct Contract {
     pub examples: Vec<Located<Value>>,
     /// The contract's own security table.
     pub data_classes: Vec<DataClass>,
+    /// For a contract that was pieced together from loose text: what was read from where, as a noun phrase.
+    #[allow(dead_code)]
+    pub informal: Option<String>,
+    /// Its text gives fields that could not be read, so its payload is compared with no other.
+    #[allow(dead_code)]
+    pub has_unread_payload: bool,
     pub syntax: &'static Syntax,
     /// The name.
     pub at: Location,
@@ -165,6 +171,8 @@ impl Contract {
             headers: None,
             examples: Vec::new(),
             data_classes: Vec::new(),
+            informal: None,
+            has_unread_payload: false,
             syntax,
             at: at.clone(),
             extent,

@@ -83,6 +83,11 @@ impl SourceFile {
         self.at(0..0)
     }
 
+    #[allow(dead_code)]
+    pub fn whole(self: &Arc<Self>) -> Location {
+        self.at(0..self.text.len())
+    }
+
     /// The line, from 1, that holds `offset`.
     pub fn line_of(&self, offset: usize) -> usize {
         self.line_starts().partition_point(|start| *start <= offset)

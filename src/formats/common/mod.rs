@@ -1,5 +1,7 @@
 //! What several formats need.
 
+#[allow(dead_code)]
+pub mod evidence;
 mod glance;
 pub mod metadata;
 mod path;

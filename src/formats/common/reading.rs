@@ -1,6 +1,6 @@
 //! One side while it is read: what a format may use, and where it leaves what it finds.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::config::Selection;
 use crate::contract::Contract;
-use crate::model::{Problem, SourceFile};
+use crate::model::{Location, Problem, SourceFile};
 use crate::resolve::{Dependency, Resolver};
 use crate::schema::{BrokenType, Compilers, TypeGraph};
 use crate::syntax::document::Doc;
@@ -34,10 +34,24 @@ pub struct Harvest {
     pub helpers: Vec<Contract>,
     /// What could not be read, with the file of the contract that it spoils.
     pub problems: Vec<(Arc<SourceFile>, Problem)>,
+    pub unchecked: Vec<Unchecked>,
+    /// By path: why a file was taken for a contract, or was not.
+    pub reasons: BTreeMap<String, String>,
     pub broken: Vec<BrokenType>,
     pub types: TypeGraph,
     #[expect(dead_code)]
     pub dependencies: BTreeSet<Dependency>,
+}
+
+/// Text that seems to describe events and is not compared.
+#[derive(Debug, Clone)]
+#[allow(dead_code)]
+pub struct Unchecked {
+    /// A whole file, or the part of one. A change to other text goes unmentioned.
+    pub extent: Location,
+    pub why: String,
+    /// How to have it read.
+    pub help: String,
 }
 
 impl<'a> Reading<'a> {
@@ -105,6 +119,21 @@ impl<'a> Reading<'a> {
         }
     }
 
+    /// Notes text that seems to describe events and is not compared. It never stops a check.
+    #[allow(dead_code)]
+    pub fn leave_unchecked(&mut self, extent: Location, why: impl ToString, help: impl ToString) {
+        if self.holds_events(&extent.file) {
+            self.found.unchecked.push(Unchecked { extent, why: why.to_string(), help: help.to_string() });
+        }
+    }
+
+    /// Says why a file was taken for a contract, or was not, for `list --files`.
+    #[allow(dead_code)]
+    pub fn explain(&mut self, file: &SourceFile, reason: impl ToString) {
+        self.found.reasons.insert(file.path.clone(), reason.to_string());
+    }
+
+    /// Keeps a contract that counts only if it is an event on the other side.
     pub fn keep_helper(&mut self, contract: Contract) {
         self.found.helpers.push(contract);
     }
