@@ -54,15 +54,14 @@ pub fn propose(inventory: &Inventory, preset: Option<Preset>) -> Proposal {
     let unwanted: BTreeSet<&str> =
         others.iter().map(|contract| contract.path()).chain(services).filter(|path| !wanted.contains(path)).collect();
     let narrows = !wanted.is_empty() && !unwanted.is_empty();
-    let include = match narrows {
-        true => {
-            let patterns: BTreeSet<String> = wanted.iter().map(|path| widest_pattern(path, &unwanted)).collect();
-            format!(
-                "# Only these files hold events; the other schemas look like gRPC or configuration.\ninclude = {}",
-                toml_list(patterns.iter().map(String::as_str))
-            )
-        }
-        false => "# The whole repository is searched. To narrow that:\n# include = [\"events/**\"]".to_owned(),
+    let include = if narrows {
+        let patterns: BTreeSet<String> = wanted.iter().map(|path| widest_pattern(path, &unwanted)).collect();
+        format!(
+            "# Only these files hold events; the other schemas look like gRPC or configuration.\ninclude = {}",
+            toml_list(patterns.iter().map(String::as_str))
+        )
+    } else {
+        "# The whole repository is searched. To narrow that:\n# include = [\"events/**\"]".to_owned()
     };
     let standard = match preset {
         None => include_str!("../templates/presets/plain.toml").to_owned(),
@@ -73,17 +72,22 @@ pub fn propose(inventory: &Inventory, preset: Option<Preset>) -> Proposal {
     let formats: BTreeSet<&str> = inventory.contracts.iter().map(|contract| contract.syntax.id).collect();
     let unreadable =
         if inventory.problems.is_empty() { "" } else { " Some files cannot be read; `evcompat list` names them." };
-    let left_out =
-        narrows.then(|| format!("Its `include` leaves out {}; widen it if they hold events.", some_of(unwanted, 5)));
-    let no_envelope = (matches!(preset, Some(Preset::Nats)) && envelope(&events).is_none())
-        .then(|| "No contract is an envelope yet, so `lint` fails until you define one or drop [envelope].".to_owned());
+    let mut remarks = Vec::new();
+    if narrows {
+        remarks.push(format!("Its `include` leaves out {}; widen it if they hold events.", some_of(unwanted, 5)));
+    }
+    if matches!(preset, Some(Preset::Nats)) && envelope(&events).is_none() {
+        remarks.push(
+            "No contract is an envelope yet, so `lint` fails until you define one or drop [envelope].".to_owned(),
+        );
+    }
     Proposal {
         config: format!("{include}\n\n{standard}"),
         found: match inventory.events().len() {
             0 => format!("Found no event contracts yet.{unreadable}"),
             events => format!("Found {} ({}).{unreadable}", count(events, "event"), some_of(formats, 7)),
         },
-        remarks: left_out.into_iter().chain(no_envelope).collect(),
+        remarks,
     }
 }
 
@@ -104,7 +108,7 @@ fn nats(events: &[&Contract]) -> String {
     let mut domains = BTreeMap::<&str, Vec<&str>>::new();
     for found in events.iter().filter_map(|contract| regex!(r"^([a-z0-9_]+)\.([a-z0-9_]+)\.").captures(&contract.name))
     {
-        let [prefix, domain] = found.extract().1;
+        let (_, [prefix, domain]) = found.extract();
         domains.entry(prefix).or_default().push(domain);
     }
     let (prefix, domains) =

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::{Check, Options, Settings};
 use crate::model::SourceFile;
 use crate::read::Reader;
-use crate::report::{Format, render};
+use crate::report::{OutputFormat, render};
 use crate::source::Files;
 
 /// Compares two versions of one file, tries to mend what fails, and renders every output.
@@ -25,6 +25,6 @@ pub fn fuzz(path: &str, old: &[u8], new: &[u8]) {
     let mut check = Check { base, head, settings, options, labels: Default::default(), reader, skipped: false };
     if let Ok(mut report) = check.report() {
         crate::fix::advertise(&mut check, &mut report, "");
-        Format::value_variants().iter().for_each(|format| drop(render(&report, *format)));
+        OutputFormat::value_variants().iter().for_each(|format| drop(render(&report, *format)));
     }
 }

@@ -17,9 +17,10 @@ impl Snapshot {
     pub fn history(&self, repository: &Repository, revision: Option<&str>) -> Result<History> {
         let mut history = History::new();
         // A shallow clone would date every version to its first commit.
-        let Some(head) = repository.find(revision.unwrap_or("HEAD"))?.filter(|_| !repository.shallow) else {
+        if repository.shallow {
             return Ok(history);
-        };
+        }
+        let Some(head) = repository.find(revision.unwrap_or("HEAD"))? else { return Ok(history) };
         let paths: FxHashSet<&str> = self.inventory.contracts.iter().map(|contract| contract.path()).collect();
         let mut commits = repository.log(&head)?;
         commits.iter_mut().for_each(|commit| commit.paths.retain(|path| paths.contains(path.as_str())));

@@ -1,11 +1,11 @@
-//! Which configuration applies to which side.
+//! Takes two trees, and gives the configuration that applies to each.
 
 use std::sync::Arc;
 
 use crate::config::{Config, FILE_NAME, Waiver};
 use crate::error::{Error, Result};
-use crate::model::{Rule, SourceFile};
-use crate::rules::Finding;
+use crate::model::SourceFile;
+use crate::rules::{self, ConfigEdit, Edit};
 use crate::source::{Tree, read_one};
 use crate::words::did_you_mean;
 
@@ -30,46 +30,55 @@ pub struct Settings {
     pub replaced: Option<Config>,
     pub merged_waivers: Vec<toml::Spanned<Waiver>>,
     pub file: Option<Arc<SourceFile>>,
-    pub changed: Option<Finding>,
+    pub edit: Option<ConfigEdit>,
 }
 
 fn parse(file: Option<&Arc<SourceFile>>) -> Result<Option<Config>> {
-    file.map(Config::parse).transpose().map_err(Error::new)
+    file.map(|file| Config::parse(file, &rules::ids())).transpose().map_err(Error::new)
+}
+
+fn edit_between(old: Option<&Arc<SourceFile>>, new: Option<&Arc<SourceFile>>) -> Option<ConfigEdit> {
+    let (edit, file) = match (old, new) {
+        (Some(old), Some(new)) if !old.same_text(new) => (Edit::Altered, new),
+        (None, Some(new)) => (Edit::Added, new),
+        (Some(old), None) => (Edit::Deleted, old),
+        _ => return None,
+    };
+    Some(ConfigEdit { edit, file: Arc::clone(file) })
 }
 
 impl Settings {
     pub fn new(base: &Tree, head: &Tree, supplied: Option<&Supplied>) -> Result<Self> {
         let [old_file, new_file] = read_one([base, head], FILE_NAME)?;
-        let edited = match (&old_file, &new_file) {
-            (Some(old), Some(new)) => (!old.same_text(new)).then_some(("edits", new)),
-            (old, new) => new.as_ref().map(|new| ("adds", new)).or(old.as_ref().map(|old| ("deletes", old))),
-        };
-        let changed = edited.map(|(verb, file)| {
-            let help = "have it reviewed: the file decides what passes";
-            Finding::new(Rule::ConfigChanged, format!("this change {verb} {FILE_NAME}"), help).at(&file.start())
-        });
-        let settings = if let Some(Supplied { file, path_at_base, at_tip }) = supplied {
-            let config = parse(file.as_ref())?.unwrap_or_default();
-            let [known] = read_one([base], path_at_base)?;
-            let merged_waivers = known.iter().chain(at_tip).flat_map(|file| Config::waivers_in(file)).collect();
-            Self { base: config.clone(), head: config, replaced: None, merged_waivers, file: file.clone(), changed }
-        } else {
-            let (old, new) = (parse(old_file.as_ref()).ok().flatten(), parse(new_file.as_ref())?);
-            let head = new.or(old.clone()).unwrap_or_default();
-            let before = old.clone().unwrap_or_default();
-            let (base, merged_waivers) =
-                (old.unwrap_or_else(|| head.clone()), old_file.as_deref().map(Config::waivers_in).unwrap_or_default());
-            Self {
-                replaced: (!before.same_policy(&head)).then_some(before),
-                base,
-                head,
-                merged_waivers,
-                file: new_file,
-                changed,
-            }
+        let edit = edit_between(old_file.as_ref(), new_file.as_ref());
+        let settings = match supplied {
+            Some(supplied) => Self::supplied(base, supplied)?,
+            None => Self::of_sides(old_file, new_file)?,
         };
         settings.check_include(head)?;
-        Ok(settings)
+        Ok(Self { edit, ..settings })
+    }
+
+    fn supplied(base: &Tree, Supplied { file, path_at_base, at_tip }: &Supplied) -> Result<Self> {
+        let config = parse(file.as_ref())?.unwrap_or_default();
+        let [known] = read_one([base], path_at_base)?;
+        let merged_waivers = known.iter().chain(at_tip).flat_map(|file| Config::waivers_in(file)).collect();
+        Ok(Self { base: config.clone(), head: config, replaced: None, merged_waivers, file: file.clone(), edit: None })
+    }
+
+    /// A side with no valid file uses the other's.
+    fn of_sides(old_file: Option<Arc<SourceFile>>, new_file: Option<Arc<SourceFile>>) -> Result<Self> {
+        let old = parse(old_file.as_ref()).ok().flatten();
+        let head = parse(new_file.as_ref())?.or_else(|| old.clone()).unwrap_or_default();
+        let before = old.clone().unwrap_or_default();
+        Ok(Self {
+            replaced: if before.same_policy(&head) { None } else { Some(before) },
+            base: old.unwrap_or_else(|| head.clone()),
+            head,
+            merged_waivers: old_file.as_deref().map(Config::waivers_in).unwrap_or_default(),
+            file: new_file,
+            edit: None,
+        })
     }
 
     /// A misspelt `include` would switch the check off.

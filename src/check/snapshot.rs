@@ -4,7 +4,7 @@ use super::{Options, Settings, no_contracts, problems};
 use crate::error::{Error, Result};
 use crate::events::{Inventory, Method, lineages};
 use crate::read::{Reader, Recogniser, Vocabulary};
-use crate::rules::{Report, Rules};
+use crate::rules::{Report, WaiverHistory};
 use crate::schema::Semantics;
 use crate::source::{Files, Tree, load};
 
@@ -31,11 +31,11 @@ impl Snapshot {
     }
 
     pub fn lint(&self, options: &Options) -> Result<Report> {
-        let rules = Rules { config: &self.settings.head, flags: options.flags, today: options.today };
+        let rules = options.rules(&self.settings);
         let method = |_: &_| Method { semantics: Semantics::Contract, transitive: false };
         let events = lineages(&Inventory::default(), &self.inventory, false, method).map_err(Error::new)?;
         // There is no change, so only waivers with a date count.
-        let findings = rules.waive(rules.lint(&self.inventory, &events), None, None);
+        let findings = rules.waive(rules.lint(&self.inventory, &events), WaiverHistory::AllMerged);
         let mut report = Report { checked: Some(events.len()), findings, ..Report::default() };
         report.sort();
         Ok(report)

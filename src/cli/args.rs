@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use crate::config::Compatibility;
 use crate::init::Preset;
 use crate::model::parse_date;
-use crate::report::Format;
+use crate::report::OutputFormat;
 use crate::schema::Semantics;
 
 /// Fails the pull request that breaks an event contract
@@ -28,19 +28,19 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Check what a change does to the event contracts
-    Diff(Diff),
+    Diff(DiffArgs),
     /// Raise versions and dual-publish in the working tree, so that `diff` passes
-    Fix(Fix),
+    Fix(FixArgs),
     /// Check a release's number against the changes since the last release
-    Release(Release),
+    Release(ReleaseArgs),
     /// Hold every event to the house standards
-    Lint(Lint),
+    Lint(LintArgs),
     /// List every event that is checked
-    List(List),
+    List(ListArgs),
     /// Write the event registry, as Markdown or as one HTML page
-    Registry(Registry),
+    Registry(RegistryArgs),
     /// Write an evcompat.toml for this repository
-    Init(Init),
+    Init(InitArgs),
     /// Explain a rule or a kind of change
     Explain {
         /// Such as major-bump-required or field-removed [default: list them all]
@@ -54,7 +54,7 @@ pub enum Command {
 }
 
 #[derive(Args)]
-pub struct Diff {
+pub struct DiffArgs {
     /// A commit, or BASE...HEAD [default: the default branch]
     pub base: Option<String>,
     /// A commit [default: the working tree]
@@ -72,13 +72,13 @@ pub struct Diff {
     #[arg(long, conflicts_with_all = ["head", "no_index"])]
     pub staged: bool,
     #[command(flatten)]
-    pub policy: Policy,
+    pub policy: PolicyArgs,
     #[command(flatten)]
     pub output: Output,
 }
 
 #[derive(Args)]
-pub struct Fix {
+pub struct FixArgs {
     /// A commit [default: the default branch]
     pub base: Option<String>,
     /// When a superseded major stops being published [default: three times notice-days ahead]
@@ -91,11 +91,11 @@ pub struct Fix {
     #[arg(long)]
     pub no_merge_base: bool,
     #[command(flatten)]
-    pub policy: Policy,
+    pub policy: PolicyArgs,
 }
 
 #[derive(Args)]
-pub struct Release {
+pub struct ReleaseArgs {
     /// The version to release [default: HEAD's own tag; else say what it should be]
     #[arg(id = "release", value_name = "VERSION")]
     pub version: Option<String>,
@@ -106,13 +106,13 @@ pub struct Release {
     #[arg(long, value_name = "PREFIX")]
     pub tag_prefix: Option<String>,
     #[command(flatten)]
-    pub policy: Policy,
+    pub policy: PolicyArgs,
     #[command(flatten)]
     pub output: Output,
 }
 
 #[derive(Args)]
-pub struct Lint {
+pub struct LintArgs {
     #[command(flatten)]
     pub side: OneSide,
     #[command(flatten)]
@@ -120,7 +120,7 @@ pub struct Lint {
 }
 
 #[derive(Args)]
-pub struct List {
+pub struct ListArgs {
     #[command(flatten)]
     pub side: OneSide,
     #[arg(long, value_enum, default_value = "text")]
@@ -128,7 +128,7 @@ pub struct List {
 }
 
 #[derive(Args)]
-pub struct Registry {
+pub struct RegistryArgs {
     #[command(flatten)]
     pub side: OneSide,
     /// [default: html if --output ends in .html, else markdown]
@@ -143,7 +143,7 @@ pub struct Registry {
 }
 
 #[derive(Args)]
-pub struct Init {
+pub struct InitArgs {
     /// Start from a house standard
     #[arg(long, value_enum)]
     pub preset: Option<Preset>,
@@ -175,7 +175,7 @@ pub struct ConfigSource {
 }
 
 #[derive(Args)]
-pub struct Policy {
+pub struct PolicyArgs {
     /// Who is guarded [default: full]
     #[arg(long, value_enum)]
     pub compatibility: Option<Compatibility>,
@@ -190,10 +190,10 @@ pub struct Policy {
 pub struct Output {
     /// What is printed
     #[arg(long, value_enum, default_value = "text", help_heading = "Output")]
-    pub format: Format,
+    pub format: OutputFormat,
     /// Also write a report to a file, as in sarif=out.sarif; may be repeated
     #[arg(long = "output", value_name = "FORMAT=PATH", value_parser = parse_file, help_heading = "Output")]
-    pub files: Vec<(Format, PathBuf)>,
+    pub files: Vec<(OutputFormat, PathBuf)>,
     /// Which findings give exit code 1
     #[arg(long, value_enum, default_value = "error", help_heading = "Output")]
     pub fail_on: FailOn,
@@ -218,10 +218,10 @@ pub enum RegistryFormat {
     Html,
 }
 
-fn parse_file(text: &str) -> Result<(Format, PathBuf), String> {
+fn parse_file(text: &str) -> Result<(OutputFormat, PathBuf), String> {
     let (format, path) = text
         .split_once('=')
         .filter(|(_, path)| !matches!(*path, "" | "-"))
         .ok_or("write it as FORMAT=PATH, as in json=report.json; --format chooses what is printed")?;
-    Ok((Format::from_str(format, true).map_err(|_| format!("`{format}` is no format; see --help"))?, path.into()))
+    Ok((OutputFormat::from_str(format, true).map_err(|_| format!("`{format}` is no format; see --help"))?, path.into()))
 }

@@ -3,6 +3,7 @@
 mod args;
 mod checks;
 mod console;
+mod release;
 mod sides;
 mod write;
 mod writers;
@@ -62,7 +63,7 @@ fn execute(cli: Cli) -> Result<Outcome> {
     };
     let text = match cli.command {
         Command::Diff(args) => return checks::diff(&args, today),
-        Command::Release(args) => return checks::release(&args, today),
+        Command::Release(args) => return release::run(&args, today),
         Command::Lint(args) => return checks::lint(&args, today),
         Command::List(args) => return checks::list(&args, today),
         Command::Fix(args) => return writers::fix(&args, today),

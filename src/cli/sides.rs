@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 
-use super::args::{ConfigSource, Diff, Policy};
-use crate::check::{Options, Supplied};
+use super::args::{ConfigSource, DiffArgs, PolicyArgs};
+use crate::check::{Options, Supplied, TwoFiles};
 use crate::config::{FILE_NAME, Flags, Patterns};
 use crate::error::{Context, Error, Result};
 use crate::model::SourceFile;
 use crate::source::{Repository, Revision, Tree, join, read_one};
 
-pub struct Sides {
+/// What a command compares.
+pub struct Operands {
     pub base: Tree,
     pub head: Tree,
     pub options: Options,
@@ -25,6 +26,14 @@ pub enum Head<'a> {
     Commit(&'a str),
     Staged,
     Working,
+}
+
+/// Which commit of the base branch head is compared with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Baseline {
+    /// Where head left it.
+    MergeBase,
+    Tip,
 }
 
 pub fn repository() -> Result<Repository> {
@@ -61,52 +70,59 @@ impl ConfigSource {
     }
 }
 
-impl Policy {
+impl PolicyArgs {
+    fn is_default(&self) -> bool {
+        let Self { compatibility, semantics, source: ConfigSource { config, config_ref } } = self;
+        compatibility.is_none() && semantics.is_none() && config.is_none() && config_ref.is_none()
+    }
+
     pub fn options(&self, repository: Option<&Repository>, base: Option<&Revision>, today: Date) -> Result<Options> {
         let flags = Flags { compatibility: self.compatibility, semantics: self.semantics };
         Ok(Options { flags, ..self.source.options(repository, base, today)? })
     }
 }
 
-impl Sides {
-    pub fn of_diff(diff: &Diff, today: Date) -> Result<Self> {
-        let (mut sides, folder) = if let (true, Some(old), Some(new)) = (diff.no_index, &diff.base, &diff.head) {
-            (Self::on_disk(Path::new(old), Path::new(new), &diff.policy, today)?, String::new())
-        } else {
-            let repository = repository()?;
-            let range = diff.base.as_deref().filter(|_| diff.head.is_none()).and_then(split_range);
-            if range.is_some() && diff.staged {
-                return Err(Error::new("--staged takes a base alone, not a range"));
+impl Operands {
+    pub fn of_diff(diff: &DiffArgs, today: Date) -> Result<Self> {
+        let (mut operands, folder) = match (&diff.base, &diff.head) {
+            (Some(old), Some(new)) if diff.no_index => {
+                (Self::on_disk(Path::new(old), Path::new(new), &diff.policy, today)?, String::new())
             }
-            let (base, head, tips) = range
-                .map_or((diff.base.as_deref(), diff.head.as_deref(), false), |(a, b, tips)| (Some(a), Some(b), tips));
-            let head = head.map_or(if diff.staged { Head::Staged } else { Head::Working }, Head::Commit);
-            (Self::in_git(&repository, base, head, diff.no_merge_base || tips, &diff.policy, today)?, repository.prefix)
-        };
-        let inside = |path: &String| {
-            let from_root = |path: &str| repository().ok()?.path_of(Path::new(path));
-            let joined =
-                |folder: &str| if Path::new(path).is_absolute() { from_root(path) } else { join(folder, path) };
-            let outside = || Error::new(format!("the path `{path}` is outside the repository"));
-            let literal = joined(&folder).ok_or_else(outside)?;
-            // `app/[id]` is a folder if there is one, and a glob otherwise.
-            match sides.base.paths().chain(sides.head.paths()).any(|known| known.starts_with(&literal)) {
-                true => Ok(globset::escape(&literal)),
-                false => joined(&globset::escape(&folder)).ok_or_else(outside),
+            _ => {
+                let repository = repository()?;
+                let Range { base, head, baseline } = Range::of(diff)?;
+                (Self::in_git(&repository, base, head, baseline, &diff.policy, today)?, repository.prefix)
             }
         };
-        let paths: Vec<String> = diff.paths.iter().map(inside).collect::<Result<_>>()?;
-        sides.options.paths = Patterns::try_from(paths).map_err(Error::new)?;
-        sides.fix_arguments = sides.fix_arguments.filter(|_| diff.paths.is_empty());
-        Ok(sides)
+        if !diff.paths.is_empty() {
+            let paths: Vec<String> =
+                diff.paths.iter().map(|path| operands.pattern(&folder, path)).collect::<Result<_>>()?;
+            operands.options.paths = Patterns::try_from(paths).map_err(Error::new)?;
+            operands.fix_arguments = None;
+        }
+        Ok(operands)
+    }
+
+    /// The glob, from the root, for a path that was typed in `folder`.
+    fn pattern(&self, folder: &str, path: &str) -> Result<String> {
+        let joined = |folder: &str| {
+            if Path::new(path).is_absolute() { repository().ok()?.path_of(Path::new(path)) } else { join(folder, path) }
+        };
+        let outside = || Error::new(format!("the path `{path}` is outside the repository"));
+        let literal = joined(folder).ok_or_else(outside)?;
+        // `app/[id]` is a folder if there is one, and a glob otherwise.
+        if self.base.paths().chain(self.head.paths()).any(|known| known.starts_with(&literal)) {
+            return Ok(globset::escape(&literal));
+        }
+        joined(&globset::escape(folder)).ok_or_else(outside)
     }
 
     pub fn in_git(
         repository: &Repository,
         base: Option<&str>,
         head: Head<'_>,
-        tips: bool,
-        policy: &Policy,
+        baseline: Baseline,
+        policy: &PolicyArgs,
         today: Date,
     ) -> Result<Self> {
         let uncommitted =
@@ -124,7 +140,10 @@ impl Sides {
         }
         let tip = base.map_or_else(|| repository.default_branch(), |name| repository.resolve(name))?;
         let commit = if let Head::Commit(name) = head { Some(repository.resolve(name)?) } else { None };
-        let start = if tips { tip.clone() } else { repository.merge_base(&tip, commit.as_ref())? };
+        let start = match baseline {
+            Baseline::Tip => tip.clone(),
+            Baseline::MergeBase => repository.merge_base(&tip, commit.as_ref())?,
+        };
         let mut notes = Vec::new();
         let (base_tree, head_tree) = match &commit {
             Some(commit) => {
@@ -148,16 +167,8 @@ impl Sides {
         if nested != FILE_NAME && head_tree.has(&nested) && policy.source.config.is_none() {
             notes.push(format!("{nested} is not read: only the one at the root is, or one given with --config"));
         }
-        let plain = policy.compatibility.is_none() && policy.semantics.is_none() && policy.source.config.is_none();
         let checked_out = repository.has_working_tree && commit.is_none_or(|commit| commit.name == "HEAD");
-        let arguments = format!(
-            "{}{}",
-            base.map(|name| format!(" {name}")).unwrap_or_default(),
-            if tips { " --no-merge-base" } else { "" }
-        );
-        let quotable = arguments.chars().all(|c| c.is_alphanumeric() || " /._-~^".contains(c));
-        let fix_arguments =
-            (plain && policy.source.config_ref.is_none() && checked_out && quotable).then_some(arguments);
+        let fix_arguments = if checked_out && policy.is_default() { fix_arguments(base, baseline) } else { None };
         Ok(Self {
             base: base_tree,
             head: head_tree,
@@ -167,8 +178,8 @@ impl Sides {
         })
     }
 
-    fn on_disk(old: &Path, new: &Path, policy: &Policy, today: Date) -> Result<Self> {
-        let repository = policy.source.config_ref.as_ref().map(|_| repository()).transpose()?;
+    fn on_disk(old: &Path, new: &Path, policy: &PolicyArgs, today: Date) -> Result<Self> {
+        let repository = if policy.source.config_ref.is_some() { Some(repository()?) } else { None };
         let mut options = policy.options(repository.as_ref(), None, today)?;
         let [old_is_folder, new_is_folder] =
             [old, new].map(|path| path.metadata().context(path.display()).map(|found| found.is_dir()));
@@ -176,7 +187,7 @@ impl Sides {
             (true, true) => (Tree::folder(old)?, Tree::folder(new)?),
             (false, false) => {
                 let ((base, old_path), (head, new_path)) = (Tree::around(old)?, Tree::around(new)?);
-                options.two_files = Some([old_path, new_path]);
+                options.two_files = Some(TwoFiles { old: old_path, new: new_path });
                 options.supplied.get_or_insert(Supplied { file: None, path_at_base: String::new(), at_tip: None });
                 (base, head)
             }
@@ -186,12 +197,41 @@ impl Sides {
     }
 }
 
-/// `A...B` is from the merge base and `A..B` between the tips, as in `git diff`.
-fn split_range(range: &str) -> Option<(&str, &str, bool)> {
-    let (base, head, tips) =
-        range.split_once("...").map(|(a, b)| (a, b, false)).or(range.split_once("..").map(|(a, b)| (a, b, true)))?;
-    let [base, head] = [base, head].map(|name| if name.is_empty() { "HEAD" } else { name });
-    Some((base, head, tips))
+/// `None` if the base's name would need quoting in a shell.
+fn fix_arguments(base: Option<&str>, baseline: Baseline) -> Option<String> {
+    let mut arguments = base.map(|name| format!(" {name}")).unwrap_or_default();
+    if baseline == Baseline::Tip {
+        arguments += " --no-merge-base";
+    }
+    let is_plain = arguments.chars().all(|c| c.is_alphanumeric() || " /._-~^".contains(c));
+    if is_plain { Some(arguments) } else { None }
+}
+
+/// The commits that `diff` was asked to compare.
+struct Range<'a> {
+    base: Option<&'a str>,
+    head: Head<'a>,
+    baseline: Baseline,
+}
+
+impl<'a> Range<'a> {
+    /// `A...B` is from the merge base and `A..B` between the tips, as in `git diff`.
+    fn of(diff: &'a DiffArgs) -> Result<Self> {
+        let base = diff.base.as_deref();
+        let baseline = if diff.no_merge_base { Baseline::Tip } else { Baseline::MergeBase };
+        if let Some(head) = &diff.head {
+            return Ok(Self { base, head: Head::Commit(head), baseline });
+        }
+        for (dots, baseline) in [("...", baseline), ("..", Baseline::Tip)] {
+            let Some((base, head)) = base.and_then(|range| range.split_once(dots)) else { continue };
+            if diff.staged {
+                return Err(Error::new("--staged takes a base alone, not a range"));
+            }
+            let [base, head] = [base, head].map(|name| if name.is_empty() { "HEAD" } else { name });
+            return Ok(Self { base: Some(base), head: Head::Commit(head), baseline });
+        }
+        Ok(Self { base, head: if diff.staged { Head::Staged } else { Head::Working }, baseline })
+    }
 }
 
 /// A commit, else the working tree, else (in a bare repository) HEAD, else (outside git) this folder.

@@ -29,7 +29,7 @@ pub fn current(root: &Path, path: &str) -> Result<Option<Vec<u8>>> {
     if place.is_symlink() || behind_symlink(root, path) {
         return Err(Error::new(format!("{path} is reached through a symlink, so it is not written")));
     }
-    place.exists().then(|| std::fs::read(&place).context(path)).transpose()
+    if place.exists() { std::fs::read(&place).context(path).map(Some) } else { Ok(None) }
 }
 
 /// Writes every file or none: all are first written beside their places, and only then moved there.

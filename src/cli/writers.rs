@@ -7,7 +7,7 @@ use similar::TextDiff;
 
 use super::args::{self, ConfigSource, OneSide, RegistryFormat};
 use super::checks::{self, Loaded};
-use super::sides::{self, Head, Sides};
+use super::sides::{self, Baseline, Head, Operands};
 use super::write::{self, Replacement};
 use super::{Outcome, console};
 use crate::check::Check;
@@ -15,13 +15,13 @@ use crate::config::{Config, FILE_NAME};
 use crate::error::{Context, Error, Result};
 use crate::model::SourceFile;
 use crate::report::escape;
-use crate::{fix, init, registry};
+use crate::{fix, init, registry, rules};
 
-pub fn fix(args: &args::Fix, today: Date) -> Result<Outcome> {
+pub fn fix(args: &args::FixArgs, today: Date) -> Result<Outcome> {
     let repository = sides::repository()?;
     let (check, plan) = console::with_progress("checking contracts", || {
-        let sides =
-            Sides::in_git(&repository, args.base.as_deref(), Head::Working, args.no_merge_base, &args.policy, today)?;
+        let baseline = if args.no_merge_base { Baseline::Tip } else { Baseline::MergeBase };
+        let sides = Operands::in_git(&repository, args.base.as_deref(), Head::Working, baseline, &args.policy, today)?;
         let mut check = Check::load(&sides.base, &sides.head, sides.options)?;
         let report = check.report()?;
         let plan = fix::plan(&mut check, &report, args.sunset);
@@ -83,9 +83,9 @@ fn patch(file: &Replacement) -> Result<String> {
     Ok(format!("diff --git {a} {b}\n{mode}{}", TextDiff::from_lines(&before, &after).unified_diff().header(old, &b)))
 }
 
-pub fn init(args: &args::Init, today: Date) -> Result<Outcome> {
+pub fn init(args: &args::InitArgs, today: Date) -> Result<Outcome> {
     if args.schema {
-        return console::print(&Config::json_schema()).map(|()| Outcome::Passes);
+        return console::print(&Config::json_schema(&rules::ids())).map(|()| Outcome::Passes);
     }
     let Loaded { repository, snapshot, .. } =
         checks::load(&OneSide { revision: None, source: ConfigSource::default() }, today)?;
@@ -103,7 +103,9 @@ pub fn init(args: &args::Init, today: Date) -> Result<Outcome> {
             lines.push(format!("Kept {path}, which is already there."));
         } else {
             lines.push(format!("Wrote {path}."));
-            lines.extend(proposal.remarks.iter().filter(|_| path == FILE_NAME).cloned());
+            if path == FILE_NAME {
+                lines.extend_from_slice(&proposal.remarks);
+            }
             files.push(Replacement { path: path.to_owned(), before: None, after: text.into_bytes() });
         }
     }
@@ -118,7 +120,7 @@ pub fn init(args: &args::Init, today: Date) -> Result<Outcome> {
     console::print(&lines.iter().map(|line| escape::line(line) + "\n").collect::<String>()).map(|()| Outcome::Passes)
 }
 
-pub fn registry(args: &args::Registry, today: Date) -> Result<Outcome> {
+pub fn registry(args: &args::RegistryArgs, today: Date) -> Result<Outcome> {
     let Loaded { repository, tree, snapshot, .. } = checks::load(&args.side, today)?;
     snapshot.complete(&tree)?;
     let named_html = args
@@ -130,18 +132,17 @@ pub fn registry(args: &args::Registry, today: Date) -> Result<Outcome> {
     if html && args.check {
         return Err(Error::new("--check is for the Markdown registry; build the HTML page when you publish it"));
     }
-    let history = match repository.filter(|_| !args.check) {
-        Some(repository) => {
+    let history = match repository {
+        Some(repository) if !args.check => {
             console::with_progress("reading history", || snapshot.history(&repository, args.side.revision.as_deref()))?
         }
-        None => Default::default(),
+        _ => Default::default(),
     };
     let events = registry::events(&snapshot.inventory, &history);
     let page = if html { registry::html(&events, today) } else { registry::markdown(&events) };
     match &args.output {
         Some(path) if args.check => {
-            let bytes =
-                path.exists().then(|| std::fs::read(path).context(path.display())).transpose()?.unwrap_or_default();
+            let bytes = if path.exists() { std::fs::read(path).context(path.display())? } else { Vec::new() };
             if !registry::is_current(&SourceFile::decode("", "".into(), &bytes).text, &page) {
                 console::remark(
                     "error",

@@ -1,5 +1,7 @@
-//! `evcompat.toml`. The doc comments on its types are also the descriptions in its JSON Schema.
+//! Takes `evcompat.toml`, and gives the policy for each event.
+//! The doc comments on its types are also the descriptions in its JSON Schema.
 
+mod overrides;
 mod patterns;
 mod policy;
 mod standards;
@@ -10,18 +12,23 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::{Value, json};
 use toml::Spanned;
 
+pub use overrides::{Override, Overrides};
 pub use patterns::{Patterns, Selection};
-pub use policy::{Compatibility, Drafts, Flags, Override, Policy, RuleSetting};
-pub use standards::{Case, Envelope, MarkdownHeaders, Metadata, Naming, PayloadStandard, Require, Versioning};
-pub use waiver::Waiver;
+pub use policy::{Compatibility, Drafts, Flags, Policy, RuleSetting};
+pub use standards::{Case, Envelope, MarkdownHeaders, Metadata, NamingStandard, PayloadStandard, Require, Versioning};
+pub use waiver::{Waiver, WaiverKey};
 
-use crate::model::{ChangeKind, Level, Problem, Rule, SourceFile};
+use crate::model::{ChangeKind, Level, Problem, SourceFile};
 use crate::schema::Semantics;
 use crate::words::{did_you_mean, regex};
 
 pub const FILE_NAME: &str = "evcompat.toml";
+
+/// A rule's id, where the file spells it. Rules come in a later layer, so the caller says which ids there are.
+pub type RuleId = Spanned<String>;
 
 /// Configuration for evcompat, at the root of the repository.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
@@ -45,16 +52,18 @@ pub struct Config {
     /// The level of a kind of change, whatever it breaks.
     pub levels: BTreeMap<ChangeKind, Level>,
     /// The severity of a rule.
-    pub rules: BTreeMap<Rule, RuleSetting>,
+    #[schemars(with = "BTreeMap<String, RuleSetting>")]
+    pub rules: BTreeMap<RuleId, RuleSetting>,
     /// Other policy for some events or paths. Later ones win.
     #[serde(rename = "override")]
-    pub overrides: Vec<Override>,
+    #[schemars(with = "Vec<Override>")]
+    pub overrides: Overrides,
     /// Findings that are accepted, each with its reason.
     #[serde(rename = "waiver")]
     #[schemars(with = "Vec<Waiver>")]
     pub waivers: Vec<Spanned<Waiver>>,
     /// The standard for names.
-    pub naming: Naming,
+    pub naming: NamingStandard,
     /// What every contract must state.
     pub require: Require,
     /// What payloads may not hold.
@@ -66,7 +75,7 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn parse(file: &Arc<SourceFile>) -> Result<Self, Problem> {
+    pub fn parse(file: &Arc<SourceFile>, rule_ids: &[&str]) -> Result<Self, Problem> {
         if let Some(flaw) = file.flaw {
             return Err(file.start().problem(flaw));
         }
@@ -77,6 +86,11 @@ impl Config {
             }
             at.problem(with_nearest_spelling(error.message()))
         })?;
+        let unknown = config.rule_ids().filter(|id| !rule_ids.contains(&id.get_ref().as_str()));
+        if let Some(id) = unknown.min_by_key(|id| id.span().start) {
+            let expected = format!(" one of `{}`", rule_ids.join("`, `"));
+            return Err(file.at(id.span()).problem(unknown_word("word", id.get_ref(), &expected)));
+        }
         if let Some(waiver) = config.waivers.iter().find(|waiver| waiver.get_ref().reason.trim().is_empty()) {
             return Err(file.at(waiver.span()).problem("a waiver needs a `reason` that is not empty"));
         }
@@ -89,6 +103,11 @@ impl Config {
             return Err(place_of("[naming").problem(format!("no pattern in [naming] has a part `{{{part}}}`{known}")));
         }
         Ok(config)
+    }
+
+    fn rule_ids(&self) -> impl Iterator<Item = &RuleId> {
+        let tables = self.overrides.iter().map(|section| &section.rules).chain([&self.rules]);
+        tables.flat_map(BTreeMap::keys).chain(self.waivers.iter().map(|waiver| &waiver.get_ref().rule))
     }
 
     /// The waivers of a file that may be wrong elsewhere, so that mending it does not make them new again.
@@ -109,9 +128,17 @@ impl Config {
         *self == Self { waivers: self.waivers.clone(), ..other.clone() }
     }
 
-    pub fn json_schema() -> String {
+    pub fn json_schema(rule_ids: &[&str]) -> String {
         let settings = schemars::generate::SchemaSettings::draft07();
-        format!("{:#}\n", settings.into_generator().into_root_schema_for::<Self>().as_value())
+        let mut schema = settings.into_generator().into_root_schema_for::<Self>().to_value();
+        let list_ids = |table: &mut Value| {
+            let setting = std::mem::replace(&mut table["additionalProperties"], json!(false));
+            table["properties"] = json!(BTreeMap::from_iter(rule_ids.iter().map(|id| (id, &setting))));
+        };
+        list_ids(&mut schema["properties"]["rules"]);
+        list_ids(&mut schema["definitions"]["Override"]["properties"]["rules"]);
+        schema["definitions"]["Waiver"]["properties"]["rule"]["enum"] = json!(rule_ids);
+        format!("{schema:#}\n")
     }
 }
 
@@ -120,9 +147,13 @@ fn with_nearest_spelling(message: &str) -> String {
     let Some(found) = regex!(r"(?s)^unknown (field|variant) `(.*?)`, expected(.*)").captures(message) else {
         return message.trim().to_owned();
     };
-    let what = if &found[1] == "field" { "key" } else { "word" };
-    match did_you_mean(&found[2], found[3].split('`').skip(1).step_by(2)) {
-        hint if hint.is_empty() => format!("unknown {what} `{}`; expected{}", &found[2], found[3].trim_end()),
-        hint => format!("unknown {what} `{}`{hint}", &found[2]),
+    unknown_word(if &found[1] == "field" { "key" } else { "word" }, &found[2], found[3].trim_end())
+}
+
+/// `expected` has each allowed word in backticks.
+fn unknown_word(what: &str, typed: &str, expected: &str) -> String {
+    match did_you_mean(typed, expected.split('`').skip(1).step_by(2)) {
+        hint if hint.is_empty() => format!("unknown {what} `{typed}`; expected{expected}"),
+        hint => format!("unknown {what} `{typed}`{hint}"),
     }
 }

@@ -1,6 +1,7 @@
 //! Globs, and which files hold events.
 
-use globset::{GlobBuilder, GlobSet};
+use globset::{Glob, GlobBuilder, GlobSet};
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -11,7 +12,27 @@ const FOREIGN: [&str; 4] = ["vendor", "third_party", "node_modules", "testdata"]
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(try_from = "Vec<String>")]
 #[schemars(with = "Vec<String>", inline)]
-pub struct Patterns(Vec<(String, GlobSet)>);
+pub struct Patterns(Vec<Pattern>);
+
+#[derive(Debug, Clone)]
+struct Pattern {
+    text: String,
+    set: GlobSet,
+}
+
+/// A pattern without the slashes around it.
+fn bare(pattern: &str) -> &str {
+    match pattern.trim_start_matches("./").trim_matches('/') {
+        "" | "." => "**",
+        bare => bare,
+    }
+}
+
+/// For what the pattern names, and for all below that.
+fn globs(pattern: &str) -> Result<[Glob; 2], globset::Error> {
+    let glob = |text: &str| GlobBuilder::new(text).literal_separator(true).build();
+    Ok([glob(bare(pattern))?, glob(&format!("{}/**", bare(pattern)))?])
+}
 
 impl TryFrom<Vec<String>> for Patterns {
     type Error = Box<dyn std::error::Error>;
@@ -23,11 +44,7 @@ impl TryFrom<Vec<String>> for Patterns {
                     format!("`{pattern}`: a pattern cannot be negated; use `include` and `exclude` together").into()
                 );
             }
-            let bare = pattern.trim_start_matches("./").trim_matches('/');
-            let bare = if bare == "." || bare.is_empty() { "**" } else { bare };
-            let glob = |text: &str| GlobBuilder::new(text).literal_separator(true).build();
-            let set = GlobSet::builder().add(glob(bare)?).add(glob(&format!("{bare}/**"))?).build()?;
-            Ok((pattern, set))
+            Ok(Pattern { set: GlobSet::new(globs(&pattern)?)?, text: pattern })
         };
         patterns.into_iter().map(compile).collect::<Result<_, _>>().map(Self)
     }
@@ -35,7 +52,7 @@ impl TryFrom<Vec<String>> for Patterns {
 
 impl PartialEq for Patterns {
     fn eq(&self, other: &Self) -> bool {
-        self.0.iter().map(|(text, _)| text).eq(other.0.iter().map(|(text, _)| text))
+        self.0.iter().map(|pattern| &pattern.text).eq(other.0.iter().map(|pattern| &pattern.text))
     }
 }
 
@@ -49,13 +66,55 @@ impl Patterns {
     }
 
     fn matching(&self, text: &str) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(move |(_, set)| set.is_match(text)).map(|(pattern, _)| pattern.as_str())
+        self.0.iter().filter(move |pattern| pattern.set.is_match(text)).map(|pattern| pattern.text.as_str())
     }
 
     /// The first pattern that matches none of the paths.
     pub fn unmatched<'a>(&self, paths: impl Iterator<Item = &'a str> + Clone) -> Option<&str> {
-        let unused = self.0.iter().find(|(_, set)| !paths.clone().any(|path| set.is_match(path)));
-        unused.map(|(pattern, _)| pattern.as_str())
+        let unused = self.0.iter().find(|pattern| !paths.clone().any(|path| pattern.set.is_match(path)));
+        unused.map(|pattern| pattern.text.as_str())
+    }
+}
+
+/// Many lists of patterns, each with the number of its owner, to be matched at once.
+#[derive(Debug, Clone, Default)]
+pub struct PatternIndex {
+    literals: FxHashMap<String, Vec<usize>>,
+    sets: Vec<GlobSet>,
+    /// For each glob, through all the sets.
+    glob_owners: Vec<usize>,
+}
+
+/// One set of thousands of globs would pass the size limit of its regular expression.
+const GLOBS_PER_SET: usize = 1_000;
+
+impl PatternIndex {
+    pub fn new<'p>(lists: impl Iterator<Item = (usize, &'p Patterns)>) -> Result<Self, globset::Error> {
+        let mut index = Self::default();
+        let mut all_globs = Vec::new();
+        for (owner, patterns) in lists {
+            for Pattern { text, .. } in &patterns.0 {
+                if bare(text).contains(['*', '?', '[', ']', '{', '}', '\\']) {
+                    all_globs.extend(globs(text)?);
+                    index.glob_owners.resize(all_globs.len(), owner);
+                } else {
+                    index.literals.entry(bare(text).to_owned()).or_default().push(owner);
+                }
+            }
+        }
+        index.sets = all_globs.chunks(GLOBS_PER_SET).map(GlobSet::new).collect::<Result<_, _>>()?;
+        Ok(index)
+    }
+
+    /// Of the patterns that match, in any order and with repeats.
+    pub fn owners(&self, text: &str) -> Vec<usize> {
+        let folders = text.match_indices('/').map(|(end, _)| &text[..end]);
+        let mut owners: Vec<usize> =
+            folders.chain([text]).filter_map(|name| self.literals.get(name)).flatten().copied().collect();
+        for (set, set_owners) in self.sets.iter().zip(self.glob_owners.chunks(GLOBS_PER_SET)) {
+            owners.extend(set.matches(text).into_iter().map(|glob| set_owners[glob]));
+        }
+        owners
     }
 }
 
@@ -100,5 +159,24 @@ impl Selection {
         (include.is_empty() || include.matches(path))
             && !exclude.matches(path)
             && foreign.all(|folder| include.matching(path).any(|pattern| names(pattern, folder)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{PatternIndex, Patterns};
+
+    #[test]
+    fn the_index_finds_what_each_pattern_matches() {
+        let odd = ["a", "./a/b/", "a/*", "**/b", ".", "a.b", "a.*", "{a,c}/b", "[a]b"].map(str::to_owned);
+        let texts = (0..600).map(|number| format!("e{number}.*")).chain(odd);
+        let lists: Vec<Patterns> = texts.map(|text| Patterns::try_from(vec![text]).unwrap()).collect();
+        let index = PatternIndex::new(lists.iter().enumerate()).unwrap();
+        for text in ["a", "ab", "a/b", "a/b/c", "a/bc", "c/b", "a.b", "a.bc", "e7.x", "e599.x", "x"] {
+            let mut found = index.owners(text);
+            found.sort_unstable();
+            found.dedup();
+            assert_eq!(found, Vec::from_iter((0..lists.len()).filter(|list| lists[*list].matches(text))), "{text}");
+        }
     }
 }

@@ -1,14 +1,12 @@
 //! The policy that applies to one event: the top of the file, then its overrides, then the command line.
 
-use std::collections::BTreeMap;
-
 use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Config, Patterns};
+use super::{Config, Override};
 use crate::contract::Contract;
-use crate::model::{Change, ChangeKind, Level, Rule, Severity, Sides};
+use crate::model::{Change, Level, Severity, Sides};
 use crate::schema::Semantics;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema, ValueEnum)]
@@ -41,23 +39,6 @@ pub enum RuleSetting {
     Off,
 }
 
-/// The policy keys again, for the events that match. With both `events` and `paths`, both must match.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Override {
-    /// Globs of event names, without the version.
-    pub events: Patterns,
-    /// Globs of the files that define the events.
-    pub paths: Patterns,
-    pub compatibility: Option<Compatibility>,
-    pub semantics: Option<Semantics>,
-    pub transitive: Option<bool>,
-    pub notice_days: Option<u16>,
-    pub drafts: Option<Drafts>,
-    pub levels: BTreeMap<ChangeKind, Level>,
-    pub rules: BTreeMap<Rule, RuleSetting>,
-}
-
 /// Policy given on the command line.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Flags {
@@ -77,23 +58,15 @@ pub struct Policy<'a> {
     overrides: Vec<&'a Override>,
 }
 
-impl Override {
-    fn covers(&self, contract: &Contract) -> bool {
-        let named = self.events.matches(&contract.name) || self.events.matches(&contract.written_name);
-        (self.events.is_empty() || named) && (self.paths.is_empty() || self.paths.matches(contract.path()))
-    }
-}
-
 impl Config {
     /// Whether the rule is made an error, for any event.
-    pub fn raises(&self, rule: Rule) -> bool {
+    pub fn raises(&self, rule: &str) -> bool {
         let mut tables = self.overrides.iter().map(|section| &section.rules).chain([&self.rules]);
-        tables.any(|rules| rules.get(&rule) == Some(&RuleSetting::Error))
+        tables.any(|rules| rules.get(rule) == Some(&RuleSetting::Error))
     }
 
     pub fn policy(&self, contract: Option<&Contract>, flags: Flags) -> Policy<'_> {
-        let overrides: Vec<_> =
-            self.overrides.iter().rev().filter(|section| contract.is_some_and(|c| section.covers(c))).collect();
+        let overrides = contract.map(|contract| self.overrides.covering(contract)).unwrap_or_default();
         macro_rules! setting {
             ($key:ident) => {
                 overrides.iter().find_map(|section| section.$key).or(self.$key)
@@ -128,13 +101,13 @@ impl Policy<'_> {
     }
 
     /// `None` if the rule is off.
-    pub fn severity(&self, rule: Rule) -> Option<Severity> {
+    pub fn severity(&self, rule: &str, default: Option<Severity>) -> Option<Severity> {
         let tables = self.overrides.iter().map(|section| &section.rules).chain([&self.config.rules]);
-        match tables.into_iter().find_map(|rules| rules.get(&rule)) {
+        match tables.into_iter().find_map(|rules| rules.get(rule)) {
             Some(RuleSetting::Error) => Some(Severity::Error),
             Some(RuleSetting::Warning) => Some(Severity::Warning),
             Some(RuleSetting::Off) => None,
-            None => rule.default_severity(),
+            None => default,
         }
     }
 }

@@ -9,7 +9,8 @@ use crate::schema::Encoding;
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Naming {
+#[schemars(rename = "Naming")]
+pub struct NamingStandard {
     /// Patterns for events' names as written, such as `shop.{domain}.{action}`. `{version}` is vN.
     pub events: Vec<String>,
     /// Patterns for commands' names.
@@ -26,7 +27,7 @@ pub struct Naming {
     pub topic_is_name: bool,
 }
 
-impl Naming {
+impl NamingStandard {
     /// The `{parts}` of all patterns.
     pub fn parts(&self) -> impl Iterator<Item = &str> {
         self.events.iter().chain(&self.commands).flat_map(|pattern| pattern.split(['{', '}']).skip(1).step_by(2))

@@ -4,13 +4,15 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 
-use crate::model::{Rule, parse_date};
+use super::RuleId;
+use crate::model::parse_date;
 
 /// Accepts a finding. It covers the change that adds it, and is inert once merged.
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Waiver {
-    pub rule: Rule,
+    #[schemars(with = "String")]
+    pub rule: RuleId,
     /// The event's name, without its version.
     pub event: String,
     /// Covers changes to this field, and to fields inside it, only.
@@ -23,9 +25,17 @@ pub struct Waiver {
     pub until: Option<Date>,
 }
 
+/// What a waiver is known by.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct WaiverKey<'w> {
+    pub rule: &'w str,
+    pub event: &'w str,
+    pub field: Option<&'w str>,
+}
+
 impl Waiver {
-    pub fn is_same(&self, other: &Self) -> bool {
-        (self.rule, &self.event, &self.field) == (other.rule, &other.event, &other.field)
+    pub fn key(&self) -> WaiverKey<'_> {
+        WaiverKey { rule: self.rule.get_ref(), event: &self.event, field: self.field.as_deref() }
     }
 
     pub fn covers_field(&self, path: &str) -> bool {

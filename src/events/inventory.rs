@@ -3,8 +3,8 @@
 use crate::contract::Contract;
 use crate::model::{Location, Problem, SourceFile};
 use crate::schema::{Payload, TypeGraph};
-use indexmap::IndexSet;
-use std::collections::BTreeMap;
+use rustc_hash::FxHashSet;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 #[derive(Debug, Default)]
@@ -18,20 +18,18 @@ pub struct Inventory {
 }
 
 impl Inventory {
-    /// Every type that the contract's payload and headers reach, nearest first.
-    pub fn reach(&self, contract: &Contract) -> IndexSet<Payload, rustc_hash::FxBuildHasher> {
-        let mut found: IndexSet<_, _> = contract.schemas().collect();
-        let mut next = 0;
-        while let Some(&payload) = found.get_index(next) {
-            found.extend(self.types.parts(payload));
-            next += 1;
+    /// The names that the contract uses and the repository does not define. Types that are in `searched` are passed
+    /// over and the others are added, so that many events can share one search.
+    pub fn unresolved(&self, contract: &Contract, searched: &mut FxHashSet<Payload>) -> BTreeMap<&str, Location> {
+        let mut names = BTreeMap::new();
+        let mut waiting: VecDeque<Payload> = contract.schemas().collect();
+        while let Some(payload) = waiting.pop_front() {
+            if searched.insert(payload) {
+                names.extend(self.types.outside_names(payload));
+                waiting.extend(self.types.parts(payload));
+            }
         }
-        found
-    }
-
-    /// The names that the contract uses and the repository does not define.
-    pub fn unresolved(&self, contract: &Contract) -> BTreeMap<&str, Location> {
-        self.reach(contract).into_iter().flat_map(|payload| self.types.outside_names(payload)).collect()
+        names
     }
 
     /// The contracts of each event, oldest first.

@@ -12,7 +12,7 @@ pub use change::{Change, Level, Side, Sides, Witness};
 pub use date::parse_date;
 pub use kind::ChangeKind;
 pub use location::{Flaw, Located, Location, Problem, Saved, SourceFile, Span};
-pub use rule::{Explanation, Rule, Severity};
+pub use rule::{Explanation, Severity};
 pub use value::{Kinds, Value};
 pub use version::{Scheme, Version};
 

@@ -1,12 +1,13 @@
 //! `evcompat explain`, and the rule reference, from one source.
 
-use crate::model::{ChangeKind, Explanation, Rule, Sides};
+use crate::model::{ChangeKind, Explanation, Sides};
+use crate::rules;
 
 /// Each with what it means by default.
 fn rules() -> impl Iterator<Item = (Explanation, String)> {
-    Rule::ALL.iter().map(|rule| {
-        (rule.explanation(), format!("default: {}", rule.default_severity().map_or("off", |severity| severity.name())))
-    })
+    rules::ALL
+        .iter()
+        .map(|rule| (rule.explanation, format!("default: {}", rule.default.map_or("off", |severity| severity.name()))))
 }
 
 fn kinds() -> impl Iterator<Item = (Explanation, String)> {
@@ -39,7 +40,7 @@ pub fn overview() -> String {
 
 pub fn one(id: &str) -> Option<String> {
     let (Explanation { id, what, why, example, fix }, default) =
-        rules().chain(kinds()).find(|found| crate::words::same_word(found.0.id, id))?;
+        rules().chain(kinds()).find(|(explanation, _)| crate::words::same_word(explanation.id, id))?;
     Some(format!(
         "{id} ({default})\n\n{what}\n\nWhy: {why}\n\nExample:\n    {}\n\nFix: {fix}\n",
         example.replace('\n', "\n    ")

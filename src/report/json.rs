@@ -8,7 +8,7 @@ use crate::model::{self, Level, Location, Severity, Side};
 use crate::rules::{self, Release};
 
 #[derive(Serialize)]
-struct Report<'r> {
+struct JsonReport<'r> {
     format_version: u8,
     ok: bool,
     level: &'static str,
@@ -17,14 +17,14 @@ struct Report<'r> {
     checked: usize,
     summary: String,
     notes: &'r [String],
-    events: Vec<Event<'r>>,
-    findings: Vec<Finding<'r>>,
+    events: Vec<JsonEvent<'r>>,
+    findings: Vec<JsonFinding<'r>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     release: Option<&'r Release>,
 }
 
 #[derive(Serialize)]
-struct Event<'r> {
+struct JsonEvent<'r> {
     name: &'r str,
     from: Option<String>,
     to: Option<String>,
@@ -33,11 +33,11 @@ struct Event<'r> {
     #[serde(flatten)]
     place: Place,
     consumers: &'r [String],
-    changes: Vec<Change<'r>>,
+    changes: Vec<JsonChange<'r>>,
 }
 
 #[derive(Serialize)]
-struct Change<'r> {
+struct JsonChange<'r> {
     kind: &'static str,
     level: Level,
     breaks: Vec<Side>,
@@ -48,20 +48,20 @@ struct Change<'r> {
     #[serde(skip_serializing_if = "Option::is_none")]
     effect: Option<&'r str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    witness: Option<Witness>,
+    witness: Option<JsonWitness>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    witnesses: Vec<Witness>,
+    witnesses: Vec<JsonWitness>,
 }
 
 #[derive(Clone, Serialize)]
-struct Witness {
+struct JsonWitness {
     breaks: Side,
     /// Raw, so that numbers stay exact.
     event: Box<RawValue>,
 }
 
 #[derive(Serialize)]
-struct Finding<'r> {
+struct JsonFinding<'r> {
     rule: &'static str,
     severity: Severity,
     event: Option<&'r str>,
@@ -89,12 +89,12 @@ fn place(at: Option<&Location>) -> Place {
 }
 
 pub fn render(report: &rules::Report) -> String {
-    escape::json(&Report {
+    escape::json(&JsonReport {
         format_version: 1,
         ok: report.ok(),
         level: report.level().map_or("none", Level::name),
-        base: report.sides.as_ref().map(|sides| sides.0.as_str()),
-        head: report.sides.as_ref().map(|sides| sides.1.as_str()),
+        base: report.sides.as_ref().map(|sides| sides.base.as_str()),
+        head: report.sides.as_ref().map(|sides| sides.head.as_str()),
         checked: report.checked.unwrap_or(0),
         summary: outline::summary(report),
         notes: &report.notes,
@@ -104,8 +104,8 @@ pub fn render(report: &rules::Report) -> String {
     })
 }
 
-fn event(diff: &rules::EventDiff) -> Event<'_> {
-    let mut changes: Vec<Change<'_>> = diff.changes.iter().map(change).collect();
+fn event(diff: &rules::EventDiff) -> JsonEvent<'_> {
+    let mut changes: Vec<JsonChange<'_>> = diff.changes.iter().map(change).collect();
     // `witness` has room for one side, so it takes one that no other change shows.
     let shown =
         |side| changes.iter().flat_map(|change| &change.witness).filter(|witness| witness.breaks == side).count();
@@ -115,7 +115,7 @@ fn event(diff: &rules::EventDiff) -> Event<'_> {
     {
         change.witness = change.witnesses.last().cloned();
     }
-    Event {
+    JsonEvent {
         name: diff.name(),
         from: diff.from.as_ref().map(ToString::to_string),
         to: diff.to().map(ToString::to_string),
@@ -127,26 +127,26 @@ fn event(diff: &rules::EventDiff) -> Event<'_> {
     }
 }
 
-fn change(change: &model::Change) -> Change<'_> {
+fn change(change: &model::Change) -> JsonChange<'_> {
     let raw = |witness: &model::Witness| {
-        Some(Witness { breaks: witness.breaks, event: RawValue::from_string(witness.event.to_string()).ok()? })
+        Some(JsonWitness { breaks: witness.breaks, event: RawValue::from_string(witness.event.to_string()).ok()? })
     };
-    let witnesses: Vec<Witness> = change.witnesses.iter().filter_map(raw).collect();
-    Change {
+    let witnesses: Vec<JsonWitness> = change.witnesses.iter().filter_map(raw).collect();
+    JsonChange {
         kind: change.kind.id(),
         level: change.level,
         breaks: change.breaks.each().collect(),
         path: &change.path,
         message: change.message(),
         place: place(Some(&change.at)),
-        effect: change.effect.as_deref().filter(|_| !change.breaks.is_empty()),
+        effect: if change.breaks.is_empty() { None } else { change.effect.as_deref() },
         witness: witnesses.first().cloned(),
         witnesses,
     }
 }
 
-fn finding(finding: &rules::Finding) -> Finding<'_> {
-    Finding {
+fn finding(finding: &rules::Finding) -> JsonFinding<'_> {
+    JsonFinding {
         rule: finding.rule.id(),
         severity: finding.severity,
         event: finding.event(),

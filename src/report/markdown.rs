@@ -7,11 +7,13 @@ use similar::TextDiff;
 use super::escape::{cell, code, fenced, markdown};
 use super::outline::{self, Group};
 use crate::model::{Level, Location, Severity};
-use crate::rules::{EventDiff, Report};
+use crate::rules::{Compared, EventDiff, Report};
 use crate::words::{count, shorten, some_of};
 
-/// Bytes for the table, the findings and the other changes. Together they fit a GitHub comment's 65,536 characters.
-const ROOM: [usize; 3] = [12_000, 38_000, 10_000];
+// In bytes. Together they fit a GitHub comment's 65,536 characters.
+const ROOM_FOR_TABLE: usize = 12_000;
+const ROOM_FOR_FINDINGS: usize = 38_000;
+const ROOM_FOR_CHANGES: usize = 10_000;
 const MOST_CHANGES: usize = 25;
 const MOST_DIFF_LINES: usize = 40;
 const LONGEST_LINE: usize = 700;
@@ -32,9 +34,9 @@ pub fn render(report: &Report) -> String {
     events.sort_by_key(|diff| std::cmp::Reverse(diff.level()));
     if !events.is_empty() {
         page += "\n| Event | From | To | Level | Consumers |\n|---|---|---|---|---|\n";
-        page += &fitted(events.into_iter().map(row), ROOM[0], "row");
+        page += &fitted(events.into_iter().map(row), ROOM_FOR_TABLE, "row");
     }
-    page += &fitted(outline::groups(report).iter().map(finding), ROOM[1], "finding");
+    page += &fitted(outline::groups(report).iter().map(finding), ROOM_FOR_FINDINGS, "finding");
     let accepted = outline::accepted(report);
     if !accepted.is_empty() {
         page += if report.findings.is_empty() { "\n### Changes\n\n" } else { "\n### Other changes\n\n" };
@@ -42,7 +44,7 @@ pub fn render(report: &Report) -> String {
             let events = some_of(diffs.iter().map(|diff| name(diff.name())), 5);
             format!("- **{}** {events}: {}\n", change.level.name(), prose(&change.message()))
         });
-        page += &fitted(items, ROOM[2], "change");
+        page += &fitted(items, ROOM_FOR_CHANGES, "change");
     }
     page
 }
@@ -103,11 +105,8 @@ fn finding(group: &Group<'_>) -> String {
     if group.fresh.len() > MOST_CHANGES {
         text += &format!("- and {}\n", count(group.fresh.len() - MOST_CHANGES, "more change"));
     }
-    let help = finding
-        .help
-        .lines()
-        .filter(|_| finding.severity != Severity::Waived)
-        .map(|line| ("next step", line.to_owned()));
+    let help = if finding.severity == Severity::Waived { "" } else { &finding.help };
+    let help = help.lines().map(|line| ("next step", line.to_owned()));
     let remarks = group.remarks();
     let skipped = group.repeated.len().saturating_sub(MOST_CHANGES);
     for (label, remark) in remarks.into_iter().skip(skipped).chain(help) {
@@ -122,7 +121,7 @@ fn finding(group: &Group<'_>) -> String {
 
 /// The contract's old and new text, or those of the file in which a shared type changed.
 fn schema_diff(group: &Group<'_>) -> Option<String> {
-    let (change, (old, new)) = group.fresh.first().zip(group.finding.compared.as_ref())?;
+    let (change, Compared { old, new }) = group.fresh.first().zip(group.finding.compared.as_ref())?;
     let lines = |at: &Location| {
         at.file.text[at.file.line_around(at.span.start()).start..at.span.end()].trim_end().to_owned() + "\n"
     };
@@ -139,5 +138,5 @@ fn schema_diff(group: &Group<'_>) -> Option<String> {
         .filter(|cut| *cut > 0)
         .map(|cut| format!("… {} cut", count(cut, "more line")));
     let shown: Vec<String> = lines.iter().take(MOST_DIFF_LINES).map(|line| shorten(line, 160)).chain(cut).collect();
-    (!shown.is_empty()).then(|| shown.join("\n"))
+    if shown.is_empty() { None } else { Some(shown.join("\n")) }
 }

@@ -17,7 +17,7 @@ use clap::ValueEnum;
 use crate::rules::Report;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub enum OutputFormat {
     /// For a terminal
     Text,
     /// For programs
@@ -35,14 +35,14 @@ pub enum Format {
 }
 
 /// Text comes with colours, which the command layer strips where they are not wanted.
-pub fn render(report: &Report, format: Format) -> String {
+pub fn render(report: &Report, format: OutputFormat) -> String {
     match format {
-        Format::Text => text::render(report),
-        Format::Json => json::render(report),
-        Format::Markdown => markdown::render(report),
-        Format::Github => github::render(report),
-        Format::Sarif => sarif::render(report),
-        Format::Gitlab => gitlab::render(report),
-        Format::Junit => junit::render(report),
+        OutputFormat::Text => text::render(report),
+        OutputFormat::Json => json::render(report),
+        OutputFormat::Markdown => markdown::render(report),
+        OutputFormat::Github => github::render(report),
+        OutputFormat::Sarif => sarif::render(report),
+        OutputFormat::Gitlab => gitlab::render(report),
+        OutputFormat::Junit => junit::render(report),
     }
 }

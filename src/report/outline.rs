@@ -56,7 +56,9 @@ impl Group<'_> {
             };
             Some(format!("{} {}{readers}", contract.name, contract.version))
         });
-        remarks.extend((!self.others.is_empty()).then(|| ("also reaches", some_of(reached, 25))));
+        if !self.others.is_empty() {
+            remarks.push(("also reaches", some_of(reached, 25)));
+        }
         let effects: indexmap::IndexSet<_> = self
             .fresh
             .iter()
@@ -87,7 +89,8 @@ pub fn accepted(report: &Report) -> Vec<(&Change, Vec<&EventDiff>)> {
         for change in
             diff.changes.iter().filter(|change| change.level > Level::Patch && !shown.contains(&change.cause()))
         {
-            found.entry(change.cause()).or_insert((change, Vec::new())).1.push(diff);
+            let (_, reached) = found.entry(change.cause()).or_insert((change, Vec::new()));
+            reached.push(diff);
         }
     }
     found.into_values().collect()
@@ -96,7 +99,7 @@ pub fn accepted(report: &Report) -> Vec<(&Change, Vec<&EventDiff>)> {
 /// `12 events checked: 1 major, 2 minor. 1 error.`
 pub fn summary(report: &Report) -> String {
     let listed = |parts: [(usize, String); 3]| {
-        parts.into_iter().filter(|part| part.0 > 0).map(|part| part.1).collect::<Vec<_>>().join(", ")
+        parts.into_iter().filter(|(number, _)| *number > 0).map(|(_, text)| text).collect::<Vec<_>>().join(", ")
     };
     let tally = report.tally();
     let levels = listed(
@@ -156,9 +159,10 @@ pub fn place(finding: &Finding) -> (String, usize) {
 
 /// Stays the same when lines move. FNV-1a, since the standard hashers may change between Rust releases.
 pub fn fingerprint(finding: &Finding) -> String {
-    let (rule, event, subject) = finding.identity();
     let document = finding.contract.as_ref().and_then(|contract| contract.document.clone());
-    let text = [rule.id(), &event.unwrap_or_default(), &document.unwrap_or_default(), &subject].join("\0");
+    let text =
+        [finding.rule.id(), finding.event().unwrap_or_default(), &document.unwrap_or_default(), &finding.subject]
+            .join("\0");
     format!(
         "{:016x}",
         text.bytes()

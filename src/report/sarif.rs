@@ -1,13 +1,11 @@
 //! SARIF 2.1.0, as GitHub's code scanning takes it.
 
-use std::collections::BTreeSet;
-
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{escape, outline};
-use crate::model::{Rule, Severity};
-use crate::rules::{Finding, Report};
+use crate::model::Severity;
+use crate::rules::{self, Finding, Report, Rule};
 use crate::words::shorten;
 
 /// Code scanning keeps this many results of one run, and the file stays well below its 10 MB.
@@ -15,7 +13,7 @@ const MOST_RESULTS: usize = 5_000;
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub fn render(report: &Report) -> String {
-    let rules: BTreeSet<Rule> = report.findings.iter().map(|finding| finding.rule).collect();
+    let rules = rules::ALL.iter().copied().filter(|rule| report.findings.iter().any(|finding| finding.rule == *rule));
     let cut = report.findings.len().checked_sub(MOST_RESULTS).filter(|cut| *cut > 0);
     let notices = cut
         .map(|cut| json!({"level": "warning", "message": {"text": format!("{cut} more findings were cut for size")}}));
@@ -23,15 +21,15 @@ pub fn render(report: &Report) -> String {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
-            "tool": {"driver": {"name": "evcompat", "version": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(rules.into_iter().map(rule))}},
+            "tool": {"driver": {"name": "evcompat", "version": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(rules.map(rule))}},
             "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": Vec::from_iter(notices)}],
             "results": Vec::from_iter(report.findings.iter().take(MOST_RESULTS).map(result)),
         }],
     }))
 }
 
-fn rule(rule: Rule) -> Value {
-    let explanation = rule.explanation();
+fn rule(rule: &Rule) -> Value {
+    let explanation = rule.explanation;
     json!({
         "id": explanation.id,
         "shortDescription": {"text": explanation.what},

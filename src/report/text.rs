@@ -32,7 +32,9 @@ pub fn render(report: &Report) -> String {
     if accepted.len() > MOST_LISTED {
         listed.push(format!("and {} more changes; --format json lists all", accepted.len() - MOST_LISTED));
     }
-    blocks.extend((!listed.is_empty()).then(|| listed.join("\n")));
+    if !listed.is_empty() {
+        blocks.push(listed.join("\n"));
+    }
     let notes = report.notes.iter().map(|note| format!("note: {note}")).chain(outline::release_verdict(report));
     blocks.push(notes.map(|note| line(&note)).chain([outline::summary(report)]).collect::<Vec<_>>().join("\n"));
     blocks.join("\n\n") + "\n"
@@ -59,11 +61,11 @@ fn finding(group: &outline::Group<'_>) -> Group<'static> {
     }
     for change in group.fresh.iter().take(MOST_SNIPPETS) {
         let removed = matches!(change.kind, ChangeKind::FieldRemoved | ChangeKind::VariantRemoved);
-        shown = match change.was.as_ref().filter(|_| removed) {
-            Some(was) => shown
+        shown = match &change.was {
+            Some(was) if removed => shown
                 .element(snippet(&change.at, None))
                 .element(snippet(was, Some(change.message() + "; this is the old text"))),
-            None => shown.element(snippet(&change.at, Some(change.message()))),
+            _ => shown.element(snippet(&change.at, Some(change.message()))),
         };
     }
     let rest =

@@ -1,19 +1,25 @@
 //! Copies of one version that do not agree.
 
-use super::Rules;
-use crate::events::{Lineage, Step};
-use crate::model::Rule;
-use crate::rules::Finding;
+use super::{Checker, Finding, Rule, Timing};
+use crate::events::Step;
+use crate::model::{Change, Explanation, Severity};
 use crate::words::some_of;
 
-impl Rules<'_> {
-    pub(super) fn copies(&self, event: &Lineage) -> Vec<Finding> {
-        let finding = |Step { old, new, changes }: &Step| {
-            let differences = some_of(changes.iter().map(|change| change.message()), 3);
-            let message = format!("{} {} differs from its copy at {}: {differences}", new.name, new.version, old.at);
-            let help = "keep one copy, or make them agree";
-            self.settle(Finding::new(Rule::DuplicateEvent, message, help).on(new).about(new.path()), None)
-        };
-        event.divergent.iter().filter_map(finding).collect()
-    }
+pub static DUPLICATE_EVENT: Rule = Rule {
+    explanation: Explanation {
+        id: "duplicate-event",
+        what: "Two copies of one version of an event differ.",
+        why: "Publishers and consumers may each build from another copy.",
+        example: "  a/events.yaml: {name: paid, version: \"1.0\", payload: {id: string}}\n+ b/events.yaml: {name: paid, version: \"1.0\", payload: {id: number}}",
+        fix: "Keep one copy, or make them agree.",
+    },
+    default: Some(Severity::Warning),
+    timing: Timing::Always,
+    check: Checker::Copies(differing),
+};
+
+fn differing(Step { old, new, changes }: &Step) -> Option<Finding> {
+    let differences = some_of(changes.iter().map(Change::message), 3);
+    let message = format!("{} {} differs from its copy at {}: {differences}", new.name, new.version, old.at);
+    Some(Finding::new(&DUPLICATE_EVENT, message, "keep one copy, or make them agree").on(new).about(new.path()))
 }

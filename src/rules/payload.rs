@@ -1,30 +1,115 @@
-//! House standards on what a payload holds: secrets, personal data and examples.
+//! House standards on what a payload holds: secrets and personal data.
 
 use rustc_hash::FxHashSet;
 
-use super::Rules;
+use super::evidence::{Depth, EventChange, Holdings, PublishedVersion};
+use super::{Checker, Finding, Rule, Timing};
 use crate::contract::{Contract, DataClass};
-use crate::events::{Inventory, Lineage};
-use crate::model::Rule;
-use crate::rules::Finding;
-use crate::schema::json::why_rejected;
-use crate::schema::{FieldInfo, Payload};
+use crate::model::{Explanation, Severity};
+use crate::schema::FieldInfo;
 use crate::words::{fold, regex, same_word};
 
-fn fields(inventory: &Inventory, contract: &Contract, wanted: impl Fn(&str) -> bool) -> Vec<FieldInfo> {
-    contract
-        .payload
-        .into_iter()
-        .chain(contract.headers)
-        .flat_map(|payload| inventory.types.fields(payload, &wanted))
-        .collect()
+pub static FORBIDDEN_FIELD: Rule = Rule {
+    explanation: Explanation {
+        id: "forbidden-field",
+        what: "A field is named in `[payload] forbid`, or the contract's own security table excludes it.",
+        why: "Events are copied to many places and kept for long, so a secret in one cannot be taken back.",
+        example: "+ refresh_token: string",
+        fix: "Send an identifier, and let the consumer ask the owner.",
+    },
+    default: Some(Severity::Warning),
+    timing: Timing::Always,
+    check: Checker::VersionStandard(forbidden),
+};
+
+fn forbidden(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
+    let PublishedVersion { side, contract, depth: Depth::Fields, .. } = *published else { return Vec::new() };
+    let mut found = Vec::new();
+    for field in candidates(&FORBIDDEN_FIELD, side, contract, |name| is_banned(published, name)) {
+        let (why, help) = if is_banned(published, &field.name) {
+            ("looks like a secret", "send an identifier instead; `[payload] forbid` in evcompat.toml lists the names")
+        } else if class_of(contract, &field).is_some_and(|row| row.excluded) {
+            ("its security table excludes", "remove the field, or change its rule")
+        } else {
+            continue;
+        };
+        let message = format!("{} has the field `{}`, which {why}", contract.name, field.path);
+        found.push(Finding::new(&FORBIDDEN_FIELD, message, help).at(&field.at).about(&field.path));
+    }
+    found
 }
 
-/// The row of the contract's security table for the field, or for the object around it.
-fn class_of<'c>(contract: &'c Contract, field: &FieldInfo) -> Option<&'c DataClass> {
-    let own = |row: &&DataClass| row.field.replace("[]", "") == field.path || row.field == field.name;
-    let around = |row: &&DataClass| field.path.strip_prefix(&row.field).is_some_and(|rest| rest.starts_with('.'));
-    contract.data_classes.iter().find(own).or_else(|| contract.data_classes.iter().find(around))
+fn is_banned(published: &PublishedVersion<'_, '_>, name: &str) -> bool {
+    published.rules.config.payload.forbid.iter().any(|word| same_word(word, name))
+}
+
+pub static UNCLASSIFIED_FIELD: Rule = Rule {
+    explanation: Explanation {
+        id: "unclassified-field",
+        what: "A contract has a security table, and a field is missing from it.",
+        why: "Nobody has decided whether the field may be published.",
+        example: "+ | Until | DateTime | no |",
+        fix: "Add the field to the security table.",
+    },
+    default: Some(Severity::Warning),
+    timing: Timing::Always,
+    check: Checker::VersionStandard(unclassified),
+};
+
+fn unclassified(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
+    let PublishedVersion { side, contract, depth, .. } = *published;
+    if depth == Depth::Words || contract.data_classes.is_empty() {
+        return Vec::new();
+    }
+    let mut found = Vec::new();
+    for field in side.all_fields(contract) {
+        let inside = format!("{}.", field.path);
+        let holds_classified = contract.data_classes.iter().any(|row| row.field.replace("[]", "").starts_with(&inside));
+        if !holds_classified && class_of(contract, &field).is_none() && !is_banned(published, &field.name) {
+            let message = format!("{} has the field `{}`, which has no data class", contract.name, field.path);
+            let finding = Finding::new(&UNCLASSIFIED_FIELD, message, "add it to the contract's security table");
+            found.push(finding.at(&field.at).about(&field.path));
+        }
+    }
+    found
+}
+
+pub static PII_FIELD: Rule = Rule {
+    explanation: Explanation {
+        id: "pii-field",
+        what: "A new field is personal data, by its class or its name.",
+        why: "Personal data in a log is hard to erase.",
+        example: "+ email: string",
+        fix: "Check that consumers need it, or send an identifier instead.",
+    },
+    default: Some(Severity::Warning),
+    timing: Timing::Always,
+    check: Checker::Event(new_personal_data),
+};
+
+fn new_personal_data(change: &EventChange<'_, '_>) -> Vec<Finding> {
+    let EventChange { event, base, head, depth: Depth::Fields } = *change else { return Vec::new() };
+    let mut found = Vec::new();
+    for contract in event.new.iter().rev() {
+        for field in personal_fields(head, contract) {
+            let message = format!("{} has the new field `{}`, which is personal data", contract.name, field.path);
+            let help = "check that consumers need it, since a log is hard to erase; else send an identifier";
+            found.push(Finding::new(&PII_FIELD, message, help).at(&field.at).on(contract).about(&field.path));
+        }
+    }
+    if !found.is_empty() {
+        let at_base = event.old.iter().flat_map(|old| personal_fields(base, old));
+        let mut known: FxHashSet<String> = at_base.map(|field| field.path).collect();
+        found.retain(|finding| known.insert(finding.subject.clone()));
+    }
+    found
+}
+
+fn personal_fields(side: &Holdings<'_>, contract: &Contract) -> Vec<FieldInfo> {
+    let is_personal = |row: &DataClass| regex!(r"(?i)^(pii|personal|пдн|персональн)").is_match(&row.class);
+    let mut fields = candidates(&PII_FIELD, side, contract, has_personal_name);
+    fields.retain(|field| has_personal_name(&field.name) || class_of(contract, field).is_some_and(is_personal));
+    fields
 }
 
 fn has_personal_name(name: &str) -> bool {
@@ -36,77 +121,23 @@ fn has_personal_name(name: &str) -> bool {
     endings.is_match(&folded) && !regex!("^(is|has|send|notify|allow|use|verify)[a-z]").is_match(&folded)
 }
 
-impl Rules<'_> {
-    pub(super) fn forbidden(&self, inventory: &Inventory, contract: &Contract) -> Vec<Finding> {
-        let banned = |name: &str| self.config.payload.forbid.iter().any(|word| same_word(word, name));
-        let classified = !contract.data_classes.is_empty();
-        let check = |field: FieldInfo| {
-            let (class, subject) =
-                (class_of(contract, &field), format!("{} has the field `{}`", contract.name, field.path));
-            let holds_classified = || {
-                contract
-                    .data_classes
-                    .iter()
-                    .any(|row| row.field.replace("[]", "").starts_with(&format!("{}.", field.path)))
-            };
-            let finding = if banned(&field.name) {
-                let help = "send an identifier instead; `[payload] forbid` in evcompat.toml lists the names";
-                Finding::new(Rule::ForbiddenField, format!("{subject}, which looks like a secret"), help)
-            } else if class.is_some_and(|row| row.excluded) {
-                Finding::new(
-                    Rule::ForbiddenField,
-                    format!("{subject}, which its security table excludes"),
-                    "remove the field, or change its rule",
-                )
-            } else if class.is_none() && !holds_classified() {
-                Finding::new(
-                    Rule::UnclassifiedField,
-                    format!("{subject}, which has no data class"),
-                    "add it to the contract's security table",
-                )
-            } else {
-                return None;
-            };
-            Some(finding.at(&field.at).about(&field.path))
-        };
-        fields(inventory, contract, |name| classified || banned(name)).into_iter().filter_map(check).collect()
+/// The fields with a suspect name. A security table can make any field suspect.
+fn candidates(
+    rule: &'static Rule,
+    side: &Holdings<'_>,
+    contract: &Contract,
+    suspect: impl Fn(&str) -> bool,
+) -> Vec<FieldInfo> {
+    if contract.data_classes.is_empty() {
+        side.fields_named(rule, contract, suspect)
+    } else {
+        side.all_fields(contract)
     }
+}
 
-    pub(super) fn personal_data(&self, base: &Inventory, head: &Inventory, event: &Lineage) -> Vec<Finding> {
-        let personal = |inventory: &Inventory, contract: &Contract| {
-            let mut found =
-                fields(inventory, contract, |name| !contract.data_classes.is_empty() || has_personal_name(name));
-            let classed = |row: &DataClass| regex!(r"(?i)^(pii|personal|пдн|персональн)").is_match(&row.class);
-            found.retain(|field| has_personal_name(&field.name) || class_of(contract, field).is_some_and(classed));
-            found
-        };
-        let now: Vec<_> = event
-            .new
-            .iter()
-            .rev()
-            .flat_map(|new| personal(head, new).into_iter().map(move |field| (new, field)))
-            .collect();
-        let old = event.old.iter().filter(|_| !now.is_empty());
-        let mut known: FxHashSet<String> = old.flat_map(|old| personal(base, old)).map(|field| field.path).collect();
-        let findings =
-            now.into_iter().filter(|(_, field)| known.insert(field.path.clone())).map(|(contract, field)| {
-                let message = format!("{} has the new field `{}`, which is personal data", contract.name, field.path);
-                let help = "check that consumers need it, since a log is hard to erase; else send an identifier";
-                Finding::new(Rule::PiiField, message, help).at(&field.at).on(contract).about(&field.path)
-            });
-        findings.filter_map(|finding| self.settle(finding, None)).collect()
-    }
-
-    pub(super) fn examples(&self, inventory: &Inventory, contract: &Contract) -> Vec<Finding> {
-        let Some(Payload::Json(schema)) = contract.payload else { return Vec::new() };
-        let invalid = contract
-            .examples
-            .iter()
-            .filter_map(|example| Some((example, why_rejected(&inventory.types.json, schema, &example.value)?)));
-        let finding = |(example, why): (&crate::model::Located<_>, String)| {
-            let message = format!("an example of {} does not fit its payload: {why}", contract.name);
-            Finding::new(Rule::ExampleInvalid, message, "correct the example or the schema").at(&example.at).about(why)
-        };
-        invalid.map(finding).collect()
-    }
+/// The row of the contract's security table for the field, or for the object around it.
+fn class_of<'c>(contract: &'c Contract, field: &FieldInfo) -> Option<&'c DataClass> {
+    let own = |row: &&DataClass| row.field.replace("[]", "") == field.path || row.field == field.name;
+    let around = |row: &&DataClass| field.path.strip_prefix(&row.field).is_some_and(|rest| rest.starts_with('.'));
+    contract.data_classes.iter().find(own).or_else(|| contract.data_classes.iter().find(around))
 }

@@ -1,40 +1,67 @@
 //! The release gate: whether a release's number tells those who upgrade what happens to them.
 
+use indexmap::IndexSet;
 use semver::Version;
 
-use super::Rules;
-use crate::model::{Level, Rule};
-use crate::rules::{EventDiff, Finding, Release, Report};
+use super::evidence::NewRelease;
+use super::{Checker, EventDiff, Finding, Release, Report, Rule, Rules, Timing};
+use crate::model::{Explanation, Level, Severity};
 use crate::words::some_of;
 
-/// The version that a tag names. Without a prefix, a `v` is optional.
-pub fn version_of_tag(tag: &str, prefix: Option<&str>) -> Option<Version> {
-    let rest = tag.strip_prefix(prefix.unwrap_or_default())?;
-    Version::parse(rest.strip_prefix('v').unwrap_or(rest)).ok()
+pub static RELEASE_BUMP_TOO_SMALL: Rule = Rule {
+    explanation: Explanation {
+        id: "release-bump-too-small",
+        what: "The release number promises less change than the contracts have had since the last release.",
+        why: "Whoever upgrades reads the number to know whether it is safe.",
+        example: "  v1.2.0\n+ string note = 4;\n+ v1.2.1",
+        fix: "Release under the version that `evcompat release` proposes.",
+    },
+    default: Some(Severity::Error),
+    timing: Timing::Always,
+    check: Checker::Release(too_small),
+};
+
+fn too_small(release: &NewRelease<'_>) -> Option<Finding> {
+    let NewRelease { version, last_tag, required, next, diffs } = *release;
+    if Version::new(version.major, version.minor, version.patch) >= *next {
+        return None;
+    }
+    let causes: IndexSet<&str> = diffs.iter().filter(|diff| effect(diff) == required).map(EventDiff::name).collect();
+    let message = if causes.is_empty() {
+        format!("{version} is not above {last_tag}")
+    } else {
+        let (level, causes) = (required.name(), some_of(causes, 5));
+        format!("{version} is too small a step from {last_tag} for a {level} change to {causes}")
+    };
+    Some(Finding::new(&RELEASE_BUMP_TOO_SMALL, message, format!("release it as {next}")))
 }
 
-/// The highest tag below `version`. A pre-release counts only if it was `chosen` by name.
-pub fn last_release<'t>(
-    tags: &'t [String],
-    prefix: Option<&str>,
-    version: Option<&Version>,
-    chosen: bool,
-) -> Option<(&'t str, Version)> {
-    let released = tags.iter().filter_map(|tag| Some((tag.as_str(), version_of_tag(tag, prefix)?)));
-    let earlier = released.filter(|(_, found)| {
-        (chosen || found.pre.is_empty()) && version.is_none_or(|version| found.cmp_precedence(version).is_lt())
-    });
-    earlier.max_by(|a, b| a.1.cmp(&b.1))
+/// A tag that names a version.
+pub struct ReleaseTag {
+    pub name: String,
+    pub version: Version,
+}
+
+/// Adds the verdict on the release's number to the report of what changed since `last`.
+pub fn judge(rules: Rules<'_>, report: &mut Report, last: Option<&ReleaseTag>, version: Option<&Version>) {
+    let required = report.events.iter().map(effect).max().unwrap_or(Level::Patch);
+    let next = match last {
+        Some(last) => raised(&last.version, required),
+        None => version.cloned().unwrap_or(Version::new(0, 1, 0)),
+    };
+    if let (Some(last), Some(version)) = (last, version) {
+        let release = NewRelease { version, last_tag: &last.name, required, next: &next, diffs: &report.events };
+        report.findings.extend(rules.on_release(&release));
+    }
+    let from = last.map(|last| last.name.clone());
+    report.release = Some(Release { from, required, next: next.to_string(), version: version.map(Version::to_string) });
 }
 
 /// A new major beside the old one takes nothing from anyone.
 fn effect(diff: &EventDiff) -> Level {
-    match (&diff.from, diff.to()) {
-        (Some(from), Some(to)) if (if from.is_initial() { diff.side_by_side } else { !from.same_major(to) }) => {
-            diff.level().min(Level::Minor)
-        }
-        _ => diff.level(),
-    }
+    let (Some(from), Some(to)) = (&diff.from, diff.to()) else { return diff.level() };
+    let is_beside = if from.is_initial() { diff.side_by_side } else { !from.same_major(to) };
+    if is_beside { diff.level().min(Level::Minor) } else { diff.level() }
 }
 
 fn raised(last: &Version, level: Level) -> Version {
@@ -51,34 +78,5 @@ fn raised(last: &Version, level: Level) -> Version {
         (Level::Major, 1..) => Version::new(last.major.saturating_add(1), 0, 0),
         (Level::Major, 0) | (Level::Minor, 1..) => Version::new(last.major, last.minor.saturating_add(1), 0),
         _ => Version::new(last.major, last.minor, last.patch.saturating_add(1)),
-    }
-}
-
-impl Rules<'_> {
-    /// Adds the verdict on the release's number to the report of what changed since `last`.
-    pub fn release(&self, report: &mut Report, last: Option<(&str, Version)>, version: Option<&Version>) {
-        let required = report.events.iter().map(effect).max().unwrap_or(Level::Patch);
-        let next = match &last {
-            Some((_, last)) => raised(last, required),
-            None => version.cloned().unwrap_or(Version::new(0, 1, 0)),
-        };
-        let too_small = version.filter(|version| Version::new(version.major, version.minor, version.patch) < next);
-        if let (Some((tag, _)), Some(version)) = (&last, too_small) {
-            let causes: indexmap::IndexSet<&str> =
-                report.events.iter().filter(|diff| effect(diff) == required).map(EventDiff::name).collect();
-            let message = match causes.is_empty() {
-                true => format!("{version} is not above {tag}"),
-                false => format!(
-                    "{version} is too small a step from {tag} for a {} change to {}",
-                    required.name(),
-                    some_of(causes, 5)
-                ),
-            };
-            let finding = Finding::new(Rule::ReleaseBumpTooSmall, message, format!("release it as {next}"));
-            report.findings.extend(self.settle(finding, None));
-        }
-        let from = last.map(|(tag, _)| tag.to_owned());
-        report.release =
-            Some(Release { from, required, next: next.to_string(), version: version.map(Version::to_string) });
     }
 }

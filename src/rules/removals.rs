@@ -2,139 +2,153 @@
 
 use std::sync::Arc;
 
-use super::bumps::impact;
-use super::{Rules, Verdicts, how_to_exclude, phrase};
+use indexmap::IndexSet;
+use jiff::civil::Date;
+
+use super::evidence::{Fate, MajorChange};
+use super::wording::{how_to_exclude, impact, phrase};
+use super::{Checker, Finding, Repair, Rule, Timing};
 use crate::contract::Contract;
 use crate::events::{Lineage, Major};
-use crate::model::{Change, ChangeKind, Level, Rule, Sides};
-use crate::rules::{EventDiff, Finding, Repair};
+use crate::model::{Explanation, Severity, Sides};
 use crate::words::{same_word, some_of};
 
-impl Rules<'_> {
-    pub(super) fn removals(&self, event: &Lineage, verdicts: &mut Verdicts) {
-        let (before, after) = (Major::published(&event.old), Major::published(&event.new));
-        let added: Vec<&Major<'_>> =
-            after.iter().filter(|major| Major::find(&before, major.version).is_none()).collect();
-        for major in &before {
-            let successor = added.iter().find(|next| next.version > major.version && !next.only_declared);
-            let finding = match Major::find(&after, major.version) {
-                Some(now) => (!now.only_declared && !major.only_declared && now.version < major.version)
-                    .then(|| decreased(major, now)),
-                None if event.old_stays || successor.is_some_and(|next| needs_no_overlap(event, major, next)) => None,
-                None => {
-                    verdicts.events.push(removal(event, major, after.is_empty()));
-                    let is_newest = before.last().is_some_and(|newest| newest.version == major.version);
-                    match (added.last().filter(|_| is_newest && successor.is_none()), major.sunset) {
-                        (Some(lower), _) => Some(decreased(major, lower)),
-                        (_, Some(sunset)) if sunset.value <= self.today => left_behind(event, major, &after),
-                        _ => Some(self.too_early(event, major, successor.copied())),
-                    }
-                }
-            };
-            verdicts
-                .findings
-                .extend(finding.and_then(|finding| self.settle(finding, Some(event.least_draft(major.contract)))));
-        }
-    }
+pub static DUAL_PUBLISH_REQUIRED: Rule = Rule {
+    explanation: Explanation {
+        id: "dual-publish-required",
+        what: "A change adds a new major and drops the old one before its sunset.",
+        why: "Consumers cannot all move in the instant of a merge.",
+        example: "- version: \"1.0\"\n+ version: \"2.0\"",
+        fix: "Keep the old contract beside the new one, or declare in the new one that the old is still published.",
+    },
+    default: Some(Severity::Error),
+    timing: Timing::Always,
+    check: Checker::Major(replaced_too_early),
+};
 
-    fn too_early(&self, event: &Lineage, major: &Major<'_>, successor: Option<&Major<'_>>) -> Finding {
-        let (old, version) = (major.contract, major.version);
-        let date = major.sunset.map_or_else(|| self.proposed_sunset(old), |sunset| sunset.value);
-        let when =
-            major.sunset.map_or("without a sunset".to_owned(), |sunset| format!("before its sunset, {}", sunset.value));
-        let finding = match successor {
-            Some(next) => {
-                let new = next.contract;
-                let declare = new
-                    .syntax
-                    .dual_publish
-                    .map(|how| format!(", or {}", phrase(how, version, date)))
-                    .unwrap_or_default();
-                let message = format!(
-                    "{} {} replaces {}, which must stay published beside it",
-                    new.name,
-                    next.version.spoken(),
-                    version.spoken()
-                );
-                let finding = Finding::new(
-                    Rule::DualPublishRequired,
-                    message,
-                    format!("keep the contract of {} beside the new one{declare}", version.spoken()),
-                );
-                let repair =
-                    Repair { old: Arc::clone(old), new: Arc::clone(new), version: new.version.clone(), keep_old: true };
-                Finding { repair: (!major.only_declared).then_some(repair), ..finding.at(new.version_at()).on(new) }
-            }
-            None => {
-                let help = match (major.sunset, old.syntax.dual_publish.filter(|_| major.only_declared)) {
-                    (Some(_), _) => format!("restore it, and remove it on or after {date}"),
-                    (None, Some(declare)) => {
-                        format!("{}; merge that, and remove it on or after that day", phrase(declare, version, date))
-                    }
-                    (None, None) => format!(
-                        "restore it and {}; merge that, and remove it on or after that day",
-                        phrase(old.syntax.set_sunset, version, date)
-                    ),
-                };
-                let message = format!("{} {version} is no longer published, {when}", old.name);
-                Finding::new(Rule::RemovedTooEarly, message, help + &how_to_exclude(old)).on(last_seen(event, major))
-            }
-        };
-        let readers = Contract {
-            consumers: consumers(event, major).into_iter().map(str::to_owned).collect(),
-            ..Contract::clone(old)
-        };
-        Finding { impact: impact(&readers, version, Sides::CONSUMERS), ..finding.about(version) }
+fn replaced_too_early(change: &MajorChange<'_>) -> Option<Finding> {
+    let Fate::Replaced(next) = change.fate else { return None };
+    let (old, new) = (change.old, next.contract);
+    let version = old.version.spoken();
+    let message =
+        format!("{} {} replaces {version}, which must stay published beside it", new.name, next.version.spoken());
+    let mut help = format!("keep the contract of {version} beside the new one");
+    if let Some(how) = new.syntax.dual_publish {
+        help += &format!(", or {}", phrase(how, old.version, last_day(change)));
     }
+    let mut finding = Finding::new(&DUAL_PUBLISH_REQUIRED, message, help);
+    finding.impact = lost_readers(change);
+    if !old.only_declared {
+        let version = new.version.clone();
+        finding.repair = Some(Repair { old: Arc::clone(old.contract), new: Arc::clone(new), version, keep_old: true });
+    }
+    Some(finding.at(new.version_at()).on(new).about(old.version))
 }
 
-/// Below 1.0 nothing is published side by side, and a document's new major leaves its unbroken messages as they are.
-fn needs_no_overlap(event: &Lineage, major: &Major<'_>, next: &Major<'_>) -> bool {
-    let unbroken = || event.steps.iter().all(|step| step.changes_at(Level::Major).next().is_none());
-    major.version.is_initial() || next.contract.document.is_some() && !major.only_declared && unbroken()
+pub static REMOVED_TOO_EARLY: Rule = Rule {
+    explanation: Explanation {
+        id: "removed-too-early",
+        what: "A version or event goes, or is marked retired, and at base it has no sunset that has come.",
+        why: "Consumers need notice. The sunset is read from base, so that a change cannot grant itself leave.",
+        example: "- - name: shop.order.refunded",
+        fix: "Restore it and set a sunset. Remove it in a later change, on or after that day.",
+    },
+    default: Some(Severity::Error),
+    timing: Timing::EachChange,
+    check: Checker::Major(removed_too_early),
+};
+
+fn removed_too_early(change: &MajorChange<'_>) -> Option<Finding> {
+    let Fate::Dropped = change.fate else { return None };
+    let Major { contract, version, sunset, only_declared } = *change.old;
+    let date = last_day(change);
+    let (when, help) = if sunset.is_some() {
+        (format!("before its sunset, {date}"), format!("restore it, and remove it on or after {date}"))
+    } else {
+        let first = match contract.syntax.dual_publish {
+            Some(declare) if only_declared => phrase(declare, version, date),
+            _ => format!("restore it and {}", phrase(contract.syntax.set_sunset, version, date)),
+        };
+        ("without a sunset".to_owned(), format!("{first}; merge that, and remove it on or after that day"))
+    };
+    let message = format!("{} {version} is no longer published, {when}", contract.name);
+    let finding = Finding::new(&REMOVED_TOO_EARLY, message, help + &how_to_exclude(contract));
+    Some(Finding { impact: lost_readers(change), ..finding.on(last_seen(change)).about(version) })
+}
+
+pub static CONSUMER_NOT_MIGRATED: Rule = Rule {
+    explanation: Explanation {
+        id: "consumer-not-migrated",
+        what: "A version goes after its sunset, and one of its consumers is listed on no remaining version at base.",
+        why: "By the contracts' own account, that consumer still reads the old version.",
+        example: "- version: \"1.0\"\n- consumers: [payments, reviews]\n  version: \"2.0\"\n  consumers: [payments]",
+        fix: "First merge a change that lists the consumer on a remaining version, or takes it off the old one.",
+    },
+    default: Some(Severity::Error),
+    timing: Timing::EachChange,
+    check: Checker::Major(left_behind),
+};
+
+fn left_behind(change: &MajorChange<'_>) -> Option<Finding> {
+    let Fate::Expired = change.fate else { return None };
+    let migrated: Vec<&str> = change.remaining.iter().flat_map(|other| consumers(change.event, other)).collect();
+    let mut left = consumers(change.event, change.old);
+    left.retain(|name| !migrated.iter().any(|other| same_word(name, other)));
+    if left.is_empty() {
+        return None;
+    }
+    let (names, version) = (some_of(&left, 20), change.old.version);
+    let message = format!("{} {version} goes, and no remaining version lists {names}", change.old.contract.name);
+    let help = format!("first merge a change that lists {names} on a remaining version, or no longer on {version}");
+    let finding = Finding::new(&CONSUMER_NOT_MIGRATED, message, help).on(last_seen(change)).about(version);
+    Some(Finding { impact: Some(names), ..finding })
+}
+
+pub static VERSION_DECREASED: Rule = Rule {
+    explanation: Explanation {
+        id: "version-decreased",
+        what: "The newest version is replaced by a lower one.",
+        why: "A published number must keep its meaning. Versions are text, so 1.10 follows 1.9, and 1.1 does not.",
+        example: "- version: \"1.9\"\n+ version: \"1.8\"",
+        fix: "Restore the version, or raise it.",
+    },
+    default: Some(Severity::Error),
+    timing: Timing::Always,
+    check: Checker::Major(decreased),
+};
+
+fn decreased(change: &MajorChange<'_>) -> Option<Finding> {
+    let old = change.old;
+    let new = match change.fate {
+        Fate::Lowered(new) => new,
+        Fate::Stays(new) if new.version < old.version && !new.only_declared && !old.only_declared => new,
+        _ => return None,
+    };
+    let message = format!("{} goes down from {} to {}", new.contract.name, old.version, new.version);
+    let help = format!("restore {}, or use a higher version", old.version);
+    let mut finding = Finding::new(&VERSION_DECREASED, message, help);
+    finding.impact = impact(&old.contract.consumers, old.version, Sides::CONSUMERS);
+    Some(finding.at(new.contract.version_at()).on(new.contract).about(old.version))
+}
+
+/// The major's sunset, else one to propose.
+fn last_day(change: &MajorChange<'_>) -> Date {
+    change.old.sunset.map_or_else(|| change.rules.proposed_sunset(change.old.contract), |sunset| sunset.value)
 }
 
 /// The contract at head that marks the major retired or no longer declares it, else the one that is gone.
-fn last_seen<'e>(event: &'e Lineage, major: &Major<'e>) -> &'e Arc<Contract> {
-    event.new.iter().find(|new| new.version == major.contract.version).unwrap_or(major.contract)
+pub fn last_seen<'a>(change: &MajorChange<'a>) -> &'a Arc<Contract> {
+    let old = change.old.contract;
+    change.event.new.iter().find(|new| new.version == old.version).unwrap_or(old)
 }
 
-fn removal(event: &Lineage, major: &Major<'_>, was_last: bool) -> EventDiff {
-    let (kind, detail) = match was_last {
-        true => (ChangeKind::EventRemoved, "is no longer published".to_owned()),
-        false => (ChangeKind::VersionRemoved, format!("is no longer published as {}", major.version)),
-    };
-    EventDiff {
-        old: (!major.only_declared).then(|| Arc::clone(major.contract)),
-        new: None,
-        contract: Arc::clone(major.contract),
-        from: Some(major.version.clone()),
-        side_by_side: false,
-        changes: vec![Change::new(kind, &last_seen(event, major).at, detail)],
-    }
+fn lost_readers(change: &MajorChange<'_>) -> Option<String> {
+    let readers: Vec<String> = consumers(change.event, change.old).into_iter().map(str::to_owned).collect();
+    impact(&readers, change.old.version, Sides::CONSUMERS)
 }
 
 /// Those whom base lists on any published version of the major.
-fn consumers<'e>(event: &'e Lineage, major: &Major<'_>) -> indexmap::IndexSet<&'e str> {
+fn consumers<'e>(event: &'e Lineage, major: &Major<'_>) -> IndexSet<&'e str> {
     let own = event.old.iter().filter(|old| old.is_published() && old.version.same_major(major.version));
     own.flat_map(|old| &old.consumers).map(String::as_str).collect()
-}
-
-fn left_behind(event: &Lineage, major: &Major<'_>, remaining: &[Major<'_>]) -> Option<Finding> {
-    let migrated: Vec<&str> = remaining.iter().flat_map(|other| consumers(event, other)).collect();
-    let mut left = consumers(event, major);
-    left.retain(|name| !migrated.iter().any(|other| same_word(name, other)));
-    let (names, version) = (some_of(&left, 20), major.version);
-    let message = format!("{} {version} goes, and no remaining version lists {names}", major.contract.name);
-    let help = format!("first merge a change that lists {names} on a remaining version, or no longer on {version}");
-    let finding = Finding::new(Rule::ConsumerNotMigrated, message, help).on(last_seen(event, major)).about(version);
-    (!left.is_empty()).then_some(Finding { impact: Some(names), ..finding })
-}
-
-fn decreased(before: &Major<'_>, after: &Major<'_>) -> Finding {
-    let message = format!("{} goes down from {} to {}", after.contract.name, before.version, after.version);
-    let finding =
-        Finding::new(Rule::VersionDecreased, message, format!("restore {}, or use a higher version", before.version));
-    let finding = finding.at(after.contract.version_at()).on(after.contract).about(before.version);
-    Finding { impact: impact(before.contract, before.version, Sides::CONSUMERS), ..finding }
 }

@@ -1,68 +1,90 @@
 //! Whether sunsets are set, give notice, and are kept.
 
-use std::sync::Arc;
-
 use jiff::ToSpan;
 
-use super::bumps::impact;
-use super::{Rules, phrase};
-use crate::contract::Contract;
-use crate::events::{Lineage, Major};
-use crate::model::{Rule, Sides};
-use crate::rules::Finding;
+use super::evidence::{Fate, MajorChange, PublishedMajor};
+use super::wording::{impact, phrase};
+use super::{Checker, Finding, Rule, Timing};
+use crate::events::Major;
+use crate::model::{Explanation, Severity, Sides};
 use crate::words::count;
 
-impl Rules<'_> {
-    pub(super) fn sunsets(&self, event: &Lineage, findings: &mut Vec<Finding>) {
-        let before = Major::published(&event.old);
-        for major in Major::published(&event.new) {
-            let (Some(sunset), Some(old)) = (major.sunset, Major::find(&before, major.version)) else { continue };
-            let notice = self.policy(Some(old.contract)).notice_days;
-            let earliest = self.today.saturating_add(i64::from(notice).days());
-            if sunset.value < earliest && old.sunset.is_none_or(|was| sunset.value < was.value) {
-                let days = count(notice.into(), "day");
-                let message = format!(
-                    "{} {} has its sunset on {}, with less than {days} of notice",
-                    major.contract.name, major.version, sunset.value
-                );
-                let finding =
-                    Finding::new(Rule::SunsetTooSoon, message, format!("set it to {earliest} or later")).at(&sunset.at);
-                let finding = Finding {
-                    impact: impact(old.contract, old.version, Sides::CONSUMERS),
-                    ..finding.on(major.contract).about(major.version)
-                };
-                findings.extend(self.settle(finding, Some(old.contract)));
-            }
-        }
-    }
+pub static SUNSET_TOO_SOON: Rule = Rule {
+    explanation: Explanation {
+        id: "sunset-too-soon",
+        what: "A sunset is set or brought forward to less than `notice-days` from today.",
+        why: "A sunset of tomorrow is a removal without notice.",
+        example: "+ sunset: 2020-01-01",
+        fix: "Choose a later day.",
+    },
+    default: Some(Severity::Error),
+    timing: Timing::EachChange,
+    check: Checker::Major(too_soon),
+};
 
-    /// Sunsets that are missing or have passed, among one event's contracts.
-    pub(super) fn lifecycle(&self, contracts: &[Arc<Contract>]) -> Vec<Finding> {
-        let majors = Major::published(contracts);
-        let check = |(index, major): (usize, &Major<'_>)| {
-            let (contract, version) = (major.contract, major.version);
-            let superseded =
-                majors[index + 1..].iter().any(|newer| !newer.contract.is_draft()) && !version.is_initial();
-            let finding = match major.sunset {
-                Some(sunset) if sunset.value < self.today => {
-                    let message =
-                        format!("{} {version} is still published after its sunset, {}", contract.name, sunset.value);
-                    Finding::new(Rule::SunsetOverdue, message, "remove the version, or move the sunset").at(&sunset.at)
-                }
-                None if superseded || major.is_deprecated() => {
-                    let how = contract
-                        .syntax
-                        .dual_publish
-                        .filter(|_| major.only_declared)
-                        .unwrap_or(contract.syntax.set_sunset);
-                    let state = if superseded { "superseded" } else { "deprecated" };
-                    let message = format!("{} {version} is {state} and has no sunset", contract.name);
-                    Finding::new(Rule::SunsetRequired, message, phrase(how, version, self.proposed_sunset(contract)))
-                }
-                _ => return None,
-            };
-            Some(finding.on(contract).about(version.major()))
-        };
-        majors.iter().enumerate().filter_map(check).collect()
+fn too_soon(change: &MajorChange<'_>) -> Option<Finding> {
+    let Fate::Stays(new) = change.fate else { return None };
+    let (old, sunset) = (change.old, new.sunset?);
+    let notice = change.rules.policy(Some(old.contract)).notice_days;
+    let earliest = change.rules.today.saturating_add(i64::from(notice).days());
+    if sunset.value >= earliest || old.sunset.is_some_and(|was| sunset.value >= was.value) {
+        return None;
     }
+    let (name, version, days) = (&new.contract.name, new.version, count(notice.into(), "day"));
+    let message = format!("{name} {version} has its sunset on {}, with less than {days} of notice", sunset.value);
+    let mut finding = Finding::new(&SUNSET_TOO_SOON, message, format!("set it to {earliest} or later"));
+    finding.impact = impact(&old.contract.consumers, old.version, Sides::CONSUMERS);
+    Some(finding.at(&sunset.at).on(new.contract).about(version))
+}
+
+pub static SUNSET_REQUIRED: Rule = Rule {
+    explanation: Explanation {
+        id: "sunset-required",
+        what: "A major is superseded or deprecated and has no sunset.",
+        why: "Without a date, dual publishing never ends.",
+        example: "+ status: deprecated",
+        fix: "Give the old major a sunset.",
+    },
+    default: None,
+    timing: Timing::Always,
+    check: Checker::MajorStandard(missing),
+};
+
+fn missing(published: &PublishedMajor<'_>) -> Option<Finding> {
+    let Major { contract, version, sunset: None, only_declared } = *published.major else { return None };
+    let state = if !version.is_initial() && published.newer.iter().any(|newer| !newer.contract.is_draft()) {
+        "superseded"
+    } else if published.major.is_deprecated() {
+        "deprecated"
+    } else {
+        return None;
+    };
+    let how = match contract.syntax.dual_publish {
+        Some(declare) if only_declared => declare,
+        _ => contract.syntax.set_sunset,
+    };
+    let message = format!("{} {version} is {state} and has no sunset", contract.name);
+    let help = phrase(how, version, published.rules.proposed_sunset(contract));
+    Some(Finding::new(&SUNSET_REQUIRED, message, help).on(contract).about(version.major()))
+}
+
+pub static SUNSET_OVERDUE: Rule = Rule {
+    explanation: Explanation {
+        id: "sunset-overdue",
+        what: "A version is still published after its sunset.",
+        why: "Either it can go, or the date no longer tells the truth.",
+        example: "  sunset: 2020-01-01",
+        fix: "Remove the version, or move the sunset.",
+    },
+    default: Some(Severity::Warning),
+    timing: Timing::Always,
+    check: Checker::MajorStandard(overdue),
+};
+
+fn overdue(published: &PublishedMajor<'_>) -> Option<Finding> {
+    let Major { contract, version, sunset, .. } = *published.major;
+    let sunset = sunset.filter(|sunset| sunset.value < published.rules.today)?;
+    let message = format!("{} {version} is still published after its sunset, {}", contract.name, sunset.value);
+    let finding = Finding::new(&SUNSET_OVERDUE, message, "remove the version, or move the sunset");
+    Some(finding.at(&sunset.at).on(contract).about(version.major()))
 }

@@ -7,7 +7,7 @@ use crate::syntax::protobuf::Label;
 use crate::words::{same_word, some_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct FieldInfo {
     pub name: String,
     /// Dotted, from the payload's root.
@@ -20,12 +20,37 @@ pub struct FieldInfo {
     pub at: Location,
 }
 
-/// Paths deeper than this keep their last names only.
-const LONGEST_PATH: usize = 32;
+impl FieldInfo {
+    /// Paths deeper than this keep their last names only.
+    pub const MOST_PARENTS: usize = 32;
+
+    /// A type's own field, as reached through the fields `parents`, innermost first.
+    pub fn inside<'p>(self, parents: impl Iterator<Item = &'p str>) -> Self {
+        let mut path: Vec<&str> = parents.take(Self::MOST_PARENTS).collect();
+        path.reverse();
+        path.push(&self.name);
+        Self { nested: path.len() > 1, path: path.join("."), ..self }
+    }
+}
+
+/// A type that a search has entered, through a field of an earlier one.
+struct Entered<'a> {
+    payload: Payload,
+    field: &'a str,
+    /// `None` for the root.
+    parent: Option<usize>,
+}
 
 /// A field, before the cost of describing it is paid.
+struct Member<'a> {
+    name: &'a str,
+    /// Its type, if that may have fields.
+    inner: Option<Payload>,
+    definition: Definition<'a>,
+}
+
 #[derive(Clone, Copy)]
-enum Member<'a> {
+enum Definition<'a> {
     Json { property: SchemaId, required: Option<bool> },
     Protobuf(protobuf::LinkedField<'a>),
     Avro(&'a avro::Field),
@@ -34,44 +59,70 @@ enum Member<'a> {
 impl TypeGraph {
     /// The fields whose name is `wanted`, at any depth, nearest first. A type used twice is listed once.
     pub fn fields(&self, root: Payload, wanted: impl Fn(&str) -> bool) -> Vec<FieldInfo> {
-        let mut types = vec![(root, "", 0)];
+        let mut types = vec![Entered { payload: root, field: "", parent: None }];
         let mut seen = FxHashSet::from_iter([root]);
         let mut found = Vec::new();
         let mut next = 0;
-        while let Some(&(payload, _, _)) = types.get(next) {
-            for (name, member, inner) in self.members(payload) {
-                if wanted(name) {
-                    let parents = std::iter::successors(Some(next), |index| Some(types[*index].2));
-                    let parents = parents.take_while(|index| *index != 0).take(LONGEST_PATH);
-                    let mut path: Vec<&str> = [name].into_iter().chain(parents.map(|index| types[index].1)).collect();
-                    path.reverse();
-                    found.push(self.describe(name, &path, member));
+        while let Some(&Entered { payload, .. }) = types.get(next) {
+            for member in self.members(payload) {
+                if wanted(member.name) {
+                    let way = std::iter::successors(types.get(next), |entered| types.get(entered.parent?));
+                    let parents = way.filter(|entered| entered.parent.is_some()).map(|entered| entered.field);
+                    found.push(self.describe(&member).inside(parents));
                 }
-                types.extend(inner.filter(|inner| seen.insert(*inner)).map(|inner| (inner, name, next)));
+                if let Some(inner) = member.inner
+                    && seen.insert(inner)
+                {
+                    types.push(Entered { payload: inner, field: member.name, parent: Some(next) });
+                }
             }
             next += 1;
         }
         found
     }
 
-    /// Whether the payload itself has the field, in any letter case and with any separator.
-    pub fn has_field(&self, payload: Payload, name: &str) -> bool {
-        self.members(payload).iter().any(|(own, ..)| same_word(own, name))
+    /// The payload's own fields whose name is `wanted`.
+    pub fn own_fields(&self, payload: Payload, wanted: impl Fn(&str) -> bool) -> Vec<FieldInfo> {
+        self.members(payload).iter().filter(|member| wanted(member.name)).map(|member| self.describe(member)).collect()
     }
 
-    fn members(&self, payload: Payload) -> Vec<(&str, Member<'_>, Option<Payload>)> {
+    /// The name and type of each of the payload's own fields that may have fields in turn.
+    pub fn field_types(&self, payload: Payload) -> impl Iterator<Item = (&str, Payload)> {
+        self.members(payload).into_iter().filter_map(|member| Some((member.name, member.inner?)))
+    }
+
+    /// Whether the payload itself has the field, in any letter case and with any separator.
+    pub fn has_field(&self, payload: Payload, name: &str) -> bool {
+        self.members(payload).iter().any(|member| same_word(member.name, name))
+    }
+
+    fn members(&self, payload: Payload) -> Vec<Member<'_>> {
         match payload {
             Payload::Protobuf(id) => {
                 let inner = |target: &protobuf::Target| match target {
                     protobuf::Target::Message(id) => Some(Payload::Protobuf(*id)),
                     _ => None,
                 };
-                self.proto.fields(id).map(|f| (f.field.name.as_str(), Member::Protobuf(f), inner(f.target))).collect()
+                self.proto
+                    .fields(id)
+                    .map(|linked| Member {
+                        name: &linked.field.name,
+                        inner: inner(linked.target),
+                        definition: Definition::Protobuf(linked),
+                    })
+                    .collect()
             }
             Payload::Avro(id) => match &self.avro[id].shape {
                 avro::Shape::Record(fields) => {
                     let inner = |id| Some(Payload::Avro(self.avro.defined(id)));
-                    fields.iter().map(|f| (f.name.as_str(), Member::Avro(f), inner(f.type_id))).collect()
+                    fields
+                        .iter()
+                        .map(|field| Member {
+                            name: &field.name,
+                            inner: inner(field.type_id),
+                            definition: Definition::Avro(field),
+                        })
+                        .collect()
                 }
                 _ => self.avro[id].parts().into_iter().flat_map(|id| self.members(Payload::Avro(id))).collect(),
             },
@@ -88,8 +139,8 @@ impl TypeGraph {
                 let properties = holders.into_iter().filter_map(|id| match &self.json[id].assertion {
                     Assertion::Property(name) if !self.json.is_never(self.json[id].parts[0]) => {
                         let required = required.get(name.as_str()).copied().unwrap_or(Some(false));
-                        let member = Member::Json { property: id, required };
-                        Some((name.as_str(), member, Some(Payload::Json(self.json[id].parts[0]))))
+                        let definition = Definition::Json { property: id, required };
+                        Some(Member { name, inner: Some(Payload::Json(self.json[id].parts[0])), definition })
                     }
                     _ => None,
                 });
@@ -98,24 +149,24 @@ impl TypeGraph {
         }
     }
 
-    fn describe(&self, name: &str, path: &[&str], member: Member<'_>) -> FieldInfo {
-        let (type_text, required, description, at) = match member {
-            Member::Protobuf(linked) => {
+    fn describe(&self, member: &Member<'_>) -> FieldInfo {
+        let (type_text, required, description, at) = match member.definition {
+            Definition::Protobuf(linked) => {
                 let required = Some(linked.field.label == Label::Required);
                 (linked.field.type_text(), required, linked.file.prose(&linked.field.comments), linked.at())
             }
-            Member::Avro(field) => {
+            Definition::Avro(field) => {
                 (self.avro.describe(field.type_id), Some(field.default.is_none()), field.doc.clone(), field.at.clone())
             }
-            Member::Json { property, required } => {
+            Definition::Json { property, required } => {
                 let schema = self.json[property].parts[0];
                 let words = self.json.flatten(&[schema]).into_iter().find_map(|id| self.json[id].words.first());
                 let description = words.cloned().unwrap_or_default();
                 (self.json_type(schema, 2), required, description, self.json[property].at.clone())
             }
         };
-        let (name, nested, path) = (name.to_owned(), path.len() > 1, path.join("."));
-        FieldInfo { name, path, nested, type_text, required, description, at }
+        let name = member.name.to_owned();
+        FieldInfo { path: name.clone(), name, nested: false, type_text, required, description, at }
     }
 
     fn json_type(&self, id: SchemaId, depth: usize) -> String {

@@ -1,0 +1,120 @@
+//! `evcompat release`: finds the last release among the tags, and checks what has changed since.
+
+use jiff::civil::Date;
+use semver::Version;
+
+use super::args::ReleaseArgs;
+use super::{Outcome, checks, console, sides};
+use crate::check::{Check, Options};
+use crate::error::{Error, Result};
+use crate::rules::Occasion;
+use crate::rules::release::{self, ReleaseTag};
+use crate::source::{Repository, Revision, Tree};
+use crate::words::some_of;
+
+pub fn run(args: &ReleaseArgs, today: Date) -> Result<Outcome> {
+    let repository = sides::repository()?;
+    let (head, prefix) = (repository.resolve("HEAD")?, args.tag_prefix.as_deref());
+    let own_tags = repository.tags_on(&head)?;
+    let version = match &args.version {
+        Some(text) => Some(typed_version(text, prefix)?),
+        None => own_tags.iter().filter_map(|tag| version_of_tag(tag, prefix)).max(),
+    };
+    let from = args.from.as_ref().map(|name| repository.resolve(name)).transpose()?;
+    let tags = match &args.from {
+        Some(tag) if version_of_tag(tag, prefix).is_some() => vec![tag.clone()],
+        _ => repository.tags_reachable_from(from.as_ref().unwrap_or(&head))?,
+    };
+    let releases: Vec<ReleaseTag> = (tags.iter())
+        .filter_map(|tag| Some(ReleaseTag { name: tag.clone(), version: version_of_tag(tag, prefix)? }))
+        .collect();
+    let start = if from.is_some() { Start::Chosen } else { Start::Found };
+    let last = last_release(&releases, &own_tags, version.as_ref(), start);
+    let base = base_revision(&repository, from, last)?;
+    let mut report = console::with_progress("checking contracts", || {
+        let new = Tree::commit(&repository, &head)?;
+        let old = match &base {
+            Some(base) => new.related_commit(&repository, base)?,
+            None => new.emptied("no release"),
+        };
+        let options = args.policy.options(Some(&repository), None, today)?;
+        let check = Check::load(&old, &new, Options { occasion: Occasion::Release, thorough: true, ..options })?;
+        let mut report = check.report()?;
+        if base.is_none() {
+            report.findings.clear();
+            if !tags.is_empty() {
+                let tags = some_of(tags.iter().rev(), 5);
+                report.notes.push(format!("no tag is an earlier release, of {tags}; see --tag-prefix and --from"));
+            }
+        }
+        release::judge(check.rules(), &mut report, last, version.as_ref());
+        report.sort();
+        Ok(report)
+    })?;
+    checks::deliver(&mut report, &args.output)
+}
+
+/// The version that a tag names. Without a prefix, a `v` is optional.
+fn version_of_tag(tag: &str, prefix: Option<&str>) -> Option<Version> {
+    let rest = tag.strip_prefix(prefix.unwrap_or_default())?;
+    Version::parse(rest.strip_prefix('v').unwrap_or(rest)).ok()
+}
+
+fn typed_version(text: &str, prefix: Option<&str>) -> Result<Version> {
+    version_of_tag(text, prefix).or_else(|| version_of_tag(text, None)).ok_or_else(|| {
+        Error::new(format!("`{text}` is not a version like 1.2.3"))
+            .help("if tags start with a prefix, pass --tag-prefix")
+    })
+}
+
+/// Where the comparison starts.
+#[derive(Clone, Copy)]
+enum Start {
+    /// At `--from`, which may be a pre-release, or above the new version.
+    Chosen,
+    /// At the highest full release below the new version.
+    Found,
+}
+
+/// `own_tags` are those on HEAD.
+fn last_release<'t>(
+    releases: &'t [ReleaseTag],
+    own_tags: &[String],
+    version: Option<&Version>,
+    start: Start,
+) -> Option<&'t ReleaseTag> {
+    let is_full = |tag: &ReleaseTag| tag.version.pre.is_empty();
+    let may_be_last = |tag: &&ReleaseTag| match start {
+        Start::Chosen => true,
+        Start::Found => is_full(tag) && version.is_none_or(|version| tag.version.cmp_precedence(version).is_lt()),
+    };
+    let earlier = releases.iter().filter(|tag| is_full(tag) && !own_tags.contains(&tag.name));
+    let is_taken = earlier.clone().any(|tag| Some(&tag.version) == version);
+    match releases.iter().filter(may_be_last).max_by_key(|tag| &tag.version) {
+        Some(last) if !is_taken => Some(last),
+        // A number that is taken, or below every release, does not make this the first one.
+        _ => earlier.max_by_key(|tag| &tag.version),
+    }
+}
+
+/// `None` for a first release.
+fn base_revision(
+    repository: &Repository,
+    from: Option<Revision>,
+    last: Option<&ReleaseTag>,
+) -> Result<Option<Revision>> {
+    match (from, last) {
+        (Some(from), Some(_)) => Ok(Some(from)),
+        (Some(Revision { name, .. }), None) => {
+            Err(Error::new(format!("`{name}` is no release: it has no version tag, nor has any commit before it")))
+        }
+        (None, Some(ReleaseTag { name, .. })) => {
+            Ok(Some(Revision { name: name.clone(), ..repository.resolve(&format!("refs/tags/{name}"))? }))
+        }
+        (None, None) if repository.shallow => {
+            Err(Error::new("no earlier release was found, and this clone is shallow")
+                .help("fetch the history and tags with `git fetch --unshallow --tags origin`"))
+        }
+        (None, None) => Ok(None),
+    }
+}

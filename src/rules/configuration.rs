@@ -1,0 +1,56 @@
+//! What a change does to `evcompat.toml` itself.
+
+use super::evidence::{ConfigEdit, Edit, Run, UnusedWaiver};
+use super::{Checker, Finding, Rule, Timing};
+use crate::config::{FILE_NAME, WaiverKey};
+use crate::model::{Explanation, Severity};
+use crate::words::did_you_mean;
+
+/// How many findings' events a misspelt waiver is held against.
+const MOST_SUGGESTED: usize = 100;
+
+pub static CONFIG_CHANGED: Rule = Rule {
+    explanation: Explanation {
+        id: "config-changed",
+        what: "The change edits `evcompat.toml`.",
+        why: "The file decides what passes, so a reviewer should read the edit. What base's configuration would have failed is reported as waived.",
+        example: "+ exclude = [\"billing/**\"]",
+        fix: "Review it. A gate that must not trust the change passes `--config-ref`.",
+    },
+    default: Some(Severity::Warning),
+    timing: Timing::Always,
+    check: Checker::Run(changed),
+};
+
+fn changed(run: &Run<'_>) -> Vec<Finding> {
+    let Some(ConfigEdit { edit, file }) = run.config_edit else { return Vec::new() };
+    let verb = match edit {
+        Edit::Added => "adds",
+        Edit::Altered => "edits",
+        Edit::Deleted => "deletes",
+    };
+    let help = "have it reviewed: the file decides what passes";
+    vec![Finding::new(&CONFIG_CHANGED, format!("this change {verb} {FILE_NAME}"), help).at(&file.start())]
+}
+
+pub static WAIVER_UNUSED: Rule = Rule {
+    explanation: Explanation {
+        id: "waiver-unused",
+        what: "A new waiver covers no finding.",
+        why: "Its rule, event or field is probably misspelt.",
+        example: "+ [[waiver]]\n+ event = \"biling.order.created\"",
+        fix: "Correct it or remove it.",
+    },
+    default: Some(Severity::Warning),
+    timing: Timing::Always,
+    check: Checker::Waiver(unused),
+};
+
+fn unused(unused: &UnusedWaiver<'_>) -> Option<Finding> {
+    let WaiverKey { rule, event, field } = unused.waiver.key();
+    let others = unused.findings.iter().take(MOST_SUGGESTED).filter_map(Finding::event).filter(|other| *other != event);
+    let message = format!("the waiver of {rule} for {event} covers nothing");
+    let help = format!("correct its rule, event and field, or remove it{}", did_you_mean(event, others));
+    let subject = format!("{rule} {event} {}", field.unwrap_or_default());
+    Some(Finding::new(&WAIVER_UNUSED, message, help).at(&unused.at).about(subject))
+}

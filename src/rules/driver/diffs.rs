@@ -1,0 +1,103 @@
+//! Takes an event, and gives the report's entries for it: each pair of versions that differs, with its level.
+
+use std::sync::Arc;
+
+use super::Rules;
+use crate::contract::Contract;
+use crate::events::{Lineage, Step};
+use crate::model::{Change, ChangeKind, Level};
+use crate::rules::EventDiff;
+use crate::rules::evidence::{Fate, MajorChange};
+use crate::rules::removals::last_seen;
+
+/// Gives each change the level that the policy of its step's old contract has for it.
+pub fn set_levels(rules: &Rules<'_>, event: &mut Lineage) {
+    for step in event.steps.iter_mut().filter(|step| !step.changes.is_empty()) {
+        let policy = rules.policy(Some(&step.old));
+        step.changes.iter_mut().for_each(|change| change.level = policy.level(change));
+    }
+}
+
+/// The versions at head that differ from what they follow, or follow nothing.
+pub fn of_versions(rules: &Rules<'_>, event: &Lineage) -> Vec<EventDiff> {
+    let mut diffs: Vec<EventDiff> = event.steps.iter().filter_map(|step| of_step(step, event)).collect();
+    let first_copies = event.new.chunk_by(|a, b| a.version == b.version).map(|copies| &copies[0]);
+    diffs.extend(first_copies.filter(|new| follows_nothing(new, event)).map(of_addition));
+    for diff in &mut diffs {
+        for change in diff.changes.iter_mut().filter(|change| change.kind == ChangeKind::EventAdded) {
+            change.level = rules.policy(Some(&diff.contract)).level(change);
+        }
+    }
+    diffs
+}
+
+fn of_step(step: &Step, event: &Lineage) -> Option<EventDiff> {
+    let Step { old, new, .. } = step;
+    let changes: Vec<Change> = step.changes.iter().cloned().chain(renumbering(step)).collect();
+    if changes.is_empty() {
+        return None;
+    }
+    let old_is_kept = || event.new.iter().any(|kept| kept.version == old.version && kept.is_published());
+    Some(EventDiff {
+        old: Some(Arc::clone(old)),
+        new: Some(Arc::clone(new)),
+        contract: Arc::clone(new),
+        from: Some(old.version.clone()),
+        side_by_side: old.version != new.version && old_is_kept(),
+        changes,
+    })
+}
+
+/// A new number that no other change accounts for.
+fn renumbering(step: &Step) -> Option<Change> {
+    let Step { old, new, changes } = step;
+    if new.document.is_some() || new.version == old.version {
+        return None;
+    }
+    if step.is_new_major() && changes.iter().all(|change| change.kind.is_patch()) {
+        Some(Change::new(ChangeKind::EventAdded, new.version_at(), format!("gained the version {}", new.version)))
+    } else if changes.is_empty() {
+        let mut change = Change::new(ChangeKind::MetadataChanged, new.version_at(), "has another version number");
+        change.level = Level::Patch;
+        Some(change)
+    } else {
+        None
+    }
+}
+
+fn follows_nothing(new: &Contract, event: &Lineage) -> bool {
+    let mut known = event.old.iter().chain(event.steps.iter().map(|step| &step.new));
+    new.is_published() && !known.any(|other| other.version == new.version)
+}
+
+fn of_addition(new: &Arc<Contract>) -> EventDiff {
+    EventDiff {
+        old: None,
+        new: Some(Arc::clone(new)),
+        contract: Arc::clone(new),
+        from: None,
+        side_by_side: false,
+        changes: vec![Change::new(ChangeKind::EventAdded, &new.at, "was added")],
+    }
+}
+
+/// `None` unless the major goes.
+pub fn of_removal(change: &MajorChange<'_>) -> Option<EventDiff> {
+    if matches!(change.fate, Fate::Stays(_) | Fate::Excused) {
+        return None;
+    }
+    let (major, at) = (change.old, &last_seen(change).at);
+    let removal = if change.remaining.is_empty() {
+        Change::new(ChangeKind::EventRemoved, at, "is no longer published")
+    } else {
+        Change::new(ChangeKind::VersionRemoved, at, format!("is no longer published as {}", major.version))
+    };
+    Some(EventDiff {
+        old: if major.only_declared { None } else { Some(Arc::clone(major.contract)) },
+        new: None,
+        contract: Arc::clone(major.contract),
+        from: Some(major.version.clone()),
+        side_by_side: false,
+        changes: vec![removal],
+    })
+}

@@ -1,0 +1,124 @@
+//! Takes the roots of many events, and gives the fields with a wanted name that each reaches, as
+//! `TypeGraph::fields` would. Each type is read once, and a walk enters only the types that lead to such a field.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::schema::{FieldInfo, Payload, TypeGraph};
+
+pub struct FieldSearch<'t> {
+    types: &'t TypeGraph,
+    /// Holds all that any of its types reaches.
+    known: FxHashMap<Payload, KnownType<'t>>,
+    /// Events that use the same types share one walk.
+    walks: FxHashMap<Vec<Payload>, Vec<Arrival<'t>>>,
+}
+
+struct KnownType<'t> {
+    /// Its own fields that are wanted.
+    wanted: Vec<FieldInfo>,
+    /// Its fields whose type leads to a wanted field.
+    links: Vec<Link<'t>>,
+}
+
+#[derive(Clone, Copy)]
+struct Link<'t> {
+    field: &'t str,
+    to: Payload,
+}
+
+/// The shortest way to a type that has wanted fields.
+struct Arrival<'t> {
+    at: Payload,
+    /// Which of the walk's starting types the way begins at.
+    start: usize,
+    /// The last fields on the way, innermost first.
+    fields: Vec<&'t str>,
+}
+
+/// A type that a walk has entered, and how.
+struct Visit<'t> {
+    link: Link<'t>,
+    start: usize,
+    parent: Option<usize>,
+}
+
+impl<'t> FieldSearch<'t> {
+    pub fn new(types: &'t TypeGraph) -> Self {
+        Self { types, known: FxHashMap::default(), walks: FxHashMap::default() }
+    }
+
+    /// Nearest first. `wanted` must be the same in every call.
+    pub fn find(&mut self, root: Payload, wanted: impl Fn(&str) -> bool) -> Vec<FieldInfo> {
+        self.learn(root, wanted);
+        let known = &self.known;
+        let links = &known[&root].links;
+        let starts = links.iter().map(|link| link.to).collect();
+        let arrivals = self.walks.entry(starts).or_insert_with(|| walk(known, links));
+        let mut found = known[&root].wanted.clone();
+        for arrival in arrivals.iter().filter(|arrival| arrival.at != root) {
+            let parents = arrival.fields.iter().copied().chain([links[arrival.start].field]);
+            found.extend(known[&arrival.at].wanted.iter().map(|field| field.clone().inside(parents.clone())));
+        }
+        found
+    }
+
+    /// Reads the types below `root` that no earlier root has reached.
+    fn learn(&mut self, root: Payload, wanted: impl Fn(&str) -> bool) {
+        let mut fresh = FxHashMap::<Payload, KnownType<'t>>::default();
+        let mut users = FxHashMap::<Payload, Vec<Payload>>::default();
+        let mut fruitful = FxHashSet::default();
+        let mut waiting = vec![root];
+        while let Some(payload) = waiting.pop() {
+            if let Some(known) = self.known.get(&payload) {
+                if !known.wanted.is_empty() || !known.links.is_empty() {
+                    fruitful.insert(payload);
+                }
+            } else if let Entry::Vacant(entry) = fresh.entry(payload) {
+                let links: Vec<_> = self.types.field_types(payload).map(|(field, to)| Link { field, to }).collect();
+                for link in &links {
+                    users.entry(link.to).or_default().push(payload);
+                    waiting.push(link.to);
+                }
+                let wanted = self.types.own_fields(payload, &wanted);
+                if !wanted.is_empty() {
+                    fruitful.insert(payload);
+                }
+                entry.insert(KnownType { wanted, links });
+            }
+        }
+        waiting.extend(&fruitful);
+        while let Some(payload) = waiting.pop() {
+            waiting.extend(users.remove(&payload).into_iter().flatten().filter(|user| fruitful.insert(*user)));
+        }
+        for (payload, mut known) in fresh {
+            known.links.retain(|link| fruitful.contains(&link.to));
+            self.known.insert(payload, known);
+        }
+    }
+}
+
+/// Breadth first, from the types that `starts` lead to.
+fn walk<'t>(known: &FxHashMap<Payload, KnownType<'t>>, starts: &[Link<'t>]) -> Vec<Arrival<'t>> {
+    let mut seen = FxHashSet::default();
+    let mut visits: Vec<Visit<'t>> = Vec::new();
+    for (start, link) in starts.iter().enumerate().filter(|(_, link)| seen.insert(link.to)) {
+        visits.push(Visit { link: *link, start, parent: None });
+    }
+    let mut arrivals = Vec::new();
+    let mut next = 0;
+    while let Some(visit) = visits.get(next) {
+        let (at, start) = (visit.link.to, visit.start);
+        if !known[&at].wanted.is_empty() {
+            let way = std::iter::successors(Some(visit), |visit| Some(&visits[visit.parent?]));
+            let below_start = way.take_while(|visit| visit.parent.is_some());
+            let fields = below_start.take(FieldInfo::MOST_PARENTS).map(|visit| visit.link.field).collect();
+            arrivals.push(Arrival { at, start, fields });
+        }
+        let onward = known[&at].links.iter().filter(|link| seen.insert(link.to));
+        visits.extend(onward.map(|link| Visit { link: *link, start, parent: Some(next) }));
+        next += 1;
+    }
+    arrivals
+}

@@ -1,0 +1,37 @@
+//! The standard in `[envelope]`.
+
+use super::evidence::Holdings;
+use super::{Checker, Finding, Rule, Timing};
+use crate::model::{Explanation, Severity};
+use crate::words::{same_word, some_of};
+
+pub static ENVELOPE_INCOMPLETE: Rule = Rule {
+    explanation: Explanation {
+        id: "envelope-incomplete",
+        what: "The event that `[envelope]` names is missing, or lacks one of its fields.",
+        why: "Tracing and routing read these fields from every event.",
+        example: "- string trace_id = 6;",
+        fix: "Add the field.",
+    },
+    default: Some(Severity::Error),
+    timing: Timing::Always,
+    check: Checker::SideStandard(incomplete),
+};
+
+fn incomplete(Holdings { rules, inventory, .. }: &Holdings<'_>) -> Vec<Finding> {
+    let Some(envelope) = &rules.config.envelope else { return Vec::new() };
+    let name = &envelope.event;
+    let versions = inventory.contracts.iter().chain(&inventory.latent).filter(|contract| contract.is_called(name));
+    let Some(contract) = versions.max_by_key(|contract| &contract.version) else {
+        let help = "define it, or correct `event` under `[envelope]`; `evcompat list` shows the names";
+        return vec![Finding::new(&ENVELOPE_INCOMPLETE, format!("no contract defines the envelope {name}"), help)];
+    };
+    let fields = contract.payload.map(|payload| inventory.types.fields(payload, |_| true)).unwrap_or_default();
+    let missing = envelope.fields.iter().filter(|wanted| !fields.iter().any(|field| same_word(&field.path, wanted)));
+    let help = format!("add it; the standard lists {}", some_of(&envelope.fields, 20));
+    let finding = |field| {
+        let message = format!("the envelope {name} lacks `{field}`");
+        Finding::new(&ENVELOPE_INCOMPLETE, message, &help).on(contract).about(field)
+    };
+    missing.map(finding).collect()
+}

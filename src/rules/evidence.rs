@@ -1,0 +1,173 @@
+//! What rules are shown. The driver gathers it, and a rule's `Checker` picks one of these.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::driver::FieldSearch;
+use super::{EventDiff, Finding, Rule, Rules};
+use crate::config::Waiver;
+use crate::contract::Contract;
+use crate::events::{Inventory, Lineage, Major, Step};
+use crate::model::{Level, Location, Problem, SourceFile, Version};
+use crate::schema::FieldInfo;
+
+/// One version at head, with what it is compared with.
+pub struct VersionChange<'a> {
+    pub rules: Rules<'a>,
+    pub event: &'a Lineage,
+    /// They end in one contract. There is at least one, and there are several under `transitive`.
+    pub steps: &'a [Step],
+    /// The event's highest version on either side.
+    pub newest: &'a Version,
+}
+
+/// One major that base publishes, and what becomes of it.
+pub struct MajorChange<'a> {
+    pub rules: Rules<'a>,
+    pub event: &'a Lineage,
+    pub old: &'a Major<'a>,
+    pub fate: Fate<'a>,
+    /// The majors that head publishes.
+    pub remaining: &'a [Major<'a>],
+}
+
+#[derive(Clone, Copy)]
+pub enum Fate<'a> {
+    /// Head publishes it too, as this.
+    Stays(&'a Major<'a>),
+    /// Head lacks it, and need not have it.
+    Excused,
+    /// It was the newest, and goes for this lower one.
+    Lowered(&'a Major<'a>),
+    /// It goes on or after its sunset.
+    Expired,
+    /// It goes too early, for this new major.
+    Replaced(&'a Major<'a>),
+    /// It goes too early, and nothing takes its place.
+    Dropped,
+}
+
+/// One event that a change alters.
+pub struct EventChange<'e, 'a> {
+    pub event: &'e Lineage,
+    pub base: &'e Holdings<'a>,
+    pub head: &'e Holdings<'a>,
+    pub depth: Depth,
+}
+
+/// How far a rule has to look.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// At most words changed, so both sides have the same fields.
+    Words,
+    Fields,
+}
+
+/// All that one side holds.
+pub struct Holdings<'a> {
+    pub rules: Rules<'a>,
+    pub inventory: &'a Inventory,
+    searches: RefCell<FxHashMap<&'static Rule, FieldSearch<'a>>>,
+}
+
+impl<'a> Holdings<'a> {
+    pub fn new(rules: Rules<'a>, inventory: &'a Inventory) -> Self {
+        Self { rules, inventory, searches: RefCell::default() }
+    }
+
+    /// Every field of the payload and the headers, at any depth.
+    pub fn all_fields(&self, contract: &Contract) -> Vec<FieldInfo> {
+        let roots = contract.payload.into_iter().chain(contract.headers);
+        roots.flat_map(|root| self.inventory.types.fields(root, |_| true)).collect()
+    }
+
+    /// Those with a `wanted` name. Shared types are searched once for each rule, so a rule must always want the same.
+    pub fn fields_named(
+        &self,
+        rule: &'static Rule,
+        contract: &Contract,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Vec<FieldInfo> {
+        let mut searches = self.searches.borrow_mut();
+        let search = searches.entry(rule).or_insert_with(|| FieldSearch::new(&self.inventory.types));
+        contract.payload.into_iter().chain(contract.headers).flat_map(|root| search.find(root, &wanted)).collect()
+    }
+}
+
+/// One published version. The driver puts a rule's findings on its contract.
+pub struct PublishedVersion<'e, 'a> {
+    pub rules: Rules<'a>,
+    pub side: &'e Holdings<'a>,
+    pub contract: &'e Contract,
+    pub depth: Depth,
+}
+
+impl PublishedVersion<'_, '_> {
+    /// The envelope is exempt from `[naming]` and `[require]`.
+    pub fn is_envelope(&self) -> bool {
+        self.rules.config.envelope.as_ref().is_some_and(|envelope| self.contract.is_called(&envelope.event))
+    }
+}
+
+pub struct PublishedMajor<'a> {
+    pub rules: Rules<'a>,
+    pub major: &'a Major<'a>,
+    /// The event's higher published majors.
+    pub newer: &'a [Major<'a>],
+}
+
+/// A change as a whole.
+pub struct Run<'a> {
+    pub head: &'a Inventory,
+    pub diffs: &'a [EventDiff],
+    /// The paths of head's submodules.
+    pub submodules: &'a [String],
+    /// One for each file that cannot be read and does not stop the run.
+    pub unread: &'a [Unread<'a>],
+    pub config_edit: Option<&'a ConfigEdit>,
+}
+
+pub struct Unread<'a> {
+    pub file: &'a SourceFile,
+    pub problem: &'a Problem,
+    pub side: UnreadAt,
+}
+
+#[derive(Clone, Copy)]
+pub enum UnreadAt {
+    Head,
+    BaseOnly,
+}
+
+/// What a change does to `evcompat.toml`.
+pub struct ConfigEdit {
+    pub edit: Edit,
+    /// Head's, unless that is gone.
+    pub file: Arc<SourceFile>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Edit {
+    Added,
+    Altered,
+    Deleted,
+}
+
+pub struct UnusedWaiver<'a> {
+    pub waiver: &'a Waiver,
+    pub at: Location,
+    /// What it might have been meant for.
+    pub findings: &'a [Finding],
+}
+
+pub struct NewRelease<'a> {
+    pub version: &'a semver::Version,
+    pub last_tag: &'a str,
+    /// What the changes since then mean to someone who upgrades.
+    pub required: Level,
+    /// The lowest version that says so.
+    pub next: &'a semver::Version,
+    pub diffs: &'a [EventDiff],
+}

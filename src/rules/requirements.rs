@@ -1,0 +1,106 @@
+//! The standards in `[require]`: what a contract states, and in which form.
+
+use super::evidence::PublishedVersion;
+use super::wording::phrase;
+use super::{Checker, Finding, Rule, Timing};
+use crate::config::{Metadata, Versioning};
+use crate::contract::Contract;
+use crate::model::{Explanation, Scheme, Severity, Version};
+
+pub static MISSING_METADATA: Rule = Rule {
+    explanation: Explanation {
+        id: "missing-metadata",
+        what: "A contract lacks something that `[require] metadata` lists.",
+        why: "Nobody can be asked or warned about an event without an owner or consumers.",
+        example: "- owner: order-service",
+        fix: "State it in the contract.",
+    },
+    default: Some(Severity::Error),
+    timing: Timing::Always,
+    check: Checker::VersionStandard(missing_metadata),
+};
+
+fn missing_metadata(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
+    if published.is_envelope() {
+        return Vec::new();
+    }
+    published.rules.config.require.metadata.iter().filter_map(|wanted| unstated(published.contract, *wanted)).collect()
+}
+
+fn unstated(contract: &Contract, wanted: Metadata) -> Option<Finding> {
+    let what = match wanted {
+        Metadata::Owner if contract.owner.is_none() => "owner",
+        Metadata::Consumers if contract.consumers.is_empty() => "consumers",
+        Metadata::Version if !contract.versioned => "version",
+        Metadata::Topic if contract.topics.is_empty() => "topic",
+        Metadata::Key if contract.key.is_none() && contract.key_schema.is_none() => "key",
+        Metadata::Description if contract.description.is_empty() => "description",
+        Metadata::Example if contract.examples.is_empty() => "example",
+        Metadata::DataClasses if contract.data_classes.is_empty() => "data classes",
+        _ => return None,
+    };
+    let help = match wanted {
+        Metadata::DataClasses => {
+            "add a table with the columns Field and Data class to the Markdown contract".to_owned()
+        }
+        _ => contract.syntax.state.replace("{key}", what),
+    };
+    Some(Finding::new(&MISSING_METADATA, format!("{} states no {what}", contract.name), help).about(what))
+}
+
+pub static VERSION_FORMAT: Rule = Rule {
+    explanation: Explanation {
+        id: "version-format",
+        what: "A version is not written as `[require] versioning` says.",
+        why: "The form of a version decides which bumps it needs.",
+        example: "- version: \"1.0\"\n+ version: 1",
+        fix: "Write the version in the required form.",
+    },
+    default: Some(Severity::Error),
+    timing: Timing::Always,
+    check: Checker::VersionStandard(version_format),
+};
+
+fn version_format(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
+    let PublishedVersion { rules, contract, .. } = published;
+    if !contract.versioned || published.is_envelope() {
+        return Vec::new();
+    }
+    let version = &contract.version;
+    let is_major_minor = || version.scheme == Scheme::Dotted && version.digits().matches('.').count() == 1;
+    let (form, spelled) = match rules.config.require.versioning {
+        Some(Versioning::Major) if version.scheme != Scheme::Major => ("a major alone", version.major().to_string()),
+        Some(Versioning::MajorMinor) if !is_major_minor() => {
+            ("major.minor", format!("{}.{}", version.major(), version.minor()))
+        }
+        _ => return Vec::new(),
+    };
+    let Some(spelled) = Version::parse(&spelled) else { return Vec::new() };
+    let message = format!("{} has the version {version}, and the standard is {form}", contract.name);
+    let help = phrase(contract.syntax.set_version, &spelled, rules.today);
+    vec![Finding::new(&VERSION_FORMAT, message, help).at(contract.version_at())]
+}
+
+pub static ENCODING_NOT_ALLOWED: Rule = Rule {
+    explanation: Explanation {
+        id: "encoding-not-allowed",
+        what: "A payload's encoding is not in `[require] encodings`.",
+        why: "Consumers may have no decoder for it.",
+        example: "+ payload: {id: string}",
+        fix: "Write the contract in an allowed encoding.",
+    },
+    default: Some(Severity::Error),
+    timing: Timing::Always,
+    check: Checker::VersionStandard(encoding),
+};
+
+fn encoding(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
+    let (allowed, contract) = (&published.rules.config.require.encodings, published.contract);
+    let Some(own) = contract.payload.map(|payload| payload.encoding()) else { return Vec::new() };
+    if allowed.is_empty() || allowed.contains(&own) || published.is_envelope() {
+        return Vec::new();
+    }
+    let allowed = allowed.iter().map(|allowed| allowed.name()).collect::<Vec<_>>().join(" or ");
+    let message = format!("{} is encoded as {}, and the standard is {allowed}", contract.name, own.name());
+    vec![Finding::new(&ENCODING_NOT_ALLOWED, message, format!("write its payload in {allowed}")).about(own.name())]
+}

@@ -1,0 +1,43 @@
+//! Takes contracts and versions, and gives the phrases that several rules put into their findings.
+
+use jiff::civil::Date;
+
+use crate::contract::{Contract, Naming};
+use crate::model::{Side, Sides, Version};
+use crate::words::some_of;
+
+/// Fills in one of a format's phrases.
+pub fn phrase(template: &str, version: &Version, date: Date) -> String {
+    let filled = template.replace("{version}", &version.to_string()).replace("{major}", &version.major().to_string());
+    filled.replace("{date}", &date.to_string())
+}
+
+/// For a schema that is an event only because nothing else uses it.
+pub fn how_to_exclude(contract: &Contract) -> String {
+    match contract.naming {
+        Naming::Declared | Naming::Key | Naming::Topic => String::new(),
+        _ => format!(
+            "\nif {} is no event, add `exclude = [{}]` to evcompat.toml",
+            contract.name,
+            toml::Value::from(globset::escape(contract.path()))
+        ),
+    }
+}
+
+/// Who reads the old version, and whether stored events are lost to new code.
+pub fn impact(consumers: &[String], version: &Version, breaks: Sides) -> Option<String> {
+    if breaks.is_empty() {
+        return None;
+    }
+    let version = version.spoken();
+    let readers = match consumers {
+        [] => format!("consumers of {version}"),
+        [only] => format!("{only} (it reads {version})"),
+        _ => format!("{} (they read {version})", some_of(consumers, 20)),
+    };
+    let parts = breaks.each().map(|side| match side {
+        Side::Consumers => readers.as_str(),
+        Side::Replay => "replay of stored events",
+    });
+    Some(parts.collect::<Vec<_>>().join(", and "))
+}
