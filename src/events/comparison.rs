@@ -1,6 +1,6 @@
 //! Takes two contracts and gives every change between them.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::{Inventory, metadata};
 use crate::contract::Contract;
@@ -20,9 +20,8 @@ impl<'a> Comparison<'a> {
     pub fn changes(&mut self, old: &Contract, new: &Contract, semantics: Semantics) -> Vec<Change> {
         let mut changes = self.types.changes(old.payload, new.payload, &new.at, semantics);
         for mut change in self.types.changes(old.headers, new.headers, &new.at, semantics) {
-            change.path = format!("headers.{}", change.path).trim_end_matches('.').to_owned();
             change.witnesses.clear();
-            changes.push(change);
+            changes.push(change.under("headers"));
         }
         changes.retain(|change| !metadata::only_repeats_version(change, old, new));
         changes.extend(self.key_schema(old, new, semantics));
@@ -41,15 +40,29 @@ impl<'a> Comparison<'a> {
     }
 }
 
+/// Keeps the first of the changes that one edit causes, with the routes of them all.
 fn once_each(changes: Vec<Change>) -> Vec<Change> {
-    let first: Vec<bool> = {
-        let mut seen = FxHashSet::default();
-        changes
-            .iter()
-            .map(|change| {
-                seen.insert((change.cause(), change.path.rsplit('.').next().filter(|_| change.was.is_none())))
-            })
-            .collect()
+    let places = places_among_distinct(&changes);
+    let mut distinct: Vec<Change> = Vec::new();
+    for (change, place) in changes.into_iter().zip(places) {
+        match distinct.get_mut(place) {
+            Some(first) => first.add_routes_of(change),
+            None => distinct.push(change),
+        }
+    }
+    distinct
+}
+
+fn places_among_distinct(changes: &[Change]) -> Vec<usize> {
+    let mut places = FxHashMap::default();
+    let place = |change| {
+        let next = places.len();
+        *places.entry((Change::cause(change), telling_name(change))).or_insert(next)
     };
-    changes.into_iter().zip(first).filter_map(|(change, first)| first.then_some(change)).collect()
+    changes.iter().map(place).collect()
+}
+
+/// Where a change has no place on the old side, only its field's name tells it from its neighbours.
+fn telling_name(change: &Change) -> Option<&str> {
+    if change.was.is_some() { None } else { change.path.rsplit('.').next() }
 }

@@ -1,5 +1,7 @@
 //! One difference between two versions of a contract, as every comparer yields it.
 
+mod routes;
+
 use std::fmt::Display;
 use std::ops::{BitAnd, BitOr};
 
@@ -7,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{ChangeKind, Location, Value};
+use routes::Routes;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -107,8 +110,10 @@ pub struct Change {
     pub breaks: Sides,
     /// Set from the configuration, after comparing.
     pub level: Level,
-    /// The field, from the event's root. Empty for the event itself.
+    /// The field, by the shortest route from the event's root. Empty for the event itself.
     pub path: String,
+    /// All routes to it, for `is_only_within`.
+    pub routes: Routes,
     /// What happened to it, as a predicate: `was removed`.
     pub detail: String,
     /// In words, what the other side would read.
@@ -129,6 +134,7 @@ impl Change {
             breaks: kind.breaks(),
             level: Level::Major,
             path: String::new(),
+            routes: Routes::default(),
             detail: detail.to_string(),
             effect: None,
             at: at.clone(),
@@ -153,6 +159,7 @@ impl Change {
 
     pub fn of(mut self, field: &str) -> Self {
         field.clone_into(&mut self.path);
+        self.routes = Routes::OnlyItsPath;
         self
     }
 
@@ -171,12 +178,6 @@ impl Change {
             "" => format!("the event {}", self.detail),
             path => format!("`{path}` {}", self.detail),
         }
-    }
-
-    /// Whether every route from the event's root to the change passes through one of these fields.
-    pub fn is_only_within(&self, fields: &[&str]) -> bool {
-        let inside = |rest: &str| rest.is_empty() || rest.starts_with(['.', '[']);
-        fields.iter().any(|field| self.path.strip_prefix(field).is_some_and(inside))
     }
 
     /// Equal for one edit to a type, through whichever event it is reached.

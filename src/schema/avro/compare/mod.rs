@@ -6,7 +6,7 @@ mod witness;
 use crate::model::{Change, ChangeKind, Side, Sides, Version};
 use crate::schema::Semantics;
 use crate::schema::avro::{Primitive, Shape, Type, TypeId, Types, unqualified};
-use crate::schema::walk::{self, Step, Walk};
+use crate::schema::walk::{self, PairStep, Walk};
 use crate::words::some_of;
 
 pub struct Comparer<'a> {
@@ -82,7 +82,7 @@ impl walk::Comparer for Comparer<'_> {
     type Edge = Edge;
     type Proof = Proof;
 
-    fn step(&mut self, pair: &Pair, step: &mut Step<Self>) {
+    fn step(&mut self, pair: &Pair, step: &mut PairStep<Self>) {
         let defined = Pair { old: self.old.defined(pair.old), new: self.new.defined(pair.new), ..*pair };
         let (old, new) = (&self.old[defined.old], &self.new[defined.new]);
         let retyped = |breaks| {
@@ -154,7 +154,7 @@ impl Comparer<'_> {
         }
     }
 
-    fn unions(&self, pair: Pair, step: &mut Step<Self>) {
+    fn unions(&self, pair: Pair, step: &mut PairStep<Self>) {
         let (mut before, mut after) = (self.old.branches(pair.old), self.new.branches(pair.new));
         let (all_before, all_after) = (before.clone(), after.clone());
         let same_name: fn(&Type, &Type) -> bool = |a, b| a.branch_name() == b.branch_name();
@@ -205,7 +205,7 @@ impl Comparer<'_> {
         }
     }
 
-    fn enums(&self, old: &Type, new: &Type, step: &mut Step<Self>) {
+    fn enums(&self, old: &Type, new: &Type, step: &mut PairStep<Self>) {
         let (
             Shape::Enum { symbols: before, default: old_default },
             Shape::Enum { symbols: after, default: new_default },

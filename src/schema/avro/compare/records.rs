@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Comparer, Edge, Pair};
 use crate::model::{Change, ChangeKind, Location, Sides};
 use crate::schema::avro::Field;
-use crate::schema::walk::Step;
+use crate::schema::walk::PairStep;
 
 impl Comparer<'_> {
     pub(super) fn records(
@@ -14,7 +14,7 @@ impl Comparer<'_> {
         after: &[Field],
         at: &Location,
         sides: Sides,
-        step: &mut Step<Self>,
+        step: &mut PairStep<Self>,
     ) {
         let mut unmatched: FxHashMap<&str, &Field> = after.iter().map(|field| (field.name.as_str(), field)).collect();
         let named: Vec<Option<&Field>> = before.iter().map(|old| unmatched.remove(old.name.as_str())).collect();
@@ -54,7 +54,7 @@ impl Comparer<'_> {
         }
     }
 
-    fn field(&self, old: &Field, new: &Field, mut sides: Sides, step: &mut Step<Self>) {
+    fn field(&self, old: &Field, new: &Field, mut sides: Sides, step: &mut PairStep<Self>) {
         let change = |kind, detail: String| Change::new(kind, &new.at, detail).of(&old.name).was(&old.at);
         let unless_on_wire = |change: Change| if self.on_wire() { change.breaking(Sides::NONE) } else { change };
         if old.name != new.name {

@@ -3,10 +3,10 @@
 use super::view::View;
 use super::{Both, Comparer, Edge};
 use crate::schema::json::Assertion;
-use crate::schema::walk::Step;
+use crate::schema::walk::PairStep;
 
 impl<'a> Comparer<'a> {
-    pub(super) fn arrays(&mut self, both: &Both<'a>, step: &mut Step<Self>) {
+    pub(super) fn arrays(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) {
         let items = |view: &View<'a>| {
             let found = view.assertions().filter_map(|(assertion, atom)| match assertion {
                 Assertion::Items { from, onward } => Some((*from, *onward, atom.part(0))),

@@ -6,7 +6,7 @@ use super::{Both, Comparer, Edge, Proof};
 use crate::model::{Change, ChangeKind, Kinds, Side, Value};
 use crate::schema::json::Assertion;
 use crate::schema::json::solver::{Node, Term};
-use crate::schema::walk::Step;
+use crate::schema::walk::PairStep;
 use crate::words::{shorten, some_of};
 
 /// Assertions that say the same kind of thing are reported together. `None` for those compared elsewhere.
@@ -63,7 +63,7 @@ fn implies(writer: Node<'_>, reader: Node<'_>) -> bool {
 }
 
 impl<'a> Comparer<'a> {
-    pub(super) fn keywords(&mut self, both: &Both<'a>, step: &mut Step<Self>) {
+    pub(super) fn keywords(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) {
         let own = |atoms: &[Node<'a>]| atoms.iter().copied().filter(|atom| family(*atom).is_some()).collect::<Vec<_>>();
         let (old, new) = (own(&both.old.atoms), own(&both.new.atoms));
         let mut before: Vec<_> = old.iter().copied().filter(|atom| !self.has_twin(*atom, &new)).collect();
@@ -107,7 +107,7 @@ impl<'a> Comparer<'a> {
         both: &Both<'a>,
         before: &mut Vec<Node<'a>>,
         after: &mut Vec<Node<'a>>,
-        step: &mut Step<Self>,
+        step: &mut PairStep<Self>,
     ) {
         let (mut old, mut new) = (Vec::new(), Vec::new());
         let is_if = |atom: &Node<'a>| atom.keyword != "dependentRequired" && atom.assertion == Assertion::If;

@@ -8,7 +8,7 @@ use super::{Both, Comparer, Edge, Proof, Verdict};
 use crate::model::{Change, ChangeKind, Side};
 use crate::schema::json::Assertion;
 use crate::schema::json::solver::{Goal, Node, Outcome, Term};
-use crate::schema::walk::Step;
+use crate::schema::walk::PairStep;
 
 impl<'a> Comparer<'a> {
     /// The old and the new spelling of a key of `patternProperties` that matches the same names as before.
@@ -31,7 +31,7 @@ impl<'a> Comparer<'a> {
         both: &Both<'a>,
         [old, new]: [&Object<'a>; 2],
         names: &BTreeSet<&'a str>,
-        step: &mut Step<Self>,
+        step: &mut PairStep<Self>,
     ) {
         let mut groups = BTreeMap::<_, [Vec<Node<'a>>; 2]>::new();
         let respelled = self.respelled_pattern([old, new]);

@@ -16,14 +16,15 @@ pub use witness::{compare, why_rejected};
 
 use crate::model::{Change, ChangeKind, Kinds, Side, Sides};
 use crate::schema::Semantics;
-use crate::schema::json::solver::{Goal, Node, Outcome, Solver, Term};
+use crate::schema::json::solver::{EventBudget, Goal, Node, Outcome, Solver, Term};
 use crate::schema::json::{Assertion, Schemas};
-use crate::schema::walk::{self, Step};
+use crate::schema::walk::{self, PairStep};
 use view::{Place, View};
 
-/// Assertions that may be looked at, beyond a share for each that the schemas have.
+/// Assertions that may be looked at for one event, beyond some for each that the schemas have.
 const BUDGET: usize = 1_000_000;
 const BUDGET_PER_ASSERTION: usize = 40;
+const SHARE_PER_EVENT: usize = 20_000;
 
 pub struct Comparer<'a> {
     old: &'a Schemas,
@@ -31,7 +32,7 @@ pub struct Comparer<'a> {
     solver: Solver<'a>,
     /// Whether publishers send only declared fields and consumers ignore unknown ones.
     assumed: bool,
-    budget: usize,
+    budget: EventBudget,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -108,18 +109,24 @@ struct Verdict {
 impl<'a> Comparer<'a> {
     pub fn new(old: &'a Schemas, new: &'a Schemas, semantics: Semantics) -> Self {
         let assumed = semantics == Semantics::Contract;
-        let budget = BUDGET + BUDGET_PER_ASSERTION * (old.size() + new.size());
+        let budget = EventBudget::new(BUDGET + BUDGET_PER_ASSERTION * (old.size() + new.size()), SHARE_PER_EVENT);
         Self { old, new, solver: Solver::new(assumed), assumed, budget }
     }
 
+    fn start_event(&mut self) {
+        self.budget.start_event();
+        self.solver.start_event();
+    }
+
+    /// Whether any budget is left afterwards.
     fn spend(&mut self, work: usize) -> bool {
-        self.budget = self.budget.saturating_sub(work);
-        self.budget > 0
+        self.budget.spend(work);
+        !self.budget.is_spent()
     }
 
     fn has_twin(&mut self, node: Node<'a>, others: &[Node<'a>]) -> bool {
         self.spend(others.len() / 8);
-        others.iter().any(|other| self.budget > 0 && self.solver.same(node, *other))
+        others.iter().any(|other| !self.budget.is_spent() && self.solver.same(node, *other))
     }
 
     fn judge(&mut self, both: &Both<'a>, proof: &Proof<'a>) -> Verdict {
@@ -143,7 +150,7 @@ impl<'a> Comparer<'a> {
     }
 
     /// Reports the change for the sides that break, and as undecided for those that might.
-    fn report(change: Change, proof: Proof<'a>, verdict: Verdict, step: &mut Step<Self>) {
+    fn report(change: Change, proof: Proof<'a>, verdict: Verdict, step: &mut PairStep<Self>) {
         if !verdict.unknown.is_empty() {
             let detail = format!("{}, and that cannot be proved safe", change.detail);
             let undecided = Change { kind: ChangeKind::Undecided, detail, ..change.clone() };
@@ -155,14 +162,14 @@ impl<'a> Comparer<'a> {
     }
 
     /// A constraint that was added, dropped or edited: the solver says in which direction.
-    fn constraint(&mut self, both: &Both<'a>, change: Change, proof: Proof<'a>, step: &mut Step<Self>) -> Verdict {
+    fn constraint(&mut self, both: &Both<'a>, change: Change, proof: Proof<'a>, step: &mut PairStep<Self>) -> Verdict {
         let verdict = self.judge(both, &proof);
         Self::report(Change { kind: ChangeKind::of_constraint(verdict.broken), ..change }, proof, verdict, step);
         verdict
     }
 
     /// Whether references that leave the repository differ, so that nothing else can be told.
-    fn externals_differ(both: &Both<'a>, step: &mut Step<Self>) -> bool {
+    fn externals_differ(both: &Both<'a>, step: &mut PairStep<Self>) -> bool {
         let (before, after) = (both.old.externals(), both.new.externals());
         let (name, detail) = match (before.difference(&after).next(), after.difference(&before).next()) {
             (None, None) => return false,
@@ -188,8 +195,12 @@ impl<'a> walk::Comparer for Comparer<'a> {
     type Edge = Edge<'a>;
     type Proof = Proof<'a>;
 
-    fn step(&mut self, pair: &Pair<'a>, step: &mut Step<Self>) {
-        if self.budget == 0 {
+    fn was_cut_short(&self) -> bool {
+        self.budget.is_spent() || self.solver.was_cut_short()
+    }
+
+    fn step(&mut self, pair: &Pair<'a>, step: &mut PairStep<Self>) {
+        if self.budget.is_spent() {
             let (old, new) = (&pair.old.roots, &pair.new.roots);
             if old.len() != new.len() || !old.iter().zip(new).all(|(a, b)| self.solver.same(*a, *b)) {
                 let detail = "changed, and is too intricate to compare within the budget";

@@ -7,7 +7,7 @@ use super::view::View;
 use super::{Both, Comparer};
 use crate::model::{Change, ChangeKind, Kinds, Sides};
 use crate::schema::json::Note;
-use crate::schema::walk::Step;
+use crate::schema::walk::PairStep;
 use crate::words::some_of;
 
 /// Formats of which the second holds every value of the first.
@@ -26,7 +26,7 @@ fn picked<'a, T>(both: &Both<'a>, pick: impl Fn(&'a Note) -> Option<T>) -> (Opti
 }
 
 impl<'a> Comparer<'a> {
-    pub(super) fn notes(&self, both: &Both<'a>, step: &mut Step<Self>) {
+    pub(super) fn notes(&self, both: &Both<'a>, step: &mut PairStep<Self>) {
         if both.old.notes().map(|(note, _)| note).eq(both.new.notes().map(|(note, _)| note)) {
             return;
         }

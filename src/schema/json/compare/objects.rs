@@ -7,7 +7,7 @@ use super::{Both, Comparer, Edge, Pair, Proof};
 use crate::model::{Change, ChangeKind, Location, Side, Sides};
 use crate::schema::json::Assertion;
 use crate::schema::json::solver::{Node, Term};
-use crate::schema::walk::Step;
+use crate::schema::walk::PairStep;
 
 /// What one side says of an object's properties.
 pub struct Object<'a> {
@@ -75,7 +75,7 @@ struct Field<'a> {
 }
 
 impl<'a> Comparer<'a> {
-    pub(super) fn objects(&mut self, both: &Both<'a>, step: &mut Step<Self>) {
+    pub(super) fn objects(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) {
         let (old, new) = (Object::new(&both.old, self.assumed), Object::new(&both.new, self.assumed));
         let names: BTreeSet<&'a str> = old.names().chain(new.names()).collect();
         self.spend(names.len() * (1 + old.open.len() + new.open.len()));
@@ -139,7 +139,7 @@ impl<'a> Comparer<'a> {
         Some(view.place.inner(roots))
     }
 
-    fn unmatchable(&mut self, both: &Both<'a>, [old, new]: [&Object<'a>; 2], name: &'a str, step: &mut Step<Self>) {
+    fn unmatchable(&mut self, both: &Both<'a>, [old, new]: [&Object<'a>; 2], name: &'a str, step: &mut PairStep<Self>) {
         let own = |object: &Object<'a>| {
             object.open.iter().chain(object.declared.get(name).into_iter().flatten()).copied().collect::<Vec<_>>()
         };
@@ -151,7 +151,7 @@ impl<'a> Comparer<'a> {
         }
     }
 
-    fn kept([old, new]: [&Object<'a>; 2], field: Field<'a>, assumed: bool, step: &mut Step<Self>) {
+    fn kept([old, new]: [&Object<'a>; 2], field: Field<'a>, assumed: bool, step: &mut PairStep<Self>) {
         let Field { name, value, missing } = field;
         let at = |object: &Object<'a>| {
             let stated = object.required.get(name).map(|(atom, _)| *atom).or(object.declaration(name));
@@ -176,7 +176,7 @@ impl<'a> Comparer<'a> {
         [old, new]: [&Object<'a>; 2],
         mut field: Field<'a>,
         now: Node<'a>,
-        step: &mut Step<Self>,
+        step: &mut PairStep<Self>,
     ) {
         let required =
             new.required.get(field.name).is_some_and(|(_, stated)| *stated) && !old.required.contains_key(field.name);
@@ -207,7 +207,7 @@ impl<'a> Comparer<'a> {
         field: Field<'a>,
         change: Change,
         must_fit: Option<Sides>,
-        step: &mut Step<Self>,
+        step: &mut PairStep<Self>,
     ) {
         let Field { name, value, missing } = field;
         if self.assumed {

@@ -8,7 +8,7 @@ use super::{Both, Comparer, Proof, is_union};
 use crate::model::{Change, ChangeKind, Kinds, Location, Sides, Value};
 use crate::schema::json::solver::{Node, Term};
 use crate::schema::json::{Assertion, Note};
-use crate::schema::walk::Step;
+use crate::schema::walk::PairStep;
 use crate::words::{shorten, some_of};
 
 /// How many levels of variants are looked through for constants.
@@ -20,7 +20,7 @@ pub fn listed<'v>(values: impl IntoIterator<Item = &'v Value>) -> String {
 }
 
 impl<'a> Comparer<'a> {
-    pub(super) fn types(&mut self, both: &Both<'a>, step: &mut Step<Self>) {
+    pub(super) fn types(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) {
         let (old, new) = (both.old.kinds, both.new.kinds);
         // "Any type" has null in it, which is not worth a change of its own.
         let null = if old == Kinds::ALL || new == Kinds::ALL { Kinds::NONE } else { Kinds::NULL };
@@ -50,7 +50,7 @@ impl<'a> Comparer<'a> {
     }
 
     /// Compares the values one by one, if both sides list theirs. Then no other assertion matters.
-    pub(super) fn constants(&mut self, both: &Both<'a>, step: &mut Step<Self>) -> bool {
+    pub(super) fn constants(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) -> bool {
         let Some((old, old_at)) = self.allowed(&both.old) else { return false };
         let Some((new, new_at)) = self.allowed(&both.new) else { return false };
         let replaced = old.first().zip(new.first()).filter(|_| old.len() == 1 && new.len() == 1);

@@ -8,7 +8,7 @@ use super::{Both, Comparer, Edge, Proof, is_union};
 use crate::model::{Change, ChangeKind, Kinds, Value};
 use crate::schema::json::Assertion;
 use crate::schema::json::solver::{Node, Term, declared_names, two_of};
-use crate::schema::walk::Step;
+use crate::schema::walk::PairStep;
 use crate::words::some_of;
 
 /// How many levels of nothing but variants count as one list.
@@ -71,7 +71,7 @@ impl<'a> Variant<'a> {
 
 impl<'a> Comparer<'a> {
     /// Compares variant by variant, if a union differs. The rest of the schema is compared within each.
-    pub(super) fn variants(&mut self, both: &Both<'a>, step: &mut Step<Self>) -> bool {
+    pub(super) fn variants(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) -> bool {
         let unions = [self.changed_union(&both.old, &both.new), self.changed_union(&both.new, &both.old)];
         if unions == [None, None] {
             return false;
@@ -196,7 +196,7 @@ impl<'a> Comparer<'a> {
         both: &Both<'a>,
         [before, after]: [&[Variant<'a>]; 2],
         at: &crate::model::Location,
-        step: &mut Step<Self>,
+        step: &mut PairStep<Self>,
     ) {
         let change = |sides| {
             Change::new(ChangeKind::of_constraint(sides), at, "has `oneOf` variants that overlap in another way")

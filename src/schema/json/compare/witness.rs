@@ -22,7 +22,7 @@ pub fn compare(walk: &mut Walk<Comparer<'_>>, old: SchemaId, new: SchemaId) -> V
     let [old, new] =
         [(walk.comparer.old, old), (walk.comparer.new, new)].map(|(schemas, id)| Place::root(Node { schemas, id }));
     let root = Pair { old, new, sides: Sides::BOTH };
-    walk.comparer.solver.start_event();
+    walk.comparer.start_event();
     let reached = walk.changes(root.clone());
     let mut confirmed = [0; 2];
     let mut changes: Vec<Change> =

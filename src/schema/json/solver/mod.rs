@@ -2,6 +2,7 @@
 //! "holds A, fails B" having no value. Where neither can be shown within the budget, the answer is `Unknown`.
 
 mod arrays;
+mod budget;
 mod evaluate;
 mod numbers;
 mod objects;
@@ -13,17 +14,19 @@ mod term;
 
 use rustc_hash::FxHashMap;
 
+pub use budget::EventBudget;
 pub use search::declared_names;
 pub use term::{Goal, Node, Term, two_of};
 
 use crate::model::{Kinds, Value};
 use patterns::Patterns;
 
-/// Steps for one question.
-const BUDGET: usize = 300_000;
-/// Steps for all questions together, before each event adds its own share.
-const RESERVE: usize = 4_000_000;
-const RESERVE_PER_EVENT: usize = 20_000;
+/// Steps for one question, and the few that it gets even when the event has none left.
+const STEPS_PER_QUESTION: usize = 300_000;
+const FEWEST_STEPS: usize = 300;
+/// Steps for all questions about one event.
+const STEPS_PER_EVENT: usize = 4_000_000;
+const SHARE_PER_EVENT: usize = 100_000;
 const DEEPEST: usize = 300;
 /// The heaviest value that is built.
 const HEAVIEST: usize = 100_000;
@@ -44,8 +47,11 @@ enum Memo {
 pub struct Solver<'a> {
     /// Whether keywords that a validator of their dialect skips are applied.
     advisory: bool,
+    /// Steps left for the current question.
     budget: usize,
-    reserve: usize,
+    event_budget: EventBudget,
+    /// Set when a question went unanswered because the event had too few steps left for it.
+    cut_short: bool,
     depth: usize,
     /// Set when a schema turns out to refer to itself without end.
     bottomed_out: bool,
@@ -61,7 +67,8 @@ impl<'a> Solver<'a> {
         Self {
             advisory,
             budget: 0,
-            reserve: RESERVE,
+            event_budget: EventBudget::new(STEPS_PER_EVENT, SHARE_PER_EVENT),
+            cut_short: false,
             depth: 0,
             bottomed_out: false,
             memo: FxHashMap::default(),
@@ -72,7 +79,12 @@ impl<'a> Solver<'a> {
     }
 
     pub fn start_event(&mut self) {
-        self.reserve += RESERVE_PER_EVENT;
+        self.event_budget.start_event();
+        self.cut_short = false;
+    }
+
+    pub fn was_cut_short(&self) -> bool {
+        self.cut_short
     }
 
     pub fn find(&mut self, goal: Goal<'a>) -> Outcome {
@@ -96,11 +108,11 @@ impl<'a> Solver<'a> {
     }
 
     fn within_budget<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        // Even with no reserve left, simple questions get their answer.
-        let granted = self.reserve.clamp(BUDGET / 1000, BUDGET);
+        let granted = self.event_budget.left().clamp(FEWEST_STEPS, STEPS_PER_QUESTION);
         self.budget = granted;
         let result = work(self);
-        self.reserve = self.reserve.saturating_sub(granted - self.budget);
+        self.event_budget.spend(granted - self.budget);
+        self.cut_short |= self.budget == 0 && granted < STEPS_PER_QUESTION;
         result
     }
 

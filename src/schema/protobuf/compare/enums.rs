@@ -5,11 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Comparer, marks, words_differ};
 use crate::model::{Change, ChangeKind, Sides};
 use crate::schema::protobuf::TypeId;
-use crate::schema::walk::Step;
+use crate::schema::walk::PairStep;
 use crate::syntax::protobuf::EnumValue;
 
 impl Comparer<'_> {
-    pub(super) fn enums(&self, old_id: TypeId, new_id: TypeId, validated: bool, step: &mut Step<Self>) {
+    pub(super) fn enums(&self, old_id: TypeId, new_id: TypeId, validated: bool, step: &mut PairStep<Self>) {
         let (old, new) = (self.old.enumeration(old_id), self.new.enumeration(new_id));
         if std::ptr::eq(old, new) {
             return;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::model::{Change, ChangeKind, Location, Sides, Span};
 use crate::schema::Semantics;
 use crate::schema::protobuf::{LinkedField, Pool, Target, TypeId};
-use crate::schema::walk::{self, Step, Walk};
+use crate::schema::walk::{self, PairStep, Walk};
 use crate::syntax::protobuf::{Declaration, File, Label, Message, Setting, setting};
 
 pub struct Comparer<'a> {
@@ -34,7 +34,7 @@ impl walk::Comparer for Comparer<'_> {
     type Edge = ();
     type Proof = ();
 
-    fn step(&mut self, pair: &Pair, step: &mut Step<Self>) {
+    fn step(&mut self, pair: &Pair, step: &mut PairStep<Self>) {
         match *pair {
             Pair::Messages(old, new) => self.messages(old, new, step),
             Pair::Enums(old, new, validated) => self.enums(old, new, validated, step),
@@ -52,7 +52,7 @@ impl Comparer<'_> {
         if self.on_wire() { change.breaking(breaks) } else { change }
     }
 
-    fn messages(&self, old_id: TypeId, new_id: TypeId, step: &mut Step<Self>) {
+    fn messages(&self, old_id: TypeId, new_id: TypeId, step: &mut PairStep<Self>) {
         let (old, new) = (self.old.message(old_id), self.new.message(new_id));
         let (old_file, new_file) = (&*self.old.files[old_id.file], &*self.new.files[new_id.file]);
         let extended = self.old.extensions.contains_key(&old_id) || self.new.extensions.contains_key(&new_id);
@@ -120,7 +120,7 @@ impl Comparer<'_> {
         }
     }
 
-    fn field(&self, old: LinkedField<'_>, new: LinkedField<'_>, step: &mut Step<Self>) {
+    fn field(&self, old: LinkedField<'_>, new: LinkedField<'_>, step: &mut PairStep<Self>) {
         let (was, now) = (old.field, new.field);
         let change = |kind, detail: String| Change::new(kind, &new.at(), detail).of(&was.name).was(&old.at());
         if was.number != now.number {
@@ -189,7 +189,7 @@ impl Comparer<'_> {
         new: &Declaration,
         members: &[(&str, i64, Location)],
         at: &Location,
-        step: &mut Step<Self>,
+        step: &mut PairStep<Self>,
     ) {
         const EFFECT: &str = "stored events and old consumers give it its earlier meaning";
         let named =
@@ -238,7 +238,7 @@ impl Comparer<'_> {
         new: &Message,
         kept: &[(LinkedField<'_>, LinkedField<'_>)],
         file: &File,
-        step: &mut Step<Self>,
+        step: &mut PairStep<Self>,
     ) {
         let mut groups = FxHashMap::<(Option<usize>, Option<usize>), usize>::default();
         kept.iter().for_each(|(was, now)| *groups.entry((was.field.oneof, now.field.oneof)).or_default() += 1);

@@ -3,7 +3,7 @@
 use super::{Comparer, Pair};
 use crate::model::{Change, ChangeKind, Side, Sides, Value};
 use crate::schema::protobuf::{LinkedField, Pool, Target};
-use crate::schema::walk::Step;
+use crate::schema::walk::PairStep;
 use crate::syntax::protobuf::{Label, Scalar, setting};
 
 /// How a whole number is written. Types that share one read each other's values, as far as they fit.
@@ -57,7 +57,7 @@ fn full_name<'a>(pool: &'a Pool, target: &'a Target) -> Option<&'a str> {
 }
 
 impl Comparer<'_> {
-    pub(super) fn field_types(&self, old: LinkedField<'_>, new: LinkedField<'_>, step: &mut Step<Self>) {
+    pub(super) fn field_types(&self, old: LinkedField<'_>, new: LinkedField<'_>, step: &mut PairStep<Self>) {
         let (was, now) = (old.field, new.field);
         let change = |kind, detail| Change::new(kind, &new.type_at(), detail).of(&was.name).was(&old.type_at());
         let same_name = || match (full_name(self.old, old.target), full_name(self.new, new.target)) {
