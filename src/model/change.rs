@@ -42,6 +42,16 @@ pub enum Side {
 impl Side {
     pub const BOTH: [Self; 2] = [Self::Consumers, Self::Replay];
 
+    pub fn writer<T>(self, old: T, new: T) -> T {
+        let (writer, _) = self.writer_and_reader(old, new);
+        writer
+    }
+
+    pub fn reader<T>(self, old: T, new: T) -> T {
+        let (_, reader) = self.writer_and_reader(old, new);
+        reader
+    }
+
     /// Sorts old and new into the one that writes the event and the one that reads it.
     pub fn writer_and_reader<T>(self, old: T, new: T) -> (T, T) {
         match self {

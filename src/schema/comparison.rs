@@ -27,9 +27,9 @@ pub struct TypeComparison<'a> {
 }
 
 struct Walks<'a> {
-    json: Walk<json::compare::Comparer<'a>>,
-    protobuf: Walk<protobuf::compare::Comparer<'a>>,
-    avro: Walk<avro::compare::Comparer<'a>>,
+    json: Walk<json::compare::JsonComparer<'a>>,
+    protobuf: Walk<protobuf::compare::ProtobufComparer<'a>>,
+    avro: Walk<avro::compare::AvroComparer<'a>>,
 }
 
 impl<'a> TypeComparison<'a> {
@@ -56,9 +56,13 @@ impl<'a> TypeComparison<'a> {
     fn between(&mut self, old: Payload, new: Payload, at: &Location, semantics: Semantics) -> Vec<Change> {
         let (before, after) = (self.old, self.new);
         let walks = self.walks.entry(semantics).or_insert_with(|| Walks {
-            json: Walk::new(json::compare::Comparer::new(&before.json, &after.json, semantics)),
-            protobuf: Walk::new(protobuf::compare::Comparer { old: &before.proto, new: &after.proto, semantics }),
-            avro: Walk::new(avro::compare::Comparer { old: &before.avro, new: &after.avro, semantics }),
+            json: Walk::new(json::compare::JsonComparer::new(&before.json, &after.json, semantics)),
+            protobuf: Walk::new(protobuf::compare::ProtobufComparer {
+                old: &before.proto,
+                new: &after.proto,
+                semantics,
+            }),
+            avro: Walk::new(avro::compare::AvroComparer { old: &before.avro, new: &after.avro, semantics }),
         });
         match (old, new) {
             (Payload::Json(old), Payload::Json(new)) => json::compare::compare(&mut walks.json, old, new),

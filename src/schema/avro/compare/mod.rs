@@ -9,7 +9,7 @@ use crate::schema::avro::{Primitive, Shape, Type, TypeId, Types, unqualified};
 use crate::schema::walk::{self, PairStep, Walk};
 use crate::words::some_of;
 
-pub struct Comparer<'a> {
+pub struct AvroComparer<'a> {
     pub old: &'a Types,
     pub new: &'a Types,
     pub semantics: Semantics,
@@ -17,7 +17,7 @@ pub struct Comparer<'a> {
 
 /// The types as they are used, so that a change points at the use.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Pair {
+pub struct AvroPair {
     old: TypeId,
     new: TypeId,
     /// The sides on which a decoder would really resolve one against the other.
@@ -25,7 +25,7 @@ pub struct Pair {
 }
 
 #[derive(Clone)]
-pub enum Edge {
+pub enum AvroEdge {
     /// The old and the new name.
     Field(String, String),
     Item,
@@ -35,15 +35,15 @@ pub enum Edge {
 
 /// The value of the writer's type that shows a change.
 #[derive(Clone, Default)]
-pub enum Proof {
+pub enum AvroProof {
     #[default]
     AnyValue,
     Symbol(String),
     Branch(TypeId),
 }
 
-pub fn compare(walk: &mut Walk<Comparer<'_>>, old: TypeId, new: TypeId) -> Vec<Change> {
-    let root = Pair { old, new, sides: Sides::BOTH };
+pub fn compare(walk: &mut Walk<AvroComparer<'_>>, old: TypeId, new: TypeId) -> Vec<Change> {
+    let root = AvroPair { old, new, sides: Sides::BOTH };
     let reached = walk.changes(root).into_iter().map(|mut reached| {
         reached.change.breaks = reached.change.breaks & reached.pair.sides;
         let witnesses =
@@ -77,13 +77,13 @@ fn matches(writer: &Type, reader: &Type) -> bool {
     }
 }
 
-impl walk::Comparer for Comparer<'_> {
-    type Pair = Pair;
-    type Edge = Edge;
-    type Proof = Proof;
+impl walk::Comparer for AvroComparer<'_> {
+    type Pair = AvroPair;
+    type Edge = AvroEdge;
+    type Proof = AvroProof;
 
-    fn step(&mut self, pair: &Pair, step: &mut PairStep<Self>) {
-        let defined = Pair { old: self.old.defined(pair.old), new: self.new.defined(pair.new), ..*pair };
+    fn step(&mut self, pair: &AvroPair, step: &mut PairStep<Self>) {
+        let defined = AvroPair { old: self.old.defined(pair.old), new: self.new.defined(pair.new), ..*pair };
         let (old, new) = (&self.old[defined.old], &self.new[defined.new]);
         let retyped = |breaks| {
             let (before, after) = match (self.old.describe(pair.old), self.new.describe(pair.new)) {
@@ -115,11 +115,15 @@ impl walk::Comparer for Comparer<'_> {
         }
         match (&old.shape, &new.shape) {
             // One pair for all uses of a named type.
-            _ if defined != *pair => step.descend("", Edge::Branch, defined),
+            _ if defined != *pair => step.descend("", AvroEdge::Branch, defined),
             (Shape::Record(before), Shape::Record(after)) => self.records(before, after, &new.at, pair.sides, step),
             (Shape::Enum { .. }, Shape::Enum { .. }) => self.enums(old, new, step),
-            (Shape::Array(a), Shape::Array(b)) => step.descend("[]", Edge::Item, Pair { old: *a, new: *b, ..*pair }),
-            (Shape::Map(a), Shape::Map(b)) => step.descend("*", Edge::Value, Pair { old: *a, new: *b, ..*pair }),
+            (Shape::Array(a), Shape::Array(b)) => {
+                step.descend("[]", AvroEdge::Item, AvroPair { old: *a, new: *b, ..*pair })
+            }
+            (Shape::Map(a), Shape::Map(b)) => {
+                step.descend("*", AvroEdge::Value, AvroPair { old: *a, new: *b, ..*pair })
+            }
             _ => {}
         }
         if old.doc != new.doc && defined == *pair {
@@ -128,7 +132,7 @@ impl walk::Comparer for Comparer<'_> {
     }
 }
 
-impl Comparer<'_> {
+impl AvroComparer<'_> {
     fn on_wire(&self) -> bool {
         self.semantics == Semantics::Wire
     }
@@ -141,7 +145,10 @@ impl Comparer<'_> {
     /// The sides that break, if the two are not the same type.
     fn retyping(&self, old: &Type, new: &Type) -> Option<Sides> {
         let unresolved = Sides::when(|side| !Self::resolves(old, new, side));
-        let without_version = |found: &Type| Version::split_name(found.branch_name()).0;
+        let without_version = |found: &Type| {
+            let (name, _) = Version::split_name(found.branch_name());
+            name
+        };
         if old.logical != new.logical && (!self.on_wire() || old.logical.is_some() && new.logical.is_some()) {
             Some(Sides::BOTH)
         } else if !unresolved.is_empty() {
@@ -154,7 +161,7 @@ impl Comparer<'_> {
         }
     }
 
-    fn unions(&self, pair: Pair, step: &mut PairStep<Self>) {
+    fn unions(&self, pair: AvroPair, step: &mut PairStep<Self>) {
         let (mut before, mut after) = (self.old.branches(pair.old), self.new.branches(pair.new));
         let (all_before, all_after) = (before.clone(), after.clone());
         let same_name: fn(&Type, &Type) -> bool = |a, b| a.branch_name() == b.branch_name();
@@ -164,10 +171,11 @@ impl Comparer<'_> {
         };
         for alike in [same_name, related] {
             before.retain(|&old| {
-                let partner = after.iter().position(|new| alike(&self.old[old], &self.new[*new]));
-                partner
-                    .map(|index| step.descend("", Edge::Branch, Pair { old, new: after.remove(index), ..pair }))
-                    .is_none()
+                let Some(partner) = after.iter().position(|new| alike(&self.old[old], &self.new[*new])) else {
+                    return true;
+                };
+                step.descend("", AvroEdge::Branch, AvroPair { old, new: after.remove(partner), ..pair });
+                false
             });
         }
         // Under `wire`, a branch without a partner may still be promoted to another.
@@ -178,30 +186,28 @@ impl Comparer<'_> {
         let not_null =
             |types: &Types, ids: &[TypeId]| ids.iter().copied().filter(|id| !types[*id].is_null()).collect::<Vec<_>>();
         if let (&[old], &[new]) = (&not_null(self.old, &before)[..], &not_null(self.new, &after)[..]) {
-            let unread = Sides::when(|side| !side.writer_and_reader(old_is_read(old), new_is_read(new)).0);
-            step.descend("", Edge::Branch, Pair { old, new, sides: pair.sides & unread });
+            let unread = Sides::when(|side| !side.writer(old_is_read(old), new_is_read(new)));
+            step.descend("", AvroEdge::Branch, AvroPair { old, new, sides: pair.sides & unread });
             before.retain(|id| *id != old);
             after.retain(|id| *id != new);
         }
         let at = &self.new[pair.new].at;
         for old in before {
-            let change = match self.old[old].is_null() {
-                true => Change::new(ChangeKind::NullableRemoved, at, "may no longer be null"),
-                false => {
-                    Change::new(ChangeKind::VariantRemoved, at, format!("lost the variant {}", self.old.describe(old)))
-                }
+            let change = if self.old[old].is_null() {
+                Change::new(ChangeKind::NullableRemoved, at, "may no longer be null")
+            } else {
+                Change::new(ChangeKind::VariantRemoved, at, format!("lost the variant {}", self.old.describe(old)))
             };
             let change = change.was(&self.old[pair.old].at);
-            step.proved(if old_is_read(old) { change.breaking(Sides::NONE) } else { change }, Proof::Branch(old));
+            step.proved(if old_is_read(old) { change.breaking(Sides::NONE) } else { change }, AvroProof::Branch(old));
         }
         for new in after {
-            let change = match self.new[new].is_null() {
-                true => Change::new(ChangeKind::NullableAdded, at, "may now be null"),
-                false => {
-                    Change::new(ChangeKind::VariantAdded, at, format!("gained the variant {}", self.new.describe(new)))
-                }
+            let change = if self.new[new].is_null() {
+                Change::new(ChangeKind::NullableAdded, at, "may now be null")
+            } else {
+                Change::new(ChangeKind::VariantAdded, at, format!("gained the variant {}", self.new.describe(new)))
             };
-            step.proved(if new_is_read(new) { change.breaking(Sides::NONE) } else { change }, Proof::Branch(new));
+            step.proved(if new_is_read(new) { change.breaking(Sides::NONE) } else { change }, AvroProof::Branch(new));
         }
     }
 
@@ -224,7 +230,7 @@ impl Comparer<'_> {
                 let change = Change::new(kind, &new.at, format!("{verb} the value {}", some_of(&symbols, 8)));
                 step.proved(
                     if falls_back { change.breaking(Sides::NONE) } else { change },
-                    Proof::Symbol((*first).clone()),
+                    AvroProof::Symbol((*first).clone()),
                 );
             }
         }

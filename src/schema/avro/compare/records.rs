@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Comparer, Edge, Pair};
+use super::{AvroComparer, AvroEdge, AvroPair};
 use crate::model::{Change, ChangeKind, Location, Sides};
 use crate::schema::avro::Field;
 use crate::schema::walk::PairStep;
 
-impl Comparer<'_> {
+impl AvroComparer<'_> {
     pub(super) fn records(
         &self,
         before: &[Field],
@@ -44,11 +44,11 @@ impl Comparer<'_> {
             );
             // An alias can also take the value of a field that is still there.
             if let Some(old) = before.iter().find(|old| new.aliases.contains(&old.name)) {
-                let edge = Edge::Field(old.name.clone(), new.name.clone());
+                let edge = AvroEdge::Field(old.name.clone(), new.name.clone());
                 step.descend(
                     &new.name,
                     edge,
-                    Pair { old: old.type_id, new: new.type_id, sides: sides & Sides::REPLAY },
+                    AvroPair { old: old.type_id, new: new.type_id, sides: sides & Sides::REPLAY },
                 );
             }
         }
@@ -63,7 +63,7 @@ impl Comparer<'_> {
                 reader.aliases.contains(&writer.name)
             });
             let renamed = change(ChangeKind::FieldRenamed, format!("was renamed to `{}`", new.name));
-            let lacks = Sides::when(|side| !finds.has(side) && side.writer_and_reader(old, new).1.default.is_none());
+            let lacks = Sides::when(|side| !finds.has(side) && side.reader(old, new).default.is_none());
             step.found(if self.on_wire() { renamed.breaking(lacks) } else { renamed });
             sides = if self.on_wire() { sides & finds } else { sides };
         }
@@ -90,8 +90,8 @@ impl Comparer<'_> {
         }
         step.descend(
             &old.name,
-            Edge::Field(old.name.clone(), new.name.clone()),
-            Pair { old: old.type_id, new: new.type_id, sides },
+            AvroEdge::Field(old.name.clone(), new.name.clone()),
+            AvroPair { old: old.type_id, new: new.type_id, sides },
         );
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Comparer, Edge, Pair, Proof, matches};
+use super::{AvroComparer, AvroEdge, AvroPair, AvroProof, matches};
 use crate::model::{Side, Value, Witness};
 use crate::schema::avro::{Primitive, Shape, TypeId, Types};
 use crate::schema::walk::Reached;
@@ -10,29 +10,27 @@ use crate::schema::walk::Reached;
 /// The most values in a witness, and the most bytes in a fixed one.
 const LARGEST: usize = 500;
 
-impl Comparer<'_> {
-    pub(super) fn witness(&self, root: Pair, reached: &Reached<Self>, side: Side) -> Option<Witness> {
+impl AvroComparer<'_> {
+    pub(super) fn witness(&self, root: AvroPair, reached: &Reached<Self>, side: Side) -> Option<Witness> {
         let (writer, reader) = side.writer_and_reader(self.old, self.new);
-        let written = |pair: Pair| side.writer_and_reader(pair.old, pair.new).0;
+        let written = |pair: AvroPair| side.writer(pair.old, pair.new);
         let mut sampler = Sampler { types: writer, budget: LARGEST, open: Vec::new() };
         let mut inner = written(reached.pair);
         let mut event = match &reached.proof {
-            Proof::AnyValue => sampler.sample(inner)?,
-            Proof::Symbol(symbol) => Value::String(symbol.clone()),
-            Proof::Branch(branch) => tagged(writer, inner, *branch, sampler.sample(*branch)?),
+            AvroProof::AnyValue => sampler.sample(inner)?,
+            AvroProof::Symbol(symbol) => Value::String(symbol.clone()),
+            AvroProof::Branch(branch) => tagged(writer, inner, *branch, sampler.sample(*branch)?),
         };
         for (pair, edge) in reached.trail.as_ref()? {
             event = match edge {
-                Edge::Item => Value::Array(vec![event]),
-                Edge::Value => Value::Object([("key".to_owned(), event)].into()),
-                Edge::Branch => tagged(writer, written(*pair), inner, event),
-                Edge::Field(old, new) => {
-                    sampler.record(written(*pair), Some((side.writer_and_reader(old, new).0, event)))?
-                }
+                AvroEdge::Item => Value::Array(vec![event]),
+                AvroEdge::Value => Value::Object([("key".to_owned(), event)].into()),
+                AvroEdge::Branch => tagged(writer, written(*pair), inner, event),
+                AvroEdge::Field(old, new) => sampler.record(written(*pair), Some((side.writer(old, new), event)))?,
             };
             inner = written(*pair);
         }
-        let read = side.writer_and_reader(root.old, root.new).1;
+        let read = side.reader(root.old, root.new);
         (!resolves(writer, written(root), reader, read, &event)?).then_some(Witness { breaks: side, event })
     }
 }
@@ -67,7 +65,8 @@ impl Sampler<'_> {
             Shape::Primitive(Primitive::Float | Primitive::Double) => Value::Number(Value::parse_number("1.5")?),
             Shape::Primitive(Primitive::Int | Primitive::Long) => Value::Number(1.into()),
             Shape::Enum { symbols, .. } => Value::String(symbols.first()?.clone()),
-            Shape::Fixed(size) => Value::String((*size <= LARGEST).then(|| "a".repeat(*size))?),
+            Shape::Fixed(size) if *size > LARGEST => return None,
+            Shape::Fixed(size) => Value::String("a".repeat(*size)),
             Shape::Array(_) => Value::Array(Vec::new()),
             Shape::Map(_) => Value::Object(BTreeMap::new()),
             Shape::Reference(target) => self.sample(*target)?,

@@ -1,11 +1,11 @@
 //! The items of arrays and tuples.
 
 use super::view::View;
-use super::{Both, Comparer, Edge};
+use super::{Both, Edge, JsonComparer};
 use crate::schema::json::Assertion;
 use crate::schema::walk::PairStep;
 
-impl<'a> Comparer<'a> {
+impl<'a> JsonComparer<'a> {
     pub(super) fn arrays(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) {
         let items = |view: &View<'a>| {
             let found = view.assertions().filter_map(|(assertion, atom)| match assertion {

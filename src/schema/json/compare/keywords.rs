@@ -2,25 +2,34 @@
 
 use indexmap::IndexMap;
 
-use super::{Both, Comparer, Edge, Proof};
+use super::{Both, Edge, JsonComparer, OldAndNew, Proof};
 use crate::model::{Change, ChangeKind, Kinds, Side, Value};
 use crate::schema::json::Assertion;
 use crate::schema::json::solver::{Node, Term};
 use crate::schema::walk::PairStep;
 use crate::words::{shorten, some_of};
 
-/// Assertions that say the same kind of thing are reported together. `None` for those compared elsewhere.
-fn family(atom: Node<'_>) -> Option<(&'static str, Kinds, bool)> {
+/// Assertions that say the same kind of thing are reported together.
+#[derive(PartialEq, Eq, Hash)]
+enum Family {
+    Bound { upper: bool },
+    Size { of: Kinds, upper: bool },
+    Contains { upper: bool },
+    Keyword(&'static str),
+}
+
+/// `None` for the assertions that are compared elsewhere.
+fn family(atom: Node<'_>) -> Option<Family> {
     Some(match &atom.assertion {
         Assertion::Type(_) | Assertion::Note(_) | Assertion::External(_) | Assertion::Items { .. } => return None,
         Assertion::Property(_) | Assertion::Required { .. } => return None,
         Assertion::PatternProperty(_) | Assertion::Additional { .. } => return None,
-        Assertion::Bound { upper, .. } => ("bound", Kinds::NUMBER, *upper),
-        Assertion::Size { of, upper, .. } => ("size", *of, *upper),
-        Assertion::Contains { upper, .. } => ("contains", Kinds::ARRAY, *upper),
-        Assertion::Enum(_) => ("enum", Kinds::ALL, false),
-        Assertion::AnyOf | Assertion::OneOf => ("union", Kinds::ALL, false),
-        _ => (atom.keyword, Kinds::ALL, false),
+        Assertion::Bound { upper, .. } => Family::Bound { upper: *upper },
+        Assertion::Size { of, upper, .. } => Family::Size { of: *of, upper: *upper },
+        Assertion::Contains { upper, .. } => Family::Contains { upper: *upper },
+        Assertion::Enum(_) => Family::Keyword("enum"),
+        Assertion::AnyOf | Assertion::OneOf => Family::Keyword("union"),
+        _ => Family::Keyword(atom.keyword),
     })
 }
 
@@ -62,22 +71,25 @@ fn implies(writer: Node<'_>, reader: Node<'_>) -> bool {
     }
 }
 
-impl<'a> Comparer<'a> {
+impl<'a> JsonComparer<'a> {
     pub(super) fn keywords(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) {
         let own = |atoms: &[Node<'a>]| atoms.iter().copied().filter(|atom| family(*atom).is_some()).collect::<Vec<_>>();
         let (old, new) = (own(&both.old.atoms), own(&both.new.atoms));
         let mut before: Vec<_> = old.iter().copied().filter(|atom| !self.has_twin(*atom, &new)).collect();
         let mut after: Vec<_> = new.iter().copied().filter(|atom| !self.has_twin(*atom, &old)).collect();
         self.conditions(both, &mut before, &mut after, step);
-        let mut families = IndexMap::<_, [Vec<Node<'a>>; 2]>::new();
-        for (position, atoms) in [before, after].into_iter().enumerate() {
-            atoms.into_iter().for_each(|atom| families.entry(family(atom)).or_default()[position].push(atom));
+        let mut families = IndexMap::<_, OldAndNew<Vec<Node<'a>>>>::new();
+        for atom in before {
+            families.entry(family(atom)).or_default().old.push(atom);
         }
-        for [before, after] in families.into_values() {
+        for atom in after {
+            families.entry(family(atom)).or_default().new.push(atom);
+        }
+        for OldAndNew { old: before, new: after } in families.into_values() {
             let goal = |side: Side| {
                 let (writer, reader) = side.writer_and_reader(&before, &after);
                 let open = reader.iter().filter(|atom| !writer.iter().any(|own| implies(*own, **atom)));
-                let failures: Vec<_> = open.map(|atom| vec![Term::fails(*atom, self.assumed)]).collect();
+                let failures: Vec<_> = open.map(|atom| vec![Term::fails(*atom, self.semantics)]).collect();
                 (!failures.is_empty()).then(|| vec![Term::Kinds(both.common_kinds()), Term::any(failures)])
             };
             let (proof, was, now) = (Proof::each(goal), before.first().copied(), after.first().copied());

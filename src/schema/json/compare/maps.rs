@@ -4,13 +4,35 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::objects::Object;
 use super::view::View;
-use super::{Both, Comparer, Edge, Proof, Verdict};
+use super::{Both, Edge, JsonComparer, OldAndNew, Proof, Verdict};
 use crate::model::{Change, ChangeKind, Side};
 use crate::schema::json::Assertion;
 use crate::schema::json::solver::{Goal, Node, Outcome, Term};
 use crate::schema::walk::PairStep;
 
-impl<'a> Comparer<'a> {
+/// Which names a keyword applies to.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Coverage<'a> {
+    Matching(&'a str),
+    AllBut(BTreeSet<&'a str>),
+}
+
+impl<'a> Coverage<'a> {
+    /// A `respelled` pattern goes by its old spelling.
+    fn of(atom: Node<'a>, respelled: Option<(&'a str, &'a str)>) -> Self {
+        let spelling = |pattern: &'a String| match respelled {
+            Some((was, now)) if now == pattern => was,
+            _ => pattern.as_str(),
+        };
+        match &atom.schema().assertion {
+            Assertion::PatternProperty(pattern) => Self::Matching(spelling(pattern)),
+            Assertion::Additional { patterns, .. } => Self::AllBut(patterns.iter().map(spelling).collect()),
+            _ => Self::AllBut(BTreeSet::new()),
+        }
+    }
+}
+
+impl<'a> JsonComparer<'a> {
     /// The old and the new spelling of a key of `patternProperties` that matches the same names as before.
     fn respelled_pattern(&mut self, objects: [&Object<'a>; 2]) -> Option<(&'a str, &'a str)> {
         let [old, new] = objects.map(|object| {
@@ -20,8 +42,7 @@ impl<'a> Comparer<'a> {
             }))
         });
         let (was, now) = (*old.difference(&new).next()?, *new.difference(&old).next()?);
-        let mut within =
-            |a, b| self.solver.find(vec![Term::Matches(a, true), Term::Matches(b, false)]) == Outcome::Empty;
+        let mut within = |a, b| self.solver.find(vec![Term::matching(a), Term::not_matching(b)]) == Outcome::Empty;
         (within(was, now) && within(now, was)).then_some((was, now))
     }
 
@@ -33,25 +54,17 @@ impl<'a> Comparer<'a> {
         names: &BTreeSet<&'a str>,
         step: &mut PairStep<Self>,
     ) {
-        let mut groups = BTreeMap::<_, [Vec<Node<'a>>; 2]>::new();
         let respelled = self.respelled_pattern([old, new]);
-        let spelling =
-            |pattern: &'a String| respelled.filter(|(_, now)| now == pattern).map_or(pattern.as_str(), |(was, _)| was);
-        for (position, object) in [old, new].into_iter().enumerate() {
-            for atom in &object.open {
-                let key = match &atom.schema().assertion {
-                    Assertion::Additional { patterns, .. } => {
-                        (true, patterns.iter().map(spelling).collect::<BTreeSet<_>>())
-                    }
-                    Assertion::PatternProperty(pattern) => (false, [spelling(pattern)].into()),
-                    _ => continue,
-                };
-                groups.entry(key).or_default()[position].push(*atom);
-            }
+        let mut groups = BTreeMap::<Coverage<'a>, OldAndNew<Vec<Node<'a>>>>::new();
+        for &atom in &old.open {
+            groups.entry(Coverage::of(atom, respelled)).or_default().old.push(atom);
+        }
+        for &atom in &new.open {
+            groups.entry(Coverage::of(atom, respelled)).or_default().new.push(atom);
         }
         let unnamed =
             |atom: Node<'a>| -> Goal<'a> { atom.covered_names().into_iter().chain([Term::none_of(names)]).collect() };
-        for [before, after] in groups.into_values() {
+        for OldAndNew { old: before, new: after } in groups.into_values() {
             let closes = |atoms: &[Node<'a>]| atoms.iter().any(|atom| atom.closes());
             let Some(&atom) = after.first().or(before.first()) else { continue };
             if closes(&before) && closes(&after) {
@@ -69,9 +82,9 @@ impl<'a> Comparer<'a> {
                 continue;
             }
             let proof = Proof::each(|side| {
-                let reader = side.writer_and_reader(&before, &after).1;
+                let reader = side.reader(&before, &after);
                 let entry = |atom: &Node<'a>| {
-                    vec![Term::SomeProperty(unnamed(*atom), vec![Term::fails(atom.part(0), self.assumed)])]
+                    vec![Term::SomeProperty(unnamed(*atom), vec![Term::fails(atom.part(0), self.semantics)])]
                 };
                 Some(vec![Term::any(reader.iter().map(entry))])
             });
@@ -85,7 +98,7 @@ impl<'a> Comparer<'a> {
             let at = if after.is_empty() { new.at } else { &atom.at };
             let change = Change::new(ChangeKind::ConstraintChanged, at, format!("{verb} `{}`", atom.keyword));
             let Verdict { broken, unknown } = self.constraint(both, change, proof, step);
-            if self.assumed && atom.admits_more_properties() {
+            if self.assumes_contract() && atom.admits_more_properties() {
                 if !new.is_map() && !(broken | unknown).has(Side::Consumers) {
                     step.found(
                         Change::new(ChangeKind::FieldRemoved, at, "was removed: the object is no map any more")

@@ -6,19 +6,22 @@ mod keywords;
 mod maps;
 mod notes;
 mod objects;
-
+mod proof;
+mod rejection;
 mod values;
 mod variants;
 mod view;
 mod witness;
 
-pub use witness::{compare, why_rejected};
+pub use rejection::why_rejected;
+pub use witness::compare;
 
 use crate::model::{Change, ChangeKind, Kinds, Side, Sides};
 use crate::schema::Semantics;
 use crate::schema::json::solver::{EventBudget, Goal, Node, Outcome, Solver, Term};
 use crate::schema::json::{Assertion, Schemas};
 use crate::schema::walk::{self, PairStep};
+use proof::{PerSide, Proof, Verdict};
 use view::{Place, View};
 
 /// Assertions that may be looked at for one event, beyond some for each that the schemas have.
@@ -26,12 +29,11 @@ const BUDGET: usize = 1_000_000;
 const BUDGET_PER_ASSERTION: usize = 40;
 const SHARE_PER_EVENT: usize = 20_000;
 
-pub struct Comparer<'a> {
+pub struct JsonComparer<'a> {
     old: &'a Schemas,
     new: &'a Schemas,
     solver: Solver<'a>,
-    /// Whether publishers send only declared fields and consumers ignore unknown ones.
-    assumed: bool,
+    semantics: Semantics,
     budget: EventBudget,
 }
 
@@ -41,6 +43,16 @@ pub struct Pair<'a> {
     new: Place<'a>,
     /// The sides on which one is read as the other.
     sides: Sides,
+}
+
+impl<'a> Pair<'a> {
+    fn writer(&self, side: Side) -> &Place<'a> {
+        side.writer(&self.old, &self.new)
+    }
+
+    fn reader(&self, side: Side) -> &Place<'a> {
+        side.reader(&self.old, &self.new)
+    }
 }
 
 #[derive(Clone)]
@@ -56,26 +68,10 @@ pub enum Edge<'a> {
     Variant,
 }
 
-/// What a value would look like that shows the change on each side.
-#[derive(Clone, Default)]
-pub struct Proof<'a> {
-    goals: [Option<Goal<'a>>; 2],
-    /// The change breaks by convention, even if no validator rejects anything.
-    firm: bool,
-}
-
-impl<'a> Proof<'a> {
-    fn each(mut goal: impl FnMut(Side) -> Option<Goal<'a>>) -> Self {
-        Self { goals: Side::BOTH.map(&mut goal), firm: false }
-    }
-
-    fn of(goal: Goal<'a>) -> Self {
-        Self::each(|_| Some(goal.clone()))
-    }
-
-    fn firm(self, firm: bool) -> Self {
-        Self { firm, ..self }
-    }
+#[derive(Default)]
+struct OldAndNew<T> {
+    old: T,
+    new: T,
 }
 
 /// One value on both sides, while it is compared.
@@ -86,10 +82,6 @@ struct Both<'a> {
 }
 
 impl<'a> Both<'a> {
-    fn writer_and_reader(&self, side: Side) -> (&View<'a>, &View<'a>) {
-        side.writer_and_reader(&self.old, &self.new)
-    }
-
     fn pair(&self, old: Place<'a>, new: Place<'a>) -> Pair<'a> {
         Pair { old, new, sides: self.sides }
     }
@@ -99,18 +91,15 @@ impl<'a> Both<'a> {
     }
 }
 
-/// The sides on which the writer can send a value that meets a proof, and those where that cannot be told.
-#[derive(Clone, Copy)]
-struct Verdict {
-    broken: Sides,
-    unknown: Sides,
-}
-
-impl<'a> Comparer<'a> {
+impl<'a> JsonComparer<'a> {
     pub fn new(old: &'a Schemas, new: &'a Schemas, semantics: Semantics) -> Self {
-        let assumed = semantics == Semantics::Contract;
         let budget = EventBudget::new(BUDGET + BUDGET_PER_ASSERTION * (old.size() + new.size()), SHARE_PER_EVENT);
-        Self { old, new, solver: Solver::new(assumed), assumed, budget }
+        Self { old, new, solver: Solver::new(semantics), semantics, budget }
+    }
+
+    /// Whether publishers send only declared fields and consumers ignore unknown ones.
+    fn assumes_contract(&self) -> bool {
+        self.semantics == Semantics::Contract
     }
 
     fn start_event(&mut self) {
@@ -132,7 +121,7 @@ impl<'a> Comparer<'a> {
     fn judge(&mut self, both: &Both<'a>, proof: &Proof<'a>) -> Verdict {
         self.spend((both.old.atoms.len() + both.new.atoms.len()) / 8);
         let written =
-            |side: Side| Some([both.writer_and_reader(side).0.goal(), proof.goals[side as usize].clone()?].concat());
+            |side: Side| Some([side.writer(&both.old, &both.new).goal(), proof.goals[side].clone()?].concat());
         self.judge_alone(both, &Proof::each(written))
     }
 
@@ -140,7 +129,7 @@ impl<'a> Comparer<'a> {
     fn judge_alone(&mut self, both: &Both<'a>, proof: &Proof<'a>) -> Verdict {
         let mut verdict = Verdict { broken: Sides::NONE, unknown: Sides::NONE };
         for side in both.sides.each() {
-            match proof.goals[side as usize].clone().map(|goal| self.solver.find(goal)) {
+            match proof.goals[side].clone().map(|goal| self.solver.find(goal)) {
                 Some(Outcome::Found(_)) => verdict.broken = verdict.broken | side.into(),
                 Some(Outcome::Unknown) => verdict.unknown = verdict.unknown | side.into(),
                 Some(Outcome::Empty) | None => {}
@@ -190,7 +179,7 @@ impl<'a> Comparer<'a> {
     }
 }
 
-impl<'a> walk::Comparer for Comparer<'a> {
+impl<'a> walk::Comparer for JsonComparer<'a> {
     type Pair = Pair<'a>;
     type Edge = Edge<'a>;
     type Proof = Proof<'a>;
@@ -208,7 +197,7 @@ impl<'a> walk::Comparer for Comparer<'a> {
             }
             return;
         }
-        let [old, new] = [&pair.old, &pair.new].map(|place| View::new(place, self.assumed));
+        let [old, new] = [&pair.old, &pair.new].map(|place| View::new(place, self.semantics));
         let both = Both { old, new, sides: pair.sides };
         self.spend(8 + both.old.weight + both.new.weight);
         if both.old.words != both.new.words {
@@ -237,7 +226,7 @@ impl<'a> walk::Comparer for Comparer<'a> {
 
 /// Whether every string that `narrow` matches is matched by `wide`; `None` if that cannot be told.
 pub fn pattern_includes(wide: &str, narrow: &str) -> Option<bool> {
-    match Solver::new(false).find(vec![Term::Matches(narrow, true), Term::Matches(wide, false)]) {
+    match Solver::new(Semantics::Wire).find(vec![Term::matching(narrow), Term::not_matching(wide)]) {
         Outcome::Found(_) => Some(false),
         Outcome::Empty => Some(true),
         Outcome::Unknown => None,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::values::listed;
 use super::view::View;
-use super::{Both, Comparer};
+use super::{Both, JsonComparer};
 use crate::model::{Change, ChangeKind, Kinds, Sides};
 use crate::schema::json::Note;
 use crate::schema::walk::PairStep;
@@ -25,13 +25,13 @@ fn picked<'a, T>(both: &Both<'a>, pick: impl Fn(&'a Note) -> Option<T>) -> (Opti
     (of(&both.old), of(&both.new))
 }
 
-impl<'a> Comparer<'a> {
+impl<'a> JsonComparer<'a> {
     pub(super) fn notes(&self, both: &Both<'a>, step: &mut PairStep<Self>) {
         if both.old.notes().map(|(note, _)| note).eq(both.new.notes().map(|(note, _)| note)) {
             return;
         }
         let change = |kind, detail: String| Change::new(kind, both.new.at(), detail).was(both.old.at());
-        let promised = |change: Change| if self.assumed { change } else { change.breaking(Sides::NONE) };
+        let promised = |change: Change| if self.assumes_contract() { change } else { change.breaking(Sides::NONE) };
         let retyped = || {
             change(
                 ChangeKind::TypeChanged,
@@ -97,7 +97,7 @@ fn formats<'a>(both: &Both<'a>, retyped: impl Fn() -> Change) -> Option<Change> 
         let (writer, reader) = side.writer_and_reader(&old, &new);
         reader.difference(writer).any(|wide| !writer.iter().any(|narrow| WIDENINGS.contains(&(narrow, wide))))
     });
-    let stated = both.new.notes().chain(both.old.notes()).find(|(note, _)| matches!(note, Note::Format(_)))?.1;
+    let (_, stated) = both.new.notes().chain(both.old.notes()).find(|(note, _)| matches!(note, Note::Format(_)))?;
     let numeric = |names: &BTreeSet<&str>| WIDENINGS[..2].iter().any(|(a, b)| names.contains(a) || names.contains(b));
     let change = if stated.keyword == "type" || numeric(&old) && numeric(&new) {
         retyped()

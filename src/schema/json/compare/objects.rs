@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::view::{Place, View};
-use super::{Both, Comparer, Edge, Pair, Proof};
+use super::{Both, Edge, JsonComparer, Pair, Proof};
 use crate::model::{Change, ChangeKind, Location, Side, Sides};
+use crate::schema::Semantics::{self, Wire};
 use crate::schema::json::Assertion;
 use crate::schema::json::solver::{Node, Term};
 use crate::schema::walk::PairStep;
@@ -14,8 +15,7 @@ pub struct Object<'a> {
     declared: BTreeMap<&'a str, Vec<Node<'a>>>,
     /// Declared only inside a variant or a condition.
     conditional: BTreeMap<&'a str, Node<'a>>,
-    /// Each with whether the contract says so in words.
-    required: BTreeMap<&'a str, (Node<'a>, bool)>,
+    required: BTreeMap<&'a str, Node<'a>>,
     /// `patternProperties` and `additionalProperties`.
     pub open: Vec<Node<'a>>,
     closed: bool,
@@ -23,25 +23,30 @@ pub struct Object<'a> {
 }
 
 impl<'a> Object<'a> {
-    fn new(view: &View<'a>, assumed: bool) -> Self {
+    fn new(view: &View<'a>, semantics: Semantics) -> Self {
+        let by_contract = semantics == Semantics::Contract;
         let at = view.holder.map_or(view.at(), |holder| &holder.schema().at);
         let closed = view.atoms.iter().any(|atom| atom.closes());
         let mut object =
             Self { declared: [].into(), conditional: [].into(), required: [].into(), open: Vec::new(), closed, at };
         let declares = |node: Node<'a>| match &node.schema().assertion {
-            Assertion::Property(name) if !(assumed && node.schemas.is_never(node.parts[0])) => Some(name.as_str()),
+            Assertion::Property(name) if !(by_contract && node.schemas.is_never(node.parts[0])) => Some(name.as_str()),
             _ => None,
         };
         for (assertion, atom) in view.assertions() {
             match assertion {
                 Assertion::Property(_) => {
-                    declares(atom).into_iter().for_each(|name| object.declared.entry(name).or_default().push(atom))
+                    if let Some(name) = declares(atom) {
+                        object.declared.entry(name).or_default().push(atom);
+                    }
                 }
-                Assertion::Required { name, stated } => drop(object.required.insert(name, (atom, *stated))),
-                Assertion::PatternProperty(_) | Assertion::Additional { .. } if !(assumed && atom.closes()) => {
+                Assertion::Required { name, .. } => {
+                    object.required.insert(name, atom);
+                }
+                Assertion::PatternProperty(_) | Assertion::Additional { .. } if !(by_contract && atom.closes()) => {
                     object.open.push(atom)
                 }
-                Assertion::AnyOf | Assertion::OneOf | Assertion::If if assumed => {
+                Assertion::AnyOf | Assertion::OneOf | Assertion::If if by_contract => {
                     let branches = atom.parts().skip(usize::from(*assertion == Assertion::If));
                     object
                         .conditional
@@ -61,22 +66,27 @@ impl<'a> Object<'a> {
         self.declared.keys().chain(self.conditional.keys()).chain(self.required.keys()).copied()
     }
 
+    /// Whether the contract says so, as against a table that leaves it open.
+    fn says_it_requires(&self, name: &str) -> bool {
+        self.required.get(name).is_some_and(|atom| matches!(atom.assertion, Assertion::Required { stated: true, .. }))
+    }
+
     pub fn is_map(&self) -> bool {
         self.open.iter().any(|atom| atom.admits_more_properties())
     }
 }
 
 /// One name, on both sides.
-struct Field<'a> {
+struct FieldPair<'a> {
     name: &'a str,
     value: Pair<'a>,
     /// A missing value, on the side whose reader requires one and whose writer does not.
     missing: Proof<'a>,
 }
 
-impl<'a> Comparer<'a> {
+impl<'a> JsonComparer<'a> {
     pub(super) fn objects(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) {
-        let (old, new) = (Object::new(&both.old, self.assumed), Object::new(&both.new, self.assumed));
+        let (old, new) = (Object::new(&both.old, self.semantics), Object::new(&both.new, self.semantics));
         let names: BTreeSet<&'a str> = old.names().chain(new.names()).collect();
         self.spend(names.len() * (1 + old.open.len() + new.open.len()));
         let added: Vec<&str> = new.declared.keys().copied().filter(|name| old.declaration(name).is_none()).collect();
@@ -95,13 +105,13 @@ impl<'a> Comparer<'a> {
                 (reader.required.contains_key(name) && !writer.required.contains_key(name))
                     .then(|| vec![Term::Absent(name)])
             };
-            let field = Field { name, value: both.pair(before, after), missing: Proof::each(lacks) };
+            let field = FieldPair { name, value: both.pair(before, after), missing: Proof::each(lacks) };
             // Within one branch, what another branch declares on both sides is no declaration.
             let elsewhere = !both.new.place.expanded.is_empty()
                 && old.conditional.contains_key(name)
                 && new.conditional.contains_key(name);
             let declaration = |object: &Object<'a>| {
-                object.declaration(name).filter(|_| !elsewhere || object.declared.contains_key(name))
+                if elsewhere && !object.declared.contains_key(name) { None } else { object.declaration(name) }
             };
             match (declaration(&old), declaration(&new)) {
                 (Some(was), None) => {
@@ -114,8 +124,9 @@ impl<'a> Comparer<'a> {
                     let change = Change::new(ChangeKind::FieldRemoved, new.at, format!("was removed{hint}"))
                         .of(name)
                         .was(&was.at);
-                    if let Some((now, _)) =
-                        new.required.get(name).filter(|_| self.assumed && !old.required.contains_key(name))
+                    if let Some(now) = new.required.get(name)
+                        && self.assumes_contract()
+                        && !old.required.contains_key(name)
                     {
                         let required = Change::new(ChangeKind::FieldMadeRequired, &now.at, "became required");
                         step.proved(required.of(name), field.missing.clone());
@@ -123,7 +134,7 @@ impl<'a> Comparer<'a> {
                     self.one_sided(both, field, change, new.is_map().then_some(Sides::REPLAY), step);
                 }
                 (None, Some(now)) => self.added(both, [&old, &new], field, now, step),
-                _ => Self::kept([&old, &new], field, self.assumed, step),
+                _ => Self::kept([&old, &new], field, self.semantics, step),
             }
         }
         self.maps(both, [&old, &new], &names, step);
@@ -134,7 +145,9 @@ impl<'a> Comparer<'a> {
         let mut roots: Vec<Node<'a>> =
             object.declared.get(name).into_iter().flatten().map(|atom| atom.part(0)).collect();
         for atom in &object.open {
-            roots.extend(self.solver.covers(*atom, name)?.then(|| atom.part(0)));
+            if self.solver.covers(*atom, name)? {
+                roots.push(atom.part(0));
+            }
         }
         Some(view.place.inner(roots))
     }
@@ -151,10 +164,10 @@ impl<'a> Comparer<'a> {
         }
     }
 
-    fn kept([old, new]: [&Object<'a>; 2], field: Field<'a>, assumed: bool, step: &mut PairStep<Self>) {
-        let Field { name, value, missing } = field;
+    fn kept([old, new]: [&Object<'a>; 2], field: FieldPair<'a>, semantics: Semantics, step: &mut PairStep<Self>) {
+        let FieldPair { name, value, missing } = field;
         let at = |object: &Object<'a>| {
-            let stated = object.required.get(name).map(|(atom, _)| *atom).or(object.declaration(name));
+            let stated = object.required.get(name).copied().or(object.declaration(name));
             stated.map_or(object.at, |node| &node.schema().at)
         };
         let change = |kind, detail| Change::new(kind, at(new), detail).of(name).was(at(old));
@@ -163,7 +176,7 @@ impl<'a> Comparer<'a> {
             (true, false) => step.proved(change(ChangeKind::FieldMadeOptional, "became optional"), missing),
             _ => {}
         }
-        let [was, is] = [&value.old, &value.new].map(|place| View::new(place, assumed).deprecated);
+        let [was, is] = [&value.old, &value.new].map(|place| View::new(place, semantics).deprecated);
         if was != is {
             step.found(Change::deprecation(&value.new.anchor.at, is).of(name));
         }
@@ -174,13 +187,12 @@ impl<'a> Comparer<'a> {
         &mut self,
         both: &Both<'a>,
         [old, new]: [&Object<'a>; 2],
-        mut field: Field<'a>,
+        mut field: FieldPair<'a>,
         now: Node<'a>,
         step: &mut PairStep<Self>,
     ) {
-        let required =
-            new.required.get(field.name).is_some_and(|(_, stated)| *stated) && !old.required.contains_key(field.name);
-        let change = match (required, old.closed && self.assumed) {
+        let required = new.says_it_requires(field.name) && !old.required.contains_key(field.name);
+        let change = match (required, old.closed && self.assumes_contract()) {
             (true, _) => Change::new(ChangeKind::RequiredFieldAdded, &now.at, "was added, and is required"),
             (_, true) => Change::new(
                 ChangeKind::FieldAdded,
@@ -190,9 +202,9 @@ impl<'a> Comparer<'a> {
             _ => Change::new(ChangeKind::FieldAdded, &now.at, "was added"),
         };
         if !required {
-            field.missing.goals[Side::Replay as usize] = None;
+            field.missing.goals[Side::Replay] = None;
         }
-        if self.assumed && old.required.contains_key(field.name) && !new.required.contains_key(field.name) {
+        if self.assumes_contract() && old.required.contains_key(field.name) && !new.required.contains_key(field.name) {
             let optional = Change::new(ChangeKind::FieldMadeOptional, &now.at, "became optional");
             step.proved(optional.of(field.name), field.missing.clone());
         }
@@ -204,23 +216,22 @@ impl<'a> Comparer<'a> {
     fn one_sided(
         &mut self,
         both: &Both<'a>,
-        field: Field<'a>,
+        field: FieldPair<'a>,
         change: Change,
         must_fit: Option<Sides>,
         step: &mut PairStep<Self>,
     ) {
-        let Field { name, value, missing } = field;
-        if self.assumed {
-            step.proved(change, missing.firm(true));
+        let FieldPair { name, value, missing } = field;
+        if self.assumes_contract() {
+            step.proved(change, Proof { firm: true, ..missing });
             if let Some(sides) = must_fit {
                 step.descend(name, Edge::Property(name), Pair { sides: sides & value.sides, ..value });
             }
             return;
         }
         let proof = Proof::each(|side| {
-            let rejected =
-                Term::Property(name.into(), vec![side.writer_and_reader(&value.old, &value.new).1.fails(false)]);
-            Some(vec![Term::any(missing.goals[side as usize].iter().cloned().chain([vec![rejected]]))])
+            let rejected = Term::Property(name.into(), vec![value.reader(side).fails(Wire)]);
+            Some(vec![Term::any(missing.goals[side].iter().cloned().chain([vec![rejected]]))])
         });
         let verdict = self.judge(both, &proof);
         Self::report(change, proof, verdict, step);

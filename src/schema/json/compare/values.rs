@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::view::{Place, View};
-use super::{Both, Comparer, Proof, is_union};
+use super::{Both, JsonComparer, Proof, is_union};
 use crate::model::{Change, ChangeKind, Kinds, Location, Sides, Value};
 use crate::schema::json::solver::{Node, Term};
 use crate::schema::json::{Assertion, Note};
@@ -19,24 +19,30 @@ pub fn listed<'v>(values: impl IntoIterator<Item = &'v Value>) -> String {
     format!("the value{} {}", if values.len() == 1 { "" } else { "s" }, some_of(values, 8))
 }
 
-impl<'a> Comparer<'a> {
+/// The types of the values, null aside, with all numbers as one.
+fn family(values: &BTreeSet<Value>) -> Kinds {
+    let kinds = Kinds::of(values) - Kinds::NULL;
+    if kinds.meets(Kinds::NUMBER) { kinds | Kinds::NUMBER } else { kinds }
+}
+
+impl<'a> JsonComparer<'a> {
     pub(super) fn types(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) {
         let (old, new) = (both.old.kinds, both.new.kinds);
         // "Any type" has null in it, which is not worth a change of its own.
         let null = if old == Kinds::ALL || new == Kinds::ALL { Kinds::NONE } else { Kinds::NULL };
         let (gained, lost) = (new - old, old - new);
         let change = |kind, detail: &str| Change::new(kind, both.new.at(), detail).was(both.old.at());
-        let breaks = Sides::when(|side| !(side.writer_and_reader(lost, gained).0 - null).is_empty());
+        let breaks = Sides::when(|side| !(side.writer(lost, gained) - null).is_empty());
         if !breaks.is_empty() {
             let retyped = change(
                 ChangeKind::TypeChanged,
                 &format!("changed type from {} to {}", both.old.describe(), both.new.describe()),
             );
-            let proof = Proof::each(|side| Some(vec![Term::Kinds(side.writer_and_reader(lost, gained).0 - null)]));
+            let proof = Proof::each(|side| Some(vec![Term::Kinds(side.writer(lost, gained) - null)]));
             // A type that is known by its name alone is no wider than any other.
             let named =
                 [&both.old, &both.new].iter().any(|view| view.notes().any(|(note, _)| matches!(note, Note::Named(_))));
-            step.proved(retyped.breaking(if named { Sides::BOTH } else { breaks }), proof.firm(named));
+            step.proved(retyped.breaking(if named { Sides::BOTH } else { breaks }), Proof { firm: named, ..proof });
         }
         if gained.meets(null) {
             step.proved(change(ChangeKind::NullableAdded, "may now be null"), Proof::of(vec![Term::Kinds(null)]));
@@ -53,11 +59,13 @@ impl<'a> Comparer<'a> {
     pub(super) fn constants(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) -> bool {
         let Some((old, old_at)) = self.allowed(&both.old) else { return false };
         let Some((new, new_at)) = self.allowed(&both.new) else { return false };
-        let replaced = old.first().zip(new.first()).filter(|_| old.len() == 1 && new.len() == 1);
-        let constants = replaced.map(|(before, after)| (before.plain(), after.plain()));
+        let constants = match (old.first(), new.first()) {
+            (Some(before), Some(after)) if old.len() == 1 && new.len() == 1 => Some((before.plain(), after.plain())),
+            _ => None,
+        };
         let mut report = |kind, detail: String, values: BTreeSet<Value>| {
             let change = Change { constants: constants.clone(), ..Change::new(kind, new_at, detail).was(old_at) };
-            step.proved(change, Proof::of(vec![Term::Among(Rc::new(values), true)]));
+            step.proved(change, Proof::of(vec![Term::Among(Rc::new(values))]));
         };
         let (mut lost, mut gained) = (&old - &new, &new - &old);
         if lost.remove(&Value::Null) {
@@ -66,10 +74,7 @@ impl<'a> Comparer<'a> {
         if gained.remove(&Value::Null) {
             report(ChangeKind::NullableAdded, "may now be null".to_owned(), [Value::Null].into());
         }
-        let family = |values| {
-            Some(Kinds::of(values) - Kinds::NULL).map(|k| if k.meets(Kinds::NUMBER) { k | Kinds::NUMBER } else { k })
-        };
-        if !lost.is_empty() && !gained.is_empty() && family(&old).zip(family(&new)).is_some_and(|(a, b)| !a.meets(b)) {
+        if !lost.is_empty() && !gained.is_empty() && !family(&old).meets(family(&new)) {
             let detail = format!("changed type from {} to {}", Kinds::of(&lost), Kinds::of(&gained));
             report(ChangeKind::TypeChanged, detail, &lost | &gained);
             return true;
@@ -102,11 +107,15 @@ impl<'a> Comparer<'a> {
             _ if is_union(atom) && depth > 0 => {
                 let mut all = BTreeSet::new();
                 for variant in atom.parts() {
-                    let variant = View::new(&Place::root(variant), self.assumed);
-                    match variant.kinds {
-                        _ if !self.spend(variant.weight) => return None,
-                        Kinds::NULL => drop(all.insert(Value::Null)),
-                        _ => all.extend(self.candidates(&variant, depth - 1)?.0),
+                    let variant = View::new(&Place::root(variant), self.semantics);
+                    if !self.spend(variant.weight) {
+                        return None;
+                    }
+                    if variant.kinds == Kinds::NULL {
+                        all.insert(Value::Null);
+                    } else {
+                        let (values, _) = self.candidates(&variant, depth - 1)?;
+                        all.extend(values);
                     }
                 }
                 Some((all, atom))

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::view::{Place, View};
-use super::{Both, Comparer, Edge, Proof, is_union};
-use crate::model::{Change, ChangeKind, Kinds, Value};
+use super::{Both, Edge, JsonComparer, Proof, is_union};
+use crate::model::{Change, ChangeKind, Kinds, Location, Value};
+use crate::schema::Semantics::{self, Wire};
 use crate::schema::json::Assertion;
 use crate::schema::json::solver::{Node, Term, declared_names, two_of};
 use crate::schema::walk::PairStep;
@@ -23,12 +24,21 @@ struct Variant<'a> {
     properties: BTreeMap<&'a str, Option<&'a BTreeSet<Value>>>,
 }
 
+/// How much alike two variants are. The first field that differs decides.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Likeness {
+    /// Properties whose listed values overlap.
+    tags: usize,
+    shared_per_mille: usize,
+    same_kinds: bool,
+}
+
 impl<'a> Variant<'a> {
-    fn new(place: Place<'a>, own: View<'a>, assumed: bool) -> Self {
+    fn new(place: Place<'a>, own: View<'a>, semantics: Semantics) -> Self {
         let properties = own.assertions().filter_map(|(assertion, atom)| {
             let Assertion::Property(name) = assertion else { return None };
             let values =
-                View::new(&Place::root(atom.part(0)), assumed).assertions().find_map(
+                View::new(&Place::root(atom.part(0)), semantics).assertions().find_map(
                     |(assertion, _)| match assertion {
                         Assertion::Enum(values) => Some(values),
                         _ => None,
@@ -39,8 +49,8 @@ impl<'a> Variant<'a> {
         Self { properties: properties.collect(), place, own }
     }
 
-    /// How much alike two variants are; `None` if they cannot be the same one.
-    fn likeness(&self, other: &Self) -> Option<(usize, usize, bool)> {
+    /// `None` if they cannot be the same one.
+    fn likeness(&self, other: &Self) -> Option<Likeness> {
         let (mut tags, mut shared) = (0, 0);
         for (own, theirs) in self.properties.iter().filter_map(|(name, own)| Some((own, other.properties.get(name)?))) {
             shared += 1;
@@ -53,7 +63,28 @@ impl<'a> Variant<'a> {
         let all = self.properties.len() + other.properties.len() - shared;
         let related = shared > 0 || self.properties.is_empty() || other.properties.is_empty();
         let (kinds, theirs) = (self.own.kinds, other.own.kinds);
-        (related && kinds.meets(theirs)).then_some((tags, 1000 * (shared + 1) / (all + 1), kinds == theirs))
+        (related && kinds.meets(theirs)).then_some(Likeness {
+            tags,
+            shared_per_mille: 1000 * (shared + 1) / (all + 1),
+            same_kinds: kinds == theirs,
+        })
+    }
+
+    fn addition(&self) -> Change {
+        let at = &self.place.anchor.at;
+        if self.own.kinds == Kinds::NULL {
+            return Change::new(ChangeKind::NullableAdded, at, "may now be null");
+        }
+        Change::new(ChangeKind::VariantAdded, at, format!("gained the variant {}", self.describe()))
+    }
+
+    fn removal(&self, union_at: &Location) -> Change {
+        let change = if self.own.kinds == Kinds::NULL {
+            Change::new(ChangeKind::NullableRemoved, union_at, "may no longer be null")
+        } else {
+            Change::new(ChangeKind::VariantRemoved, union_at, format!("lost the variant {}", self.describe()))
+        };
+        change.was(&self.place.anchor.at)
     }
 
     fn describe(&self) -> String {
@@ -69,44 +100,34 @@ impl<'a> Variant<'a> {
     }
 }
 
-impl<'a> Comparer<'a> {
+impl<'a> JsonComparer<'a> {
     /// Compares variant by variant, if a union differs. The rest of the schema is compared within each.
     pub(super) fn variants(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) -> bool {
-        let unions = [self.changed_union(&both.old, &both.new), self.changed_union(&both.new, &both.old)];
-        if unions == [None, None] {
+        let (old_union, new_union) =
+            (self.changed_union(&both.old, &both.new), self.changed_union(&both.new, &both.old));
+        if old_union.is_none() && new_union.is_none() {
             return false;
         }
-        let (before, after) = (self.alternatives(&both.old, unions[0]), self.alternatives(&both.new, unions[1]));
+        let (before, after) = (self.alternatives(&both.old, old_union), self.alternatives(&both.new, new_union));
         let partners = self.match_variants(&before, &after);
         for (old, new) in &partners {
             step.descend("", Edge::Variant, both.pair(before[*old].place.clone(), after[*new].place.clone()));
         }
-        let lost = before.iter().enumerate().filter(|(index, _)| !partners.contains_key(index));
-        let taken: BTreeSet<usize> = partners.values().copied().collect();
-        let gained = after.iter().enumerate().filter(|(index, _)| !taken.contains(index));
-        let union_at = unions[1].map_or(both.new.at(), |union| &union.schema().at);
-        for ((_, variant), is_new) in lost.map(|variant| (variant, false)).chain(gained.map(|variant| (variant, true)))
-        {
-            let at = &variant.place.anchor.at;
-            let change = match (is_new, variant.own.kinds == Kinds::NULL) {
-                (true, true) => Change::new(ChangeKind::NullableAdded, at, "may now be null"),
-                (false, true) => Change::new(ChangeKind::NullableRemoved, union_at, "may no longer be null").was(at),
-                (true, _) => {
-                    Change::new(ChangeKind::VariantAdded, at, format!("gained the variant {}", variant.describe()))
-                }
-                (false, _) => Change::new(
-                    ChangeKind::VariantRemoved,
-                    union_at,
-                    format!("lost the variant {}", variant.describe()),
-                )
-                .was(at),
-            };
-            let reader = if is_new { &both.old } else { &both.new };
-            let mut goal = View::new(&variant.place, self.assumed).goal();
-            goal.push(reader.place.fails(self.assumed));
+        let union_at = new_union.map_or(both.new.at(), |union| &union.schema().at);
+        let proof = |variant: &Variant<'a>, reader: &View<'a>| {
+            let mut goal = View::new(&variant.place, self.semantics).goal();
+            goal.push(reader.place.fails(self.semantics));
             // Another variant's validator may let it through, but no code was written for its fields.
-            let firm = self.assumed && !variant.properties.is_empty() && !unions.contains(&None);
-            step.proved(change, Proof::of(goal).firm(firm));
+            let firm =
+                self.assumes_contract() && !variant.properties.is_empty() && old_union.is_some() && new_union.is_some();
+            Proof { firm, ..Proof::of(goal) }
+        };
+        for (_, lost) in before.iter().enumerate().filter(|(index, _)| !partners.contains_key(index)) {
+            step.proved(lost.removal(union_at), proof(lost, &both.new));
+        }
+        let taken: BTreeSet<usize> = partners.values().copied().collect();
+        for (_, gained) in after.iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
+            step.proved(gained.addition(), proof(gained, &both.old));
         }
         self.overlaps(both, [&before, &after], union_at, step);
         true
@@ -129,12 +150,12 @@ impl<'a> Comparer<'a> {
 
     fn alternatives(&mut self, view: &View<'a>, union: Option<Node<'a>>) -> Vec<Variant<'a>> {
         let Some(union) = union else {
-            return vec![Variant::new(view.place.clone(), View::new(&view.place, self.assumed), self.assumed)];
+            return vec![Variant::new(view.place.clone(), View::new(&view.place, self.semantics), self.semantics)];
         };
         let (mut variants, mut waiting) = (Vec::new(), vec![(view.place.clone(), union, 1)]);
         while let Some((place, union, depth)) = waiting.pop() {
             for part in union.parts() {
-                let (place, own) = (place.branch(&[union], part), View::new(&Place::root(part), self.assumed));
+                let (place, own) = (place.branch(&[union], part), View::new(&Place::root(part), self.semantics));
                 match own.atoms[..] {
                     [inner]
                         if self.spend(8 * own.weight)
@@ -144,7 +165,7 @@ impl<'a> Comparer<'a> {
                     {
                         waiting.push((place, inner, depth + 1));
                     }
-                    _ => variants.push(Variant::new(place, own, self.assumed)),
+                    _ => variants.push(Variant::new(place, own, self.semantics)),
                 }
             }
         }
@@ -180,7 +201,10 @@ impl<'a> Comparer<'a> {
         // `string` or null becoming `integer` or null is one type for another.
         let only = |variants: &[Variant<'a>]| {
             let mut values = (0..variants.len()).filter(|index| variants[*index].own.kinds != Kinds::NULL);
-            values.next().filter(|_| values.next().is_none())
+            match (values.next(), values.next()) {
+                (Some(only), None) => Some(only),
+                _ => None,
+            }
         };
         if let Some((old, new)) =
             only(before).zip(only(after)).filter(|(old, new)| !before[*old].own.kinds.meets(after[*new].own.kinds))
@@ -195,15 +219,15 @@ impl<'a> Comparer<'a> {
         &mut self,
         both: &Both<'a>,
         [before, after]: [&[Variant<'a>]; 2],
-        at: &crate::model::Location,
+        at: &Location,
         step: &mut PairStep<Self>,
     ) {
         let change = |sides| {
             Change::new(ChangeKind::of_constraint(sides), at, "has `oneOf` variants that overlap in another way")
         };
         for side in both.sides.each() {
-            let ((writer, reader), place) =
-                (side.writer_and_reader(before, after), &both.writer_and_reader(side).1.place);
+            let (writer, reader) = side.writer_and_reader(before, after);
+            let place = &side.reader(&both.old, &both.new).place;
             let unions = reader.iter().flat_map(|variant| &variant.place.expanded[place.expanded.len()..]);
             let exclusive: indexmap::IndexSet<Node<'a>> =
                 unions.copied().filter(|union| union.assertion == Assertion::OneOf).collect();
@@ -216,10 +240,10 @@ impl<'a> Comparer<'a> {
                 continue;
             }
             // One variant at a time, since a publisher sends the fields of that variant only.
-            let rejected = [Term::any(overlapping), place.fails(false)];
+            let rejected = [Term::any(overlapping), place.fails(Wire)];
             for variant in writer {
-                let view = View::new(&variant.place, self.assumed);
-                if self.assumed && self.spend(reader.len()) && fits_one_at_most(&view, reader) {
+                let view = View::new(&variant.place, self.semantics);
+                if self.assumes_contract() && self.spend(reader.len()) && fits_one_at_most(&view, reader) {
                     continue;
                 }
                 let goal = [&view.goal()[..], &rejected].concat();

@@ -7,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::is_union;
 use crate::model::{Kinds, Location};
+use crate::schema::Semantics::{self, Wire};
 use crate::schema::json::solver::{Goal, Node, Term};
 use crate::schema::json::{Assertion, Note};
 
@@ -42,12 +43,12 @@ impl<'a> Place<'a> {
         }
     }
 
-    pub fn holds(&self, assumed: bool) -> Goal<'a> {
-        self.roots.iter().map(|root| Term::holds(*root, assumed)).collect()
+    pub fn holds(&self, semantics: Semantics) -> Goal<'a> {
+        self.roots.iter().map(|root| Term::holds(*root, semantics)).collect()
     }
 
-    pub fn fails(&self, assumed: bool) -> Term<'a> {
-        Term::any(self.roots.iter().map(|root| vec![Term::fails(*root, assumed)]))
+    pub fn fails(&self, semantics: Semantics) -> Term<'a> {
+        Term::any(self.roots.iter().map(|root| vec![Term::fails(*root, semantics)]))
     }
 }
 
@@ -63,15 +64,18 @@ pub struct View<'a> {
     pub holder: Option<Node<'a>>,
     /// How many schemas were visited.
     pub weight: usize,
-    assumed: bool,
+    semantics: Semantics,
 }
 
 impl<'a> View<'a> {
-    pub fn new(place: &Place<'a>, assumed: bool) -> Self {
+    pub fn new(place: &Place<'a>, semantics: Semantics) -> Self {
         let mut seen = IndexSet::<Node<'a>, FxBuildHasher>::default();
         let mut waiting: Vec<Node<'a>> = place.roots.iter().rev().copied().collect();
         while let Some(node) = waiting.pop() {
-            if (assumed || !node.advisory) && seen.insert(node) && node.assertion == Assertion::All {
+            if (semantics == Semantics::Contract || !node.advisory)
+                && seen.insert(node)
+                && node.assertion == Assertion::All
+            {
                 waiting.extend(node.schema().parts.iter().rev().map(|id| Node { id: *id, ..node }));
             }
         }
@@ -87,15 +91,15 @@ impl<'a> View<'a> {
             place: place.clone(),
             atoms,
             weight,
-            assumed,
+            semantics,
         }
     }
 
     /// What holds of every value that this side writes.
     pub fn goal(&self) -> Goal<'a> {
         // A variant's event has that variant's fields only, so the union itself declares none.
-        let unions = self.place.expanded.iter().map(|node| Term::holds(*node, false));
-        self.atoms.iter().map(|atom| Term::holds(*atom, self.assumed)).chain(unions).collect()
+        let unions = self.place.expanded.iter().map(|node| Term::holds(*node, Wire));
+        self.atoms.iter().map(|atom| Term::holds(*atom, self.semantics)).chain(unions).collect()
     }
 
     pub fn assertions(&self) -> impl Iterator<Item = (&'a Assertion, Node<'a>)> {

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::search::{Branch, size_limit};
+use super::branch::{Branch, CountLimit, Sizes};
 use super::{Goal, Node, Outcome, Solver, Term};
 use crate::model::Value;
+use crate::schema::Semantics::Wire;
 use crate::schema::json::Assertion;
 
 const LONGEST: usize = 2000;
@@ -19,7 +20,7 @@ struct Wanted<'a> {
     follows: bool,
 }
 
-struct Shape<'a> {
+struct ArrayPlan<'a> {
     /// What holds of the item at an index, or from it onward.
     items: Vec<(usize, bool, Term<'a>)>,
     /// Schemas that only some items may match.
@@ -30,39 +31,34 @@ struct Shape<'a> {
 }
 
 impl<'a> Solver<'a> {
-    pub(super) fn array(&mut self, branch: &Branch<'a>, (least, most): (usize, usize)) -> Outcome {
-        let mut shape = Shape { items: Vec::new(), rationed: Vec::new(), unique: None, least, most };
+    pub(super) fn array(&mut self, branch: &Branch<'a>, Sizes { least, most }: Sizes) -> Outcome {
+        let mut plan = ArrayPlan { items: Vec::new(), rationed: Vec::new(), unique: None, least, most };
         let (mut wanted, mut counts) = (Vec::new(), Vec::new());
-        for (assertion, node, holds, assumed) in branch.assertions() {
-            match assertion {
+        for claim in branch.claims() {
+            match claim.assertion() {
                 Assertion::Items { from, onward } => {
-                    shape.items.push((*from, *onward, Term::holds(node.part(0), assumed)))
+                    plan.items.push((*from, *onward, Term::holds(claim.node.part(0), claim.semantics)))
                 }
-                Assertion::Unique => shape.unique = Some(holds),
-                Assertion::Contains { limit, upper } => match size_limit(*limit, *upper, holds) {
-                    Some((limit, upper)) => counts.push((node.part(0), limit, upper)),
+                Assertion::Unique => plan.unique = Some(claim.holds),
+                Assertion::Contains { .. } => match claim.count_limit() {
+                    Some(limit) => counts.push((claim.node.part(0), limit)),
                     None => return Outcome::Empty,
                 },
                 _ => {}
             }
         }
-        for &(schema, limit, upper) in &counts {
-            let contradicts = |solver: &mut Self, other: Node<'a>| {
-                solver.solve(vec![Term::holds(schema, false), Term::fails(other, false)]) == Outcome::Empty
-            };
-            match (upper, limit) {
-                (true, 0) => shape.items.push((0, true, Term::fails(schema, false))),
-                (true, _) => shape.rationed.push(schema),
-                _ if limit > most
-                    || counts.iter().any(|other| other.2 && other.1 < limit && contradicts(self, other.0)) =>
-                {
+        for &(schema, count) in &counts {
+            match count {
+                CountLimit::AtMost(0) => plan.items.push((0, true, Term::fails(schema, Wire))),
+                CountLimit::AtMost(_) => plan.rationed.push(schema),
+                CountLimit::AtLeast(limit) if limit > most || self.exceeds_a_ration(schema, limit, &counts) => {
                     return Outcome::Empty;
                 }
-                _ if limit > LONGEST => return Outcome::Unknown,
-                _ => wanted.extend((0..limit).map(|n| Wanted {
+                CountLimit::AtLeast(limit) if limit > LONGEST => return Outcome::Unknown,
+                CountLimit::AtLeast(limit) => wanted.extend((0..limit).map(|n| Wanted {
                     from: 0,
                     onward: true,
-                    goal: vec![Term::holds(schema, false)],
+                    goal: vec![Term::holds(schema, Wire)],
                     follows: n > 0,
                 })),
             }
@@ -75,45 +71,53 @@ impl<'a> Solver<'a> {
         }));
         // Fixed positions first, so that the free ones can be placed around them.
         wanted.sort_by_key(|item| item.onward);
-        let starts = shape
+        let starts = plan
             .items
             .iter()
             .map(|(from, onward, _)| from + usize::from(!onward))
             .chain(wanted.iter().map(|item| item.from));
         let uniform_from = starts.max().unwrap_or(0);
-        self.place(&shape, &wanted, uniform_from, &mut Vec::new())
+        self.place(&plan, &wanted, uniform_from, &mut Vec::new())
+    }
+
+    /// Whether `needed` items that match the schema would be too many for some `maxContains`.
+    fn exceeds_a_ration(&mut self, schema: Node<'a>, needed: usize, counts: &[(Node<'a>, CountLimit)]) -> bool {
+        counts.iter().any(|&(rationed, count)| {
+            matches!(count, CountLimit::AtMost(most) if most < needed)
+                && self.solve(vec![Term::holds(schema, Wire), Term::fails(rationed, Wire)]) == Outcome::Empty
+        })
     }
 
     /// From `uniform_from` on, all positions are alike, so only the first unused one needs trying.
     fn place(
         &mut self,
-        shape: &Shape<'a>,
+        plan: &ArrayPlan<'a>,
         wanted: &[Wanted<'a>],
         uniform_from: usize,
         placed: &mut Vec<(usize, Goal<'a>)>,
     ) -> Outcome {
-        let Some((item, rest)) = wanted.split_first() else { return self.fill(shape, placed) };
+        let Some((item, rest)) = wanted.split_first() else { return self.fill(plan, placed) };
         let first = placed.last().filter(|_| item.follows).map_or(item.from, |(index, _)| index + 1);
         let unused = placed.iter().map(|(index, _)| index + 1).max().unwrap_or(0).max(uniform_from);
-        let positions = (first..=if item.onward { unused } else { first }).filter(|index| *index < shape.most);
+        let positions = (first..=if item.onward { unused } else { first }).filter(|index| *index < plan.most);
         self.first_of(positions, |solver, index| {
             placed.push((index, item.goal.clone()));
-            let outcome = match solver.solve(goal_at(shape, placed, index)) {
+            let outcome = match solver.solve(goal_at(plan, placed, index)) {
                 Outcome::Empty => Outcome::Empty,
-                _ => solver.deeper(Outcome::Unknown, |solver| solver.place(shape, rest, uniform_from, placed)),
+                _ => solver.deeper(Outcome::Unknown, |solver| solver.place(plan, rest, uniform_from, placed)),
             };
             placed.pop();
             outcome
         })
     }
 
-    fn fill(&mut self, shape: &Shape<'a>, placed: &[(usize, Goal<'a>)]) -> Outcome {
-        let needed = if shape.unique == Some(false) { 2 } else { 0 };
-        let length = placed.iter().map(|(index, _)| index + 1).chain([shape.least, needed]).max().unwrap_or(0);
-        if length > shape.most {
+    fn fill(&mut self, plan: &ArrayPlan<'a>, placed: &[(usize, Goal<'a>)]) -> Outcome {
+        let needed = if plan.unique == Some(false) { 2 } else { 0 };
+        let length = placed.iter().map(|(index, _)| index + 1).chain([plan.least, needed]).max().unwrap_or(0);
+        if length > plan.most {
             return Outcome::Empty;
         }
-        let goals: Vec<Goal<'a>> = (0..length.min(LONGEST)).map(|index| goal_at(shape, placed, index)).collect();
+        let goals: Vec<Goal<'a>> = (0..length.min(LONGEST)).map(|index| goal_at(plan, placed, index)).collect();
         let mut items = match self.all_of(goals.iter().cloned()) {
             Ok(items) if length <= LONGEST => items,
             Ok(_) => return Outcome::Unknown,
@@ -122,18 +126,21 @@ impl<'a> Solver<'a> {
         // What follows only improves the candidate, which is checked afterwards.
         for (index, goal) in goals.iter().enumerate() {
             let mut goal = goal.clone();
-            let distinct = (shape.unique == Some(true))
-                .then(|| Term::Among(Rc::new(items[..index].iter().cloned().collect()), false));
-            for wish in distinct.into_iter().chain(shape.rationed.iter().map(|schema| Term::fails(*schema, false))) {
+            let distinct =
+                (plan.unique == Some(true)).then(|| Term::NotAmong(Rc::new(items[..index].iter().cloned().collect())));
+            for wish in distinct.into_iter().chain(plan.rationed.iter().map(|schema| Term::fails(*schema, Wire))) {
+                if !self.spend(index) {
+                    return Outcome::Unknown;
+                }
                 goal.push(wish);
-                match self.spend(index).then(|| self.solve(goal.clone())) {
-                    Some(Outcome::Found(value)) => items[index] = value,
-                    Some(_) => drop(goal.pop()),
-                    None => return Outcome::Unknown,
+                if let Outcome::Found(value) = self.solve(goal.clone()) {
+                    items[index] = value;
+                } else {
+                    goal.pop();
                 }
             }
         }
-        if shape.unique == Some(false) {
+        if plan.unique == Some(false) {
             match self.solve(goals[length - 2..].concat()) {
                 Outcome::Found(value) => items[length - 2..].fill(value),
                 _ => items.push(items[length - 1].clone()),
@@ -143,8 +150,8 @@ impl<'a> Solver<'a> {
     }
 }
 
-fn goal_at<'a>(shape: &Shape<'a>, placed: &[(usize, Goal<'a>)], index: usize) -> Goal<'a> {
-    let applying = shape.items.iter().filter(|(from, onward, _)| *from == index || *onward && *from < index);
+fn goal_at<'a>(plan: &ArrayPlan<'a>, placed: &[(usize, Goal<'a>)], index: usize) -> Goal<'a> {
+    let applying = plan.items.iter().filter(|(from, onward, _)| *from == index || *onward && *from < index);
     let wanted = placed.iter().filter(|(at, _)| *at == index).flat_map(|(_, goal)| goal);
     applying.map(|(.., term)| term).chain(wanted).cloned().collect()
 }

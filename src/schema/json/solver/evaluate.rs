@@ -2,14 +2,16 @@
 
 use bigdecimal::Zero;
 
-use super::search::concerns;
+use super::branch::Claim;
+use super::expand::concerns;
 use super::{Node, Solver, Term};
 use crate::model::Value;
+use crate::schema::Semantics::{self, Contract, Wire};
 use crate::schema::json::Assertion;
 
 impl<'a> Solver<'a> {
-    pub(super) fn is_skipped(&self, node: Node<'a>, assumed: bool) -> bool {
-        node.advisory && !self.advisory || assumed && node.closes()
+    pub(super) fn is_skipped(&self, node: Node<'a>, semantics: Semantics) -> bool {
+        node.advisory && !self.advisory || semantics == Contract && node.closes()
     }
 
     fn every<T>(
@@ -24,8 +26,8 @@ impl<'a> Solver<'a> {
                 Some(false) if self.patterns.portable_only && !self.bottomed_out => result = Some(false),
                 Some(false) => return Some(false),
                 None if self.budget == 0 => return None,
-                None => result = result.filter(|ok| !ok),
-                Some(true) => {}
+                None if result == Some(true) => result = None,
+                None | Some(true) => {}
             }
         }
         result
@@ -49,11 +51,14 @@ impl<'a> Solver<'a> {
 
     pub(super) fn meets(&mut self, goal: &[Term<'a>], value: &Value) -> Option<bool> {
         self.every(goal, |solver, term| match (term, value) {
-            (Term::Schema { node, holds, assumed }, _) => solver.accepts(*node, *assumed, value).map(|ok| ok == *holds),
+            (Term::Schema(Claim { node, holds, semantics }), _) => {
+                solver.accepts(*node, *semantics, value).map(|ok| ok == *holds)
+            }
             (Term::Kinds(kinds), _) => Some(kinds.meets(value.kind())),
-            (Term::Among(values, among), _) => Some(values.contains(value) == *among),
+            (Term::Among(values), _) => Some(values.contains(value)),
+            (Term::NotAmong(values), _) => Some(!values.contains(value)),
             (Term::Any(options), _) => solver.some(options.iter(), |solver, option| solver.meets(option, value)),
-            (Term::Matches(pattern, matches), Value::String(text)) => {
+            (Term::Pattern { pattern, matches }, Value::String(text)) => {
                 solver.patterns.is_match(pattern, text).map(|ok| ok == *matches)
             }
             (Term::Property(name, goal), Value::Object(members)) => {
@@ -84,26 +89,28 @@ impl<'a> Solver<'a> {
         }
     }
 
-    fn accepts(&mut self, node: Node<'a>, assumed: bool, value: &Value) -> Option<bool> {
+    fn accepts(&mut self, node: Node<'a>, semantics: Semantics, value: &Value) -> Option<bool> {
         let assertion = &node.schema().assertion;
-        if self.is_skipped(node, assumed) || !concerns(assertion).meets(value.kind()) {
+        if self.is_skipped(node, semantics) || !concerns(assertion).meets(value.kind()) {
             return Some(true);
         }
         let within = |size: usize, limit: &usize, upper: &bool| if *upper { size <= *limit } else { size >= *limit };
-        let inner = |solver: &mut Self, value: &Value| solver.accepts(node.part(0), assumed, value);
+        let inner = |solver: &mut Self, value: &Value| solver.accepts(node.part(0), semantics, value);
         self.deeper(None, |solver| match (assertion, value) {
-            (Assertion::All, _) => solver.every(node.parts(), |solver, part| solver.accepts(part, assumed, value)),
-            (Assertion::AnyOf, _) => solver.some(node.parts(), |solver, part| solver.accepts(part, assumed, value)),
+            (Assertion::All, _) => solver.every(node.parts(), |solver, part| solver.accepts(part, semantics, value)),
+            (Assertion::AnyOf, _) => solver.some(node.parts(), |solver, part| solver.accepts(part, semantics, value)),
             (Assertion::OneOf, _) => {
-                match solver.how_many(node.parts(), |solver, part| solver.accepts(part, false, value))? {
-                    0 if assumed => solver.some(node.parts(), |solver, part| solver.accepts(part, true, value)),
+                match solver.how_many(node.parts(), |solver, part| solver.accepts(part, Wire, value))? {
+                    0 if semantics == Contract => {
+                        solver.some(node.parts(), |solver, part| solver.accepts(part, Contract, value))
+                    }
                     matches => Some(matches == 1),
                 }
             }
-            (Assertion::Not, _) => solver.accepts(node.part(0), false, value).map(|ok| !ok),
+            (Assertion::Not, _) => solver.accepts(node.part(0), Wire, value).map(|ok| !ok),
             (Assertion::If, _) => {
-                let branch = if solver.accepts(node.part(0), false, value)? { 1 } else { 2 };
-                solver.accepts(node.part(branch), assumed, value)
+                let branch = if solver.accepts(node.part(0), Wire, value)? { 1 } else { 2 };
+                solver.accepts(node.part(branch), semantics, value)
             }
             (Assertion::Type(kinds), _) => Some(kinds.meets(value.kind())),
             (Assertion::Enum(values), _) => Some(values.contains(value)),
@@ -117,7 +124,7 @@ impl<'a> Solver<'a> {
                 solver.every(span(items, *from, *onward), inner)
             }
             (Assertion::Contains { limit, upper }, Value::Array(items)) => Some(within(
-                solver.how_many(items, |solver, item| solver.accepts(node.part(0), false, item))?,
+                solver.how_many(items, |solver, item| solver.accepts(node.part(0), Wire, item))?,
                 limit,
                 upper,
             )),

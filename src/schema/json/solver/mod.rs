@@ -1,9 +1,21 @@
-//! Finds a value that meets a goal, or proves that there is none. "Every event of A is valid under B" is the goal
-//! "holds A, fails B" having no value. Where neither can be shown within the budget, the answer is `Unknown`.
+//! Takes a goal, and gives a value that meets it or a proof that there is none. "Every event of A is valid under B" is
+//! the goal "holds A, fails B" having no value. Where neither can be shown within the budget, the answer is `Unknown`.
+//!
+//! The solver tries each type of value in turn. It takes the goal apart into plain facts and open choices (`expand`),
+//! builds a candidate from the facts alone (`numbers`, `strings`, `arrays`, `objects`), and validates it (`evaluate`).
+//! Only if the candidate violates a choice does it branch on that choice's options (`search`). The value of a property
+//! or item is a goal of its own, and answers are remembered.
+//!
+//! For example, let A be `{"type": "integer", "minimum": 0}` and B be `{"minimum": 0, "maximum": 9}`. No string holds A.
+//! For integers, A gives the fact "at least 0", and failing B is the choice "below 0, or above 9". The candidate 0 meets
+//! neither option, so the search branches. "Below 0" contradicts the fact. "Above 9" gives 10, which A allows and B
+//! rejects.
 
 mod arrays;
+mod branch;
 mod budget;
 mod evaluate;
+mod expand;
 mod numbers;
 mod objects;
 mod patterns;
@@ -12,14 +24,16 @@ mod search;
 mod strings;
 mod term;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+pub use branch::declared_names;
 pub use budget::EventBudget;
-pub use search::declared_names;
 pub use term::{Goal, Node, Term, two_of};
 
 use crate::model::{Kinds, Value};
-use patterns::Patterns;
+use crate::schema::Semantics;
+use patterns::Automata;
 
 /// Steps for one question, and the few that it gets even when the event has none left.
 const STEPS_PER_QUESTION: usize = 300_000;
@@ -39,8 +53,10 @@ pub enum Outcome {
 }
 
 enum Memo {
-    /// Being solved. A value cannot contain itself, so meanwhile it counts as empty; `true` once that was relied on.
-    Open(bool),
+    /// Being solved. A value cannot contain itself, so meanwhile it counts as empty.
+    Open {
+        relied_on: bool,
+    },
     Done(Outcome),
 }
 
@@ -59,13 +75,13 @@ pub struct Solver<'a> {
     /// The goals found empty since the outermost one was opened.
     provisional: Vec<Goal<'a>>,
     same: FxHashMap<(Node<'a>, Node<'a>), bool>,
-    patterns: Patterns,
+    patterns: Automata,
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(advisory: bool) -> Self {
+    pub fn new(semantics: Semantics) -> Self {
         Self {
-            advisory,
+            advisory: semantics == Semantics::Contract,
             budget: 0,
             event_budget: EventBudget::new(STEPS_PER_EVENT, SHARE_PER_EVENT),
             cut_short: false,
@@ -74,7 +90,7 @@ impl<'a> Solver<'a> {
             memo: FxHashMap::default(),
             provisional: Vec::new(),
             same: FxHashMap::default(),
-            patterns: Patterns::default(),
+            patterns: Automata::default(),
         }
     }
 
@@ -134,28 +150,29 @@ impl<'a> Solver<'a> {
     }
 
     fn solve(&mut self, goal: Goal<'a>) -> Outcome {
-        let goal: Goal<'a> =
-            goal.into_iter().collect::<indexmap::IndexSet<_, rustc_hash::FxBuildHasher>>().into_iter().collect();
+        let distinct: IndexSet<Term<'a>, FxBuildHasher> = goal.into_iter().collect();
+        let goal: Goal<'a> = distinct.into_iter().collect();
         match self.memo.get_mut(&goal) {
             Some(Memo::Done(outcome)) => {
                 let outcome = outcome.clone();
                 self.spend(if let Outcome::Found(value) = &outcome { value.weight() / 16 } else { 0 });
                 return outcome;
             }
-            Some(Memo::Open(relied_on)) => {
+            Some(Memo::Open { relied_on }) => {
                 *relied_on = true;
                 return Outcome::Empty;
             }
-            None => drop(self.memo.insert(goal.clone(), Memo::Open(false))),
+            None => {}
         }
+        self.memo.insert(goal.clone(), Memo::Open { relied_on: false });
         let before = self.provisional.len();
-        let outcome = match self
-            .deeper(Outcome::Unknown, |solver| solver.first_of(Kinds::ALL.each(), |s, kind| s.search(&goal, kind)))
-        {
+        let any_kind =
+            |solver: &mut Self| solver.first_of(Kinds::ALL.each(), |solver, kind| solver.search(&goal, kind));
+        let outcome = match self.deeper(Outcome::Unknown, any_kind) {
             Outcome::Found(value) if value.weight() > HEAVIEST => Outcome::Unknown,
             outcome => outcome,
         };
-        let relied_on = matches!(self.memo.remove(&goal), Some(Memo::Open(true)));
+        let relied_on = matches!(self.memo.remove(&goal), Some(Memo::Open { relied_on: true }));
         if outcome == Outcome::Empty {
             self.provisional.push(goal.clone());
         } else if relied_on {
@@ -163,6 +180,7 @@ impl<'a> Solver<'a> {
                 self.memo.remove(&wrong);
             }
         }
+        // What is unknown only for want of steps may be answered later.
         if outcome != Outcome::Unknown || self.budget > 0 {
             self.memo.insert(goal, Memo::Done(outcome.clone()));
         }
@@ -177,7 +195,10 @@ impl<'a> Solver<'a> {
     ) -> Outcome {
         let mut result = Outcome::Empty;
         for option in options {
-            match if self.spend(1) { attempt(self, option) } else { return Outcome::Unknown } {
+            if !self.spend(1) {
+                return Outcome::Unknown;
+            }
+            match attempt(self, option) {
                 found @ Outcome::Found(_) => return found,
                 Outcome::Unknown => result = Outcome::Unknown,
                 Outcome::Empty => {}
@@ -188,17 +209,18 @@ impl<'a> Solver<'a> {
 
     /// A value for each goal. One empty goal decides, even if others are unknown.
     fn all_of(&mut self, goals: impl IntoIterator<Item = Goal<'a>>) -> Result<Vec<Value>, Outcome> {
-        let mut values = Some(Vec::new());
+        let mut values = Vec::new();
+        let mut all_known = true;
         for goal in goals {
             match self.solve(goal) {
-                Outcome::Found(value) => values.iter_mut().for_each(|values| values.push(value.clone())),
+                Outcome::Found(value) => values.push(value),
                 Outcome::Empty => return Err(Outcome::Empty),
-                Outcome::Unknown => values = None,
+                Outcome::Unknown => all_known = false,
             }
             if !self.spend(1) {
                 return Err(Outcome::Unknown);
             }
         }
-        values.ok_or(Outcome::Unknown)
+        if all_known { Ok(values) } else { Err(Outcome::Unknown) }
     }
 }

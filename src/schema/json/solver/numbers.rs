@@ -1,9 +1,10 @@
 //! Numbers, in exact decimal arithmetic.
 
+use bigdecimal::num_bigint::BigInt;
 use bigdecimal::{BigDecimal, One, Zero};
 use num_integer::Integer;
 
-use super::search::Branch;
+use super::branch::Branch;
 use super::{Outcome, Solver};
 use crate::model::{Kinds, Value};
 use crate::schema::json::Assertion;
@@ -12,23 +13,30 @@ use crate::schema::json::Assertion;
 const TRIES: usize = 200;
 
 /// Both numbers as whole multiples of one power of ten.
-fn scaled(a: &BigDecimal, b: &BigDecimal) -> (bigdecimal::num_bigint::BigInt, bigdecimal::num_bigint::BigInt, i64) {
+fn scaled(a: &BigDecimal, b: &BigDecimal) -> (BigInt, BigInt, i64) {
     let scale = a.fractional_digit_count().max(b.fractional_digit_count());
-    (a.with_scale(scale).into_bigint_and_scale().0, b.with_scale(scale).into_bigint_and_scale().0, scale)
+    let (a, _) = a.with_scale(scale).into_bigint_and_scale();
+    let (b, _) = b.with_scale(scale).into_bigint_and_scale();
+    (a, b, scale)
 }
 
 impl<'a> Solver<'a> {
     pub(super) fn number(&mut self, branch: &Branch<'a>) -> Outcome {
         let (mut lower, mut upper) = (None::<&BigDecimal>, None::<&BigDecimal>);
         let (mut steps, mut avoided) = (Vec::new(), Vec::new());
-        if branch.kind == Kinds::INTEGER { &mut steps } else { &mut avoided }.push(BigDecimal::one());
-        for (assertion, _, holds, _) in branch.assertions() {
-            match assertion {
-                Assertion::Bound { limit, upper: is_upper, .. } if *is_upper == holds => {
+        if branch.kind == Kinds::INTEGER {
+            steps.push(BigDecimal::one());
+        } else {
+            avoided.push(BigDecimal::one());
+        }
+        for claim in branch.claims() {
+            match claim.assertion() {
+                Assertion::Bound { limit, upper: is_upper, .. } if *is_upper == claim.holds => {
                     upper = Some(upper.map_or(limit, |u| u.min(limit)))
                 }
                 Assertion::Bound { limit, .. } => lower = lower.max(Some(limit)),
-                Assertion::MultipleOf(step) => if holds { &mut steps } else { &mut avoided }.push(step.clone()),
+                Assertion::MultipleOf(step) if claim.holds => steps.push(step.clone()),
+                Assertion::MultipleOf(step) => avoided.push(step.clone()),
                 _ => {}
             }
         }
@@ -74,7 +82,7 @@ impl<'a> Solver<'a> {
         let nearest = lower.filter(|lower| **lower > zero).or(upper.filter(|upper| **upper < zero)).unwrap_or(&zero);
         let (nearest, unit, _) = scaled(nearest, step);
         let start = BigDecimal::from(nearest.div_floor(&unit)) * step;
-        let tries = TRIES + branch.sets(false).map(|set| set.len()).sum::<usize>();
+        let tries = TRIES + branch.excluded_sets().map(|set| set.len()).sum::<usize>();
         let rising = std::iter::successors(Some(start.clone()), |n| Some(n + step))
             .take_while(|n| upper.is_none_or(|upper| n <= upper));
         let falling = std::iter::successors(Some(&start - step), |n| Some(n - step))

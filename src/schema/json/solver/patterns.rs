@@ -22,13 +22,13 @@ pub struct Automaton {
 }
 
 #[derive(Default)]
-pub struct Patterns {
+pub struct Automata {
     compiled: FxHashMap<String, Option<Rc<Automaton>>>,
     /// Gives no answer for escapes that many validators cannot compile.
     pub portable_only: bool,
 }
 
-impl Patterns {
+impl Automata {
     pub fn get(&mut self, pattern: &str) -> Option<Rc<Automaton>> {
         if !self.compiled.contains_key(pattern) {
             self.compiled.insert(pattern.to_owned(), Automaton::new(&translate(pattern)).map(Rc::new));
@@ -98,7 +98,10 @@ fn translate(pattern: &str) -> String {
                     'b' if in_class => r"\x08".to_owned(),
                     'b' | 'B' => format!(r"(?-u:\{escaped})"),
                     '0' => r"\x00".to_owned(),
-                    'p' | 'P' | 'u' if let Some(end) = rest.find('}').filter(|_| rest.starts_with('{')) => {
+                    'p' | 'P' | 'u'
+                        if rest.starts_with('{')
+                            && let Some(end) = rest.find('}') =>
+                    {
                         let (braces, after) = rest.split_at(end + 1);
                         rest = after;
                         format!("\\{escaped}{braces}")
@@ -139,7 +142,7 @@ mod tests {
 
     #[test]
     fn patterns_match_as_in_javascript() {
-        let mut patterns = Patterns::default();
+        let mut patterns = Automata::default();
         for (pattern, text, expected) in [
             (r"^\d+$", "٣", Some(false)),
             (r"^[\w-.]+$", "a-b.c", Some(true)),

@@ -1,15 +1,16 @@
 //! Strings: a few likely ones first, then a breadth-first search through the product of the patterns' automata.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use indexmap::IndexMap;
 use regex_automata::hybrid::LazyStateID;
+use regex_automata::hybrid::dfa::Cache;
 use regex_automata::{Anchored, Input};
 use rustc_hash::FxBuildHasher;
 
+use super::branch::{Branch, Sizes};
 use super::patterns::Automaton;
-use super::search::Branch;
 use super::{HEAVIEST, Outcome, Solver, Term};
 use crate::model::Value;
 use crate::schema::json::{Assertion, Note};
@@ -27,107 +28,159 @@ fn sample_of(format: &str) -> Option<&'static str> {
     })
 }
 
+/// A pattern that the string must match, or must not.
+struct Requirement {
+    automaton: Rc<Automaton>,
+    matches: bool,
+}
+
+/// All automata, reading one string together.
+struct Product<'r> {
+    requirements: &'r [Requirement],
+    caches: Vec<Cache>,
+}
+
+/// Strings that are alike in this can be continued in the same ways.
+#[derive(PartialEq, Eq, Hash)]
+struct Progress {
+    states: Vec<LazyStateID>,
+    /// The length, counted up to the least one allowed.
+    counted: usize,
+}
+
+/// The first string that got somewhere: an earlier one, and one more character.
+struct Spelling {
+    earlier: usize,
+    last: char,
+    length: usize,
+}
+
 impl<'a> Solver<'a> {
-    pub(super) fn string(&mut self, branch: &Branch<'a>, (least, most): (usize, usize)) -> Outcome {
-        if least > HEAVIEST {
+    pub(super) fn string(&mut self, branch: &Branch<'a>, sizes: Sizes) -> Outcome {
+        if sizes.least > HEAVIEST {
             return Outcome::Unknown;
         }
-        self.spend(least / 64);
-        let samples = branch.assertions().filter_map(|(assertion, ..)| match assertion {
+        self.spend(sizes.least / 64);
+        let samples = branch.claims().filter_map(|claim| match claim.assertion() {
             Assertion::Note(Note::Format(format)) => sample_of(format).map(str::to_owned),
             _ => None,
         });
-        for text in samples.chain(["a", "b", "c"].map(|letter| letter.repeat(least.max(1).min(most)))) {
+        for text in samples.chain(["a", "b", "c"].map(|letter| letter.repeat(sizes.least.max(1).min(sizes.most)))) {
             let value = Value::String(text);
             if self.meets(&branch.facts, &value) == Some(true) {
                 return Outcome::Found(value);
             }
         }
-        let mut wanted: Vec<(&str, bool)> = branch
-            .facts
-            .iter()
-            .filter_map(
-                |fact| if let Term::Matches(pattern, matches) = fact { Some((*pattern, *matches)) } else { None },
-            )
-            .collect();
-        wanted.sort_unstable();
-        if wanted.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1) {
-            return Outcome::Empty;
-        }
-        wanted.dedup();
-        // Leaving out a pattern that has no automaton can only admit too much, and the result is checked.
-        let mut automata: Vec<_> =
-            wanted.into_iter().filter_map(|(pattern, matches)| Some((self.patterns.get(pattern)?, matches))).collect();
-        let excluded = branch
-            .sets(false)
-            .flatten()
-            .filter_map(|value| if let Value::String(text) = value { Some(text) } else { None });
-        let excluded: Vec<String> = excluded.map(|text| regex_syntax::escape(text)).collect();
-        if !excluded.is_empty() && self.spend(500 + excluded.len() * 20) {
-            automata.extend(
-                Automaton::new(&format!("^(?:{})$", excluded.join("|"))).map(|automaton| (Rc::new(automaton), false)),
-            );
-        }
-        let (readable, others) = alphabet(&automata);
-        match self.shortest(&automata, &readable, least, most) {
-            Some(Outcome::Empty) => self.shortest(&automata, &[readable, others].concat(), least, most),
+        let Some(requirements) = self.requirements(branch) else { return Outcome::Empty };
+        let (readable, others) = alphabet(&requirements);
+        let outcome = match self.shortest(&requirements, &readable, sizes) {
+            Some(Outcome::Empty) => self.shortest(&requirements, &[readable, others].concat(), sizes),
             outcome => outcome,
+        };
+        outcome.unwrap_or(Outcome::Unknown)
+    }
+
+    /// `None` if one pattern must both match and not match.
+    fn requirements(&mut self, branch: &Branch<'a>) -> Option<Vec<Requirement>> {
+        let mut wanted = BTreeMap::new();
+        for fact in &branch.facts {
+            if let Term::Pattern { pattern, matches } = *fact
+                && wanted.insert(pattern, matches) == Some(!matches)
+            {
+                return None;
+            }
         }
-        .unwrap_or(Outcome::Unknown)
+        // Leaving out a pattern that has no automaton can only admit too much, and the result is checked.
+        let mut requirements = Vec::new();
+        for (pattern, matches) in wanted {
+            requirements.extend(self.patterns.get(pattern).map(|automaton| Requirement { automaton, matches }));
+        }
+        let escaped =
+            |value: &Value| if let Value::String(text) = value { Some(regex_syntax::escape(text)) } else { None };
+        let excluded: Vec<String> = branch.excluded_sets().flatten().filter_map(escaped).collect();
+        if !excluded.is_empty()
+            && self.spend(500 + excluded.len() * 20)
+            && let Some(automaton) = Automaton::new(&format!("^(?:{})$", excluded.join("|")))
+        {
+            requirements.push(Requirement { automaton: Rc::new(automaton), matches: false });
+        }
+        Some(requirements)
     }
 
     /// `None` if an automaton or the budget runs out.
-    fn shortest(
-        &mut self,
-        automata: &[(Rc<Automaton>, bool)],
-        alphabet: &[char],
-        least: usize,
-        most: usize,
-    ) -> Option<Outcome> {
-        let mut caches: Vec<_> = automata.iter().map(|(automaton, _)| automaton.dfa.create_cache()).collect();
-        let start = Input::new("").anchored(Anchored::Yes);
-        let first = automata
-            .iter()
-            .zip(&mut caches)
-            .map(|((automaton, _), cache)| automaton.dfa.start_state_forward(cache, &start).ok());
-        // Each state, with the length counted up to `least`: the state and the character before it, and its true length.
-        let mut states = IndexMap::<(Vec<LazyStateID>, usize), (usize, char, usize), FxBuildHasher>::default();
-        states.insert((first.collect::<Option<_>>()?, 0), (0, ' ', 0));
-        let mut position = 0;
-        while let Some(((current, _), &(.., length))) = states.get_index(position) {
-            let current = current.clone();
-            let mut accepted = length >= least;
-            for (((automaton, matches), cache), state) in automata.iter().zip(&mut caches).zip(&current) {
-                accepted &= automaton.dfa.next_eoi_state(cache, *state).ok()?.is_match() == *matches;
-            }
-            if accepted {
-                let before = std::iter::successors(Some(position), |position| Some(states[*position].0));
-                let reversed: Vec<char> = before.take(length).map(|position| states[position].1).collect();
+    fn shortest(&mut self, requirements: &[Requirement], alphabet: &[char], sizes: Sizes) -> Option<Outcome> {
+        let mut product = Product::new(requirements);
+        let mut reached = IndexMap::<Progress, Spelling, FxBuildHasher>::default();
+        reached
+            .insert(Progress { states: product.start()?, counted: 0 }, Spelling { earlier: 0, last: ' ', length: 0 });
+        for position in 0.. {
+            let Some((progress, &Spelling { length, .. })) = reached.get_index(position) else { break };
+            let current = progress.states.clone();
+            if product.accepts(&current)? && length >= sizes.least {
+                let backwards = std::iter::successors(Some(&reached[position]), |text| Some(&reached[text.earlier]));
+                let reversed: Vec<char> = backwards.take(length).map(|text| text.last).collect();
                 return Some(Outcome::Found(Value::String(reversed.into_iter().rev().collect())));
             }
-            if !self.spend(4 + alphabet.len() * automata.len() / 4) {
+            if !self.spend(4 + alphabet.len() * requirements.len() / 4) {
                 return None;
             }
-            for character in alphabet.iter().filter(|_| length < most) {
-                let mut next = current.clone();
-                for (((automaton, _), cache), state) in automata.iter().zip(&mut caches).zip(&mut next) {
-                    for byte in character.encode_utf8(&mut [0; 4]).bytes() {
-                        *state = automaton.dfa.next_state(cache, *state, byte).ok()?;
-                    }
-                }
-                if !automata.iter().zip(&next).any(|((_, matches), state)| *matches && state.is_dead()) {
-                    states.entry((next, least.min(length + 1))).or_insert((position, *character, length + 1));
+            if length >= sizes.most {
+                continue;
+            }
+            for &last in alphabet {
+                let states = product.read(&current, last)?;
+                if !product.is_hopeless(&states) {
+                    let progress = Progress { states, counted: sizes.least.min(length + 1) };
+                    reached.entry(progress).or_insert(Spelling { earlier: position, last, length: length + 1 });
                 }
             }
-            position += 1;
         }
         Some(Outcome::Empty)
     }
 }
 
+/// Each method gives `None` if an automaton runs out of memory.
+impl<'r> Product<'r> {
+    fn new(requirements: &'r [Requirement]) -> Self {
+        Self { requirements, caches: requirements.iter().map(|wanted| wanted.automaton.dfa.create_cache()).collect() }
+    }
+
+    fn each(&mut self) -> impl Iterator<Item = (&'r Requirement, &mut Cache)> {
+        self.requirements.iter().zip(&mut self.caches)
+    }
+
+    fn start(&mut self) -> Option<Vec<LazyStateID>> {
+        let input = Input::new("").anchored(Anchored::Yes);
+        self.each().map(|(wanted, cache)| wanted.automaton.dfa.start_state_forward(cache, &input).ok()).collect()
+    }
+
+    fn read(&mut self, states: &[LazyStateID], character: char) -> Option<Vec<LazyStateID>> {
+        let mut next = states.to_vec();
+        for ((wanted, cache), state) in self.each().zip(&mut next) {
+            for byte in character.encode_utf8(&mut [0; 4]).bytes() {
+                *state = wanted.automaton.dfa.next_state(cache, *state, byte).ok()?;
+            }
+        }
+        Some(next)
+    }
+
+    /// Whether a string that ends here meets every requirement.
+    fn accepts(&mut self, states: &[LazyStateID]) -> Option<bool> {
+        let mut accepted = true;
+        for ((wanted, cache), state) in self.each().zip(states) {
+            accepted &= wanted.automaton.dfa.next_eoi_state(cache, *state).ok()?.is_match() == wanted.matches;
+        }
+        Some(accepted)
+    }
+
+    fn is_hopeless(&self, states: &[LazyStateID]) -> bool {
+        self.requirements.iter().zip(states).any(|(wanted, state)| wanted.matches && state.is_dead())
+    }
+}
+
 /// One character of each range that the automata tell apart: the readable ones, and the others.
-fn alphabet(automata: &[(Rc<Automaton>, bool)]) -> (Vec<char>, Vec<char>) {
-    let boundaries = automata.iter().flat_map(|(automaton, _)| automaton.boundaries.iter().copied());
+fn alphabet(requirements: &[Requirement]) -> (Vec<char>, Vec<char>) {
+    let boundaries = requirements.iter().flat_map(|wanted| wanted.automaton.boundaries.iter().copied());
     let mut characters: Vec<char> = boundaries.chain(['\0', ' ', 'a']).collect::<BTreeSet<_>>().into_iter().collect();
     characters.sort_by_key(|c| (!c.is_ascii_lowercase(), !c.is_ascii_alphanumeric(), *c == ' '));
     characters.into_iter().partition(|c| c.is_ascii_graphic() || *c == ' ')

@@ -5,7 +5,9 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::rc::Rc;
 
+use super::branch::Claim;
 use crate::model::{Kinds, Value};
+use crate::schema::Semantics::{self, Wire};
 use crate::schema::json::{Assertion, Schema, SchemaId, Schemas};
 
 /// An assertion of either side.
@@ -48,10 +50,10 @@ impl<'a> Node<'a> {
     /// The names of the properties that a `patternProperties` or `additionalProperties` applies to.
     pub fn covered_names(self) -> Goal<'a> {
         match &self.schema().assertion {
-            Assertion::PatternProperty(pattern) => vec![Term::Matches(pattern, true)],
+            Assertion::PatternProperty(pattern) => vec![Term::matching(pattern)],
             Assertion::Additional { names, patterns } => [Term::none_of(names)]
                 .into_iter()
-                .chain(patterns.iter().map(|pattern| Term::Matches(pattern, false)))
+                .chain(patterns.iter().map(|pattern| Term::not_matching(pattern)))
                 .collect(),
             _ => Vec::new(),
         }
@@ -84,18 +86,17 @@ pub type Goal<'a> = Vec<Term<'a>>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Term<'a> {
-    /// The assertion holds, or fails. `assumed` applies the contract's assumptions: `additionalProperties: false`
-    /// rejects nothing, and a value that holds has only declared properties.
-    Schema {
-        node: Node<'a>,
-        holds: bool,
-        assumed: bool,
-    },
+    /// An assertion holds, or fails. Under `Contract`, `additionalProperties: false` rejects nothing, and a value
+    /// that holds has only declared properties. Under `Wire`, it is as a validator sees it.
+    Schema(Claim<'a>),
     Kinds(Kinds),
-    /// The value is, or is not, one of these.
-    Among(Rc<BTreeSet<Value>>, bool),
+    Among(Rc<BTreeSet<Value>>),
+    NotAmong(Rc<BTreeSet<Value>>),
     /// A string that matches, or does not.
-    Matches(&'a str, bool),
+    Pattern {
+        pattern: &'a str,
+        matches: bool,
+    },
     Any(Rc<[Goal<'a>]>),
     /// An object that has this property, with such a value.
     Property(Rc<str>, Goal<'a>),
@@ -112,12 +113,20 @@ pub enum Term<'a> {
 }
 
 impl<'a> Term<'a> {
-    pub fn holds(node: Node<'a>, assumed: bool) -> Self {
-        Self::Schema { node, holds: true, assumed }
+    pub fn holds(node: Node<'a>, semantics: Semantics) -> Self {
+        Self::Schema(Claim { node, holds: true, semantics })
     }
 
-    pub fn fails(node: Node<'a>, assumed: bool) -> Self {
-        Self::Schema { node, holds: false, assumed }
+    pub fn fails(node: Node<'a>, semantics: Semantics) -> Self {
+        Self::Schema(Claim { node, holds: false, semantics })
+    }
+
+    pub fn matching(pattern: &'a str) -> Self {
+        Self::Pattern { pattern, matches: true }
+    }
+
+    pub fn not_matching(pattern: &'a str) -> Self {
+        Self::Pattern { pattern, matches: false }
     }
 
     pub fn any(options: impl IntoIterator<Item = Goal<'a>>) -> Self {
@@ -125,12 +134,12 @@ impl<'a> Term<'a> {
     }
 
     pub fn none_of(names: impl IntoIterator<Item = impl ToString>) -> Self {
-        Self::Among(Rc::new(names.into_iter().map(|name| Value::String(name.to_string())).collect()), false)
+        Self::NotAmong(Rc::new(names.into_iter().map(|name| Value::String(name.to_string())).collect()))
     }
 }
 
 /// Two variants of a `oneOf` hold at once.
 pub fn two_of(one_of: Node<'_>) -> Term<'_> {
-    let later = |first: usize| Term::any(one_of.parts().skip(first + 1).map(|second| vec![Term::holds(second, false)]));
-    Term::any(one_of.parts().enumerate().map(|(index, first)| vec![Term::holds(first, false), later(index)]))
+    let later = |first: usize| Term::any(one_of.parts().skip(first + 1).map(|second| vec![Term::holds(second, Wire)]));
+    Term::any(one_of.parts().enumerate().map(|(index, first)| vec![Term::holds(first, Wire), later(index)]))
 }

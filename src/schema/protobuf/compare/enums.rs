@@ -2,14 +2,16 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Comparer, marks, words_differ};
+use super::reservations::Numbered;
+use super::validation::UnknownValues;
+use super::{ProtobufComparer, marks, words_differ};
 use crate::model::{Change, ChangeKind, Sides};
 use crate::schema::protobuf::TypeId;
 use crate::schema::walk::PairStep;
 use crate::syntax::protobuf::EnumValue;
 
-impl Comparer<'_> {
-    pub(super) fn enums(&self, old_id: TypeId, new_id: TypeId, validated: bool, step: &mut PairStep<Self>) {
+impl ProtobufComparer<'_> {
+    pub(super) fn enums(&self, old_id: TypeId, new_id: TypeId, unknown: UnknownValues, step: &mut PairStep<Self>) {
         let (old, new) = (self.old.enumeration(old_id), self.new.enumeration(new_id));
         if std::ptr::eq(old, new) {
             return;
@@ -71,7 +73,9 @@ impl Comparer<'_> {
                 format!("gained the value {}", now.name),
             );
             step.found(match old.open {
-                true if validated => added.effect("the field is `defined_only`, so old consumers reject the event"),
+                true if unknown == UnknownValues::Rejected => {
+                    added.effect("the field is `defined_only`, so old consumers reject the event")
+                }
                 true => added.breaking(Sides::NONE),
                 false => added.effect("the old enum is closed, so old consumers read the field as unset"),
             });
@@ -80,8 +84,11 @@ impl Comparer<'_> {
             let detail = if new.open { "became an open enum" } else { "became a closed enum" };
             step.found(Change::new(ChangeKind::ConstraintChanged, &enum_at, detail).breaking(Sides::NONE));
         }
-        let members: Vec<_> =
-            new.values.iter().map(|now| (now.name.as_str(), now.number, new_file.source.at(now.span))).collect();
+        let members: Vec<_> = new
+            .values
+            .iter()
+            .map(|now| Numbered { name: &now.name, number: now.number, at: new_file.source.at(now.span) })
+            .collect();
         self.reservations(&old.declaration, &new.declaration, &members, &enum_at, step);
     }
 }

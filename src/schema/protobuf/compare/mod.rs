@@ -1,6 +1,8 @@
 //! Protobuf messages. Fields are matched by number, as a decoder matches them.
 
 mod enums;
+mod oneofs;
+mod reservations;
 mod types;
 mod validation;
 
@@ -10,39 +12,41 @@ use crate::model::{Change, ChangeKind, Location, Sides, Span};
 use crate::schema::Semantics;
 use crate::schema::protobuf::{LinkedField, Pool, Target, TypeId};
 use crate::schema::walk::{self, PairStep, Walk};
-use crate::syntax::protobuf::{Declaration, File, Label, Message, Setting, setting};
+use crate::syntax::protobuf::{Declaration, File, Label, Setting, setting};
+use reservations::Numbered;
+use validation::UnknownValues;
 
-pub struct Comparer<'a> {
+pub struct ProtobufComparer<'a> {
     pub old: &'a Pool,
     pub new: &'a Pool,
     pub semantics: Semantics,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Pair {
+pub enum ProtobufPair {
     Messages(TypeId, TypeId),
-    /// With whether the old field's validator rejects values that it does not know.
-    Enums(TypeId, TypeId, bool),
+    /// With what the old field's validator does.
+    Enums(TypeId, TypeId, UnknownValues),
 }
 
-pub fn compare(walk: &mut Walk<Comparer<'_>>, old: TypeId, new: TypeId) -> Vec<Change> {
-    walk.changes(Pair::Messages(old, new)).into_iter().map(|reached| reached.change).collect()
+pub fn compare(walk: &mut Walk<ProtobufComparer<'_>>, old: TypeId, new: TypeId) -> Vec<Change> {
+    walk.changes(ProtobufPair::Messages(old, new)).into_iter().map(|reached| reached.change).collect()
 }
 
-impl walk::Comparer for Comparer<'_> {
-    type Pair = Pair;
+impl walk::Comparer for ProtobufComparer<'_> {
+    type Pair = ProtobufPair;
     type Edge = ();
     type Proof = ();
 
-    fn step(&mut self, pair: &Pair, step: &mut PairStep<Self>) {
+    fn step(&mut self, pair: &ProtobufPair, step: &mut PairStep<Self>) {
         match *pair {
-            Pair::Messages(old, new) => self.messages(old, new, step),
-            Pair::Enums(old, new, validated) => self.enums(old, new, validated, step),
+            ProtobufPair::Messages(old, new) => self.messages(old, new, step),
+            ProtobufPair::Enums(old, new, unknown) => self.enums(old, new, unknown, step),
         }
     }
 }
 
-impl Comparer<'_> {
+impl ProtobufComparer<'_> {
     fn on_wire(&self) -> bool {
         self.semantics == Semantics::Wire
     }
@@ -84,17 +88,13 @@ impl Comparer<'_> {
         }
         for (now, _) in after.iter().zip(&matched).filter(|(_, matched)| !**matched) {
             if !old.declaration.reserves(now.field.number) {
-                step.found(
-                    match validation::needs_value(*now) {
-                        true => Change::new(ChangeKind::RequiredFieldAdded, &now.at(), "was added, and is required")
-                            .effect("new code rejects every stored event, since none has it"),
-                        false => Change::new(ChangeKind::FieldAdded, &now.at(), "was added"),
-                    }
-                    .of(&now.field.name),
-                );
+                step.found(added(*now));
             }
         }
-        let members: Vec<_> = after.iter().map(|now| (now.field.name.as_str(), now.field.number, now.at())).collect();
+        let members: Vec<_> = after
+            .iter()
+            .map(|now| Numbered { name: &now.field.name, number: now.field.number, at: now.at() })
+            .collect();
         self.reservations(&old.declaration, &new.declaration, &members, &message_at, step);
         self.oneofs(old, new, &kept, new_file, step);
         validation::constraints(&old.declaration.options, &new.declaration.options, &message_at)
@@ -131,9 +131,10 @@ impl Comparer<'_> {
             );
         } else if was.name != now.name || was.options.len() + now.options.len() > 0 && json_name(old) != json_name(new)
         {
-            let detail = match was.name == now.name {
-                true => format!("changed its JSON name from `{}` to `{}`", json_name(old), json_name(new)),
-                false => format!("was renamed to `{}`", now.name),
+            let detail = if was.name == now.name {
+                format!("changed its JSON name from `{}` to `{}`", json_name(old), json_name(new))
+            } else {
+                format!("was renamed to `{}`", now.name)
             };
             let renamed = change(ChangeKind::FieldRenamed, detail)
                 .effect("the binary form still decodes, but JSON and generated code lose the field");
@@ -181,102 +182,16 @@ impl Comparer<'_> {
         marks(&was.options, &now.options, words_differ(old.file, &was.comments, new.file, &now.comments), &new.at())
             .for_each(|change| step.found(change.of(&was.name)));
     }
+}
 
-    /// `members` are the new side's fields or values.
-    fn reservations(
-        &self,
-        old: &Declaration,
-        new: &Declaration,
-        members: &[(&str, i64, Location)],
-        at: &Location,
-        step: &mut PairStep<Self>,
-    ) {
-        const EFFECT: &str = "stored events and old consumers give it its earlier meaning";
-        let named =
-            |declaration: &Declaration, name: &str| declaration.reserved_names.iter().any(|reserved| reserved == name);
-        for (name, number, at) in members {
-            if old.reserves(*number) {
-                step.found(
-                    Change::new(ChangeKind::ReservedReused, at, format!("uses the reserved number {number}"))
-                        .of(name)
-                        .effect(EFFECT),
-                );
-            } else if named(old, name) {
-                step.found(self.or_on_wire(
-                    Change::new(ChangeKind::ReservedReused, at, "uses a reserved name").of(name).effect(EFFECT),
-                    Sides::NONE,
-                ));
-            }
-        }
-        for range in &old.reserved_numbers {
-            // A gap starts where the old range does, or right behind something that the new side has.
-            let behind = new
-                .reserved_numbers
-                .iter()
-                .map(|kept| kept.end().saturating_add(1))
-                .chain(members.iter().map(|m| m.1.saturating_add(1)));
-            let free = |number: &i64| {
-                range.contains(number) && !new.reserves(*number) && members.iter().all(|m| m.1 != *number)
-            };
-            if let Some(number) = [*range.start()].into_iter().chain(behind).find(free) {
-                step.found(
-                    Change::new(ChangeKind::ReservedReused, at, format!("no longer reserves the number {number}"))
-                        .effect(EFFECT),
-                );
-            }
-        }
-        for name in old.reserved_names.iter().filter(|name| !named(new, name) && members.iter().all(|m| m.0 != *name)) {
-            let change = Change::new(ChangeKind::ReservedReused, at, format!("no longer reserves the name `{name}`"));
-            step.found(self.or_on_wire(change.effect(EFFECT), Sides::NONE));
-        }
-    }
-
-    /// A oneof is known by its members, so renaming it is no change.
-    fn oneofs(
-        &self,
-        old: &Message,
-        new: &Message,
-        kept: &[(LinkedField<'_>, LinkedField<'_>)],
-        file: &File,
-        step: &mut PairStep<Self>,
-    ) {
-        let mut groups = FxHashMap::<(Option<usize>, Option<usize>), usize>::default();
-        kept.iter().for_each(|(was, now)| *groups.entry((was.field.oneof, now.field.oneof)).or_default() += 1);
-        for (was, now) in kept {
-            let (before, after) = (was.field.oneof, now.field.oneof);
-            // New code drops one of two fields that old code sets together, and the reverse.
-            let joined = after.is_some()
-                && groups.iter().any(|(key, n)| key.1 == after && (key.0 != before || before.is_none() && *n > 1));
-            let parted = before.is_some()
-                && groups.iter().any(|(key, n)| key.0 == before && (key.1 != after || after.is_none() && *n > 1));
-            let detail = match (before.map(|index| &old.oneofs[index].name), after.map(|index| &new.oneofs[index].name))
-            {
-                (None, Some(name)) => format!("moved into the oneof `{name}`"),
-                (Some(name), None) => format!("moved out of the oneof `{name}`"),
-                (Some(from), Some(to)) if from != to && (joined || parted) => {
-                    format!("moved from the oneof `{from}` to `{to}`")
-                }
-                _ => continue,
-            };
-            let change = Change::new(ChangeKind::OneofChanged, &now.at(), detail).of(&was.field.name).was(&was.at());
-            let breaks = Sides::when(|side| side.writer_and_reader(parted, joined).1);
-            step.found(self.or_on_wire(
-                change.effect("where an event sets it with another member, the reader keeps only the last"),
-                breaks,
-            ));
-        }
-        for (index, now) in new.oneofs.iter().enumerate() {
-            let was = groups
-                .keys()
-                .filter(|key| key.1 == Some(index))
-                .filter_map(|key| key.0)
-                .min()
-                .map(|index| &old.oneofs[index]);
-            let at = file.source.at(now.span);
-            validation::constraints(was.map_or(&[], |was| &was.options), &now.options, &at)
-                .for_each(|change| step.found(change.of(&now.name)));
-        }
-    }
+fn added(now: LinkedField<'_>) -> Change {
+    let change = if validation::needs_value(now) {
+        Change::new(ChangeKind::RequiredFieldAdded, &now.at(), "was added, and is required")
+            .effect("new code rejects every stored event, since none has it")
+    } else {
+        Change::new(ChangeKind::FieldAdded, &now.at(), "was added")
+    };
+    change.of(&now.field.name)
 }
 
 fn json_name(linked: LinkedField<'_>) -> String {

@@ -1,6 +1,6 @@
 //! A field's type: which changes a decoder survives, and what it reads when it does not.
 
-use super::{Comparer, Pair};
+use super::{ProtobufComparer, ProtobufPair};
 use crate::model::{Change, ChangeKind, Side, Sides, Value};
 use crate::schema::protobuf::{LinkedField, Pool, Target};
 use crate::schema::walk::PairStep;
@@ -15,9 +15,16 @@ enum Integers {
     Fixed64,
 }
 
-fn integers(target: &Target) -> Option<(Integers, i128, i128)> {
-    let signed = |encoding, bits: u32| Some((encoding, -(1 << (bits - 1)), (1 << (bits - 1)) - 1));
-    let unsigned = |encoding, bits: u32| Some((encoding, 0, (1 << bits) - 1));
+struct IntegerType {
+    encoding: Integers,
+    least: i128,
+    most: i128,
+}
+
+fn integers(target: &Target) -> Option<IntegerType> {
+    let signed =
+        |encoding, bits: u32| Some(IntegerType { encoding, least: -(1 << (bits - 1)), most: (1 << (bits - 1)) - 1 });
+    let unsigned = |encoding, bits: u32| Some(IntegerType { encoding, least: 0, most: (1 << bits) - 1 });
     match target {
         Target::Scalar(Scalar::Bool) => unsigned(Integers::Varint, 1),
         Target::Scalar(Scalar::Int32) | Target::Enum(_) => signed(Integers::Varint, 32),
@@ -56,7 +63,7 @@ fn full_name<'a>(pool: &'a Pool, target: &'a Target) -> Option<&'a str> {
     }
 }
 
-impl Comparer<'_> {
+impl ProtobufComparer<'_> {
     pub(super) fn field_types(&self, old: LinkedField<'_>, new: LinkedField<'_>, step: &mut PairStep<Self>) {
         let (was, now) = (old.field, new.field);
         let change = |kind, detail| Change::new(kind, &new.type_at(), detail).of(&was.name).was(&old.type_at());
@@ -71,9 +78,9 @@ impl Comparer<'_> {
         };
         let mut breaks = None;
         match (old.target, new.target) {
-            (Target::Message(a), Target::Message(b)) => step.descend(&label(), (), Pair::Messages(*a, *b)),
+            (Target::Message(a), Target::Message(b)) => step.descend(&label(), (), ProtobufPair::Messages(*a, *b)),
             (Target::Enum(a), Target::Enum(b)) => {
-                step.descend(&label(), (), Pair::Enums(*a, *b, super::validation::closes_enum(was)))
+                step.descend(&label(), (), ProtobufPair::Enums(*a, *b, super::validation::unknown_values(was)))
             }
             (Target::Message(_) | Target::Enum(_), Target::Unresolved(name)) => {
                 let detail = format!("has the type `{name}`, which cannot be found or read any more");
@@ -94,7 +101,7 @@ impl Comparer<'_> {
             }
             (None, None) if was_many == is_many => None,
             // A list reads a single value as its only item.
-            (None, None) if self.on_wire() => Some(Sides::when(|side| side.writer_and_reader(was_many, is_many).0)),
+            (None, None) if self.on_wire() => Some(Sides::when(|side| side.writer(was_many, is_many))),
             _ => Some(Sides::BOTH),
         };
         if let Some(sides) = breaks.into_iter().chain(reshaped).reduce(|a, b| a | b) {
@@ -103,10 +110,12 @@ impl Comparer<'_> {
             };
             let effect = match (integers(old.target), integers(new.target)) {
                 _ if was_many != is_many => "a reader of one value gets only the last item of a list, or nothing",
-                (Some(a), Some(b)) if a.0 == b.0 => {
+                (Some(a), Some(b)) if a.encoding == b.encoding => {
                     "a value that does not fit the reader's type is cut, and read as another number"
                 }
-                (Some(a), Some(b)) if [a.0, b.0].iter().all(|e| matches!(e, Integers::Varint | Integers::ZigZag)) => {
+                (Some(a), Some(b))
+                    if [a.encoding, b.encoding].iter().all(|e| matches!(e, Integers::Varint | Integers::ZigZag)) =>
+                {
                     "the bytes decode with no error, to another number"
                 }
                 _ => "the other side drops the value, misreads it, or fails to decode the event",
@@ -120,11 +129,12 @@ impl Comparer<'_> {
     fn reads(&self, old: &Target, new: &Target, side: Side) -> bool {
         let (writer, reader) = side.writer_and_reader(old, new);
         let plain = |target: &Target| !matches!(target, Target::Enum(_) | Target::Scalar(Scalar::Bool));
-        let pool = side.writer_and_reader(self.old, self.new).1;
+        let pool = side.reader(self.old, self.new);
         match (integers(writer), integers(reader)) {
             _ if matches!(reader, Target::Enum(id) if !pool.enumeration(*id).open) => false,
-            (Some(w), Some(r)) => {
-                w.0 == r.0 && r.1 <= w.1 && w.2 <= r.2 && (self.on_wire() || plain(writer) && plain(reader))
+            (Some(sent), Some(read)) => {
+                let fits = read.least <= sent.least && sent.most <= read.most;
+                sent.encoding == read.encoding && fits && (self.on_wire() || plain(writer) && plain(reader))
             }
             _ => {
                 let has_length = matches!(writer, Target::Scalar(Scalar::String) | Target::Message(_));
@@ -135,35 +145,47 @@ impl Comparer<'_> {
 
     /// The two defaults, if they differ while the type does not.
     pub(super) fn changed_default(&self, old: LinkedField<'_>, new: LinkedField<'_>) -> Option<(String, String)> {
-        let default = |pool: &Pool, linked: LinkedField<'_>| {
-            let stated = setting(&linked.field.options, "default");
-            Some(match linked.target {
-                _ if linked.field.label == Label::Repeated => return None,
-                Target::Enum(id) => {
-                    let values = &pool.enumeration(*id).values;
-                    let value = values.iter().find(|value| Some(value.name.as_str()) == stated).or(values.first())?;
-                    (value.number.to_string(), value.name.clone())
-                }
-                Target::Scalar(Scalar::String | Scalar::Bytes) => {
-                    (stated.unwrap_or_default().to_owned(), format!("\"{}\"", stated.unwrap_or_default()))
-                }
-                Target::Scalar(Scalar::Bool) => {
-                    (stated.unwrap_or("false").to_owned(), stated.unwrap_or("false").to_owned())
-                }
-                _ => {
-                    let text = stated.unwrap_or("0");
-                    (
-                        Value::parse_number(text).map_or(text.to_owned(), |number| number.to_plain_string()),
-                        text.to_owned(),
-                    )
-                }
-            })
-        };
         let enums = matches!((old.target, new.target), (Target::Enum(_), Target::Enum(_)));
         let stated = [old, new].iter().any(|linked| setting(&linked.field.options, "default").is_some());
         let comparable = old.target == new.target || integers(old.target).is_some() && integers(new.target).is_some();
-        let (before, after) =
-            (enums || stated && comparable).then(|| default(self.old, old).zip(default(self.new, new)))??;
-        (before.0 != after.0).then_some((before.1, after.1))
+        if !(enums || stated && comparable) {
+            return None;
+        }
+        let (before, after) = (default_of(self.old, old)?, default_of(self.new, new)?);
+        (before.value != after.value).then_some((before.shown, after.shown))
     }
+}
+
+/// What a reader gets for a single field that is not sent.
+struct DefaultValue {
+    /// In one spelling, for comparing.
+    value: String,
+    shown: String,
+}
+
+fn default_of(pool: &Pool, linked: LinkedField<'_>) -> Option<DefaultValue> {
+    if linked.field.label == Label::Repeated {
+        return None;
+    }
+    let stated = setting(&linked.field.options, "default");
+    Some(match linked.target {
+        Target::Enum(id) => {
+            let values = &pool.enumeration(*id).values;
+            let value = values.iter().find(|value| Some(value.name.as_str()) == stated).or(values.first())?;
+            DefaultValue { value: value.number.to_string(), shown: value.name.clone() }
+        }
+        Target::Scalar(Scalar::String | Scalar::Bytes) => {
+            let text = stated.unwrap_or_default();
+            DefaultValue { value: text.to_owned(), shown: format!("\"{text}\"") }
+        }
+        Target::Scalar(Scalar::Bool) => {
+            let text = stated.unwrap_or("false");
+            DefaultValue { value: text.to_owned(), shown: text.to_owned() }
+        }
+        _ => {
+            let text = stated.unwrap_or("0");
+            let value = Value::parse_number(text).map_or(text.to_owned(), |number| number.to_plain_string());
+            DefaultValue { value, shown: text.to_owned() }
+        }
+    })
 }

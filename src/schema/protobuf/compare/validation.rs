@@ -14,12 +14,12 @@ use crate::words::some_of;
 const PREFIXES: [&str; 5] =
     ["buf.validate.field.", "buf.validate.message.", "buf.validate.oneof.", "validate.rules.", "validate."];
 
-/// Rules that an empty string breaks, as it does those for IP addresses.
+/// RuleValues that an empty string breaks, as it does those for IP addresses.
 const NEVER_EMPTY: [&str; 11] =
     ["prefix", "suffix", "contains", "email", "hostname", "uri", "address", "uuid", "tuuid", "ulid", "host_and_port"];
 
 /// Each rule with its values: `min_len`, `repeated.items.gte`.
-type Rules = BTreeMap<String, BTreeSet<String>>;
+type RuleValues = BTreeMap<String, BTreeSet<String>>;
 
 fn rule_name(option: &Setting) -> Option<&str> {
     PREFIXES.iter().find_map(|prefix| option.name.strip_prefix(prefix))
@@ -66,22 +66,29 @@ pub fn needs_value(linked: LinkedField<'_>) -> bool {
             && rules.iter().any(rejects_zero)
 }
 
-/// Whether a validator rejects the enum values that it does not know.
-pub fn closes_enum(field: &Field) -> bool {
-    field
-        .options
-        .iter()
-        .any(|option| rule_name(option).is_some_and(|name| name.ends_with("defined_only")) && option.value == "true")
+/// What a field's validator does with the enum values that it does not know.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum UnknownValues {
+    Accepted,
+    Rejected,
 }
 
-fn rules(options: &[Setting]) -> Rules {
-    let mut rules = Rules::new();
+pub fn unknown_values(field: &Field) -> UnknownValues {
+    let closes = |option: &Setting| {
+        rule_name(option).is_some_and(|name| name.ends_with("defined_only")) && option.value == "true"
+    };
+    if field.options.iter().any(closes) { UnknownValues::Rejected } else { UnknownValues::Accepted }
+}
+
+fn rules(options: &[Setting]) -> RuleValues {
+    let mut rules = RuleValues::new();
     for option in options.iter().filter(|option| !requires_field(option)) {
         let Some(name) = rule_name(option) else { continue };
         let (types, parts): (Vec<&str>, Vec<&str>) = name.split('.').partition(|part| Scalar::named(part).is_some());
         let whole = types.last().is_some_and(|name| name.contains("int") || name.contains("fixed"));
         let Some((&last, path)) = parts.split_last() else { continue };
-        let number = Value::parse_number(&option.value).filter(|_| !types.contains(&"string") || last.contains("len"));
+        let is_text = types.contains(&"string") && !last.contains("len");
+        let number = if is_text { None } else { Value::parse_number(&option.value) };
         let spelled: Vec<(&str, String)> = match (last, number) {
             ("example" | "id" | "message", _) => Vec::new(),
             _ if option.value == "false" && !matches!(last, "const" | "strict" | "in" | "not_in")
@@ -114,8 +121,8 @@ fn rules(options: &[Setting]) -> Rules {
 }
 
 /// Whether the rule `name` of `wide` accepts every value that `narrow` accepts.
-fn includes(name: &str, wide: &Rules, narrow: &Rules) -> Option<bool> {
-    let number = |rules: &Rules, name: &str| rules.get(name)?.first()?.parse::<BigDecimal>().ok();
+fn includes(name: &str, wide: &RuleValues, narrow: &RuleValues) -> Option<bool> {
+    let number = |rules: &RuleValues, name: &str| rules.get(name)?.first()?.parse::<BigDecimal>().ok();
     let (path, last) = name.split_at(name.rfind('.').map_or(0, |dot| dot + 1));
     let (own, other) = (wide.get(name), narrow.get(name));
     if ["ignore", "skip", "disabled", "ignored"].contains(&last) {
@@ -123,13 +130,14 @@ fn includes(name: &str, wide: &Rules, narrow: &Rules) -> Option<bool> {
     }
     let Some(own) = own else { return Some(true) };
     // With the bounds the wrong way round, a range means its outside.
-    let reversed = |rules: &Rules| {
+    let reversed = |rules: &RuleValues| {
         let bound = |names: [&str; 2]| names.iter().find_map(|name| number(rules, &format!("{path}{name}")));
         bound(["gt", "gte"]).zip(bound(["lt", "lte"])).is_some_and(|(lower, upper)| lower > upper)
     };
     let lower = last.starts_with("min_") || matches!(last, "gt" | "gte");
-    if let Some(limit) =
-        number(wide, name).filter(|_| lower || last.starts_with("max_") || matches!(last, "lt" | "lte"))
+    let upper = last.starts_with("max_") || matches!(last, "lt" | "lte");
+    if (lower || upper)
+        && let Some(limit) = number(wide, name)
     {
         let twin = if last.ends_with("te") { &name[..name.len() - 1] } else { &format!("{name}e") };
         let inside = |other: BigDecimal, or_equal: bool| {
@@ -155,7 +163,7 @@ pub fn constraints(old: &[Setting], new: &[Setting], at: &Location) -> impl Iter
     let names: BTreeSet<&String> =
         old.keys().chain(new.keys()).filter(|name| old.get(*name) != new.get(*name)).collect();
     let change = |name: &String| {
-        let shown = |rules: &Rules| rules.get(name).map_or("none".to_owned(), |values| some_of(values, 6));
+        let shown = |rules: &RuleValues| rules.get(name).map_or("none".to_owned(), |values| some_of(values, 6));
         let detail = format!("changed its `{name}` rule from {} to {}", shown(&old), shown(&new));
         let mut undecided = false;
         let breaks = Sides::when(|side| {

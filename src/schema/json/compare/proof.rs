@@ -1,0 +1,56 @@
+//! What the comparer asks the solver about a change, and what it learns.
+
+use std::ops::{Index, IndexMut};
+
+use crate::model::{Side, Sides};
+use crate::schema::json::solver::Goal;
+
+#[derive(Clone, Default)]
+pub struct PerSide<T> {
+    consumers: T,
+    replay: T,
+}
+
+impl<T> Index<Side> for PerSide<T> {
+    type Output = T;
+    fn index(&self, side: Side) -> &T {
+        match side {
+            Side::Consumers => &self.consumers,
+            Side::Replay => &self.replay,
+        }
+    }
+}
+
+impl<T> IndexMut<Side> for PerSide<T> {
+    fn index_mut(&mut self, side: Side) -> &mut T {
+        match side {
+            Side::Consumers => &mut self.consumers,
+            Side::Replay => &mut self.replay,
+        }
+    }
+}
+
+/// What a value would look like that shows the change on each side.
+#[derive(Clone, Default)]
+pub struct Proof<'a> {
+    pub goals: PerSide<Option<Goal<'a>>>,
+    /// The change breaks by convention, even if no validator rejects anything.
+    pub firm: bool,
+}
+
+impl<'a> Proof<'a> {
+    pub fn each(mut goal: impl FnMut(Side) -> Option<Goal<'a>>) -> Self {
+        Self { goals: PerSide { consumers: goal(Side::Consumers), replay: goal(Side::Replay) }, firm: false }
+    }
+
+    pub fn of(goal: Goal<'a>) -> Self {
+        Self::each(|_| Some(goal.clone()))
+    }
+}
+
+/// The sides on which the writer can send a value that meets a proof, and those where that cannot be told.
+#[derive(Clone, Copy)]
+pub struct Verdict {
+    pub broken: Sides,
+    pub unknown: Sides,
+}
