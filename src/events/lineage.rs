@@ -1,10 +1,10 @@
-//! One event on both sides, as the rules see it.
+//! One event on both sides, as the rules see it: its contracts, the steps between them, and the majors that it publishes.
 
 use std::sync::Arc;
 
 use jiff::civil::Date;
 
-use crate::contract::{Contract, Status};
+use crate::contract::{Contract, DualPublish, Status};
 use crate::model::{Change, Level, Located, Version};
 
 #[derive(Debug, Default)]
@@ -23,10 +23,18 @@ pub struct Lineage {
 impl Lineage {
     /// A draft stands for its major only while the stable versions of that major remain.
     pub fn least_draft<'e>(&'e self, old: &'e Contract) -> &'e Contract {
-        let gone = |other: &Contract| !self.new.iter().any(|new| new.version == other.version && new.is_published());
-        let stable = self.old.iter().filter(|other| other.is_published() && !other.is_draft());
-        let mut lost = stable.filter(|other| old.is_draft() && other.version.same_major(&old.version) && gone(other));
-        lost.next_back().map_or(old, |other| other)
+        if !old.is_draft() {
+            return old;
+        }
+        let is_stable = |other: &Contract| other.is_published() && !other.is_draft();
+        let newest_lost = self.old.iter().rfind(|other| {
+            is_stable(other) && other.version.same_major(&old.version) && !self.still_publishes(&other.version)
+        });
+        newest_lost.map_or(old, Arc::as_ref)
+    }
+
+    fn still_publishes(&self, version: &Version) -> bool {
+        self.new.iter().any(|new| new.version == *version && new.is_published())
     }
 }
 
@@ -71,35 +79,39 @@ pub struct Major<'a> {
 impl<'a> Major<'a> {
     /// The published majors among one event's contracts, which are sorted by version. Oldest first.
     pub fn published(contracts: &'a [Arc<Contract>]) -> Vec<Self> {
-        let published = || contracts.iter().rev().filter(|contract| contract.is_published());
-        let own = published().map(|c| Self {
-            version: &c.version,
-            contract: c,
-            only_declared: false,
-            sunset: c.lifecycle.sunset.as_ref(),
-        });
-        let declared = published().flat_map(|contract| {
-            let declarations = contract.lifecycle.dual_publish.iter();
-            declarations.map(move |old| Self {
-                version: &old.version,
-                contract,
-                only_declared: true,
-                sunset: old.sunset.as_ref(),
-            })
-        });
+        let newest_first = contracts.iter().rev().filter(|contract| contract.is_published());
+        let own = newest_first.clone().map(Self::of);
+        let declared = newest_first.flat_map(Self::declared_by);
         let mut majors: Vec<Self> = Vec::new();
         for found in own.chain(declared) {
-            match majors.iter_mut().rev().find(|known| known.version.same_major(found.version)) {
-                // An older minor's sunset is not the major's. Of two dates for one version, the later holds.
-                Some(known) if found.only_declared || known.version == found.version => {
-                    known.sunset = known.sunset.into_iter().chain(found.sunset).max_by_key(|date| date.value);
-                }
-                Some(_) => {}
+            match majors.iter_mut().rfind(|known| known.version.same_major(found.version)) {
+                Some(known) => known.take_sunset_of(&found),
                 None => majors.push(found),
             }
         }
         majors.sort_by_key(|major| major.version);
         majors
+    }
+
+    fn of(contract: &'a Arc<Contract>) -> Self {
+        Self { version: &contract.version, contract, only_declared: false, sunset: contract.lifecycle.sunset.as_ref() }
+    }
+
+    fn declared_by(contract: &'a Arc<Contract>) -> impl Iterator<Item = Self> {
+        let declared = move |old: &'a DualPublish| Self {
+            version: &old.version,
+            contract,
+            only_declared: true,
+            sunset: old.sunset.as_ref(),
+        };
+        contract.lifecycle.dual_publish.iter().map(declared)
+    }
+
+    /// An older minor's sunset is not the major's. Of two dates for one version, the later holds.
+    fn take_sunset_of(&mut self, other: &Self) {
+        if other.only_declared || other.version == self.version {
+            self.sunset = self.sunset.into_iter().chain(other.sunset).max_by_key(|date| date.value);
+        }
     }
 
     pub fn find<'m>(majors: &'m [Self], version: &Version) -> Option<&'m Self> {

@@ -1,14 +1,17 @@
-//! What a contract says around its payload: key, lifecycle and words.
+//! Takes two contracts, and gives the changes around their payloads: key, content type, lifecycle and words.
 
 use std::collections::BTreeSet;
 
 use crate::contract::Contract;
 use crate::model::{Change, ChangeKind, Version};
-use crate::words::{fold, some_of};
+use crate::words::{fold, shorten, some_of};
 
 /// Whether the change is to a constant that does nothing but repeat the contract's own version.
 pub fn only_repeats_version(change: &Change, old: &Contract, new: &Contract) -> bool {
-    let Some((before, after)) = change.constants.as_ref().filter(|_| old.version != new.version) else { return false };
+    let Some((before, after)) = &change.constants else { return false };
+    if old.version == new.version {
+        return false;
+    }
     let field = change.path.rsplit('.').next().unwrap_or_default().to_lowercase();
     let is = |text: &str, version: &Version| Version::parse(text).is_some_and(|found| found == *version);
     // JSON has no number 1.10.
@@ -23,53 +26,14 @@ pub fn only_repeats_version(change: &Change, old: &Contract, new: &Contract) -> 
 
 pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
     super::topics::compare(old, new, changes);
-    match (&old.key, &new.key) {
-        (Some(before), after) if after.as_ref().is_none_or(|after| after.value != before.value) => {
-            let now = after.as_ref().map_or("none".to_owned(), |key| format!("`{}`", key.value));
-            let detail = format!("changed its key from `{}` to {now}", before.value);
-            changes.push(
-                Change::new(ChangeKind::KeyChanged, after.as_ref().map_or(&new.at, |key| &key.at), detail)
-                    .was(&before.at),
-            );
+    changes.extend(key_change(old, new));
+    changes.extend(content_type_change(old, new));
+    for ((what, before), (_, after)) in facts(old).into_iter().zip(facts(new)) {
+        if before != after {
+            let said = |text: &str| if text.is_empty() { "none".to_owned() } else { shorten(text, 80) };
+            let detail = format!("changed its {what} from {} to {}", said(&before), said(&after));
+            changes.push(Change::new(ChangeKind::MetadataChanged, &new.at, detail));
         }
-        (None, Some(key)) => {
-            changes.push(Change::new(ChangeKind::MetadataChanged, &key.at, format!("names its key, `{}`", key.value)))
-        }
-        _ => {}
-    }
-    let essence = |media: &str| media.split(';').next().unwrap_or_default().trim().to_lowercase();
-    if let (Some(before), Some(after)) = (&old.media_type, &new.media_type)
-        && essence(&before.value) != essence(&after.value)
-    {
-        let detail = format!("changed its content type from {} to {}", before.value, after.value);
-        changes.push(Change::new(ChangeKind::EncodingChanged, &after.at, detail).was(&before.at));
-    }
-    let names = |names: &[String]| some_of(names.iter().collect::<BTreeSet<_>>(), usize::MAX);
-    let facts = |contract: &Contract| {
-        let lifecycle = &contract.lifecycle;
-        let dual = lifecycle.dual_publish.iter().map(|old| match &old.sunset {
-            Some(sunset) => format!("{} until {}", old.version, sunset.value),
-            None => old.version.to_string(),
-        });
-        let classes = contract
-            .data_classes
-            .iter()
-            .map(|row| format!("{}: {}{}", row.field, fold(&row.class), if row.excluded { " (excluded)" } else { "" }));
-        [
-            ("status", lifecycle.status.name().to_owned()),
-            ("sunset", lifecycle.sunset.as_ref().map(|sunset| sunset.value.to_string()).unwrap_or_default()),
-            ("dual publishing", some_of(dual, usize::MAX)),
-            ("owner", contract.owner.clone().unwrap_or_default()),
-            ("consumers", names(&contract.consumers)),
-            ("kind", format!("{:?}", contract.kind).to_lowercase()),
-            ("data classes", names(&classes.collect::<Vec<_>>())),
-        ]
-    };
-    for ((what, before), (_, after)) in facts(old).into_iter().zip(facts(new)).filter(|(before, after)| before != after)
-    {
-        let said = |text: String| if text.is_empty() { "none".to_owned() } else { crate::words::shorten(&text, 80) };
-        let detail = format!("changed its {what} from {} to {}", said(before), said(after));
-        changes.push(Change::new(ChangeKind::MetadataChanged, &new.at, detail));
     }
     let same_examples =
         old.examples.iter().map(|example| &example.value).eq(new.examples.iter().map(|example| &example.value));
@@ -77,4 +41,51 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
     if (old.description != new.description && old.naming == new.naming || !same_examples) && !reported {
         changes.push(Change::new(ChangeKind::DocsChanged, &new.at, "has another description or example"));
     }
+}
+
+fn key_change(old: &Contract, new: &Contract) -> Option<Change> {
+    let Some(before) = &old.key else {
+        let key = new.key.as_ref()?;
+        return Some(Change::new(ChangeKind::MetadataChanged, &key.at, format!("names its key, `{}`", key.value)));
+    };
+    let (now, at) = match &new.key {
+        Some(after) if after.value == before.value => return None,
+        Some(after) => (format!("`{}`", after.value), &after.at),
+        None => ("none".to_owned(), &new.at),
+    };
+    let detail = format!("changed its key from `{}` to {now}", before.value);
+    Some(Change::new(ChangeKind::KeyChanged, at, detail).was(&before.at))
+}
+
+fn content_type_change(old: &Contract, new: &Contract) -> Option<Change> {
+    let (before, after) = (old.media_type.as_ref()?, new.media_type.as_ref()?);
+    let essence = |media: &str| media.split(';').next().unwrap_or_default().trim().to_lowercase();
+    if essence(&before.value) == essence(&after.value) {
+        return None;
+    }
+    let detail = format!("changed its content type from {} to {}", before.value, after.value);
+    Some(Change::new(ChangeKind::EncodingChanged, &after.at, detail).was(&before.at))
+}
+
+/// What the contract says about itself, each with its name in a message.
+fn facts(contract: &Contract) -> [(&'static str, String); 7] {
+    let names = |names: &[String]| some_of(names.iter().collect::<BTreeSet<_>>(), usize::MAX);
+    let lifecycle = &contract.lifecycle;
+    let dual = lifecycle.dual_publish.iter().map(|old| match &old.sunset {
+        Some(sunset) => format!("{} until {}", old.version, sunset.value),
+        None => old.version.to_string(),
+    });
+    let classes = contract
+        .data_classes
+        .iter()
+        .map(|row| format!("{}: {}{}", row.field, fold(&row.class), if row.excluded { " (excluded)" } else { "" }));
+    [
+        ("status", lifecycle.status.name().to_owned()),
+        ("sunset", lifecycle.sunset.as_ref().map(|sunset| sunset.value.to_string()).unwrap_or_default()),
+        ("dual publishing", some_of(dual, usize::MAX)),
+        ("owner", contract.owner.clone().unwrap_or_default()),
+        ("consumers", names(&contract.consumers)),
+        ("kind", format!("{:?}", contract.kind).to_lowercase()),
+        ("data classes", names(&classes.collect::<Vec<_>>())),
+    ]
 }

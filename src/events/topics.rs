@@ -13,11 +13,15 @@ const MOST_VALUES_SHOWN: usize = 5;
 
 /// Between two majors, topics may differ in their `.vN`.
 pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
-    let bare = |topic: &str| match old.version.same_major(&new.version) {
-        true => without_parameters(topic).into_owned(),
-        false => Version::split_name(&without_parameters(topic)).0,
+    let bare = |topic: &str| {
+        let topic = without_parameters(topic);
+        if old.version.same_major(&new.version) {
+            return topic.into_owned();
+        }
+        let (unversioned, _) = Version::split_name(&topic);
+        unversioned
     };
-    let mut implied = Vec::from_iter(new.topics.is_empty().then_some(&new.written_name));
+    let mut implied = if new.topics.is_empty() { vec![&new.written_name] } else { Vec::new() };
     implied.extend(new.topics.iter().map(|topic| &topic.value));
     let before: FxHashMap<String, &String> =
         old.topics.iter().map(|topic| (bare(&topic.value), &topic.value)).collect();
@@ -38,21 +42,22 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
         };
         changes.push(change.was(&topic.at));
     }
-    for topic in gained.iter().filter(|_| lost.is_empty()) {
+    if !lost.is_empty() {
+        return;
+    }
+    for topic in &gained {
         changes.push(Change::new(ChangeKind::MetadataChanged, &topic.at, format!("names the topic `{}`", topic.value)));
     }
-    if lost.is_empty() {
-        let kept = |parameter: &&TopicParameter| gained.is_empty() || before.contains_key(&bare(&parameter.topic));
-        let place = |parameter: &TopicParameter| (bare(&parameter.topic), parameter.position);
-        let mut were: FxHashMap<_, _> = old.topic_parameters.iter().map(|listed| (place(listed), listed)).collect();
-        let mut seen = FxHashSet::default();
-        for now in new.topic_parameters.iter().filter(kept).filter(|now| seen.insert(place(now))) {
-            changes.extend(parameter_change(were.remove(&place(now)), now));
-        }
-        for was in old.topic_parameters.iter().filter(|was| were.remove(&place(was)).is_some()) {
-            let detail = format!("takes any value for `{{{}}}` in its topic", was.name);
-            changes.push(Change::new(ChangeKind::MetadataChanged, &new.at, detail));
-        }
+    let kept = |parameter: &&TopicParameter| gained.is_empty() || before.contains_key(&bare(&parameter.topic));
+    let place = |parameter: &TopicParameter| (bare(&parameter.topic), parameter.position);
+    let mut were: FxHashMap<_, _> = old.topic_parameters.iter().map(|listed| (place(listed), listed)).collect();
+    let mut seen = FxHashSet::default();
+    for now in new.topic_parameters.iter().filter(kept).filter(|now| seen.insert(place(now))) {
+        changes.extend(parameter_change(were.remove(&place(now)), now));
+    }
+    for was in old.topic_parameters.iter().filter(|was| were.remove(&place(was)).is_some()) {
+        let detail = format!("takes any value for `{{{}}}` in its topic", was.name);
+        changes.push(Change::new(ChangeKind::MetadataChanged, &new.at, detail));
     }
 }
 
@@ -67,9 +72,12 @@ fn parameter_change(was: Option<&TopicParameter>, now: &TopicParameter) -> Optio
         return Some(said(ChangeKind::ConstraintTightened, "takes only", after.iter().collect()));
     };
     let (lost, gained) = (Vec::from_iter(before.difference(after)), Vec::from_iter(after.difference(before)));
-    match lost.is_empty() {
-        false => Some(said(ChangeKind::TopicChanged, "no longer takes", lost)),
-        true => (!gained.is_empty()).then(|| said(ChangeKind::MetadataChanged, "also takes", gained)),
+    if !lost.is_empty() {
+        Some(said(ChangeKind::TopicChanged, "no longer takes", lost))
+    } else if !gained.is_empty() {
+        Some(said(ChangeKind::MetadataChanged, "also takes", gained))
+    } else {
+        None
     }
 }
 

@@ -22,7 +22,10 @@ const MONTHS: [(&str, &str); 12] = [
 /// Reads ISO dates, `01.09.2030` (day first) and dates with a month's name. Words around the date are allowed.
 pub fn parse_date(text: &str) -> Result<Date, String> {
     let lower = text.to_lowercase();
-    let parts = |pattern: &regex::Regex| pattern.captures(&lower).map(|found| found.extract::<3>().1);
+    let parts = |pattern: &regex::Regex| {
+        let (_, groups) = pattern.captures(&lower)?.extract::<3>();
+        Some(groups)
+    };
     let (year, month, day) =
         if let Some([year, month, day]) = parts(regex!(r"\b([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})(?:\b|t)")) {
             (year, month.parse().ok(), day)
@@ -46,10 +49,9 @@ pub fn parse_date(text: &str) -> Result<Date, String> {
 }
 
 fn month_number(word: &str) -> Option<i8> {
-    (1..)
-        .zip(MONTHS)
-        .find(|(_, (english, russian))| english.starts_with(word) || word.starts_with(russian))
-        .map(|m| m.0)
+    let (number, _) =
+        (1..).zip(MONTHS).find(|(_, (english, russian))| english.starts_with(word) || word.starts_with(russian))?;
+    Some(number)
 }
 
 #[cfg(test)]

@@ -54,7 +54,7 @@ impl Version {
     /// One part of a name, topic or package, if it is `vN`.
     pub fn from_segment(segment: &str) -> Option<Self> {
         let numbered = segment.strip_prefix(['v', 'V'])?.starts_with(|c: char| c.is_ascii_digit());
-        numbered.then(|| Self::parse(segment)).flatten()
+        if numbered { Self::parse(segment) } else { None }
     }
 
     /// Splits `billing.order.v2` into `billing.order` and `v2`. The last `vN` anywhere in the name counts.
@@ -215,6 +215,27 @@ mod tests {
         let ascending = ["0.9", "v1alpha", "v1beta2", "v1beta10", "v1", "1.9", "1.10", "2.0.0-rc.1", "2-0-0"];
         assert!(ascending.map(version).is_sorted_by(|a, b| a < b));
         assert_eq!(version("1"), version("V1.0.0"));
+    }
+
+    #[test]
+    fn each_spelling_has_its_scheme() {
+        for (text, scheme, major, prerelease) in [
+            (" V3 ", Scheme::Major, 3, false),
+            ("v1p1beta1", Scheme::Major, 1, true),
+            ("2.10.0+build.5", Scheme::Dotted, 2, false),
+            ("1.0.0-rc.1", Scheme::Dotted, 1, true),
+            ("4-0-1", Scheme::Dashed, 4, false),
+        ] {
+            let found = version(text);
+            assert_eq!((found.scheme, found.major(), found.is_prerelease()), (scheme, major, prerelease), "{text}");
+        }
+    }
+
+    #[test]
+    fn other_text_is_no_version() {
+        for text in ["", "v", "latest", "1.", "1-0", "1.2.3.4", "99999999999"] {
+            assert_eq!(Version::parse(text), None, "{text}");
+        }
     }
 
     #[test]

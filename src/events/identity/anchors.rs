@@ -1,0 +1,92 @@
+//! Takes both sides, and gives their contracts so that one schema has one name on both. An event of one side is looked
+//! up on the other by its anchor, since it may have no name there yet, or be only part of another event.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::contract::{Contract, Naming};
+use crate::events::Inventory;
+use crate::model::Version;
+
+/// The contracts of base, and those of head.
+pub fn follow(base: &Inventory, head: &Inventory) -> (Vec<Arc<Contract>>, Vec<Arc<Contract>>) {
+    let (mut old, mut new) = (base.contracts.clone(), head.contracts.clone());
+    let vanished = unmatched(&base.contracts, &head.contracts);
+    let appeared = unmatched(&head.contracts, &base.contracts);
+    if vanished.is_empty() && appeared.is_empty() {
+        return (old, new);
+    }
+    let mut unclaimed = by_anchor(appeared.iter().map(|after| after.contract));
+    let (old_parts, new_parts) = (by_anchor(&base.latent), by_anchor(&head.latent));
+    for Unmatched { position, contract: before, anchor } in vanished {
+        if let Some(after) = unclaimed.get(anchor)
+            && gains_its_name(before, after)
+        {
+            old[position] = named_like(before, after);
+            unclaimed.remove(anchor);
+        } else if let Some(part) = new_parts.get(anchor)
+            && same_name_and_version(before, part)
+        {
+            new.push(Arc::clone(part));
+        }
+    }
+    for Unmatched { contract: after, anchor, .. } in appeared {
+        if !unclaimed.contains_key(anchor) {
+            continue;
+        }
+        match old_parts.get(anchor) {
+            Some(part) if same_name_and_version(part, after) => old.push(Arc::clone(part)),
+            Some(part) if gains_its_name(part, after) => old.push(named_like(part, after)),
+            _ => {}
+        }
+    }
+    (old, new)
+}
+
+/// A contract that has an anchor, and no namesake of its version on the other side.
+struct Unmatched<'c> {
+    position: usize,
+    contract: &'c Arc<Contract>,
+    anchor: &'c str,
+}
+
+fn unmatched<'c>(own: &'c [Arc<Contract>], other: &[Arc<Contract>]) -> Vec<Unmatched<'c>> {
+    let mut known = FxHashMap::<&str, Vec<&Version>>::default();
+    for contract in other {
+        known.entry(&contract.name).or_default().push(&contract.version);
+    }
+    let mut found = Vec::new();
+    for (position, contract) in own.iter().enumerate() {
+        let Some(anchor) = &contract.anchor else { continue };
+        if !known.get(contract.name.as_str()).is_some_and(|versions| versions.contains(&&contract.version)) {
+            found.push(Unmatched { position, contract, anchor });
+        }
+    }
+    found
+}
+
+fn by_anchor<'c>(contracts: impl IntoIterator<Item = &'c Arc<Contract>>) -> FxHashMap<&'c str, &'c Arc<Contract>> {
+    contracts.into_iter().filter_map(|contract| Some((contract.anchor.as_deref()?, contract))).collect()
+}
+
+fn same_name_and_version(a: &Contract, b: &Contract) -> bool {
+    a.name == b.name && a.version == b.version
+}
+
+/// Whether the old name only stood in for the one that the event has now. Changing a declared name is no such case.
+fn gains_its_name(before: &Contract, after: &Contract) -> bool {
+    let stood_in = match before.naming {
+        Naming::Declared => false,
+        Naming::Topic => true,
+        Naming::TypeName | Naming::Path | Naming::Key => after.naming == Naming::Declared,
+    };
+    let only_document_changed = before.document.is_some() && before.name == after.name;
+    stood_in && !only_document_changed
+}
+
+/// The old contract under the new name, and with the new version if it stated none.
+fn named_like(before: &Contract, after: &Contract) -> Arc<Contract> {
+    let version = if before.version_marks.is_empty() { &after.version } else { &before.version };
+    Arc::new(Contract { name: after.name.clone(), version: version.clone(), ..before.clone() })
+}

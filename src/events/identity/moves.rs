@@ -1,0 +1,140 @@
+//! Takes the events by name, and joins one that vanished with one that appeared where only a file moved.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{EventKey, EventsByKey};
+use crate::contract::{Contract, Format, Naming};
+use crate::events::Lineage;
+
+/// The most pairs of vanished and appeared events whose payloads are compared to find a move.
+const MOST_CANDIDATES: usize = 10_000;
+
+/// Something that a move leaves as it was.
+#[derive(Clone, Copy)]
+enum Clue {
+    /// The name, and so many last parts of its document's path.
+    NameAndDocument(usize),
+    /// The name of an AsyncAPI message, in whichever document.
+    MessageName,
+    /// So many last parts of a name that is a path.
+    EndOfPath(usize),
+}
+
+const CLUES: [Clue; 7] = [
+    Clue::NameAndDocument(1),
+    Clue::NameAndDocument(2),
+    Clue::NameAndDocument(3),
+    Clue::MessageName,
+    Clue::EndOfPath(1),
+    Clue::EndOfPath(2),
+    Clue::EndOfPath(3),
+];
+
+impl Clue {
+    /// `None` if the clue does not apply to the contract.
+    fn of(self, contract: &Contract) -> Option<String> {
+        let name = &contract.name;
+        match self {
+            Self::NameAndDocument(parts) => Some(format!("{name}\n{}", tail(contract.document.as_deref()?, parts))),
+            Self::MessageName if contract.syntax.format == Format::AsyncApi => Some(name.clone()),
+            Self::EndOfPath(parts) if contract.naming == Naming::Path => Some(tail(name, parts).to_owned()),
+            Self::MessageName | Self::EndOfPath(_) => None,
+        }
+    }
+}
+
+struct Move {
+    from: EventKey,
+    to: EventKey,
+}
+
+/// The events that share one clue.
+#[derive(Default)]
+struct Suspects {
+    vanished: Vec<EventKey>,
+    appeared: Vec<EventKey>,
+}
+
+pub fn follow(events: &mut EventsByKey, alike: impl FnMut(&Contract, &Contract) -> bool) {
+    for clue in CLUES {
+        for found in moves_by_clue(events, clue) {
+            merge(events, &found);
+        }
+    }
+    for found in moves_by_payload(events, alike) {
+        merge(events, &found);
+    }
+}
+
+/// The last old contract of each event that lost a major.
+fn vanished(events: &EventsByKey) -> impl Iterator<Item = &Arc<Contract>> {
+    let lost_a_major = |event: &&Lineage| {
+        event.old.iter().any(|old| event.new.iter().all(|new| !new.version.same_major(&old.version)))
+    };
+    events.values().filter(lost_a_major).filter_map(|event| event.old.last())
+}
+
+/// The first contract of each event that only head has.
+fn appeared(events: &EventsByKey) -> impl Iterator<Item = &Arc<Contract>> {
+    events.values().filter(|event| event.old.is_empty()).filter_map(|event| event.new.first())
+}
+
+/// A clue counts only if it fits one event of each side.
+fn moves_by_clue(events: &EventsByKey, clue: Clue) -> Vec<Move> {
+    let mut groups = BTreeMap::<String, Suspects>::new();
+    for old in vanished(events) {
+        if let Some(text) = clue.of(old) {
+            groups.entry(text).or_default().vanished.push(EventKey::of(old));
+        }
+    }
+    for new in appeared(events) {
+        if let Some(text) = clue.of(new) {
+            groups.entry(text).or_default().appeared.push(EventKey::of(new));
+        }
+    }
+    let lone_pair = |group: Suspects| match (&group.vanished[..], &group.appeared[..]) {
+        ([from], [to]) => Some(Move { from: from.clone(), to: to.clone() }),
+        _ => None,
+    };
+    groups.into_values().filter_map(lone_pair).collect()
+}
+
+/// A renamed file is known by its payload, unless another file has the same.
+fn moves_by_payload(events: &EventsByKey, mut alike: impl FnMut(&Contract, &Contract) -> bool) -> Vec<Move> {
+    let named_by_path = |contract: &&Arc<Contract>| contract.naming == Naming::Path;
+    let newest = |new: &Arc<Contract>| events[&EventKey::of(new)].new.iter().max_by_key(|contract| &contract.version);
+    let vanished: Vec<_> = vanished(events).filter(named_by_path).collect();
+    let appeared: Vec<_> = appeared(events).filter(named_by_path).filter_map(newest).collect();
+    if vanished.len() * appeared.len() > MOST_CANDIDATES {
+        return Vec::new();
+    }
+    let mut moves = Vec::new();
+    for old in vanished {
+        for new in appeared.iter().filter(|new| alike(old, new)) {
+            moves.push(Move { from: EventKey::of(old), to: EventKey::of(new) });
+        }
+    }
+    let mut mentions = FxHashMap::<EventKey, usize>::default();
+    for key in moves.iter().flat_map(|found| [&found.from, &found.to]) {
+        *mentions.entry(key.clone()).or_default() += 1;
+    }
+    moves.retain(|found| mentions[&found.from] == 1 && mentions[&found.to] == 1);
+    moves
+}
+
+/// Makes two events one. It keeps the old name only if some version still has that.
+fn merge(events: &mut EventsByKey, Move { from, to }: &Move) {
+    let (gone, kept) = if events[from].new.is_empty() { (from, to) } else { (to, from) };
+    let moved = events.remove(gone).unwrap_or_default();
+    let event = events.entry(kept.clone()).or_default();
+    event.old.extend(moved.old.iter().map(|contract| kept.adopt(contract)));
+    event.new.extend(moved.new.iter().map(|contract| kept.adopt(contract)));
+}
+
+/// The last parts of a path.
+fn tail(path: &str, parts: usize) -> &str {
+    path.rmatch_indices('/').nth(parts - 1).map_or(path, |(slash, _)| &path[slash + 1..])
+}
