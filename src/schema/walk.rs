@@ -165,7 +165,11 @@ impl<C: Comparer> Walk<C> {
             let ways = self.pairs[index].descents.iter().filter_map(|descent| {
                 Some(Branching { label: descent.label.clone(), to: self.pairs[descent.to].stop? })
             });
-            self.routes.add_stop(ways.collect());
+            if self.pairs[index].found.is_empty() {
+                self.routes.add_stop(ways.collect());
+            } else {
+                self.routes.add_stop_with_change(ways.collect());
+            }
         }
     }
 
@@ -308,6 +312,17 @@ mod tests {
             let paths: Vec<String> = walk.changes(root).into_iter().map(|reached| reached.change.path).collect();
             let expected = if root < 152 { format!("….{}", path(151..200)) } else { path(root..200) };
             assert_eq!(paths, [expected], "{root}");
+        }
+    }
+
+    #[test]
+    fn a_shortened_path_covers_a_chain_only_if_it_is_entered_once() {
+        let mut types = chain(200);
+        types.0.insert(1000, vec![("a".to_owned(), 0), ("b".to_owned(), 20)]);
+        let mut walk = Walk::new(types);
+        for (root, covered) in [(0, true), (1000, false)] {
+            let change = walk.changes(root).remove(0).change;
+            assert_eq!(change.is_only_within(&[&change.path]), covered, "{root}");
         }
     }
 

@@ -15,9 +15,15 @@ pub struct Branching {
     pub to: usize,
 }
 
-/// For each stop, the ways on from it. It only grows, so a change can hold it while later events add to it.
+struct Stop {
+    ways: Vec<Branching>,
+    /// The first stop from here on that has a change or a choice of ways. Searches that need no labels skip to it.
+    end_of_run: usize,
+}
+
+/// The stops on the ways to changes. It only grows, so a change can hold it while later events add to it.
 #[derive(Clone, Default)]
-pub struct RouteGraph(Arc<RwLock<Vec<Vec<Branching>>>>);
+pub struct RouteGraph(Arc<RwLock<Vec<Stop>>>);
 
 impl RouteGraph {
     /// The number that the next stop gets.
@@ -25,8 +31,19 @@ impl RouteGraph {
         self.0.read().unwrap_or_else(PoisonError::into_inner).len()
     }
 
+    pub fn add_stop_with_change(&self, ways: Vec<Branching>) {
+        let mut stops = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let end_of_run = stops.len();
+        stops.push(Stop { ways, end_of_run });
+    }
+
     pub fn add_stop(&self, ways: Vec<Branching>) {
-        self.0.write().unwrap_or_else(PoisonError::into_inner).push(ways);
+        let mut stops = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let end_of_run = match &ways[..] {
+            [only] if only.to < stops.len() => stops[only.to].end_of_run,
+            _ => stops.len(),
+        };
+        stops.push(Stop { ways, end_of_run });
     }
 }
 
@@ -54,7 +71,7 @@ impl RouteSet {
     }
 
     /// Whether some route passes through none of the fields. A route is spelled out only while it may still become one.
-    fn avoids(&self, stops: &[Vec<Branching>], fields: &[&str]) -> bool {
+    fn avoids(&self, stops: &[Stop], fields: &[&str]) -> bool {
         let mut waiting = vec![(self.root, "")];
         let mut seen = FxHashSet::from_iter([(self.root, "")]);
         let mut strayed = Vec::new();
@@ -62,7 +79,7 @@ impl RouteSet {
             if stop == self.end && !Change::path_is_within(&extend(path.to_owned(), &self.last_label), fields) {
                 return true;
             }
-            for way in &stops[stop] {
+            for way in &stops[stop].ways {
                 let longer = extend(path.to_owned(), &way.label);
                 if Change::path_is_within(&longer, fields) {
                     continue;
@@ -80,13 +97,14 @@ impl RouteSet {
         self.ends_after(stops, strayed)
     }
 
-    fn is_one_route(&self, stops: &[Vec<Branching>]) -> bool {
+    fn is_one_route(&self, stops: &[Stop]) -> bool {
         let mut waiting = vec![self.root];
         let mut seen = FxHashSet::default();
         let mut met_twice = Vec::new();
-        while let Some(stop) = waiting.pop() {
+        while let Some(next) = waiting.pop() {
+            let stop = stops[next].end_of_run;
             if seen.insert(stop) {
-                waiting.extend(stops[stop].iter().map(|way| way.to));
+                waiting.extend(stops[stop].ways.iter().map(|way| way.to));
             } else {
                 met_twice.push(stop);
             }
@@ -95,14 +113,15 @@ impl RouteSet {
     }
 
     /// Whether one of the `waiting` stops leads to the change.
-    fn ends_after(&self, stops: &[Vec<Branching>], mut waiting: Vec<usize>) -> bool {
+    fn ends_after(&self, stops: &[Stop], mut waiting: Vec<usize>) -> bool {
         let mut seen = FxHashSet::default();
-        while let Some(stop) = waiting.pop() {
+        while let Some(next) = waiting.pop() {
+            let stop = stops[next].end_of_run;
             if stop == self.end {
                 return true;
             }
             if seen.insert(stop) {
-                waiting.extend(stops[stop].iter().map(|way| way.to));
+                waiting.extend(stops[stop].ways.iter().map(|way| way.to));
             }
         }
         false
@@ -124,7 +143,9 @@ mod tests {
     fn routes(stops: &[&[(&str, usize)]], shown: &str) -> RouteSet {
         let graph = RouteGraph::default();
         for ways in stops {
-            graph.add_stop(ways.iter().map(|&(label, to)| Branching { label: label.to_owned(), to }).collect());
+            graph.add_stop_with_change(
+                ways.iter().map(|&(label, to)| Branching { label: label.to_owned(), to }).collect(),
+            );
         }
         RouteSet { graph, root: 0, end: stops.len() - 1, last_label: "zip".to_owned(), shown: shown.to_owned() }
     }
