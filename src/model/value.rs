@@ -41,7 +41,10 @@ impl Value {
 
     /// A decimal number. Huge exponents are refused, since arithmetic on them would not end.
     pub fn parse_number(text: &str) -> Option<BigDecimal> {
-        let number: BigDecimal = (text.len() <= 1000).then(|| text.parse().ok())??;
+        if text.len() > 1000 {
+            return None;
+        }
+        let number: BigDecimal = text.parse().ok()?;
         (number.fractional_digit_count().unsigned_abs() <= 1000).then(|| number.normalized())
     }
 

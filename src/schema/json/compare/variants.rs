@@ -260,7 +260,10 @@ impl<'a> JsonComparer<'a> {
 
 /// Whether all but one of the variants require a field that this publisher never sends.
 fn fits_one_at_most(written: &View<'_>, variants: &[Variant<'_>]) -> bool {
-    let Some(sent) = declared_names(&written.goal()).filter(|_| written.kinds == Kinds::OBJECT) else { return false };
+    if written.kinds != Kinds::OBJECT {
+        return false;
+    }
+    let Some(sent) = declared_names(&written.goal()) else { return false };
     let lacks =
         |assertion: &Assertion| matches!(assertion, Assertion::Required { name, .. } if !sent.contains(name.as_str()));
     variants.iter().filter(|variant| !variant.own.assertions().any(|(assertion, _)| lacks(assertion))).count() < 2

@@ -97,7 +97,10 @@ impl<'a> Solver<'a> {
         placed: &mut Vec<(usize, Goal<'a>)>,
     ) -> Outcome {
         let Some((item, rest)) = wanted.split_first() else { return self.fill(plan, placed) };
-        let first = placed.last().filter(|_| item.follows).map_or(item.from, |(index, _)| index + 1);
+        let first = match placed.last() {
+            Some((index, _)) if item.follows => index + 1,
+            _ => item.from,
+        };
         let unused = placed.iter().map(|(index, _)| index + 1).max().unwrap_or(0).max(uniform_from);
         let positions = (first..=if item.onward { unused } else { first }).filter(|index| *index < plan.most);
         self.first_of(positions, |solver, index| {

@@ -25,12 +25,12 @@ fn alike(a: Node<'_>, b: Node<'_>) -> bool {
 
 impl<'a> Solver<'a> {
     pub fn same(&mut self, a: Node<'a>, b: Node<'a>) -> bool {
-        let root = (unwrapped(a), unwrapped(b));
-        if !alike(root.0, root.1) || root.0.parts.is_empty() {
-            return alike(root.0, root.1);
+        let (a, b) = (unwrapped(a), unwrapped(b));
+        if !alike(a, b) || a.parts.is_empty() {
+            return alike(a, b);
         }
         // Each pair, with the position of the one that led to it.
-        let mut pairs = IndexMap::<_, Option<usize>, FxBuildHasher>::from_iter([(root, None)]);
+        let mut pairs = IndexMap::<_, Option<usize>, FxBuildHasher>::from_iter([((a, b), None)]);
         let mut position = 0;
         while let Some((&(a, b), _)) = pairs.get_index(position) {
             match self.same.get(&(a, b)) {
