@@ -1,48 +1,191 @@
-//! Whether a loosely written file is about events. No sign is proof, so several must come together.
+//! Takes a loosely written file and says whether it is about events, and why. No sign is proof, so several must come
+//! together, and more of them where the file looks like something else.
 
 use std::fmt::{self, Display};
+
+use regex::Regex;
 
 use crate::words::regex;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Sign {
-    EventNames,
+    PastNames,
+    DottedNames,
+    Title,
+    Payloads,
     Parties,
     Topics,
     Broker,
 }
 
+/// What else is called an event, or has names like those of events.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum LookAlike {
+    Listeners,
+    HttpApi,
+    SmartContract,
+    Changelog,
+    Calendar,
+    Deployment,
+}
+
+const IRREGULAR_PAST: &str = "sent paid built sold done made won lost held left cut begun taken given written shown \
+    seen found bought caught chosen drawn withdrawn frozen unfrozen hidden broken thrown sunk sank spent rung lit met \
+    kept undone resent rebuilt repaid stolen overridden forgotten woken sung flown grown driven worn torn";
+const NOT_PAST: &str = "speed feed seed need embed shed bed red based related shared advanced detailed nested \
+    distributed deprecated required supported unsupported estado resultado mercado entrada";
+/// A name that starts with one of these is a function's or a flag's.
+const NO_SUBJECTS: [&str; 10] = ["is", "has", "on", "get", "set", "use", "was", "can", "should", "handle"];
+
 pub struct Evidence {
     signs: Vec<Sign>,
+    look_alike: Option<LookAlike>,
 }
 
 impl Evidence {
     /// `names` are those of the would-be events in the text.
     pub fn of(text: &str, names: &[&str]) -> Self {
-        let event_name = regex!(r"(?i)\w\.\w|ed($|[._-])");
-        let like_events = names.iter().filter(|name| event_name.is_match(name)).count();
-        let found = [
-            (Sign::EventNames, like_events > 0 && 2 * like_events >= names.len()),
-            (Sign::Parties, regex!(r"(?i)publish|produc|consum|subscrib|emitter").is_match(text)),
-            (Sign::Topics, regex!(r"(?i)topic|routing.?key|subject").is_match(text)),
-            (Sign::Broker, regex!(r"(?i)kafka|\bnats\b|rabbitmq|pulsar").is_match(text)),
-        ];
-        Self { signs: found.into_iter().filter(|(_, is_there)| *is_there).map(|(sign, _)| sign).collect() }
+        let are_common = |fits: fn(&str) -> bool| {
+            let fitting = names.iter().filter(|name| fits(name)).count();
+            fitting > 0 && 3 * fitting >= names.len()
+        };
+        let mut signs = Vec::new();
+        if are_common(tells_what_happened) {
+            signs.push(Sign::PastNames);
+        } else if are_common(|name| name.contains('.')) {
+            signs.push(Sign::DottedNames);
+        }
+        signs.extend(worded_signs().into_iter().filter(|(_, words)| words.is_match(text)).map(|(sign, _)| sign));
+        let is_there = |(_, words, least): &(_, &Regex, usize)| words.find_iter(text).nth(least - 1).is_some();
+        Self { signs, look_alike: look_alikes().into_iter().find(is_there).map(|(kind, ..)| kind) }
     }
 
     pub fn is_about_events(&self) -> bool {
-        self.signs.len() >= 2
+        let (has, count) = (|sign| self.signs.contains(&sign), self.signs.len());
+        let travels = has(Sign::Broker) || has(Sign::Parties) && has(Sign::Topics);
+        let is_named = has(Sign::PastNames) || has(Sign::DottedNames);
+        match self.look_alike {
+            Some(LookAlike::Changelog | LookAlike::Calendar | LookAlike::Deployment) => false,
+            Some(LookAlike::SmartContract) => has(Sign::Broker) && is_named && count >= 4,
+            Some(LookAlike::Listeners) => travels && is_named && count >= 4,
+            Some(LookAlike::HttpApi) => (travels || has(Sign::Parties) && has(Sign::Title)) && is_named && count >= 4,
+            None if has(Sign::PastNames) => count >= 2,
+            None if has(Sign::DottedNames) => count >= 3 && (travels || has(Sign::Parties) || has(Sign::Title)),
+            None => count >= 3 && (travels || has(Sign::Parties) && has(Sign::Title)),
+        }
     }
+}
+
+/// Whether a name is in the past tense, as `order.paid` and `PedidoCriado` are, or calls itself an event.
+pub fn tells_what_happened(name: &str) -> bool {
+    let words: Vec<String> =
+        regex!(r"\p{Lu}?\p{Ll}+|\p{Lu}+").find_iter(name).map(|word| word.as_str().to_lowercase()).collect();
+    let [first, rest @ ..] = &words[..] else { return false };
+    let calls_itself_event = rest.len() > 1 && name.ends_with("Event");
+    !NO_SUBJECTS.contains(&first.as_str()) && (calls_itself_event || rest.iter().any(|word| is_participle(word)))
+}
+
+fn is_participle(word: &str) -> bool {
+    let is_among = |words: &str| words.split_whitespace().any(|known| known == word);
+    let regular = regex!(r"^(\w{2,}(ed|[ai]d[oa]|ée?|iert)|(ab|an|ein|aus|frei)?ge\w{3,}t|(er|be|ver)\w{3,}llt)$");
+    is_among(IRREGULAR_PAST) || regular.is_match(word) && !is_among(NOT_PAST)
+}
+
+fn worded_signs() -> [(Sign, &'static Regex); 5] {
+    let title = regex!(concat!(
+        r"(?im)^(#.*|\|[ *]*)((?-u:\b)(event(s|os?)?(?-u:\b)|ereignis)|[ée]v[ée]nement|событи|事件)",
+        r#"|^\s*"?[\w-]*event(s|_?name|_?type)"?\s*:"#
+    ));
+    let parties = regex!(concat!(
+        r"(?i)publish(e[rs]|ed (by|to|on|when))|produce(r|d by)|consum(e[drs]|id|ida)|subscribers?|emitter",
+        r"|productor|produtor|publica(dor|do por)|producteur|consommateur|produzent|konsument",
+        r"|продюсер|издател|потребител|подписчик|публику|生产者|消费者|发布者|订阅者|生产方|消费方"
+    ));
+    let broker = regex!(concat!(
+        r"(?i)kafka|rabbit ?mq|rocketmq|activemq|pulsar|redpanda|jetstream|eventbridge|kinesis|service ?bus|event ?hubs",
+        r"|redis streams?|masstransit|message (broker|bus|queue)|outbox|(?-u:\b)(nats|amqp|mqtt|sqs|sns)(?-u:\b)"
+    ));
+    [
+        (Sign::Title, title),
+        (Sign::Payloads, regex!(r"(?i)payload|envelope|carga útil|charge utile|nutzlast|нагрузк|载荷|负载|信封")),
+        (Sign::Parties, parties),
+        (Sign::Topics, regex!(r#"(?i)topic|routing.?key|subjects?[*"]*\s*[:|]|t[óo]pico|топик|主题"#)),
+        (Sign::Broker, broker),
+    ]
+}
+
+/// Each with how often its words must occur. The first that fits counts, so the surest come first.
+fn look_alikes() -> [(LookAlike, &'static Regex, usize); 6] {
+    let changelog = regex!(r"(?i)\A\s*#+ *(change ?log|release notes|releases|what's new)|(?m)^#+ *\[unreleased\]");
+    let calendar = regex!(r"(?im)(?-u:\b)(meetups?|rsvp|keynote|webinars?|hackathons?|dtstart)(?-u:\b)");
+    let deployment = regex!(r"(?m)\A(?:[^`]*\n)?(replicaCount|imagePullSecrets|fullnameOverride|nameOverride):");
+    let chain = regex!(r"(?i)solidity|soroban|smart contract|on-chain|uint256|(?-u:\b)(i128|emit [A-Z]\w+\()");
+    let listeners = regex!(concat!(
+        r#"(?i)add_?(event)?_?listener|CustomEvent|dispatchEvent|EventEmitter|preventDefault|(?-u:\b)DOM(?-u:\b)"#,
+        r#"|[.:>$](on|once|listen|emit|trigger)\(\s*(['"`]|[\w\\]+::class)|event_?dispatcher|EventServiceProvider"#,
+        r"|livewire|jquery|@EventHandler|<script|add_(action|filter)\(|v-on:|nvim_"
+    ));
+    let http = regex!(r"(?m)^[#|].*(?-u:\b)(GET|POST|PUT|PATCH|DELETE)[ `*|]+/");
+    [
+        (LookAlike::Changelog, changelog, 1),
+        (LookAlike::Deployment, deployment, 1),
+        (LookAlike::Calendar, calendar, 3),
+        (LookAlike::SmartContract, chain, 1),
+        (LookAlike::Listeners, listeners, 1),
+        (LookAlike::HttpApi, http, 1),
+    ]
 }
 
 impl Display for Evidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let words = self.signs.iter().map(|sign| match sign {
-            Sign::EventNames => "names like those of events",
+            Sign::PastNames => "names in the past tense",
+            Sign::DottedNames => "dotted names",
+            Sign::Title => "a heading or key about events",
+            Sign::Payloads => "payloads",
             Sign::Parties => "publishers or consumers",
             Sign::Topics => "topics",
             Sign::Broker => "a broker",
         });
-        write!(f, "it has {}", words.collect::<Vec<_>>().join(", "))
+        match words.collect::<Vec<_>>().join(", ") {
+            none if none.is_empty() => f.write_str("it has no sign of events")?,
+            signs => write!(f, "it has {signs}")?,
+        }
+        let other = match self.look_alike {
+            _ if self.is_about_events() => return Ok(()),
+            None => return f.write_str(", which is too little"),
+            Some(LookAlike::Listeners) => "events within one program",
+            Some(LookAlike::HttpApi) => "an HTTP API",
+            Some(LookAlike::SmartContract) => "a smart contract's log",
+            Some(LookAlike::Changelog) => "a changelog",
+            Some(LookAlike::Calendar) => "a calendar",
+            Some(LookAlike::Deployment) => "a deployment's settings",
+        };
+        write!(f, ", but it looks like {other}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_tell_what_happened_in_any_case() {
+        for name in ["kiln.fired.v1", "KELP_CUT", "PedidoCriado", "commande-annulée", "SeatHoldEvent"] {
+            assert!(tells_what_happened(name), "{name}");
+        }
+        for name in ["fan.speed", "isEnabled", "onSaved", "role-based", "created_at", "MouseEvent"] {
+            assert!(!tells_what_happened(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_look_alike_needs_more_signs() {
+        let listeners = "# Events\nCall `addEventListener`.\n";
+        let evidence = Evidence::of(listeners, &["tab.closed"]);
+        assert!(!evidence.is_about_events());
+        assert!(evidence.to_string().ends_with("but it looks like events within one program"));
+        assert!(Evidence::of("# Events\n", &["tab.closed"]).is_about_events());
+        assert!(Evidence::of(&format!("{listeners}Kafka topics"), &["tab.closed"]).is_about_events());
     }
 }
