@@ -22,7 +22,7 @@ pub fn groups(report: &Report) -> Vec<Group<'_>> {
     let mut alike = IndexMap::<_, Vec<&Finding>>::new();
     for (index, finding) in report.findings.iter().enumerate() {
         let causes: Vec<_> = finding.changes.iter().map(Change::cause).collect();
-        let alone = causes.is_empty().then_some(index);
+        let alone = if causes.is_empty() { Some(index) } else { None };
         alike.entry((finding.rule, finding.severity as u8, &finding.reason, causes, alone)).or_default().push(finding);
     }
     let mut shown = FxHashMap::default();

@@ -171,6 +171,6 @@ impl<'a> ActiveWaivers<'a> {
     fn apply(&mut self, cover: &[usize], finding: Finding) -> Finding {
         self.used.extend(cover);
         let reasons: indexmap::IndexSet<&str> = cover.iter().map(|position| &*self.get(*position).reason).collect();
-        finding.waived(Vec::from_iter(reasons).join("; "))
+        finding.waived(Vec::from_iter(reasons).join(" / "))
     }
 }
