@@ -2,6 +2,7 @@
 //! change breaks: every assertion of the reader is either implied by the writer, compared further down, or reported.
 
 mod arrays;
+mod externals;
 mod keywords;
 mod maps;
 mod notes;
@@ -156,27 +157,6 @@ impl<'a> JsonComparer<'a> {
         Self::report(Change { kind: ChangeKind::of_constraint(verdict.broken), ..change }, proof, verdict, step);
         verdict
     }
-
-    /// Whether references that leave the repository differ, so that nothing else can be told.
-    fn externals_differ(both: &Both<'a>, step: &mut PairStep<Self>) -> bool {
-        let (before, after) = (both.old.externals(), both.new.externals());
-        let (name, detail) = match (before.difference(&after).next(), after.difference(&before).next()) {
-            (None, None) => return false,
-            (_, Some(name)) => (name, "now refers to"),
-            (Some(name), None) => {
-                let (address, file) = (name.split('#').next().unwrap_or(name), &both.new.place.anchor.at.file);
-                let mut sources = both.new.atoms.iter().map(|atom| &atom.schema().at.file);
-                // The file was copied into the repository, which is what `unresolved-reference` asks for.
-                if sources.any(|other| other.path != file.path && other.text.contains(address)) {
-                    return true;
-                }
-                (name, "no longer refers to")
-            }
-        };
-        let detail = format!("{detail} `{name}`, which is outside the repository");
-        step.found(Change::new(ChangeKind::Undecided, both.new.at(), detail).was(both.old.at()));
-        true
-    }
 }
 
 impl<'a> walk::Comparer for JsonComparer<'a> {
@@ -198,13 +178,16 @@ impl<'a> walk::Comparer for JsonComparer<'a> {
             return;
         }
         let [old, new] = [&pair.old, &pair.new].map(|place| View::new(place, self.semantics));
-        let both = Both { old, new, sides: pair.sides };
+        let mut both = Both { old, new, sides: pair.sides };
         self.spend(8 + both.old.weight + both.new.weight);
         if both.old.words != both.new.words {
             step.found(Change::new(ChangeKind::DocsChanged, both.new.at(), "has another description or example"));
         }
-        if Self::externals_differ(&both, step) {
-            return;
+        match externals::copies(&both) {
+            Err(undecided) => return step.found(*undecided),
+            Ok(copies) if copies.is_empty() => {}
+            // What the copies say was always meant, and everything beside them is still compared.
+            Ok(copies) => both.new = View::leaving_out(&copies, &pair.new, self.semantics),
         }
         if self.constants(&both, step) {
             return self.notes(&both, step);

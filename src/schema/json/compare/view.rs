@@ -69,9 +69,17 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     pub fn new(place: &Place<'a>, semantics: Semantics) -> Self {
+        Self::leaving_out(&[], place, semantics)
+    }
+
+    /// Without what these files say, or lead to.
+    pub fn leaving_out(files: &[&str], place: &Place<'a>, semantics: Semantics) -> Self {
         let mut seen = IndexSet::<Node<'a>, FxBuildHasher>::default();
         let mut waiting: Vec<Node<'a>> = place.roots.iter().rev().copied().collect();
         while let Some(node) = waiting.pop() {
+            if files.contains(&node.at.file.path.as_str()) {
+                continue;
+            }
             if (semantics == Semantics::Contract || !node.advisory)
                 && seen.insert(node)
                 && node.assertion == Assertion::All
