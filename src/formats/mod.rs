@@ -5,10 +5,14 @@ mod asyncapi;
 mod avro;
 mod catalog;
 pub mod common;
+mod eventbridge;
 mod eventcatalog;
 mod json_schema;
 mod markdown;
+mod odcs;
 mod protobuf;
+mod unread;
+mod wrapped;
 
 use std::sync::Arc;
 
@@ -56,10 +60,14 @@ impl Formats {
             Box::new(protobuf::Protobuf),
             Box::new(eventcatalog::EventCatalog),
             Box::new(asyncapi::AsyncApi),
+            Box::new(eventbridge::EventBridge),
+            Box::new(odcs::Odcs),
+            Box::new(wrapped::WrappedSchema),
             Box::new(avro::Avro),
             Box::new(catalog::Catalog),
             Box::new(json_schema::JsonSchema),
             Box::new(markdown::Markdown::new(&config.markdown)),
+            Box::new(unread::Unread),
         ])
     }
 

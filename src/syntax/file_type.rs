@@ -16,15 +16,16 @@ pub fn extension(path: &str) -> Option<String> {
 pub fn is_data(path: &str) -> bool {
     let among_schemas = || {
         regex!("(?i-u)(^|/)(json-?)?schemas?/").is_match(path)
-            && !regex!(r"(?i)\.(proto|mdx?|markdown)$|\.(json|ya?ml|avsc)\.[^/]*$").is_match(path)
+            && !regex!(r"(?i)\.(proto|avdl|mdx?|markdown)$|\.(json|ya?ml|avsc)\.[^/]*$").is_match(path)
     };
     extension(path).is_none_or(|extension| DATA_EXTENSIONS.contains(&extension.as_str())) || among_schemas()
 }
 
 /// The path without an extension that is known.
 pub fn without_extension(path: &str) -> &str {
-    let known =
-        extension(path).filter(|own| DATA_EXTENSIONS.contains(&own.as_str()) || is_markdown(path) || is_protobuf(path));
+    let known = extension(path).filter(|own| {
+        DATA_EXTENSIONS.contains(&own.as_str()) || is_markdown(path) || is_protobuf(path) || is_avro_idl(path)
+    });
     known.map_or(path, |extension| &path[..path.len() - extension.len() - 1])
 }
 
@@ -34,4 +35,8 @@ pub fn is_markdown(path: &str) -> bool {
 
 pub fn is_protobuf(path: &str) -> bool {
     extension(path).as_deref() == Some("proto")
+}
+
+pub fn is_avro_idl(path: &str) -> bool {
+    extension(path).as_deref() == Some("avdl")
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::document::{self, Doc, Node};
-use super::{file_type, protobuf};
+use super::{avro_idl, file_type, protobuf};
 use crate::model::{Flaw, Problem, SourceFile};
 
 #[derive(Default)]
@@ -19,10 +19,10 @@ struct Parsed {
 }
 
 impl Library {
-    /// Its YAML or JSON documents, or the front matter of a Markdown file. There is at least one.
+    /// Its YAML or JSON documents, its Avro IDL, or the front matter of a Markdown file. There is at least one.
     pub fn documents(&self, file: &Arc<SourceFile>) -> Result<Vec<Doc<'_>>, Problem> {
         let entry = self.entry(file);
-        let roots = entry.documents.get_or_init(|| document::parse(file)).as_ref().map_err(Problem::clone)?;
+        let roots = entry.documents.get_or_init(|| parse_documents(file)).as_ref().map_err(Problem::clone)?;
         Ok(roots.iter().map(|root| Doc::new(&entry.file, root)).collect())
     }
 
@@ -43,7 +43,7 @@ impl Library {
     pub fn parse(&self, file: &Arc<SourceFile>) -> Option<Problem> {
         if file_type::is_protobuf(&file.path) {
             self.protobuf(file).err()
-        } else if file_type::is_data(&file.path) {
+        } else if file_type::is_data(&file.path) || file_type::is_avro_idl(&file.path) {
             self.documents(file).err()
         } else {
             file.flaw.map(|flaw| file.start().problem(flaw))
@@ -56,5 +56,13 @@ impl Library {
             let entry = Parsed { file: Arc::clone(file), documents: OnceLock::new(), protobuf: OnceLock::new() };
             self.entries.insert(address, Box::new(entry))
         })
+    }
+}
+
+fn parse_documents(file: &Arc<SourceFile>) -> Result<Vec<Node>, Problem> {
+    match file_type::extension(&file.path).as_deref() {
+        Some("avdl") => Ok(vec![avro_idl::parse(file)?]),
+        Some("avpr") => Ok(vec![avro_idl::parse_json_protocol(file)?]),
+        _ => document::parse(file),
     }
 }

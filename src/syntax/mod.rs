@@ -1,5 +1,6 @@
 //! Takes a file's text and gives a tree with places. Nothing here knows of schemas or events.
 
+mod avro_idl;
 pub mod document;
 pub mod file_type;
 mod library;

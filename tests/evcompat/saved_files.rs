@@ -31,7 +31,7 @@ fn reading(save: impl Fn(&str, &str) -> Vec<u8>) -> Result<Vec<String>, String> 
     let folder = Folder::new();
     let retyped = |line: &str| {
         if line.contains("amount") {
-            line.replace("string", if line.contains(';') { "bool" } else { "boolean" })
+            line.replace("string", if line.contains(" = ") { "bool" } else { "boolean" })
         } else {
             line.to_owned()
         }
@@ -62,9 +62,9 @@ fn reading(save: impl Fn(&str, &str) -> Vec<u8>) -> Result<Vec<String>, String> 
 
 fn clean() -> Vec<String> {
     let clean = reading(|_, text| text.into()).unwrap();
-    assert_eq!(clean.iter().filter(|fact| fact.contains("2030-09-01")).count(), 7, "{clean:#?}");
+    assert_eq!(clean.iter().filter(|fact| fact.contains("2030-09-01")).count(), 12, "{clean:#?}");
     // The configuration lowers the level, which shows that it was read.
-    assert_eq!(clean.iter().filter(|fact| fact.ends_with(r#""amount" "patch""#)).count(), 7, "{clean:#?}");
+    assert_eq!(clean.iter().filter(|fact| fact.ends_with(r#""amount" "patch""#)).count(), 12, "{clean:#?}");
     clean
 }
 

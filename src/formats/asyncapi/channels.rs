@@ -28,6 +28,13 @@ pub struct Use<'a> {
     pub slot: String,
 }
 
+impl<'a> Use<'a> {
+    pub fn off_channel(message: Doc<'a>, key: Option<Located<String>>) -> Self {
+        let slot = key.as_ref().map(|key| key.value.clone()).unwrap_or_default();
+        Self { message, key, channel: None, topics: Vec::new(), parameters: Vec::new(), sent: None, slot }
+    }
+}
+
 /// Keys that converters give to messages without a name.
 fn is_generic(key: &str) -> bool {
     regex!(r"(^|\.)message(\.[0-9]+)?$").is_match(key)
@@ -71,16 +78,7 @@ impl<'a> Reader<'_, 'a> {
         for entry in self.entries(root, &["components", "messages"])? {
             let (message, key) = (self.local(entry)?, entry.key().unwrap_or_default().to_owned());
             if !on_channels.contains(&message.identity()) && message.get("oneOf").is_none() {
-                let (slot, key) = (key.clone(), Some(entry.key_at().with(key)));
-                uses.push(Use {
-                    message,
-                    key,
-                    channel: None,
-                    topics: Vec::new(),
-                    parameters: Vec::new(),
-                    sent: None,
-                    slot,
-                });
+                uses.push(Use::off_channel(message, Some(entry.key_at().with(key))));
             }
         }
         Ok(uses)

@@ -1,13 +1,14 @@
 //! AsyncAPI 2 and 3: each message is an event, and its channels are its topics.
 
 mod channels;
+mod message_files;
 mod operations;
 mod schemas;
 
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
@@ -46,15 +47,18 @@ impl Format for AsyncApi {
     }
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {
-        glance.has("asyncapi")
+        glance.has("asyncapi") || message_files::may_be_one(glance)
     }
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
-        for root in reading.claim_events(files, |root| root.get("asyncapi").is_some()) {
-            if let Err(problem) = (Reader { reading }).document(root) {
-                reading.report(root.file, problem);
+        let mut reader = Reader { reading, in_documents: FxHashSet::default() };
+        let (documents, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| Glance::new(file).has("asyncapi"));
+        for root in reader.reading.claim_events(&documents, |root| root.get("asyncapi").is_some()) {
+            if let Err(problem) = reader.document(root) {
+                reader.reading.report(root.file, problem);
             }
         }
+        reader.message_files(&others);
     }
 
     fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
@@ -67,6 +71,8 @@ impl Format for AsyncApi {
 
 struct Reader<'r, 'a> {
     reading: &'r mut Reading<'a>,
+    /// The identities of the messages that some document has.
+    in_documents: FxHashSet<usize>,
 }
 
 impl<'a> Reader<'_, 'a> {
@@ -82,6 +88,7 @@ impl<'a> Reader<'_, 'a> {
         // One message on channels of different versions is one contract for each.
         let mut messages = IndexMap::<_, Vec<Use<'a>>>::new();
         for used in self.message_uses(root)? {
+            self.in_documents.insert(used.message.identity());
             let version = used.channel.as_ref().and_then(|channel| Version::split_name(&channel.value).1);
             messages
                 .entry((used.message.identity(), version.map(|version| version.to_string())))
@@ -168,7 +175,7 @@ impl<'a> Reader<'_, 'a> {
             contract.sent_to.extend(sent);
             contract.topic_parameters.extend(used.parameters.clone());
         }
-        if !contract.versioned {
+        if !contract.versioned && root.get("asyncapi").is_some() {
             contract.document = Some(split_path(&root.file.path).0);
             // It is free text, such as `1.0.0.RELEASE` or `latest`.
             let stated =

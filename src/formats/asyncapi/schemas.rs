@@ -60,7 +60,7 @@ impl<'a> Reader<'_, 'a> {
     pub(super) fn schema(&mut self, doc: Doc<'a>, format: &str, event: &str) -> Result<Payload, Problem> {
         let in_other_language = |reference: &Doc<'_>| {
             let path = reference.text().and_then(|text| text.split('#').next()).unwrap_or_default();
-            matches!(file_type::extension(path).as_deref(), Some("proto" | "avsc")) && !path.contains("://")
+            matches!(file_type::extension(path).as_deref(), Some("proto" | "avsc" | "avdl")) && !path.contains("://")
         };
         if let Some(reference) = doc.get("$ref").filter(in_other_language) {
             return self.reading.payload_file(reference, event);

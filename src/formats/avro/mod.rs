@@ -1,9 +1,12 @@
-//! Avro schemas as events.
+//! Avro schemas as events, in JSON, in IDL or in a wrapper.
+
+mod idl;
 
 use std::sync::Arc;
 
 use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
+use super::common::wrapper::{Language, Wrapped};
 use super::common::{Glance, Reading, metadata, split_path};
 use crate::contract::{Contract, Naming, Syntax};
 use crate::model::{Problem, SourceFile, Version};
@@ -32,29 +35,62 @@ impl Format for Avro {
     }
 
     fn looks_at(&self, path: &str) -> bool {
-        file_type::is_data(path)
+        file_type::is_data(path) || file_type::is_avro_idl(path)
     }
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {
-        glance.is_avro()
+        file_type::is_avro_idl(&glance.file.path)
+            || glance.is_avro()
+            || glance.wrapped_language() == Some(Language::Avro)
     }
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
-        for root in reading.claim(files, |_| true) {
-            match contracts(root, reading) {
-                Ok(found) => found.into_iter().for_each(|contract| reading.propose(root.file, Ok(contract))),
-                Err(problem) => reading.report(root.file, problem),
+        for wrapped in reading.claim_wrapped(files, Language::Avro) {
+            let found = wrapped_contracts(&wrapped, reading);
+            propose_all(wrapped.wrapper.file, found, reading);
+        }
+        let mut idl = idl::IdlReader::default();
+        for file in files {
+            let is_idl = file_type::is_avro_idl(&file.path);
+            let is_schema = is_idl || Glance::new(file).is_avro();
+            for root in reading.claim(&[file], |_| is_schema) {
+                let found =
+                    if is_idl { idl.contracts(root, reading) } else { listed_contracts(root, reading, &SYNTAX) };
+                propose_all(file, found, reading);
             }
         }
     }
 
     fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
-        task.schema_file(draft, &["sunset", "x-sunset"])
+        let repair = task.repair;
+        if !file_type::is_avro_idl(repair.old.path()) && !file_type::is_avro_idl(repair.new.path()) {
+            return task.schema_file(draft, &["sunset", "x-sunset"]);
+        }
+        if repair.keep_old {
+            return Err("a new major in Avro IDL needs a record of its own".to_owned());
+        }
+        task.renumber(draft)
     }
 }
 
+fn propose_all(file: &Arc<SourceFile>, found: Result<Vec<Contract>, Problem>, reading: &mut Reading<'_>) {
+    match found {
+        Ok(found) => found.into_iter().for_each(|contract| reading.propose(file, Ok(contract))),
+        Err(problem) => reading.report(file, problem),
+    }
+}
+
+fn wrapped_contracts<'a>(wrapped: &Wrapped<'a>, reading: &mut Reading<'a>) -> Result<Vec<Contract>, Problem> {
+    let root = reading.resolver.library.first_document(&wrapped.schema)?;
+    Ok(listed_contracts(root, reading, &SYNTAX)?.into_iter().map(|contract| wrapped.finish(contract)).collect())
+}
+
 /// A file that is a list of named types holds each of them.
-fn contracts<'a>(root: Doc<'a>, reading: &mut Reading<'a>) -> Result<Vec<Contract>, Problem> {
+fn listed_contracts<'a>(
+    root: Doc<'a>,
+    reading: &mut Reading<'a>,
+    syntax: &'static Syntax,
+) -> Result<Vec<Contract>, Problem> {
     let id = reading.types.avro.schema(root)?;
     // It is compiled all the same, since other files may use its named types.
     if !reading.holds_events(root.file) {
@@ -63,15 +99,15 @@ fn contracts<'a>(root: Doc<'a>, reading: &mut Reading<'a>) -> Result<Vec<Contrac
     let types = &reading.types.avro.types;
     let listed: Vec<_> = root.items().zip(types.branches(id)).filter(|(doc, _)| doc.get("name").is_some()).collect();
     let schemas = if listed.is_empty() { vec![(root, id)] } else { listed };
-    schemas.into_iter().map(|(doc, id)| contract(types, doc, id)).collect()
+    schemas.into_iter().map(|(doc, id)| contract(types, doc, id, syntax)).collect()
 }
 
-fn contract(types: &Types, doc: Doc<'_>, id: TypeId) -> Result<Contract, Problem> {
+fn contract(types: &Types, doc: Doc<'_>, id: TypeId, syntax: &'static Syntax) -> Result<Contract, Problem> {
     let (path_name, path_version) = split_path(&doc.file.path);
     let mut contract = match (&types[id].name, doc.get("name")) {
         (Some(name), Some(written)) => {
             let place = doc.get("namespace").filter(|_| written.text() != Some(&name.full)).unwrap_or(written);
-            let mut contract = Contract::new(&name.full, place.at(), doc.at(), &SYNTAX);
+            let mut contract = Contract::new(&name.full, place.at(), doc.at(), syntax);
             if let (stem, Some(suffix)) = Version::split_suffix(&contract.name.clone()) {
                 stem.clone_into(&mut contract.name);
                 contract.version_marks.clear();
@@ -79,7 +115,7 @@ fn contract(types: &Types, doc: Doc<'_>, id: TypeId) -> Result<Contract, Problem
             }
             Contract { naming: Naming::TypeName, at: written.at(), anchor: Some(name.full.clone()), ..contract }
         }
-        _ => Contract { naming: Naming::Path, ..Contract::new(&path_name, doc.at(), doc.at(), &SYNTAX) },
+        _ => Contract { naming: Naming::Path, ..Contract::new(&path_name, doc.at(), doc.at(), syntax) },
     };
     if let Some(version) = doc.find(&["version", "x-version"]) {
         contract.declare_version(metadata::version_in(version)?);

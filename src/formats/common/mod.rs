@@ -8,6 +8,7 @@ mod path;
 mod payload;
 mod reading;
 pub mod repair;
+pub mod wrapper;
 
 pub use glance::Glance;
 pub use path::split_path;

@@ -35,6 +35,10 @@ impl<'a> Reading<'a> {
             return self.protobuf_payload(file, fragment, event, &doc.at());
         }
         let root = self.resolver.library.first_document(file)?;
+        if let Some(types) = root.get("types").filter(|_| file_type::is_avro_idl(&file.path)) {
+            let named = root.text_of("schema").filter(|_| fragment.is_empty()).unwrap_or(fragment);
+            return self.idl_payload(types, named, event, &doc.at());
+        }
         if Glance::new(file).is_avro() {
             return self.types.avro.schema(root).map(Payload::Avro);
         }
@@ -44,6 +48,22 @@ impl<'a> Reading<'a> {
             Some(_) if is_pointer => Err(nowhere("that file holds no schema")),
             _ => Err(nowhere(&format!("the file has no `{fragment}`"))),
         }
+    }
+
+    /// The record of an IDL file that is named, the only one, or the one called like the event.
+    fn idl_payload(&mut self, types: Doc<'a>, named: &str, event: &str, at: &Location) -> Result<Payload, Problem> {
+        let all = self.types.avro.schema(types)?;
+        let declared = types.items().zip(self.types.avro.types.branches(all));
+        let records: Vec<_> = declared.filter(|(doc, _)| doc.get("fields").is_some()).collect();
+        let last_part = |name: &str| fold(name.rsplit(['.', '/']).next().unwrap_or(name));
+        let is_meant = |doc: Doc<'_>| {
+            let name = last_part(doc.text_of("name").unwrap_or_default());
+            if named.is_empty() { records.len() == 1 || fold(event).ends_with(&name) } else { last_part(named) == name }
+        };
+        let meant = records.iter().filter(|(doc, _)| is_meant(*doc));
+        let longest = meant.max_by_key(|(doc, _)| doc.text_of("name").map(str::len));
+        let unclear = || at.problem("it is not clear which Avro record is meant; name it, as in `file.avdl#Record`");
+        longest.map(|(_, id)| Payload::Avro(*id)).ok_or_else(unclear)
     }
 
     fn near_or_from_root(&self, user: &SourceFile, path: &str) -> Result<&'a Arc<SourceFile>, NotFound> {

@@ -1,9 +1,12 @@
 //! JSON Schema files as events.
 
+mod definitions;
+
 use std::sync::Arc;
 
 use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
+use super::common::wrapper::Language;
 use super::common::{Glance, Reading, metadata, split_path};
 use crate::contract::{Contract, Naming, Syntax};
 use crate::model::{Located, Problem, SourceFile, Value, Version};
@@ -26,6 +29,11 @@ static SYNTAX: Syntax = Syntax {
     ),
 };
 
+const COMBINATORS: [&str; 3] = ["allOf", "oneOf", "anyOf"];
+
+const ANNOTATIONS: [&str; 8] =
+    ["title", "description", "version", "id", "examples", "example", "deprecated", "discriminator"];
+
 pub struct JsonSchema;
 
 impl Format for JsonSchema {
@@ -44,6 +52,9 @@ impl Format for JsonSchema {
         glance.values("$schema").any(names_dialect)
             || glance.is_of_type("object", "properties")
             || is_composed(|key| glance.has(key))
+            || COMBINATORS.into_iter().any(|key| glance.has(key))
+            || glance.wrapped_language() == Some(Language::JsonSchema)
+            || definitions::may_hold_events(glance)
     }
 
     fn takes_named_file(&self) -> bool {
@@ -51,16 +62,37 @@ impl Format for JsonSchema {
     }
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
+        let files: Vec<_> = files.iter().copied().filter(|file| reading.holds_events(file)).collect();
+        for wrapped in reading.claim_wrapped(&files, Language::JsonSchema) {
+            let contract = reading.resolver.library.first_document(&wrapped.schema).and_then(|root| {
+                let schema = reading.types.json.schema(Scoped::new(root));
+                contract(&reading.types.json.schemas, root, schema)
+            });
+            reading.propose(wrapped.wrapper.file, contract.map(|contract| wrapped.finish(contract)));
+        }
+        let (mut events, mut with_definitions) = (Vec::new(), Vec::new());
         for file in files {
+            if !reading.is_claimed(file) && definitions::may_hold_events(&Glance::new(file)) {
+                with_definitions.extend(reading.resolver.library.documents(file).unwrap_or_default());
+            }
             let is_named = reading.is_named(file);
-            for root in reading.claim_events(&[file], |root| is_named || is_event(root)) {
+            for root in reading.claim(&[file], |root| is_named || is_event(root)) {
                 let schema = reading.types.json.schema(Scoped::new(root));
                 reading.propose(file, contract(&reading.types.json.schemas, root, schema));
+                events.push(schema);
             }
         }
+        definitions::propose(&with_definitions, &events, reading);
     }
 
     fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
+        let is_definition = |contract: &Contract| contract.anchor.as_deref() != Some(contract.path());
+        if is_definition(&task.repair.old) || is_definition(&task.repair.new) {
+            return match task.repair.keep_old {
+                true => Err("a new major needs a definition of its own".to_owned()),
+                false => task.renumber(draft),
+            };
+        }
         task.schema_file(draft, &["x-sunset", "sunset"])
     }
 }
@@ -74,12 +106,26 @@ fn is_composed(has: impl Fn(&'static str) -> bool) -> bool {
     (has("$defs") || has("definitions")) && ["$ref", "oneOf", "anyOf", "allOf"].into_iter().any(has)
 }
 
+/// A root with nothing but `allOf`, `oneOf` or `anyOf` of objects, and words about it.
+fn combines_objects(root: Doc<'_>) -> bool {
+    let is_object = |part: Doc<'_>| {
+        part.text_of("type") == Some("object")
+            || part.get("$ref").is_some()
+            || part.get("properties").is_some_and(Doc::is_map)
+    };
+    let is_known =
+        |key: &str| asserts(key) || key.starts_with('$') || key.starts_with("x-") || ANNOTATIONS.contains(&key);
+    let mut parts = COMBINATORS.into_iter().filter_map(|key| root.get(key)).flat_map(Doc::items);
+    parts.any(is_object) && root.members().all(|(key, _)| is_known(key))
+}
+
 /// A schema, and more than a collection of definitions.
 fn is_event(root: Doc<'_>) -> bool {
     let object = root.text_of("type") == Some("object") && root.get("properties").is_some();
     let defines = root.get("definitions").or(root.get("$defs")).is_some();
     let has_assertion = root.members().any(|(key, _)| asserts(key) && !(defines && key == "type"));
     object
+        || combines_objects(root)
         || is_composed(|key| root.get(key).is_some())
         || root.text_of("$schema").is_some_and(is_dialect) && has_assertion
 }
@@ -97,9 +143,7 @@ fn contract(schemas: &Schemas, root: Doc<'_>, schema: SchemaId) -> Result<Contra
         (_, Some((vendor, name))) => {
             Some(name.at().with(format!("{}.{}", vendor.value().plain(), name.value().plain())))
         }
-        _ => ["subject", "type", "eventType", "event_type"].into_iter().find_map(|property| {
-            constant(schemas, schema, property).filter(|name| name.value.contains('.') && !name.value.contains(' '))
-        }),
+        _ => dotted_name(schemas, schema),
     };
     let mut contract = match &name {
         Some(name) => Contract::new(&name.value, name.at.clone(), root.at(), &SYNTAX),
@@ -108,27 +152,50 @@ fn contract(schemas: &Schemas, root: Doc<'_>, schema: SchemaId) -> Result<Contra
             Contract { naming: Naming::Path, ..Contract::new(&path_name, first_key.key_at(), root.at(), &SYNTAX) }
         }
     };
-    let constant = ["version", "eventVersion", "event_version", "schemaVersion", "schema_version"]
-        .into_iter()
-        .filter_map(|property| constant(schemas, schema, property))
-        .find_map(|constant| Some(constant.at.with(Version::parse(&constant.value)?)));
     let declared = root.find(&["x-version", "version"]).or(snowplow.and_then(|own| own.get("version")));
-    for version in constant.into_iter().chain(declared.map(metadata::version_in).transpose()?) {
-        contract.declare_version(version);
-    }
+    declare_versions(&mut contract, schemas, schema, declared)?;
     contract.version_from_path(path_version);
 
     let id = root.get("$id").or(root.get("id")).zip(id_version).map(|(id, version)| id.at().with(version));
     contract.mention_version(id.filter(|id| !contract.versioned || id.value == contract.version));
+    read_metadata(&mut contract, root, schema)?;
+    contract.anchor = Some(root.file.path.clone());
+    Ok(contract)
+}
+
+fn dotted_name(schemas: &Schemas, schema: SchemaId) -> Option<Located<String>> {
+    let mut constants = ["subject", "type", "eventType", "event_type"]
+        .into_iter()
+        .filter_map(|property| constant(schemas, schema, property));
+    constants.find(|name| name.value.contains('.') && !name.value.contains(' '))
+}
+
+/// That of a constant property, and over it the one that is `declared`.
+fn declare_versions(
+    contract: &mut Contract,
+    schemas: &Schemas,
+    schema: SchemaId,
+    declared: Option<Doc<'_>>,
+) -> Result<(), Problem> {
+    let constant = ["version", "eventVersion", "event_version", "schemaVersion", "schema_version"]
+        .into_iter()
+        .filter_map(|property| constant(schemas, schema, property))
+        .find_map(|constant| Some(constant.at.with(Version::parse(&constant.value)?)));
+    for version in constant.into_iter().chain(declared.map(metadata::version_in).transpose()?) {
+        contract.declare_version(version);
+    }
+    Ok(())
+}
+
+fn read_metadata(contract: &mut Contract, root: Doc<'_>, schema: SchemaId) -> Result<(), Problem> {
     if let Some(topic) = root.find(&["x-topic"]) {
         contract.add_topic(topic.located_text()?);
     }
-    metadata::read_common(&mut contract, &[root])?;
+    metadata::read_common(contract, &[root])?;
     let examples = root.get("examples").into_iter().flat_map(Doc::items).chain(root.get("example"));
     contract.examples = examples.map(|example| example.at().with(example.value())).collect();
-    contract.anchor = Some(root.file.path.clone());
     contract.payload = Some(Payload::Json(schema));
-    Ok(contract)
+    Ok(())
 }
 
 /// The only value that a property may have, as it is typed.

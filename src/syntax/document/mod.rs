@@ -1,5 +1,6 @@
 //! YAML and JSON as one tree that keeps the place and the spelling of every scalar.
 
+mod build;
 mod cursor;
 mod json;
 mod outline;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+pub use build::MapBuilder;
 pub use cursor::Doc;
 pub use outline::{front_matter, top_level_keys};
 

@@ -1,0 +1,45 @@
+//! Takes files that each hold one message, and gives an event for each that no document refers to.
+
+use std::sync::Arc;
+
+use super::Reader;
+use super::channels::Use;
+use crate::formats::common::{Glance, split_path};
+use crate::model::SourceFile;
+use crate::syntax::document::Doc;
+use crate::words::regex;
+
+pub fn may_be_one(glance: &Glance<'_>) -> bool {
+    glance.has("payload")
+        && (glance.has("name") || glance.has("messageId"))
+        && regex!(r#"(?-u)(\$ref|properties|schemaFormat)["']?\s*:"#).is_match(&glance.file.text)
+}
+
+/// A sample of an event has a name and a payload too, but no schema.
+fn is_message(root: Doc<'_>) -> bool {
+    let Some(payload) = root.get("payload") else { return false };
+    let has_name = root.text_of("name").or(root.text_of("messageId")).is_some();
+    let has_schema = payload.text_of("type") == Some("object") && payload.get("properties").is_some()
+        || ["$ref", "allOf", "oneOf", "anyOf", "schemaFormat"].into_iter().any(|key| payload.get(key).is_some())
+        || root.get("schemaFormat").is_some();
+    has_name && has_schema
+}
+
+impl<'a> Reader<'_, 'a> {
+    pub(super) fn message_files(&mut self, files: &[&Arc<SourceFile>]) {
+        // A template is no YAML until it is filled in.
+        let library = self.reading.resolver.library;
+        let is_readable = |file: &&Arc<SourceFile>| library.documents(file).is_ok() || !file.text.contains("{{");
+        let files: Vec<_> = files.iter().copied().filter(is_readable).collect();
+        for message in self.reading.claim_events(&files, is_message) {
+            if self.in_documents.contains(&message.identity()) {
+                continue;
+            }
+            let contract = self.message(message, &[Use::off_channel(message, None)]).map(|mut contract| {
+                contract.version_from_path(split_path(&message.file.path).1);
+                contract
+            });
+            self.reading.describe(message.file, contract);
+        }
+    }
+}

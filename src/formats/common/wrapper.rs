@@ -1,0 +1,91 @@
+//! Takes a file that holds a schema as a string, as a registry's request body and Pulsar's schema file do, and gives
+//! that schema as a file of its own. The format of the schema's language reads it from there.
+
+use std::sync::Arc;
+
+use super::{Glance, Reading};
+use crate::contract::{Contract, Format, Syntax};
+use crate::model::SourceFile;
+use crate::syntax::document::Doc;
+use crate::words::regex;
+
+pub static SYNTAX: Syntax = Syntax {
+    format: Format::Avro,
+    id: "wrapped-schema",
+    state: "state the {key} inside the schema",
+    set_version: "publish the schema as version {version}",
+    add_major: "add a schema file for {version} beside it",
+    set_sunset: "mark it as deprecated inside the schema, with the sunset {date}",
+    dual_publish: None,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    Avro,
+    JsonSchema,
+    Protobuf,
+    Unknown,
+}
+
+pub struct Wrapped<'a> {
+    pub wrapper: Doc<'a>,
+    /// It has the wrapper's path, and its text starts on the line of the string.
+    pub schema: Arc<SourceFile>,
+}
+
+impl Glance<'_> {
+    /// The language of the schema that the file holds as a string, if it holds one.
+    pub fn wrapped_language(&self) -> Option<Language> {
+        let inline_schema = regex!(concat!(
+            r#"(?-u:\b)schema["']?\s*:\s*(?:["']|[|>][-+]?)(?:\s|\\[nrt])*"#,
+            r#"(?:\{[^{]|\[|\\"|//|/\*|(?:syntax|edition|package|import|message)[ =])"#
+        ));
+        let text = &self.file.text;
+        if !self.has("schema") || !inline_schema.is_match(text) {
+            return None;
+        }
+        let registry_type = self.values("schemaType").next().map(str::to_ascii_uppercase);
+        match (registry_type.as_deref(), self.values("type").next()) {
+            (Some("AVRO"), _) => Some(Language::Avro),
+            (Some("JSON"), _) => Some(Language::JsonSchema),
+            (Some("PROTOBUF"), _) => Some(Language::Protobuf),
+            (Some(_), _) | (None, Some("PROTOBUF_NATIVE" | "KEY_VALUE")) => Some(Language::Unknown),
+            // Pulsar describes all three with Avro, and a registry assumes Avro where no type is given.
+            (None, Some("AVRO" | "JSON" | "PROTOBUF")) if text.contains("fields") => Some(Language::Avro),
+            _ if regex!(r#""type\\?"\s*:\s*\\?"(record|enum)\\?""#).is_match(text) => Some(Language::Avro),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Reading<'a> {
+    /// Claims the wrappers among these files that hold a schema in this language.
+    pub fn claim_wrapped(&mut self, files: &[&Arc<SourceFile>], language: Language) -> Vec<Wrapped<'a>> {
+        let wrappers = files.iter().copied().filter(|file| Glance::new(file).wrapped_language() == Some(language));
+        let schema_of = |root: Doc<'a>| root.get("schema").filter(|schema| schema.string().is_some());
+        let roots = self.claim(&wrappers.collect::<Vec<_>>(), |root| schema_of(root).is_some());
+        let unwrap = |wrapper| Some(Wrapped { wrapper, schema: inner_file(schema_of(wrapper)?, language) });
+        roots.into_iter().filter_map(unwrap).collect()
+    }
+}
+
+impl Wrapped<'_> {
+    /// The contract of the schema, with what the wrapper adds: a registry's subject `orders-value` names a topic.
+    pub fn finish(&self, mut contract: Contract) -> Contract {
+        let subject = self.wrapper.get("subject");
+        if let Some((subject, topic)) = subject.and_then(|doc| Some((doc, doc.text()?.strip_suffix("-value")?))) {
+            contract.add_topic(subject.at().with(topic.to_owned()));
+        }
+        Contract { syntax: &SYNTAX, ..contract }
+    }
+}
+
+fn inner_file(string: Doc<'_>, language: Language) -> Arc<SourceFile> {
+    let (at, mut text) = (string.at(), string.text().unwrap_or_default().to_owned());
+    // Escaped line ends would move places down. Protobuf needs them to end its comments.
+    if language != Language::Protobuf && !at.text().contains('\n') {
+        text = text.replace(['\r', '\n'], " ");
+    }
+    let padded = "\n".repeat(at.line() - 1) + &text;
+    Arc::new(SourceFile::decode(&at.file.path, Arc::clone(&at.file.prefix), padded.as_bytes()))
+}

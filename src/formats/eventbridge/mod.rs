@@ -1,0 +1,94 @@
+//! Amazon EventBridge's schemas in OpenAPI form: the detail type names the event, and the `detail` is its payload.
+
+use std::sync::Arc;
+
+use super::Format;
+use super::common::repair::{Attempt, Draft, Task};
+use super::common::{Glance, Reading, metadata, split_path};
+use crate::contract::{Contract, Syntax};
+use crate::model::{Problem, SourceFile, Version};
+use crate::resolve::Scoped;
+use crate::schema::Payload;
+use crate::syntax::document::Doc;
+use crate::syntax::file_type;
+
+const DETAIL_TYPE: &str = "x-amazon-events-detail-type";
+
+static SYNTAX: Syntax = Syntax {
+    format: crate::contract::Format::JsonSchema,
+    id: "eventbridge",
+    state: "add `x-{key}` beside `x-amazon-events-detail-type`",
+    set_version: "set `info.version` to {version}",
+    add_major: "add a schema file beside it, with `info.version` set to {version}",
+    set_sunset: "add `deprecated: true` and `x-sunset: {date}` beside `x-amazon-events-detail-type`",
+    dual_publish: Some("add `x-dual-publish: [{version: {version}, sunset: {date}}]` to the new schema"),
+};
+
+pub struct EventBridge;
+
+impl Format for EventBridge {
+    fn syntax(&self) -> &'static Syntax {
+        &SYNTAX
+    }
+
+    fn looks_at(&self, path: &str) -> bool {
+        file_type::is_data(path)
+    }
+
+    fn recognises(&self, glance: &Glance<'_>) -> bool {
+        glance.has("openapi") && glance.file.text.contains(DETAIL_TYPE)
+    }
+
+    fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
+        for root in reading.claim_events(files, |root| !envelopes(root).is_empty()) {
+            for envelope in envelopes(root) {
+                let contract = contract(envelope, reading);
+                reading.describe(root.file, contract);
+            }
+        }
+    }
+
+    fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
+        if task.repair.keep_old {
+            return Err("a new major of an EventBridge event needs its own detail type".to_owned());
+        }
+        task.renumber(draft)
+    }
+}
+
+/// The schema of a whole event, with the detail type that it states.
+struct Envelope<'a> {
+    schema: Doc<'a>,
+    detail_type: Doc<'a>,
+}
+
+fn envelopes(root: Doc<'_>) -> Vec<Envelope<'_>> {
+    let schemas = root.get("components").and_then(|components| components.get("schemas"));
+    let schemas = schemas.into_iter().flat_map(Doc::members);
+    schemas.filter_map(|(_, schema)| Some(Envelope { schema, detail_type: schema.get(DETAIL_TYPE)? })).collect()
+}
+
+fn contract<'a>(envelope: Envelope<'a>, reading: &mut Reading<'a>) -> Result<Contract, Problem> {
+    let Envelope { schema, detail_type } = envelope;
+    let name = detail_type.located_text()?;
+    let mut contract = Contract::new(&name.value, name.at, schema.extent(), &SYNTAX);
+    if let Some(version) = schema.find(&["x-version"]) {
+        contract.declare_version(metadata::version_in(version)?);
+    }
+    // EventBridge writes `1.0.0` into every schema that it generates, so the path comes first.
+    contract.version_from_path(split_path(&schema.file.path).1);
+    let stated = schema.root().get("info").and_then(|info| info.get("version"));
+    if let Some(stated) = stated.and_then(|doc| Some(doc.at().with(Version::parse(doc.text()?)?)))
+        && (!contract.versioned || stated.value.same_major(&contract.version) && stated.value >= contract.version)
+    {
+        contract.declare_version(stated);
+    }
+    // Rules select events by their source, as consumers elsewhere do by topic.
+    if let Some(source) = schema.get("x-amazon-events-source") {
+        contract.topics.push(source.located_text()?);
+    }
+    metadata::read_common(&mut contract, &[schema])?;
+    let detail = schema.get("properties").and_then(|properties| properties.get("detail"));
+    contract.payload = Some(Payload::Json(reading.types.json.schema(Scoped::new(detail.unwrap_or(schema)))));
+    Ok(contract)
+}

@@ -1,0 +1,117 @@
+//! Open Data Contract Standard 3: each object that is a topic is an event, and all are if a server is a broker.
+
+mod properties;
+
+use std::sync::Arc;
+
+use super::Format;
+use super::common::repair::{Attempt, Draft, Task};
+use super::common::{Glance, Reading, metadata, split_path};
+use crate::contract::{Contract, Syntax};
+use crate::model::{Problem, SourceFile, Version};
+use crate::schema::Payload;
+use crate::syntax::document::Doc;
+use crate::syntax::file_type;
+use crate::words::regex;
+
+const BROKERS: [&str; 3] = ["kafka", "kinesis", "pubsub"];
+
+static SYNTAX: Syntax = Syntax {
+    // As in AsyncAPI, events borrow the version of their document.
+    format: crate::contract::Format::AsyncApi,
+    id: "odcs",
+    state: "add `{property: {key}, value: ...}` to the object's `customProperties`",
+    set_version: "set the contract's `version` to {version}",
+    add_major: "add a data contract for {version} beside it",
+    set_sunset: "set `status: deprecated`, and add `{property: sunset, value: {date}}` to `customProperties`",
+    dual_publish: None,
+};
+
+pub struct Odcs;
+
+impl Format for Odcs {
+    fn syntax(&self) -> &'static Syntax {
+        &SYNTAX
+    }
+
+    fn looks_at(&self, path: &str) -> bool {
+        file_type::is_data(path)
+    }
+
+    fn recognises(&self, glance: &Glance<'_>) -> bool {
+        glance.values("kind").any(|kind| kind == "DataContract")
+            && glance.values("apiVersion").any(|version| version.trim_start_matches('v').starts_with('3'))
+            && regex!("(?i-u)topic|kafka|kinesis|pubsub").is_match(&glance.file.text)
+    }
+
+    fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
+        for root in reading.claim_events(files, |root| root.text_of("kind") == Some("DataContract")) {
+            let has_broker = list(root, "servers").any(is_broker);
+            for object in list(root, "schema").filter(|object| has_broker || is_topic(*object)) {
+                let contract = contract(object, reading);
+                reading.describe(root.file, contract);
+            }
+        }
+    }
+
+    fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
+        if task.repair.keep_old {
+            return Err("a new major of a data contract needs its own file and topics".to_owned());
+        }
+        task.renumber(draft)
+    }
+}
+
+fn list<'a>(doc: Doc<'a>, key: &str) -> impl Iterator<Item = Doc<'a>> + use<'a> {
+    doc.get(key).into_iter().flat_map(Doc::items)
+}
+
+fn is_broker(server: Doc<'_>) -> bool {
+    server.text_of("type").is_some_and(|kind| BROKERS.iter().any(|broker| kind.eq_ignore_ascii_case(broker)))
+}
+
+fn is_topic(object: Doc<'_>) -> bool {
+    object.text_of("physicalType").is_some_and(|kind| kind.to_ascii_lowercase().ends_with("topic"))
+}
+
+fn contract<'a>(object: Doc<'a>, reading: &mut Reading<'a>) -> Result<Contract, Problem> {
+    let root = object.root();
+    let name = properties::name_of(object)?;
+    let mut contract = Contract::new(&name.value, name.at.clone(), object.at(), &SYNTAX);
+    contract.document = Some(split_path(&root.file.path).0);
+    if let Some(version) = root.get("version").and_then(|doc| Some(doc.at().with(Version::parse(doc.text()?)?))) {
+        contract.declare_version(version);
+    }
+    let brokers = || list(root, "servers").filter(|server| is_broker(*server));
+    contract.topics.push(object.find(&["physicalName"]).map_or(Ok(name), Doc::located_text)?);
+    for topic in brokers().filter_map(|server| server.find(&["topic", "stream"])) {
+        contract.topics.push(topic.located_text()?);
+    }
+    contract.media_type = brokers().find_map(|server| server.find(&["format"])).map(Doc::located_text).transpose()?;
+    metadata::read_common(&mut contract, &[object, root])?;
+    read_custom_properties(&mut contract, object)?;
+    contract.payload = Some(Payload::Json(properties::payload(object, &mut reading.types.json)?));
+    Ok(contract)
+}
+
+/// The standard allows no keys but its own, so these come as `{property, value}`, on the object or the contract.
+fn read_custom_properties(contract: &mut Contract, object: Doc<'_>) -> Result<(), Problem> {
+    let custom = |key: &str| {
+        let mut entries = list(object, "customProperties").chain(list(object.root(), "customProperties"));
+        entries.find(|entry| entry.text_of("property").is_some_and(|name| name.eq_ignore_ascii_case(key)))?.get("value")
+    };
+    if let Some(date) = custom("sunset") {
+        contract.lifecycle.sunset = metadata::sunset(&date.located_text()?.value, &date.at())?;
+    }
+    if let Some(consumers) = custom("consumers") {
+        let written = consumers.one_or_many().into_iter().filter_map(Doc::text);
+        contract.consumers = written.flat_map(metadata::names).collect();
+    }
+    if let Some(owner) = custom("owner") {
+        contract.owner = Some(owner.located_text()?.value);
+    }
+    if let Some(key) = custom("key") {
+        contract.key = Some(key.located_text()?);
+    }
+    Ok(())
+}

@@ -1,0 +1,114 @@
+//! Takes an object of a data contract, and gives its properties as a JSON payload.
+
+use std::collections::BTreeSet;
+
+use super::list;
+use crate::model::{Kinds, Located, Problem, Value};
+use crate::resolve::Scoped;
+use crate::schema::json::{Assertion, Compiler, Note, SchemaId, asserts};
+use crate::syntax::document::Doc;
+
+pub fn name_of(element: Doc<'_>) -> Result<Located<String>, Problem> {
+    element.find(&["name"]).ok_or_else(|| element.at().problem("this entry needs a `name`"))?.located_text()
+}
+
+pub fn payload<'a>(object: Doc<'a>, json: &mut Compiler<'a>) -> Result<SchemaId, Problem> {
+    let mut parts = vec![json.schemas.leaf(Assertion::Type(Kinds::OBJECT), "logicalType", object.at())];
+    parts.extend(properties(object, json)?);
+    Ok(json.schemas.all(parts, object.at()))
+}
+
+fn properties<'a>(object: Doc<'a>, json: &mut Compiler<'a>) -> Result<Vec<SchemaId>, Problem> {
+    if let Some(other) = object.find(&["properties"]).filter(|properties| !properties.is_list()) {
+        return Err(other.expected("a list"));
+    }
+    let mut parts = Vec::new();
+    for property in list(object, "properties") {
+        // The physical name is the one in the message.
+        let name = property.find(&["physicalName"]).map_or_else(|| name_of(property), Doc::located_text)?;
+        let value = element(property, json)?;
+        parts.push(json.schemas.add(Assertion::Property(name.value.clone()), vec![value], "properties", name.at));
+        if let Some(mark) = property.find(&["required"])
+            && mark.boolean().ok_or_else(|| mark.expected("true or false"))?
+        {
+            let required = Assertion::Required { name: name.value, stated: true };
+            parts.push(json.schemas.leaf(required, "required", mark.key_at()));
+        }
+    }
+    Ok(parts)
+}
+
+/// A property, or the items of an array.
+fn element<'a>(doc: Doc<'a>, json: &mut Compiler<'a>) -> Result<SchemaId, Problem> {
+    let mut parts = Vec::new();
+    if let Some(logical) = doc.find(&["logicalType"]) {
+        let assertions = logical_type(&logical.located_text()?.value.to_lowercase()).into_iter();
+        parts.extend(assertions.map(|assertion| json.schemas.leaf(assertion, "logicalType", logical.key_at())));
+    }
+    if let Some(physical) = doc.find(&["physicalType"]) {
+        let note = physical_type(&physical.located_text()?.value.to_lowercase());
+        parts.push(json.schemas.leaf(Assertion::Note(note), "physicalType", physical.key_at()));
+    }
+    if let Some(options) = doc.find(&["logicalTypeOptions"]) {
+        parts.push(type_options(options, json));
+    }
+    if let Some(values) = allowed_values(doc) {
+        parts.push(json.schemas.leaf(Assertion::Enum(values.value), "enum", values.at));
+    }
+    if let Some(items) = doc.find(&["items"]) {
+        let item = element(items, json)?;
+        parts.push(json.schemas.add(Assertion::Items { from: 0, onward: true }, vec![item], "items", items.key_at()));
+    }
+    if let Some(values) = doc.get("map").and_then(|map| map.get("value")) {
+        let value = element(values, json)?;
+        let every_key = Assertion::Additional { names: BTreeSet::new(), patterns: Vec::new() };
+        parts.push(json.schemas.add(every_key, vec![value], "map", values.key_at()));
+    }
+    parts.extend(properties(doc, json)?);
+
+    let id = json.schemas.all(parts, doc.get("name").unwrap_or(doc).at());
+    let words = ["description", "businessName", "examples"].into_iter().filter_map(|key| doc.find(&[key]));
+    json.schemas[id].words = words.map(|text| text.value().plain()).collect();
+    json.schemas[id].deprecated = doc.get("deprecated").and_then(Doc::boolean) == Some(true);
+    Ok(id)
+}
+
+fn logical_type(name: &str) -> Vec<Assertion> {
+    let text_in = |format: &str| vec![Assertion::Type(Kinds::STRING), Assertion::Note(Note::Format(format.to_owned()))];
+    match (name, Kinds::named(name)) {
+        ("date" | "time", _) => text_in(name),
+        ("timestamp", _) => text_in("date-time"),
+        ("map", _) => vec![Assertion::Type(Kinds::OBJECT)],
+        (_, Some(kinds)) => vec![Assertion::Type(kinds)],
+        (_, None) => vec![Assertion::Note(Note::Named(name.to_owned()))],
+    }
+}
+
+fn physical_type(name: &str) -> Note {
+    match name {
+        "int" | "int32" | "integer" | "float" => Note::Bits(32),
+        "long" | "int64" | "bigint" | "double" => Note::Bits(64),
+        _ => Note::Named(name.to_owned()),
+    }
+}
+
+/// Most options are JSON Schema's keywords. Those of dates are not, and are only compared for equality.
+fn type_options<'a>(options: Doc<'a>, json: &mut Compiler<'a>) -> SchemaId {
+    let is_keyword = |(key, value): (&str, Doc<'_>)| {
+        let is_date_bound = key.ends_with("imum") && value.string().is_some();
+        asserts(key) && !is_date_bound
+    };
+    if options.is_map() && options.members().all(is_keyword) {
+        return json.schema(Scoped::new(options));
+    }
+    let opaque = Assertion::Opaque { text: options.value().to_string(), closes: false };
+    json.schemas.leaf(opaque, "logicalTypeOptions", options.key_at())
+}
+
+/// Those of `enum`, or the `validValues` of a quality rule.
+fn allowed_values(property: Doc<'_>) -> Option<Located<BTreeSet<Value>>> {
+    let in_rules =
+        || list(property, "quality").find_map(|rule| rule.get("arguments").unwrap_or(rule).get("validValues"));
+    let listed = property.find(&["enum"]).or_else(in_rules)?;
+    Some(listed.key_at().with(listed.items().map(|entry| entry.get("value").unwrap_or(entry).value()).collect()))
+}

@@ -1,0 +1,147 @@
+//! Takes the tokens of a type or a field, and gives its JSON form.
+
+use super::lexer::Token;
+use super::parser::{Parsed, Parser};
+use crate::model::Span;
+use crate::syntax::document::{MapBuilder, Node, Scalar, Shape};
+
+/// A keyword that stands for a logical type.
+struct Logical {
+    keyword: &'static str,
+    base: &'static str,
+    name: &'static str,
+}
+
+const LOGICAL_TYPES: [Logical; 6] = [
+    Logical { keyword: "date", base: "int", name: "date" },
+    Logical { keyword: "time_ms", base: "int", name: "time-millis" },
+    Logical { keyword: "timestamp_ms", base: "long", name: "timestamp-millis" },
+    Logical { keyword: "local_timestamp_ms", base: "long", name: "local-timestamp-millis" },
+    Logical { keyword: "uuid", base: "string", name: "uuid" },
+    Logical { keyword: "decimal", base: "bytes", name: "decimal" },
+];
+
+/// A type as it is written. The order of the union that `T?` stands for depends on the field's default.
+pub enum Written {
+    Plain(Node),
+    Optional { inner: Node, mark: Span },
+}
+
+impl Written {
+    fn with_default(&self, default: Option<&Node>) -> Node {
+        let (inner, mark) = match self {
+            Self::Plain(node) => return node.clone(),
+            Self::Optional { inner, mark } => (inner, *mark),
+        };
+        let mut branches = vec![Node::string("null", mark), inner.clone()];
+        if default.is_some_and(|default| !default.is_null()) {
+            branches.reverse();
+        }
+        Node::list(branches, inner.span.to(mark))
+    }
+}
+
+impl Parser<'_> {
+    /// A type with the annotations before it.
+    pub fn full_type(&mut self) -> Parsed<Written> {
+        let mut members = self.annotations()?;
+        let first = self.next();
+        let keyword = self.text(first);
+        let name = self.name().map_err(|_| self.expected("a type"))?;
+        let logical = LOGICAL_TYPES.iter().find(|logical| logical.keyword == keyword);
+        members = match (keyword, logical) {
+            ("union", _) => return self.union(first).map(Written::Plain),
+            ("array", _) => self.container(members, name, "items")?,
+            ("map", _) => self.container(members, name, "values")?,
+            (_, Some(logical)) => self.logical(members, logical, first.span)?,
+            _ if members.is_empty() => return Ok(self.maybe_optional(name)),
+            _ => {
+                members.set("type", name);
+                members
+            }
+        };
+        Ok(self.maybe_optional(members.finish(self.file, self.since(first))?))
+    }
+
+    /// A field's name and default. `first` is the first token of its type, which several fields may share.
+    pub fn variable(&mut self, first: Token, written: &Written) -> Parsed<Node> {
+        let start = self.next();
+        let mut field = self.annotations()?;
+        field.set("name", self.name()?);
+        self.document(&mut field, &[start, first]);
+        if self.take("=") {
+            field.set("default", self.value()?);
+        }
+        field.set("type", written.with_default(field.get("default")));
+        field.finish(self.file, self.since(first))
+    }
+
+    /// The type of a `schema` statement. No record is around it, so its names are given the file's namespace here.
+    pub fn main_schema(&mut self, namespace: Option<&Node>) -> Parsed<Node> {
+        let schema = self.inner_type()?;
+        match namespace.map(|namespace| &namespace.shape) {
+            Some(Shape::Scalar(_, namespace)) => self.qualified(&schema, namespace),
+            _ => Ok(schema),
+        }
+    }
+
+    fn qualified(&self, schema: &Node, namespace: &str) -> Parsed<Node> {
+        const PRIMITIVES: [&str; 8] = ["null", "boolean", "int", "long", "float", "double", "bytes", "string"];
+        if let Some(mut members) = MapBuilder::copy_of(schema) {
+            for key in ["items", "values"] {
+                if let Some(inner) = members.get(key) {
+                    members.set(key, self.qualified(inner, namespace)?);
+                }
+            }
+            return members.finish(self.file, schema.span);
+        }
+        Ok(match &schema.shape {
+            Shape::List(branches) => {
+                let branches = branches.iter().map(|branch| self.qualified(branch, namespace));
+                Node::list(branches.collect::<Parsed<_>>()?, schema.span)
+            }
+            Shape::Scalar(_, name) if !name.contains('.') && !PRIMITIVES.contains(&&**name) => {
+                Node::string(&format!("{namespace}.{name}"), schema.span)
+            }
+            _ => schema.clone(),
+        })
+    }
+
+    fn inner_type(&mut self) -> Parsed<Node> {
+        Ok(self.nested(Self::full_type)?.with_default(None))
+    }
+
+    fn maybe_optional(&mut self, inner: Node) -> Written {
+        let mark = self.next().span;
+        if self.take("?") { Written::Optional { inner, mark } } else { Written::Plain(inner) }
+    }
+
+    fn union(&mut self, keyword: Token) -> Parsed<Node> {
+        self.need("{")?;
+        let branches = self.separated("}", Self::inner_type)?;
+        Ok(Node::list(branches, self.since(keyword)))
+    }
+
+    fn container(&mut self, mut members: MapBuilder, keyword: Node, key: &str) -> Parsed<MapBuilder> {
+        members.set("type", keyword);
+        self.need("<")?;
+        members.set(key, self.inner_type()?);
+        self.need(">")?;
+        Ok(members)
+    }
+
+    fn logical(&mut self, mut members: MapBuilder, logical: &Logical, span: Span) -> Parsed<MapBuilder> {
+        members.set("type", Node::string(logical.base, span));
+        if members.get("logicalType").is_none() {
+            members.set("logicalType", Node::string(logical.name, span));
+        }
+        if logical.keyword == "decimal" {
+            self.need("(")?;
+            members.set("precision", self.number()?);
+            let scale = if self.take(",") { self.number()? } else { Node::scalar(Scalar::Number, "0", span) };
+            members.set("scale", scale);
+            self.need(")")?;
+        }
+        Ok(members)
+    }
+}

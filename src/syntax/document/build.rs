@@ -1,0 +1,59 @@
+//! Makes nodes for a language that stands for JSON, such as Avro IDL. Their places are in the text of that language.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::{Map, Member, Node, Scalar, Shape};
+use crate::model::{Problem, SourceFile, Span};
+
+impl Node {
+    pub fn scalar(kind: Scalar, text: &str, span: Span) -> Self {
+        Self { span, shape: Shape::Scalar(kind, text.into()) }
+    }
+
+    pub fn string(text: &str, span: Span) -> Self {
+        Self::scalar(Scalar::String, text, span)
+    }
+
+    pub fn list(items: Vec<Node>, span: Span) -> Self {
+        Self { span, shape: Shape::List(items.into()) }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.shape, Shape::Scalar(Scalar::Null, _))
+    }
+}
+
+/// The members of a map in the making. Setting a key again replaces its value.
+#[derive(Clone, Default)]
+pub struct MapBuilder(IndexMap<Arc<str>, Member>);
+
+impl MapBuilder {
+    /// Starts with the members of `node`, if it is a map.
+    pub fn copy_of(node: &Node) -> Option<Self> {
+        let Shape::Map(map) = &node.shape else { return None };
+        Some(Self(map.members.iter().map(|member| (Arc::clone(&member.key), member.clone())).collect()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.0.get(key).map(|member| &member.value)
+    }
+
+    /// For a key that the text does not spell out. It has the place of its value.
+    pub fn set(&mut self, key: &str, value: Node) {
+        self.set_written(key, value.span, value);
+    }
+
+    pub fn set_written(&mut self, key: &str, key_span: Span, value: Node) {
+        self.0.insert(key.into(), Member { key: key.into(), key_span, value });
+    }
+
+    pub fn finish(self, file: &Arc<SourceFile>, span: Span) -> Result<Node, Problem> {
+        Ok(Node { span, shape: Shape::Map(Map::new(file, self.0.into_values().collect())?) })
+    }
+}
