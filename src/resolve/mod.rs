@@ -2,6 +2,7 @@
 //! What a reference names is loaded whatever it looks like, and each step from file to file is recorded.
 
 mod address;
+mod detour;
 mod imports;
 mod reference;
 mod scope;

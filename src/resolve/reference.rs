@@ -56,7 +56,7 @@ impl<'a> Resolver<'a> {
         };
         self.record(reference.file, resource.file);
         let fragment = percent_decode_str(fragment).decode_utf8_lossy();
-        match self.fragment(resource, &fragment) {
+        match self.fragment(resource, &fragment).or_else(|| self.through_references(reference, resource, &fragment)) {
             Some(target) => Ok(Resolved::Node(target)),
             None => Err(nowhere(format!("{} has no `{fragment}`", resource.file.shown_path()))),
         }
@@ -72,6 +72,16 @@ impl<'a> Resolver<'a> {
             }
         }
         Err(doc.at().problem(format!("the references form a circle, or a chain past the limit of {MAX_DEPTH}")))
+    }
+
+    /// The document or resource that the part of a reference before the `#` names, if it can be read.
+    pub(super) fn resource(&self, reference: Doc<'a>, address: &str) -> Option<Doc<'a>> {
+        let resource = match self.address(Scoped::new(reference), address).ok()? {
+            Addressed::Resource(resource) => resource,
+            Addressed::File(file) => self.library.first_document(file).ok()?,
+        };
+        self.record(reference.file, resource.file);
+        Some(resource)
     }
 
     fn address(&self, from: Scoped<'a>, address: &str) -> Result<Addressed<'a>, NotFound> {
