@@ -16,6 +16,12 @@ impl Error {
         Self { messages: vec![message.to_string()], help: None }
     }
 
+    pub fn unreadable(problems: impl IntoIterator<Item = impl Display>) -> Self {
+        let messages: indexmap::IndexSet<String> = problems.into_iter().map(|problem| problem.to_string()).collect();
+        let help = "mend the file; if it holds no event, add it to `exclude` in evcompat.toml";
+        Self { messages: messages.into_iter().collect(), help: Some(help.to_owned()) }
+    }
+
     pub fn help(mut self, help: impl Display) -> Self {
         self.help = Some(help.to_string());
         self

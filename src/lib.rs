@@ -13,7 +13,6 @@ mod fix;
 mod formats;
 mod init;
 mod model;
-mod read;
 mod registry;
 mod report;
 mod resolve;

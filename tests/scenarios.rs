@@ -13,7 +13,7 @@ use libtest_mimic::{Arguments, Failed, Trial};
 use serde::Deserialize;
 use serde_json::Value;
 
-use support::{Folder, Run, changes, files_in, items, project, text};
+use support::{Folder, Run, changes, files_in, isolated, items, program, project, text};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -152,6 +152,11 @@ fn run_case(files: &BTreeMap<String, String>, case: &Case) -> Result<(), Failed>
         ("never_says", !case.never_says.iter().any(|text| run.has(text))),
         ("keeps", case.keeps.iter().all(|(path, text)| folder.read(path).contains(text))),
     ]);
+    if command.starts_with("diff") {
+        let mut exhaustive = isolated(program(), folder.path());
+        let everything = Run::of(exhaustive.args(command.split_whitespace()).env("EVCOMPAT_EXHAUSTIVE", "1"));
+        wrong.extend(unmet([("report when everything is compared", everything.out == run.out)]));
+    }
     if run.code != 2 && case.report != Some(false) {
         wrong.extend(unmet_in_report(case, &run.json()));
     }

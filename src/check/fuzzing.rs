@@ -6,7 +6,6 @@ use clap::ValueEnum;
 
 use super::{Check, Options, Settings};
 use crate::model::SourceFile;
-use crate::read::Reader;
 use crate::report::{OutputFormat, render};
 use crate::source::Files;
 
@@ -17,14 +16,20 @@ pub fn fuzz(path: &str, old: &[u8], new: &[u8]) {
         files.insert(Arc::new(SourceFile::decode(path, "".into(), bytes)));
         files
     });
-    let mut reader = Reader::default();
-    reader.adopt([&base, &head]);
     let mut options = Options::on(jiff::civil::date(2030, 1, 15));
     options.flags.semantics = (old.len() % 2 == 0).then_some(crate::schema::Semantics::Wire);
     let settings = Settings::default();
-    let mut check = Check { base, head, settings, options, labels: Default::default(), reader, skipped: false };
+    let check = Check {
+        base,
+        head,
+        settings,
+        options,
+        labels: Default::default(),
+        library: Default::default(),
+        skipped: false,
+    };
     if let Ok(mut report) = check.report() {
-        crate::fix::advertise(&mut check, &mut report, "");
+        crate::fix::advertise(&check, &mut report, "");
         OutputFormat::value_variants().iter().for_each(|format| drop(render(&report, *format)));
     }
 }

@@ -3,11 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::Snapshot;
+use super::reader::read;
 use crate::config::{Patterns, Selection};
 use crate::error::{Error, Result};
 use crate::events::{Arrival, History};
-use crate::read::{Reader, Recogniser, Vocabulary};
-use crate::source::{Repository, Revision, Tree, load};
+use crate::model::SourceFile;
+use crate::source::{Interest, Repository, Revision, Tree, load};
+use crate::syntax::Library;
 
 /// Only the newest commits to the contracts' files are read.
 const MOST_COMMITS: usize = 300;
@@ -25,28 +27,14 @@ impl Snapshot {
         let mut commits = repository.log(&head)?;
         commits.iter_mut().for_each(|commit| commit.paths.retain(|path| paths.contains(path.as_str())));
         commits.retain(|commit| !commit.paths.is_empty());
-        let (tip, vocabulary) = (Tree::commit(repository, &head)?, Vocabulary::new(&self.settings.head.markdown));
+        let tip = Tree::commit(repository, &head)?;
         for commit in commits.iter().take(MOST_COMMITS).rev() {
             let tree = tip.related_commit(repository, &Revision { name: commit.id.clone(), id: commit.id.clone() })?;
-            let [mut files] = load(
-                [&tree.only(commit.paths.iter().map(String::as_str))],
-                &Recogniser { vocabularies: &[&vocabulary] },
-            )?;
+            let [files] = load([&tree], &Only(&commit.paths))?;
             let include = Patterns::try_from(commit.paths.iter().map(|path| globset::escape(path)).collect::<Vec<_>>())
                 .map_err(Error::new)?;
-            // Only names and versions are wanted, so today's files can stand in for what these refer to.
-            let referable = self
-                .files
-                .iter()
-                .filter(|file| Recogniser::may_be_referenced(&file.path) && !paths.contains(file.path.as_str()));
-            referable.for_each(|file| files.insert(file.clone()));
-            let mut reader = Reader::default();
-            reader.adopt([&files]);
-            let inventory = reader.inventory(
-                &files,
-                &Selection::Patterns { include, exclude: Patterns::default(), links: Vec::new() },
-                &vocabulary,
-            );
+            let selection = Selection::Patterns { include, exclude: Patterns::default(), links: Vec::new() };
+            let inventory = read(&files, &Library::default(), &self.settings.head, &selection);
             for contract in inventory.contracts.iter().chain(&inventory.latent) {
                 let arrivals = history.entry(contract.name.clone()).or_default();
                 if arrivals.iter().all(|known| known.version != contract.version) {
@@ -59,5 +47,18 @@ impl Snapshot {
             }
         }
         Ok(history)
+    }
+}
+
+/// What these files refer to is read when it is asked for.
+struct Only<'p>(&'p [String]);
+
+impl Interest for Only<'_> {
+    fn in_path(&self, path: &str) -> bool {
+        self.0.iter().any(|own| own == path)
+    }
+
+    fn in_file(&self, _: &SourceFile) -> bool {
+        true
     }
 }

@@ -2,84 +2,105 @@
 
 use rustc_hash::FxHashSet;
 
-use super::problems::{self, ReadSide};
-use super::steps::{self, Inputs};
-use super::{Check, no_contracts};
+use super::problems::Problems;
+use super::unchecked::{self, ReadSide};
+use super::{Check, Effort, no_contracts, reader};
 use crate::config::{Config, FILE_NAME, Selection};
-use crate::error::Result;
-use crate::events::{Inventory, Lineage};
+use crate::contract::Contract;
+use crate::error::{Error, Result};
+use crate::events::{Inputs, Inventory, Lineage, Method, Pairing, Reached};
 use crate::model::{Change, Location, Severity};
-use crate::read::Vocabulary;
 use crate::rules::{EventDiff, Finding, Report, Rules, Run, Verdicts, WaiverHistory};
 use crate::source::Files;
 
 impl Check {
-    /// `files` stand for head.
-    pub(super) fn report_on(&self, files: &Files) -> Result<Report> {
+    /// `files` stand for head, and may be others than were loaded.
+    pub fn report_on(&self, files: &Files) -> Result<Report> {
         let mut report = Report { sides: Some(self.labels.clone()), ..Report::default() };
         if self.skipped {
             return Ok(report);
         }
         let (settings, rules) = (&self.settings, self.rules());
         let (base, head) = self.inventories(files, &settings.base, &settings.head);
-        let old = ReadSide { files: &self.base, inventory: &base };
-        problems::stop_if_caused(&self.reader, old, ReadSide { files, inventory: &head })?;
-        if base.contracts.is_empty() && head.contracts.is_empty() {
-            problems::stop(head.problems.iter().map(|(_, problem)| problem))?;
-            return Err(no_contracts(&format!("{} or {}", self.labels.base, self.labels.head)));
+        let changed = self.base.changed_paths(files);
+        let reached = Reached::from_changed(&changed, &base, &head);
+        let mut problems = Problems::between(&base, &head, &reached);
+        problems.add_mangled(&base, &head, files, &self.library);
+        if [&base, &head].iter().all(|side| side.contracts.is_empty()) {
+            if !head.problems.is_empty() {
+                return Err(Error::unreadable(head.problems.iter().map(|(_, problem)| problem)));
+            }
+            return Err(no_contracts(&format!("{} or {}", self.labels.base, self.labels.head), &head));
         }
-        let lineages = self.lineages(rules, &base, &head)?;
+        let mut lineages = self.lineages(rules, &base, &head, &reached)?;
+        lineages.retain(|event| !problems.hide(event));
+        let sides = [(&self.base, &base), (files, &head)].map(|(files, inventory)| ReadSide { files, inventory });
         report.checked = Some(lineages.iter().filter(|event| self.wants_event(event)).count());
         let Verdicts { events, mut findings } = rules.diff(&base, &head, lineages);
         findings.extend(rules.on_run(&Run {
             head: &head,
             diffs: &events,
             submodules: files.submodules(),
-            unread: &problems::unread(&base, &head),
+            unread: &problems.unread(),
+            unchecked: &unchecked::touched(&changed, sides[0], sides[1], &settings.head),
             config_edit: settings.edit.as_ref(),
         }));
         let history = WaiverHistory::Since { merged: &settings.merged_waivers, file: settings.file.as_ref() };
         report.findings = rules.waive(findings, history);
         report.events = events;
         if let Some(config) = &settings.replaced {
-            add_hidden(&mut report.findings, self.findings_under(config, files)?);
+            add_hidden(&mut report.findings, self.findings_under(config, files, &problems)?);
         }
         report.events.retain(|diff| self.wants_diff(diff));
         report.findings.retain(|finding| self.wants_finding(finding));
         report.sort();
+        report.stops = problems.caused;
         // Freeing two large inventories takes longer than comparing them.
         rayon::spawn(|| drop((base, head)));
         Ok(report)
     }
 
     /// What another configuration would have found.
-    fn findings_under(&self, config: &Config, files: &Files) -> Result<Vec<Finding>> {
+    fn findings_under(&self, config: &Config, files: &Files, problems: &Problems) -> Result<Vec<Finding>> {
         let rules = Rules { config, ..self.rules() };
         let (base, head) = self.inventories(files, config, config);
-        let verdicts = rules.diff(&base, &head, self.lineages(rules, &base, &head)?);
+        let mut lineages = self.lineages(rules, &base, &head, &Reached::Everything)?;
+        lineages.retain(|event| !problems.hide(event));
+        let verdicts = rules.diff(&base, &head, lineages);
         Ok(rules.waive(verdicts.findings, WaiverHistory::AllMerged))
     }
 
     fn inventories(&self, files: &Files, old: &Config, new: &Config) -> (Inventory, Inventory) {
         let two_files = self.options.two_files.as_ref();
-        rayon::join(
+        let (mut base, mut head) = rayon::join(
             || self.inventory(&self.base, old, two_files.map(|paths| &paths.old)),
             || self.inventory(files, new, two_files.map(|paths| &paths.new)),
-        )
+        );
+        reader::set_documentation_aside(&mut [&mut base, &mut head]);
+        (base, head)
     }
 
     fn inventory(&self, files: &Files, config: &Config, only: Option<&String>) -> Inventory {
         let selection = only.map_or_else(|| config.selection(), |path| Selection::File(path.clone()));
-        self.reader.inventory(files, &selection, &Vocabulary::new(&config.markdown))
+        reader::read(files, &self.library, config, &selection)
     }
 
-    /// An event in a file that could not be read at base only looks new, and is left out.
-    fn lineages(&self, rules: Rules<'_>, base: &Inventory, head: &Inventory) -> Result<Vec<Lineage>> {
+    fn lineages(
+        &self,
+        rules: Rules<'_>,
+        base: &Inventory,
+        head: &Inventory,
+        reached: &Reached,
+    ) -> Result<Vec<Lineage>> {
         let inputs = if self.options.two_files.is_some() { Inputs::TwoFiles } else { Inputs::Trees };
-        let mut events = steps::compare(rules, base, head, inputs)?;
-        let unread: FxHashSet<&str> = base.problems.iter().map(|(file, _)| file.path.as_str()).collect();
-        events.retain(|event| !event.old.is_empty() || event.new.iter().any(|new| !unread.contains(new.path())));
-        Ok(events)
+        // Another configuration may read the same text in another way.
+        let is_exhaustive = self.options.effort == Effort::Exhaustive || self.settings.edit.is_some();
+        let reached = if is_exhaustive { &Reached::Everything } else { reached };
+        let method = &|contract: &Contract| {
+            let policy = rules.policy(Some(contract));
+            Method { semantics: policy.semantics, transitive: policy.transitive }
+        };
+        Pairing { base, head, inputs, reached, method }.lineages().map_err(Error::new)
     }
 
     /// Whether the place is among the paths that the report is limited to.
@@ -101,7 +122,8 @@ impl Check {
     }
 
     fn wants_finding(&self, finding: &Finding) -> bool {
-        finding.at.as_ref().is_none_or(|at| self.wants(at))
+        finding.stops_the_run
+            || finding.at.as_ref().is_none_or(|at| self.wants(at))
             || finding.contract.as_ref().is_some_and(|contract| self.wants(&contract.at))
             || self.wants_change(&finding.changes)
     }

@@ -1,14 +1,16 @@
 //! Takes two trees and gives a report. This file loads them, and `judge` runs the rest of the pipeline.
 
+mod accounts;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod history;
+mod inert;
 mod judge;
 mod problems;
+mod reader;
 mod settings;
-mod shortcut;
 mod snapshot;
-mod steps;
+mod unchecked;
 
 use jiff::civil::Date;
 
@@ -17,9 +19,12 @@ pub use snapshot::Snapshot;
 
 use crate::config::{Flags, Patterns};
 use crate::error::{Error, Result};
-use crate::read::{Reader, Recogniser, Vocabulary};
-use crate::rules::{self, Labels, Occasion, Report, Rules};
+use crate::events::Inventory;
+use crate::rules::{Labels, Occasion, Report, Rules};
 use crate::source::{Files, Tree, load};
+use crate::syntax::Library;
+use crate::words::some_of;
+use reader::Skim;
 
 #[derive(Clone)]
 pub struct Options {
@@ -30,8 +35,7 @@ pub struct Options {
     pub paths: Patterns,
     pub two_files: Option<TwoFiles>,
     pub occasion: Occasion,
-    /// Warnings on files that the change does not touch matter, so nothing may be skipped.
-    pub thorough: bool,
+    pub effort: Effort,
 }
 
 /// The path of each side's one file, if two files are compared.
@@ -39,6 +43,20 @@ pub struct Options {
 pub struct TwoFiles {
     pub old: String,
     pub new: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Only what the change can reach is compared.
+    FollowsTheChange,
+    /// Everything is. The tests hold the two equal.
+    Exhaustive,
+}
+
+impl Effort {
+    fn from_environment() -> Self {
+        if std::env::var_os("EVCOMPAT_EXHAUSTIVE").is_some() { Self::Exhaustive } else { Self::FollowsTheChange }
+    }
 }
 
 impl Options {
@@ -55,7 +73,7 @@ impl Options {
             paths: Patterns::default(),
             two_files: None,
             occasion: Occasion::Change,
-            thorough: false,
+            effort: Effort::from_environment(),
         }
     }
 }
@@ -67,46 +85,36 @@ pub struct Check {
     pub settings: Settings,
     options: Options,
     labels: Labels,
-    reader: Reader,
+    library: Library,
     /// The change touches nothing that could matter, so nothing was loaded.
     skipped: bool,
 }
 
-fn no_contracts(place: &str) -> Error {
-    Error::new(format!("no event contracts were found in {place}")).help(
-        "evcompat reads protobuf, Avro, JSON Schema, AsyncAPI, EventCatalog, YAML and JSON catalogs, and Markdown contracts; \
-         vendor/, third_party/, node_modules/ and testdata/ count only if `include` names them",
+fn no_contracts(place: &str, inventory: &Inventory) -> Error {
+    let mut error = Error::new(format!("no event contracts were found in {place}"));
+    let unchecked: indexmap::IndexSet<_> =
+        inventory.unchecked.iter().map(|part| part.extent.file.shown_path()).collect();
+    if !unchecked.is_empty() {
+        error.messages.push(format!("these seem to describe events, and are not read: {}", some_of(unchecked, 10)));
+    }
+    error.help(
+        "`evcompat list --files` says what became of each file; folders such as vendor/, node_modules/ and testdata/ \
+         count only if `include` names them",
     )
 }
 
 impl Check {
     pub fn load(base: &Tree, head: &Tree, options: Options) -> Result<Self> {
         let settings = Settings::new(base, head, options.supplied.as_ref())?;
-        let configs = [&settings.head, &settings.base].into_iter().chain(&settings.replaced);
-        let mut headers: Vec<_> = configs.map(|config| &config.markdown).collect();
-        headers.dedup();
-        let vocabularies: Vec<Vocabulary> = headers.into_iter().map(Vocabulary::new).collect();
-        let vocabularies: Vec<&Vocabulary> = vocabularies.iter().collect();
         if let Some(path) = options.paths.unmatched(base.paths().chain(head.paths())) {
             return Err(Error::new(format!("the path `{path}` matches no file on either side")));
         }
-        let may_skip =
-            !options.thorough && !rules::may_fail_untouched(&settings.head) && head.paths().len() > shortcut::LARGE;
-        let skipped =
-            may_skip && options.two_files.is_none() && shortcut::touches_nothing(base, head, &settings, &vocabularies)?;
-        let [old, new] =
-            if skipped { Default::default() } else { load([base, head], &Recogniser { vocabularies: &vocabularies })? };
-        let mut reader = Reader::default();
-        reader.prepare([&old, &new]);
-        Ok(Self {
-            base: old,
-            head: new,
-            settings,
-            options,
-            labels: Labels { base: base.label.clone(), head: head.label.clone() },
-            reader,
-            skipped,
-        })
+        let skim = Skim::of([&settings.head, &settings.base].into_iter().chain(&settings.replaced));
+        let may_skip = options.effort == Effort::FollowsTheChange && options.two_files.is_none();
+        let skipped = may_skip && inert::spares_the_skim(base, head, &settings.head, &skim)?;
+        let [old, new] = if skipped { Default::default() } else { load([base, head], &skim)? };
+        let labels = Labels { base: base.label.clone(), head: head.label.clone() };
+        Ok(Self { base: old, head: new, settings, options, labels, library: Library::default(), skipped })
     }
 
     pub fn rules(&self) -> Rules<'_> {
@@ -115,11 +123,5 @@ impl Check {
 
     pub fn report(&self) -> Result<Report> {
         self.report_on(&self.head)
-    }
-
-    /// The report that other files at head would get.
-    pub fn try_head(&mut self, head: &Files) -> Result<Report> {
-        self.reader.prepare([head]);
-        self.report_on(head)
     }
 }

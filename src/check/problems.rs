@@ -1,59 +1,87 @@
-//! Takes what could not be read, and gives a stop if the change is to blame, else evidence for a warning.
+//! Takes what could not be read on each side, and says what the change is to blame for and what it only meets.
 
-use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 
-use crate::error::{Error, Result};
-use crate::events::Inventory;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::events::{Inventory, Lineage, Reached};
 use crate::model::Problem;
-use crate::read::Reader;
-use crate::rules::{Unread, UnreadAt};
-use crate::source::Files;
+use crate::rules::{Unread, UnreadSince};
+use crate::source::{Files, file_name};
+use crate::syntax::Library;
 
-pub fn stop<'p>(problems: impl IntoIterator<Item = &'p Problem>) -> Result<()> {
-    let messages: indexmap::IndexSet<String> = problems.into_iter().map(Problem::to_string).collect();
-    if messages.is_empty() {
-        return Ok(());
+#[derive(Default)]
+pub struct Problems {
+    /// What the change brings.
+    pub caused: Vec<Problem>,
+    /// What both sides have, where the change touches or reaches it.
+    old: Vec<Problem>,
+    mended: Vec<Problem>,
+    /// The files whose contracts may be missing from head, or from base, only because they could not be read.
+    unread_at_head: FxHashSet<String>,
+    unread_at_base: FxHashSet<String>,
+}
+
+/// A flaw stays the same when its lines move, or its file does.
+fn identity(problem: &Problem) -> (&str, &str) {
+    (file_name(&problem.at.file.path), &problem.message)
+}
+
+impl Problems {
+    pub fn between(base: &Inventory, head: &Inventory, reached: &Reached) -> Self {
+        let mut problems = Self::default();
+        let mut at_base = FxHashMap::<_, Vec<&Problem>>::default();
+        for (file, problem) in &base.problems {
+            at_base.entry(identity(problem)).or_default().push(problem);
+            problems.unread_at_base.insert(file.path.clone());
+        }
+        for (file, problem) in &head.problems {
+            if at_base.get_mut(&identity(problem)).and_then(Vec::pop).is_none() {
+                problems.caused.push(problem.clone());
+                problems.unread_at_head.extend([file.path.clone(), problem.at.file.path.clone()]);
+            } else if reached.has(&file.path) || reached.has(&problem.at.file.path) {
+                problems.old.push(problem.clone());
+            }
+        }
+        problems.mended = at_base.into_values().flatten().cloned().collect();
+        problems.mended.sort_by(|a, b| a.at.key().cmp(&b.at.key()));
+        problems
     }
-    let help = "mend the file; if it holds no event, add it to `exclude` in evcompat.toml";
-    Err(Error { messages: messages.into_iter().collect(), help: Some(help.to_owned()) })
-}
 
-/// One side's files, and what was read from them.
-#[derive(Clone, Copy)]
-pub struct ReadSide<'a> {
-    pub files: &'a Files,
-    pub inventory: &'a Inventory,
-}
-
-/// An error if the change brings a problem, or touches a file that has one.
-pub fn stop_if_caused(reader: &Reader, old: ReadSide<'_>, new: ReadSide<'_>) -> Result<()> {
-    let (base, head) = (old.inventory, new.inventory);
-    let touched =
-        |path: &str| old.files.get(path).zip(new.files.get(path)).is_none_or(|(old, new)| !old.same_text(new));
-    let known: FxHashSet<_> = base.problems.iter().map(|(file, problem)| (&file.path, problem.at.key())).collect();
-    let caused = head.problems.iter().filter(|(file, problem)| {
-        touched(&file.path) || touched(&problem.at.file.path) || !known.contains(&(&file.path, problem.at.key()))
-    });
-    // A file can be so broken that it no longer looks like a contract.
-    let remaining: FxHashSet<&str> = head.contracts.iter().map(|contract| contract.path()).collect();
-    let emptied =
-        base.contracts.iter().map(|contract| contract.path()).filter(|path| !remaining.contains(path) && touched(path));
-    let emptied: indexmap::IndexSet<&str> = emptied.collect();
-    let mangled: Vec<Problem> =
-        emptied.into_iter().filter_map(|path| reader.syntax_error(new.files.get(path)?)).collect();
-    stop(caused.map(|(_, problem)| problem).chain(&mangled))
-}
-
-/// The first problem of each file, from head if it has one there.
-pub fn unread<'a>(base: &'a Inventory, head: &'a Inventory) -> Vec<Unread<'a>> {
-    let mut seen = FxHashSet::default();
-    let mut found = Vec::new();
-    for (inventory, side) in [(head, UnreadAt::Head), (base, UnreadAt::BaseOnly)] {
-        for (file, problem) in &inventory.problems {
-            if seen.insert(&file.path) {
-                found.push(Unread { file, problem, side });
+    /// A file can be so broken that it no longer looks like a contract.
+    pub fn add_mangled(&mut self, base: &Inventory, head: &Inventory, files: &Files, library: &Library) {
+        let remaining: FxHashSet<&str> = head.contracts.iter().map(|contract| contract.path()).collect();
+        let formal = base.contracts.iter().filter(|contract| contract.informal.is_none());
+        let emptied: BTreeSet<&str> =
+            formal.map(|contract| contract.path()).filter(|path| !remaining.contains(path)).collect();
+        for path in emptied {
+            if let Some(problem) = files.get(path).and_then(|file| library.parse(file))
+                && self.unread_at_head.insert(path.to_owned())
+            {
+                self.caused.push(problem);
             }
         }
     }
-    found
+
+    /// Whether the event only seems to come or go, because one side could not read it.
+    pub fn hide(&self, event: &Lineage) -> bool {
+        let only_seems_new =
+            event.old.is_empty() && event.new.iter().all(|new| self.unread_at_base.contains(new.path()));
+        only_seems_new || event.old.iter().any(|old| self.unread_at_head.contains(old.path()))
+    }
+
+    /// The first problem of each file.
+    pub fn unread(&self) -> Vec<Unread<'_>> {
+        let mut seen = FxHashSet::default();
+        let mut found = Vec::new();
+        for (problems, since) in [
+            (&self.caused, UnreadSince::ThisChange),
+            (&self.old, UnreadSince::Base),
+            (&self.mended, UnreadSince::BaseOnly),
+        ] {
+            let firsts = problems.iter().filter(|problem| seen.insert(&problem.at.file.path));
+            found.extend(firsts.map(|problem| Unread { problem, since }));
+        }
+        found
+    }
 }

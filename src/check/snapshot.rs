@@ -1,12 +1,13 @@
 //! One side on its own: for `lint`, `list`, `registry` and `init`.
 
-use super::{Options, Settings, no_contracts, problems};
+use super::reader::{self, Skim};
+use super::{Options, Settings, no_contracts};
 use crate::error::{Error, Result};
-use crate::events::{Inventory, Method, lineages};
-use crate::read::{Reader, Recogniser, Vocabulary};
+use crate::events::{Inputs, Inventory, Method, Pairing, Reached};
 use crate::rules::{Report, WaiverHistory};
 use crate::schema::Semantics;
 use crate::source::{Files, Tree, load};
+use crate::syntax::Library;
 
 pub struct Snapshot {
     pub inventory: Inventory,
@@ -17,26 +18,35 @@ pub struct Snapshot {
 impl Snapshot {
     pub fn read(tree: &Tree, options: &Options) -> Result<Self> {
         let settings = Settings::new(tree, tree, options.supplied.as_ref())?;
-        let vocabulary = Vocabulary::new(&settings.head.markdown);
-        let [files] = load([tree], &Recogniser { vocabularies: &[&vocabulary] })?;
-        let mut reader = Reader::default();
-        reader.prepare([&files]);
-        Ok(Self { inventory: reader.inventory(&files, &settings.head.selection(), &vocabulary), settings, files })
+        let config = &settings.head;
+        let [files] = load([tree], &Skim::of([config]))?;
+        let mut inventory = reader::read(&files, &Library::default(), config, &config.selection());
+        reader::set_documentation_aside(&mut [&mut inventory]);
+        Ok(Self { inventory, settings, files })
     }
 
-    /// An error unless there are contracts, and all were read.
-    pub fn complete(&self, tree: &Tree) -> Result<()> {
-        problems::stop(self.inventory.problems.iter().map(|(_, problem)| problem))?;
-        if self.inventory.contracts.is_empty() { Err(no_contracts(&tree.label)) } else { Ok(()) }
+    /// An error unless some contract could be read.
+    pub fn require_contracts(&self) -> Result<()> {
+        let inventory = &self.inventory;
+        if !inventory.contracts.is_empty() {
+            Ok(())
+        } else if inventory.problems.is_empty() {
+            Err(no_contracts(&self.files.tree().label, inventory))
+        } else {
+            Err(Error::unreadable(inventory.problems.iter().map(|(_, problem)| problem)))
+        }
     }
 
     pub fn lint(&self, options: &Options) -> Result<Report> {
         let rules = options.rules(&self.settings);
-        let method = |_: &_| Method { semantics: Semantics::Contract, transitive: false };
-        let events = lineages(&Inventory::default(), &self.inventory, false, method).map_err(Error::new)?;
+        let method = &|_: &_| Method { semantics: Semantics::Contract, transitive: false };
+        let (base, head) = (&Inventory::default(), &self.inventory);
+        let pairing = Pairing { base, head, inputs: Inputs::Trees, reached: &Reached::Everything, method };
+        let events = pairing.lineages().map_err(Error::new)?;
         // There is no change, so only waivers with a date count.
         let findings = rules.waive(rules.lint(&self.inventory, &events), WaiverHistory::AllMerged);
-        let mut report = Report { checked: Some(events.len()), findings, ..Report::default() };
+        let stops = head.problems.iter().map(|(_, problem)| problem.clone()).collect();
+        let mut report = Report { checked: Some(events.len()), findings, stops, ..Report::default() };
         report.sort();
         Ok(report)
     }

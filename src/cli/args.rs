@@ -125,6 +125,9 @@ pub struct ListArgs {
     pub side: OneSide,
     #[arg(long, value_enum, default_value = "text")]
     pub format: ListFormat,
+    /// List the files instead, each with what became of it and why
+    #[arg(long)]
+    pub files: bool,
 }
 
 #[derive(Args)]

@@ -8,18 +8,22 @@ use super::{Outcome, console, write};
 use crate::check::{Check, Options, Snapshot};
 use crate::error::Result;
 use crate::model::Severity;
-use crate::report::{self, list};
+use crate::report::{self, files, list};
 use crate::rules::Report;
-use crate::source::{Repository, Tree};
+use crate::source::Repository;
 
 pub fn diff(args: &args::DiffArgs, today: Date) -> Result<Outcome> {
     let (mut report, loaded) = console::with_progress("checking contracts", || {
-        let Operands { base, head, options, notes, fix_arguments } = Operands::of_diff(args, today)?;
-        let mut check =
-            Check::load(&base, &head, Options { thorough: args.output.fail_on == FailOn::Warning, ..options })?;
+        let Operands { base, further_bases, head, options, notes, fix_arguments } = Operands::of_diff(args, today)?;
+        let check = Check::load(&base, &head, options.clone())?;
         let mut report = Report { notes, ..check.report()? };
-        if let Some(arguments) = fix_arguments {
-            crate::fix::advertise(&mut check, &mut report, &arguments);
+        if let Some(arguments) = fix_arguments
+            && further_bases.is_empty()
+        {
+            crate::fix::advertise(&check, &mut report, &arguments);
+        }
+        for further in &further_bases {
+            report.add_errors_of(Check::load(further, &head, options.clone())?.report()?);
         }
         Ok((report, (check, base, head)))
     })?;
@@ -32,7 +36,6 @@ pub fn diff(args: &args::DiffArgs, today: Date) -> Result<Outcome> {
 /// One side, with where it came from.
 pub struct Loaded {
     pub repository: Option<Repository>,
-    pub tree: Tree,
     pub options: Options,
     pub snapshot: Snapshot,
 }
@@ -41,34 +44,51 @@ pub fn load(side: &OneSide, today: Date) -> Result<Loaded> {
     console::with_progress("reading contracts", || {
         let (repository, tree) = sides::one_side(side.revision.as_deref())?;
         let options = side.source.options(repository.as_ref(), None, today)?;
-        Ok(Loaded { snapshot: Snapshot::read(&tree, &options)?, repository, tree, options })
+        Ok(Loaded { snapshot: Snapshot::read(&tree, &options)?, repository, options })
     })
 }
 
 pub fn lint(args: &args::LintArgs, today: Date) -> Result<Outcome> {
-    let Loaded { tree, options, snapshot, .. } = load(&args.side, today)?;
-    snapshot.complete(&tree)?;
+    let Loaded { options, snapshot, .. } = load(&args.side, today)?;
+    snapshot.require_contracts()?;
     deliver(&mut console::with_progress("checking contracts", || snapshot.lint(&options))?, &args.output)
 }
 
 pub fn list(args: &args::ListArgs, today: Date) -> Result<Outcome> {
-    let Loaded { tree, snapshot, .. } = load(&args.side, today)?;
-    if !snapshot.inventory.contracts.is_empty() {
-        console::print(&match args.format {
+    let Loaded { snapshot, .. } = load(&args.side, today)?;
+    let text = if args.files {
+        let accounts = snapshot.accounts();
+        match args.format {
+            ListFormat::Text => files::text(&accounts),
+            ListFormat::Json => files::json(&accounts),
+        }
+    } else {
+        snapshot.require_contracts()?;
+        name_unreadable(&snapshot);
+        match args.format {
             ListFormat::Text => list::text(&snapshot.inventory),
             ListFormat::Json => list::json(&snapshot.inventory),
-        })?;
+        }
+    };
+    console::print(&text).map(|()| Outcome::Passes)
+}
+
+/// One old file must not keep the others from being described.
+pub fn name_unreadable(snapshot: &Snapshot) {
+    for (_, problem) in &snapshot.inventory.problems {
+        console::remark("warning", &format!("not read: {problem}"));
     }
-    snapshot.complete(&tree).map(|()| Outcome::Passes)
 }
 
 /// Prints and writes the report, and says whether it fails the run.
 pub fn deliver(report: &mut Report, output: &Output) -> Result<Outcome> {
+    report.merge_copies();
     report.strict = output.fail_on == FailOn::Warning;
     console::print(&report::render(report, output.format))?;
     for (format, path) in &output.files {
         write::report(path, &anstream::adapter::strip_str(&report::render(report, *format)).to_string())?;
     }
+    report.was_whole()?;
     let fails = match output.fail_on {
         FailOn::Error => !report.ok(),
         FailOn::Warning => !report.ok() || report.count(Severity::Warning) > 0,

@@ -38,7 +38,7 @@ pub fn run(args: &ReleaseArgs, today: Date) -> Result<Outcome> {
             None => new.emptied("no release"),
         };
         let options = args.policy.options(Some(&repository), None, today)?;
-        let check = Check::load(&old, &new, Options { occasion: Occasion::Release, thorough: true, ..options })?;
+        let check = Check::load(&old, &new, Options { occasion: Occasion::Release, ..options })?;
         let mut report = check.report()?;
         if base.is_none() {
             report.findings.clear();
@@ -47,7 +47,10 @@ pub fn run(args: &ReleaseArgs, today: Date) -> Result<Outcome> {
                 report.notes.push(format!("no tag is an earlier release, of {tags}; see --tag-prefix and --from"));
             }
         }
-        release::judge(check.rules(), &mut report, last, version.as_ref());
+        let taken: Vec<ReleaseTag> = (repository.tags_elsewhere(&head)?.into_iter())
+            .filter_map(|tag| Some(ReleaseTag { version: version_of_tag(&tag, prefix)?, name: tag }))
+            .collect();
+        release::judge(check.rules(), &mut report, last, version.as_ref(), &taken);
         report.sort();
         Ok(report)
     })?;

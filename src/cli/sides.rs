@@ -15,6 +15,8 @@ use crate::source::{Repository, Revision, Tree, join, read_one};
 /// What a command compares.
 pub struct Operands {
     pub base: Tree,
+    /// After merges in both directions, a change has several merge bases. A break against any of them fails it.
+    pub further_bases: Vec<Tree>,
     pub head: Tree,
     pub options: Options,
     pub notes: Vec<String>,
@@ -132,6 +134,7 @@ impl Operands {
             let options = policy.options(Some(repository), None, today)?;
             return Ok(Self {
                 base: head.emptied("an empty repository"),
+                further_bases: Vec::new(),
                 head,
                 options,
                 notes: Vec::new(),
@@ -140,11 +143,11 @@ impl Operands {
         }
         let tip = base.map_or_else(|| repository.default_branch(), |name| repository.resolve(name))?;
         let commit = if let Head::Commit(name) = head { Some(repository.resolve(name)?) } else { None };
-        let start = match baseline {
-            Baseline::Tip => tip.clone(),
-            Baseline::MergeBase => repository.merge_base(&tip, commit.as_ref())?,
+        let starts = match baseline {
+            Baseline::Tip => vec![tip.clone()],
+            Baseline::MergeBase => repository.merge_bases(&tip, commit.as_ref())?,
         };
-        let mut notes = Vec::new();
+        let (start, mut notes) = (&starts[0], Vec::new());
         let (base_tree, head_tree) = match &commit {
             Some(commit) => {
                 if commit.id == start.id {
@@ -154,12 +157,12 @@ impl Operands {
                         commit.name, tip.name
                     ));
                 }
-                let base_tree = Tree::commit(repository, &start)?;
+                let base_tree = Tree::commit(repository, start)?;
                 let head_tree = base_tree.related_commit(repository, commit)?;
                 (base_tree, head_tree)
             }
             None => {
-                let (base_tree, head_tree) = rayon::join(|| Tree::commit(repository, &start), uncommitted);
+                let (base_tree, head_tree) = rayon::join(|| Tree::commit(repository, start), uncommitted);
                 (base_tree?, head_tree?)
             }
         };
@@ -170,6 +173,10 @@ impl Operands {
         let checked_out = repository.has_working_tree && commit.is_none_or(|commit| commit.name == "HEAD");
         let fix_arguments = if checked_out && policy.is_default() { fix_arguments(base, baseline) } else { None };
         Ok(Self {
+            further_bases: starts[1..]
+                .iter()
+                .map(|other| base_tree.related_commit(repository, other))
+                .collect::<Result<_>>()?,
             base: base_tree,
             head: head_tree,
             options: policy.options(Some(repository), Some(&tip), today)?,
@@ -193,7 +200,7 @@ impl Operands {
             }
             _ => return Err(Error::new("--no-index takes two folders or two files, not one of each")),
         };
-        Ok(Self { base, head, options, notes: Vec::new(), fix_arguments: None })
+        Ok(Self { base, further_bases: Vec::new(), head, options, notes: Vec::new(), fix_arguments: None })
     }
 }
 

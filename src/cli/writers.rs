@@ -22,9 +22,10 @@ pub fn fix(args: &args::FixArgs, today: Date) -> Result<Outcome> {
     let (check, plan) = console::with_progress("checking contracts", || {
         let baseline = if args.no_merge_base { Baseline::Tip } else { Baseline::MergeBase };
         let sides = Operands::in_git(&repository, args.base.as_deref(), Head::Working, baseline, &args.policy, today)?;
-        let mut check = Check::load(&sides.base, &sides.head, sides.options)?;
+        let check = Check::load(&sides.base, &sides.head, sides.options)?;
         let report = check.report()?;
-        let plan = fix::plan(&mut check, &report, args.sunset);
+        report.was_whole()?;
+        let plan = fix::plan(&check, &report, args.sunset);
         Ok((check, plan))
     })?;
     let plan = match plan {
@@ -121,8 +122,9 @@ pub fn init(args: &args::InitArgs, today: Date) -> Result<Outcome> {
 }
 
 pub fn registry(args: &args::RegistryArgs, today: Date) -> Result<Outcome> {
-    let Loaded { repository, tree, snapshot, .. } = checks::load(&args.side, today)?;
-    snapshot.complete(&tree)?;
+    let Loaded { repository, snapshot, .. } = checks::load(&args.side, today)?;
+    snapshot.require_contracts()?;
+    checks::name_unreadable(&snapshot);
     let named_html = args
         .output
         .as_ref()
@@ -139,7 +141,8 @@ pub fn registry(args: &args::RegistryArgs, today: Date) -> Result<Outcome> {
         _ => Default::default(),
     };
     let events = registry::events(&snapshot.inventory, &history);
-    let page = if html { registry::html(&events, today) } else { registry::markdown(&events) };
+    let unread: Vec<_> = snapshot.inventory.problems.iter().map(|(_, problem)| problem).collect();
+    let page = if html { registry::html(&events, &unread, today) } else { registry::markdown(&events, &unread) };
     match &args.output {
         Some(path) if args.check => {
             let bytes = if path.exists() { std::fs::read(path).context(path.display())? } else { Vec::new() };

@@ -17,7 +17,7 @@ use toml::Spanned;
 
 pub use overrides::{Override, Overrides};
 pub use patterns::{Patterns, Selection};
-pub use policy::{Compatibility, Drafts, Flags, Policy, RuleSetting};
+pub use policy::{Compatibility, Drafts, Flags, Informal, Policy, RuleSetting};
 pub use standards::{Case, Envelope, MarkdownHeaders, Metadata, NamingStandard, PayloadStandard, Require, Versioning};
 pub use waiver::{Waiver, WaiverKey};
 
@@ -49,6 +49,8 @@ pub struct Config {
     pub notice_days: Option<u16>,
     /// How contracts that were already drafts at base are held. Default: check.
     pub drafts: Option<Drafts>,
+    /// How contracts that are only loose Markdown or YAML are held. Default: check.
+    pub informal: Informal,
     /// The level of a kind of change, whatever it breaks.
     pub levels: BTreeMap<ChangeKind, Level>,
     /// The severity of a rule.

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-/// Folders of other people's schemas.
-const FOREIGN: [&str; 4] = ["vendor", "third_party", "node_modules", "testdata"];
+/// Folders of other people's schemas, and of samples for tests.
+const FOREIGN: [&str; 6] = ["vendor", "third_party", "node_modules", "testdata", "__tests__", "__fixtures__"];
 
 /// `*` stays within one folder and `**` crosses folders. A folder's name covers all below it.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -67,6 +67,11 @@ impl Patterns {
 
     fn matching(&self, text: &str) -> impl Iterator<Item = &str> {
         self.0.iter().filter(move |pattern| pattern.set.is_match(text)).map(|pattern| pattern.text.as_str())
+    }
+
+    /// Whether a pattern is this very path.
+    pub fn names(&self, path: &str) -> bool {
+        self.0.iter().any(|pattern| pattern.text.trim_start_matches("./").trim_start_matches('/') == path)
     }
 
     /// The first pattern that matches none of the paths.
@@ -147,6 +152,21 @@ impl Selection {
             rest.is_some_and(|rest| self.names(&format!("{link}{rest}")))
         };
         self.names(path) || matches!(self, Self::Patterns { links, .. } if links.iter().any(through))
+    }
+
+    /// `None` if the file holds events.
+    pub fn why_left_out(&self, path: &str) -> Option<String> {
+        let Self::Patterns { include, exclude, .. } = self else { return None };
+        if self.holds_events(path) {
+            return None;
+        }
+        Some(match (exclude.matching(path).next(), path.split('/').find(|folder| FOREIGN.contains(folder))) {
+            (Some(pattern), _) => format!("`exclude` has `{pattern}`"),
+            (None, Some(folder)) if include.is_empty() || include.matches(path) => {
+                format!("{folder}/ counts only if `include` names it")
+            }
+            (None, _) => "no pattern of `include` matches it".to_owned(),
+        })
     }
 
     fn names(&self, path: &str) -> bool {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{Config, Override};
 use crate::contract::Contract;
-use crate::model::{Change, Level, Severity, Sides};
+use crate::model::{Change, ChangeKind, Level, Scheme, Severity, Sides, Version};
 use crate::schema::Semantics;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema, ValueEnum)]
@@ -29,6 +29,18 @@ pub enum Drafts {
     Check,
     /// Errors become warnings
     Warn,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Informal {
+    /// Like any other contract, though house standards only warn
+    #[default]
+    Check,
+    /// Errors become warnings
+    Warn,
+    /// They are not read
+    Off,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -59,12 +71,6 @@ pub struct Policy<'a> {
 }
 
 impl Config {
-    /// Whether the rule is made an error, for any event.
-    pub fn raises(&self, rule: &str) -> bool {
-        let mut tables = self.overrides.iter().map(|section| &section.rules).chain([&self.rules]);
-        tables.any(|rules| rules.get(rule) == Some(&RuleSetting::Error))
-    }
-
     pub fn policy(&self, contract: Option<&Contract>, flags: Flags) -> Policy<'_> {
         let overrides = contract.map(|contract| self.overrides.covering(contract)).unwrap_or_default();
         macro_rules! setting {
@@ -90,11 +96,28 @@ impl Config {
 
 impl Policy<'_> {
     pub fn level(&self, change: &Change) -> Level {
+        self.level_guarding(change, self.guarded)
+    }
+
+    /// SchemaVer guards old data alone: any version may accept more, and a revision may tighten bounds.
+    pub fn level_between(&self, change: &Change, old: &Version, new: &Version) -> Level {
+        let guarded = match change.kind {
+            _ if old.scheme != Scheme::Dashed => self.guarded,
+            ChangeKind::FieldRemoved => self.guarded,
+            ChangeKind::ConstraintTightened if new.minor() > old.minor() => Sides::NONE,
+            // Where consumers alone are guarded, someone asked for that.
+            _ if self.guarded == Sides::BOTH => Sides::REPLAY,
+            _ => self.guarded,
+        };
+        self.level_guarding(change, guarded)
+    }
+
+    fn level_guarding(&self, change: &Change, guarded: Sides) -> Level {
         let tables = self.overrides.iter().map(|section| &section.levels).chain([&self.config.levels]);
         match tables.into_iter().find_map(|levels| levels.get(&change.kind)) {
             _ if change.kind.is_removal() => Level::Major,
             Some(level) => *level,
-            None if !(change.breaks & self.guarded).is_empty() => Level::Major,
+            None if !(change.breaks & guarded).is_empty() => Level::Major,
             None if change.kind.is_patch() => Level::Patch,
             None => Level::Minor,
         }

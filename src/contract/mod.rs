@@ -30,6 +30,8 @@ pub struct Contract {
     pub sent_to: Vec<Located<String>>,
     pub topic_parameters: Vec<TopicParameter>,
     pub key: Option<Located<String>>,
+    /// How many partitions its topic has.
+    pub partitions: Option<Located<usize>>,
     /// Where the key has a schema, and no field names it.
     pub key_schema: Option<Located<Payload>>,
     pub media_type: Option<Located<String>>,
@@ -43,11 +45,11 @@ pub struct Contract {
     /// The contract's own security table.
     pub data_classes: Vec<DataClass>,
     /// For a contract that was pieced together from loose text: what was read from where, as a noun phrase.
-    #[allow(dead_code)]
     pub informal: Option<String>,
     /// Its text gives fields that could not be read, so its payload is compared with no other.
-    #[allow(dead_code)]
     pub has_unread_payload: bool,
+    /// Words in it that are probably mistakes, each as a predicate: `has the status `retierd`; did you mean ...`.
+    pub suspicions: Vec<Located<String>>,
     pub syntax: &'static Syntax,
     /// The name.
     pub at: Location,
@@ -161,6 +163,7 @@ impl Contract {
             sent_to: Vec::new(),
             topic_parameters: Vec::new(),
             key: None,
+            partitions: None,
             key_schema: None,
             media_type: None,
             owner: None,
@@ -172,6 +175,7 @@ impl Contract {
             examples: Vec::new(),
             data_classes: Vec::new(),
             informal: None,
+            suspicions: Vec::new(),
             has_unread_payload: false,
             syntax,
             at: at.clone(),

@@ -7,8 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Inventory, key};
 use crate::contract::Contract;
 use crate::formats::common::Harvest;
-use crate::model::Problem;
+use crate::model::{Located, Problem, SourceFile};
 use crate::schema::{BrokenType, Payload, TypeGraph};
+use crate::words::regex;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
@@ -22,24 +23,45 @@ enum Role {
 impl From<Harvest> for Inventory {
     /// Every schema ends up in some event: as one, or as a type that one reaches.
     fn from(harvest: Harvest) -> Self {
-        let Harvest { mut described, mut standalone, helpers, mut problems, broken, types, .. } = harvest;
+        let Harvest {
+            mut described,
+            mut standalone,
+            helpers,
+            mut problems,
+            unchecked,
+            reasons,
+            broken,
+            types,
+            dependencies,
+        } = harvest;
         for contract in described.iter_mut().chain(&mut standalone) {
+            contract.partitions = contract.partitions.take().or_else(|| partitions_beside_key(contract));
             key::settle(contract, &types);
         }
+        // A reference through a symlink reaches its target, which is then the part or the event.
+        let used: FxHashSet<&str> = dependencies.iter().map(|dependency| dependency.used.as_str()).collect();
+        standalone.retain(|contract| contract.at.file.link_target.is_none() || !used.contains(contract.path()));
         let roles = roles(&types, &described, &standalone);
-        let spoiled = spoiled(&types, broken, described.iter().chain(&standalone));
-        let (mut contracts, mut latent) = (Vec::new(), Vec::from_iter(helpers.into_iter().map(Arc::new)));
-        let described = described.into_iter().map(|contract| (contract, Role::Event));
-        for (contract, role) in described.chain(standalone.into_iter().zip(roles)) {
-            match (role, contract.schemas().find_map(|payload| spoiled.get(&payload))) {
-                (Role::Event, Some(problem)) => problems.push((Arc::clone(&contract.at.file), problem.clone())),
-                (Role::Event, None) => contracts.push(Arc::new(contract)),
-                (_, Some(_)) => {}
-                (_, None) => latent.push(Arc::new(contract)),
-            }
+        let (mut contracts, mut latent) = (Vec::from_iter(described.into_iter().map(Arc::new)), Vec::new());
+        latent.extend(helpers.into_iter().map(Arc::new));
+        for (contract, role) in standalone.into_iter().zip(roles) {
+            if role == Role::Event { &mut contracts } else { &mut latent }.push(Arc::new(contract));
         }
-        Self { contracts, latent, problems, types }
+        let mut by_type = FxHashMap::<Payload, Vec<Problem>>::default();
+        for BrokenType { payload, problem } in broken {
+            by_type.entry(payload).or_default().push(problem);
+        }
+        problems.extend(problems_reached(&types, &by_type, &contracts));
+        let documentation = Vec::new();
+        Self { contracts, latent, problems, broken: by_type, documentation, unchecked, reasons, dependencies, types }
     }
+}
+
+/// `3 / key = id`, or `id, 12 partitions`.
+fn partitions_beside_key(contract: &Contract) -> Option<Located<usize>> {
+    let at = &contract.key.as_ref()?.at;
+    let found = regex!(r"(?i)^\W*([0-9]+)\b|\b([0-9]+)\s*(?:partition|партици)").captures(at.text())?;
+    Some(at.with(found.get(1).or(found.get(2))?.as_str().parse().ok()?))
 }
 
 /// The role of each standalone schema.
@@ -97,31 +119,23 @@ fn users_first(types: &TypeGraph, candidates: &[Contract]) -> Vec<usize> {
     starts
 }
 
-/// Every type that reaches a broken one. Its cause is the first in the text, which no other file can change.
-fn spoiled<'c>(
+/// The problem of each broken type that an event reaches, with the file of the first such event, in the text's order.
+fn problems_reached(
     types: &TypeGraph,
-    mut broken: Vec<BrokenType>,
-    contracts: impl Iterator<Item = &'c Contract>,
-) -> FxHashMap<Payload, Problem> {
-    let mut spoiled = FxHashMap::default();
+    broken: &FxHashMap<Payload, Vec<Problem>>,
+    contracts: &[Arc<Contract>],
+) -> Vec<(Arc<SourceFile>, Problem)> {
+    let mut found = Vec::new();
     if broken.is_empty() {
-        return spoiled;
+        return found;
     }
     let mut reach = Reach::new(types);
-    reach.add(contracts.flat_map(Contract::schemas));
-    let mut users = FxHashMap::<Payload, Vec<Payload>>::default();
-    for user in reach.found {
-        types.parts(user).into_iter().for_each(|part| users.entry(part).or_default().push(user));
+    for contract in contracts {
+        let problems = reach.add(contract.schemas()).into_iter().filter_map(|payload| broken.get(&payload)).flatten();
+        found.extend(problems.map(|problem| (Arc::clone(&contract.at.file), problem.clone())));
     }
-    broken.sort_by(|a, b| a.problem.at.key().cmp(&b.problem.at.key()));
-    for BrokenType { payload, problem } in broken {
-        let mut waiting = vec![payload];
-        while let Some(part) = waiting.pop() {
-            spoiled.entry(part).or_insert_with(|| problem.clone());
-            waiting.extend(users.remove(&part).unwrap_or_default());
-        }
-    }
-    spoiled
+    found.sort_by(|(_, a), (_, b)| a.at.key().cmp(&b.at.key()));
+    found
 }
 
 /// The types that some contracts reach.
@@ -135,13 +149,16 @@ impl<'t> Reach<'t> {
         Self { types, found: FxHashSet::default() }
     }
 
-    fn add(&mut self, starts: impl Iterator<Item = Payload>) {
-        let mut waiting: Vec<Payload> = starts.collect();
+    /// Gives the types that were not reached before.
+    fn add(&mut self, starts: impl Iterator<Item = Payload>) -> Vec<Payload> {
+        let (mut waiting, mut added) = (Vec::from_iter(starts), Vec::new());
         while let Some(payload) = waiting.pop() {
             if self.found.insert(payload) {
+                added.push(payload);
                 waiting.extend(self.types.parts(payload));
             }
         }
+        added
     }
 
     fn lacks(&self, contract: &Contract) -> bool {

@@ -2,22 +2,33 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Inventory, metadata};
+use super::{Inventory, Reached, flaws, metadata};
 use crate::contract::Contract;
 use crate::model::{Change, ChangeKind};
 use crate::schema::{Semantics, TypeComparison};
 
 /// Compares contracts of one inventory with contracts of another.
 pub struct Comparison<'a> {
+    old: &'a Inventory,
+    new: &'a Inventory,
+    reached: &'a Reached,
     types: TypeComparison<'a>,
 }
 
 impl<'a> Comparison<'a> {
-    pub fn new(old: &'a Inventory, new: &'a Inventory) -> Self {
-        Self { types: TypeComparison::new(&old.types, &new.types) }
+    pub fn new(old: &'a Inventory, new: &'a Inventory, reached: &'a Reached) -> Self {
+        Self { old, new, reached, types: TypeComparison::new(&old.types, &new.types) }
     }
 
     pub fn changes(&mut self, old: &Contract, new: &Contract, semantics: Semantics) -> Vec<Change> {
+        let is_unread = old.has_unread_payload || new.has_unread_payload;
+        let mut changes =
+            if is_unread || self.reached.spares(old, new) { Vec::new() } else { self.in_schemas(old, new, semantics) };
+        metadata::compare(old, new, &mut changes);
+        once_each(changes)
+    }
+
+    fn in_schemas(&mut self, old: &Contract, new: &Contract, semantics: Semantics) -> Vec<Change> {
         let mut changes = self.types.changes(old.payload, new.payload, &new.at, semantics);
         for mut change in self.types.changes(old.headers, new.headers, &new.at, semantics) {
             change.witnesses.clear();
@@ -25,8 +36,8 @@ impl<'a> Comparison<'a> {
         }
         changes.retain(|change| !metadata::only_repeats_version(change, old, new));
         changes.extend(self.key_schema(old, new, semantics));
-        metadata::compare(old, new, &mut changes);
-        once_each(changes)
+        flaws::excuse(&mut changes, (self.old, old), (self.new, new));
+        changes
     }
 
     fn key_schema(&mut self, old: &Contract, new: &Contract, semantics: Semantics) -> Option<Change> {

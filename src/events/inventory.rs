@@ -1,10 +1,12 @@
 //! Everything that was read from one side.
 
 use crate::contract::Contract;
+use crate::formats::common::Unchecked;
 use crate::model::{Location, Problem, SourceFile};
+use crate::resolve::Dependency;
 use crate::schema::{Payload, TypeGraph};
-use rustc_hash::FxHashSet;
-use std::collections::{BTreeMap, VecDeque};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 #[derive(Debug, Default)]
@@ -14,6 +16,14 @@ pub struct Inventory {
     pub latent: Vec<Arc<Contract>>,
     /// What could not be read, with the file of the contract that it spoils.
     pub problems: Vec<(Arc<SourceFile>, Problem)>,
+    /// The types that could not be read. The contracts that reach them are compared as far as they can be.
+    pub broken: FxHashMap<Payload, Vec<Problem>>,
+    /// Informal descriptions of events that have a real schema. They gate nothing.
+    pub documentation: Vec<Arc<Contract>>,
+    pub unchecked: Vec<Unchecked>,
+    /// By path: why a file was taken for a contract, or was not.
+    pub reasons: BTreeMap<String, String>,
+    pub dependencies: BTreeSet<Dependency>,
     pub types: TypeGraph,
 }
 

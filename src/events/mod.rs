@@ -2,14 +2,19 @@
 
 mod choice;
 mod comparison;
+mod documentation;
+mod flaws;
 mod identity;
 mod inventory;
 mod key;
 mod lineage;
 mod metadata;
 mod pairing;
+mod reach;
 mod topics;
 
+pub use documentation::RealSchemas;
 pub use inventory::Inventory;
 pub use lineage::{Arrival, History, Lineage, Major, Step};
-pub use pairing::{Method, lineages};
+pub use pairing::{Inputs, Method, Pairing};
+pub use reach::Reached;

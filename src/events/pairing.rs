@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::comparison::Comparison;
 use super::{identity, topics};
 use crate::contract::Contract;
-use crate::events::{Inventory, Lineage, Step};
+use crate::events::{Inventory, Lineage, Reached, Step};
 use crate::model::{ChangeKind, Problem, Version};
 use crate::schema::Semantics;
 
@@ -30,55 +30,87 @@ enum Predecessor<'c> {
     AtHead(Copies<'c>),
 }
 
-impl Predecessor<'_> {
-    fn version(&self) -> &Version {
+impl<'c> Predecessor<'c> {
+    fn copies(self) -> Copies<'c> {
         let (Self::AtBase(copies) | Self::AtHead(copies)) = self;
-        &copies[0].version
+        copies
     }
+}
+
+/// What the two inventories were read from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Inputs {
+    Trees,
+    /// One schema on each side is one event, whatever its name.
+    TwoFiles,
+}
+
+pub struct Pairing<'a> {
+    pub base: &'a Inventory,
+    pub head: &'a Inventory,
+    pub inputs: Inputs,
+    pub reached: &'a Reached,
+    /// How a contract is compared with what follows it.
+    pub method: &'a dyn Fn(&Contract) -> Method,
 }
 
 struct Comparisons<'a> {
     across: Comparison<'a>,
     within_head: Comparison<'a>,
+    method: &'a dyn Fn(&Contract) -> Method,
 }
 
-/// Every event of either side, with its changes. With `two_files`, one schema on each side is one event.
-pub fn lineages(
-    base: &Inventory,
-    head: &Inventory,
-    two_files: bool,
-    method: impl Fn(&Contract) -> Method,
-) -> Result<Vec<Lineage>, Problem> {
-    let mut comparisons = Comparisons { across: Comparison::new(base, head), within_head: Comparison::new(head, head) };
-    let alike = |old: &Contract, new: &Contract| {
-        comparisons.across.changes(old, new, Semantics::Contract).iter().all(|change| change.kind.is_patch())
-    };
-    let single = if two_files { identity::single(base, head) } else { None };
-    let mut events = match single {
-        Some(event) => vec![event],
-        None => identity::events(base, head, alike),
-    };
-    let mut changes = 0;
-    for event in &mut events {
-        let Some(contract) = event.old.last().or(event.new.last()) else { continue };
-        if versions(&event.old).len().max(versions(&event.new).len()) > MOST_VERSIONS {
-            let message = format!("{} has more than the limit of {MOST_VERSIONS} versions", contract.name);
-            return Err(contract.at.problem(message));
+impl Pairing<'_> {
+    /// Every event of either side, with its changes.
+    pub fn lineages(&self) -> Result<Vec<Lineage>, Problem> {
+        let Self { base, head, reached, method, .. } = *self;
+        let mut comparisons = Comparisons {
+            across: Comparison::new(base, head, reached),
+            within_head: Comparison::new(head, head, &Reached::Everything),
+            method,
+        };
+        let alike = |old: &Contract, new: &Contract| {
+            comparisons.across.changes(old, new, Semantics::Contract).iter().all(|change| change.kind.is_patch())
+        };
+        let single = if self.inputs == Inputs::TwoFiles { identity::single(base, head) } else { None };
+        let mut events = match single {
+            Some(event) => vec![event],
+            None => identity::events(base, head, alike),
+        };
+        let mut changes = 0;
+        for event in &mut events {
+            let Some(contract) = event.old.last().or(event.new.last()) else { continue };
+            if versions(&event.old).len().max(versions(&event.new).len()) > MOST_VERSIONS {
+                let message = format!("{} has more than the limit of {MOST_VERSIONS} versions", contract.name);
+                return Err(contract.at.problem(message));
+            }
+            event.steps = comparisons.steps(&event.old, &event.new);
+            for copies in versions(&event.new) {
+                let is_edited = |copy: &Arc<Contract>| {
+                    let own_step = event.steps.iter().find(|step| Arc::ptr_eq(&step.new, copy));
+                    own_step.is_none_or(|step| step.old.version != copy.version || !step.changes.is_empty())
+                };
+                if copies.len() > 1 && copies.iter().any(is_edited) {
+                    event.divergent.extend(comparisons.divergent(copies));
+                }
+            }
+            changes += event.steps.iter().chain(&event.divergent).map(|step| step.changes.len()).sum::<usize>();
+            if changes > MOST_CHANGES {
+                let message =
+                    format!("the events have more than the limit of {MOST_CHANGES} changes; split the change");
+                return Err(contract.at.problem(message));
+            }
         }
-        let method = method(contract);
-        event.steps = comparisons.steps(&event.old, &event.new, &method);
-        event.divergent = comparisons.divergent(&event.new, method.semantics);
-        changes += event.steps.iter().chain(&event.divergent).map(|step| step.changes.len()).sum::<usize>();
-        if changes > MOST_CHANGES {
-            let message = format!("the events have more than the limit of {MOST_CHANGES} changes; split the change");
-            return Err(contract.at.problem(message));
-        }
+        Ok(events)
     }
-    Ok(events)
 }
 
 fn versions(contracts: &[Arc<Contract>]) -> Vec<Copies<'_>> {
     contracts.chunk_by(|a, b| a.version == b.version).collect()
+}
+
+fn is_published(copies: Copies<'_>) -> bool {
+    copies.iter().any(|copy| copy.is_published())
 }
 
 /// Of several copies, the one that `contract` continues.
@@ -104,22 +136,17 @@ fn topic_names(contract: &Contract) -> impl Iterator<Item = &String> {
     contract.topics.iter().map(|topic| &topic.value)
 }
 
-/// The version right before this one, and if the method is transitive the rest of its major. Newest first.
-fn predecessors<'c>(earlier: &[Predecessor<'c>], version: &Version, method: &Method) -> Vec<Predecessor<'c>> {
-    let Some((last, rest)) = earlier.split_last() else { return Vec::new() };
-    let mut found = vec![*last];
-    if method.transitive {
-        found.extend(rest.iter().rev().filter(|other| other.version().same_major(version)));
-    }
-    found
-}
-
-fn step(comparison: &mut Comparison<'_>, old: &Arc<Contract>, new: &Arc<Contract>, semantics: Semantics) -> Step {
-    Step { changes: comparison.changes(old, new, semantics), old: Arc::clone(old), new: Arc::clone(new) }
+fn step(
+    comparison: &mut Comparison<'_>,
+    old: &Arc<Contract>,
+    new: &Arc<Contract>,
+    method: &dyn Fn(&Contract) -> Method,
+) -> Step {
+    Step { changes: comparison.changes(old, new, method(old).semantics), old: Arc::clone(old), new: Arc::clone(new) }
 }
 
 impl Comparisons<'_> {
-    fn steps(&mut self, old: &[Arc<Contract>], new: &[Arc<Contract>], method: &Method) -> Vec<Step> {
+    fn steps(&mut self, old: &[Arc<Contract>], new: &[Arc<Contract>]) -> Vec<Step> {
         let mut steps = Vec::new();
         let mut earlier = Vec::new();
         let mut at_base = versions(old).into_iter().peekable();
@@ -132,23 +159,31 @@ impl Comparisons<'_> {
             if let Some(same) = same_or_higher
                 && same[0].version == *version
             {
-                for (old, new) in pair_copies(same, copies) {
-                    steps.push(step(&mut self.across, old, new, method.semantics));
+                let comes_alive =
+                    !is_published(same) && is_published(copies) && old.iter().any(|old| old.is_published());
+                if comes_alive {
+                    // Nothing held it to its predecessors while it was retired.
+                    for predecessor in self.predecessors(&earlier, version) {
+                        steps.extend(self.steps_from(predecessor, copies));
+                    }
+                }
+                if !comes_alive || earlier.is_empty() {
+                    steps.extend(self.steps_in_place(same, copies, new));
                 }
                 continue;
             }
             // A new event has no consumers yet, and an archived version only fills in history.
-            if old.is_empty() || copies.iter().all(|copy| !copy.is_published()) {
+            if old.is_empty() || !is_published(copies) {
                 continue;
             }
-            for predecessor in predecessors(&earlier, version, method) {
-                steps.extend(self.steps_from(predecessor, copies, method.semantics));
+            for predecessor in self.predecessors(&earlier, version) {
+                steps.extend(self.steps_from(predecessor, copies));
             }
             // A version that replaces a higher one is read by that one's consumers.
             if let Some(higher) = same_or_higher
                 && new.iter().all(|other| other.version < higher[0].version)
             {
-                steps.extend(self.steps_from(Predecessor::AtBase(higher), copies, method.semantics));
+                steps.extend(self.steps_from(Predecessor::AtBase(higher), copies));
             }
             earlier.push(Predecessor::AtHead(copies));
         }
@@ -158,54 +193,92 @@ impl Comparisons<'_> {
         steps
     }
 
+    /// One step to each copy of a version that base has too.
+    fn steps_in_place(&mut self, old: Copies<'_>, new: Copies<'_>, head: &[Arc<Contract>]) -> Vec<Step> {
+        let mut steps: Vec<Step> = Vec::new();
+        for (old, new) in pair_copies(old, new, head) {
+            let is_extra_copy = steps.iter().any(|earlier| Arc::ptr_eq(&earlier.old, old));
+            let mut step = step(&mut self.across, old, new, self.method);
+            // A further copy takes nothing away by leaving out what is around the payload.
+            if is_extra_copy {
+                step.changes.retain(|change| !change.kind.is_patch() && !change.path.is_empty());
+            }
+            steps.push(step);
+        }
+        steps
+    }
+
     /// One step to each copy of a new version.
-    fn steps_from(&mut self, predecessor: Predecessor<'_>, copies: Copies<'_>, semantics: Semantics) -> Vec<Step> {
+    fn steps_from(&mut self, predecessor: Predecessor<'_>, copies: Copies<'_>) -> Vec<Step> {
         let (comparison, others) = match predecessor {
             Predecessor::AtBase(others) => (&mut self.across, others),
             Predecessor::AtHead(others) => (&mut self.within_head, others),
         };
         let mut steps = Vec::new();
         for copy in copies {
-            if let Some(other) = counterpart(others.iter(), copy) {
-                steps.push(step(comparison, other, copy, semantics));
+            // A copy that moves on to this version is followed by itself, and the new files by the others.
+            let is_free = |other: &&Arc<Contract>| {
+                other.path() == copy.path() || copies.iter().all(|sibling| sibling.path() != other.path())
+            };
+            if let Some(other) = counterpart(others.iter().filter(is_free), copy).or(others.first()) {
+                steps.push(step(comparison, other, copy, self.method));
             }
         }
         steps
     }
 
+    /// The nearest published version before this one, and the rest of its major that asks for it. Newest first.
+    fn predecessors<'c>(&self, earlier: &[Predecessor<'c>], version: &Version) -> Vec<Predecessor<'c>> {
+        let mut published = earlier.iter().rev().filter(|other| is_published(other.copies()));
+        let Some(nearest) = published.next().or(earlier.last()) else { return Vec::new() };
+        let is_transitive = |other: &&Predecessor<'_>| {
+            let contract = &other.copies()[0];
+            contract.version.same_major(version) && (self.method)(contract).transitive
+        };
+        [nearest].into_iter().chain(published.filter(is_transitive)).copied().collect()
+    }
+
     /// The copies of one version that differ from its first copy.
-    fn divergent(&mut self, contracts: &[Arc<Contract>], semantics: Semantics) -> Vec<Step> {
+    fn divergent(&mut self, copies: Copies<'_>) -> Vec<Step> {
+        let mut described = copies.iter().filter(|copy| copy.payload.is_some());
+        let Some(first) = described.next() else { return Vec::new() };
         let mut found = Vec::new();
-        for copies in versions(contracts) {
-            let mut described = copies.iter().filter(|copy| copy.payload.is_some());
-            let Some(first) = described.next() else { continue };
-            for other in described {
-                let mut step = step(&mut self.within_head, first, other, semantics);
-                step.changes.retain(|change| !change.kind.is_patch() && change.kind != ChangeKind::TopicChanged);
-                if !step.changes.is_empty() {
-                    found.push(step);
-                }
+        for other in described {
+            let mut step = step(&mut self.within_head, first, other, self.method);
+            step.changes.retain(|change| !change.kind.is_patch() && change.kind != ChangeKind::TopicChanged);
+            if !step.changes.is_empty() {
+                found.push(step);
             }
         }
         found
     }
 }
 
-/// Copies are paired by path. The readers of a copy that is gone are left with one that remains.
-fn pair_copies<'c>(old: &'c [Arc<Contract>], new: &'c [Arc<Contract>]) -> Vec<(&'c Arc<Contract>, &'c Arc<Contract>)> {
+/// Copies are paired by path. The readers of a copy that is gone are left with one that remains, and a new copy must
+/// agree with an old one. `head` has all the event's versions.
+fn pair_copies<'c>(
+    old: Copies<'c>,
+    new: Copies<'c>,
+    head: &[Arc<Contract>],
+) -> Vec<(&'c Arc<Contract>, &'c Arc<Contract>)> {
+    let has_path_of = |all: &[Arc<Contract>], copy: &Contract| all.iter().any(|other| other.path() == copy.path());
     let mut free: Vec<&Arc<Contract>> = new.iter().collect();
-    let (stayed, moved): (Vec<_>, Vec<_>) =
-        old.iter().partition(|copy| new.iter().any(|other| other.path() == copy.path()));
+    let (stayed, left): (Vec<_>, Vec<_>) = old.iter().partition(|copy| has_path_of(new, copy));
     let mut pairs = Vec::new();
-    for copy in stayed.into_iter().chain(moved) {
+    for copy in stayed.into_iter().chain(left) {
+        let moved_on = !has_path_of(new, copy) && has_path_of(head, copy);
         if let Some(partner) = counterpart(free.iter().copied(), copy) {
             free.retain(|other| !Arc::ptr_eq(partner, other));
             pairs.push((copy, partner));
         } else if copy.payload.is_some()
+            && !moved_on
             && let Some(remaining) = counterpart(new.iter(), copy)
         {
             pairs.push((copy, remaining));
         }
+    }
+    for added in free.into_iter().filter(|added| added.payload.is_some()) {
+        pairs.extend(counterpart(old.iter().filter(|copy| copy.payload.is_some()), added).map(|copy| (copy, added)));
     }
     pairs
 }

@@ -23,7 +23,7 @@ pub struct Plan {
 }
 
 /// Mends every error of the report, or says of each obstacle why it cannot.
-pub fn plan(check: &mut Check, report: &Report, sunset: Option<Date>) -> Result<Plan, Vec<String>> {
+pub fn plan(check: &Check, report: &Report, sunset: Option<Date>) -> Result<Plan, Vec<String>> {
     let all = || report.findings.iter().filter(|finding| finding.severity == Severity::Error);
     let errors: Vec<&Finding> = all().filter(|finding| !is_mended_by(all(), finding)).collect();
     let (mut draft, mut steps, mut obstacles) = (Draft::default(), Vec::new(), Vec::new());
@@ -49,15 +49,17 @@ pub fn plan(check: &mut Check, report: &Report, sunset: Option<Date>) -> Result<
     if !errors.is_empty() {
         let mut head = check.head.clone();
         files.iter().for_each(|file| head.insert(file.as_source()));
-        let after =
-            check.try_head(&head).map_err(|error| vec![format!("the result would not be readable: {error}")])?;
+        let after = check
+            .report_on(&head)
+            .and_then(|after| after.was_whole().map(|()| after))
+            .map_err(|error| vec![format!("the result would not be readable: {error}")])?;
         verify(report, &errors, &after)?;
     }
     Ok(Plan { files, steps })
 }
 
 /// Names `fix` in the help of the errors, if it mends them all.
-pub fn advertise(check: &mut Check, report: &mut Report, arguments: &str) {
+pub fn advertise(check: &Check, report: &mut Report, arguments: &str) {
     let small = check.head.iter().map(|file| file.text.len()).sum::<usize>() <= MOST_BYTES_TO_OFFER;
     if small && (1..=MOST_ERRORS_TO_OFFER).contains(&report.count(Severity::Error)) && plan(check, report, None).is_ok()
     {

@@ -16,6 +16,8 @@ pub struct SourceFile {
     pub text: String,
     pub flaw: Option<Flaw>,
     pub saved: Saved,
+    /// For a symlink, the path of the file whose text this is.
+    pub link_target: Option<String>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -64,11 +66,24 @@ impl SourceFile {
         } else {
             malformed.then_some(Flaw::NotUnicode)
         };
-        Self { path: path.to_owned(), prefix, text, flaw, saved, line_starts: OnceLock::new() }
+        Self { path: path.to_owned(), prefix, text, flaw, saved, link_target: None, line_starts: OnceLock::new() }
     }
 
     pub fn absent(path: &str, prefix: Arc<str>) -> Self {
         Self { flaw: Some(Flaw::Absent), ..Self::decode(path, prefix, &[]) }
+    }
+
+    /// This file, as the symlink at `path` shows it.
+    pub fn linked_from(&self, path: &str) -> Self {
+        let (path, link_target) = (path.to_owned(), Some(self.path.clone()));
+        Self {
+            path,
+            link_target,
+            prefix: Arc::clone(&self.prefix),
+            text: self.text.clone(),
+            line_starts: OnceLock::new(),
+            ..*self
+        }
     }
 
     pub fn shown_path(&self) -> String {

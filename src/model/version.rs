@@ -57,8 +57,15 @@ impl Version {
         if numbered { Self::parse(segment) } else { None }
     }
 
-    /// Splits `billing.order.v2` into `billing.order` and `v2`. The last `vN` anywhere in the name counts.
+    /// Splits `billing.order.v2` into `billing.order` and `v2`. An `x.y.z` at the end counts, else the last `vN`.
     pub fn split_name(name: &str) -> (String, Option<Self>) {
+        let numbered = regex!(r"^(.*[^0-9.]|.*[[:alpha:]][0-9]+)[./:@]([0-9]+\.[0-9]+\.[0-9]+(?:-[0-9A-Za-z.-]+)?)$");
+        if name.matches('.').count() >= 2
+            && let Some(found) = numbered.captures(name)
+            && !regex!(r"(^|[._/:-])[vV][0-9]+$").is_match(&found[1])
+        {
+            return (found[1].to_owned(), Self::parse(&found[2]));
+        }
         if !name.contains(['v', 'V']) {
             return (name.to_owned(), None);
         }

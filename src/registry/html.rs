@@ -6,6 +6,7 @@ use askama::Template;
 use jiff::civil::Date;
 
 use super::{Event, Sunset, sunsets};
+use crate::model::Problem;
 use crate::words::{count, shorten};
 
 /// Each column of the picture shows its busiest services.
@@ -16,6 +17,7 @@ const ROW_HEIGHT: usize = 34;
 #[template(path = "registry.html")]
 struct Page<'e, 'a> {
     events: &'e [Event<'a>],
+    unread: &'e [&'e Problem],
     sunsets: Vec<&'e Sunset<'a>>,
     picture: Picture<'a>,
     today: Date,
@@ -92,6 +94,6 @@ impl Page<'_, '_> {
     }
 }
 
-pub fn html(events: &[Event<'_>], today: Date) -> String {
-    Page { events, sunsets: sunsets(events), picture: Picture::new(events), today }.to_string() + "\n"
+pub fn html(events: &[Event<'_>], unread: &[&Problem], today: Date) -> String {
+    Page { events, unread, sunsets: sunsets(events), picture: Picture::new(events), today }.to_string() + "\n"
 }

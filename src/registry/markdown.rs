@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use super::{Entry, Event, required, sunsets};
+use crate::model::Problem;
 use crate::report::escape::{cell, code, fenced, markdown as text};
 use crate::words::{count, some_of};
 
@@ -25,11 +26,17 @@ fn names<'n>(names: impl IntoIterator<Item = &'n str>) -> String {
     some_of(names.into_iter().map(code), usize::MAX)
 }
 
-pub fn markdown(events: &[Event<'_>]) -> String {
+pub fn markdown(events: &[Event<'_>], unread: &[&Problem]) -> String {
     let mut page = format!(
         "# Event registry\n\n{}. Written by `evcompat registry`; edit the contracts, not this page.\n",
         count(events.len(), "event")
     );
+    if !unread.is_empty() {
+        page += "\nThese could not be read, so events or fields may be missing below:\n\n";
+        page.extend(
+            unread.iter().map(|problem| format!("- {}: {}\n", code(&problem.at.file.path), text(&problem.message))),
+        );
+    }
     let rows = events.iter().flat_map(|event| &event.versions).map(|Entry { contract, .. }| {
         let owner = text(contract.owner.as_deref().unwrap_or_default());
         [

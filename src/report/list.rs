@@ -5,6 +5,7 @@ use serde_json::json;
 use super::escape;
 use crate::contract::Contract;
 use crate::events::Inventory;
+use crate::model::Problem;
 use crate::words::count;
 
 fn contracts(inventory: &Inventory) -> impl Iterator<Item = &Contract> {
@@ -21,21 +22,26 @@ pub fn text(inventory: &Inventory) -> String {
             contract.name.clone(),
             contract.version.to_string(),
             status,
-            contract.syntax.id.to_owned(),
+            contract.syntax.id.to_owned() + if contract.informal.is_some() { " (informal)" } else { "" },
             contract.at.to_string(),
         ]
-        .map(|cell| escape::line(&cell))
     };
-    let header = ["EVENT", "VERSION", "STATUS", "FORMAT", "FILE"].map(str::to_owned);
-    let rows: Vec<[String; 5]> = [header].into_iter().chain(contracts(inventory).map(row)).collect();
-    let widths: [usize; 5] =
+    let table = table(["EVENT", "VERSION", "STATUS", "FORMAT", "FILE"], contracts(inventory).map(row));
+    format!("{table}\n{}.\n", count(inventory.events().len(), "event"))
+}
+
+/// Columns of text, aligned with spaces.
+pub fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let rows = rows.map(|row| row.map(|cell| escape::line(&cell)));
+    let rows: Vec<[String; N]> = [header.map(str::to_owned)].into_iter().chain(rows).collect();
+    let widths: [usize; N] =
         std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(60));
     let lines = rows.iter().map(|row| {
         let line: String = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
         // A line that starts with `::` is a command to GitHub's runner.
         format!("{}{}\n", if line.trim_start().starts_with("::") { "\\" } else { "" }, line.trim_end())
     });
-    format!("{}\n{}.\n", lines.collect::<String>(), count(inventory.events().len(), "event"))
+    lines.collect()
 }
 
 pub fn json(inventory: &Inventory) -> String {
@@ -46,6 +52,7 @@ pub fn json(inventory: &Inventory) -> String {
             "sunset": contract.lifecycle.sunset.as_ref().map(|sunset| sunset.value.to_string()),
             "dual_publish": Vec::from_iter(contract.lifecycle.dual_publish.iter().map(|old| old.version.to_string())),
             "format": contract.syntax.id,
+            "informal": contract.informal.is_some(),
             "file": contract.at.file.shown_path(),
             "line": contract.at.line(),
             "topics": Vec::from_iter(contract.topics.iter().map(|topic| &topic.value)),
@@ -56,5 +63,10 @@ pub fn json(inventory: &Inventory) -> String {
     let events = inventory.events().into_iter().map(|((name, _), all)| {
         json!({"name": name, "kind": all[0].kind, "versions": Vec::from_iter(all.iter().map(version))})
     });
-    escape::json(&json!({"format_version": 1, "events": Vec::from_iter(events)}))
+    let unreadable = inventory.problems.iter().map(
+        |(_, Problem { at, message })| json!({"file": at.file.shown_path(), "line": at.line(), "message": message}),
+    );
+    escape::json(
+        &json!({"format_version": 1, "events": Vec::from_iter(events), "unreadable": Vec::from_iter(unreadable)}),
+    )
 }

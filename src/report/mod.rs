@@ -2,6 +2,7 @@
 
 pub mod escape;
 pub mod explain;
+pub mod files;
 mod github;
 mod gitlab;
 mod json;

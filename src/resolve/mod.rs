@@ -16,7 +16,7 @@ pub use reference::Resolved;
 pub use scope::{Scoped, declared_id};
 
 use crate::model::SourceFile;
-use crate::source::{Files, NotFound};
+use crate::source::{Files, NotFound, folder_of, join};
 use crate::syntax::Library;
 
 /// One file takes something from another.
@@ -41,7 +41,14 @@ impl<'a> Resolver<'a> {
 
     /// The file that `user` names by a path from `folder`.
     pub fn file(&self, user: &SourceFile, folder: &str, path: &str) -> Result<&'a Arc<SourceFile>, NotFound> {
-        let found = self.files.lookup(folder, path);
+        let found = match (self.files.lookup(folder, path), &user.link_target) {
+            // The text was written for the folder that it really is in.
+            (Err(_), Some(real)) if folder == folder_of(&user.path) => self.files.lookup(folder_of(real), path),
+            (found, _) => found,
+        };
+        if let Some(link) = join(folder, path).filter(|link| self.files.is_symlink(link)) {
+            self.record_path(user, &link);
+        }
         match &found {
             Ok(used) => self.record(user, used),
             Err(NotFound::InSubmodule(submodule)) => self.record_path(user, submodule),

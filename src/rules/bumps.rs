@@ -158,7 +158,8 @@ fn allows(old: &Version, new: &Version, level: Level) -> bool {
         _ if !new.same_major(old) => true,
         (Level::Major, _) => old.is_initial() && new.minor() > old.minor(),
         (Level::Patch, _) | (_, Scheme::Major) => true,
-        (_, Scheme::Dotted) if !old.is_initial() && !old.is_prerelease() => new.minor() > old.minor(),
+        _ if old.is_prerelease() => true,
+        (_, Scheme::Dotted) if !old.is_initial() => new.minor() > old.minor(),
         _ => new > old,
     }
 }

@@ -124,21 +124,33 @@ pub struct Run<'a> {
     pub diffs: &'a [EventDiff],
     /// The paths of head's submodules.
     pub submodules: &'a [String],
-    /// One for each file that cannot be read and does not stop the run.
+    /// One for each file that cannot be read, if the change touches or reaches it.
     pub unread: &'a [Unread<'a>],
+    pub unchecked: &'a [UncheckedFile],
     pub config_edit: Option<&'a ConfigEdit>,
 }
 
 pub struct Unread<'a> {
-    pub file: &'a SourceFile,
     pub problem: &'a Problem,
-    pub side: UnreadAt,
+    pub since: UnreadSince,
 }
 
-#[derive(Clone, Copy)]
-pub enum UnreadAt {
-    Head,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum UnreadSince {
+    /// The change is to blame, and the run ends with exit code 2.
+    ThisChange,
+    Base,
+    /// The change mends it.
     BaseOnly,
+}
+
+/// A file that the change touches, that seems to describe events, and that was not compared whole.
+pub struct UncheckedFile {
+    pub path: String,
+    /// A submodule has no lines.
+    pub at: Option<Location>,
+    pub why: String,
+    pub help: String,
 }
 
 /// What a change does to `evcompat.toml`.
@@ -165,9 +177,13 @@ pub struct UnusedWaiver<'a> {
 pub struct NewRelease<'a> {
     pub version: &'a semver::Version,
     pub last_tag: &'a str,
+    /// The tag of another branch that has this number.
+    pub taken_by: Option<&'a str>,
     /// What the changes since then mean to someone who upgrades.
     pub required: Level,
     /// The lowest version that says so.
+    pub least: &'a semver::Version,
+    /// The same, past the numbers that are taken.
     pub next: &'a semver::Version,
     pub diffs: &'a [EventDiff],
 }

@@ -31,6 +31,8 @@ pub struct Finding {
     /// The waiver that would cover it, as TOML.
     pub waiver: Option<String>,
     pub repair: Option<Repair>,
+    /// The change could not be checked, which no setting or waiver makes good.
+    pub stops_the_run: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -72,6 +74,7 @@ impl Finding {
             reason: None,
             waiver: None,
             repair: None,
+            stops_the_run: false,
         }
     }
 

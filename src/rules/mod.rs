@@ -13,8 +13,10 @@ mod wording;
 mod bumps;
 mod configuration;
 mod copies;
+mod documentation;
 mod envelope;
 mod examples;
+mod metadata;
 mod mismatch;
 mod naming;
 mod payload;
@@ -25,7 +27,7 @@ mod sunsets;
 mod unread;
 
 pub use driver::{Occasion, Rules, Verdicts, WaiverHistory};
-pub use evidence::{ConfigEdit, Edit, Run, Unread, UnreadAt};
+pub use evidence::{ConfigEdit, Edit, Run, UncheckedFile, Unread, UnreadSince};
 pub use finding::{Compared, Finding, Repair};
 pub use report::{EventDiff, Labels, Release, Report};
 pub use rule::Rule;
@@ -43,9 +45,14 @@ pub static ALL: &[&Rule] = &[
     &mismatch::VERSION_MISMATCH,
     &removals::VERSION_DECREASED,
     &bumps::VERSION_SKIPPED,
+    &metadata::PUBLISHED_TO_DRAFT,
+    &metadata::PARTITIONS_CHANGED,
+    &metadata::SUSPECT_METADATA,
     &copies::DUPLICATE_EVENT,
     &unread::UNREADABLE_CONTRACT,
     &unread::UNRESOLVED_REFERENCE,
+    &unread::UNCHECKED_FILE,
+    &documentation::DOCS_DRIFTED,
     &configuration::CONFIG_CHANGED,
     &configuration::WAIVER_UNUSED,
     &release::RELEASE_BUMP_TOO_SMALL,
@@ -65,10 +72,4 @@ pub static ALL: &[&Rule] = &[
 /// The ids that a configuration may name.
 pub fn ids() -> Vec<&'static str> {
     ALL.iter().map(|rule| rule.id()).collect()
-}
-
-/// Whether a change that touches no contract can fail all the same.
-pub fn may_fail_untouched(config: &crate::config::Config) -> bool {
-    let standing = [&unread::UNREADABLE_CONTRACT, &copies::DUPLICATE_EVENT, &configuration::WAIVER_UNUSED];
-    standing.iter().any(|rule| config.raises(rule.id()))
 }

@@ -22,8 +22,16 @@ pub static RELEASE_BUMP_TOO_SMALL: Rule = Rule {
 };
 
 fn too_small(release: &NewRelease<'_>) -> Option<Finding> {
-    let NewRelease { version, last_tag, required, next, diffs } = *release;
-    if Version::new(version.major, version.minor, version.patch) >= *next {
+    let NewRelease { version, last_tag, taken_by, required, least, next, diffs } = *release;
+    let help = format!("release it as {next}");
+    if let Some(tag) = taken_by {
+        return Some(Finding::new(
+            &RELEASE_BUMP_TOO_SMALL,
+            format!("{version} is taken: another commit has the tag {tag}"),
+            help,
+        ));
+    }
+    if Version::new(version.major, version.minor, version.patch) >= *least {
         return None;
     }
     let causes: IndexSet<&str> = diffs.iter().filter(|diff| effect(diff) == required).map(EventDiff::name).collect();
@@ -33,7 +41,7 @@ fn too_small(release: &NewRelease<'_>) -> Option<Finding> {
         let (level, causes) = (required.name(), some_of(causes, 5));
         format!("{version} is too small a step from {last_tag} for a {level} change to {causes}")
     };
-    Some(Finding::new(&RELEASE_BUMP_TOO_SMALL, message, format!("release it as {next}")))
+    Some(Finding::new(&RELEASE_BUMP_TOO_SMALL, message, help))
 }
 
 /// A tag that names a version.
@@ -42,19 +50,34 @@ pub struct ReleaseTag {
     pub version: Version,
 }
 
-/// Adds the verdict on the release's number to the report of what changed since `last`.
-pub fn judge(rules: Rules<'_>, report: &mut Report, last: Option<&ReleaseTag>, version: Option<&Version>) {
+/// Adds the verdict on the release's number to the report of what changed since `last`. `elsewhere` are the tags
+/// of other branches, whose numbers are taken.
+pub fn judge(
+    rules: Rules<'_>,
+    report: &mut Report,
+    last: Option<&ReleaseTag>,
+    version: Option<&Version>,
+    elsewhere: &[ReleaseTag],
+) {
     let required = report.events.iter().map(effect).max().unwrap_or(Level::Patch);
     let next = match last {
         Some(last) => raised(&last.version, required),
         None => version.cloned().unwrap_or(Version::new(0, 1, 0)),
     };
-    if let (Some(last), Some(version)) = (last, version) {
-        let release = NewRelease { version, last_tag: &last.name, required, next: &next, diffs: &report.events };
+    let tag_of = |version: &Version| elsewhere.iter().find(|tag| tag.version == *version).map(|tag| tag.name.as_str());
+    let mut free = next.clone();
+    while tag_of(&free).is_some() {
+        free = raised(&free, required);
+    }
+    if let Some(version) = version
+        && let Some(last_tag) = last.map(|last| last.name.as_str()).or(tag_of(version))
+    {
+        let (taken_by, diffs) = (tag_of(version), &report.events);
+        let release = NewRelease { version, last_tag, taken_by, required, least: &next, next: &free, diffs };
         report.findings.extend(rules.on_release(&release));
     }
     let from = last.map(|last| last.name.clone());
-    report.release = Some(Release { from, required, next: next.to_string(), version: version.map(Version::to_string) });
+    report.release = Some(Release { from, required, next: free.to_string(), version: version.map(Version::to_string) });
 }
 
 /// A new major beside the old one takes nothing from anyone.

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::Finding;
 use crate::contract::Contract;
-use crate::model::{Change, Level, Severity, Version};
+use crate::error::{Error, Result};
+use crate::model::{Change, Level, Problem, Severity, Version};
 
 /// What the two sides are called.
 #[derive(Debug, Clone, Default)]
@@ -68,6 +70,8 @@ pub struct Report {
     pub events: Vec<EventDiff>,
     pub findings: Vec<Finding>,
     pub release: Option<Release>,
+    /// What the change brings and cannot be read.
+    pub stops: Vec<Problem>,
     /// Warnings fail this run too.
     pub strict: bool,
 }
@@ -85,13 +89,56 @@ impl Report {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }
 
+    /// Shows one break in several copies of a version as one finding, which names the other places.
+    pub fn merge_copies(&mut self) {
+        let cause = |finding: &Finding| {
+            let changes: Vec<_> = finding.changes.iter().map(|change| (change.kind, change.path.clone())).collect();
+            (finding.rule, finding.severity as u8, finding.message.clone(), changes)
+        };
+        let mut firsts = FxHashMap::default();
+        for finding in std::mem::take(&mut self.findings) {
+            let first = if finding.compared.is_some() {
+                *firsts.entry(cause(&finding)).or_insert(self.findings.len())
+            } else {
+                usize::MAX
+            };
+            match (self.findings.get_mut(first), &finding.contract) {
+                (Some(first), Some(copy)) => first.help += &format!("\nthe copy at {} needs the same", copy.at),
+                _ => self.findings.push(finding),
+            }
+        }
+    }
+
+    /// Adds the errors that the same change has against another base, with their events.
+    pub fn add_errors_of(&mut self, other: Self) {
+        let known: FxHashSet<_> =
+            self.findings.iter().filter(|own| own.severity != Severity::Warning).map(Finding::key).collect();
+        let is_new = |finding: &Finding| finding.severity == Severity::Error && !known.contains(&finding.key());
+        let errors: Vec<Finding> = other.findings.into_iter().filter(is_new).collect();
+        let names: FxHashSet<String> = errors.iter().filter_map(Finding::event).map(str::to_owned).collect();
+        self.events.retain(|diff| !names.contains(diff.name()));
+        self.events.extend(other.events.into_iter().filter(|diff| names.contains(diff.name())));
+        self.events.sort_by(|a, b| a.name().cmp(b.name()));
+        self.findings.extend(errors);
+        self.stops.extend(other.stops);
+        self.sort();
+    }
+
     /// Errors first, then by event.
     pub fn sort(&mut self) {
         self.findings.sort_by(|a, b| (a.severity, a.event()).cmp(&(b.severity, b.event())));
     }
 
     pub fn ok(&self) -> bool {
-        self.count(Severity::Error) == 0
+        self.count(Severity::Error) == 0 && self.stops.is_empty()
+    }
+
+    /// An error if the change brings something that cannot be read, so that it was not checked whole.
+    pub fn was_whole(&self) -> Result<()> {
+        if self.stops.is_empty() {
+            return Ok(());
+        }
+        Err(Error::unreadable(&self.stops))
     }
 
     pub fn level(&self) -> Option<Level> {

@@ -42,12 +42,20 @@ pub enum Checker {
     MajorStandard(fn(&PublishedMajor<'_>) -> Option<Finding>),
     /// The same for a side as a whole.
     SideStandard(fn(&Holdings<'_>) -> Vec<Finding>),
+    /// A side as a whole, in `lint` alone.
+    Lint(fn(&Holdings<'_>) -> Vec<Finding>),
     /// Once for a change.
     Run(fn(&Run<'_>) -> Vec<Finding>),
     /// Each new waiver that covers nothing.
     Waiver(fn(&UnusedWaiver<'_>) -> Option<Finding>),
     /// Once for a release that has a number and follows another.
     Release(fn(&NewRelease<'_>) -> Option<Finding>),
+}
+
+impl Checker {
+    pub fn is_standard(self) -> bool {
+        matches!(self, Self::VersionStandard(_) | Self::MajorStandard(_) | Self::SideStandard(_))
+    }
 }
 
 impl Rule {

@@ -2,16 +2,19 @@
 
 use rustc_hash::FxHashSet;
 
-use super::evidence::{Run, Unread, UnreadAt};
+use super::evidence::{Run, UncheckedFile, Unread, UnreadSince};
+use super::wording::exclusion;
 use super::{Checker, EventDiff, Finding, Rule, Timing};
 use crate::model::{ChangeKind, Explanation, Severity};
 use crate::words::some_of;
 
+const MEND: &str = "mend the file; if it holds no event, add it to `exclude` in evcompat.toml";
+
 pub static UNREADABLE_CONTRACT: Rule = Rule {
     explanation: Explanation {
         id: "unreadable-contract",
-        what: "A contract could not be read, and the change repairs it or does not touch it.",
-        why: "It was not compared. A change that leaves a contract that it touches unreadable exits with 2.",
+        what: "The change touches or reaches a contract that cannot be read whole, or could not be at base.",
+        why: "What the flaw spoils was not compared. A flaw that the change itself brings is always an error, and exits with 2.",
         example: "  uint64 amount = ;",
         fix: "Mend the file, or exclude it.",
     },
@@ -21,15 +24,44 @@ pub static UNREADABLE_CONTRACT: Rule = Rule {
 };
 
 fn unreadable(run: &Run<'_>) -> Vec<Finding> {
-    let finding = |Unread { file, problem, side }: &Unread<'_>| {
-        let (tense, help) = match side {
-            UnreadAt::BaseOnly => ("could not be read at base", "review its changes yourself, this once"),
-            UnreadAt::Head => ("cannot be read", "mend the file, or add it to `exclude` in evcompat.toml"),
+    let finding = |Unread { problem, since }: &Unread<'_>| {
+        let (state, help) = match since {
+            UnreadSince::ThisChange => ("cannot be read", MEND),
+            UnreadSince::Base => ("has a flaw that base had too, so what that spoils was not compared", MEND),
+            UnreadSince::BaseOnly => (
+                "could not be read at base, so what that spoiled was not compared",
+                "review its changes yourself, this once",
+            ),
         };
-        let message = format!("{} {tense}, so it was not compared: {}", file.shown_path(), problem.message);
-        Finding::new(&UNREADABLE_CONTRACT, message, help).at(&problem.at).about(&file.path)
+        let file = &problem.at.file;
+        let message = format!("{} {state}: {}", file.shown_path(), problem.message);
+        let finding = Finding::new(&UNREADABLE_CONTRACT, message, help).at(&problem.at).about(&file.path);
+        Finding { stops_the_run: *since == UnreadSince::ThisChange, ..finding }
     };
     run.unread.iter().map(finding).collect()
+}
+
+pub static UNCHECKED_FILE: Rule = Rule {
+    explanation: Explanation {
+        id: "unchecked-file",
+        what: "The change touches a file that seems to describe events, and that was not compared, or not whole.",
+        why: "Without this warning, a pass would be taken to cover that file too.",
+        example: "- Kafka consumers get `slab.cut` with the slab's number and its weight.\n+ Kafka consumers get `slab.cut` with the slab's number.",
+        fix: "Review the file yourself. Then write it in a form that is read, or exclude it.",
+    },
+    default: Some(Severity::Warning),
+    timing: Timing::Always,
+    check: Checker::Run(unchecked),
+};
+
+fn unchecked(run: &Run<'_>) -> Vec<Finding> {
+    let finding = |UncheckedFile { path, at, why, help }: &UncheckedFile| {
+        let shown = at.as_ref().map_or(path.clone(), |at| at.file.shown_path());
+        let help = format!("{help}\nif it describes no events, add {} to evcompat.toml", exclusion(path));
+        let finding = Finding::new(&UNCHECKED_FILE, format!("{shown} changed and was not checked: {why}"), help);
+        Finding { at: at.clone(), ..finding.about(path) }
+    };
+    run.unchecked.iter().map(finding).collect()
 }
 
 pub static UNRESOLVED_REFERENCE: Rule = Rule {

@@ -14,14 +14,25 @@ pub fn phrase(template: &str, version: &Version, date: Date) -> String {
 
 /// For a schema that is an event only because nothing else uses it.
 pub fn how_to_exclude(contract: &Contract) -> String {
-    match contract.naming {
-        Naming::Declared | Naming::Key | Naming::Topic => String::new(),
-        _ => format!(
-            "\nif {} is no event, add `exclude = [{}]` to evcompat.toml",
-            contract.name,
-            toml::Value::from(globset::escape(contract.path()))
-        ),
+    if contract.informal.is_some() || matches!(contract.naming, Naming::Declared | Naming::Key | Naming::Topic) {
+        return String::new();
     }
+    format!("\nif {} is no event, add {} to evcompat.toml", contract.name, exclusion(contract.path()))
+}
+
+/// A wrong guess must be easy to see and to undo.
+pub fn how_it_was_read(contract: &Contract) -> Option<String> {
+    let (source, path) = (contract.informal.as_ref()?, contract.path());
+    Some(format!(
+        "\n{} is an informal contract, read from {source} at {}; if that is no contract, add {} to evcompat.toml",
+        contract.name,
+        contract.at,
+        exclusion(path)
+    ))
+}
+
+pub fn exclusion(path: &str) -> String {
+    format!("`exclude = [{}]`", toml::Value::from(globset::escape(path)))
 }
 
 /// Who reads the old version, and whether stored events are lost to new code.

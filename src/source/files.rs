@@ -1,6 +1,6 @@
 //! One side's files. References resolve here and nowhere else, so none can leave the tree.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Tree;
@@ -52,9 +52,28 @@ impl Files {
         self.kept.values()
     }
 
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    /// The paths that may differ between two sides that were loaded together.
+    pub fn changed_paths<'a>(&'a self, other: &'a Self) -> BTreeSet<&'a str> {
+        let mut changed = BTreeSet::from_iter(self.tree.changed_paths(&other.tree));
+        for (own, opposite) in [(self, other), (other, self)] {
+            let is_shared = |path: &str, file| opposite.kept.get(path).is_some_and(|same| Arc::ptr_eq(file, same));
+            changed
+                .extend(own.kept.iter().filter(|(path, file)| !is_shared(path, *file)).map(|(path, _)| path.as_str()));
+        }
+        changed
+    }
+
     /// The symlinks that stay in the tree, each with the path that it leads to.
     pub fn links(&self) -> impl Iterator<Item = (String, String)> {
         self.symlinks.iter().filter_map(|(link, target)| Some((link.clone(), join(folder_of(link), target)?)))
+    }
+
+    pub fn is_symlink(&self, path: &str) -> bool {
+        self.symlinks.contains_key(path)
     }
 
     pub fn submodules(&self) -> &[String] {

@@ -16,6 +16,10 @@ impl Repository {
         self.tags("--merged", head)
     }
 
+    pub fn tags_elsewhere(&self, head: &Revision) -> Result<Vec<String>> {
+        self.tags("--no-merged", head)
+    }
+
     pub fn tags_on(&self, head: &Revision) -> Result<Vec<String>> {
         self.tags("--points-at", head)
     }
@@ -34,6 +38,7 @@ impl Repository {
             "--no-renames",
             "--no-relative",
             "--no-show-signature",
+            "--encoding=UTF-8",
             "--name-only",
             "-z",
             "--format=%x01%H %cs",

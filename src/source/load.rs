@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::store::{Store, decode, read_from_disk};
 use super::tree::{Content, Entry, EntryKind};
@@ -65,7 +66,22 @@ pub fn load<const N: usize>(trees: [&Tree; N], interest: &impl Interest) -> Resu
             }
         }
     }
+    add_linked_files(&mut sides, interest);
     Ok(sides)
+}
+
+/// A symlink to a file of interest is such a file at the link's own path.
+fn add_linked_files(sides: &mut [Files], interest: &impl Interest) {
+    let mut made = FxHashMap::default();
+    for side in sides {
+        let mut linked = Vec::new();
+        for path in side.symlinks.keys().filter(|path| interest.in_path(path)) {
+            let Ok(target) = side.lookup("", path) else { continue };
+            let shared = made.entry((path.clone(), Arc::as_ptr(target)));
+            linked.push(Arc::clone(shared.or_insert_with(|| Arc::new(target.linked_from(path)))));
+        }
+        linked.into_iter().filter(|file| interest.in_file(file)).for_each(|file| side.insert(file));
+    }
 }
 
 /// One file of each side, also if a symlink within the tree stands for it.

@@ -16,14 +16,38 @@ impl Repository {
         if name.starts_with('-') {
             return Err(Error::new(format!("`{name}` is not a ref: a ref cannot start with `-`")));
         }
-        for candidate in [name.to_owned(), format!("refs/remotes/origin/{name}")] {
-            let commit = format!("{candidate}^{{commit}}");
-            if let Some(id) = self.ask(&["rev-parse", "--verify", "--quiet", &commit])? {
-                // `^main` verifies too, and is no commit.
-                return Ok(id.bytes().all(|b| b.is_ascii_hexdigit()).then(|| Revision { name: name.to_owned(), id }));
+        let Some(id) = self.commit_id(name)? else { return self.find_remote(name) };
+        // Git would take a tag before a branch of its name, and a tag can be pushed by anyone.
+        let (plain, suffix) = name.split_at(name.find(['~', '^']).unwrap_or(name.len()));
+        if plain != "HEAD" && self.ask(&["show-ref", "--verify", "--quiet", &format!("refs/tags/{plain}")])?.is_some() {
+            for prefix in ["refs/heads", "refs/remotes"] {
+                if let Some(id) = self.commit_id(&format!("{prefix}/{plain}{suffix}"))? {
+                    return Ok(Some(Revision { name: name.to_owned(), id }));
+                }
+            }
+            if let Some(branch) = self.find_remote(name)? {
+                return Ok(Some(branch));
             }
         }
-        Ok(None)
+        Ok(Some(Revision { name: name.to_owned(), id }))
+    }
+
+    fn find_remote(&self, name: &str) -> Result<Option<Revision>> {
+        let id = self.commit_id(&format!("refs/remotes/{}/{name}", self.remote()?))?;
+        Ok(id.map(|id| Revision { name: name.to_owned(), id }))
+    }
+
+    fn commit_id(&self, name: &str) -> Result<Option<String>> {
+        let id = self.ask(&["rev-parse", "--verify", "--quiet", &format!("{name}^{{commit}}")])?;
+        // `^main` verifies too, and is no commit.
+        Ok(id.filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit())))
+    }
+
+    /// `origin`, or in a repository without one, its first remote.
+    fn remote(&self) -> Result<String> {
+        let remotes = self.ask(&["remote"])?.unwrap_or_default();
+        let chosen = remotes.lines().find(|name| *name == "origin").or(remotes.lines().next());
+        Ok(chosen.unwrap_or("origin").to_owned())
     }
 
     /// Whether nothing has been committed yet, on any branch.
@@ -31,7 +55,7 @@ impl Repository {
         Ok(self.find("HEAD")?.is_none() && self.run(&["for-each-ref", "--count=1"])?.is_empty())
     }
 
-    /// A commit by any name that git knows, or a branch that exists only on `origin`.
+    /// A commit by any name that git knows, or a branch that exists only on the remote.
     pub fn resolve(&self, name: &str) -> Result<Revision> {
         if let Some(revision) = self.find(name)? {
             return Ok(revision);
@@ -44,25 +68,29 @@ impl Repository {
             return Err(Error::new("this branch has no commits yet"));
         }
         let error = Error::new(format!("unknown ref `{name}`{}", did_you_mean(name, refs.lines())));
-        let branch = name.strip_prefix("origin/").unwrap_or(name);
+        let remote = self.remote()?;
+        let branch = name.strip_prefix(&format!("{remote}/")).unwrap_or(name);
         let plain = !branch.is_empty() && branch.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
         let deepen = if self.shallow { " --unshallow" } else { "" };
+        if !self.shallow && std::path::Path::new(name).exists() {
+            return Err(error.help("to report on a file or folder only, put `--` before it"));
+        }
         Err(match (plain, self.shallow) {
-_ if !self.shallow && std::path::Path::new(name).exists() => error.help("to report on a file or folder only, put `--` before it"),
             (true, _) if branch.len() >= 40 && branch.bytes().all(|b| b.is_ascii_hexdigit()) => {
-                error.help(format!("fetch it with `git fetch{deepen} origin {branch}`"))
+                error.help(format!("fetch it with `git fetch{deepen} {remote} {branch}`"))
             }
             (true, _) => error.help(format!(
-                "if it is a branch on the remote, fetch it with `git fetch{deepen} origin {branch}:refs/remotes/origin/{branch}`"
+                "if it is a branch on the remote, fetch it with `git fetch{deepen} {remote} {branch}:refs/remotes/{remote}/{branch}`"
             )),
-            (false, true) => error.help("this clone is shallow; fetch its history with `git fetch --unshallow origin`"),
+            (false, true) => error.help(format!("this clone is shallow; fetch its history with `git fetch --unshallow {remote}`")),
             (false, false) => error,
         })
     }
 
-    /// `origin`'s default branch, else the first of the usual names that exists.
+    /// The remote's default branch, else the first of the usual names that exists.
     pub fn default_branch(&self) -> Result<Revision> {
-        let remote = self.ask(&["symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"])?;
+        let pointed = self.ask(&["symbolic-ref", "--quiet", &format!("refs/remotes/{}/HEAD", self.remote()?)])?;
+        let remote = pointed.map(|full| full.trim_start_matches("refs/remotes/").to_owned());
         let configured = self.ask(&["config", "init.defaultBranch"])?;
         let usual = ["main", "master", "trunk"].map(str::to_owned);
         for name in remote.into_iter().chain(usual).chain(configured) {
@@ -76,27 +104,28 @@ _ if !self.shallow && std::path::Path::new(name).exists() => error.help("to repo
         })
     }
 
-    /// Where `head` left `base`. Without `head` it is the working tree, which may be in the middle of a merge.
-    pub fn merge_base(&self, base: &Revision, head: Option<&Revision>) -> Result<Revision> {
+    /// Where `head` left `base`: at least one commit. Without `head` it is the working tree, which may be in the middle of a merge.
+    pub fn merge_bases(&self, base: &Revision, head: Option<&Revision>) -> Result<Vec<Revision>> {
         let heads = match head {
             Some(head) => vec![head.clone()],
             None => [Some(self.resolve("HEAD")?), self.find("MERGE_HEAD")?].into_iter().flatten().collect(),
         };
         let ids = heads.iter().map(|head| head.id.as_str());
-        let arguments: Vec<&str> = ["merge-base", &base.id].into_iter().chain(ids).collect();
-        if let Some(id) = self.ask(&arguments)? {
-            return Ok(Revision { name: base.name.clone(), id });
+        let arguments: Vec<&str> = ["merge-base", "--all", &base.id].into_iter().chain(ids).collect();
+        if let Some(ids) = self.ask(&arguments)?.filter(|ids| !ids.is_empty()) {
+            return Ok(ids.lines().map(|id| Revision { name: base.name.clone(), id: id.to_owned() }).collect());
         }
         // A clone of depth 1 hides a commit's parents from git, but the commit still names them.
         let commit = self.ask(&["cat-file", "commit", &heads[0].id])?.unwrap_or_default();
         if commit.lines().take_while(|line| !line.is_empty()).any(|line| line.strip_prefix("parent ") == Some(&base.id))
         {
-            return Ok(base.clone());
+            return Ok(vec![base.clone()]);
         }
+        let remote = self.remote()?;
         Err(Error::new(format!("`{}` and `{}` have no merge base", base.name, heads[0].name)).help(if self.shallow {
-            "this clone is shallow; fetch its history with `git fetch --unshallow origin`, or pass --no-merge-base"
+            format!("this clone is shallow; fetch its history with `git fetch --unshallow {remote}`, or pass --no-merge-base")
         } else {
-            "pass --no-merge-base to compare the two tips"
+            "pass --no-merge-base to compare the two tips".to_owned()
         }))
     }
 }

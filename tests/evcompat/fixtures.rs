@@ -17,6 +17,9 @@ fn fixtures() -> Vec<(String, PathBuf)> {
 }
 
 fn check(id: &str, folder: &Path, format: &str) -> Run {
+    if id == "docs-drifted" {
+        return Folder::repository(files_in(&folder.join("new"))).run(&format!("lint --format {format}"));
+    }
     if !id.starts_with("release-") {
         return evcompat(folder, &format!("diff --no-index old new --format {format}"));
     }

@@ -12,4 +12,4 @@ pub mod wrapper;
 
 pub use glance::Glance;
 pub use path::split_path;
-pub use reading::{Harvest, Reading};
+pub use reading::{Harvest, Reading, Unchecked};

@@ -39,13 +39,11 @@ pub struct Harvest {
     pub reasons: BTreeMap<String, String>,
     pub broken: Vec<BrokenType>,
     pub types: TypeGraph,
-    #[expect(dead_code)]
     pub dependencies: BTreeSet<Dependency>,
 }
 
 /// Text that seems to describe events and is not compared.
 #[derive(Debug, Clone)]
-#[allow(dead_code)]
 pub struct Unchecked {
     /// A whole file, or the part of one. A change to other text goes unmentioned.
     pub extent: Location,

@@ -14,7 +14,9 @@ use crate::rules::removals::last_seen;
 pub fn set_levels(rules: &Rules<'_>, event: &mut Lineage) {
     for step in event.steps.iter_mut().filter(|step| !step.changes.is_empty()) {
         let policy = rules.policy(Some(&step.old));
-        step.changes.iter_mut().for_each(|change| change.level = policy.level(change));
+        for change in &mut step.changes {
+            change.level = policy.level_between(change, &step.old.version, &step.new.version);
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use crate::events::{Lineage, Major};
-use crate::model::Level;
+use crate::model::{Level, Located};
 use crate::rules::evidence::Fate;
 
 pub fn of_each<'a>(event: &Lineage, before: &[Major<'a>], after: &'a [Major<'a>], today: Date) -> Vec<Fate<'a>> {
@@ -19,7 +19,7 @@ pub fn of_each<'a>(event: &Lineage, before: &[Major<'a>], after: &'a [Major<'a>]
         let was_newest = before.last().is_some_and(|newest| newest.version == major.version);
         match (successor, added.last()) {
             (None, Some(lower)) if was_newest => Fate::Lowered(lower),
-            _ if major.sunset.is_some_and(|sunset| sunset.value <= today) => Fate::Expired,
+            _ if has_expired(event, major, today) => Fate::Expired,
             (Some(next), _) => Fate::Replaced(next),
             (None, _) => Fate::Dropped,
         }
@@ -31,4 +31,14 @@ pub fn of_each<'a>(event: &Lineage, before: &[Major<'a>], after: &'a [Major<'a>]
 fn needs_no_overlap(event: &Lineage, major: &Major<'_>, next: &Major<'_>) -> bool {
     let unbroken = || event.steps.iter().all(|step| step.changes_at(Level::Major).next().is_none());
     major.version.is_initial() || next.contract.document.is_some() && !major.only_declared && unbroken()
+}
+
+/// Each copy that has a payload needs a sunset that has come, unless a newer contract states it for all.
+fn has_expired(event: &Lineage, major: &Major<'_>, today: Date) -> bool {
+    let has_come = |sunset: Option<&Located<Date>>| sunset.is_some_and(|sunset| sunset.value <= today);
+    let mut declared = event.old.iter().flat_map(|contract| &contract.lifecycle.dual_publish);
+    let is_declared = declared.any(|old| old.version.same_major(major.version) && old.sunset.is_some());
+    let mut copies = event.old.iter().filter(|copy| copy.version == *major.version && copy.is_published());
+    has_come(major.sunset)
+        && (is_declared || copies.all(|copy| copy.payload.is_none() || has_come(copy.lifecycle.sunset.as_ref())))
 }

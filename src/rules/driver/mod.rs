@@ -18,8 +18,9 @@ use super::evidence::{
     Depth, EventChange, Holdings, MajorChange, NewRelease, PublishedMajor, PublishedVersion, Run, UnusedWaiver,
     VersionChange,
 };
+use super::wording::how_it_was_read;
 use super::{ALL, Checker, EventDiff, Finding, Timing};
-use crate::config::{Config, Drafts, Flags, Policy};
+use crate::config::{Config, Drafts, Flags, Informal, Policy};
 use crate::contract::Contract;
 use crate::events::{Inventory, Lineage, Major};
 use crate::model::{ChangeKind, Severity};
@@ -82,6 +83,7 @@ impl<'a> Rules<'a> {
                 let change = EventChange { event: &event, base: &base, head: &head, depth: depth(&own.events) };
                 own.findings.extend(self.on_event(&change));
             }
+            super::metadata::drop_covered(&mut own.findings);
             verdicts.events.extend(own.events);
             verdicts.findings.extend(own.findings);
         }
@@ -98,6 +100,7 @@ impl<'a> Rules<'a> {
             found.extend(self.on_copies(event));
         }
         found.extend(self.side_offences(&side));
+        found.extend(self.settle_all(findings!(Lint, &side)));
         found
     }
 
@@ -181,10 +184,20 @@ impl<'a> Rules<'a> {
         if self.occasion == Occasion::Release && rule.timing == Timing::EachChange {
             return None;
         }
-        let policy = self.policy(old.or(finding.contract.as_deref()));
+        if finding.stops_the_run {
+            return Some(Finding { severity: Severity::Error, ..finding });
+        }
+        let contract = old.or(finding.contract.as_deref());
+        let policy = self.policy(contract);
         finding.severity = policy.severity(rule.id(), rule.default)?;
         if policy.drafts == Drafts::Warn && old.is_some_and(Contract::is_draft) {
             finding.severity = Severity::Warning;
+        }
+        if let Some(remark) = contract.and_then(how_it_was_read) {
+            finding.help += &remark;
+            if self.config.informal == Informal::Warn || rule.check.is_standard() {
+                finding.severity = Severity::Warning;
+            }
         }
         Some(finding)
     }

@@ -1,0 +1,80 @@
+//! Tells informal contracts from informal pages about events that have a real schema.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Inventory;
+use crate::contract::{Contract, Naming};
+use crate::model::Version;
+use crate::words::fold;
+
+/// The contracts that are not informal, by each name that a page may know them by.
+pub struct RealSchemas {
+    by_name: FxHashMap<String, Vec<Arc<Contract>>>,
+    by_topic: FxHashMap<String, Vec<Arc<Contract>>>,
+}
+
+impl RealSchemas {
+    pub fn of<'i>(sides: impl IntoIterator<Item = &'i Inventory>) -> Self {
+        let mut index = Self { by_name: FxHashMap::default(), by_topic: FxHashMap::default() };
+        let contracts = sides.into_iter().flat_map(|side| &side.contracts);
+        // An index of names has nothing that a page could repeat.
+        for contract in contracts.filter(|contract| contract.informal.is_none() && contract.payload.is_some()) {
+            for name in [Some(contract.name.as_str()), type_name(contract)].into_iter().flatten() {
+                index.by_name.entry(plain(name)).or_default().push(Arc::clone(contract));
+            }
+            for topic in &contract.topics {
+                index.by_topic.entry(plain(&topic.value)).or_default().push(Arc::clone(contract));
+            }
+        }
+        index
+    }
+
+    /// Many events may share a topic, so a topic counts only where one side has it as its name.
+    pub fn described_by(&self, page: &Contract) -> &[Arc<Contract>] {
+        let name = plain(&page.name);
+        let named_as_topic = || page.topics.iter().find_map(|topic| self.by_name.get(&plain(&topic.value)));
+        self.by_name.get(&name).or(self.by_topic.get(&name)).or_else(named_as_topic).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// The message's or record's own name, or the file's.
+fn type_name(contract: &Contract) -> Option<&str> {
+    match contract.naming {
+        Naming::Path => contract.name.rsplit('/').next(),
+        _ if contract.anchor.as_deref() == Some(contract.path()) => None,
+        _ => contract.anchor.as_deref()?.rsplit(['.', ' ']).next(),
+    }
+}
+
+/// One form for `OrderPaidEvent`, `order.paid.v1` and `ORDER_PAID`.
+fn plain(name: &str) -> String {
+    let folded = fold(Version::split_suffix(&Version::split_name(name).0).0);
+    folded.strip_suffix("event").filter(|stem| !stem.is_empty()).unwrap_or(&folded).to_owned()
+}
+
+impl Inventory {
+    pub fn has_informal(&self) -> bool {
+        self.contracts.iter().any(|contract| contract.informal.is_some())
+    }
+
+    /// Takes the pages about these schemas out of the contracts.
+    pub fn set_documentation_aside(&mut self, schemas: &RealSchemas) {
+        let is_page =
+            |contract: &Arc<Contract>| contract.informal.is_some() && !schemas.described_by(contract).is_empty();
+        self.documentation.extend(self.contracts.extract_if(.., |contract| is_page(contract)));
+        self.latent.retain(|contract| !is_page(contract));
+        let gates = |path: &str| self.contracts.iter().any(|contract| contract.path() == path);
+        let only_documents = |path: &str| self.documentation.iter().any(|page| page.path() == path) && !gates(path);
+        self.unchecked.retain(|part| !only_documents(&part.extent.file.path));
+    }
+
+    pub fn drop_informal(&mut self) {
+        for contract in self.contracts.extract_if(.., |contract| contract.informal.is_some()) {
+            self.unchecked.retain(|part| part.extent.file.path != contract.path());
+            self.reasons.insert(contract.path().to_owned(), "it is informal, and `informal` is off".to_owned());
+        }
+        self.latent.retain(|contract| contract.informal.is_none());
+    }
+}

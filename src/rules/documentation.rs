@@ -1,0 +1,50 @@
+//! Pages that describe an event which also has a real schema.
+
+use rustc_hash::FxHashSet;
+
+use super::evidence::Holdings;
+use super::{Checker, Finding, Rule, Timing};
+use crate::events::RealSchemas;
+use crate::model::{Explanation, Severity};
+use crate::words::{fold, some_of};
+
+pub static DOCS_DRIFTED: Rule = Rule {
+    explanation: Explanation {
+        id: "docs-drifted",
+        what: "An informal page about an event names a field that the event's schema lacks in any spelling.",
+        why: "Whoever builds a consumer from the page waits for a field that never comes. Only `lint` reports this.",
+        example: "  message KilnFired { string kiln_id = 1; }\n+ { \"kilnId\": \"k-7\", \"glaze\": \"blue\" }",
+        fix: "Correct the page.",
+    },
+    default: Some(Severity::Warning),
+    timing: Timing::Always,
+    check: Checker::Lint(drifted),
+};
+
+fn drifted(side: &Holdings<'_>) -> Vec<Finding> {
+    let schemas = RealSchemas::of([side.inventory]);
+    let mut findings = Vec::new();
+    for page in &side.inventory.documentation {
+        let versions = schemas.described_by(page);
+        let Some(schema) = versions.last() else { continue };
+        let known: FxHashSet<String> =
+            versions.iter().flat_map(|version| side.all_fields(version)).map(|field| fold(&field.name)).collect();
+        let own = page.payload.map(|payload| side.inventory.types.fields(payload, |_| true)).unwrap_or_default();
+        // A page may show an envelope that the schema leaves out, so only the level that has known fields counts.
+        let parent = |path: &str| path.rsplit_once('.').map_or("", |(parent, _)| parent).to_owned();
+        let shared: FxHashSet<String> =
+            own.iter().filter(|field| known.contains(&fold(&field.name))).map(|field| parent(&field.path)).collect();
+        let is_drifted = |field: &&crate::schema::FieldInfo| {
+            !known.contains(&fold(&field.name))
+                && (shared.is_empty() || shared.contains(&parent(&field.path)))
+                && !shared.contains(&field.path)
+        };
+        let missing: Vec<_> = own.iter().filter(is_drifted).collect();
+        let Some(first) = missing.first() else { continue };
+        let names = some_of(missing.iter().map(|field| format!("`{}`", field.path)), 10);
+        let message = format!("the page about {} names {names}, which its schema at {} lacks", schema.name, schema.at);
+        let finding = Finding::new(&DOCS_DRIFTED, message, "correct the page, or add the field to the schema");
+        findings.push(finding.at(&first.at).on(schema).about(page.path()));
+    }
+    findings
+}

@@ -1,0 +1,113 @@
+//! What a contract says around its payload: a status that loosens the check, partitions, and likely mistakes.
+
+use super::evidence::{PublishedVersion, VersionChange};
+use super::{Checker, Finding, Rule, Timing};
+use crate::config::Drafts;
+use crate::contract::Contract;
+use crate::events::Step;
+use crate::model::{Explanation, Located, Severity};
+use crate::words::{did_you_mean, fold};
+
+pub static PUBLISHED_TO_DRAFT: Rule = Rule {
+    explanation: Explanation {
+        id: "published-to-draft",
+        what: "Under `drafts = \"warn\"`, a published version becomes a draft.",
+        why: "The next change could then break it with only a warning, though it has consumers.",
+        example: "- status: active\n+ status: draft",
+        fix: "Keep it published, and add the draft beside it under the next version.",
+    },
+    default: Some(Severity::Error),
+    timing: Timing::Always,
+    check: Checker::Version(to_draft),
+};
+
+fn to_draft(change: &VersionChange<'_>) -> Option<Finding> {
+    let Step { old, new, .. } = change.steps.first()?;
+    let is_stable = |contract: &Contract| contract.is_published() && !contract.is_draft();
+    let stable_remains = change.event.new.iter().any(|kept| is_stable(kept) && kept.version.same_major(&old.version));
+    let becomes_draft = is_stable(old) && new.is_published() && new.version.same_major(&old.version) && !stable_remains;
+    if !becomes_draft || change.rules.policy(Some(old)).drafts != Drafts::Warn {
+        return None;
+    }
+    let message = format!("{} {} is published, and becomes a draft", new.name, old.version);
+    let help = "keep it published, and add the draft beside it under the next version";
+    Some(Finding::new(&PUBLISHED_TO_DRAFT, message, help).on(new).about(&old.version))
+}
+
+/// The rule is only the last guard: any other error on the event already stops the change.
+pub fn drop_covered(findings: &mut Vec<Finding>) {
+    if findings.iter().any(|finding| finding.severity == Severity::Error && *finding.rule != PUBLISHED_TO_DRAFT) {
+        findings.retain(|finding| *finding.rule != PUBLISHED_TO_DRAFT);
+    }
+}
+
+pub static PARTITIONS_CHANGED: Rule = Rule {
+    explanation: Explanation {
+        id: "partitions-changed",
+        what: "A topic with a key gets another number of partitions.",
+        why: "Keys move to other partitions, so two events of one key can be read out of order.",
+        example: "  key: order_id\n- partitions: 3\n+ partitions: 12",
+        fix: "Let consumers catch up before the topic is resized, or publish to a new topic.",
+    },
+    default: Some(Severity::Warning),
+    timing: Timing::Always,
+    check: Checker::Version(partitions),
+};
+
+fn partitions(change: &VersionChange<'_>) -> Option<Finding> {
+    let Step { old, new, .. } = change.steps.first()?;
+    let (before, after) = (old.partitions.as_ref()?, new.partitions.as_ref()?);
+    let is_keyed = new.key.is_some() || new.key_schema.is_some();
+    if before.value == after.value || !is_keyed || !old.version.same_major(&new.version) {
+        return None;
+    }
+    let message =
+        format!("{} goes from {} to {} partitions, which moves its keys", new.name, before.value, after.value);
+    let help = "let consumers catch up before the topic is resized, or publish to a new topic";
+    Some(Finding::new(&PARTITIONS_CHANGED, message, help).at(&after.at).on(new).about(&new.version))
+}
+
+pub static SUSPECT_METADATA: Rule = Rule {
+    explanation: Explanation {
+        id: "suspect-metadata",
+        what: "A status or a type's name is a near miss of a known one, or a key names no field.",
+        why: "An unknown status counts as active and an unknown type is compared by name only, so the slip hides changes.",
+        example: "- status: active\n+ status: retierd",
+        fix: "Correct the word.",
+    },
+    default: Some(Severity::Warning),
+    timing: Timing::Always,
+    check: Checker::VersionStandard(suspect),
+};
+
+fn suspect(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
+    let contract = published.contract;
+    let finding = |Located { value, at }: Located<String>| {
+        Finding::new(&SUSPECT_METADATA, format!("{} {value}", contract.name), "correct it, if it is a slip")
+            .at(&at)
+            .about(value)
+    };
+    contract.suspicions.iter().cloned().chain(unknown_key(published)).map(finding).collect()
+}
+
+/// A key may be a header, or in the envelope. An informal contract need not list every field.
+fn unknown_key(published: &PublishedVersion<'_, '_>) -> Option<Located<String>> {
+    let (contract, side) = (published.contract, published.side);
+    let key = contract.key.as_ref()?;
+    let parts: Vec<&str> = key.value.split([',', ' ', '.']).filter(|part| !part.is_empty()).collect();
+    let is_own_field =
+        |part: &&str| contract.payload.is_some_and(|payload| side.inventory.types.has_field(payload, part));
+    let says_none = ["none", "null", "random", "roundrobin"].contains(&fold(&key.value).as_str());
+    if contract.informal.is_some() || says_none || parts.iter().any(is_own_field) {
+        return None;
+    }
+    let fields = side.all_fields(contract);
+    let in_envelope = published.rules.config.envelope.iter().flat_map(|envelope| &envelope.fields);
+    let mut known =
+        fields.iter().flat_map(|field| [&field.name, &field.path]).chain(in_envelope).map(|name| fold(name));
+    if fields.is_empty() || known.any(|name| name == fold(&key.value) || parts.iter().any(|part| fold(part) == name)) {
+        return None;
+    }
+    let hint = did_you_mean(&key.value, fields.iter().map(|field| field.name.as_str()));
+    Some(key.at.with(format!("has the key `{}`, which names no field{hint}", key.value)))
+}

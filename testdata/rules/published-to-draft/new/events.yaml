@@ -1,0 +1,4 @@
+events:
+  - name: order.placed
+    status: draft
+    payload: {id: string}

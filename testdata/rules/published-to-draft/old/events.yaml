@@ -1,0 +1,4 @@
+events:
+  - name: order.placed
+    status: active
+    payload: {id: string}

@@ -1,0 +1,3 @@
+events:
+  - name: order.placed
+    payload: {order_id: string}

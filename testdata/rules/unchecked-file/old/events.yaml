@@ -1,0 +1,2 @@
+events:
+  - {name: slab.cut, payload: {id: string}}
