@@ -131,7 +131,7 @@ fn is_event(root: Doc<'_>) -> bool {
 }
 
 fn contract(schemas: &Schemas, root: Doc<'_>, schema: SchemaId) -> Result<Contract, Problem> {
-    let snowplow = root.get("schemas").filter(|own| own.is_map());
+    let snowplow = root.get("self").filter(|own| own.is_map());
     let id_version = declared_id(root).and_then(|id| split_path(id.rsplit("://").next().unwrap_or(id)).1);
     let (mut path_name, path_version) = split_path(&root.file.path);
     // Beside `1.0.0.yaml`, `current.yaml` is a copy of the version that its `$id` names.

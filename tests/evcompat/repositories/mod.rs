@@ -1,5 +1,7 @@
 //! Every kind of git repository gives the same verdict, and none is written to.
 
+mod histories;
+
 use std::process::Stdio;
 
 use crate::support::{Folder, ORDER_PROTO, Run, evcompat, files_in, isolated, program};
