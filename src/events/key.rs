@@ -13,10 +13,12 @@ pub fn settle(contract: &mut Contract, types: &TypeGraph) {
         let first = regex!(r"\w+").find(text).map_or("", |word| word.as_str());
         payload.is_some_and(|payload| types.has_field(payload, first))
     };
-    let list = regex!(r"^\W*[\w.-]+(?:(?:\s*[,+/:|]\s*|\s+(?:and|и)\s+)[\w.-]+)*");
+    let list = regex!(r"^\W*[\w.-]+(?:(?:,?\s+(?:and|и)\s+|\s*[,+/:|#@~;][\s,+/:|#@~;]*)[\w.-]+)*");
     let noise = regex!(r"(?i)\b[0-9]+\s*(partitions?|партици\w+)|^\s*[0-9]+\b|\bключ\b|\bkey\s*[=:]");
 
-    let whole = noise.replace_all(&key.value, "");
+    // In a template such as `{tenant}:{order}`, each placeholder is a field.
+    let plain = regex!(r"\$?\{+\s*([\w.-]+)\s*\}+|<([\w.-]+)>").replace_all(&key.value, "$1$2,");
+    let whole = noise.replace_all(&plain, "");
     let lead = without_remarks(&whole);
     // `composite (OrderId, Region)` has the key in its parentheses.
     let inside = whole

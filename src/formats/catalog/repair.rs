@@ -6,11 +6,21 @@ use crate::rules::Repair;
 use crate::source::file_name;
 use crate::words::regex;
 
-pub fn renumber(task: &Task<'_>, draft: &mut Draft) -> Attempt {
+/// An informal file has keys of its own, so only a version that it states is raised.
+pub fn repair(task: &Task<'_>, draft: &mut Draft) -> Attempt {
+    let Repair { new, version, keep_old, .. } = task.repair;
+    if new.informal.is_some() && !new.version_marks.iter().any(|mark| new.extent.contains(&mark.at)) {
+        let step = if *keep_old { "keep the old entry, and add a copy with" } else { "add" };
+        return Err(format!("its entry states no version; {step} `version: \"{version}\"`"));
+    }
+    if *keep_old { add_major(task, draft) } else { renumber(task, draft) }
+}
+
+fn renumber(task: &Task<'_>, draft: &mut Draft) -> Attempt {
     task.renumber_with(entry_marks(task)?, draft)
 }
 
-pub fn add_major(task: &Task<'_>, draft: &mut Draft) -> Attempt {
+fn add_major(task: &Task<'_>, draft: &mut Draft) -> Attempt {
     let Repair { old, new, version, .. } = task.repair;
     let mut deprecation = vec![(&["status", "lifecycle"][..], "deprecated".to_owned())];
     deprecation.extend(old.lifecycle.sunset.is_none().then(|| (&["sunset"][..], task.sunset.to_string())));

@@ -8,12 +8,27 @@ use crate::syntax::document::Doc;
 use crate::syntax::phrases::{is_placeholder, without_remark, without_remarks, yes_or_no};
 use crate::words::regex;
 
+const RETIRED: [&str; 12] = [
+    "retired",
+    "removed",
+    "archived",
+    "decommissioned",
+    "inactive",
+    "disabled",
+    "discontinued",
+    "withdrawn",
+    "deleted",
+    "выведен",
+    "удал",
+    "архив",
+];
+
 /// A word that is not known leaves the contract active, and so checked.
 pub fn status(text: &str) -> Status {
     let first =
         text.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()).unwrap_or_default().to_lowercase();
     let starts = |stems: &[&str]| stems.iter().any(|stem| first.starts_with(stem));
-    if starts(&["retired", "removed", "archived", "decommissioned", "выведен", "удал", "архив"]) {
+    if starts(&RETIRED) || first == "eol" {
         Status::Retired
     } else if starts(&["deprecated", "superseded", "obsolete", "legacy", "устар"]) {
         Status::Deprecated
@@ -63,10 +78,7 @@ pub fn dual_publish(text: &str, at: &Location, own: &Version) -> Result<Vec<Dual
     }
     let mut declared = Vec::new();
     for clause in text.split(';') {
-        let date_start = regex!(
-            r"(?i)\b(until|till|through|sunset|до)\b|\b[0-9]{4}-[0-9]{2}-[0-9]{2}\b|\b[0-9]{1,2}[./][0-9]{1,2}[./][0-9]{4}\b"
-        );
-        let (named, date) = clause.split_at(date_start.find(clause).map_or(clause.len(), |found| found.start()));
+        let (named, date) = split_at_sunset(clause);
         let sunset = sunset(date, at)?;
         let words = named.split(|c: char| c.is_whitespace() || ",()+&→".contains(c));
         let mut versions: Vec<Version> =
@@ -80,6 +92,16 @@ pub fn dual_publish(text: &str, at: &Location, own: &Version) -> Result<Vec<Dual
         declared.extend(older.map(|version| DualPublish { version, sunset: sunset.clone() }));
     }
     Ok(declared)
+}
+
+/// What names the versions, and the last day. Of `from A until B`, that is B.
+fn split_at_sunset(clause: &str) -> (&str, &str) {
+    let until = regex!(r"(?i)\b(until|till|through|sunset|до)\b").find(clause).map(|found| found.start());
+    let dates = regex!(r"\b[0-9]{4}-[0-9]{2}-[0-9]{2}\b|\b[0-9]{1,2}[./][0-9]{1,2}[./][0-9]{4}\b");
+    let first_date = dates.find(clause).map(|found| found.start());
+    let last_date = dates.find_iter(clause).last().map(|found| found.start());
+    let names_end = until.into_iter().chain(first_date).min().unwrap_or(clause.len());
+    (&clause[..names_end], &clause[until.or(last_date).unwrap_or(clause.len())..])
 }
 
 /// In a live contract that declares dual publishing without a date, a sunset is the old major's.
@@ -114,6 +136,8 @@ pub fn read_common(contract: &mut Contract, layers: &[Doc<'_>]) -> Result<(), Pr
         stated.and_then(Doc::text).map(status),
         flag("draft").then_some(Status::Draft),
         flag("deprecated").then_some(Status::Deprecated),
+        // A date under this key may be a plan, so only a plain yes counts.
+        (find(&["retired"]).and_then(Doc::text).and_then(yes_or_no) == Some(true)).then_some(Status::Retired),
     ];
     contract.lifecycle.status = marks.into_iter().flatten().max().unwrap_or_default();
     let nested = || [lifecycle, find(&["deprecated"])].into_iter().flatten().find_map(|map| map.find(&["sunset"]));
@@ -137,22 +161,21 @@ pub fn read_common(contract: &mut Contract, layers: &[Doc<'_>]) -> Result<(), Pr
     let owners = find(&["owner", "owners"]).map_or_else(|| contract.publishers.clone(), names_in);
     contract.owner = (!owners.is_empty()).then(|| owners.join(", "));
     if let Some(key) = find(&["key", "partition_key"]) {
-        let fields: Vec<String> = key
-            .find(&["field", "fields", "name"])
-            .unwrap_or(key)
-            .one_or_many()
-            .into_iter()
-            .map(|field| field.value().plain())
-            .collect();
-        contract.key = Some(key.at().with(fields.join(", ")));
+        contract.key = Some(key_in(key));
     }
     let description = layers.iter().find_map(|doc| doc.find(&["description", "summary", "doc"])).and_then(Doc::text);
     description.unwrap_or_default().trim().clone_into(&mut contract.description);
     Ok(())
 }
 
+/// A field, a list of fields, or either under `field`.
+pub fn key_in(key: Doc<'_>) -> Located<String> {
+    let fields = key.find(&["field", "fields", "name"]).unwrap_or(key).one_or_many();
+    key.at().with(fields.into_iter().map(|field| field.value().plain()).collect::<Vec<_>>().join(", "))
+}
+
 /// A name, a list of names or of `{name}`, or a map by name.
-fn names_in(doc: Doc<'_>) -> Vec<String> {
+pub fn names_in(doc: Doc<'_>) -> Vec<String> {
     let named = |item: Doc<'_>| match item.find(&["name", "service", "id", "team"]).unwrap_or(item).text() {
         Some(text) => names(text),
         None => item.members().map(|(key, _)| key.to_owned()).collect(),

@@ -1,9 +1,10 @@
 //! Fields in YAML or JSON, in each shape that they can have.
 
-use std::rc::Rc;
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
-use super::{Builder, NamedTypes, Row, TypeName};
-use crate::model::{Kinds, Problem};
+use super::{Builder, Row, TypeName, loose};
+use crate::model::{Kinds, Problem, parse_date};
 use crate::resolve::Scoped;
 use crate::schema::json::{Assertion, Compiler, SchemaId, asserts, has_keywords};
 use crate::syntax::document::Doc;
@@ -44,7 +45,26 @@ const DESCRIBING: [&str; 30] = [
     "pii",
 ];
 
-fn is_json_schema(doc: Doc<'_>) -> bool {
+/// Keys that may stand beside a payload's `fields` or `properties` without being fields themselves.
+const BESIDE_FIELDS: [&str; 4] = ["description", "title", "notes", "additionalproperties"];
+
+/// How far the text is taken at its word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Manner {
+    /// Every value is a type, and a mark that is not understood is an error.
+    Strict,
+    /// A value may also be a sample or prose.
+    Loose,
+}
+
+/// A list or map of fields, and what its key says of them: `optional_fields`.
+#[derive(Clone, Copy)]
+pub struct FieldList<'a> {
+    pub doc: Doc<'a>,
+    pub required: Option<bool>,
+}
+
+pub fn is_json_schema(doc: Doc<'_>) -> bool {
     let shorthand =
         |properties: Doc<'_>| !properties.is_map() || properties.members().any(|(_, value)| value.string().is_some());
     let object = doc.text_of("type") == Some("object") && doc.get("properties").is_some_and(|found| !shorthand(found));
@@ -59,9 +79,68 @@ fn inner_fields(doc: Doc<'_>) -> Option<Doc<'_>> {
 
 fn describes_field(doc: Doc<'_>) -> bool {
     let inner = inner_fields(doc).and_then(Doc::key);
-    let describing =
-        |key: &str| DESCRIBING.contains(&fold(key).as_str()) || key.starts_with("x-") || Some(key) == inner;
-    doc.find(&["type"]).is_some_and(|name| !name.is_map()) && doc.members().all(|(key, _)| describing(key))
+    doc.find(&["type"]).is_some_and(|name| !name.is_map())
+        && doc.members().all(|(key, value)| is_describing(key, value) || Some(key) == inner)
+}
+
+/// `deprecated: boolean` and `sunset: date` are fields, while `deprecated: true` and `sunset: 2030-01-01` describe one.
+fn is_describing(key: &str, value: Doc<'_>) -> bool {
+    match fold(key).as_str() {
+        "deprecated" => !names_known_type(value),
+        "sunset" => value.text().is_some_and(|text| parse_date(text).is_ok()),
+        folded => DESCRIBING.contains(&folded) || key.starts_with("x-"),
+    }
+}
+
+/// In loose text, a map with a `type` may have keys of the team's own, as long as none of them is given a type.
+fn loosely_describes_field(doc: Doc<'_>) -> bool {
+    let is_field = |(key, value): (&str, Doc<'_>)| !is_describing(key, value) && is_typed(value);
+    let is_marked = doc.find(&["required", "optional"]).is_some_and(|mark| mark.boolean().is_some());
+    let has_only_words = || doc.find(&["description"]).is_some_and(|words| words.text().is_some() && !is_typed(words));
+    let is_bare = || has_only_words() && doc.members().all(|(key, value)| is_describing(key, value));
+    (doc.find(&["type"]).is_some_and(names_known_type) || is_marked || is_bare()) && !doc.members().any(is_field)
+}
+
+fn names_known_type(value: Doc<'_>) -> bool {
+    value.string().is_some_and(loose::is_common_type)
+}
+
+/// Whether the value is a type that everyone knows, or a map that gives one.
+pub fn is_typed(value: Doc<'_>) -> bool {
+    names_known_type(value) || value.get("type").is_some_and(names_known_type) || value.get("$ref").is_some()
+}
+
+/// The map or list of fields in a payload that only wraps them.
+fn wrapped_fields(payload: Doc<'_>) -> Option<Doc<'_>> {
+    let inner = inner_fields(payload)?;
+    let is_wrapping = |(key, value): (&str, Doc<'_>)| {
+        Some(key) == inner.key()
+            || key == "required" && (value.is_list() || inner.key() == Some("fields"))
+            || BESIDE_FIELDS.contains(&fold(key).as_str()) && !value.is_map() && !is_typed(value)
+    };
+    // A payload may have a field that is called `properties`.
+    let is_keyword = inner.key() == Some("fields")
+        || payload.get("required").is_some()
+        || inner.members().all(|(_, field)| field.is_map());
+    (payload.text_of("type") == Some("object") || is_keyword && payload.members().all(is_wrapping)).then_some(inner)
+}
+
+/// The parts of `{required: [a], optional: [b]}`.
+fn sorted_by_requirement(payload: Doc<'_>) -> Option<Vec<FieldList<'_>>> {
+    let mut lists = Vec::new();
+    for (key, doc) in payload.members() {
+        match fold(key).as_str() {
+            "required" | "requiredfields" if doc.text().is_none() => {
+                lists.push(FieldList { doc, required: Some(true) })
+            }
+            "optional" | "optionalfields" if doc.text().is_none() => {
+                lists.push(FieldList { doc, required: Some(false) })
+            }
+            other if BESIDE_FIELDS.contains(&other) && doc.text().is_some() && !is_typed(doc) => {}
+            _ => return None,
+        }
+    }
+    (!lists.is_empty() && !lists.iter().any(|list| describes_field(list.doc))).then_some(lists)
 }
 
 fn flag(doc: Doc<'_>, key: &str) -> Result<Option<bool>, Problem> {
@@ -95,57 +174,104 @@ pub fn is_spoken_in(root: Doc<'_>) -> bool {
 }
 
 impl<'a> Compiler<'a> {
-    /// A payload that is written in place, as JSON Schema or in shorthand. `entry` may list its required fields.
-    pub fn inline_payload(&mut self, payload: Doc<'a>, entry: Doc<'a>) -> Result<SchemaId, Problem> {
-        if is_json_schema(payload) {
-            return Ok(self.schema(Scoped::new(payload)));
-        }
-        let wraps = payload.text_of("type") == Some("object")
-            || payload.members().all(|(key, _)| key == "fields" || key == "required");
-        let rows = match inner_fields(payload) {
-            Some(inner) if wraps => self.rows(inner, payload)?,
-            _ => self.rows(payload, entry)?,
-        };
-        let defined = &self.named_types(payload.root());
-        Builder { schemas: &mut self.schemas, defined }.object(rows, &payload.key_at())
+    pub fn shorthand(&mut self, manner: Manner) -> Shorthand<'_, 'a> {
+        Shorthand { compiler: self, manner }
     }
 
     pub(in crate::schema::json) fn field_type(&mut self, doc: Doc<'a>) -> Result<SchemaId, Problem> {
+        self.shorthand(Manner::Strict).field_type(doc)
+    }
+}
+
+/// Compiles fields in one manner.
+pub struct Shorthand<'c, 'a> {
+    compiler: &'c mut Compiler<'a>,
+    manner: Manner,
+}
+
+impl<'a> Shorthand<'_, 'a> {
+    /// A payload that is written in place, as JSON Schema or in shorthand. `entry` may list its required fields.
+    pub fn payload(&mut self, payload: Doc<'a>, entry: Doc<'a>) -> Result<SchemaId, Problem> {
+        if is_json_schema(payload) {
+            return Ok(self.compiler.schema(Scoped::new(payload)));
+        }
+        let rows = self.payload_rows(payload, entry)?;
+        self.object(rows, payload)
+    }
+
+    /// A payload whose fields stand in several lists, of which there is at least one. They add up.
+    pub fn payload_in_parts(&mut self, lists: &[FieldList<'a>]) -> Result<SchemaId, Problem> {
+        let rows = self.merged_rows(lists)?;
+        self.object(rows, lists[0].doc)
+    }
+
+    /// The type that a value names or describes.
+    pub fn field_type(&mut self, doc: Doc<'a>) -> Result<SchemaId, Problem> {
         let row = self.row(Row::new("", doc.key_at()), doc)?;
         self.value(row, doc)
     }
 
-    fn value(&mut self, row: Row, written_in: Doc<'a>) -> Result<SchemaId, Problem> {
-        let defined = &self.named_types(written_in.root());
-        Builder { schemas: &mut self.schemas, defined }.value(row)
+    fn object(&mut self, rows: Vec<Row>, written_in: Doc<'a>) -> Result<SchemaId, Problem> {
+        let defined = &self.compiler.named_types(written_in.root());
+        Builder { schemas: &mut self.compiler.schemas, defined }.object(rows, &written_in.key_at())
     }
 
-    /// The types that a document defines at its top, for its own fields to name.
-    fn named_types(&mut self, root: Doc<'a>) -> Rc<NamedTypes> {
-        if let Some(known) = self.named_types.get(&root.identity()) {
-            return Rc::clone(known);
+    fn value(&mut self, row: Row, written_in: Doc<'a>) -> Result<SchemaId, Problem> {
+        let defined = &self.compiler.named_types(written_in.root());
+        Builder { schemas: &mut self.compiler.schemas, defined }.value(row)
+    }
+
+    fn payload_rows(&mut self, payload: Doc<'a>, entry: Doc<'a>) -> Result<Vec<Row>, Problem> {
+        if let Some(text) = payload.text() {
+            return loose::rows_in_line(text, &payload.at()).ok_or_else(|| payload.expected("a list of fields"));
         }
-        let sections = ["types", "definitions", "schemas"].into_iter().filter_map(|key| root.find(&[key]));
-        let named = |section: Doc<'a>| {
-            section.members().chain(section.items().filter_map(|item| Some((item.text_of("name")?, item))))
-        };
-        let types: Vec<_> = sections
-            .flat_map(named)
-            .map(|(name, doc)| (name, doc, self.schemas.all(Vec::new(), doc.key_at())))
-            .collect();
-        // The names are known before the definitions are read, since these may use each other.
-        let defined: Rc<NamedTypes> = Rc::new(types.iter().map(|(name, _, id)| (name.to_lowercase(), *id)).collect());
-        self.named_types.insert(root.identity(), Rc::clone(&defined));
-        for (_, doc, id) in types {
-            match self.definition(doc) {
-                Ok(value) => self.schemas[id].parts = vec![value],
-                Err(problem) => drop(self.broken.insert(id, problem)),
+        if let Some(inner) = wrapped_fields(payload) {
+            return self.rows(inner, payload);
+        }
+        match sorted_by_requirement(payload) {
+            Some(lists) => self.merged_rows(&lists),
+            None if self.manner == Manner::Loose => self.rows_with_required(payload, entry),
+            None => self.rows(payload, entry),
+        }
+    }
+
+    /// Among loose fields, a list under `required` names fields, and is none itself.
+    fn rows_with_required(&mut self, payload: Doc<'a>, entry: Doc<'a>) -> Result<Vec<Row>, Problem> {
+        let rows = self.rows(payload, entry)?;
+        let Some(listed) = payload.get("required").filter(|listed| listed.is_list()) else { return Ok(rows) };
+        let others = rows.into_iter().filter(|row| row.name != "required");
+        let mut rows: IndexMap<String, Row> =
+            others.map(|row| (row.name.clone(), Row { required: Some(false), ..row })).collect();
+        for row in self.rows(listed, listed)? {
+            rows.entry(row.name.clone()).or_insert(row).required = Some(true);
+        }
+        Ok(rows.into_values().collect())
+    }
+
+    /// The first list that has a field gives its type, and the first that says so whether it is required.
+    fn merged_rows(&mut self, lists: &[FieldList<'a>]) -> Result<Vec<Row>, Problem> {
+        let mut rows = IndexMap::<String, Row>::new();
+        for list in lists {
+            for row in self.payload_rows(list.doc, list.doc)? {
+                let row = rows.entry(row.name.clone()).or_insert(row);
+                row.required = row.required.or(list.required);
             }
         }
-        defined
+        // Where the required fields are listed, the others are not required.
+        if lists.iter().any(|list| list.required == Some(true)) {
+            rows.values_mut().for_each(|row| row.required = row.required.or(Some(false)));
+        }
+        Ok(rows.into_values().collect())
     }
 
-    fn definition(&mut self, doc: Doc<'a>) -> Result<SchemaId, Problem> {
+    fn flag(&self, doc: Doc<'_>, key: &str) -> Result<Option<bool>, Problem> {
+        match self.manner {
+            Manner::Strict => flag(doc, key),
+            Manner::Loose => Ok(flag(doc, key).unwrap_or_default()),
+        }
+    }
+
+    pub(super) fn definition(&mut self, doc: Doc<'a>) -> Result<SchemaId, Problem> {
         let described = doc.key().is_none() || doc.find(&["fields"]).is_some_and(|fields| fields.text().is_none());
         let row = Row::new("", doc.key_at());
         let row = if described { self.described_row(row, doc)? } else { self.row(row, doc)? };
@@ -162,14 +288,15 @@ impl<'a> Compiler<'a> {
             match item.find(&["name", "field"]).filter(|_| item.members().count() > 1) {
                 Some(name) => rows.push(self.described_row(Row::new(&name.located_text()?.value, name.at()), item)?),
                 None if item.is_map() => rows.extend(self.rows(item, item)?),
-                None => rows.push(Row::new(item.text().ok_or_else(|| item.expected("a field"))?, item.at())),
+                None => rows.push(loose::bare_row(item.text().ok_or_else(|| item.expected("a field"))?, item.at())),
             }
         }
         if let Some(listed) =
             owner.get("required").filter(|listed| listed.is_list() && owner.identity() != fields.identity())
         {
+            let names: FxHashSet<&str> = listed.items().filter_map(Doc::text).collect();
             for row in &mut rows {
-                row.required = row.required.or(Some(listed.items().any(|name| name.text() == Some(&row.name))));
+                row.required = row.required.or(Some(names.contains(row.name.as_str())));
             }
         }
         Ok(rows)
@@ -181,12 +308,15 @@ impl<'a> Compiler<'a> {
         let listed_fields = |item: Doc<'_>| {
             item.find(&["name"]).and_then(Doc::text).is_some_and(is_name) && item.find(&["type"]).is_some()
         };
-        if let Some(text) = value.text() {
+        let is_loose = self.manner == Manner::Loose;
+        if is_loose && value.text().is_some() {
+            loose::set_type(&mut row, value);
+        } else if let Some(text) = value.text() {
             row.set_type(text, value.at())?;
         } else if is_json_schema(value) {
-            row.required = flag(value, "required")?.or(row.required);
-            row.constraints.push(self.schema(Scoped::new(value)));
-        } else if describes_field(value) {
+            row.required = self.flag(value, "required")?.or(row.required);
+            row.constraints.push(self.compiler.schema(Scoped::new(value)));
+        } else if describes_field(value) || is_loose && loosely_describes_field(value) {
             return self.described_row(row, value);
         } else if value.is_map() || value.items().any(listed_fields) {
             row.type_name = TypeName::known(Kinds::OBJECT);
@@ -204,12 +334,12 @@ impl<'a> Compiler<'a> {
     }
 
     fn one_of(&mut self, values: Doc<'a>) -> SchemaId {
-        self.schemas.leaf(Assertion::Enum(values.items().map(Doc::value).collect()), "enum", values.at())
+        self.compiler.schemas.leaf(Assertion::Enum(values.items().map(Doc::value).collect()), "enum", values.at())
     }
 
     fn items(&mut self, item: Doc<'a>) -> Result<SchemaId, Problem> {
         let value = self.field_type(item)?;
-        Ok(self.schemas.add(Assertion::Items { from: 0, onward: true }, vec![value], "items", item.key_at()))
+        Ok(self.compiler.schemas.add(Assertion::Items { from: 0, onward: true }, vec![value], "items", item.key_at()))
     }
 
     fn described_row(&mut self, mut row: Row, doc: Doc<'a>) -> Result<Row, Problem> {
@@ -222,8 +352,9 @@ impl<'a> Compiler<'a> {
             }
             None => {}
         }
-        row.required = flag(doc, "required")?.or(flag(doc, "optional")?.map(|optional| !optional)).or(row.required);
-        row.type_name.nullable = flag(doc, "nullable")?.unwrap_or(row.type_name.nullable);
+        row.required =
+            self.flag(doc, "required")?.or(self.flag(doc, "optional")?.map(|optional| !optional)).or(row.required);
+        row.type_name.nullable = self.flag(doc, "nullable")?.unwrap_or(row.type_name.nullable);
         row.deprecated = doc.find(&["deprecated"]).is_some_and(|mark| mark.text().and_then(yes_or_no) != Some(false));
         doc.find(&["description", "doc"]).and_then(Doc::text).unwrap_or_default().clone_into(&mut row.description);
         for (key, sign) in [("min", '≥'), ("max", '≤')] {
@@ -234,13 +365,13 @@ impl<'a> Compiler<'a> {
         if let Some(nested) = doc.find(&["type"]).and(doc.find(&["schema"])).filter(|nested| nested.is_map()) {
             row = self.row(row, nested)?;
         }
-        if flag(doc, "repeated")? == Some(true) {
+        if self.flag(doc, "repeated")? == Some(true) {
             row.type_name = row.type_name.into_list();
         }
         if let Some(values) = doc.find(&["values", "allowed_values"]).filter(|values| values.is_list()) {
             row.constraints.push(self.one_of(values));
         }
-        row.constraints.extend(self.constraints(doc)?);
+        row.constraints.extend(self.compiler.constraints(doc)?);
         if let Some(item) = doc.find(&["items"]) {
             row.constraints.push(self.items(item)?);
         }

@@ -2,9 +2,14 @@
 //! same graph as JSON Schema.
 
 mod fields;
+mod loose;
+mod named;
 mod rows;
 mod type_name;
 
+pub use fields::{FieldList, Manner, is_json_schema, is_typed};
 pub(super) use fields::{is_field_map, is_spoken_in};
+pub use loose::is_line_of_fields;
+pub use named::SharedTypes;
 pub use rows::{Builder, NamedTypes, Row};
 pub use type_name::TypeName;

@@ -80,8 +80,15 @@ fn parse(text: &str, depth: usize) -> Option<TypeName> {
     if depth > MAX_DEPTH {
         return None;
     }
+    // The bars of `enum:a|b` are its own.
+    if let Some(found) = regex!(r"(?is)^enum\s*:\s*(.*[^?])$").captures(text) {
+        let (nulls, values): (Vec<_>, Vec<_>) =
+            split(&found[1], &[",", "|", "/"]).into_iter().partition(|value| *value == "null");
+        let values = Base::Values(values.into_iter().map(word_value).collect());
+        return Some(TypeName { nullable: !nulls.is_empty(), ..values.into() });
+    }
     let alternatives = split(text, &["|", " or ", " или "]);
-    if alternatives.len() > 1 {
+    if alternatives.len() > 1 && !regex!(r"(?i)^enum\s*:").is_match(text) {
         return union(&alternatives, depth);
     }
     if let Some(rest) = text.strip_suffix('?') {
@@ -91,8 +98,8 @@ fn parse(text: &str, depth: usize) -> Option<TypeName> {
     if let Some(item) = listed.captures(text).and_then(|found| found.iter().skip(1).flatten().next()) {
         return Some(Base::List(Box::new(inner(item.as_str())?)).into());
     }
-    if let Some(found) = regex!(r"(?is)^enum\s*(?::\s*(.+)|[(\[{<](.+[,|/].+|[^\s]+)[)\]}>])$").captures(text) {
-        let values = split(found.iter().skip(1).flatten().next()?.as_str(), &[",", "|", "/"]);
+    if let Some(found) = regex!(r"(?is)^enum\s*[(\[{<](.+[,|/].+|[^\s]+)[)\]}>]$").captures(text) {
+        let values = split(&found[1], &[",", "|", "/"]);
         return Some(Base::Values(values.into_iter().map(word_value).collect()).into());
     }
     if let Some(found) = regex!(r"(?s)^([\w.]+)\s*(?:<(.+)>|\[(.+)\])$").captures(text) {
@@ -199,7 +206,7 @@ fn simple(text: &str) -> Base {
 }
 
 /// Splits at separators that stand outside all brackets.
-fn split<'a>(text: &'a str, separators: &[&str]) -> Vec<&'a str> {
+pub(super) fn split<'a>(text: &'a str, separators: &[&str]) -> Vec<&'a str> {
     let (mut parts, mut depth, mut start) = (Vec::new(), 0_usize, 0);
     for (at, character) in text.char_indices() {
         match character {
@@ -230,7 +237,7 @@ mod tests {
             &["Guid[]", "List<UUID>", "list[uuid]", "[]GUID", "array of uuid", "IReadOnlyList<Guid>"][..],
             &["string?", "Optional[str]", "Nullable<String>"],
             &["Map<string, int>", "dict[str, integer]", "Dictionary<string,Int32>"],
-            &["enum(A, B)", "A | B", "\"A\" | \"B\"", "enum: A, B"],
+            &["enum(A, B)", "A | B", "\"A\" | \"B\"", "enum: A, B", "enum:A|B"],
             &["Money", "money", "`Money`"],
         ] {
             assert!(group.iter().all(|text| TypeName::parse(text) == TypeName::parse(group[0])), "{group:?}");

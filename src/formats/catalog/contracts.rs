@@ -1,0 +1,221 @@
+//! Takes the entries of one document, and leaves their contracts with the reading.
+
+use super::SYNTAX;
+use super::entry::{Entry, Standing, inside};
+use super::labels::{self, Body};
+use super::payload::{self, Definitions, Failure, Source};
+use super::unread;
+use super::words::{PAYLOAD, Words};
+use crate::contract::Contract;
+use crate::formats::common::Reading;
+use crate::model::{Located, Location, Problem};
+use crate::resolve::Resolved;
+use crate::schema::Payload;
+use crate::schema::json::shorthand::{Manner, SharedTypes};
+use crate::syntax::document::Doc;
+
+/// Each takes a copy of the entry's metadata.
+const MOST_VERSIONS: usize = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Events,
+    /// The file has too few signs of being about events, but may have had more on the other side.
+    Helpers,
+}
+
+/// Fields that are written down, and could not be read.
+struct Unread;
+
+/// `None` if the entry says that it has no payload.
+type Fields = Result<Option<Payload>, Unread>;
+
+pub struct Document<'r, 'a> {
+    root: Doc<'a>,
+    words: &'r Words,
+    role: Role,
+    definitions: Definitions<'a>,
+    envelope: Option<Payload>,
+    /// The topic that an informal file states once.
+    topic: Option<Located<String>>,
+    reading: &'r mut Reading<'a>,
+}
+
+impl<'r, 'a> Document<'r, 'a> {
+    pub fn new(
+        root: Doc<'a>,
+        words: &'r Words,
+        shared: &SharedTypes<'a>,
+        role: Role,
+        reading: &'r mut Reading<'a>,
+    ) -> Self {
+        reading.types.json.link_types(root, shared);
+        let topic = root.find(&["topic"]).and_then(|topic| topic.located_text().ok());
+        Self { root, words, role, definitions: Definitions::of(root), envelope: None, topic, reading }
+    }
+
+    pub fn read(mut self, entries: &[Entry<'a>]) {
+        if let Some(source) = payload::envelope(self.root, self.words) {
+            self.envelope = self.lenient_payload(&source, "the envelope").unwrap_or_default();
+        }
+        for entry in entries {
+            match versions(entry) {
+                Ok(versions) => versions.into_iter().for_each(|doc| self.keep(entry, doc)),
+                Err(problem) => self.fail(entry, problem),
+            }
+        }
+    }
+
+    fn keep(&mut self, entry: &Entry<'a>, doc: Doc<'a>) {
+        match (self.contract(entry, doc), self.role) {
+            (Ok(contract), Role::Events) => self.reading.describe(self.root.file, Ok(contract)),
+            (Ok(contract), Role::Helpers) => self.reading.keep_helper(contract),
+            (Err(problem), _) => self.fail(entry, problem),
+        }
+    }
+
+    fn fail(&mut self, entry: &Entry<'a>, problem: Problem) {
+        match entry.standing {
+            Standing::Formal => self.reading.report(self.root.file, problem),
+            Standing::Informal(_) => self.note(entry.doc.extent(), problem.message, "mend the entry"),
+        }
+    }
+
+    /// A flaw ends a formal entry, while an informal one is read without the flawed part.
+    fn tolerate(&mut self, entry: &Entry<'a>, outcome: Result<(), Problem>) -> Result<(), Problem> {
+        match (outcome, entry.standing) {
+            (Err(problem), Standing::Informal(_)) => {
+                self.note(problem.at.clone(), problem.message, "mend the entry");
+                Ok(())
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    fn note(&mut self, extent: Location, why: impl ToString, help: impl ToString) {
+        if self.role == Role::Events {
+            self.reading.leave_unchecked(extent, why, help);
+        }
+    }
+
+    /// `doc` is the entry itself, or one of its `versions`, which takes from the entry what it does not state.
+    fn contract(&mut self, entry: &Entry<'a>, doc: Doc<'a>) -> Result<Contract, Problem> {
+        let mut contract = Contract::new(&entry.name.value, entry.name.at.clone(), doc.extent(), &SYNTAX);
+        contract.kind = labels::kind(entry);
+        let target = match self.reading.resolver.dereference(doc) {
+            Ok(Resolved::Node(target)) if target.doc.find(&PAYLOAD[..3]).is_some() => target.doc,
+            Err(problem) if entry.standing == Standing::Formal => return Err(problem),
+            _ => doc,
+        };
+        let body = Body { entry, doc, target };
+        for label in [labels::version, labels::topics, labels::others] {
+            let outcome = label(&mut contract, body, self.words);
+            self.tolerate(entry, outcome)?;
+        }
+        self.add_fields(&mut contract, body)?;
+        if let Standing::Informal(key) = entry.standing {
+            contract.informal =
+                Some(key.map_or("an entry at the top of the file".to_owned(), |key| format!("an entry under `{key}`")));
+            contract.anchor = Some(format!("{}#{} {}", self.root.file.path, contract.name, contract.version));
+            if contract.topics.is_empty() {
+                contract.topics.extend(self.topic.clone());
+            }
+        }
+        Ok(contract)
+    }
+
+    fn add_fields(&mut self, contract: &mut Contract, body: Body<'_, 'a>) -> Result<(), Problem> {
+        let manner = if body.entry.standing == Standing::Formal { Manner::Strict } else { Manner::Loose };
+        let mut read = Vec::new();
+        if let Some(source) = Source::of(body, self.words) {
+            let payload = self.payload(&source, &contract.name)?;
+            contract.has_unread_payload = payload.is_err();
+            contract.payload = payload.unwrap_or_default();
+            read.extend(source.parts.iter().map(|part| part.doc));
+        }
+        contract.headers = self.envelope;
+        if let Some(headers) = body.find(&["headers"]).filter(|headers| headers.text().is_none()) {
+            let own = self.payload(&Source::one(headers, headers, manner), &contract.name)?.unwrap_or_default();
+            contract.headers = match (own, self.envelope) {
+                (Some(Payload::Json(own)), Some(Payload::Json(envelope))) => {
+                    Some(Payload::Json(self.reading.types.json.schemas.all(vec![own, envelope], headers.key_at())))
+                }
+                _ => own.or(self.envelope),
+            };
+            read.push(headers);
+        }
+        if read.iter().any(|doc| doc.identity() == body.target.identity()) {
+            return Ok(());
+        }
+        for stray in unread::stray_fields(body.target, &read, self.words) {
+            let key = stray.key().unwrap_or_default();
+            let why = format!("`{key}` of {} looks like fields, and is not read as its payload", contract.name);
+            let help = format!(
+                "move the fields to `payload`, or add `payload = [\"{key}\"]` under `[catalog]` in evcompat.toml"
+            );
+            self.note(stray.extent(), why, help);
+        }
+        Ok(())
+    }
+
+    fn payload(&mut self, source: &Source<'a>, event: &str) -> Result<Fields, Problem> {
+        if source.manner == Manner::Loose {
+            return Ok(self.lenient_payload(source, event));
+        }
+        match self.definitions.compile(source, event, self.reading) {
+            Ok(payload) => Ok(Ok(payload)),
+            Err(Failure::Invalid(problem)) => Err(problem),
+            Err(Failure::Prose(problem)) => {
+                self.note_unread(source, event, &problem);
+                Ok(Err(Unread))
+            }
+        }
+    }
+
+    fn lenient_payload(&mut self, source: &Source<'a>, event: &str) -> Fields {
+        let problem = match self.definitions.compile(source, event, self.reading) {
+            Ok(payload) => match payload.and_then(|payload| self.flaw_in(payload)) {
+                None => return Ok(payload),
+                Some(problem) => problem,
+            },
+            Err(Failure::Invalid(problem) | Failure::Prose(problem)) => problem,
+        };
+        self.note_unread(source, event, &problem);
+        Err(Unread)
+    }
+
+    /// A broken type would otherwise stop the whole check.
+    fn flaw_in(&self, payload: Payload) -> Option<Problem> {
+        let json = &self.reading.types.json;
+        let Payload::Json(id) = payload else { return None };
+        if json.broken.is_empty() {
+            return None;
+        }
+        json.schemas.reach(&[id], |_| true).iter().find_map(|id| json.broken.get(id)).cloned()
+    }
+
+    fn note_unread(&mut self, source: &Source<'a>, event: &str, problem: &Problem) {
+        let why = format!("the fields of {event} could not be read: {}", problem.message);
+        let help = "write them as a map of field to type, a list of names, or the path of a schema file";
+        for part in &source.parts {
+            self.note(part.doc.extent(), &why, help);
+        }
+        if !source.parts.iter().any(|part| part.doc.extent().contains(&problem.at)) {
+            self.note(problem.at.clone(), &why, help);
+        }
+    }
+}
+
+/// The entry, its `versions`, or both.
+fn versions<'a>(entry: &Entry<'a>) -> Result<Vec<Doc<'a>>, Problem> {
+    let listed = entry.doc.find(&["versions"]).into_iter().flat_map(inside);
+    // Beside the entry's own payload, versions that have none are a changelog.
+    let has_payload = entry.doc.find(&PAYLOAD).is_some();
+    let versions: Vec<Doc<'a>> =
+        listed.filter(|own| own.is_map() && (!has_payload || own.find(&PAYLOAD).is_some())).collect();
+    if let Some(excess) = versions.get(MOST_VERSIONS) {
+        return Err(excess.at().problem(format!("the entry has more than the limit of {MOST_VERSIONS} versions")));
+    }
+    let has_own = versions.is_empty() || has_payload;
+    Ok(has_own.then_some(entry.doc).into_iter().chain(versions).collect())
+}

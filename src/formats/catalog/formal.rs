@@ -1,0 +1,91 @@
+//! Takes a document, and gives the entries of its top-level `events:` and `commands:` if it is a catalog.
+
+use super::entry::{Entry, Standing, inside};
+use super::words::{NAME, PAYLOAD, PAYLOAD_OTHERWISE, TOPIC, VERSION, Words};
+use crate::contract::MessageKind;
+use crate::formats::common::Glance;
+use crate::model::Problem;
+use crate::syntax::document::Doc;
+use crate::words::{regex, same_word};
+
+#[derive(Clone, Copy)]
+struct Listed<'a> {
+    doc: Doc<'a>,
+    kind: MessageKind,
+    group: Option<Doc<'a>>,
+}
+
+pub fn recognises(glance: &Glance<'_>) -> bool {
+    let describes = regex!(
+        r#"(?i-u)(payload|version|topic|consumers|schema|fields|properties|subject|routing[_-]?key|channel)["']?\s*:"#
+    );
+    (glance.has_word("events") || glance.has_word("commands")) && describes.is_match(&glance.file.text)
+}
+
+pub fn is_own_key(key: &str) -> bool {
+    same_word(key, "events") || same_word(key, "commands")
+}
+
+pub fn entries<'a>(root: Doc<'a>, words: &Words) -> Vec<Result<Entry<'a>, Problem>> {
+    listed(root).into_iter().map(|listed| entry(listed, words)).collect()
+}
+
+fn entry<'a>(Listed { doc, kind, group }: Listed<'a>, words: &Words) -> Result<Entry<'a>, Problem> {
+    // A list item that has none of the usual keys may still be named by its topic.
+    let by_other_key = || words.name.find(doc).filter(|name| doc.key().is_none() && name.text().is_some());
+    let named_by = words.added_name.find(doc).or(name_of(doc)).or_else(by_other_key);
+    let name = match (named_by, doc.key(), group.and_then(Doc::key)) {
+        (Some(name), ..) => name.located_text()?,
+        (None, Some(key), Some(group)) if !key.contains('.') => doc.key_at().with(format!("{group}.{key}")),
+        (None, Some(key), _) => doc.key_at().with(key.to_owned()),
+        (None, None, _) if doc.string().is_some() => doc.located_text()?,
+        (None, None, _) => return Err(doc.at().problem("this catalog entry has no `name`")),
+    };
+    Ok(Entry { doc, name, named_by, kind, group, topic: None, is_topic: false, standing: Standing::Formal })
+}
+
+/// The entries in a group. Any configuration has maps in maps, so these must show a payload.
+fn grouped(group: Doc<'_>) -> Vec<Doc<'_>> {
+    let holder = group.find(&["events"]).unwrap_or(group);
+    let has_schema = |doc: Doc<'_>| doc.find(&PAYLOAD).or(doc.find(&PAYLOAD_OTHERWISE)).is_some();
+    let is_entry = |doc: Doc<'_>| {
+        (doc.key().is_some() || doc.find(&NAME).is_some())
+            && (doc.find(&["payload"]).is_some() || has_schema(doc) && is_described(doc))
+    };
+    let holds_entries = !has_schema(group) && group.find(&["versions"]).is_none() && inside(holder).any(is_entry);
+    inside(holder).filter(|doc| holds_entries && (is_entry(*doc) || is_described(*doc))).collect()
+}
+
+fn listed(root: Doc<'_>) -> Vec<Listed<'_>> {
+    let mut found = Vec::new();
+    for (key, kind) in [("events", MessageKind::Event), ("commands", MessageKind::Command)] {
+        for doc in root.find(&[key]).into_iter().flat_map(inside) {
+            match Some(grouped(doc)).filter(|members| kind == MessageKind::Event && !members.is_empty()) {
+                Some(members) => {
+                    found.extend(members.into_iter().map(|own| Listed { doc: own, kind, group: Some(doc) }))
+                }
+                None => found.push(Listed { doc, kind, group: None }),
+            }
+        }
+    }
+    found
+}
+
+fn is_described(entry: Doc<'_>) -> bool {
+    let topic =
+        entry.find(&TOPIC).is_some_and(|topic| name_of(entry).is_none_or(|name| name.identity() != topic.identity()));
+    topic || entry.find(&VERSION).or(entry.find(&["consumers", "versions"])).is_some()
+}
+
+pub fn is_catalog(root: Doc<'_>) -> bool {
+    listed(root).into_iter().any(|Listed { doc: entry, kind, .. }| {
+        let named = entry.key().is_some() || entry.find(&NAME).is_some();
+        // Many tools list `commands` with a version; ours have a payload.
+        named && (kind == MessageKind::Event && is_described(entry) || entry.find(&PAYLOAD).is_some())
+    })
+}
+
+/// In a map by name, the key is the name unless the entry has a `name`.
+fn name_of(entry: Doc<'_>) -> Option<Doc<'_>> {
+    entry.find(if entry.key().is_some() { &NAME[..1] } else { &NAME })
+}

@@ -1,0 +1,301 @@
+//! Takes a document of any shape, and gives whatever in it would be events if the file is about events.
+
+use rustc_hash::FxHashSet;
+
+use super::entry::{Entry, Standing, inside};
+use super::formal;
+use super::names::{is_event_like, is_name, is_past_tense, is_spaced_name, mostly};
+use super::words::{DEFINITIONS, Holds, WIRE_NAME, Words, refers_to_others};
+use crate::contract::MessageKind;
+use crate::model::Located;
+use crate::schema::json::shorthand::is_typed;
+use crate::syntax::document::Doc;
+use crate::words::regex;
+
+/// How far down a list of events is looked for, and how far groups nest in it.
+const DEEPEST: usize = 5;
+/// A larger map is a list of things, and has no labels to hand down.
+const MOST_LABELS: usize = 32;
+/// An entry with fields may be named in a few words.
+const LONGEST_TITLE: usize = 60;
+
+#[derive(Default)]
+pub struct Found<'a> {
+    pub entries: Vec<Entry<'a>>,
+    /// Maps in a list of events that have no name.
+    pub unnamed: Vec<Doc<'a>>,
+}
+
+/// Where the search is, inside a list of events.
+#[derive(Clone)]
+struct Place<'a> {
+    holds: Holds,
+    key: Option<&'a str>,
+    group: Option<Doc<'a>>,
+    topic: Option<Located<String>>,
+    depth: usize,
+}
+
+struct Search<'w, 'a> {
+    words: &'w Words,
+    found: Found<'a>,
+    /// Entries of a list of topics, which are events only if they have a payload or nothing else is.
+    topics: Vec<Entry<'a>>,
+}
+
+pub fn search<'a>(root: Doc<'a>, words: &Words) -> Found<'a> {
+    let mut search = Search { words, found: Found::default(), topics: Vec::new() };
+    if search.is_one_event(root) {
+        search.entry(root, &Place::new(Holds::Events, None, None));
+        return search.finish(&[]);
+    }
+    search.by_key(root, 0);
+    if search.found.entries.is_empty() {
+        search.by_shape(root, 0);
+    }
+    if search.found.entries.is_empty() && search.topics.is_empty() {
+        search.by_names(root);
+    }
+    search.finish(&[])
+}
+
+/// The events that a formal catalog lists under further keys.
+pub fn beside<'a>(root: Doc<'a>, formal: &[Entry<'a>], words: &Words) -> Found<'a> {
+    let mut search = Search { words, found: Found::default(), topics: Vec::new() };
+    for (key, value) in root.members().filter(|(key, _)| !formal::is_own_key(key)) {
+        search.member(key, value, root, 0);
+    }
+    let mut found = search.finish(formal);
+    found.entries.retain(|entry| words.has_fields(entry.doc) || is_event_like(&entry.name.value));
+    found
+}
+
+impl<'a> Place<'a> {
+    fn new(holds: Holds, key: Option<&'a str>, group: Option<Doc<'a>>) -> Self {
+        Self { holds, key, group, topic: None, depth: 0 }
+    }
+
+    fn deeper(&self) -> Self {
+        Self { depth: self.depth + 1, ..self.clone() }
+    }
+}
+
+fn as_group(doc: Doc<'_>) -> Option<Doc<'_>> {
+    (doc.identity() != doc.root().identity() && doc.members().nth(MOST_LABELS).is_none()).then_some(doc)
+}
+
+impl<'a> Search<'_, 'a> {
+    /// Finds the lists whose key says that they hold events.
+    fn by_key(&mut self, doc: Doc<'a>, depth: usize) {
+        if depth > DEEPEST {
+            return;
+        }
+        doc.items().for_each(|item| self.by_key(item, depth + 1));
+        doc.members().for_each(|(key, value)| self.member(key, value, doc, depth));
+    }
+
+    fn member(&mut self, key: &'a str, value: Doc<'a>, parent: Doc<'a>, depth: usize) {
+        let is_declared = self.words.declared_lists.has(key);
+        if refers_to_others(key) && !is_declared && !inside(value).any(|entry| self.words.has_fields(entry)) {
+            return;
+        }
+        match self.words.holds(key) {
+            Some(holds) => self.list(value, &Place::new(holds, Some(key), as_group(parent))),
+            None if self.holds_no_events(key) => {}
+            None => self.by_key(value, depth + 1),
+        }
+    }
+
+    fn holds_no_events(&self, key: &str) -> bool {
+        let Words { payload, envelope, .. } = self.words;
+        payload.has(key) || envelope.has(key) || DEFINITIONS.contains(&key) || key.starts_with("example")
+    }
+
+    /// Finds a map by name or a list, under any key or none, by its entries: they have events' names, and details.
+    fn by_shape(&mut self, doc: Doc<'a>, depth: usize) {
+        let is_event = |entry: Doc<'a>| {
+            let has_details = self.words.has_fields(entry) || self.words.has_parties(entry);
+            let is_plain = entry.find(&["payload"]).is_some() && self.words.has_parties(entry);
+            has_details && self.name_of(entry).is_some_and(|(name, _)| is_plain || is_event_like(&name.value))
+        };
+        let is_part = |part: &Doc<'a>| {
+            let is_other = |key| self.holds_no_events(key) || refers_to_others(key) && !is_event_like(key);
+            part.text().is_none() && !part.key().is_some_and(|key| is_other(key) || self.words.holds(key).is_some())
+        };
+        let parts: Vec<Doc<'a>> = inside(doc).filter(is_part).collect();
+        if mostly(parts.iter().copied(), is_event) {
+            let place = Place::new(Holds::Events, doc.key(), None);
+            for part in parts {
+                let is_named = part.key().is_none_or(is_event_like);
+                if is_named || self.words.has_fields(part) || self.words.has_parties(part) {
+                    self.entry(part, &place);
+                }
+            }
+        } else if depth < DEEPEST / 2 {
+            parts.into_iter().for_each(|part| self.by_shape(part, depth + 1));
+        }
+    }
+
+    /// Finds lists of bare names under any key at the top: they are all dotted, and mostly in the past tense.
+    fn by_names(&mut self, root: Doc<'a>) {
+        for (key, list) in root.members().filter(|(key, _)| !refers_to_others(key)) {
+            let names = || list.items().map(|item| item.string().unwrap_or_default());
+            if names().all(|name| name.contains('.') && is_event_like(name)) && mostly(names(), is_past_tense) {
+                self.list(list, &Place::new(Holds::Events, Some(key), None));
+            }
+        }
+    }
+
+    /// A file for one event. A sample of an event has a name and a payload too, but no parties and no types.
+    fn is_one_event(&self, root: Doc<'a>) -> bool {
+        let has_types = |payload: Doc<'_>| mostly(inside(payload), is_typed) || payload.get("properties").is_some();
+        let is_contract = |payload| has_types(payload) || self.words.consumers.find(root).is_some();
+        self.words.payload.find(root).is_some_and(is_contract)
+            && self.name_of(root).is_some_and(|(name, _)| is_event_like(&name.value))
+            && !root.members().any(|(key, _)| self.words.holds(key) == Some(Holds::Events))
+    }
+
+    fn list(&mut self, list: Doc<'a>, place: &Place<'a>) {
+        if place.depth > DEEPEST {
+            return;
+        }
+        for doc in inside(list) {
+            if self.lists_its_events(doc, place) {
+                continue;
+            }
+            if self.is_group(doc) {
+                self.list(doc, &place.deeper());
+            } else {
+                self.entry(doc, place);
+            }
+        }
+    }
+
+    /// Reads a topic or a domain that has a list of events of its own.
+    fn lists_its_events(&mut self, doc: Doc<'a>, place: &Place<'a>) -> bool {
+        // An event may name its topics, or the events that follow from it.
+        let is_event = place.holds != Holds::Topics && (self.words.has_fields(doc) || self.is_named_event(doc));
+        if is_event {
+            return false;
+        }
+        let topic = if place.holds == Holds::Topics { self.topic_name(doc) } else { None };
+        let before = self.found.entries.len() + self.topics.len();
+        for (key, value) in doc.members().filter(|(key, _)| !refers_to_others(key)) {
+            if let Some(holds) = self.words.holds(key).filter(|holds| *holds != Holds::Topics) {
+                let (group, topic) = (as_group(doc), topic.clone());
+                self.list(value, &Place { holds, key: Some(key), group, topic, depth: place.depth + 1 });
+            }
+        }
+        self.found.entries.len() + self.topics.len() > before
+    }
+
+    fn is_named_event(&self, doc: Doc<'a>) -> bool {
+        self.name_of(doc).is_some_and(|(name, _)| is_past_tense(&name.value))
+    }
+
+    fn topic_name(&self, doc: Doc<'a>) -> Option<Located<String>> {
+        let stated = doc.find(&["topic", "name", "subject"]).and_then(|name| name.located_text().ok());
+        stated.or_else(|| Some(doc.key_at().with(doc.key()?.to_owned())))
+    }
+
+    /// `orders: [order.paid]` and `orders: {paid: {...}}` group events; `order.paid: [id]` is one, with its fields.
+    fn is_group(&self, doc: Doc<'a>) -> bool {
+        if doc.is_list() {
+            let names_event = |item: Doc<'a>| self.name_of(item).is_some_and(|(name, _)| is_event_like(&name.value));
+            return !doc.key().is_some_and(is_past_tense) && mostly(doc.items(), names_event)
+                || doc.items().any(|item| item.find(&["payload"]).is_some());
+        }
+        if self.words.has_fields(doc) || doc.members().any(|(key, _)| self.words.is_label(key)) {
+            return false;
+        }
+        match doc.key() {
+            None => doc.members().count() == 1,
+            Some(key) => {
+                let is_entry =
+                    |(key, value): (&str, Doc<'_>)| !is_typed(value) && (value.is_map() || is_event_like(key));
+                !is_past_tense(key) && mostly(doc.members(), is_entry)
+            }
+        }
+    }
+
+    /// The name, and the value that gives it unless the key does.
+    fn name_of(&self, doc: Doc<'a>) -> Option<(Located<String>, Option<Doc<'a>>)> {
+        let is_described = |text: &str| text.len() <= LONGEST_TITLE && self.words.has_fields(doc);
+        let fits = |text: &str| is_name(text) || is_spaced_name(text);
+        let is_given = |name: &Doc<'a>| name.string().is_some_and(fits) && !is_typed(*name);
+        let stated = match doc.key() {
+            None if doc.is_map() => {
+                let title = || doc.find(&["name", "event"]).filter(|name| name.string().is_some_and(is_described));
+                self.words.name.all_in(doc).find(is_given).or_else(title)
+            }
+            None => Some(doc).filter(is_given),
+            Some(_) => {
+                let marked = doc.find(&["name", "type"]).filter(|name| name.text().is_some_and(is_event_like));
+                let is_wire_name = |name: &Doc<'a>| is_given(name) && name.text().is_some_and(is_name);
+                self.words.added_name.find(doc).or(doc.find(&WIRE_NAME)).or(marked).filter(is_wire_name)
+            }
+        };
+        match stated {
+            Some(name) => Some((name.located_text().ok()?, Some(name))),
+            None => Some((doc.key_at().with(doc.key().filter(|key| fits(key))?.to_owned()), None)),
+        }
+    }
+
+    fn entry(&mut self, doc: Doc<'a>, place: &Place<'a>) {
+        let Some((name, named_by)) = self.name_of(doc) else {
+            self.found.unnamed.extend(self.words.has_fields(doc).then_some(doc));
+            return;
+        };
+        let is_dead_letter = regex!(r"(?i)(^|[._-])(dlq|dlt|dead[._-]?letters?|retry)($|\.)").is_match(&name.value);
+        let is_command = place.holds == Holds::Commands;
+        // Many tools list `commands` and `messages`; ours have details.
+        let is_bare = !self.words.has_fields(doc) && !self.words.has_parties(doc);
+        if is_bare && (is_command || place.holds == Holds::Messages && doc.key().is_some() && !doc.is_map()) {
+            return;
+        }
+        let mut entry = Entry {
+            doc,
+            name,
+            named_by,
+            kind: if is_command { MessageKind::Command } else { MessageKind::Event },
+            group: place.group,
+            topic: place.topic.clone(),
+            is_topic: false,
+            standing: Standing::Informal(place.key),
+        };
+        if place.holds != Holds::Topics {
+            return self.found.entries.push(entry);
+        }
+        entry.topic = self.topic_name(doc).filter(|topic| topic.value != entry.name.value);
+        entry.is_topic = entry.topic.is_none() && doc.is_map();
+        if !is_dead_letter || self.words.has_fields(doc) {
+            self.topics.push(entry);
+        }
+    }
+
+    /// An event that is mentioned several times is read where its fields are.
+    fn finish(mut self, formal: &[Entry<'a>]) -> Found<'a> {
+        let words = self.words;
+        let has_events = !self.found.entries.is_empty() || !formal.is_empty();
+        let mut all = std::mem::take(&mut self.found.entries);
+        let used: FxHashSet<&str> = (all.iter().chain(formal))
+            .flat_map(|entry| words.topic.all_in(entry.doc).flat_map(Doc::one_or_many).filter_map(Doc::text))
+            .collect();
+        self.topics.retain(|topic| {
+            let is_unused_event = is_past_tense(&topic.name.value) && !used.contains(topic.name.value.as_str());
+            !has_events || words.has_fields(topic.doc) || formal.is_empty() && is_unused_event
+        });
+        all.append(&mut self.topics);
+        let (described, mut mentioned): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|entry| words.has_fields(entry.doc));
+        let identity =
+            |entry: &Entry<'a>| (entry.name.value.clone(), words.version.find(entry.doc).and_then(Doc::text));
+        let named: FxHashSet<&str> = described.iter().chain(formal).map(|entry| entry.name.value.as_str()).collect();
+        let mut seen = FxHashSet::default();
+        mentioned.sort_by_key(|entry| !entry.doc.is_map());
+        mentioned.retain(|entry| !named.contains(entry.name.value.as_str()) && seen.insert(identity(entry)));
+        self.found.entries = described.into_iter().chain(mentioned).collect();
+        self.found.entries.sort_by_key(|entry| entry.name.at.span.start());
+        self.found
+    }
+}

@@ -1,0 +1,123 @@
+//! Takes an entry, and gives its contract a version, topics, a lifecycle, parties and a key.
+
+use super::entry::{Entry, Standing};
+use super::names::{is_event_like, is_name};
+use super::words::{TOPIC, Words};
+use crate::contract::{Contract, MessageKind, Status};
+use crate::formats::common::metadata;
+use crate::model::Problem;
+use crate::syntax::document::Doc;
+use crate::words::same_word;
+
+/// Where one version of an entry is written.
+#[derive(Clone, Copy)]
+pub struct Body<'e, 'a> {
+    pub entry: &'e Entry<'a>,
+    /// The entry itself, or one of its `versions`.
+    pub doc: Doc<'a>,
+    /// What `doc` refers to, or else `doc`.
+    pub target: Doc<'a>,
+}
+
+impl<'a> Body<'_, 'a> {
+    /// The first that has a key gives its value.
+    pub fn layers(&self) -> [Doc<'a>; 4] {
+        [self.doc, self.target, self.entry.doc, self.entry.group.unwrap_or(self.entry.doc)]
+    }
+
+    pub fn find(&self, keys: &[&str]) -> Option<Doc<'a>> {
+        self.layers().iter().find_map(|layer| layer.find(keys))
+    }
+}
+
+pub fn kind(entry: &Entry<'_>) -> MessageKind {
+    let stated = entry.doc.find(&["kind", "type"]).and_then(Doc::text);
+    if stated.is_some_and(|kind| same_word(kind, "command")) { MessageKind::Command } else { entry.kind }
+}
+
+pub fn version(contract: &mut Contract, body: Body<'_, '_>, words: &Words) -> Result<(), Problem> {
+    if let Some(version) = words.version.find(body.doc).or(words.version.find(body.target)) {
+        contract.declare_version(metadata::version_in(version)?);
+    } else if let Some(key) = body.doc.key()
+        && body.doc.identity() != body.entry.doc.identity()
+    {
+        contract.declare_version(metadata::version(key, &body.doc.key_at())?);
+    }
+    Ok(())
+}
+
+pub fn topics(contract: &mut Contract, body: Body<'_, '_>, words: &Words) -> Result<(), Problem> {
+    let entry = body.entry;
+    let is_formal = entry.standing == Standing::Formal;
+    let mut stated: Vec<Doc<'_>> = match is_formal {
+        true => TOPIC.iter().filter_map(|key| body.find(&[key])).collect(),
+        false => words.topic.all_in(body.doc).collect(),
+    };
+    if stated.is_empty() && entry.topic.is_none() {
+        // A group's list of topics does not say which of them is this event's.
+        stated.extend(body.layers().into_iter().find_map(|layer| words.topic.all_in(layer).find(is_one_topic)));
+    }
+    let mut is_topic = entry.is_topic;
+    for topic in stated {
+        if entry.named_by.is_some_and(|name| name.identity() == topic.identity()) {
+            is_topic = true;
+            continue;
+        }
+        for one in topic.one_or_many() {
+            contract.add_topic(one.find(&["name", "address"]).unwrap_or(one).located_text()?);
+        }
+    }
+    // In `ORDER_PAID: order.paid`, the value goes over the wire.
+    let alias = Some(entry.doc).filter(|doc| !is_formal && doc.key().is_some() && is_alias(*doc));
+    for topic in entry.topic.clone().into_iter().chain(alias.map(Doc::located_text).transpose()?) {
+        if contract.topics.iter().all(|known| known.value != topic.value) {
+            contract.add_topic(topic);
+        }
+    }
+    if is_topic {
+        contract.topics.push(entry.name.clone());
+    }
+    Ok(())
+}
+
+fn is_one_topic(doc: &Doc<'_>) -> bool {
+    doc.string().is_some_and(is_name)
+}
+
+pub fn is_alias(doc: Doc<'_>) -> bool {
+    doc.string().is_some_and(|text| is_name(text) && is_event_like(text))
+}
+
+/// The keys that all formats share, and then the catalog's further words for them.
+pub fn others(contract: &mut Contract, body: Body<'_, '_>, words: &Words) -> Result<(), Problem> {
+    let layers = body.layers();
+    let common = metadata::read_common(contract, &layers);
+    let names = |doc: Doc<'_>| match doc.is_map() && doc.find(&["name", "service", "id", "team"]).is_none() {
+        true => Vec::new(),
+        false => metadata::names_in(doc),
+    };
+    if contract.consumers.is_empty() {
+        contract.consumers =
+            layers.iter().find_map(|layer| words.consumers.find(*layer)).map(names).unwrap_or_default();
+    }
+    if contract.publishers.is_empty() {
+        contract.publishers =
+            layers.iter().find_map(|layer| words.publishers.find(*layer)).map(names).unwrap_or_default();
+    }
+    if contract.owner.is_none() && !contract.publishers.is_empty() {
+        contract.owner = Some(contract.publishers.join(", "));
+    }
+    if contract.key.is_none() {
+        contract.key = layers.iter().find_map(|layer| words.key.find(*layer)).map(metadata::key_in);
+    }
+    if let Standing::Informal(list) = body.entry.standing {
+        // An entry may be named by its `key`.
+        contract.key.take_if(|key| key.at.key() == body.entry.name.at.key());
+        // `deprecated_events` says so of each. A word such as `deleted` may be what the events are about.
+        let by_list = list.map(metadata::status).filter(|status| *status != Status::Retired).unwrap_or_default();
+        contract.lifecycle.status = contract.lifecycle.status.max(by_list);
+    }
+    let examples = body.find(&["examples"]).into_iter().flat_map(Doc::items).chain(body.find(&["example"]));
+    contract.examples = examples.map(|example| example.key_at().with(example.value())).collect();
+    common
+}

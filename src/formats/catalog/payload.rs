@@ -1,0 +1,177 @@
+//! Takes an entry, finds where its fields are written, and gives its payload.
+
+use rustc_hash::FxHashMap;
+
+use super::entry::{Standing, inside};
+use super::labels::{Body, is_alias};
+use super::names::{is_file_name, is_name, mostly};
+use super::words::{AROUND_PAYLOAD, DEFINITIONS, OPTIONAL_FIELDS, PAYLOAD, PAYLOAD_OTHERWISE, REQUIRED_FIELDS, Words};
+use crate::formats::common::Reading;
+use crate::model::Problem;
+use crate::schema::Payload;
+use crate::schema::json::shorthand::{FieldList, Manner, is_json_schema, is_line_of_fields, is_typed};
+use crate::source::folder_of;
+use crate::syntax::document::Doc;
+use crate::syntax::phrases::is_placeholder;
+use crate::words::{fold, regex};
+
+/// Where a payload is written: in one place, or in several lists that add up.
+pub struct Source<'a> {
+    pub parts: Vec<FieldList<'a>>,
+    /// What may list the required fields.
+    owner: Doc<'a>,
+    pub manner: Manner,
+}
+
+/// Why there is no payload though one is written.
+pub enum Failure {
+    Invalid(Problem),
+    /// It is described in words, which is no error in any catalog.
+    Prose(Problem),
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self::Invalid(problem)
+    }
+}
+
+impl<'a> Source<'a> {
+    pub fn one(doc: Doc<'a>, owner: Doc<'a>, manner: Manner) -> Self {
+        Self { parts: vec![FieldList { doc, required: None }], owner, manner }
+    }
+
+    pub fn of(body: Body<'_, 'a>, words: &Words) -> Option<Self> {
+        let Body { entry, target, .. } = body;
+        if entry.standing == Standing::Formal
+            && let Some(payload) = formal_payload(target)
+        {
+            return Some(Self::one(payload, target, Manner::Strict));
+        }
+        if entry.standing != Standing::Formal && target.get("$ref").is_none() && is_json_schema(target) {
+            return Some(Self::one(target, target, Manner::Loose));
+        }
+        let around = AROUND_PAYLOAD.iter().filter_map(|key| target.find(&[key]));
+        let topic = entry.group.filter(|_| entry.topic.is_some());
+        let mut owners = [target].into_iter().chain(around).chain(topic);
+        let under_key = owners.find_map(|owner| Self::under_keys(owner, words));
+        under_key.or_else(|| is_payload_itself(target, words).then(|| Self::one(target, target, Manner::Loose)))
+    }
+
+    fn under_keys(owner: Doc<'a>, words: &Words) -> Option<Self> {
+        // `body: none` and `data: personal` are labels.
+        let is_label = |doc: &Doc<'_>| {
+            doc.text().is_some_and(|text| !is_line_of_fields(text))
+                && doc.key().is_some_and(|key| ["data", "body", "detail", "includes"].contains(&key))
+        };
+        let written: Vec<Doc<'a>> = words.payload.all_in(owner).filter(|doc| !is_label(doc)).collect();
+        let names_file = |doc: &&Doc<'a>| doc.text().is_some_and(is_file_name);
+        let is_inline = |doc: &&Doc<'a>| doc.text().is_none() && doc.key() != Some("properties");
+        let main = written.iter().find(is_inline).or(written.iter().find(names_file)).or(written.first()).copied();
+        let mut parts = Vec::from_iter(main.map(|doc| FieldList { doc, required: None }));
+        let stands_alone = main.is_some_and(|doc| is_json_schema(doc) || doc.text().is_some_and(is_file_name));
+        for (keys, required) in [(&REQUIRED_FIELDS, true), (&OPTIONAL_FIELDS, false)] {
+            if let Some(doc) = owner.find(keys).filter(|doc| doc.text().is_none() && !stands_alone) {
+                // A list says more than a word does.
+                parts.retain(|part| part.doc.text().is_none_or(is_line_of_fields));
+                parts.push(FieldList { doc, required: Some(required) });
+            }
+        }
+        (!parts.is_empty()).then_some(Self { parts, owner, manner: Manner::Loose })
+    }
+}
+
+fn formal_payload(entry: Doc<'_>) -> Option<Doc<'_>> {
+    // Beside a schema, `properties` are the topic's own.
+    let payloads = || PAYLOAD[..PAYLOAD.len() - 1].iter().filter_map(|key| entry.find(&[key]));
+    let inline = |doc: &Doc<'_>| doc.text().is_none();
+    let is_itself = entry.get("$ref").is_some() || entry.key().and(entry.string()).is_some();
+    (payloads().find(inline).or(payloads().next()))
+        .or(entry.find(&PAYLOAD))
+        .or(entry.find(&PAYLOAD_OTHERWISE).filter(inline))
+        .or(is_itself.then_some(entry))
+}
+
+/// `order.paid: [id, total]`, `order.paid: {id: uuid}` or `order.paid: paid.json`.
+fn is_payload_itself(entry: Doc<'_>, words: &Words) -> bool {
+    if let Some(text) = entry.text() {
+        return entry.key().is_some() && !is_alias(entry) && (is_file_name(text) || text.starts_with('{'));
+    }
+    let is_fields =
+        mostly(inside(entry), is_typed) && entry.members().all(|(key, value)| !words.is_label(key) || is_typed(value));
+    entry.get("$ref").is_some() || entry.key().is_some() && (entry.is_list() || is_fields)
+}
+
+/// The payloads that a document gives a name, by that name.
+pub struct Definitions<'a>(FxHashMap<&'a str, Doc<'a>>);
+
+impl<'a> Definitions<'a> {
+    pub fn of(root: Doc<'a>) -> Self {
+        let holders = [Some(root), root.get("components")].into_iter().flatten();
+        let sections = holders.flat_map(|holder| DEFINITIONS.iter().filter_map(move |key| holder.find(&[key])));
+        Self(sections.flat_map(Doc::members).filter(|(_, doc)| doc.text().is_none()).collect())
+    }
+
+    /// `None` if the entry says that it has no payload.
+    pub fn compile(
+        &self,
+        source: &Source<'a>,
+        event: &str,
+        reading: &mut Reading<'a>,
+    ) -> Result<Option<Payload>, Failure> {
+        let mut shorthand = reading.types.json.shorthand(source.manner);
+        let schema = match source.parts[..] {
+            [FieldList { doc, required: None }] => match doc.text() {
+                Some(text) if !is_line_of_fields(text) => {
+                    return self.named(doc, text.trim(), source.manner, event, reading);
+                }
+                _ => shorthand.payload(doc, source.owner)?,
+            },
+            _ => shorthand.payload_in_parts(&source.parts)?,
+        };
+        Ok(Some(Payload::Json(schema)))
+    }
+
+    /// A payload that is one piece of text: nothing, a definition, a file, or a word that compares as itself.
+    fn named(
+        &self,
+        doc: Doc<'a>,
+        text: &str,
+        manner: Manner,
+        event: &str,
+        reading: &mut Reading<'a>,
+    ) -> Result<Option<Payload>, Failure> {
+        let resolver = &reading.resolver;
+        let exists = [folder_of(&doc.file.path), ""].iter().any(|folder| resolver.file(doc.file, folder, text).is_ok());
+        if !exists && (is_placeholder(text) || ["empty", "void", "null"].contains(&fold(text).as_str())) {
+            return Ok(None);
+        }
+        let is_path = is_file_name(text) || regex!(r"^\S*[/#]\S*$").is_match(text);
+        if exists || is_path {
+            return Ok(Some(reading.payload_file(doc, event)?));
+        }
+        let mut shorthand = reading.types.json.shorthand(manner);
+        let schema = match self.0.get(text) {
+            Some(definition) => shorthand.payload(*definition, *definition)?,
+            None if is_name(text) || is_typed(doc) => reading.types.json.shorthand(Manner::Strict).field_type(doc)?,
+            None => return Err(Failure::Prose(doc.at().problem("it is given in words"))),
+        };
+        Ok(Some(Payload::Json(schema)))
+    }
+}
+
+/// The fields that the document states once for all its events.
+pub fn envelope<'a>(root: Doc<'a>, words: &Words) -> Option<Source<'a>> {
+    let has_event_fields = |schema: &Doc<'_>| {
+        schema.get("properties").is_some_and(|fields| fields.find(&["event_id", "event_type", "payload"]).is_some())
+    };
+    let stated = words.envelope.find(root).or(root.get("schema").filter(has_event_fields))?;
+    // An envelope has a field that is called `payload`, so only these keys can hold its fields.
+    let inner = stated
+        .find(&["schema", "fields"])
+        .filter(|inner| inner.text().is_none_or(is_file_name) && !is_typed(*inner) || is_json_schema(*inner));
+    let doc = inner.unwrap_or(stated);
+    doc.text()
+        .is_none_or(|text| is_file_name(text) || is_line_of_fields(text))
+        .then(|| Source::one(doc, stated, Manner::Loose))
+}

@@ -1,0 +1,85 @@
+//! Takes what the reader passed over, and notes whatever of it seems to describe events.
+
+use std::sync::Arc;
+
+use super::entry::inside;
+use super::names::{is_event_like, is_past_tense, mostly};
+use super::signs::{is_among_events, is_named_for_events};
+use super::words::Words;
+use crate::formats::common::Reading;
+use crate::formats::common::evidence::Evidence;
+use crate::model::{Problem, SourceFile};
+use crate::schema::json::shorthand::is_typed;
+use crate::syntax::document::Doc;
+use crate::words::regex;
+
+/// The members of an entry that look like fields, though nothing has read them.
+pub fn stray_fields<'a>(entry: Doc<'a>, read: &[Doc<'a>], words: &Words) -> impl Iterator<Item = Doc<'a>> {
+    let is_read =
+        |doc: Doc<'_>| read.iter().any(|own| own.identity() == doc.identity() || doc.at().contains(&own.at()));
+    let unknown = entry.members().filter(|(key, _)| !words.is_label(key) || *key == "message");
+    unknown.map(|(_, value)| value).filter(move |value| looks_like_fields(*value, 0) && !is_read(*value))
+}
+
+fn looks_like_fields(doc: Doc<'_>, depth: usize) -> bool {
+    let is_word = |item: Doc<'_>| item.string().is_some_and(|text| regex!(r"^[\w.]+\??( \(.*\))?$").is_match(text));
+    let is_usual_field = |text: &str| regex!(r"^id$|_(id|at)$|[a-z](Id|At)$").is_match(text);
+    let key_says_so = doc.key().is_some_and(|key| regex!(r"(?i)field|payload|attribut|propert|column").is_match(key));
+    let is_bare_list =
+        mostly(doc.items(), is_word) && (key_says_so || doc.items().filter_map(Doc::text).any(is_usual_field));
+    let is_field = |(key, value): (&str, Doc<'_>)| is_typed(value) && !["type", "format", "encoding"].contains(&key);
+    is_bare_list
+        || mostly(doc.members(), is_field)
+        || mostly(doc.items(), |item| item.is_map() && is_typed(item))
+        || depth < 2 && inside(doc).any(|inner| looks_like_fields(inner, depth + 1))
+}
+
+pub fn unnamed(entries: &[Doc<'_>], reading: &mut Reading<'_>) {
+    for entry in entries {
+        let help = "give it a `name`, or add the key that names it to `name` under `[catalog]` in evcompat.toml";
+        reading.leave_unchecked(entry.extent(), "an entry has a payload, and no name that could be read", help);
+    }
+}
+
+/// A document in which no list of events was found, or none that was convincing.
+pub fn document(root: Doc<'_>, reading: &mut Reading<'_>) {
+    if let Some(evidence) = evidence(root.file) {
+        let why = format!("no list of events was found in it, though {evidence}");
+        let help = "list the events under `events:`, or add your own keys under `[catalog]` in evcompat.toml";
+        reading.leave_unchecked(root.file.whole(), why, help);
+    }
+}
+
+pub fn broken_file(file: &Arc<SourceFile>, problem: &Problem, reading: &mut Reading<'_>) {
+    let has_list = regex!(r#"(?im)^\W*\w*(events|messages|topics|subjects)["']?\s*:"#).is_match(&file.text);
+    let is_template = file.text.contains("{{");
+    if !is_template
+        && (evidence(file).is_some() || has_list && is_among_events(&file.path) && !event_names(file).is_empty())
+    {
+        let why = format!("line {} cannot be parsed: {}", problem.at.line(), problem.message);
+        reading.leave_unchecked(file.whole(), why, "mend the file");
+    }
+}
+
+fn event_names(file: &SourceFile) -> Vec<&str> {
+    let words = regex!(r"\w[\w.-]*\w").find_iter(&file.text).map(|word| word.as_str());
+    let is_field = |word: &str| regex!(r"(_at|At|_by|By|_on|_id|Id)$").is_match(word);
+    let mut names: Vec<&str> =
+        words.filter(|word| is_past_tense(word) && is_event_like(word) && !is_field(word)).collect();
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
+/// With no structure to go by, the file's name must agree with its keys, or with the names and words in it.
+fn evidence(file: &SourceFile) -> Option<Evidence> {
+    if !is_named_for_events(&file.path) {
+        return None;
+    }
+    let names = event_names(file);
+    let evidence = Evidence::of(&file.text, &names);
+    let has_key = |key: &regex::Regex| key.is_match(&file.text);
+    let has_contract_keys = has_key(regex!(r#"(?im)^\W*(producer|publisher|consumer|subscriber)s?["']?\s*:"#))
+        && has_key(regex!(r#"(?im)^\W*(payload|fields)["']?\s*:"#));
+    (has_contract_keys || names.len() >= 2 && evidence.is_about_events()).then_some(evidence)
+}

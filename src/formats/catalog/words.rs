@@ -1,0 +1,210 @@
+//! The keys that mean something in a catalog: the built-in ones, and those that a team adds.
+
+use crate::syntax::document::Doc;
+use crate::words::{fold, regex, same_word};
+
+pub const NAME: [&str; 7] = ["name", "subject", "id", "type", "eventType", "event", "event_name"];
+pub const VERSION: [&str; 3] = ["version", "eventVersion", "schema_version"];
+pub const TOPIC: [&str; 5] = ["topic", "topics", "subject", "routing_key", "channel"];
+pub const PAYLOAD: [&str; 8] =
+    ["payload", "fields", "schema", "payload_schema", "schema_path", "schema_file", "schema_ref", "properties"];
+/// A payload in an entry that has no other, and no sign of a catalog on their own.
+pub const PAYLOAD_OTHERWISE: [&str; 2] = ["data", "body"];
+
+/// Names that go over the wire, and so outrank the key that an entry stands under.
+pub const WIRE_NAME: [&str; 4] = ["event_name", "event_type", "event", "detail_type"];
+const OTHER_NAME: [&str; 11] =
+    ["name", "type", "subject", "topic", "id", "routing_key", "message", "command", "channel", "code", "key"];
+const OTHER_TOPIC: [&str; 6] = ["kafka_topic", "topic_name", "nats_subject", "routing_keys", "stream", "exchange"];
+const OTHER_PAYLOAD: [&str; 19] = [
+    "payload_fields",
+    "payload_ref",
+    "payload_type",
+    "payload_keys",
+    "payload_shape",
+    "data_schema",
+    "data_fields",
+    "event_schema",
+    "event_data",
+    "value_schema",
+    "message_schema",
+    "message_type",
+    "includes",
+    "attributes",
+    "params",
+    "parameters",
+    "props",
+    "detail",
+    "key_fields",
+];
+pub const REQUIRED_FIELDS: [&str; 7] = [
+    "payload_required",
+    "required_payload",
+    "required_fields",
+    "required_payload_fields",
+    "required_properties",
+    "required_keys",
+    "required",
+];
+pub const OPTIONAL_FIELDS: [&str; 7] = [
+    "payload_optional",
+    "optional_payload",
+    "optional_fields",
+    "optional_payload_fields",
+    "optional_properties",
+    "optional_keys",
+    "optional",
+];
+/// Maps in an entry that may hold its payload key.
+pub const AROUND_PAYLOAD: [&str; 4] = ["message", "value", "contract", "spec"];
+/// Maps at the top that give payloads a name.
+pub const DEFINITIONS: [&str; 7] =
+    ["payloads", "payload_schemas", "schemas", "types", "definitions", "$defs", "models"];
+const ENVELOPE: [&str; 9] = [
+    "envelope",
+    "event_envelope",
+    "common_envelope",
+    "envelope_fields",
+    "common_fields",
+    "base_fields",
+    "base_event",
+    "common_properties",
+    "common_payload",
+];
+const KEY: [&str; 6] = ["ordering_key", "keys", "message_key", "key_field", "partition_by", "partitioned_by"];
+const PUBLISHERS: [&str; 8] =
+    ["producer", "producers", "publisher", "publishers", "emitter", "emitted_by", "published_by", "produced_by"];
+const CONSUMERS: [&str; 6] = ["consumers", "consumer", "subscribers", "subscriber", "consumed_by", "listeners"];
+/// Keys of an entry that hold no fields, whatever their values look like.
+pub const OTHER_LABELS: [&str; 14] = [
+    "description",
+    "summary",
+    "doc",
+    "when",
+    "trigger",
+    "status",
+    "lifecycle",
+    "owner",
+    "key",
+    "partition_key",
+    "example",
+    "examples",
+    "versions",
+    "dual_publish",
+];
+
+/// Keys whose list or map holds events. So does any key that ends in `events`.
+const EVENT_LISTS: [&str; 9] = [
+    "eventtypes",
+    "eventnames",
+    "eventcatalog",
+    "eventdefinitions",
+    "eventos",
+    "evenements",
+    "publishes",
+    "produces",
+    "emits",
+];
+const TOPIC_LISTS: [&str; 5] = ["topics", "subjects", "channels", "streams", "kafkatopics"];
+
+/// What the key of a list or map says that it holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Holds {
+    Events,
+    Commands,
+    Messages,
+    Topics,
+}
+
+/// The keys for one thing, the preferred one first. They match in any letter case and with any separator.
+pub struct Keys(Vec<String>);
+
+impl Keys {
+    fn new(added: &[String], built_in: &[&[&str]]) -> Self {
+        Self(added.iter().cloned().chain(built_in.concat().into_iter().map(str::to_owned)).collect())
+    }
+
+    pub fn all_in<'a>(&self, doc: Doc<'a>) -> impl Iterator<Item = Doc<'a>> {
+        self.0.iter().filter_map(move |key| doc.find(&[key]))
+    }
+
+    pub fn find<'a>(&self, doc: Doc<'a>) -> Option<Doc<'a>> {
+        self.all_in(doc).next()
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.0.iter().any(|own| same_word(own, key))
+    }
+}
+
+pub struct Words {
+    /// Lists that the team says hold events, which need no other evidence.
+    pub declared_lists: Keys,
+    pub added_name: Keys,
+    pub name: Keys,
+    pub version: Keys,
+    pub topic: Keys,
+    pub payload: Keys,
+    pub envelope: Keys,
+    pub key: Keys,
+    pub publishers: Keys,
+    pub consumers: Keys,
+    /// Finds any added key in a file's text.
+    pub added: Option<regex::Regex>,
+}
+
+impl Words {
+    pub fn new() -> Self {
+        Self {
+            declared_lists: Keys::new(&[], &[]),
+            added_name: Keys::new(&[], &[]),
+            name: Keys::new(&[], &[&WIRE_NAME, &OTHER_NAME]),
+            version: Keys::new(&[], &[&VERSION]),
+            topic: Keys::new(&[], &[&TOPIC, &OTHER_TOPIC]),
+            payload: Keys::new(&[], &[&PAYLOAD, &OTHER_PAYLOAD, &PAYLOAD_OTHERWISE]),
+            envelope: Keys::new(&[], &[&ENVELOPE]),
+            key: Keys::new(&[], &[&KEY]),
+            publishers: Keys::new(&[], &[&PUBLISHERS]),
+            consumers: Keys::new(&[], &[&CONSUMERS]),
+            added: None,
+        }
+    }
+
+    pub fn holds(&self, key: &str) -> Option<Holds> {
+        match fold(key).as_str() {
+            _ if self.declared_lists.has(key) => Some(Holds::Events),
+            "commands" => Some(Holds::Commands),
+            "messages" | "messagetypes" => Some(Holds::Messages),
+            folded if TOPIC_LISTS.contains(&folded) => Some(Holds::Topics),
+            folded if EVENT_LISTS.contains(&folded) => Some(Holds::Events),
+            _ => regex!(
+                r"(?i:(^|[_ -])event(s|_types|_names)([_ -](published|produced|emitted))?)$|[a-z]Event(s|Types)$"
+            )
+            .is_match(key)
+            .then_some(Holds::Events),
+        }
+    }
+
+    pub fn has_fields(&self, entry: Doc<'_>) -> bool {
+        let lists = [&REQUIRED_FIELDS, &OPTIONAL_FIELDS].into_iter().filter_map(|keys| entry.find(keys));
+        self.payload.find(entry).is_some() || lists.into_iter().any(|list| list.text().is_none())
+    }
+
+    pub fn has_parties(&self, entry: Doc<'_>) -> bool {
+        self.publishers.find(entry).or(self.consumers.find(entry)).is_some()
+    }
+
+    /// Whether the key labels an entry, as opposed to holding fields or further entries.
+    pub fn is_label(&self, key: &str) -> bool {
+        let tables = [&self.name, &self.version, &self.topic, &self.key, &self.publishers, &self.consumers];
+        tables.iter().any(|keys| keys.has(key)) || OTHER_LABELS.iter().any(|label| same_word(label, key))
+    }
+}
+
+/// `consumed_events` and `subscriptions` mention events that others define.
+pub fn refers_to_others(key: &str) -> bool {
+    regex!(
+        r"(?i)consum|subscri|listen|handl|inbound|incoming|receiv|ignor|exclu|allow|forbid|block|required|related|trigger"
+    )
+    .is_match(key)
+}

@@ -1,0 +1,103 @@
+//! Takes the types that documents define at their top, and gives each document the ones that its fields can name.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::{Manner, NamedTypes};
+use crate::schema::json::{Compiler, SchemaId};
+use crate::syntax::document::Doc;
+
+const SECTIONS: [&str; 3] = ["types", "definitions", "schemas"];
+
+/// By a type's lower-case name, the document that has it under `types:`. `None` if several do.
+#[derive(Default)]
+pub struct SharedTypes<'a>(FxHashMap<String, Option<Doc<'a>>>);
+
+impl<'a> SharedTypes<'a> {
+    pub fn of(roots: impl Iterator<Item = Doc<'a>>) -> Self {
+        let mut owners = FxHashMap::default();
+        for root in roots {
+            for (name, _) in definitions(root, &SECTIONS[..1]) {
+                owners.entry(name).and_modify(|owner| *owner = None).or_insert(Some(root));
+            }
+        }
+        Self(owners)
+    }
+
+    /// The types of other documents that this one mentions and does not define, each with its document.
+    fn borrowed_by(&self, root: Doc<'a>, own: &NamedTypes) -> IndexMap<String, Doc<'a>> {
+        let mut borrowed = IndexMap::new();
+        let mut waiting = if self.0.is_empty() { Vec::new() } else { vec![root] };
+        while let Some(doc) = waiting.pop() {
+            waiting.extend(doc.items().chain(doc.members().map(|(_, value)| value)));
+            let text = doc.string().unwrap_or_default().to_lowercase();
+            for word in text.split(|c: char| !c.is_alphanumeric() && !"_.-".contains(c)) {
+                if let Some(Some(owner)) = self.0.get(word)
+                    && !own.contains_key(word)
+                {
+                    borrowed.insert(word.to_owned(), *owner);
+                }
+            }
+        }
+        borrowed
+    }
+}
+
+/// A section is a map by name, or a list of `{name, ...}`.
+fn definitions<'a>(root: Doc<'a>, sections: &[&str]) -> Vec<(String, Doc<'a>)> {
+    let named = |section: Doc<'a>| {
+        section.members().chain(section.items().filter_map(|item| Some((item.text_of("name")?, item))))
+    };
+    let sections = sections.iter().filter_map(|key| root.find(&[key]));
+    sections.flat_map(named).map(|(name, doc)| (name.to_lowercase(), doc)).collect()
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn named_types(&mut self, root: Doc<'a>) -> Rc<NamedTypes> {
+        self.link_types(root, &SharedTypes::default());
+        Rc::clone(&self.named_types[&root.identity()])
+    }
+
+    /// Lets the document's fields name its own types, and the shared ones. Only the first call for a document counts.
+    pub fn link_types(&mut self, root: Doc<'a>, shared: &SharedTypes<'a>) {
+        // All names are known before any definition is read, since these may use each other.
+        let (mut waiting, mut undefined, mut loans) = (vec![root], Vec::new(), Vec::new());
+        while let Some(user) = waiting.pop() {
+            if self.named_types.contains_key(&user.identity()) {
+                continue;
+            }
+            let own = self.declare_types(user, &mut undefined);
+            let borrowed = shared.borrowed_by(user, &own);
+            waiting.extend(borrowed.values());
+            loans.push((user, borrowed));
+            self.named_types.insert(user.identity(), Rc::new(own));
+        }
+        for (user, borrowed) in loans {
+            let mut known = NamedTypes::clone(&self.named_types[&user.identity()]);
+            for (name, owner) in borrowed {
+                self.resolver.record(user.file, owner.file);
+                let id = self.named_types[&owner.identity()][&name];
+                known.insert(name, id);
+            }
+            self.named_types.insert(user.identity(), Rc::new(known));
+        }
+        for (id, doc) in undefined {
+            match self.shorthand(Manner::Strict).definition(doc) {
+                Ok(value) => self.schemas[id].parts = vec![value],
+                Err(problem) => drop(self.broken.insert(id, problem)),
+            }
+        }
+    }
+
+    fn declare_types(&mut self, root: Doc<'a>, undefined: &mut Vec<(SchemaId, Doc<'a>)>) -> NamedTypes {
+        let mut own = NamedTypes::default();
+        for (name, doc) in definitions(root, &SECTIONS) {
+            let id = self.schemas.all(Vec::new(), doc.key_at());
+            own.insert(name, id);
+            undefined.push((id, doc));
+        }
+        own
+    }
+}
