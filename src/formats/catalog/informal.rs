@@ -4,9 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::entry::{Entry, Standing, inside};
 use super::formal;
-use super::names::{is_event_like, is_name, is_past_tense, is_spaced_name, mostly};
+use super::names::{is_event_like, is_name, is_spaced_name, mostly};
 use super::words::{DEFINITIONS, Holds, WIRE_NAME, Words, refers_to_others};
 use crate::contract::MessageKind;
+use crate::formats::common::evidence::tells_what_happened;
 use crate::model::Located;
 use crate::schema::json::shorthand::is_typed;
 use crate::syntax::document::Doc;
@@ -140,7 +141,7 @@ impl<'a> Search<'_, 'a> {
     fn by_names(&mut self, root: Doc<'a>) {
         for (key, list) in root.members().filter(|(key, _)| !refers_to_others(key)) {
             let names = || list.items().map(|item| item.string().unwrap_or_default());
-            if names().all(|name| name.contains('.') && is_event_like(name)) && mostly(names(), is_past_tense) {
+            if names().all(|name| name.contains('.') && is_event_like(name)) && mostly(names(), tells_what_happened) {
                 self.list(list, &Place::new(Holds::Events, Some(key), None));
             }
         }
@@ -190,7 +191,7 @@ impl<'a> Search<'_, 'a> {
     }
 
     fn is_named_event(&self, doc: Doc<'a>) -> bool {
-        self.name_of(doc).is_some_and(|(name, _)| is_past_tense(&name.value))
+        self.name_of(doc).is_some_and(|(name, _)| tells_what_happened(&name.value))
     }
 
     fn topic_name(&self, doc: Doc<'a>) -> Option<Located<String>> {
@@ -202,7 +203,7 @@ impl<'a> Search<'_, 'a> {
     fn is_group(&self, doc: Doc<'a>) -> bool {
         if doc.is_list() {
             let names_event = |item: Doc<'a>| self.name_of(item).is_some_and(|(name, _)| is_event_like(&name.value));
-            return !doc.key().is_some_and(is_past_tense) && mostly(doc.items(), names_event)
+            return !doc.key().is_some_and(tells_what_happened) && mostly(doc.items(), names_event)
                 || doc.items().any(|item| item.find(&["payload"]).is_some());
         }
         if self.words.has_fields(doc) || doc.members().any(|(key, _)| self.words.is_label(key)) {
@@ -213,7 +214,7 @@ impl<'a> Search<'_, 'a> {
             Some(key) => {
                 let is_entry =
                     |(key, value): (&str, Doc<'_>)| !is_typed(value) && (value.is_map() || is_event_like(key));
-                !is_past_tense(key) && mostly(doc.members(), is_entry)
+                !tells_what_happened(key) && mostly(doc.members(), is_entry)
             }
         }
     }
@@ -282,7 +283,7 @@ impl<'a> Search<'_, 'a> {
             .flat_map(|entry| words.topic.all_in(entry.doc).flat_map(Doc::one_or_many).filter_map(Doc::text))
             .collect();
         self.topics.retain(|topic| {
-            let is_unused_event = is_past_tense(&topic.name.value) && !used.contains(topic.name.value.as_str());
+            let is_unused_event = tells_what_happened(&topic.name.value) && !used.contains(topic.name.value.as_str());
             !has_events || words.has_fields(topic.doc) || formal.is_empty() && is_unused_event
         });
         all.append(&mut self.topics);

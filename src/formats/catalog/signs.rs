@@ -12,7 +12,7 @@ use crate::syntax::file_type::extension;
 use crate::words::regex;
 
 /// A document that has all the top-level keys of a row is of another kind, which some other reader may know.
-const OTHER_KINDS: [&[&str]; 20] = [
+const OTHER_KINDS: [&[&str]; 21] = [
     &["openapi"],
     &["swagger"],
     &["asyncapi"],
@@ -22,6 +22,7 @@ const OTHER_KINDS: [&[&str]; 20] = [
     &["schemagroups"],
     &["dataContractSpecification"],
     &["display_name", "rules"],
+    &["version", "kind", "spec"],
     &["on", "jobs"],
     &["functions", "provider"],
     &["functions", "service"],
@@ -104,17 +105,17 @@ pub fn is_among_events(path: &str) -> bool {
     is_named_for_events(path) || regex!(r"(?i)(^|[^r])event|contract|messaging|topics/").is_match(path)
 }
 
-/// A schema, a message in a file of its own, or a resource such as those of Kubernetes.
+/// A schema, a tracking plan, or a resource such as those of Kubernetes.
 pub fn is_another_kind(root: Doc<'_>) -> bool {
     let is_schema = root.text_of("$schema").is_some_and(|url| url.contains("json-schema.org"))
         || root.get("$schema").is_none() && is_json_schema(root)
         || root.text_of("type") == Some("record");
-    let is_message = root.get("name").is_some() && root.get("payload").is_some_and(is_json_schema);
+
     let is_catalog = |kind: &str| regex!(r"(?i)(event|topic|message)s?(catalog|contract|registry)").is_match(kind);
     let is_resource = root.get("apiVersion").is_some() && root.text_of("kind").is_some_and(|kind| !is_catalog(kind));
     // A Segment plan gives each event's schema under `rules`.
     let is_plan = root.get("rules").is_some_and(|rules| rules.get("events").is_some());
-    is_schema || is_message || is_resource || is_plan
+    is_schema || is_resource || is_plan
 }
 
 fn is_look_alike(entry: &Entry<'_>, words: &Words) -> bool {

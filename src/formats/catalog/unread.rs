@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::entry::inside;
-use super::names::{is_event_like, is_past_tense, mostly};
+use super::names::{is_event_like, mostly};
 use super::signs::{is_among_events, is_named_for_events};
 use super::words::Words;
 use crate::formats::common::Reading;
-use crate::formats::common::evidence::Evidence;
+use crate::formats::common::evidence::{Evidence, tells_what_happened};
 use crate::model::{Problem, SourceFile};
 use crate::schema::json::shorthand::is_typed;
 use crate::syntax::document::Doc;
@@ -65,7 +65,7 @@ fn event_names(file: &SourceFile) -> Vec<&str> {
     let words = regex!(r"\w[\w.-]*\w").find_iter(&file.text).map(|word| word.as_str());
     let is_field = |word: &str| regex!(r"(_at|At|_by|By|_on|_id|Id)$").is_match(word);
     let mut names: Vec<&str> =
-        words.filter(|word| is_past_tense(word) && is_event_like(word) && !is_field(word)).collect();
+        words.filter(|word| tells_what_happened(word) && is_event_like(word) && !is_field(word)).collect();
     names.sort_unstable();
     names.dedup();
     names
