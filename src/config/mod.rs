@@ -1,6 +1,7 @@
 //! Takes `evcompat.toml`, and gives the policy for each event.
 //! The doc comments on its types are also the descriptions in its JSON Schema.
 
+mod catalog;
 mod overrides;
 mod patterns;
 mod policy;
@@ -15,6 +16,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use toml::Spanned;
 
+pub use catalog::CatalogKeys;
 pub use overrides::{Override, Overrides};
 pub use patterns::{Patterns, Selection};
 pub use policy::{Compatibility, Drafts, Flags, Informal, Policy, RuleSetting};
@@ -74,6 +76,8 @@ pub struct Config {
     pub envelope: Option<Envelope>,
     /// More words for the headers and rows of Markdown contracts.
     pub markdown: MarkdownHeaders,
+    /// More keys for YAML and JSON catalogs.
+    pub catalog: CatalogKeys,
 }
 
 impl Config {

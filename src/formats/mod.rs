@@ -64,7 +64,7 @@ impl Formats {
             Box::new(odcs::Odcs),
             Box::new(wrapped::WrappedSchema),
             Box::new(avro::Avro),
-            Box::new(catalog::Catalog),
+            Box::new(catalog::Catalog::new(&config.catalog)),
             Box::new(json_schema::JsonSchema),
             Box::new(markdown::Markdown::new(&config.markdown)),
             Box::new(unread::Unread),

@@ -12,11 +12,12 @@ mod signs;
 mod unread;
 mod words;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading};
+use crate::config::CatalogKeys;
 use crate::contract::Syntax;
 use crate::model::SourceFile;
 use crate::schema::json::shorthand::SharedTypes;
@@ -36,32 +37,36 @@ static SYNTAX: Syntax = Syntax {
     dual_publish: Some("add `dual_publish: [{version: \"{version}\", sunset: {date}}]` to the new entry"),
 };
 
-static WORDS: LazyLock<Words> = LazyLock::new(Words::new);
-
-pub struct Catalog;
+pub struct Catalog {
+    words: Words,
+}
 
 impl Catalog {
+    pub fn new(added: &CatalogKeys) -> Self {
+        Self { words: Words::new(added) }
+    }
+
     fn read_formal<'a>(&self, root: Doc<'a>, shared: &SharedTypes<'a>, reading: &mut Reading<'a>) {
         let mut entries = Vec::new();
-        for entry in formal::entries(root, &WORDS) {
+        for entry in formal::entries(root, &self.words) {
             match entry {
                 Ok(entry) => entries.push(entry),
                 Err(problem) => reading.report(root.file, problem),
             }
         }
-        let others = informal::beside(root, &entries, &WORDS);
+        let others = informal::beside(root, &entries, &self.words);
         entries.extend(others.entries);
         unread::unnamed(&others.unnamed, reading);
-        Document::new(root, &WORDS, shared, Role::Events, reading).read(&entries);
+        Document::new(root, &self.words, shared, Role::Events, reading).read(&entries);
     }
 
     fn read_informal<'a>(&self, root: Doc<'a>, shared: &SharedTypes<'a>, reading: &mut Reading<'a>) {
         if signs::is_another_kind(root) {
             return;
         }
-        let found = informal::search(root, &WORDS);
-        let role = match signs::judge(root, &found.entries, &WORDS) {
-            Verdict::LookAlike => return,
+        let found = informal::search(root, &self.words);
+        let role = match signs::judge(root, &found.entries, &self.words) {
+            Verdict::LookAlike => Role::Helpers,
             Verdict::Events(reason) => {
                 if reading.claim_events(&[root.file], |own| own.identity() == root.identity()).is_empty() {
                     return;
@@ -76,7 +81,7 @@ impl Catalog {
             }
         };
         if !found.entries.is_empty() {
-            Document::new(root, &WORDS, shared, role, reading).read(&found.entries);
+            Document::new(root, &self.words, shared, role, reading).read(&found.entries);
         }
     }
 }
@@ -91,7 +96,7 @@ impl Format for Catalog {
     }
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {
-        formal::recognises(glance) || signs::may_be_informal(glance, &WORDS) || glance.has_word("types")
+        formal::recognises(glance) || signs::may_be_informal(glance, &self.words) || glance.has_word("types")
     }
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
@@ -108,7 +113,7 @@ impl Format for Catalog {
                     self.read_formal(root, &shared, reading);
                 }
             }
-            if reading.is_claimed(file) || !signs::may_be_informal(&glance, &WORDS) {
+            if reading.is_claimed(file) || !signs::may_be_informal(&glance, &self.words) {
                 continue;
             }
             match library.documents(file) {

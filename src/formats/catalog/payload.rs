@@ -44,6 +44,7 @@ impl<'a> Source<'a> {
     pub fn of(body: Body<'_, 'a>, words: &Words) -> Option<Self> {
         let Body { entry, target, .. } = body;
         if entry.standing == Standing::Formal
+            && words.added_payload.find(target).is_none()
             && let Some(payload) = formal_payload(target)
         {
             return Some(Self::one(payload, target, Manner::Strict));
@@ -70,6 +71,11 @@ impl<'a> Source<'a> {
         let main = written.iter().find(is_inline).or(written.iter().find(names_file)).or(written.first()).copied();
         let mut parts = Vec::from_iter(main.map(|doc| FieldList { doc, required: None }));
         let stands_alone = main.is_some_and(|doc| is_json_schema(doc) || doc.text().is_some_and(is_file_name));
+        // A key that the team added gives fields beside the usual ones.
+        if main.and_then(Doc::key).is_some_and(|key| words.added_payload.has(key)) && !stands_alone {
+            let others = written.iter().filter(is_inline).skip(1);
+            parts.extend(others.map(|doc| FieldList { doc: *doc, required: None }));
+        }
         for (keys, required) in [(&REQUIRED_FIELDS, true), (&OPTIONAL_FIELDS, false)] {
             if let Some(doc) = owner.find(keys).filter(|doc| doc.text().is_none() && !stands_alone) {
                 // A list says more than a word does.

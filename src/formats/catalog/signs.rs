@@ -5,7 +5,7 @@ use super::names::{is_event_like, mostly};
 use super::words::Words;
 use crate::formats::common::Glance;
 use crate::formats::common::evidence::Evidence;
-use crate::schema::json::shorthand::is_json_schema;
+use crate::schema::json::shorthand::{is_json_schema, is_typed};
 use crate::source::file_name;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type::extension;
@@ -121,7 +121,9 @@ pub fn is_another_kind(root: Doc<'_>) -> bool {
 fn is_look_alike(entry: &Entry<'_>, words: &Words) -> bool {
     let has_happened =
         |moment: Doc<'_>| moment.text().is_some_and(|text| text.starts_with(|c: char| c.is_ascii_digit()));
-    let is_other = |doc: Doc<'_>| doc.find(&OTHER_ENTRIES).is_some() && !words.has_parties(doc);
+    let has_other_key = |doc: Doc<'_>| doc.find(&OTHER_ENTRIES).is_some_and(|value| !is_typed(value));
+    let is_contract = entry.doc.find(&["payload"]).is_some() && is_event_like(&entry.name.value);
+    let is_other = |doc: Doc<'_>| has_other_key(doc) && !words.has_parties(doc) && !is_contract;
     entry.doc.find(&MOMENTS).is_some_and(has_happened)
         || is_other(entry.doc)
         || entry.group.is_some_and(is_other) && !words.has_fields(entry.doc)

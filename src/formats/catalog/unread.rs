@@ -81,5 +81,8 @@ fn evidence(file: &SourceFile) -> Option<Evidence> {
     let has_key = |key: &regex::Regex| key.is_match(&file.text);
     let has_contract_keys = has_key(regex!(r#"(?im)^\W*(producer|publisher|consumer|subscriber)s?["']?\s*:"#))
         && has_key(regex!(r#"(?im)^\W*(payload|fields)["']?\s*:"#));
-    (has_contract_keys || names.len() >= 2 && evidence.is_about_events()).then_some(evidence)
+    // Switches such as `ItemDropped: true` have names like those of events too.
+    let is_sent =
+        file.path.contains("contract") || regex!(r"(?i)payload|topic|produc|publish|consum").is_match(&file.text);
+    (has_contract_keys || is_sent && names.len() >= 2 && evidence.is_about_events()).then_some(evidence)
 }

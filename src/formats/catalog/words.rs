@@ -1,5 +1,6 @@
 //! The keys that mean something in a catalog: the built-in ones, and those that a team adds.
 
+use crate::config::CatalogKeys;
 use crate::syntax::document::Doc;
 use crate::words::{fold, regex, same_word};
 
@@ -141,6 +142,7 @@ pub struct Words {
     /// Lists that the team says hold events, which need no other evidence.
     pub declared_lists: Keys,
     pub added_name: Keys,
+    pub added_payload: Keys,
     pub name: Keys,
     pub version: Keys,
     pub topic: Keys,
@@ -149,24 +151,25 @@ pub struct Words {
     pub key: Keys,
     pub publishers: Keys,
     pub consumers: Keys,
-    /// Finds any added key in a file's text.
+    /// Finds an added key for events or payloads in a file's text.
     pub added: Option<regex::Regex>,
 }
 
 impl Words {
-    pub fn new() -> Self {
+    pub fn new(added: &CatalogKeys) -> Self {
         Self {
-            declared_lists: Keys::new(&[], &[]),
-            added_name: Keys::new(&[], &[]),
-            name: Keys::new(&[], &[&WIRE_NAME, &OTHER_NAME]),
-            version: Keys::new(&[], &[&VERSION]),
-            topic: Keys::new(&[], &[&TOPIC, &OTHER_TOPIC]),
-            payload: Keys::new(&[], &[&PAYLOAD, &OTHER_PAYLOAD, &PAYLOAD_OTHERWISE]),
-            envelope: Keys::new(&[], &[&ENVELOPE]),
-            key: Keys::new(&[], &[&KEY]),
-            publishers: Keys::new(&[], &[&PUBLISHERS]),
-            consumers: Keys::new(&[], &[&CONSUMERS]),
-            added: None,
+            declared_lists: Keys::new(&added.events, &[]),
+            added_name: Keys::new(&added.name, &[]),
+            name: Keys::new(&added.name, &[&WIRE_NAME, &OTHER_NAME]),
+            version: Keys::new(&added.version, &[&VERSION]),
+            topic: Keys::new(&added.topic, &[&TOPIC, &OTHER_TOPIC]),
+            payload: Keys::new(&added.payload, &[&PAYLOAD, &OTHER_PAYLOAD, &PAYLOAD_OTHERWISE]),
+            envelope: Keys::new(&added.envelope, &[&ENVELOPE]),
+            key: Keys::new(&added.key, &[&KEY]),
+            publishers: Keys::new(&added.producer, &[&PUBLISHERS]),
+            consumers: Keys::new(&added.consumers, &[&CONSUMERS]),
+            added_payload: Keys::new(&added.payload, &[]),
+            added: any_key(added.events.iter().chain(&added.payload)),
         }
     }
 
@@ -207,4 +210,17 @@ pub fn refers_to_others(key: &str) -> bool {
         r"(?i)consum|subscri|listen|handl|inbound|incoming|receiv|ignor|exclu|allow|forbid|block|required|related|trigger"
     )
     .is_match(key)
+}
+
+/// A pattern for any of the keys before its colon, as freely spelled as `Keys` has it.
+fn any_key<'k>(keys: impl Iterator<Item = &'k String>) -> Option<regex::Regex> {
+    let spelled = |key: &String| {
+        let letters = fold(key).chars().map(|letter| regex::escape(&letter.to_string())).collect::<Vec<_>>();
+        letters.join("[_. -]?")
+    };
+    let keys: Vec<String> = keys.map(spelled).collect();
+    if keys.is_empty() {
+        return None;
+    }
+    regex::Regex::new(&format!(r#"(?i)(?:{})["']?[ \t]*:"#, keys.join("|"))).ok()
 }
