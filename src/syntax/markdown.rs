@@ -1,8 +1,8 @@
-//! A Markdown file as headings, tables and lines, with the formatting taken off.
+//! A Markdown file as headings, tables, lines and code, with the formatting taken off.
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use rustc_hash::FxHashSet;
 
 use crate::model::Span;
@@ -31,6 +31,12 @@ pub enum Block {
     /// The header is the first row.
     Table(Vec<Vec<Cell>>),
     Line(Cell),
+    Code {
+        /// In lower case, and empty if the fence names none.
+        language: String,
+        /// Its text, without the fences.
+        span: Span,
+    },
 }
 
 impl Cell {
@@ -53,6 +59,7 @@ impl Block {
         match self {
             Self::Heading { cell, .. } | Self::Line(cell) => cell.span.start(),
             Self::Table(rows) => rows[0][0].span.start(),
+            Self::Code { span, .. } => span.start(),
         }
     }
 }
@@ -74,8 +81,21 @@ pub fn blocks(source: &str) -> Vec<Block> {
             Cell { text: text.replace(PIPE, "|").split_whitespace().collect::<Vec<_>>().join(" "), ..done }
         };
         let piece = match event {
-            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
-                in_code = matches!(event, Event::Start(_));
+            Event::Start(Tag::CodeBlock(kind)) => {
+                in_code = true;
+                blocks.extend(Some(finish()).filter(|line| !line.text.is_empty()).map(Block::Line));
+                blocks.push(Block::Code { language: language(&kind), span: (range.start..range.start).into() });
+                None
+            }
+            Event::End(TagEnd::CodeBlock) => {
+                in_code = false;
+                None
+            }
+            Event::Text(_) if in_code => {
+                if let Some(Block::Code { span, .. }) = blocks.last_mut() {
+                    let line = Span::from(range.clone());
+                    *span = if span.range().is_empty() { line } else { span.to(line) };
+                }
                 None
             }
             Event::Start(Tag::TableHead | Tag::TableRow) => {
@@ -128,7 +148,7 @@ pub fn blocks(source: &str) -> Vec<Block> {
             {
                 None
             }
-            Event::Text(text) | Event::InlineHtml(text) if !in_code => Some(text),
+            Event::Text(text) | Event::InlineHtml(text) => Some(text),
             _ => None,
         };
         if let Some(piece) = piece {
@@ -139,6 +159,11 @@ pub fn blocks(source: &str) -> Vec<Block> {
         }
     }
     blocks
+}
+
+fn language(kind: &CodeBlockKind<'_>) -> String {
+    let CodeBlockKind::Fenced(info) = kind else { return String::new() };
+    info.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default().to_lowercase()
 }
 
 /// Mends what people type and Markdown would misread, keeping every offset: front matter, non-breaking spaces,

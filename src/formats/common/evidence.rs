@@ -123,7 +123,7 @@ fn look_alikes() -> [(LookAlike, &'static Regex, usize); 6] {
     let listeners = regex!(concat!(
         r#"(?i)add_?(event)?_?listener|CustomEvent|dispatchEvent|EventEmitter|preventDefault|(?-u:\b)DOM(?-u:\b)"#,
         r#"|[.:>$](on|once|listen|emit|trigger)\(\s*(['"`]|[\w\\]+::class)|event_?dispatcher|EventServiceProvider"#,
-        r"|livewire|jquery|@EventHandler|<script|add_(action|filter)\(|v-on:|nvim_"
+        r"|Event::(listen|dispatch)|\\Events\\|livewire|jquery|@EventHandler|<script|add_(action|filter)\(|v-on:|nvim_"
     ));
     let http = regex!(r"(?m)^[#|].*(?-u:\b)(GET|POST|PUT|PATCH|DELETE)[ `*|]+/");
     [

@@ -1,6 +1,7 @@
-//! Markdown contracts: an event's name, rows of metadata, and a table of fields.
+//! Markdown contracts: an event's name, rows of metadata, and a table of fields. Any other shape is `informal`.
 
 mod fields;
+mod informal;
 mod repair;
 mod sections;
 mod tables;
@@ -9,17 +10,20 @@ mod vocabulary;
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading, metadata};
 use crate::config::MarkdownHeaders;
 use crate::contract::{Contract, MessageKind, Syntax};
-use crate::model::{Located, MAX_FIELDS, Problem, SourceFile};
+use crate::model::{Flaw, Located, MAX_FIELDS, Problem, SourceFile};
 use crate::schema::Payload;
 use crate::syntax::file_type;
 use crate::syntax::markdown::{Cell, blocks};
 use crate::syntax::phrases;
 use crate::words::regex;
+use informal::Findings;
 use sections::{Section, sections};
 use tables::Table;
 use vocabulary::{Term, Vocabulary};
@@ -54,27 +58,38 @@ impl Format for Markdown {
     }
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {
-        self.vocabulary.may_name_event(&glance.file.text)
+        self.vocabulary.may_name_event(&glance.file.text) || informal::may_describe_events(glance.file)
     }
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
-        for file in files {
-            if reading.holds_events(file)
-                && !reading.is_claimed(file)
-                && let Err(problem) = read_file(reading, file, &self.vocabulary)
-            {
-                reading.report(file, problem);
+        let own: Vec<_> = files.iter().filter(|file| reading.holds_events(file) && !reading.is_claimed(file)).collect();
+        let loose: Vec<Findings> = own.par_iter().map(|file| Findings::of(file, &self.vocabulary)).collect();
+        for (file, findings) in own.into_iter().zip(loose) {
+            match read_formal(reading, file, &self.vocabulary) {
+                Ok(names) => findings.report(file, &names, reading),
+                Err(problem) => reading.report(file, problem),
             }
         }
     }
 
     fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
+        if task.repair.new.informal.is_some() || task.repair.old.informal.is_some() {
+            return informal::repair(task, draft);
+        }
         if task.repair.keep_old { repair::add_major(task, draft) } else { task.renumber(draft) }
     }
 }
 
-fn read_file(reading: &mut Reading<'_>, file: &Arc<SourceFile>, vocabulary: &Vocabulary) -> Result<(), Problem> {
-    if let Some(flaw) = file.flaw.filter(|_| file.text.contains('|')) {
+/// Gives the names of the file's formal contracts, also of those that could not be read.
+fn read_formal(
+    reading: &mut Reading<'_>,
+    file: &Arc<SourceFile>,
+    vocabulary: &Vocabulary,
+) -> Result<Vec<String>, Problem> {
+    if !vocabulary.may_name_event(&file.text) || !file.text.contains('|') && !file.text.contains("<table") {
+        return Ok(Vec::new());
+    }
+    if let Some(flaw) = file.flaw.filter(|flaw| *flaw != Flaw::NotUnicode) {
         return Err(file.start().problem(flaw));
     }
     if let Some(excess) = regex!(r"(?m)^.*\|").find_iter(&file.text).nth(MAX_FIELDS) {
@@ -82,6 +97,12 @@ fn read_file(reading: &mut Reading<'_>, file: &Arc<SourceFile>, vocabulary: &Voc
     }
     let blocks = blocks(&file.text);
     let sections = sections(file, &blocks, vocabulary);
+    if let Some(flaw) = file.flaw
+        && sections.iter().any(|section| section.name().is_some())
+    {
+        return Err(file.start().problem(flaw));
+    }
+    let mut names = Vec::new();
     let ends = sections.iter().skip(1).map(|next| next.start).chain([file.text.len()]);
     for (section, end) in sections.iter().zip(ends) {
         let Some((cell, name)) = section.name() else { continue };
@@ -95,9 +116,12 @@ fn read_file(reading: &mut Reading<'_>, file: &Arc<SourceFile>, vocabulary: &Voc
         } else if section.hides_fields(&file.text[section.start..end]) {
             let cause = "this contract has no Markdown table with Field and Type columns; `[markdown]` in evcompat.toml adds other words";
             reading.report(file, file.at(cell.span).problem(cause));
+        } else {
+            continue;
         }
+        names.push(name);
     }
-    Ok(())
+    Ok(names)
 }
 
 fn markdown_contract(

@@ -86,7 +86,7 @@ pub fn sections<'b>(file: &SourceFile, blocks: &'b [Block], vocabulary: &'b Voca
     let mut heading_is_used = false;
     let (mut done, mut section) = (Vec::new(), Section::default());
     let (mut heading, mut lead) = ("", None::<(usize, usize)>);
-    for block in blocks {
+    for block in blocks.iter().filter(|block| !matches!(block, Block::Code { .. })) {
         let line_start = file.line_around(block.start()).start;
         let table = if let Block::Table(rows) = block { Some(Table { heading, rows, vocabulary }) } else { None };
         let rows: Vec<(Term, Cell)> = match (block, &table) {

@@ -2,6 +2,7 @@
 
 mod build;
 mod cursor;
+pub mod example;
 mod json;
 mod outline;
 mod yaml;

@@ -4,6 +4,7 @@
 
 mod avro;
 mod fix;
+mod informal;
 mod json;
 mod protobuf;
 

@@ -1,0 +1,121 @@
+//! Takes all that a file says of one event, and gives its contract. A label that cannot be read is passed over.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::envelope::Envelope;
+use super::mention::{Form, Mention, Origin};
+use super::{SYNTAX, names};
+use crate::contract::{Contract, MessageKind};
+use crate::formats::common::metadata;
+use crate::formats::markdown::vocabulary::Term;
+use crate::model::{SourceFile, Version};
+use crate::schema::Payload;
+use crate::schema::json::Schemas;
+use crate::schema::json::shorthand::{Builder, NamedTypes};
+use crate::syntax::phrases::{is_placeholder, without_remark};
+use crate::words::{regex, some_of};
+
+pub fn of(event: &Mention, envelope: &Envelope, file: &Arc<SourceFile>, schemas: &mut Schemas) -> Contract {
+    let at = file.at(event.name.span);
+    let mut contract = Contract::new(&event.name.text, at.clone(), file.at(event.extent), &SYNTAX);
+    contract.name = names::split_version(&event.name.text).0;
+    if contract.name.ends_with("Command") {
+        contract.kind = MessageKind::Command;
+    }
+    read_versions(&mut contract, event);
+    read_lifecycle(&mut contract, event);
+    read_parties(&mut contract, event);
+    contract.anchor = Some(format!("{}#{} {}", file.path, contract.name, contract.version));
+    contract.informal = Some(sources(event, envelope, file));
+    contract.has_unread_payload = event.is_unread;
+    if !event.is_unread && (!event.pieces.is_empty() || !envelope.is_empty()) {
+        let rows = envelope.around(&event.pieces).into_rows(file);
+        let payload = Builder { schemas, defined: &NamedTypes::default() }.object(rows, &at);
+        contract.has_unread_payload = payload.is_err();
+        contract.payload = payload.ok().map(Payload::Json);
+    }
+    contract
+}
+
+fn values(event: &Mention, term: Term) -> impl Iterator<Item = &crate::syntax::markdown::Cell> {
+    let labels = event.labels.iter().filter(move |label| label.term == term);
+    labels.map(|label| &label.value).filter(|value| !is_placeholder(&value.text))
+}
+
+fn read_versions(contract: &mut Contract, event: &Mention) {
+    let (file, at) = (Arc::clone(&contract.at.file), contract.at.clone());
+    let labelled =
+        values(event, Term::Version).filter_map(|cell| metadata::version(&cell.text, &file.at(cell.span)).ok());
+    for (position, version) in labelled.enumerate() {
+        if position == 0 {
+            contract.declare_version(version);
+        } else if version.value == contract.version {
+            contract.mention_version(Some(version));
+        }
+    }
+    let is_in_title = |version: &Version| {
+        contract.version_marks.iter().all(|mark| mark.at.span != at.span) && at.text().contains(&version.to_string())
+    };
+    let beside = event.name.version.clone().filter(|version| is_in_title(version) && !contract.versioned);
+    contract.mention_version(beside.map(|version| at.with(version)));
+
+    let mut seen = IndexSet::new();
+    let topics = event
+        .labels
+        .iter()
+        .flat_map(|label| label.topics().into_iter().map(|topic| file.at(label.value.span).with(topic)));
+    for topic in topics.filter(|topic| seen.insert(topic.value.clone())) {
+        // A topic that many events share keeps its own version while theirs move on.
+        if contract.versioned { contract.topics.push(topic) } else { contract.add_topic(topic) }
+    }
+}
+
+fn read_lifecycle(contract: &mut Contract, event: &Mention) {
+    let file = Arc::clone(&contract.at.file);
+    let status = values(event, Term::Status).find(|cell| without_remark(&cell.text).split(' ').count() <= 3);
+    contract.lifecycle.status = status.map(|cell| metadata::status(&cell.text)).unwrap_or_default();
+    contract.lifecycle.sunset =
+        values(event, Term::Sunset).find_map(|cell| metadata::sunset(&cell.text, &file.at(cell.span)).ok()?);
+    for cell in values(event, Term::DualPublish) {
+        let declared = metadata::dual_publish(&cell.text, &file.at(cell.span), &contract.version);
+        contract.lifecycle.dual_publish.extend(declared.unwrap_or_default());
+    }
+    metadata::assign_sunset(contract);
+}
+
+fn read_parties(contract: &mut Contract, event: &Mention) {
+    let named = |term| {
+        Vec::from_iter(IndexSet::<String>::from_iter(values(event, term).flat_map(|cell| metadata::names(&cell.text))))
+    };
+    (contract.publishers, contract.consumers) = (named(Term::Owner), named(Term::Consumer));
+    contract.owner = (!contract.publishers.is_empty()).then(|| contract.publishers.join(", "));
+    // A key in words would change whenever they do.
+    contract.key = values(event, Term::Key).find_map(|cell| {
+        let key = if cell.code.is_empty() { without_remark(&cell.text).to_owned() } else { cell.coded().join(", ") };
+        (!cell.code.is_empty() || regex!(r"^[\w.]+$").is_match(&key)).then(|| contract.at.file.at(cell.span).with(key))
+    });
+}
+
+/// What was read from where: "the heading on line 3 and the example on line 8".
+fn sources(event: &Mention, envelope: &Envelope, file: &SourceFile) -> String {
+    let place = |what: &str, offset: usize| format!("the {what} on line {}", file.line_of(offset));
+    let name = match event.origin {
+        Origin::Heading => "heading",
+        Origin::Item => "list item",
+        Origin::Example => "name",
+        Origin::Row | Origin::TopicRow | Origin::Reference => "row",
+    };
+    let pieces = event.pieces.iter().map(|piece| {
+        let form = match piece.form {
+            Form::Table => "table",
+            Form::Code => "type",
+            Form::Example => "example",
+            Form::List => "list of fields",
+        };
+        place(form, piece.span.start())
+    });
+    let parts = [place(name, event.name.span.start())].into_iter().chain(pieces);
+    some_of(parts.chain(envelope.start.map(|start| place("envelope", start))), 4)
+}

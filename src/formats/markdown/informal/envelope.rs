@@ -1,0 +1,85 @@
+//! Takes the envelope that a file states once and the pieces of one event, and gives that event's whole payload.
+
+use super::fields::{Field, Fields};
+use super::mention::{Gap, Piece};
+use crate::words::{fold, regex};
+
+#[derive(Default)]
+pub struct Envelope {
+    fields: Fields,
+    /// Where it starts in the file.
+    pub start: Option<usize>,
+}
+
+/// The field that holds the payload.
+fn holder(fields: &Fields) -> Option<&str> {
+    let find = |wanted: &str| fields.names().find(|name| name.eq_ignore_ascii_case(wanted));
+    ["payload", "data", "detail", "datos", "dados"].into_iter().find_map(find)
+}
+
+fn is_about_the_message(name: &str) -> bool {
+    regex!("^(event(id|type|name|version)|messageid|detailtype|specversion|schemaversion)$").is_match(&fold(name))
+}
+
+/// Whether fields that stand below no event are an envelope, whatever the heading calls them.
+pub fn looks_like_one(piece: &Piece) -> bool {
+    let has_own_fields = piece.fields.names().any(is_about_the_message);
+    match holder(&piece.fields).map(|name| &piece.fields.0[name]) {
+        Some(payload) if payload.children.is_empty() => has_own_fields || piece.fields.0.len() > 2,
+        _ => has_own_fields && piece.names.is_none(),
+    }
+}
+
+impl Envelope {
+    pub fn is_empty(&self) -> bool {
+        self.fields.is_empty()
+    }
+
+    pub fn size(&self) -> usize {
+        self.fields.size()
+    }
+
+    /// A file may state its envelope twice. Other fields under such a heading are of something else.
+    pub fn may_be_stated_by(&self, piece: &Piece) -> bool {
+        let known = piece.fields.names().filter(|name| self.fields.0.contains_key(*name)).count();
+        self.is_empty() || 2 * known > piece.fields.0.len()
+    }
+
+    pub fn add(&mut self, mut piece: Piece, gaps: &mut Vec<Gap>) {
+        if let Some(name) = holder(&piece.fields).map(str::to_owned) {
+            let payload = &mut piece.fields.0[&name];
+            if let Some((first, last)) = payload.children.0.first().zip(payload.children.0.last()) {
+                let why = "this payload only illustrates the envelope, and belongs to no event";
+                gaps.push(Gap { span: first.1.span.to(last.1.span), why });
+            }
+            *payload = Field::at(payload.span);
+        }
+        self.start = self.start.or(Some(piece.span.start()));
+        self.fields.absorb(piece.fields);
+    }
+
+    /// A piece may state the whole message, or only what is inside the envelope.
+    pub fn around(&self, pieces: &[Piece]) -> Fields {
+        let has_payload =
+            |piece: &&Piece| holder(&piece.fields).is_some_and(|name| !piece.fields.0[name].children.is_empty());
+        let outer = if self.is_empty() {
+            pieces.iter().find(has_payload).map(|piece| &piece.fields)
+        } else {
+            Some(&self.fields)
+        };
+        let mut whole = self.fields.clone();
+        let wrapper = outer.and_then(|outer| Some((outer, holder(outer)?)));
+        for Piece { fields, span, .. } in pieces {
+            match wrapper.filter(|(outer, name)| !fields.0.contains_key(*name) && !repeats(fields, outer)) {
+                Some((_, name)) => whole.add(name, Field { children: fields.clone(), ..Field::at(*span) }),
+                None => whole.absorb(fields.clone()),
+            }
+        }
+        whole
+    }
+}
+
+/// Whether the fields are of the envelope's own level. One id or time may be the payload's by chance.
+fn repeats(fields: &Fields, outer: &Fields) -> bool {
+    fields.names().filter(|name| outer.0.contains_key(*name) && is_about_the_message(name)).count() > 1
+}

@@ -1,0 +1,123 @@
+//! Fields as a tree, wherever they were read, so that several statements of them add up.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::model::{Kinds, SourceFile, Span};
+use crate::schema::json::shorthand::{Row, TypeName};
+
+/// The most dots in a name that nest.
+const MOST_DOTS: usize = 8;
+/// A name in an outline is repeated in the path of each field below it.
+pub const LONGEST_NAME: usize = 200;
+
+#[derive(Debug, Clone, Default)]
+pub struct Fields(pub IndexMap<String, Field>);
+
+#[derive(Debug, Clone, Default)]
+pub struct Field {
+    pub span: Span,
+    /// Of its items, if it is a list.
+    pub kind: Kind,
+    pub is_list: bool,
+    pub required: Option<bool>,
+    pub children: Fields,
+}
+
+#[derive(Debug, Clone, Default)]
+pub enum Kind {
+    /// Only a name, `null` or a placeholder.
+    #[default]
+    Unknown,
+    Sample(Kinds),
+    Written(TypeName),
+}
+
+impl Field {
+    pub fn at(span: Span) -> Self {
+        Self { span, ..Self::default() }
+    }
+
+    pub fn of_type(text: &str, span: Span) -> Self {
+        let written = TypeName::parse(text).filter(|name| *name != TypeName::default());
+        Self { kind: written.map_or(Kind::Unknown, Kind::Written), ..Self::at(span) }
+    }
+
+    /// A written type outranks a sample, and otherwise the first statement stands.
+    pub fn absorb(&mut self, other: Self) {
+        match (&self.kind, &other.kind) {
+            (Kind::Unknown, _) | (Kind::Sample(_), Kind::Written(_)) => {
+                self.is_list |= other.is_list;
+                self.kind = other.kind;
+            }
+            _ => self.is_list |= other.is_list && !other.children.is_empty(),
+        }
+        self.required = self.required.or(other.required);
+        self.children.absorb(other.children);
+    }
+
+    fn into_row(self, name: &str, file: &Arc<SourceFile>) -> Row {
+        let mut row = Row::new(name, file.at(self.span));
+        row.type_name = match self.kind {
+            Kind::Written(name) => name,
+            // A sample has no type of its own here, since `null` in its place must be no change.
+            Kind::Sample(kinds) => {
+                row.description = format!("a sample of the type {kinds}");
+                TypeName::default()
+            }
+            Kind::Unknown => TypeName::default(),
+        };
+        if self.is_list {
+            row.type_name = row.type_name.into_list();
+        }
+        row.required = self.required;
+        row.children = self.children.into_rows(file);
+        row
+    }
+}
+
+impl Fields {
+    /// `path` is as typed: `note?`, `tags[]`, `lines[].sku`.
+    pub fn add(&mut self, path: &str, mut field: Field) {
+        if path.ends_with('?') {
+            field.required = Some(false);
+        }
+        let mut parts = path.trim_end_matches('?').rsplitn(MOST_DOTS, '.').filter(|part| !part.is_empty()).peekable();
+        while let Some(part) = parts.next() {
+            let name = part.split(['[', '?']).next().unwrap_or(part).replace('.', "_");
+            field.is_list |= part.contains('[');
+            let span = field.span;
+            let own = Self([(name, field)].into());
+            if parts.peek().is_none() {
+                return self.absorb(own);
+            }
+            field = Field { children: own, ..Field::at(span) };
+        }
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        for (name, field) in other.0 {
+            match self.0.get_mut(&name) {
+                Some(known) => known.absorb(field),
+                None => drop(self.0.insert(name, field)),
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.values().map(|field| 1 + field.children.size()).sum()
+    }
+
+    pub fn into_rows(self, file: &Arc<SourceFile>) -> Vec<Row> {
+        self.0.into_iter().map(|(name, field)| field.into_row(&name, file)).collect()
+    }
+}

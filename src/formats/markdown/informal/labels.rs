@@ -1,0 +1,64 @@
+//! Takes a line such as `**Topic:** orders`, and gives the label and its value.
+
+use super::names::{self, Name};
+use super::words::Words;
+use crate::formats::markdown::vocabulary::Term;
+use crate::model::Span;
+use crate::syntax::markdown::Cell;
+use crate::words::regex;
+
+/// A longer value is a paragraph.
+const LONGEST: usize = 2_000;
+
+#[derive(Debug, Clone)]
+pub struct Label {
+    pub term: Term,
+    pub value: Cell,
+}
+
+impl Label {
+    /// `None` for a term that says nothing of an event as a whole.
+    pub fn new(term: Term, value: Cell) -> Option<Self> {
+        use Term::{Consumer, DualPublish, Event, Key, Owner, Status, Sunset, Topic, Version};
+        let is_label = matches!(term, Event | Version | Status | Topic | Key | Owner | DualPublish | Sunset | Consumer);
+        (is_label && value.text.len() <= LONGEST).then_some(Self { term, value })
+    }
+
+    pub fn topic(name: &Name) -> Self {
+        Self { term: Term::Topic, value: as_code(&name.text, name.span) }
+    }
+
+    pub fn topics(&self) -> Vec<String> {
+        if self.term != Term::Topic {
+            return Vec::new();
+        }
+        let is_topic = |word: &String| regex!(r"^[\w./:{}<>$*-]+$").is_match(word);
+        let mut topics = self.value.coded();
+        if topics.is_empty() {
+            topics = names::in_cell(&self.value).into_iter().map(|name| name.text).collect();
+        }
+        topics.retain(is_topic);
+        topics
+    }
+}
+
+pub fn as_code(text: &str, span: Span) -> Cell {
+    Cell { text: text.to_owned(), code: vec![text.to_owned()], span, struck: false }
+}
+
+/// The words before a line's colon, and those behind it.
+pub fn split<'l>(source: &str, line: &'l Cell) -> Option<(&'l str, Cell)> {
+    let colon = regex!(r":(\s|$)|：").find(&line.text)?;
+    let (key, value) = (&line.text[..colon.start()], line.text[colon.end()..].trim());
+    let typed = regex!(r"[:：][*_\s]*").find(&source[line.span.range()]).map_or(0, |colon| colon.end());
+    let code = line.code.iter().filter(|code| *code != key).cloned().collect();
+    let span = (line.span.start() + typed..line.span.end()).into();
+    Some((key.trim(), Cell { text: value.to_owned(), code, span, struck: line.struck }))
+}
+
+/// A sentence that says what a label would: "Consumed by `billing`."
+pub fn in_sentence(line: &Cell, words: &Words<'_>) -> Option<Label> {
+    let lead = line.text.split(line.code.first()?.as_str()).next()?;
+    let term = words.term(lead).filter(|term| matches!(term, Term::Owner | Term::Consumer))?;
+    Label::new(term, Cell { text: line.code.join(", "), ..line.clone() })
+}

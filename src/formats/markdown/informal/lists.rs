@@ -1,0 +1,128 @@
+//! Takes a bullet, a cell or the rest of a line, and gives the fields that it lists.
+
+use super::examples::{self, Values, says_optional, type_word};
+use super::fields::{Field, Fields, Kind, LONGEST_NAME};
+use super::mention::{Form, Gap, Mention, Piece};
+use super::names::is_identifier;
+use crate::model::Span;
+use crate::syntax::document::example::{self, Example};
+use crate::syntax::markdown::Cell;
+use crate::syntax::phrases::is_placeholder;
+use crate::words::regex;
+
+/// The fields of a bullet such as "`total` (number): in cents", with `parent` before their names.
+pub fn bullet(line: &Cell, parent: &str) -> Option<Fields> {
+    let named = regex!(concat!(
+        r"^(?<names>[\w$@][\w.\[\]-]*\??(?: ?[,/] ?\w[\w.\[\]]*\??)*)",
+        r"(?<rest>$|\s*[:：(（—–=].*|\s-+>?\s.*|(?<sentence>\s.*))"
+    ));
+    let found = named.captures(&line.text).filter(|found| found["names"].len() <= LONGEST_NAME)?;
+    if found.name("sentence").is_some() && !line.code.first().is_some_and(|code| line.text.starts_with(code)) {
+        return None;
+    }
+    let mut fields = Fields::default();
+    for name in found["names"].split([',', '/']) {
+        fields.add(&[parent, name.trim()].concat(), described(&found["rest"], line.span));
+    }
+    Some(fields)
+}
+
+/// A field with what the words behind its name say: a type, or that it is optional.
+fn described(words: &str, span: Span) -> Field {
+    let lead = words.trim_start_matches([':', '：', '(', '（', '—', '–', '-', ' ']);
+    let name = type_word(lead.split([')', '）', ':']).next().unwrap_or_default());
+    let field = name.map_or(Field::at(span), |name| Field::of_type(&name, span));
+    Field { required: says_optional(words).then_some(false), ..field }
+}
+
+/// The event that "same as `order.paid`" names.
+pub fn same_as(text: &str) -> Option<String> {
+    let phrase = regex!(concat!(
+        r"(?i)(?:same(?: \w+){0,2} as|identical to|igual (?:a|que|ao)|mism[oa](?: \w+)? que|mesm[oa](?: \w+)? (?:de|que|do)",
+        r"|identique à|même(?: \w+)? que|^wie|как (?:у|в)|^同|与) ?(?:the |in |for )?((?-u:[\w./:-]*\w))"
+    ));
+    Some(phrase.captures(text)?[1].to_owned())
+}
+
+/// Gives a mention what a cell, or the words behind "Payload:", say of its fields.
+pub fn read_inline(cell: &Cell, mention: &mut Mention) {
+    let mut text = cell.text.as_str();
+    if let Some(other) = same_as(text) {
+        text = regex!(r"(?i)\s(\+|plus|with|más|mais)\s").splitn(text, 2).nth(1).unwrap_or_default();
+        mention.same_as = Some((other, cell.span));
+    }
+    if is_placeholder(text) || regex!(r"(?i)^\W*(empty|no payload|json)\W*$").is_match(text) {
+        return;
+    }
+    let listed = match braced(text, cell.span) {
+        Some(fields) => Some(fields),
+        None => separated(text, cell, &mut mention.unread),
+    };
+    match listed {
+        Some(fields) => mention.pieces.push(Piece::new(fields, Form::List, cell.span)),
+        None => mention.unread.push(Gap { span: cell.span, why: "these words on a payload are no list of fields" }),
+    }
+}
+
+/// `{ id, lines[], buyer: { name } }`
+pub fn braced(text: &str, span: Span) -> Option<Fields> {
+    let (Example::Object(entries), _) = example::parse(text, text.find('{')?..text.len())? else { return None };
+    let mut fields = examples::fields(&entries, Values::Samples);
+    move_to(&mut fields, span);
+    Some(fields)
+}
+
+/// A cell's text has lost its formatting, so offsets into it are no places in the file.
+fn move_to(fields: &mut Fields, span: Span) {
+    for field in fields.0.values_mut() {
+        field.span = span;
+        move_to(&mut field.children, span);
+    }
+}
+
+/// "`id`, `kilos` (wet weight) and `boat?`", or the same without code marks.
+fn separated(text: &str, cell: &Cell, gaps: &mut Vec<Gap>) -> Option<Fields> {
+    let item = regex!(r"(?:[(（][^()（）]*[)）]|<[^<>]*>|\[[^\[\]]*\]|[^,;，、+/])+");
+    let named =
+        regex!(r"^(?:(?:and|y|e|et|und|и) )?(?<optional>optional )?(?<name>\w[\w.\[\]]*\??)(?<rest>\s*[:(（=].*)?$");
+    let (mut fields, mut has_words) = (Fields::default(), false);
+    for item in item.find_iter(text.trim_end_matches(['.', '。'])).flat_map(|item| item.as_str().split(" and ")) {
+        match named.captures(item.trim()) {
+            Some(found) => {
+                let mut field = described(found.name("rest").map_or("", |rest| rest.as_str()), cell.span);
+                field.required = found.name("optional").map(|_| false).or(field.required);
+                fields.add(&found["name"], field);
+            }
+            None => has_words |= !regex!(r"^\s*(\.\.\.|…|etc)?\s*$").is_match(item),
+        }
+    }
+    // Among words, only what is marked as code is a name, or else what has several parts.
+    if has_words && cell.code.is_empty() {
+        fields.0.retain(|name, _| is_identifier(name));
+    } else if has_words {
+        fields = Fields::default();
+        for code in cell.coded().iter().filter(|code| regex!(r"^\p{Ll}[\w.\[\]]*\??$").is_match(code)) {
+            fields.add(code, Field::at(cell.span));
+        }
+    }
+    let is_type = fields.0.len() == 1 && fields.names().all(|name| name.starts_with(char::is_uppercase));
+    if fields.is_empty() || is_type {
+        return None;
+    }
+    if has_words && cell.code.is_empty() {
+        gaps.push(Gap { span: cell.span, why: "only some of these words are names of fields" });
+    }
+    Some(fields)
+}
+
+/// Whether a bullet starts with a name and its type.
+pub fn is_typed(line: &Cell) -> bool {
+    let rest = regex!(r"^[\w.\[\]]+\??(\s*[:(].*)").captures(&line.text);
+    rest.is_some_and(|found| matches!(described(&found[1], line.span).kind, Kind::Written(_)))
+}
+
+/// Whether a line has nothing but code and commas.
+pub fn is_only_code(line: &Cell) -> bool {
+    let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).count();
+    !line.code.is_empty() && letters(&line.text) == line.code.iter().map(|code| letters(code)).sum::<usize>()
+}

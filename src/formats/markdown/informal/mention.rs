@@ -1,0 +1,117 @@
+//! What one place in a file says of an event.
+
+use super::fields::Fields;
+use super::labels::Label;
+use super::names::{self, Likeness, Name};
+use crate::formats::markdown::vocabulary::Term;
+use crate::model::Span;
+
+/// Where the name stands. The earlier the origin, the more its spelling counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    Heading,
+    Row,
+    Item,
+    Example,
+    /// A row that has only a topic, which may carry an event that is named elsewhere.
+    TopicRow,
+    /// A row about something else, such as a queue. It describes an event, and makes none.
+    Reference,
+}
+
+#[derive(Debug, Clone)]
+pub struct Mention {
+    pub name: Name,
+    pub origin: Origin,
+    pub extent: Span,
+    pub labels: Vec<Label>,
+    pub pieces: Vec<Piece>,
+    /// The event whose fields it has too.
+    pub same_as: Option<(String, Span)>,
+    /// Text that should give its fields and could not be read.
+    pub unread: Vec<Gap>,
+    /// Sentences with code in them, which may be all that is said of its fields.
+    pub sentences: Vec<Span>,
+    /// Whether its payload is compared with no other.
+    pub is_unread: bool,
+}
+
+/// One statement of fields.
+#[derive(Debug, Clone)]
+pub struct Piece {
+    pub fields: Fields,
+    pub form: Form,
+    pub span: Span,
+    /// The event that an example names, as in `"eventType": "OrderPaid"`.
+    pub names: Option<Name>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Table,
+    Code,
+    Example,
+    List,
+}
+
+/// Text that is not compared.
+#[derive(Debug, Clone)]
+pub struct Gap {
+    pub span: Span,
+    pub why: &'static str,
+}
+
+impl Mention {
+    pub fn new(name: Name, origin: Origin, extent: Span) -> Self {
+        let (labels, pieces, unread, sentences) = Default::default();
+        Self { name, origin, extent, labels, pieces, same_as: None, unread, sentences, is_unread: false }
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.labels.extend(other.labels);
+        self.pieces.extend(other.pieces);
+        self.unread.extend(other.unread);
+        self.sentences.extend(other.sentences);
+        self.same_as = self.same_as.take().or(other.same_as);
+    }
+
+    /// The keys of all that it is called: its name, its topics, and what labels and examples say.
+    pub fn keys(&self) -> impl Iterator<Item = String> {
+        let others = self.other_names().chain(self.labelled(Term::Topic));
+        others.chain([self.name.clone()]).map(|name| names::key(&name.text))
+    }
+
+    /// What its labels and examples call it.
+    pub fn other_names(&self) -> impl Iterator<Item = Name> {
+        self.labelled(Term::Event).chain(self.pieces.iter().filter_map(|piece| piece.names.clone()))
+    }
+
+    fn labelled(&self, term: Term) -> impl Iterator<Item = Name> {
+        self.labels.iter().filter(move |label| label.term == term).flat_map(|label| names::in_cell(&label.value))
+    }
+
+    /// A row with a topic such as `orders.events`, and no fields.
+    pub fn is_bare_topic(&self) -> bool {
+        self.origin == Origin::TopicRow && self.name.likeness < Likeness::PastTense && self.pieces.is_empty()
+    }
+
+    pub fn has_only_examples(&self) -> bool {
+        self.origin == Origin::Heading
+            && !self.pieces.is_empty()
+            && self.pieces.iter().all(|piece| piece.form == Form::Example)
+    }
+
+    pub fn size(&self) -> usize {
+        self.pieces.iter().map(|piece| piece.fields.size()).sum()
+    }
+}
+
+impl Piece {
+    pub fn new(fields: Fields, form: Form, span: Span) -> Self {
+        Self { fields, form, span, names: None }
+    }
+
+    pub fn into_gap(self) -> Gap {
+        Gap { span: self.span, why: "these fields belong to no event that could be told" }
+    }
+}

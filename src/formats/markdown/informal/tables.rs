@@ -1,0 +1,149 @@
+//! Takes a table and says what it holds: fields, the labels of one event, or a row for each event.
+
+use super::examples::{says_optional, type_word};
+use super::fields::{Field, Fields};
+use super::labels::Label;
+use super::lists;
+use super::mention::{Mention, Origin};
+use super::names::{self, Likeness};
+use super::words::{Words, is_aside, is_vague};
+use crate::formats::markdown::vocabulary::Term;
+use crate::model::Span;
+use crate::syntax::markdown::Cell;
+use crate::syntax::phrases::{is_tick, qualified_requirement, without_remark};
+use crate::words::regex;
+
+/// More names than this in a cell make it a list of something else.
+const MOST_NAMES: usize = 16;
+
+pub struct Table<'t> {
+    header: &'t [Cell],
+    body: &'t [Vec<Cell>],
+    terms: Vec<Option<Term>>,
+    words: &'t Words<'t>,
+}
+
+impl<'t> Table<'t> {
+    pub fn new(rows: &'t [Vec<Cell>], words: &'t Words<'t>) -> Self {
+        let terms = rows[0].iter().map(|cell| words.term(&cell.text)).collect();
+        Self { header: &rows[0], body: &rows[1..], terms, words }
+    }
+
+    pub fn span(&self) -> Span {
+        self.header[0].span.to(span_of(self.body.last().map_or(self.header, Vec::as_slice)))
+    }
+
+    fn column(&self, term: Term) -> Option<usize> {
+        self.terms.iter().position(|found| *found == Some(term))
+    }
+
+    /// Whether at least half of a column's cells have a name that is this like an event's.
+    fn has_names(&self, column: usize, least: Likeness) -> bool {
+        let is_named = |row: &&Vec<Cell>| names::in_cell(&row[column]).iter().any(|name| name.likeness >= least);
+        2 * self.body.iter().filter(is_named).count() >= self.body.len().max(1)
+    }
+
+    /// The keys and values of a table of two columns.
+    pub fn pairs(&self) -> Option<Vec<(&'t str, &'t Cell)>> {
+        let is_label = |key: &Cell| {
+            use Term::{Consumer, Event, Owner, Topic};
+            key.code.is_empty() && matches!(self.words.term(&key.text), Some(Topic | Owner | Consumer | Event))
+        };
+        let has_labels = self.body.iter().any(|row| is_label(&row[0]));
+        if self.header.len() != 2 || self.terms[1] == Some(Term::Type) || !has_labels {
+            return None;
+        }
+        let first = Some(self.header).filter(|header| is_label(&header[0]) && !header[1].code.is_empty());
+        let rows = first.into_iter().chain(self.body.iter().map(Vec::as_slice));
+        Some(rows.map(|row| (row[0].text.as_str(), &row[1])).collect())
+    }
+
+    fn has_types(&self, column: usize) -> bool {
+        let is_type = |row: &&Vec<Cell>| row.get(column).and_then(|cell| type_word(&cell.text)).is_some();
+        2 * self.body.iter().filter(is_type).count() > self.body.len()
+    }
+
+    pub fn fields(&self) -> Option<Fields> {
+        let type_column = self.column(Term::Type).or(self.has_types(1).then_some(1));
+        // Beside types, a first column under any other header is one of fields too.
+        let is_key = matches!(self.terms[0], Some(Term::Key) | None) && self.has_types(1);
+        let is_name = |column: usize| self.terms[column] == Some(Term::Field) || is_vague(&self.header[column].text);
+        let is_first = |column: usize| column == 0 || !self.header[0].text.contains(char::is_alphabetic);
+        let column = (0..self.header.len().min(2)).find(|column| is_first(*column) && (is_name(*column) || is_key))?;
+        if is_vague(&self.header[column].text) && (type_column.is_none() || self.has_names(column, Likeness::PastTense))
+        {
+            return None;
+        }
+        let has_ticks =
+            self.column(Term::Required).is_some_and(|at| self.body.iter().any(|row| is_tick(&row[at].text)));
+        let mut fields = Fields::default();
+        for row in self.body {
+            let written = type_column.map_or("", |column| &row[column].text);
+            let mut field = Field::of_type(written, row[column].span);
+            field.required = self.requirement(row).or((has_ticks || says_optional(written)).then_some(false));
+            let names = without_remark(&row[column].text)
+                .split([',', '/'])
+                .map(|name| name.trim_matches([' ', '*', '↳', '└', '─']));
+            for name in names.take(MOST_NAMES).filter(|name| regex!(r"^[\w$@.][\w.\[\]*-]*\??$").is_match(name)) {
+                fields.add(name, field.clone());
+            }
+        }
+        (!fields.is_empty()).then_some(fields)
+    }
+
+    fn requirement(&self, row: &[Cell]) -> Option<bool> {
+        let cell = |term| self.column(term).map(|column| row[column].text.as_str());
+        let required = cell(Term::Required).and_then(|text| qualified_requirement(text).or(self.words.yes_or_no(text)));
+        required.or(cell(Term::Optional).and_then(|text| self.words.yes_or_no(text)).map(|optional| !optional))
+    }
+
+    /// The column that names events: by its header, else by its cells, else the topics.
+    fn name_column(&self) -> Option<(usize, Origin)> {
+        let columns = || (0..self.header.len()).filter(|column| !is_aside(&self.header[*column].text));
+        let headed = |term| columns().filter(move |column| self.terms[*column] == Some(term));
+        let may_name = |column: &usize| {
+            self.terms[*column].is_none() && *column < 3
+                || self.terms[*column] == Some(Term::Type)
+                || is_vague(&self.header[*column].text)
+        };
+        let topic = headed(Term::Topic).find(|column| self.has_names(*column, Likeness::PastTense));
+        let named = headed(Term::Event).find(|column| self.has_names(*column, Likeness::Possible));
+        let by_cells = || columns().filter(may_name).find(|column| self.has_names(*column, Likeness::PastTense));
+        let of_topics = || topic.or(headed(Term::Topic).find(|column| self.has_names(*column, Likeness::Possible)));
+        let event = if topic.is_some() { named } else { named.or_else(by_cells) };
+        event.map(|column| (column, Origin::Row)).or_else(|| Some((of_topics()?, Origin::TopicRow)))
+    }
+
+    pub fn events(&self) -> Vec<Mention> {
+        let Some((column, mut origin)) = self.name_column() else { return Vec::new() };
+        if column > 0 && (is_aside(&self.header[0].text) || self.terms[0] == Some(Term::Consumer)) {
+            origin = Origin::Reference;
+        }
+        let others = || (0..self.header.len()).filter(|other| *other != column);
+        let payloads: Vec<usize> = others()
+            .filter(|other| {
+                self.words.announce_fields(&self.header[*other].text) && self.terms[*other] != Some(Term::Key)
+            })
+            .collect();
+        let mut mentions = Vec::new();
+        for row in self.body {
+            for name in names::in_cell(&row[column]).into_iter().take(MOST_NAMES) {
+                let mut mention = Mention::new(name, origin, span_of(row));
+                mention.labels.extend(others().filter_map(|other| Label::new(self.terms[other]?, row[other].clone())));
+                payloads.iter().for_each(|other| lists::read_inline(&row[*other], &mut mention));
+                let coded = others().filter(|other| self.terms[*other].is_none_or(|term| term == Term::Description));
+                mention.sentences.extend(
+                    coded
+                        .filter(|other| row[*other].code.len() > 1 || row[*other].text.contains('{'))
+                        .map(|other| row[other].span),
+                );
+                mentions.push(mention);
+            }
+        }
+        mentions
+    }
+}
+
+fn span_of(row: &[Cell]) -> Span {
+    row.iter().fold(row[0].span, |span, cell| span.to(cell.span))
+}
