@@ -50,7 +50,7 @@ impl Evidence {
             fitting > 0 && 3 * fitting >= names.len()
         };
         let mut signs = Vec::new();
-        if are_common(tells_what_happened) {
+        if are_common(tells_what_happened) && names.iter().any(|name| ends_in_the_past(name)) {
             signs.push(Sign::PastNames);
         } else if are_common(|name| name.contains('.')) {
             signs.push(Sign::DottedNames);
@@ -83,6 +83,13 @@ pub fn tells_what_happened(name: &str) -> bool {
     let [first, rest @ ..] = &words[..] else { return false };
     let calls_itself_event = rest.len() > 1 && name.ends_with("Event");
     !NO_SUBJECTS.contains(&first.as_str()) && (calls_itself_event || rest.iter().any(|word| is_participle(word)))
+}
+
+/// `DoubleEndedQueue` has a participle too, so at least one name must end in it, or in a small word behind it.
+fn ends_in_the_past(name: &str) -> bool {
+    let words = regex!(r"\p{Lu}?\p{Ll}+|\p{Lu}+").find_iter(name).map(|word| word.as_str().to_lowercase());
+    let last = words.filter(|word| !regex!("^(v|in|out|up|down|on|off|back)$").is_match(word)).last();
+    last.is_some_and(|word| word == "event" || is_participle(&word))
 }
 
 fn is_participle(word: &str) -> bool {
@@ -186,6 +193,7 @@ mod tests {
         assert!(!evidence.is_about_events());
         assert!(evidence.to_string().ends_with("but it looks like events within one program"));
         assert!(Evidence::of("# Events\n", &["tab.closed"]).is_about_events());
+        assert!(!Evidence::of("It consumes its items.", &["DoubleEndedQueue"]).is_about_events());
         assert!(Evidence::of(&format!("{listeners}Kafka topics"), &["tab.closed"]).is_about_events());
     }
 }

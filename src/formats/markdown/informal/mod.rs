@@ -89,7 +89,8 @@ impl Findings {
     pub fn of(file: &SourceFile, vocabulary: &Vocabulary) -> Self {
         let is_read = file.flaw.is_none_or(|flaw| flaw == Flaw::NotUnicode) && file.line_starts().len() <= MAX_FIELDS;
         let is_history = regex!(r"(?i)(^|/)(change_?log|changes|history|release[-_]?notes|news)[^/]*$|\.changeset/");
-        let text = if is_history.is_match(&file.path) { "" } else { file.text.as_str() };
+        let is_registry = regex!(r"\A(.*\n){0,4}.*Written by `evcompat registry`").is_match(&file.text);
+        let text = if is_registry || is_history.is_match(&file.path) { "" } else { file.text.as_str() };
         let blocks = if is_read { blocks(text) } else { Vec::new() };
         let Outline { mentions, envelope, mut gaps } = outline::read(file, &blocks, &words::Words(vocabulary));
         let events = merge::events(mentions, &mut gaps);
