@@ -1,5 +1,9 @@
 //! One version of one event, as every reader yields it.
 
+mod delivery;
+
+pub use delivery::{Bearing, Delivery, Setting};
+
 use crate::model::{Located, Location, Scheme, Value, Version};
 use crate::schema::Payload;
 use jiff::civil::Date;
@@ -29,6 +33,7 @@ pub struct Contract {
     /// Those of its topics that an operation sends it to, each at that operation.
     pub sent_to: Vec<Located<String>>,
     pub topic_parameters: Vec<TopicParameter>,
+    pub delivery: Delivery,
     pub key: Option<Located<String>>,
     /// How many partitions its topic has.
     pub partitions: Option<Located<usize>>,
@@ -162,6 +167,7 @@ impl Contract {
             topics: Vec::new(),
             sent_to: Vec::new(),
             topic_parameters: Vec::new(),
+            delivery: Delivery::default(),
             key: None,
             partitions: None,
             key_schema: None,
