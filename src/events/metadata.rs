@@ -1,5 +1,7 @@
 //! Takes two contracts, and gives the changes around their payloads: key, content type, lifecycle and words.
 
+mod settings;
+
 use std::collections::BTreeSet;
 
 use crate::contract::Contract;
@@ -26,6 +28,7 @@ pub fn only_repeats_version(change: &Change, old: &Contract, new: &Contract) -> 
 
 pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
     super::topics::compare(old, new, changes);
+    changes.extend(settings::compare(old, new));
     changes.extend(key_change(old, new));
     changes.extend(content_type_change(old, new));
     for ((what, before), (_, after)) in facts(old).into_iter().zip(facts(new)) {
@@ -58,7 +61,19 @@ fn key_change(old: &Contract, new: &Contract) -> Option<Change> {
 }
 
 fn content_type_change(old: &Contract, new: &Contract) -> Option<Change> {
-    let (before, after) = (old.media_type.as_ref()?, new.media_type.as_ref()?);
+    let (before, after) = match (&old.media_type, &new.media_type) {
+        (Some(before), Some(after)) => (before, after),
+        // Another format may have no way to state it.
+        _ if old.syntax.id != new.syntax.id => return None,
+        (None, Some(after)) => {
+            let detail = format!("names its content type, {}", after.value);
+            return Some(Change::new(ChangeKind::MetadataChanged, &after.at, detail));
+        }
+        (Some(_), None) => {
+            return Some(Change::new(ChangeKind::MetadataChanged, &new.at, "no longer names its content type"));
+        }
+        (None, None) => return None,
+    };
     let essence = |media: &str| media.split(';').next().unwrap_or_default().trim().to_lowercase();
     if essence(&before.value) == essence(&after.value) {
         return None;

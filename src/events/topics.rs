@@ -11,16 +11,18 @@ use crate::words::{parameters, some_of, without_parameters};
 
 const MOST_VALUES_SHOWN: usize = 5;
 
-/// Between two majors, topics may differ in their `.vN`.
+/// A topic without the names of its parameters. Between two majors, it is also without its `.vN`.
+pub fn comparable(topic: &str, old: &Contract, new: &Contract) -> String {
+    let topic = without_parameters(topic);
+    if old.version.same_major(&new.version) {
+        return topic.into_owned();
+    }
+    let (unversioned, _) = Version::split_name(&topic);
+    unversioned
+}
+
 pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
-    let bare = |topic: &str| {
-        let topic = without_parameters(topic);
-        if old.version.same_major(&new.version) {
-            return topic.into_owned();
-        }
-        let (unversioned, _) = Version::split_name(&topic);
-        unversioned
-    };
+    let bare = |topic: &str| comparable(topic, old, new);
     let mut implied = if new.topics.is_empty() { vec![&new.written_name] } else { Vec::new() };
     implied.extend(new.topics.iter().map(|topic| &topic.value));
     let before: FxHashMap<String, &String> =
@@ -31,34 +33,42 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
     };
     let gained: Vec<_> = new.topics.iter().filter(|topic| lacks(&before, &topic.value)).collect();
     let lost: Vec<_> = old.topics.iter().filter(|topic| lacks(&after, &topic.value)).collect();
-    for topic in &lost {
-        let change = match gained.first() {
-            Some(next) => Change::new(
-                ChangeKind::TopicChanged,
-                &next.at,
-                format!("moved from the topic `{}` to `{}`", topic.value, next.value),
-            ),
-            None => Change::new(ChangeKind::TopicChanged, &new.at, format!("left the topic `{}`", topic.value)),
-        };
-        changes.push(change.was(&topic.at));
-    }
     if !lost.is_empty() {
+        changes.extend(lost.into_iter().map(|topic| departure(topic, gained.first().copied(), new)));
         return;
     }
     for topic in &gained {
         changes.push(Change::new(ChangeKind::MetadataChanged, &topic.at, format!("names the topic `{}`", topic.value)));
     }
-    let kept = |parameter: &&TopicParameter| gained.is_empty() || before.contains_key(&bare(&parameter.topic));
-    let place = |parameter: &TopicParameter| (bare(&parameter.topic), parameter.position);
-    let mut were: FxHashMap<_, _> = old.topic_parameters.iter().map(|listed| (place(listed), listed)).collect();
-    let mut seen = FxHashSet::default();
-    for now in new.topic_parameters.iter().filter(kept).filter(|now| seen.insert(place(now))) {
+    let is_on_old_topic = |listed: &&TopicParameter| gained.is_empty() || before.contains_key(&bare(&listed.topic));
+    changes.extend(parameter_changes(old, new, new.topic_parameters.iter().filter(is_on_old_topic)));
+}
+
+fn departure(topic: &Located<String>, next: Option<&Located<String>>, new: &Contract) -> Change {
+    let (at, detail) = match next {
+        Some(next) => (&next.at, format!("moved from the topic `{}` to `{}`", topic.value, next.value)),
+        None => (&new.at, format!("left the topic `{}`", topic.value)),
+    };
+    Change::new(ChangeKind::TopicChanged, at, detail).was(&topic.at)
+}
+
+/// `listed` are the new contract's parameters on the topics that both have.
+fn parameter_changes<'c>(
+    old: &Contract,
+    new: &Contract,
+    listed: impl Iterator<Item = &'c TopicParameter>,
+) -> Vec<Change> {
+    let place = |parameter: &TopicParameter| (comparable(&parameter.topic, old, new), parameter.position);
+    let mut were: FxHashMap<_, _> = old.topic_parameters.iter().map(|was| (place(was), was)).collect();
+    let (mut changes, mut seen) = (Vec::new(), FxHashSet::default());
+    for now in listed.filter(|now| seen.insert(place(now))) {
         changes.extend(parameter_change(were.remove(&place(now)), now));
     }
     for was in old.topic_parameters.iter().filter(|was| were.remove(&place(was)).is_some()) {
         let detail = format!("takes any value for `{{{}}}` in its topic", was.name);
         changes.push(Change::new(ChangeKind::MetadataChanged, &new.at, detail));
     }
+    changes
 }
 
 /// Each value is a topic of its own, so losing one is leaving a topic.
@@ -84,13 +94,22 @@ fn parameter_change(was: Option<&TopicParameter>, now: &TopicParameter) -> Optio
 /// A message that stays on its channel, though no operation sends it there any more. `head` has all of the event's
 /// contracts, since another document or a later minor may have taken over.
 pub fn no_longer_sent(old: &Contract, new: &Contract, head: &[Arc<Contract>]) -> Vec<Change> {
-    if old.sent_to.is_empty() || !old.version.same_major(&new.version) || !new.is_published() {
+    let Some(operation) = &old.delivery.sent_at else { return Vec::new() };
+    if !old.version.same_major(&new.version) || !new.is_published() {
         return Vec::new();
     }
+    if new.delivery.lacks_operations {
+        let detail = "is in a document that no longer has operations";
+        return vec![Change::new(ChangeKind::MetadataChanged, &new.at, detail).was(operation)];
+    }
+    let of_major = || head.iter().filter(|other| other.version.same_major(&old.version));
+    if old.sent_to.is_empty() && of_major().all(|other| other.delivery.sent_at.is_none()) {
+        let detail = "is no longer sent by any operation";
+        return vec![Change::new(ChangeKind::TopicChanged, &new.at, detail).was(operation)];
+    }
     let bare = |topic: &Located<String>| without_parameters(&topic.value).into_owned();
-    let of_major = head.iter().filter(|other| other.version.same_major(&old.version));
     let mut unsent: FxHashSet<String> = new.topics.iter().map(bare).collect();
-    for topic in of_major.flat_map(|other| &other.sent_to) {
+    for topic in of_major().flat_map(|other| &other.sent_to) {
         unsent.remove(&bare(topic));
     }
     let change = |topic: &Located<String>| {

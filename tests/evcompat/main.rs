@@ -11,3 +11,4 @@ mod saved_files;
 
 mod skipped_work;
 mod support;
+mod unknown_asyncapi;

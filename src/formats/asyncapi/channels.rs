@@ -1,141 +1,100 @@
-//! Where a document has messages: on channels, behind operations, and among its components.
+//! Takes a channel, and gives where its messages go: its address, topics, parameters and settings.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
-use super::Reader;
-use super::operations::Sends;
-use crate::contract::TopicParameter;
+use super::merged::Merged;
+use super::settings::Object;
+use super::{Dialect, Reader};
+use crate::contract::{Bearing, Setting, TopicParameter};
 use crate::formats::common::split_path;
-use crate::model::{Located, Location, Problem};
+use crate::model::{Located, Problem};
 use crate::source::file_name;
 use crate::syntax::document::Doc;
-use crate::words::{parameters, regex, without_parameters};
+use crate::words::parameters;
 
-/// A message where a channel, or the list of components, has it.
-pub struct Use<'a> {
-    pub message: Doc<'a>,
-    /// Its name if it has no other: its key or its file. Without one, the channel names it.
-    pub key: Option<Located<String>>,
-    /// The channel's address, else its key.
-    pub channel: Option<Located<String>>,
+pub struct Channel {
+    /// Its address, else its key.
+    pub name: Located<String>,
     pub topics: Vec<Located<String>>,
     pub parameters: Vec<TopicParameter>,
-    /// The operation that sends it on this channel.
-    pub sent: Option<Location>,
-    /// What finds it in another version of the document, whatever it is called there.
-    pub slot: String,
-}
-
-impl<'a> Use<'a> {
-    pub fn off_channel(message: Doc<'a>, key: Option<Located<String>>) -> Self {
-        let slot = key.as_ref().map(|key| key.value.clone()).unwrap_or_default();
-        Self { message, key, channel: None, topics: Vec::new(), parameters: Vec::new(), sent: None, slot }
-    }
-}
-
-/// Keys that converters give to messages without a name.
-fn is_generic(key: &str) -> bool {
-    regex!(r"(^|\.)message(\.[0-9]+)?$").is_match(key)
+    pub partitions: Option<Located<usize>>,
+    pub settings: Vec<Setting>,
 }
 
 impl<'a> Reader<'_, 'a> {
-    /// The node at the end of these keys, through any `$ref` on the way.
-    pub(super) fn follow(&mut self, doc: Doc<'a>, keys: &[&str]) -> Result<Option<Doc<'a>>, Problem> {
-        keys.iter()
-            .try_fold(Some(doc), |doc, key| doc.and_then(|doc| doc.get(key)).map(|next| self.local(next)).transpose())
+    /// `entry` is the channel as it is listed, and `channel` what that leads to.
+    pub(super) fn channel(&self, entry: Doc<'a>, channel: Doc<'a>) -> Result<Channel, Problem> {
+        let key = entry.key_at().with(entry.key().map_or_else(|| file_stem(entry), str::to_owned));
+        let address = self.address(channel, &key)?;
+        let bound = |keys| self.follow(channel, keys)?.map(Doc::located_text).transpose();
+        let topic = bound(&["bindings", "kafka", "topic"])?.or_else(|| address.clone());
+        let topics = Vec::from_iter(topic.into_iter().chain(bound(&["bindings", "amqp", "exchange", "name"])?));
+        let partitions = self.follow(channel, &["bindings", "kafka", "partitions"])?;
+        let partitions = partitions.and_then(|number| Some(number.at().with(number.count().ok()?)));
+
+        let name = address.unwrap_or(key);
+        let mut found = Channel { name, topics, parameters: Vec::new(), partitions, settings: Vec::new() };
+        self.add_settings(channel, &mut found)?;
+        self.add_parameters(channel, &mut found)?;
+        Ok(found)
     }
 
-    fn entries(&mut self, doc: Doc<'a>, keys: &[&str]) -> Result<Vec<Doc<'a>>, Problem> {
-        Ok(self.follow(doc, keys)?.into_iter().flat_map(Doc::members).map(|(_, entry)| entry).collect())
-    }
-
-    pub(super) fn message_uses(&mut self, root: Doc<'a>) -> Result<Vec<Use<'a>>, Problem> {
-        let mut channels = self.entries(root, &["channels"])?;
-        let mut sends = Sends::default();
-        for operation in self.entries(root, &["operations"])? {
-            // A channel that an operation gets wrong holds no messages; those that exist are listed above.
-            let operation = self.local(operation)?;
-            self.note_sends(operation, &mut sends);
-            channels.extend(
-                [&["channel"][..], &["reply", "channel"]]
-                    .map(|keys| self.follow(operation, keys).ok().flatten())
-                    .into_iter()
-                    .flatten(),
-            );
+    /// In version 3, a channel without an address has an unknown one, and its key is only an id. A key that is
+    /// written like an address is still taken for one, since many documents mean it so.
+    fn address(&self, channel: Doc<'a>, key: &Located<String>) -> Result<Option<Located<String>>, Problem> {
+        match channel.get("address") {
+            Some(address) if address.is_null() => Ok(None),
+            Some(address) => address.located_text().map(Some),
+            None if self.dialect == Dialect::Two || key.value.contains(['.', '/', '{']) => Ok(Some(key.clone())),
+            None => Ok(None),
         }
-        let (mut uses, mut seen) = (Vec::new(), FxHashSet::default());
-        let listed = self.entries(root, &["channels"])?.len();
-        for (index, entry) in channels.into_iter().enumerate() {
-            let channel = self.local(entry)?;
-            if seen.insert(channel.identity()) || index < listed {
-                uses.extend(self.channel_uses(entry, channel, &sends)?);
+    }
+
+    fn add_settings(&self, channel: Doc<'a>, found: &mut Channel) -> Result<(), Problem> {
+        found.settings = self.settings(Object::Channel, &Merged::of(channel))?;
+        // Behind an exchange, a queue is one consumer's own.
+        let amqp = self.follow(channel, &["bindings", "amqp"])?;
+        if amqp.is_some_and(|amqp| amqp.text_of("is").map_or(amqp.get("exchange").is_none(), |is| is == "queue")) {
+            let queues = found.settings.iter_mut().filter(|setting| setting.name.ends_with("amqp.queue.name"));
+            queues.for_each(|queue| queue.bearing = Bearing::Address);
+        }
+        if found.topics.is_empty() {
+            let (name, value) = ("channel".to_owned(), found.name.clone());
+            found.settings.push(Setting { topic: None, name, value, bearing: Bearing::Operations });
+        }
+        Ok(())
+    }
+
+    /// Parameters are known by their position, since they may be renamed.
+    fn add_parameters(&self, channel: Doc<'a>, found: &mut Channel) -> Result<(), Problem> {
+        let address = &found.name.value;
+        for (position, name) in parameters(address).enumerate() {
+            let Ok(Some(parameter)) = self.follow(channel, &["parameters", name]) else { continue };
+            // Version 2 has under `schema` what version 3 has on the parameter.
+            let schema = self.follow(parameter, &["schema"]).ok().flatten();
+            let parameter = Merged { layers: [parameter].into_iter().chain(schema).collect() };
+            if let Some(stated) = parameter.find("enum").or_else(|| parameter.find("const")) {
+                let values = stated.one_or_many().into_iter().filter_map(Doc::text).map(str::to_owned).collect();
+                let values = stated.key_at().with(Arc::new(values));
+                found.parameters.push(TopicParameter {
+                    topic: address.clone(),
+                    position,
+                    name: name.to_owned(),
+                    values,
+                });
+            }
+            for mut setting in self.settings(Object::Parameter, &parameter)? {
+                let is_implied = setting.name == "parameter.type" && setting.value.value == "string";
+                if !is_implied {
+                    setting.name = setting.name.replacen("parameter", &format!("parameter {}", position + 1), 1);
+                    found.settings.push(setting);
+                }
             }
         }
-
-        let on_channels: FxHashSet<usize> = uses.iter().map(|used| used.message.identity()).collect();
-        for entry in self.entries(root, &["components", "messages"])? {
-            let (message, key) = (self.local(entry)?, entry.key().unwrap_or_default().to_owned());
-            if !on_channels.contains(&message.identity()) && message.get("oneOf").is_none() {
-                uses.push(Use::off_channel(message, Some(entry.key_at().with(key))));
-            }
-        }
-        Ok(uses)
-    }
-
-    fn listed_parameters(&mut self, channel: Doc<'a>, address: &str) -> Vec<TopicParameter> {
-        let listed = |(position, name): (usize, &str)| {
-            let parameter = self.follow(channel, &["parameters", name]).ok()??;
-            let schema = self.follow(parameter, &["schema"]).ok()?.unwrap_or(parameter);
-            let stated = schema.get("enum").or(schema.get("const"))?;
-            let values = stated.one_or_many().into_iter().filter_map(Doc::text).map(str::to_owned).collect();
-            let values = stated.key_at().with(Arc::new(values));
-            Some(TopicParameter { topic: address.to_owned(), position, name: name.to_owned(), values })
-        };
-        parameters(address).enumerate().filter_map(listed).collect()
-    }
-
-    fn channel_uses(&mut self, entry: Doc<'a>, channel: Doc<'a>, sends: &Sends) -> Result<Vec<Use<'a>>, Problem> {
-        let stated = channel.get("address");
-        let address = match stated.filter(|address| !address.is_null()) {
-            Some(address) => address.located_text()?,
-            None => entry.key_at().with(entry.key().map_or_else(|| stem(entry), str::to_owned)),
-        };
-        // A null address is unknown, and the key is then only an id.
-        let known = (!stated.is_some_and(Doc::is_null)).then(|| address.clone());
-        let mut bound = |keys| self.follow(channel, keys)?.map(Doc::located_text).transpose();
-        let (topic, exchange) =
-            (bound(&["bindings", "kafka", "topic"])?, bound(&["bindings", "amqp", "exchange", "name"])?);
-        let topics = Vec::from_iter(topic.or(known).into_iter().chain(exchange));
-
-        let parameters = self.listed_parameters(channel, &address.value);
-
-        let mut written = Vec::from_iter(self.entries(channel, &["messages"])?.into_iter().map(|entry| (entry, None)));
-        for operation in ["subscribe", "publish"] {
-            if let Some(message) = self.follow(channel, &[operation])?.and_then(|operation| operation.get("message")) {
-                // Version 2 speaks for the other side: others subscribe to what the application sends.
-                let sent = (operation == "subscribe").then(|| message.key_at());
-                let messages = self.local(message)?.get("oneOf").map_or_else(|| vec![message], Doc::one_or_many);
-                written.extend(messages.into_iter().map(|entry| (entry, sent.clone())));
-            }
-        }
-        let alone = written.len() == 1;
-        let used = |(entry, sent): (Doc<'a>, Option<Location>)| {
-            let message = self.local(entry)?;
-            let keyed = [message, entry].into_iter().filter_map(|doc| Some(doc.key_at().with(doc.key()?.to_owned())));
-            let file = (message.identity() == message.root().identity()).then(|| entry.at().with(stem(message)));
-            let key = keyed.into_iter().find(|key| !is_generic(&key.value)).or(file);
-            let place = key.as_ref().filter(|_| !alone).map_or("", |key| &key.value);
-            let slot = format!("{} {place}", without_parameters(&address.value));
-            let sent = sent.or_else(|| sends.find(channel, message));
-            let (topics, parameters) = (topics.clone(), parameters.clone());
-            Ok(Use { message, key, channel: Some(address.clone()), topics, parameters, sent, slot })
-        };
-        written.into_iter().map(used).collect()
+        Ok(())
     }
 }
 
-fn stem(doc: Doc<'_>) -> String {
+pub fn file_stem(doc: Doc<'_>) -> String {
     split_path(file_name(&doc.file.path)).0
 }

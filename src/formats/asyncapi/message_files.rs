@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Reader;
-use super::channels::Use;
+use super::document::Document;
+use super::uses::Use;
+use super::{Dialect, Reader};
 use crate::formats::common::{Glance, split_path};
 use crate::model::SourceFile;
 use crate::syntax::document::Doc;
@@ -31,12 +32,15 @@ impl<'a> Reader<'_, 'a> {
         let library = self.reading.resolver.library;
         let is_readable = |file: &&Arc<SourceFile>| library.documents(file).is_ok() || !file.text.contains("{{");
         let files: Vec<_> = files.iter().copied().filter(is_readable).collect();
+        self.dialect = Dialect::Three;
         for message in self.reading.claim_events(&files, is_message) {
             if self.in_documents.contains(&message.identity()) {
                 continue;
             }
-            let contract = self.message(message, &[Use::off_channel(message, None)]).map(|mut contract| {
-                contract.version_from_path(split_path(&message.file.path).1);
+            let document = Document { root: message, name: None, version: None, settings: Vec::new() };
+            let (_, path_version) = split_path(&message.file.path);
+            let contract = self.message(&document, &[Use::off_channel(message, None)]).map(|mut contract| {
+                contract.version_from_path(path_version);
                 contract
             });
             self.reading.describe(message.file, contract);

@@ -1,35 +1,96 @@
-//! Which messages the operations of an AsyncAPI 3 document send.
+//! Takes a document's operations, and gives what they say of each message: whether it is sent, and with which settings.
 
 use rustc_hash::FxHashMap;
 
 use super::Reader;
-use crate::model::Location;
+use super::settings::Object;
+use crate::contract::Setting;
+use crate::model::{Location, Problem};
 use crate::syntax::document::Doc;
 
-/// Where an operation sends, by channel and message. Without a message, it sends all of the channel's.
-#[derive(Default)]
-pub struct Sends(FxHashMap<(usize, Option<usize>), Location>);
+/// What operations say of one message on one channel.
+#[derive(Clone, Default)]
+pub struct Handling {
+    /// Where an operation sends it.
+    pub sent: Option<Location>,
+    pub settings: Vec<Setting>,
+}
 
-impl Sends {
-    pub fn find(&self, channel: Doc<'_>, message: Doc<'_>) -> Option<Location> {
-        [Some(message.identity()), None].iter().find_map(|message| self.0.get(&(channel.identity(), *message))).cloned()
+impl Handling {
+    fn add(&mut self, other: &Self) {
+        self.sent = self.sent.take().or_else(|| other.sent.clone());
+        self.settings.extend_from_slice(&other.settings);
+    }
+}
+
+/// Identities. Without a message, it stands for all of the channel's.
+#[derive(PartialEq, Eq, Hash)]
+struct Target {
+    channel: usize,
+    message: Option<usize>,
+}
+
+/// The operations of version 3.
+#[derive(Default)]
+pub struct Operations<'a> {
+    /// The channels that they name.
+    pub channels: Vec<Doc<'a>>,
+    handlings: FxHashMap<Target, Handling>,
+}
+
+impl Operations<'_> {
+    pub fn handling(&self, channel: Doc<'_>, message: Doc<'_>) -> Handling {
+        let mut handling = Handling::default();
+        for message in [Some(message.identity()), None] {
+            if let Some(found) = self.handlings.get(&Target { channel: channel.identity(), message }) {
+                handling.add(found);
+            }
+        }
+        handling
     }
 }
 
 impl<'a> Reader<'_, 'a> {
-    /// An operation that receives sends its reply. A reference that leads nowhere sends nothing.
-    pub(super) fn note_sends(&mut self, operation: Doc<'a>, sends: &mut Sends) -> Option<()> {
-        let action = operation.get("action")?;
-        let sender = match action.text()?.eq_ignore_ascii_case("send") {
-            true => operation,
-            false => self.follow(operation, &["reply"]).ok()??,
-        };
-        let channel = self.local(sender.get("channel").or(operation.get("channel"))?).ok()?.identity();
-        let messages = match sender.get("messages") {
-            Some(listed) => listed.items().filter_map(|entry| self.local(entry).ok()).map(Some).collect(),
+    pub(super) fn operations(&self, root: Doc<'a>) -> Result<Operations<'a>, Problem> {
+        let mut operations = Operations::default();
+        for entry in self.entries(root, &["operations"])? {
+            let operation = self.local(entry)?;
+            // A channel that an operation gets wrong holds no messages.
+            let channel_of = |doc| self.follow(doc, &["channel"]).ok().flatten();
+            let action = operation.get("action");
+            let sends = action.and_then(Doc::text).is_some_and(|action| action.eq_ignore_ascii_case("send"));
+            let at = action.map(Doc::at);
+            if let Some(channel) = channel_of(operation) {
+                let handling = self.handling(operation, if sends { at.clone() } else { None })?;
+                self.note(operation, channel, &handling, &mut operations);
+            }
+            // An operation that receives sends its reply.
+            if let Ok(Some(reply)) = self.follow(operation, &["reply"])
+                && let Some(channel) = channel_of(reply).or_else(|| channel_of(operation))
+            {
+                let handling = Handling { sent: if sends { None } else { at }, settings: Vec::new() };
+                self.note(reply, channel, &handling, &mut operations);
+            }
+        }
+        Ok(operations)
+    }
+
+    /// `sent` is the place that says that the operation sends, if it does.
+    pub(super) fn handling(&self, operation: Doc<'a>, sent: Option<Location>) -> Result<Handling, Problem> {
+        let object = if sent.is_some() { Object::Sender } else { Object::Receiver };
+        Ok(Handling { sent, settings: self.settings(object, &self.with_traits(operation)?)? })
+    }
+
+    /// `owner` is the operation or its reply. If it lists no messages, it means all of the channel's.
+    fn note(&self, owner: Doc<'a>, channel: Doc<'a>, handling: &Handling, operations: &mut Operations<'a>) {
+        let identity = |entry| self.local(entry).ok().map(Doc::identity);
+        let messages = match owner.get("messages") {
+            Some(listed) => listed.items().filter_map(identity).map(Some).collect(),
             None => vec![None],
         };
-        sends.0.extend(messages.into_iter().map(|message| ((channel, message.map(Doc::identity)), action.at())));
-        Some(())
+        for message in messages {
+            operations.handlings.entry(Target { channel: channel.identity(), message }).or_default().add(handling);
+        }
+        operations.channels.push(channel);
     }
 }

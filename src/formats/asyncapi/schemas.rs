@@ -1,55 +1,18 @@
-//! A message's payload, headers and key, in whichever schema language.
+//! Takes a message's payload or key, in whichever schema language, and gives it compiled.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Reader;
 use crate::model::{Kinds, Problem, SourceFile};
 use crate::resolve::Scoped;
 use crate::schema::Payload;
-use crate::schema::json::{Assertion, Compiler, SchemaId};
+use crate::schema::json::Assertion;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
 
+const JSON_FORMATS: [&str; 4] = ["json", "asyncapi", "openapi", "schema+yaml"];
+
 impl<'a> Reader<'_, 'a> {
-    /// Where several layers say the same thing of one header, the first holds.
-    pub(super) fn headers(&mut self, layers: &[Doc<'a>]) -> Result<Option<Payload>, Problem> {
-        let stated = layers.iter().filter_map(|layer| layer.get("headers"));
-        let stated: Vec<Payload> = stated.map(|headers| self.schema(headers, "", "")).collect::<Result<_, _>>()?;
-        let roots: Vec<SchemaId> = stated.iter().filter_map(|part| part.json()).collect();
-        if roots.len() < 2 {
-            return Ok(stated.first().copied());
-        }
-
-        let Compiler { schemas, broken, .. } = &mut self.reading.types.json;
-        let (mut parts, mut headers) = (Vec::new(), BTreeMap::<String, (SchemaId, Vec<SchemaId>)>::new());
-        for id in roots.iter().flat_map(|root| schemas.flatten(&[*root])) {
-            match &schemas[id].assertion {
-                Assertion::Property(name) => {
-                    let (_, kept) = headers.entry(name.clone()).or_insert((id, Vec::new()));
-                    let mut own = schemas.flatten(&schemas[id].parts);
-                    own.retain(|new| {
-                        schemas[*new].assertion != Assertion::All
-                            && kept.iter().all(|old| schemas[*old].keyword != schemas[*new].keyword)
-                    });
-                    kept.extend(own);
-                }
-                Assertion::All if !broken.contains_key(&id) => {}
-                _ => parts.push(id),
-            }
-        }
-        for (name, (declaration, assertions)) in headers {
-            let value = schemas.all(assertions, schemas[declaration].at.clone());
-            parts.push(schemas.add(
-                Assertion::Property(name),
-                vec![value],
-                "properties",
-                schemas[declaration].at.clone(),
-            ));
-        }
-        Ok(Some(Payload::Json(schemas.all(parts, layers[0].key_at()))))
-    }
-
     /// Kafka's binding does not say whether its key is JSON Schema or Avro.
     pub(super) fn key(&mut self, key: Doc<'a>) -> Result<Payload, Problem> {
         let name = key.text().or(key.text_of("type"));
@@ -57,38 +20,47 @@ impl<'a> Reader<'_, 'a> {
         self.schema(key, if is_avro { "avro" } else { "" }, "")
     }
 
+    /// `format` is the `schemaFormat`, or empty. `event` picks among the types of a protobuf or IDL file.
     pub(super) fn schema(&mut self, doc: Doc<'a>, format: &str, event: &str) -> Result<Payload, Problem> {
-        let in_other_language = |reference: &Doc<'_>| {
-            let path = reference.text().and_then(|text| text.split('#').next()).unwrap_or_default();
-            matches!(file_type::extension(path).as_deref(), Some("proto" | "avsc" | "avdl")) && !path.contains("://")
-        };
-        if let Some(reference) = doc.get("$ref").filter(in_other_language) {
+        if let Some(reference) = doc.get("$ref").filter(|reference| is_in_other_language(*reference)) {
             return self.reading.payload_file(reference, event);
         }
         let target = self.local(doc)?;
-        if let (Some(inner), true) = (target.get("schema"), format.is_empty() || target.get("schemaFormat").is_some())
-            && target.get("type").is_none()
-            && inner.identity() != doc.identity()
-            && self.local(inner).ok().is_none_or(|next| next.get("schema").is_none())
-        {
+        if let Some(inner) = self.multi_format_schema(target, format) {
             return self.schema(inner, target.text_of("schemaFormat").unwrap_or("json"), event);
         }
         if format.contains("avro") {
             self.reading.types.avro.schema(target).map(Payload::Avro)
         } else if format.contains("protobuf") {
-            let source = target.string().ok_or_else(|| target.expected("the text of a .proto file"))?;
-            // Blank lines in front keep the line numbers of a block scalar.
-            let padded = "\n".repeat(target.at().line() - 1) + source;
-            let file =
-                Arc::new(SourceFile::decode(&target.file.path, Arc::clone(&target.file.prefix), padded.as_bytes()));
-            self.reading.protobuf_payload(&file, "", event, &target.at())
-        } else if format.is_empty()
-            || ["json", "asyncapi", "openapi", "schema+yaml"].iter().any(|known| format.contains(known))
-        {
+            self.inline_protobuf(target, event)
+        } else if format.is_empty() || JSON_FORMATS.iter().any(|known| format.contains(known)) {
             Ok(Payload::Json(self.reading.types.json.schema(Scoped::new(doc))))
         } else {
             let opaque = Assertion::Opaque { text: target.value().to_string(), closes: false };
             Ok(Payload::Json(self.reading.types.json.schemas.leaf(opaque, "payload", doc.key_at())))
         }
     }
+
+    /// The schema inside version 3's `{schemaFormat, schema}`.
+    fn multi_format_schema(&self, doc: Doc<'a>, format: &str) -> Option<Doc<'a>> {
+        let inner = doc.get("schema")?;
+        let may_wrap = format.is_empty() || doc.get("schemaFormat").is_some();
+        // Wrappers do not nest, so one that leads back to itself is not followed.
+        let wraps_again = self.local(inner).is_ok_and(|next| next.get("schema").is_some());
+        if may_wrap && doc.get("type").is_none() && !wraps_again { Some(inner) } else { None }
+    }
+
+    fn inline_protobuf(&mut self, doc: Doc<'a>, event: &str) -> Result<Payload, Problem> {
+        let source = doc.string().ok_or_else(|| doc.expected("the text of a .proto file"))?;
+        // Blank lines in front keep the line numbers of a block scalar.
+        let padded = "\n".repeat(doc.at().line() - 1) + source;
+        let file = Arc::new(SourceFile::decode(&doc.file.path, Arc::clone(&doc.file.prefix), padded.as_bytes()));
+        self.reading.protobuf_payload(&file, "", event, &doc.at())
+    }
+}
+
+fn is_in_other_language(reference: Doc<'_>) -> bool {
+    let path = reference.text().and_then(|text| text.split('#').next()).unwrap_or_default();
+    let is_remote = path.trim_start_matches("file://").contains("://");
+    matches!(file_type::extension(path).as_deref(), Some("proto" | "avsc" | "avdl")) && !is_remote
 }

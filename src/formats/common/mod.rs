@@ -3,6 +3,7 @@
 #[allow(dead_code)]
 pub mod evidence;
 mod glance;
+mod known_keys;
 pub mod metadata;
 mod path;
 mod payload;
@@ -11,5 +12,6 @@ pub mod repair;
 pub mod wrapper;
 
 pub use glance::Glance;
+pub use known_keys::is_common_key;
 pub use path::split_path;
 pub use reading::{Harvest, Reading, Unchecked};

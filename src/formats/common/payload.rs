@@ -20,6 +20,7 @@ impl<'a> Reading<'a> {
         let text = doc.located_text()?.value;
         let nowhere = |why: &str| doc.at().problem(format!("the schema `{text}` was not found: {why}"));
         let (path, fragment) = text.split_once('#').unwrap_or((&text, ""));
+        let path = path.strip_prefix("file://").filter(|relative| !relative.starts_with('/')).unwrap_or(path);
         if path.is_empty() || path.contains("://") {
             return Ok(Payload::Json(match self.resolver.resolve(Scoped::new(doc), doc)? {
                 Resolved::Node(target) => self.types.json.schema(target),

@@ -39,13 +39,13 @@ impl Format for Odcs {
     }
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {
-        glance.values("kind").any(|kind| kind == "DataContract")
-            && glance.values("apiVersion").any(|version| version.trim_start_matches('v').starts_with('3'))
+        glance.values("kind").any(is_data_contract)
+            && glance.values("apiVersion").any(|version| version.trim_start_matches(['v', 'V']).starts_with('3'))
             && regex!("(?i-u)topic|kafka|kinesis|pubsub").is_match(&glance.file.text)
     }
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
-        for root in reading.claim_events(files, |root| root.text_of("kind") == Some("DataContract")) {
+        for root in reading.claim_events(files, |root| root.text_of("kind").is_some_and(is_data_contract)) {
             let has_broker = list(root, "servers").any(is_broker);
             for object in list(root, "schema").filter(|object| has_broker || is_topic(*object)) {
                 let contract = contract(object, reading);
@@ -60,6 +60,10 @@ impl Format for Odcs {
         }
         task.renumber(draft)
     }
+}
+
+fn is_data_contract(kind: &str) -> bool {
+    kind.eq_ignore_ascii_case("DataContract")
 }
 
 fn list<'a>(doc: Doc<'a>, key: &str) -> impl Iterator<Item = Doc<'a>> + use<'a> {

@@ -1,0 +1,90 @@
+//! Takes two contracts, and gives the changes to their delivery settings.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
+
+use crate::contract::{Bearing, Contract, Setting};
+use crate::events::topics::comparable;
+use crate::model::{Change, ChangeKind};
+use crate::words::{shorten, some_of};
+
+const MOST_VALUES_SHOWN: usize = 3;
+
+/// The settings of one name on one topic.
+#[derive(Default)]
+struct Sides<'c> {
+    before: Vec<&'c Setting>,
+    after: Vec<&'c Setting>,
+}
+
+#[derive(Clone, Copy)]
+enum Edit {
+    Stated,
+    Changed,
+    Dropped,
+}
+
+pub fn compare(old: &Contract, new: &Contract) -> Vec<Change> {
+    // Another format has no way to state them.
+    if old.syntax.id != new.syntax.id {
+        return Vec::new();
+    }
+    let bare = |topic: &str| comparable(topic, old, new);
+    let topics = |contract: &Contract| contract.topics.iter().map(|topic| bare(&topic.value)).collect::<FxHashSet<_>>();
+    let kept = &topics(old) & &topics(new);
+    let place = |setting: &Setting| (setting.topic.as_deref().map(bare), setting.name.clone());
+
+    let mut by_place = BTreeMap::<_, Sides<'_>>::new();
+    for setting in &old.delivery.settings {
+        by_place.entry(place(setting)).or_default().before.push(setting);
+    }
+    for setting in &new.delivery.settings {
+        by_place.entry(place(setting)).or_default().after.push(setting);
+    }
+    // Joining or leaving a topic is a change of its own.
+    by_place.retain(|(topic, _), _| topic.as_ref().is_none_or(|topic| kept.contains(topic)));
+    by_place.values().filter_map(|sides| change(sides, old, new)).collect()
+}
+
+fn change(sides: &Sides<'_>, old: &Contract, new: &Contract) -> Option<Change> {
+    // The next major's queue may carry its `.vN`, as its topic may.
+    let value = |setting: &Setting| match setting.bearing {
+        Bearing::Address => comparable(&setting.value.value, old, new),
+        _ => setting.value.value.clone(),
+    };
+    let values = |side: &[&Setting]| side.iter().map(|setting| value(setting)).collect::<BTreeSet<_>>();
+    let (before, after) = (values(&sides.before), values(&sides.after));
+    let lost: Vec<_> = sides.before.iter().copied().filter(|setting| !after.contains(&value(setting))).collect();
+    let gained: Vec<_> = sides.after.iter().copied().filter(|setting| !before.contains(&value(setting))).collect();
+
+    let setting = lost.first().or(gained.first())?;
+    let name = &setting.name;
+    let (edit, detail) = match (lost.is_empty(), gained.is_empty()) {
+        (true, _) => (Edit::Stated, format!("states `{name}` as {}", shown(&gained))),
+        (_, true) => (Edit::Dropped, format!("no longer states `{name}` as {}", shown(&lost))),
+        _ => (Edit::Changed, format!("changed `{name}` from {} to {}", shown(&lost), shown(&gained))),
+    };
+    let at = gained.first().map_or(&new.at, |setting| &setting.value.at);
+    let is_unsaid = name.starts_with("operation.") && (old.delivery.lacks_operations || new.delivery.lacks_operations);
+    let bearing = if is_unsaid { Bearing::Operations } else { setting.bearing };
+    let change = Change::new(kind(bearing, edit), at, detail);
+    Some(match lost.first() {
+        Some(was) => change.was(&was.value.at),
+        None => change,
+    })
+}
+
+fn kind(bearing: Bearing, edit: Edit) -> ChangeKind {
+    match (bearing, edit) {
+        (Bearing::Unknown, _) | (Bearing::Promise, Edit::Changed) => ChangeKind::Undecided,
+        (Bearing::Operations | Bearing::Promise, _) | (_, Edit::Stated) => ChangeKind::MetadataChanged,
+        (Bearing::Address, _) => ChangeKind::TopicChanged,
+        (Bearing::Encoding, _) => ChangeKind::EncodingChanged,
+        (Bearing::Key, _) => ChangeKind::KeyChanged,
+    }
+}
+
+fn shown(settings: &[&Setting]) -> String {
+    some_of(settings.iter().map(|setting| format!("`{}`", shorten(&setting.value.value, 60))), MOST_VALUES_SHOWN)
+}

@@ -1,0 +1,59 @@
+//! Takes a message or an operation, and gives it with its traits applied, each as a JSON Merge Patch.
+
+use indexmap::IndexSet;
+
+use super::{Dialect, Reader};
+use crate::model::Problem;
+use crate::syntax::document::Doc;
+
+/// Nodes that stand for one, the one with the last word first. There is at least one.
+#[derive(Clone)]
+pub struct Merged<'a> {
+    pub layers: Vec<Doc<'a>>,
+}
+
+impl<'a> Merged<'a> {
+    pub fn of(doc: Doc<'a>) -> Self {
+        Self { layers: vec![doc] }
+    }
+
+    pub fn top(&self) -> Doc<'a> {
+        self.layers[0]
+    }
+
+    /// The value that has the last word, in any spelling of its key. A null takes the key away.
+    pub fn find(&self, key: &str) -> Option<Doc<'a>> {
+        let value = self.layers.iter().find_map(|layer| layer.get(key).or_else(|| layer.find(&[key])))?;
+        if value.is_null() { None } else { Some(value) }
+    }
+
+    pub fn keys(&self) -> IndexSet<&'a str> {
+        self.layers.iter().flat_map(|layer| layer.members()).map(|(key, _)| key).collect()
+    }
+}
+
+impl<'a> Reader<'_, 'a> {
+    /// A later trait overrides an earlier one. In version 2 traits override the object, and in version 3 they do not.
+    pub(super) fn with_traits(&self, object: Doc<'a>) -> Result<Merged<'a>, Problem> {
+        let traits = object.get("traits").into_iter().flat_map(Doc::items);
+        let mut layers = traits.map(|entry| self.local(entry)).collect::<Result<Vec<_>, _>>()?;
+        layers.reverse();
+        match self.dialect {
+            Dialect::Two => layers.push(object),
+            Dialect::Three => layers.insert(0, object),
+        }
+        Ok(Merged { layers })
+    }
+
+    /// Maps merge, and anything else replaces what lies below it. A `$ref` that leads nowhere stays as it is.
+    pub(super) fn member(&self, parent: &Merged<'a>, key: &str) -> Option<Merged<'a>> {
+        let written = parent.layers.iter().filter_map(|layer| layer.get(key));
+        let mut values = written.map(|value| self.local(value).unwrap_or(value));
+        let top = values.next().filter(|top| !top.is_null())?;
+        let mut layers = vec![top];
+        if top.is_map() {
+            layers.extend(values.take_while(|value| value.is_map()));
+        }
+        Some(Merged { layers })
+    }
+}

@@ -1,0 +1,117 @@
+//! Takes a document, and gives where it has messages: on channels, behind operations, and among its components.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::Reader;
+use super::channels::{Channel, file_stem};
+use super::operations::{Handling, Operations};
+use crate::model::{Located, Problem, Version};
+use crate::syntax::document::Doc;
+use crate::words::{regex, without_parameters};
+
+/// A message where a channel, or the list of components, has it.
+pub struct Use<'a> {
+    pub message: Doc<'a>,
+    /// Its name if it has no other: its key or its file. Without one, the channel names it.
+    pub key: Option<Located<String>>,
+    pub channel: Option<Rc<Channel>>,
+    pub handling: Handling,
+    /// What finds it in another version of the document, whatever it is called there.
+    pub slot: String,
+}
+
+impl<'a> Use<'a> {
+    pub fn off_channel(message: Doc<'a>, key: Option<Located<String>>) -> Self {
+        let slot = key.as_ref().map(|key| key.value.clone()).unwrap_or_default();
+        Self { message, key, channel: None, handling: Handling::default(), slot }
+    }
+
+    /// The `vN` in its channel's name.
+    pub fn channel_version(&self) -> Option<Located<Version>> {
+        let name = &self.channel.as_ref()?.name;
+        let (_, version) = Version::split_name(&name.value);
+        Some(name.at.with(version?))
+    }
+}
+
+/// A message as a channel lists it.
+struct Listed<'a> {
+    entry: Doc<'a>,
+    handling: Handling,
+}
+
+impl<'a> Reader<'_, 'a> {
+    pub(super) fn message_uses(&self, root: Doc<'a>) -> Result<Vec<Use<'a>>, Problem> {
+        let operations = self.operations(root)?;
+        let (mut uses, mut seen) = (Vec::new(), FxHashSet::default());
+        for entry in self.entries(root, &["channels"])? {
+            seen.insert(self.local(entry)?.identity());
+            uses.extend(self.channel_uses(entry, &operations)?);
+        }
+        for unlisted in operations.channels.iter().filter(|channel| seen.insert(channel.identity())) {
+            uses.extend(self.channel_uses(*unlisted, &operations)?);
+        }
+
+        let on_channels: FxHashSet<usize> = uses.iter().map(|used| used.message.identity()).collect();
+        for entry in self.entries(root, &["components", "messages"])? {
+            let message = self.local(entry)?;
+            if !on_channels.contains(&message.identity()) && message.get("oneOf").is_none() {
+                uses.push(Use::off_channel(message, located_key(entry)));
+            }
+        }
+        Ok(uses)
+    }
+
+    fn channel_uses(&self, entry: Doc<'a>, operations: &Operations<'a>) -> Result<Vec<Use<'a>>, Problem> {
+        let doc = self.local(entry)?;
+        let channel = Rc::new(self.channel(entry, doc)?);
+        let listed = self.listed_messages(doc, operations)?;
+        let is_alone = listed.len() == 1;
+        let used = |Listed { entry, handling }| {
+            let message = self.local(entry)?;
+            let key = own_key(entry, message);
+            let place = match &key {
+                Some(key) if !is_alone => &key.value,
+                _ => "",
+            };
+            let slot = format!("{} {place}", without_parameters(&channel.name.value));
+            Ok(Use { message, key, channel: Some(Rc::clone(&channel)), handling, slot })
+        };
+        listed.into_iter().map(used).collect()
+    }
+
+    /// Version 3 has them under `messages`, and version 2 under its two operations.
+    fn listed_messages(&self, channel: Doc<'a>, operations: &Operations<'a>) -> Result<Vec<Listed<'a>>, Problem> {
+        let mut listed = Vec::new();
+        for entry in self.entries(channel, &["messages"])? {
+            listed.push(Listed { entry, handling: operations.handling(channel, self.local(entry)?) });
+        }
+        for action in ["subscribe", "publish"] {
+            let Some(operation) = self.follow(channel, &[action])? else { continue };
+            let Some(message) = operation.get("message") else { continue };
+            // Version 2 speaks for the other side: others subscribe to what the application sends.
+            let sent = if action == "subscribe" { Some(message.key_at()) } else { None };
+            let handling = self.handling(operation, sent)?;
+            let entries = self.local(message)?.get("oneOf").map_or_else(|| vec![message], Doc::one_or_many);
+            listed.extend(entries.into_iter().map(|entry| Listed { entry, handling: handling.clone() }));
+        }
+        Ok(listed)
+    }
+}
+
+fn located_key(doc: Doc<'_>) -> Option<Located<String>> {
+    Some(doc.key_at().with(doc.key()?.to_owned()))
+}
+
+/// The key that the message or its entry stands under, else the name of the file that is the message.
+fn own_key(entry: Doc<'_>, message: Doc<'_>) -> Option<Located<String>> {
+    // Converters give these keys to messages without a name.
+    let generic = regex!(r"(^|\.)message(\.[0-9]+)?$");
+    let key = [message, entry].into_iter().filter_map(located_key).find(|key| !generic.is_match(&key.value));
+    if key.is_none() && message.identity() == message.root().identity() {
+        return Some(entry.at().with(file_stem(message)));
+    }
+    key
+}

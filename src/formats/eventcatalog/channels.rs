@@ -1,0 +1,75 @@
+//! Takes a pointer to a channel, and gives a contract the topics, parameters and settings of that channel's page.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::message::{settings, whole_setting};
+use super::pages::{Collection, Page, Shelf};
+use crate::contract::{Bearing, Contract, Setting, TopicParameter};
+use crate::model::Problem;
+use crate::syntax::document::Doc;
+use crate::words::parameters;
+
+/// The pages of each channel, by its id.
+pub struct Channels<'p, 'a>(FxHashMap<&'a str, Vec<&'p Page<'a>>>);
+
+impl<'p, 'a> Channels<'p, 'a> {
+    pub fn new(pages: &'p [Page<'a>]) -> Self {
+        let mut by_id = FxHashMap::<_, Vec<_>>::default();
+        for page in pages.iter().filter(|page| page.place.collection == Collection::Channels) {
+            by_id.entry(page.id).or_default().push(page);
+        }
+        Self(by_id)
+    }
+
+    pub fn add(&self, pointer: Doc<'a>, contract: &mut Contract) -> Result<(), Problem> {
+        let id = pointer.get("id").unwrap_or(pointer).located_text()?;
+        let mut found = pointer_settings(pointer);
+        contract.topics.push(id.clone());
+        if let Some(page) = self.meant(&id.value, pointer) {
+            add_address(page, contract);
+            found.extend(settings("channel", page.matter, channel_bearing));
+        }
+        let on_channel = |setting| Setting { topic: Some(id.value.clone()), ..setting };
+        contract.delivery.settings.extend(found.into_iter().map(on_channel));
+        Ok(())
+    }
+
+    /// The highest version that the pointer means. If it means none, as when a page was renumbered, the current one.
+    fn meant(&self, id: &str, pointer: Doc<'_>) -> Option<&'p Page<'a>> {
+        let pages = self.0.get(id)?.iter().copied();
+        pages.max_by_key(|page| (page.is_meant_by(pointer), page.place.shelf == Shelf::Current, &page.version))
+    }
+}
+
+fn add_address(channel: &Page<'_>, contract: &mut Contract) {
+    let Some(Ok(address)) = channel.matter.get("address").map(Doc::located_text) else { return };
+    for (position, name) in parameters(&address.value).enumerate() {
+        let listed = channel.matter.get("parameters").and_then(|parameters| parameters.get(name)?.get("enum"));
+        if let Some(listed) = listed {
+            let values =
+                listed.key_at().with(Arc::new(listed.items().filter_map(Doc::text).map(str::to_owned).collect()));
+            let (topic, name) = (address.value.clone(), name.to_owned());
+            contract.topic_parameters.push(TopicParameter { topic, position, name, values });
+        }
+    }
+    contract.topics.push(address);
+}
+
+fn channel_bearing(key: &str) -> Option<Bearing> {
+    match key {
+        "address" | "parameters" | "messages" => None,
+        "protocols" | "deliveryGuarantee" => Some(Bearing::Promise),
+        _ => Some(Bearing::Operations),
+    }
+}
+
+/// The values that a pointer gives to the channel's parameters are part of the address.
+fn pointer_settings(pointer: Doc<'_>) -> Vec<Setting> {
+    let bearing = |key: &str| if key == "parameters" { None } else { Some(Bearing::Operations) };
+    let values = pointer.get("parameters").into_iter().flat_map(Doc::members);
+    let values =
+        values.map(|(name, value)| whole_setting(format!("channel.parameters.{name}"), value, Bearing::Address));
+    values.chain(settings("channel", pointer, bearing)).collect()
+}

@@ -1,0 +1,72 @@
+//! Takes a catalog's pages, and gives who sends and who receives each message.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::pages::{Collection, Page, Shelf, pointer_id};
+use crate::syntax::document::Doc;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Sends,
+    Receives,
+}
+
+/// A party's word that it sends or receives some versions of a message.
+pub struct Link<'a> {
+    pub party: &'a str,
+    pub role: Role,
+    pub pointer: Doc<'a>,
+}
+
+/// By the message's id.
+pub struct Links<'a>(FxHashMap<&'a str, Vec<Link<'a>>>);
+
+impl<'a> Links<'a> {
+    /// Archived pages say what once was, so only current ones count.
+    pub fn new(pages: &[Page<'a>]) -> Self {
+        let current = || pages.iter().filter(|page| page.place.shelf == Shelf::Current);
+        let mut links: Vec<Link<'a>> = current().flat_map(declared).collect();
+        // A flow is drawn once and seldom kept up, so a party's own word on a message outranks it.
+        let spoken: FxHashSet<_> = links.iter().map(|link| (link.party, pointer_id(link.pointer))).collect();
+        let flows = current().filter(|page| page.place.collection == Collection::Flows);
+        links.extend(flows.flat_map(drawn).filter(|link| !spoken.contains(&(link.party, pointer_id(link.pointer)))));
+
+        let mut by_message = FxHashMap::<_, Vec<_>>::default();
+        for link in links {
+            by_message.entry(pointer_id(link.pointer).unwrap_or_default()).or_default().push(link);
+        }
+        Self(by_message)
+    }
+
+    /// The links that mean this version of the message.
+    pub fn to(&self, message: &Page<'_>) -> Vec<&Link<'a>> {
+        self.0.get(message.id).into_iter().flatten().filter(|link| message.is_meant_by(link.pointer)).collect()
+    }
+}
+
+fn declared<'a>(page: &Page<'a>) -> Vec<Link<'a>> {
+    let (sent, received) = match page.place.collection {
+        Collection::Parties => ("sends", "receives"),
+        Collection::DataProducts => ("outputs", "inputs"),
+        _ => return Vec::new(),
+    };
+    let party = page.id;
+    let links = |key, role| page.list(key).map(move |pointer| Link { party, role, pointer });
+    links(sent, Role::Sends).chain(links(received, Role::Receives)).collect()
+}
+
+/// In a flow, a party whose step follows that of a message receives it.
+fn drawn<'a>(flow: &Page<'a>) -> Vec<Link<'a>> {
+    let party_of =
+        |step: Doc<'a>| ["service", "agent", "dataProduct"].into_iter().find_map(|key| pointer_id(step.get(key)?));
+    let parties: FxHashMap<&str, &str> =
+        flow.list("steps").filter_map(|step| step.text_of("id").zip(party_of(step))).collect();
+    let mut links = Vec::new();
+    for step in flow.list("steps") {
+        let Some(pointer) = step.get("message") else { continue };
+        let next_steps = ["next_step", "next_steps"].into_iter().filter_map(|key| step.get(key));
+        let receivers = next_steps.flat_map(Doc::one_or_many).filter_map(|next| parties.get(pointer_id(next)?));
+        links.extend(receivers.map(|party| Link { party, role: Role::Receives, pointer }));
+    }
+    links
+}

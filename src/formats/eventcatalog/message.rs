@@ -1,0 +1,89 @@
+//! Takes a message's page, and gives its contract without the payload.
+
+use super::SYNTAX;
+use super::channels::Channels;
+use super::links::{Links, Role};
+use super::pages::{Collection, Page, Shelf};
+use crate::contract::{Bearing, Contract, MessageKind, Setting, Status};
+use crate::formats::common::{is_common_key, metadata};
+use crate::model::Problem;
+use crate::syntax::document::Doc;
+use crate::words::same_word;
+
+/// Keys that name a page or only change how it looks.
+const PRESENTATION: [&str; 16] = [
+    "id",
+    "version",
+    "name",
+    "summary",
+    "owners",
+    "badges",
+    "sidebar",
+    "styles",
+    "detailsPanel",
+    "repository",
+    "editUrl",
+    "hidden",
+    "visualiser",
+    "attachments",
+    "diagrams",
+    "resourceGroups",
+];
+
+pub fn contract<'a>(page: &Page<'a>, links: &Links<'a>, channels: &Channels<'_, 'a>) -> Result<Contract, Problem> {
+    let matter = page.matter;
+    let name = matter.find(&["id"]).ok_or_else(|| matter.at().problem("the page needs an `id`"))?.located_text()?;
+    let mut contract = Contract::new(&name.value, name.at, matter.at(), &SYNTAX);
+    if let Some(version) = matter.find(&["version"]) {
+        contract.declare_version(metadata::version_in(version)?);
+    }
+    if page.place.collection != Collection::Events {
+        contract.kind = MessageKind::Command;
+    }
+    metadata::read_common(&mut contract, &[matter])?;
+    contract.delivery.settings = own_settings(matter);
+    for pointer in page.list("channels") {
+        channels.add(pointer, &mut contract)?;
+    }
+
+    let links = links.to(page);
+    for link in &links {
+        match link.role {
+            Role::Sends => contract.publishers.push(link.party.to_owned()),
+            Role::Receives if contract.consumers.iter().any(|known| known == link.party) => {}
+            Role::Receives => contract.consumers.push(link.party.to_owned()),
+        }
+        for pointer in link.pointer.get("to").into_iter().flat_map(Doc::items) {
+            channels.add(pointer, &mut contract)?;
+        }
+    }
+    if page.place.shelf != Shelf::Current && links.iter().all(|link| link.role != Role::Sends) {
+        contract.lifecycle.status = Status::Retired;
+    }
+    Ok(contract)
+}
+
+/// EventCatalog drops the keys that it does not know, so they can break nothing.
+fn own_settings(matter: Doc<'_>) -> Vec<Setting> {
+    let bearing = |key: &str| {
+        let is_read = ["schemaPath", "schemas", "channels", "operation"].iter().any(|read| same_word(key, read));
+        if is_read || is_common_key(key) { None } else { Some(Bearing::Operations) }
+    };
+    let mut found = settings("page", matter, bearing);
+    if let Some(operation) = matter.get("operation") {
+        let bearing =
+            |key: &str| Some(if matches!(key, "method" | "path") { Bearing::Address } else { Bearing::Operations });
+        found.extend(settings("operation", operation, bearing));
+    }
+    found
+}
+
+/// A setting for each member that `bearing` gives one for.
+pub fn settings(owner: &str, map: Doc<'_>, bearing: impl Fn(&str) -> Option<Bearing>) -> Vec<Setting> {
+    let members = map.members().filter(|(key, _)| !PRESENTATION.iter().any(|known| same_word(key, known)));
+    members.filter_map(|(key, value)| Some(whole_setting(format!("{owner}.{key}"), value, bearing(key)?))).collect()
+}
+
+pub fn whole_setting(name: String, value: Doc<'_>, bearing: Bearing) -> Setting {
+    Setting { topic: None, name, value: value.key_at().with(value.value().plain()), bearing }
+}

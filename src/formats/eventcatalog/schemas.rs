@@ -1,0 +1,46 @@
+//! Takes a message's contract, and describes it with each schema that its page names.
+
+use crate::contract::Contract;
+use crate::formats::common::Reading;
+use crate::model::Problem;
+use crate::schema::Payload;
+use crate::source::file_name;
+use crate::syntax::document::Doc;
+
+/// The default schema is the event's payload. Each other one is an event beside it, named `ID/FILE`.
+pub fn describe<'a>(matter: Doc<'a>, contract: Contract, reading: &mut Reading<'a>) {
+    let mut entries: Vec<Doc<'a>> = matter.get("schemas").into_iter().flat_map(Doc::items).collect();
+    if entries.is_empty() {
+        entries.extend(matter.find(&["schemaPath"]));
+    }
+    let is_default = |entry: &Doc<'_>| entry.get("default").and_then(Doc::boolean) == Some(true);
+    let default = entries.iter().position(is_default).unwrap_or(0);
+    for (index, entry) in entries.iter().enumerate() {
+        let mut own = contract.clone();
+        if index != default {
+            let file = location(*entry).and_then(Doc::text).map(file_name).unwrap_or_default();
+            own.name = format!("{}/{file}", contract.name);
+            own.written_name.clone_from(&own.name);
+        }
+        let payload = payload(*entry, &contract.name, reading);
+        reading.describe(matter.file, payload.map(|payload| Contract { payload: Some(payload), ..own }));
+    }
+    if entries.is_empty() {
+        reading.describe(matter.file, Ok(contract));
+    }
+}
+
+/// `schemaPath` is a path, and an entry of `schemas` has one of these keys.
+fn location(entry: Doc<'_>) -> Option<Doc<'_>> {
+    if entry.is_map() { entry.find(&["file", "path", "ref", "id"]) } else { Some(entry) }
+}
+
+fn payload<'a>(entry: Doc<'a>, event: &str, reading: &mut Reading<'a>) -> Result<Payload, Problem> {
+    let location = location(entry).ok_or_else(|| entry.at().problem("the schema needs a `file` or a `ref`"))?;
+    let text = location.located_text()?.value;
+    // A registry or another repository holds it.
+    if matches!(location.key(), Some("ref" | "id")) && !text.starts_with("file://") {
+        return Ok(Payload::Json(reading.types.json.external(text, location)));
+    }
+    reading.payload_file(location, event)
+}
