@@ -110,7 +110,7 @@ fn worded_signs() -> [(Sign, &'static Regex); 5] {
     ));
     let broker = regex!(concat!(
         r"(?i)kafka|rabbit ?mq|rocketmq|activemq|pulsar|redpanda|jetstream|eventbridge|kinesis|service ?bus|event ?hubs",
-        r"|redis streams?|masstransit|message (broker|bus|queue)|outbox|(?-u:\b)(nats|amqp|mqtt|sqs|sns)(?-u:\b)"
+        r"|redis streams?|masstransit|message (broker|queue)|outbox|(?-u:\b)(nats|amqp|mqtt|sqs|sns)(?-u:\b)"
     ));
     [
         (Sign::Title, title),
