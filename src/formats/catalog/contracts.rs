@@ -113,6 +113,9 @@ impl<'r, 'a> Document<'r, 'a> {
             self.tolerate(entry, outcome)?;
         }
         self.add_fields(&mut contract, body)?;
+        if let (Some(Payload::Json(payload)), Standing::Formal) = (contract.payload, entry.standing) {
+            contract.suspicions.extend(self.reading.types.json.misspelt_types(payload, self.root, &contract.extent));
+        }
         if let Standing::Informal(key) = entry.standing {
             contract.informal =
                 Some(key.map_or("an entry at the top of the file".to_owned(), |key| format!("an entry under `{key}`")));

@@ -117,6 +117,8 @@ pub fn others(contract: &mut Contract, body: Body<'_, '_>, words: &Words) -> Res
         let by_list = list.map(metadata::status).filter(|status| *status != Status::Retired).unwrap_or_default();
         contract.lifecycle.status = contract.lifecycle.status.max(by_list);
     }
+    let partitions = body.find(&["partitions"]);
+    contract.partitions = partitions.and_then(|count| Some(count.at().with(count.count().ok()?)));
     let examples = body.find(&["examples"]).into_iter().flat_map(Doc::items).chain(body.find(&["example"]));
     contract.examples = examples.map(|example| example.key_at().with(example.value())).collect();
     common

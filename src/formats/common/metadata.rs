@@ -39,6 +39,17 @@ pub fn status(text: &str) -> Status {
     }
 }
 
+/// A word that counts as active only because a letter slipped.
+pub fn misspelt_status(text: &str, at: &Location) -> Option<Located<String>> {
+    let word = without_remark(text).to_lowercase();
+    if status(&word) != Status::Active {
+        return None;
+    }
+    let is_near = |known: &&str| strsim::damerau_levenshtein(&word, known) == 1;
+    let meant = ["retired", "deprecated", "draft", "archived", "removed"].into_iter().find(is_near)?;
+    Some(at.with(format!("has the status `{word}`, which counts as active; did you mean `{meant}`?")))
+}
+
 pub fn version(text: &str, at: &Location) -> Result<Located<Version>, Problem> {
     let version = Version::parse(without_remark(text)).map(|version| at.with(version));
     version.ok_or_else(|| at.problem(format!("`{text}` is not a version; write it like v1, 1.0 or 1.0.0")))
@@ -132,6 +143,7 @@ pub fn read_common(contract: &mut Contract, layers: &[Doc<'_>]) -> Result<(), Pr
     let flag = |key| find(&[key]).is_some_and(|mark| mark.text().and_then(yes_or_no) != Some(false));
     let lifecycle = find(&["lifecycle"]);
     let stated = find(&["status"]).or(lifecycle.and_then(|nested| nested.find(&["status"]))).or(lifecycle);
+    contract.suspicions.extend(stated.and_then(|word| misspelt_status(word.text()?, &word.at())));
     let marks = [
         stated.and_then(Doc::text).map(status),
         flag("draft").then_some(Status::Draft),

@@ -5,11 +5,18 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::loose::is_common_type;
 use super::{Manner, NamedTypes};
-use crate::schema::json::{Compiler, SchemaId};
+use crate::model::{Located, Location};
+use crate::schema::json::{Assertion, Compiler, Note, Schema, SchemaId};
 use crate::syntax::document::Doc;
 
 const SECTIONS: [&str; 3] = ["types", "definitions", "schemas"];
+const OFTEN_MISSPELT: [&str; 6] = ["string", "integer", "number", "boolean", "datetime", "object"];
+/// Any two short names are nearly alike.
+const SHORTEST_MISSPELT: usize = 4;
+/// Keeps the search for a near miss linear in a file's size.
+const MOST_CANDIDATES: usize = 200;
 
 /// By a type's lower-case name, the document that has it under `types:`. `None` if several do.
 #[derive(Default)]
@@ -89,6 +96,23 @@ impl<'a> Compiler<'a> {
                 Err(problem) => drop(self.broken.insert(id, problem)),
             }
         }
+    }
+
+    /// The unknown type names written in `within` that are one letter from a known or a defined one.
+    pub fn misspelt_types(&mut self, payload: SchemaId, root: Doc<'a>, within: &Location) -> Vec<Located<String>> {
+        let defined = self.named_types(root);
+        let mut found = Vec::new();
+        for id in self.schemas.reach(&[payload], |schema| within.contains(&schema.at)) {
+            let Schema { assertion: Assertion::Note(Note::Named(name)), at, .. } = &self.schemas[id] else { continue };
+            if name.len() < SHORTEST_MISSPELT || is_common_type(name) {
+                continue;
+            }
+            let known = defined.keys().take(MOST_CANDIDATES).map(String::as_str).chain(OFTEN_MISSPELT);
+            if let Some(meant) = known.filter(|known| strsim::damerau_levenshtein(name, known) == 1).min() {
+                found.push(at.with(format!("uses the unknown type `{}`; did you mean `{meant}`?", at.text())));
+            }
+        }
+        found
     }
 
     fn declare_types(&mut self, root: Doc<'a>, undefined: &mut Vec<(SchemaId, Doc<'a>)>) -> NamedTypes {
