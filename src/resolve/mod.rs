@@ -4,6 +4,7 @@
 mod address;
 mod detour;
 mod imports;
+mod names;
 mod reference;
 mod scope;
 
@@ -12,6 +13,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use imports::Imports;
+pub use names::RECURSIVE_ANCHOR;
 pub use reference::Resolved;
 pub use scope::{Scoped, declared_id};
 

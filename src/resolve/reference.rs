@@ -7,7 +7,8 @@ use std::sync::Arc;
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
-use super::address::{absolute, has_scheme};
+use super::address::{absolute, has_scheme, neighbour};
+use super::names::Names;
 use super::{Resolver, Scoped, declared_id};
 use crate::model::{MAX_DEPTH, Problem, SourceFile};
 use crate::source::{NotFound, folder_of, shared_prefix};
@@ -23,18 +24,14 @@ pub enum Resolved<'a> {
 #[derive(Default)]
 pub(super) struct Ids<'a> {
     /// The roots of all files that have an `$id`.
-    roots: OnceCell<FxHashMap<String, Vec<Doc<'a>>>>,
+    roots: OnceCell<ById<'a>>,
+    /// The resources within those files that have a URL of their own.
+    embedded: OnceCell<ById<'a>>,
     /// By the identity of a document's root.
-    inner: RefCell<FxHashMap<usize, Rc<InnerIds<'a>>>>,
+    inner: RefCell<FxHashMap<usize, Rc<Names<'a>>>>,
 }
 
-/// What one document names within itself.
-#[derive(Default)]
-struct InnerIds<'a> {
-    resources: FxHashMap<String, Doc<'a>>,
-    /// By the identity of their resource, and their name.
-    anchors: FxHashMap<(usize, String), Doc<'a>>,
-}
+type ById<'a> = FxHashMap<String, Vec<Doc<'a>>>;
 
 /// Where the part of a reference before the `#` leads.
 enum Addressed<'a> {
@@ -88,18 +85,25 @@ impl<'a> Resolver<'a> {
         if address.is_empty() {
             return Ok(Addressed::Resource(from.resource));
         }
-        let (root, base) = (from.resource.root(), from.base());
-        let url = absolute(base.as_deref(), address);
-        if let Some(embedded) = self.inner_ids(root).resources.get(&url) {
+        let (root, user) = (from.resource.root(), &**from.resource.file);
+        if matches!(address, "." | "./") {
+            return Ok(Addressed::Resource(root));
+        }
+        let names = self.names(root);
+        let base = names.bases.get(&from.resource.identity()).map(|base| &**base);
+        let url = absolute(base, address);
+        if let Some(embedded) = names.resources.get(&url) {
             return Ok(Addressed::Resource(*embedded));
         }
-        let identified = self.by_id(&url, root.file);
+        let identified = nearest(self.roots(), &url, user);
         let path = percent_decode_str(address).decode_utf8_lossy();
-        let found = match path.strip_prefix('/') {
-            _ if has_scheme(address) => Err(NotFound::Outside),
-            Some(rooted) if identified.is_none() => self.below_some_root(root.file, rooted),
-            Some(rooted) => self.file(root.file, "", rooted),
-            None => self.file(root.file, folder_of(&root.file.path), &path),
+        let found = match (neighbour(&path), path.strip_prefix('/')) {
+            (Some(name), _) => self.file(user, folder_of(&user.path), name).or(Err(NotFound::Outside)),
+            _ if has_scheme(address) || address.starts_with("//") => Err(NotFound::Outside),
+            (_, Some(rooted)) if identified.is_none() => self.below_some_root(user, rooted),
+            (_, Some(rooted)) => self.file(user, "", rooted),
+            _ if identified.is_none() && base.is_some_and(|base| base.contains("://")) => self.as_served(user, &path),
+            _ => self.file(user, folder_of(&user.path), &path),
         };
         match (found, identified) {
             // A neighbour that has the name does not stand for the file that has the `$id`.
@@ -108,7 +112,19 @@ impl<'a> Resolver<'a> {
             }
             (Ok(file), _) => Ok(Addressed::File(file)),
             (Err(_), Some(identified)) => Ok(Addressed::Resource(identified)),
-            (Err(reason), None) => Err(reason),
+            (Err(reason), None) => nearest(self.embedded(), &url, user).map(Addressed::Resource).ok_or(reason),
+        }
+    }
+
+    /// A relative reference under a URL. The server may leave out the extension, or have a file that is not here.
+    fn as_served(&self, user: &SourceFile, path: &str) -> Result<&'a Arc<SourceFile>, NotFound> {
+        let beside = |extension: &str| self.file(user, folder_of(&user.path), &format!("{path}{extension}"));
+        match beside("") {
+            Err(NotFound::Missing) => [".json", ".yaml", ".yml"]
+                .into_iter()
+                .find_map(|extension| beside(extension).ok())
+                .ok_or(NotFound::Outside),
+            found => found,
         }
     }
 
@@ -129,23 +145,42 @@ impl<'a> Resolver<'a> {
             // Inside AsyncAPI, a schema with an `$id` still points at the document's components.
             return start.follow(fragment).or_else(|| Scoped::new(resource.root()).follow(fragment));
         }
-        let anchored = *self.inner_ids(resource.root()).anchors.get(&(resource.identity(), fragment.to_owned()))?;
+        let anchored = *self.names(resource.root()).anchors.get(&(resource.identity(), fragment.to_owned()))?;
         Some(start.enter(anchored))
     }
 
-    /// Of several files with this `$id`, the nearest.
-    fn by_id(&self, url: &str, user: &SourceFile) -> Option<Doc<'a>> {
-        let roots = self.ids.roots.get_or_init(|| {
-            let mut roots = FxHashMap::<_, Vec<_>>::default();
-            let files = self.files.iter().filter(|file| Self::may_declare_id(file));
-            for root in files.flat_map(|file| self.library.documents(file).unwrap_or_default()) {
+    /// The dynamic anchors that a resource defines, by name.
+    pub fn dynamic_anchors(&self, resource: Doc<'a>) -> Vec<(&'a str, Scoped<'a>)> {
+        self.names(resource.root()).dynamic_anchors.get(&resource.identity()).cloned().unwrap_or_default()
+    }
+
+    fn roots(&self) -> &ById<'a> {
+        self.ids.roots.get_or_init(|| {
+            let mut roots = ById::default();
+            for root in self.documents_with_ids() {
                 if let Some(id) = declared_id(root) {
                     roots.entry(id.to_owned()).or_default().push(root);
                 }
             }
             roots
-        });
-        roots.get(url)?.iter().rev().max_by_key(|root| shared_prefix(&root.file.path, &user.path)).copied()
+        })
+    }
+
+    fn embedded(&self) -> &ById<'a> {
+        self.ids.embedded.get_or_init(|| {
+            let mut embedded = ById::default();
+            for root in self.documents_with_ids() {
+                for (url, resource) in self.names(root).resources.iter().filter(|(url, _)| has_scheme(url)) {
+                    embedded.entry(url.clone()).or_default().push(*resource);
+                }
+            }
+            embedded
+        })
+    }
+
+    fn documents_with_ids(&self) -> impl Iterator<Item = Doc<'a>> {
+        let files = self.files.iter().filter(|file| Self::may_declare_id(file));
+        files.flat_map(|file| self.library.documents(file).unwrap_or_default())
     }
 
     /// A reference can find such a file without naming its path, so the skim must keep it.
@@ -153,30 +188,14 @@ impl<'a> Resolver<'a> {
         (file.text.contains("$id") || file.text.contains("draft-04")) && file_type::is_data(&file.path)
     }
 
-    fn inner_ids(&self, root: Doc<'a>) -> Rc<InnerIds<'a>> {
-        Rc::clone(self.ids.inner.borrow_mut().entry(root.identity()).or_insert_with(|| Rc::new(InnerIds::of(root))))
+    fn names(&self, root: Doc<'a>) -> Rc<Names<'a>> {
+        Rc::clone(self.ids.inner.borrow_mut().entry(root.identity()).or_insert_with(|| Rc::new(Names::of(root))))
     }
 }
 
-impl<'a> InnerIds<'a> {
-    fn of(root: Doc<'a>) -> Self {
-        let mut found = Self::default();
-        let mut waiting = vec![Scoped::new(root)];
-        while let Some(scoped) = waiting.pop() {
-            let doc = scoped.doc;
-            let old_style = declared_id(doc).and_then(|id| id.strip_prefix('#'));
-            if let Some(anchor) = doc.text_of("$anchor").or(doc.text_of("$dynamicAnchor")).or(old_style) {
-                found.anchors.insert((scoped.resource.identity(), anchor.to_owned()), doc);
-            }
-            if scoped.resource.identity() == doc.identity()
-                && let Some(url) = scoped.base()
-            {
-                found.resources.insert(url, doc);
-            }
-            waiting.extend(doc.members().map(|(_, value)| value).chain(doc.items()).map(|inner| scoped.enter(inner)));
-        }
-        found
-    }
+/// Of several resources with this `$id`, the nearest.
+fn nearest<'a>(resources: &ById<'a>, url: &str, user: &SourceFile) -> Option<Doc<'a>> {
+    resources.get(url)?.iter().rev().max_by_key(|resource| shared_prefix(&resource.file.path, &user.path)).copied()
 }
 
 #[cfg(test)]
@@ -185,10 +204,11 @@ mod tests {
     use crate::source::Files;
     use crate::syntax::Library;
 
-    const OTHERS: [(&str, &str); 4] = [
+    const OTHERS: [(&str, &str); 5] = [
         ("a/plain.yaml", "{title: plain}"),
         ("a/no keywords.txt", "title: spaced"),
         ("b/named.yaml", "{$id: 'urn:named', title: named, $defs: {x/y: {$anchor: here, title: inner}}}"),
+        ("b/bundle.yaml", "{$id: 'https://a.test/all', $defs: {x: {$id: in/, $defs: {y: {$id: y, title: bundled}}}}}"),
         ("top.yaml", "{title: top}"),
     ];
 
@@ -215,6 +235,10 @@ mod tests {
             ("#", "own", &[][..]),
             ("plain.yaml", "plain", &["a/plain.yaml"]),
             ("no%20keywords.txt", "spaced", &["a/no keywords.txt"]),
+            ("./#", "own", &[]),
+            ("file://plain.yaml", "plain", &["a/plain.yaml"]),
+            ("file:///top.yaml", "external", &[]),
+            ("https://a.test/in/y", "bundled", &["b/bundle.yaml"]),
             ("/top.yaml", "top", &["top.yaml"]),
             ("/plain.yaml", "plain", &["a/plain.yaml"]),
             ("urn:named", "named", &["b/named.yaml"]),

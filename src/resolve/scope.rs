@@ -1,6 +1,5 @@
 //! A node with the schema resource around it.
 
-use super::address::absolute;
 use crate::syntax::document::Doc;
 
 /// A node, and the schema resource around it, against which its own references resolve.
@@ -16,8 +15,26 @@ impl<'a> Scoped<'a> {
     }
 
     pub fn enter(self, doc: Doc<'a>) -> Self {
-        let starts_resource = declared_id(doc).is_some_and(|id| !id.starts_with('#'));
+        let has_address = declared_id(doc).is_some_and(|id| !id.starts_with('#'));
+        let starts_resource = has_address && !Self { doc, ..self }.is_only_a_reference();
         Self { doc, resource: if starts_resource { doc } else { self.resource } }
+    }
+
+    /// The draft of JSON Schema that it is written in: 4, 6, 7, 2019 or 2020.
+    pub fn draft(self) -> u16 {
+        let root = self.doc.root();
+        match self.resource.text_of("$schema").or(root.text_of("$schema")).unwrap_or_default() {
+            url if url.contains("draft-04") || url.contains("snowplow") => 4,
+            url if url.contains("draft-06") => 6,
+            url if url.contains("draft-07") || root.get("asyncapi").is_some() => 7,
+            url if url.contains("2019-09") => 2019,
+            _ => 2020,
+        }
+    }
+
+    /// Drafts 4 to 7 ignore every keyword beside `$ref`, even `$id`.
+    pub fn is_only_a_reference(self) -> bool {
+        self.doc.get("$ref").is_some() && self.draft() <= 7
     }
 
     /// The node at a JSON pointer from this one.
@@ -27,12 +44,6 @@ impl<'a> Scoped<'a> {
             let next = scoped.doc.get(&token).or_else(|| scoped.doc.items().nth(token.parse().ok()?))?;
             Some(scoped.enter(next))
         })
-    }
-
-    /// The resource's `$id`, made absolute by the document's.
-    pub(super) fn base(self) -> Option<String> {
-        let id = declared_id(self.resource)?;
-        Some(absolute(declared_id(self.resource.root()).filter(|outer| *outer != id), id))
     }
 }
 
