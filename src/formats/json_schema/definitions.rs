@@ -1,6 +1,6 @@
 //! Takes a schema's `definitions`, and gives an event for each that has a constant event name.
 
-use super::{SYNTAX, constant, declare_versions, dotted_name, read_metadata};
+use super::{SYNTAX, constant, declare_versions, dotted_name, forget_metadata, read_metadata};
 use crate::contract::Contract;
 use crate::formats::common::{Glance, Reading, split_path};
 use crate::model::{Located, Problem};
@@ -33,7 +33,9 @@ pub fn propose<'a>(roots: &[Doc<'a>], events: &[SchemaId], reading: &mut Reading
         let schema = reading.types.json.schema(Scoped::new(definition));
         let schemas = &reading.types.json.schemas;
         let Some(name) = event_name(schemas, schema) else { continue };
-        match contract(schemas, definition, schema, name) {
+        let contract = contract(schemas, definition, schema, name);
+        forget_metadata(&mut reading.types.json.schemas, schema);
+        match contract {
             Ok(contract) if used.contains(&schema) => reading.keep_helper(contract),
             Err(_) if used.contains(&schema) => {}
             contract => {

@@ -12,10 +12,11 @@ use crate::contract::{Contract, Naming, Syntax};
 use crate::model::{Located, Problem, SourceFile, Value, Version};
 use crate::resolve::{Scoped, declared_id};
 use crate::schema::Payload;
-use crate::schema::json::{Assertion, SchemaId, Schemas, asserts};
+use crate::schema::json::{Assertion, Compiler, SchemaId, Schemas, asserts};
 use crate::source::file_name;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
+use crate::words::same_word;
 
 static SYNTAX: Syntax = Syntax {
     format: crate::contract::Format::JsonSchema,
@@ -33,6 +34,33 @@ const COMBINATORS: [&str; 3] = ["allOf", "oneOf", "anyOf"];
 
 const ANNOTATIONS: [&str; 8] =
     ["title", "description", "version", "id", "examples", "example", "deprecated", "discriminator"];
+
+/// With or without `x-`, these say something of the contract, and are compared there.
+const METADATA: [&str; 21] = [
+    "self",
+    "event-name",
+    "version",
+    "topic",
+    "lifecycle",
+    "status",
+    "draft",
+    "deprecated",
+    "sunset",
+    "sunset-date",
+    "sunset-at",
+    "dual-publish",
+    "consumers",
+    "producer",
+    "producers",
+    "publisher",
+    "publishers",
+    "owner",
+    "owners",
+    "key",
+    "partition-key",
+];
+
+const NAME_PROPERTIES: [&str; 4] = ["subject", "type", "eventType", "event_type"];
 
 pub struct JsonSchema;
 
@@ -65,7 +93,7 @@ impl Format for JsonSchema {
         let files: Vec<_> = files.iter().copied().filter(|file| reading.holds_events(file)).collect();
         for wrapped in reading.claim_wrapped(&files, Language::JsonSchema) {
             let contract = reading.resolver.library.first_document(&wrapped.schema).and_then(|root| {
-                let schema = reading.types.json.schema(Scoped::new(root));
+                let schema = compile_event(&mut reading.types.json, root);
                 contract(&reading.types.json.schemas, root, schema)
             });
             reading.propose(wrapped.wrapper.file, contract.map(|contract| wrapped.finish(contract)));
@@ -77,7 +105,7 @@ impl Format for JsonSchema {
             }
             let is_named = reading.is_named(file);
             for root in reading.claim(&[file], |root| is_named || is_event(root)) {
-                let schema = reading.types.json.schema(Scoped::new(root));
+                let schema = compile_event(&mut reading.types.json, root);
                 reading.propose(file, contract(&reading.types.json.schemas, root, schema));
                 events.push(schema);
             }
@@ -95,6 +123,17 @@ impl Format for JsonSchema {
         }
         task.schema_file(draft, &["x-sunset", "sunset"])
     }
+}
+
+fn compile_event<'a>(compiler: &mut Compiler<'a>, root: Doc<'a>) -> SchemaId {
+    let schema = compiler.schema(Scoped::new(root));
+    forget_metadata(&mut compiler.schemas, schema);
+    schema
+}
+
+fn forget_metadata(schemas: &mut Schemas, event: SchemaId) {
+    let is_metadata = |key: &str| METADATA.iter().any(|known| same_word(key.trim_start_matches("x-"), known));
+    schemas[event].ignored.retain(|(key, _)| !is_metadata(key));
 }
 
 fn is_dialect(url: &str) -> bool {
@@ -164,13 +203,26 @@ fn contract(schemas: &Schemas, root: Doc<'_>, schema: SchemaId) -> Result<Contra
 }
 
 fn dotted_name(schemas: &Schemas, schema: SchemaId) -> Option<Located<String>> {
-    let mut constants = ["subject", "type", "eventType", "event_type"]
-        .into_iter()
-        .filter_map(|property| constant(schemas, schema, property));
+    let mut constants = NAME_PROPERTIES.into_iter().filter_map(|property| constant(schemas, schema, property));
     constants.find(|name| name.value.contains('.') && !name.value.contains(' '))
 }
 
-/// That of a constant property, and over it the one that is `declared`.
+/// The `x.y.z` that ends a constant type in a nested object, as in CDEvents' `context.type`, if there is just one.
+fn nested_version(schemas: &Schemas, schema: SchemaId) -> Option<Located<Version>> {
+    let own = schemas.flatten(&[schema]).into_iter().map(|id| &schemas[id]);
+    let fields = own.filter(|found| matches!(found.assertion, Assertion::Property(_)));
+    let mut versions = fields.filter_map(|field| {
+        let name = dotted_name(schemas, field.parts[0])?;
+        let version = Version::split_name(&name.value).1?;
+        let stem = name.value.strip_suffix(&version.to_string())?;
+        let is_numbered = stem.ends_with('.') && version.digits().matches('.').count() >= 2;
+        is_numbered.then(|| name.at.with(version))
+    });
+    let first = versions.next()?;
+    versions.all(|other| other.value == first.value).then_some(first)
+}
+
+/// That of a constant property, and over it the one that is `declared`. A nested type counts if nothing else does.
 fn declare_versions(
     contract: &mut Contract,
     schemas: &Schemas,
@@ -183,6 +235,9 @@ fn declare_versions(
         .find_map(|constant| Some(constant.at.with(Version::parse(&constant.value)?)));
     for version in constant.into_iter().chain(declared.map(metadata::version_in).transpose()?) {
         contract.declare_version(version);
+    }
+    if !contract.versioned {
+        contract.mention_version(nested_version(schemas, schema));
     }
     Ok(())
 }

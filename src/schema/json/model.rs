@@ -24,8 +24,10 @@ pub struct Schema {
     pub at: Location,
     /// Description, title, default and examples.
     pub words: Vec<String>,
+    /// The keywords that assert nothing, with their values: `x-...`, `javaType`, or one beside `$ref` in draft 7.
+    pub ignored: Vec<(String, Value)>,
     pub deprecated: bool,
-    /// Its author meant it, but a validator of its dialect skips it: a keyword beside `$ref` in draft 7, say.
+    /// Its author meant it, but a validator of its dialect skips it: `const` in draft 4, say.
     pub advisory: bool,
 }
 
@@ -83,8 +85,15 @@ pub enum Assertion {
         text: String,
         closes: bool,
     },
+    /// An `unevaluatedProperties` or `unevaluatedItems` beside variants or conditions. Its part restates it.
+    Unevaluated {
+        of: Kinds,
+        closes: bool,
+    },
     /// A reference that leaves the repository.
     External(String),
+    /// A keyword or schema with a flaw, which may have meant anything.
+    Unread,
 }
 
 /// A promise to consumers that no validator checks.
@@ -106,7 +115,16 @@ pub enum Note {
 
 impl Schemas {
     pub fn add(&mut self, assertion: Assertion, parts: Vec<SchemaId>, keyword: &'static str, at: Location) -> SchemaId {
-        self.0.push(Schema { assertion, parts, keyword, at, words: Vec::new(), deprecated: false, advisory: false });
+        self.0.push(Schema {
+            assertion,
+            parts,
+            keyword,
+            at,
+            words: Vec::new(),
+            ignored: Vec::new(),
+            deprecated: false,
+            advisory: false,
+        });
         SchemaId(self.0.len() as u32 - 1)
     }
 
@@ -159,7 +177,7 @@ impl Schemas {
     pub fn closes(&self, id: SchemaId) -> bool {
         match self[id].assertion {
             Assertion::Additional { .. } => self.is_never(self[id].parts[0]),
-            Assertion::Opaque { closes, .. } => closes,
+            Assertion::Opaque { closes, .. } | Assertion::Unevaluated { closes, .. } => closes,
             _ => false,
         }
     }

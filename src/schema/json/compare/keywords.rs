@@ -22,7 +22,7 @@ enum Family {
 fn family(atom: Node<'_>) -> Option<Family> {
     Some(match &atom.assertion {
         Assertion::Type(_) | Assertion::Note(_) | Assertion::External(_) | Assertion::Items { .. } => return None,
-        Assertion::Property(_) | Assertion::Required { .. } => return None,
+        Assertion::Property(_) | Assertion::Required { .. } | Assertion::Unread => return None,
         Assertion::PatternProperty(_) | Assertion::Additional { .. } => return None,
         Assertion::Bound { upper, .. } => Family::Bound { upper: *upper },
         Assertion::Size { of, upper, .. } => Family::Size { of: *of, upper: *upper },
@@ -77,6 +77,11 @@ impl<'a> JsonComparer<'a> {
         let (old, new) = (own(&both.old.atoms), own(&both.new.atoms));
         let mut before: Vec<_> = old.iter().copied().filter(|atom| !self.has_twin(*atom, &new)).collect();
         let mut after: Vec<_> = new.iter().copied().filter(|atom| !self.has_twin(*atom, &old)).collect();
+        // Such a pattern may have implied the limit that takes its place.
+        let unreadable_pattern_changed = before
+            .iter()
+            .chain(&after)
+            .any(|atom| matches!(&atom.assertion, Assertion::Pattern(pattern) if !self.solver.can_read(pattern)));
         self.conditions(both, &mut before, &mut after, step);
         let mut families = IndexMap::<_, OldAndNew<Vec<Node<'a>>>>::new();
         for atom in before {
@@ -97,10 +102,8 @@ impl<'a> JsonComparer<'a> {
             let change =
                 Change::new(ChangeKind::ConstraintChanged, at(now).unwrap_or(both.new.at()), describe(was, now));
             let change = change.was(at(was).unwrap_or(both.old.at()));
-            if was
-                .or(now)
-                .is_some_and(|atom| matches!(atom.assertion, Assertion::Bound { .. } | Assertion::Size { .. }))
-            {
+            let is_limit = |atom: Node<'a>| matches!(atom.assertion, Assertion::Bound { .. } | Assertion::Size { .. });
+            if was.or(now).is_some_and(is_limit) && !unreadable_pattern_changed {
                 // A limit that moved is a break even where no example can be built.
                 let verdict = self.judge(both, &proof);
                 let breaks = verdict.broken | verdict.unknown;

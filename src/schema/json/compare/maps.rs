@@ -6,6 +6,7 @@ use super::objects::Object;
 use super::view::View;
 use super::{Both, Edge, JsonComparer, OldAndNew, Proof, Verdict};
 use crate::model::{Change, ChangeKind, Side};
+use crate::schema::Semantics::Wire;
 use crate::schema::json::Assertion;
 use crate::schema::json::solver::{Goal, Node, Outcome, Term};
 use crate::schema::walk::PairStep;
@@ -46,6 +47,23 @@ impl<'a> JsonComparer<'a> {
         (within(was, now) && within(now, was)).then_some((was, now))
     }
 
+    /// Closing an object is nothing to a publisher that sends declared fields only, but a map or an object without
+    /// fields is there to carry others.
+    pub(super) fn closing(&mut self, both: &Both<'a>, [old, new]: [&Object<'a>; 2], step: &mut PairStep<Self>) {
+        if old.closed && !new.closed && old.has_no_fields() && new.has_no_fields() && !new.is_map() {
+            let detail = "was added: the object takes further properties";
+            return step.found(Change::new(ChangeKind::FieldAdded, new.at, detail).of("*"));
+        }
+        let Some(closer) = both.new.atoms.iter().find(|atom| atom.closes()) else { return };
+        if old.closed || !(old.is_map() || old.has_no_fields() && both.old.is_known()) {
+            return;
+        }
+        let detail = format!("was free to hold any property, and is now closed by `{}`", closer.keyword);
+        let change = Change::new(ChangeKind::ConstraintTightened, &closer.at, detail).was(old.at);
+        let proof = Proof::each(|side| (side == Side::Replay).then(|| vec![Term::fails(*closer, Wire)]));
+        self.constraint(both, change, proof, step);
+    }
+
     /// The properties that neither side names.
     pub(super) fn maps(
         &mut self,
@@ -81,7 +99,11 @@ impl<'a> JsonComparer<'a> {
                 );
                 continue;
             }
+            let sends_none = self.assumes_contract() && new.closed && !new.is_map();
             let proof = Proof::each(|side| {
+                if sends_none && side == Side::Consumers {
+                    return None;
+                }
                 let reader = side.reader(&before, &after);
                 let entry = |atom: &Node<'a>| {
                     vec![Term::SomeProperty(unnamed(*atom), vec![Term::fails(atom.part(0), self.semantics)])]

@@ -3,6 +3,7 @@
 
 mod arrays;
 mod externals;
+mod ignored;
 mod keywords;
 mod maps;
 mod notes;
@@ -16,6 +17,8 @@ mod witness;
 
 pub use rejection::why_rejected;
 pub use witness::compare;
+
+use rustc_hash::FxHashSet;
 
 use crate::model::{Change, ChangeKind, Kinds, Side, Sides};
 use crate::schema::Semantics;
@@ -36,6 +39,8 @@ pub struct JsonComparer<'a> {
     solver: Solver<'a>,
     semantics: Semantics,
     budget: EventBudget,
+    /// Pairs below which no keyword that validators ignore differs.
+    ignoring_alike: FxHashSet<(Node<'a>, Node<'a>)>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -87,6 +92,11 @@ impl<'a> Both<'a> {
         Pair { old, new, sides: self.sides }
     }
 
+    /// Whether all that may be unknown lies in the fields of an object, and not in the value's own schema.
+    fn has_only_unknown_fields(&self) -> bool {
+        self.common_kinds().meets(Kinds::OBJECT) && self.old.is_known() && self.new.is_known()
+    }
+
     fn common_kinds(&self) -> Kinds {
         self.old.kinds & self.new.kinds
     }
@@ -95,7 +105,7 @@ impl<'a> Both<'a> {
 impl<'a> JsonComparer<'a> {
     pub fn new(old: &'a Schemas, new: &'a Schemas, semantics: Semantics) -> Self {
         let budget = EventBudget::new(BUDGET + BUDGET_PER_ASSERTION * (old.size() + new.size()), SHARE_PER_EVENT);
-        Self { old, new, solver: Solver::new(semantics), semantics, budget }
+        Self { old, new, solver: Solver::new(semantics), semantics, budget, ignoring_alike: FxHashSet::default() }
     }
 
     /// Whether publishers send only declared fields and consumers ignore unknown ones.
@@ -130,10 +140,15 @@ impl<'a> JsonComparer<'a> {
     fn judge_alone(&mut self, both: &Both<'a>, proof: &Proof<'a>) -> Verdict {
         let mut verdict = Verdict { broken: Sides::NONE, unknown: Sides::NONE };
         for side in both.sides.each() {
-            match proof.goals[side].clone().map(|goal| self.solver.find(goal)) {
-                Some(Outcome::Found(_)) => verdict.broken = verdict.broken | side.into(),
-                Some(Outcome::Unknown) => verdict.unknown = verdict.unknown | side.into(),
-                Some(Outcome::Empty) | None => {}
+            let Some(goal) = &proof.goals[side] else { continue };
+            match self.solver.find(goal.clone()) {
+                Outcome::Found(_) => verdict.broken = verdict.broken | side.into(),
+                // A field whose schema is not known has some value, even if none can be named.
+                Outcome::Unknown if both.has_only_unknown_fields() && self.solver.finds_on_trust(goal.clone()) => {
+                    verdict.broken = verdict.broken | side.into();
+                }
+                Outcome::Unknown => verdict.unknown = verdict.unknown | side.into(),
+                Outcome::Empty => {}
             }
         }
         verdict
@@ -182,6 +197,9 @@ impl<'a> walk::Comparer for JsonComparer<'a> {
         self.spend(8 + both.old.weight + both.new.weight);
         if both.old.words != both.new.words {
             step.found(Change::new(ChangeKind::DocsChanged, both.new.at(), "has another description or example"));
+        }
+        if let Some(change) = ignored::change(&both.old.ignored, &both.new.ignored, both.new.at()) {
+            step.found(change);
         }
         match externals::copies(&both) {
             Err(undecided) => return step.found(*undecided),

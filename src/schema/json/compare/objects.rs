@@ -18,7 +18,7 @@ pub struct Object<'a> {
     required: BTreeMap<&'a str, Node<'a>>,
     /// `patternProperties` and `additionalProperties`.
     pub open: Vec<Node<'a>>,
-    closed: bool,
+    pub closed: bool,
     pub at: &'a Location,
 }
 
@@ -69,6 +69,10 @@ impl<'a> Object<'a> {
     /// Whether the contract says so, as against a table that leaves it open.
     fn says_it_requires(&self, name: &str) -> bool {
         self.required.get(name).is_some_and(|atom| matches!(atom.assertion, Assertion::Required { stated: true, .. }))
+    }
+
+    pub fn has_no_fields(&self) -> bool {
+        self.names().next().is_none()
     }
 
     pub fn is_map(&self) -> bool {
@@ -131,13 +135,17 @@ impl<'a> JsonComparer<'a> {
                         let required = Change::new(ChangeKind::FieldMadeRequired, &now.at, "became required");
                         step.proved(required.of(name), field.missing.clone());
                     }
-                    self.one_sided(both, field, change, new.is_map().then_some(Sides::REPLAY), step);
+                    let must_fit = if new.is_map() { Sides::REPLAY } else { Sides::NONE };
+                    self.one_sided(both, field, change, must_fit, step);
                 }
                 (None, Some(now)) => self.added(both, [&old, &new], field, now, step),
                 _ => Self::kept([&old, &new], field, self.semantics, step),
             }
         }
         self.maps(both, [&old, &new], &names, step);
+        if self.assumes_contract() {
+            self.closing(both, [&old, &new], step);
+        }
     }
 
     /// `None` if it cannot be told which patterns the name matches.
@@ -209,23 +217,28 @@ impl<'a> JsonComparer<'a> {
             step.proved(optional.of(field.name), field.missing.clone());
         }
         let change = change.of(field.name);
-        self.one_sided(both, field, change, old.is_map().then_some(Sides::CONSUMERS), step);
+        let must_fit = Sides::when(|side| match side {
+            Side::Consumers => old.is_map(),
+            // Old events have it already, with any value.
+            Side::Replay => old.required.contains_key(field.name) && !old.closed && both.old.is_known(),
+        });
+        self.one_sided(both, field, change, must_fit, step);
     }
 
-    /// A field that only one side declares. If the other is a map, `must_fit` is the side that reads it as an entry.
+    /// A field that only one side declares. On the sides of `must_fit`, the other's schema for it counts too.
     fn one_sided(
         &mut self,
         both: &Both<'a>,
         field: FieldPair<'a>,
         change: Change,
-        must_fit: Option<Sides>,
+        must_fit: Sides,
         step: &mut PairStep<Self>,
     ) {
         let FieldPair { name, value, missing } = field;
         if self.assumes_contract() {
             step.proved(change, Proof { firm: true, ..missing });
-            if let Some(sides) = must_fit {
-                step.descend(name, Edge::Property(name), Pair { sides: sides & value.sides, ..value });
+            if !must_fit.is_empty() {
+                step.descend(name, Edge::Property(name), Pair { sides: must_fit & value.sides, ..value });
             }
             return;
         }

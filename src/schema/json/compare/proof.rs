@@ -36,11 +36,13 @@ pub struct Proof<'a> {
     pub goals: PerSide<Option<Goal<'a>>>,
     /// The change breaks by convention, even if no validator rejects anything.
     pub firm: bool,
+    /// The change adds a variant with a tag of its own. At an event's root, that is another event, which this names.
+    pub new_event: Option<String>,
 }
 
 impl<'a> Proof<'a> {
     pub fn each(mut goal: impl FnMut(Side) -> Option<Goal<'a>>) -> Self {
-        Self { goals: PerSide { consumers: goal(Side::Consumers), replay: goal(Side::Replay) }, firm: false }
+        Self { goals: PerSide { consumers: goal(Side::Consumers), replay: goal(Side::Replay) }, ..Self::default() }
     }
 
     pub fn of(goal: Goal<'a>) -> Self {

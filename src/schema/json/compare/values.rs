@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::view::{Place, View};
 use super::{Both, JsonComparer, Proof, is_union};
-use crate::model::{Change, ChangeKind, Kinds, Location, Sides, Value};
+use crate::model::{Change, ChangeKind, Kinds, Location, Sides, Value, Version};
 use crate::schema::json::solver::{Node, Term};
 use crate::schema::json::{Assertion, Note};
 use crate::schema::walk::PairStep;
@@ -23,6 +23,16 @@ pub fn listed<'v>(values: impl IntoIterator<Item = &'v Value>) -> String {
 fn family(values: &BTreeSet<Value>) -> Kinds {
     let kinds = Kinds::of(values) - Kinds::NULL;
     if kinds.meets(Kinds::NUMBER) { kinds | Kinds::NUMBER } else { kinds }
+}
+
+/// Of two names that are alike but for the version that ends them, just the versions.
+fn differing_parts(before: String, after: String) -> (String, String) {
+    let version_after = |name: &str, stem: &str| {
+        let rest = name.strip_prefix(stem)?.strip_prefix('.')?;
+        Version::parse(rest).map(|_| rest.to_owned())
+    };
+    let (stem, _) = Version::split_name(&before);
+    version_after(&before, &stem).zip(version_after(&after, &stem)).unwrap_or((before, after))
 }
 
 impl<'a> JsonComparer<'a> {
@@ -60,7 +70,9 @@ impl<'a> JsonComparer<'a> {
         let Some((old, old_at)) = self.allowed(&both.old) else { return false };
         let Some((new, new_at)) = self.allowed(&both.new) else { return false };
         let constants = match (old.first(), new.first()) {
-            (Some(before), Some(after)) if old.len() == 1 && new.len() == 1 => Some((before.plain(), after.plain())),
+            (Some(before), Some(after)) if old.len() == 1 && new.len() == 1 => {
+                Some(differing_parts(before.plain(), after.plain()))
+            }
             _ => None,
         };
         let mut report = |kind, detail: String, values: BTreeSet<Value>| {

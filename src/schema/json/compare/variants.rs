@@ -87,6 +87,17 @@ impl<'a> Variant<'a> {
         change.was(&self.place.anchor.at)
     }
 
+    fn values_of(&self, name: &str) -> Option<&'a BTreeSet<Value>> {
+        self.properties.get(name).copied().flatten()
+    }
+
+    /// Describes it by the tag, if none of the `earlier` variants had a value of it.
+    fn with_new_tag(&self, name: &str, earlier: &[Self]) -> Option<String> {
+        let values = self.values_of(name)?;
+        let is_new = earlier.iter().filter_map(|variant| variant.values_of(name)).all(|used| used.is_disjoint(values));
+        is_new.then(|| format!("with `{name}` {}", some_of(values.iter().map(Value::plain), 3)))
+    }
+
     fn describe(&self) -> String {
         let tag = self
             .properties
@@ -126,8 +137,11 @@ impl<'a> JsonComparer<'a> {
             step.proved(lost.removal(union_at), proof(lost, &both.new));
         }
         let taken: BTreeSet<usize> = partners.values().copied().collect();
+        let only_grew = old_union.is_some() && partners.len() == before.len();
+        let tag = if only_grew && self.assumes_contract() { common_tag(&before, &after) } else { None };
         for (_, gained) in after.iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
-            step.proved(gained.addition(), proof(gained, &both.old));
+            let new_event = tag.and_then(|name| gained.with_new_tag(name, &before));
+            step.proved(gained.addition(), Proof { new_event, ..proof(gained, &both.old) });
         }
         self.overlaps(both, [&before, &after], union_at, step);
         true
@@ -227,13 +241,14 @@ impl<'a> JsonComparer<'a> {
         };
         for side in both.sides.each() {
             let (writer, reader) = side.writer_and_reader(before, after);
-            let place = &side.reader(&both.old, &both.new).place;
+            let around = side.reader(&both.old, &both.new);
+            let place = &around.place;
             let unions = reader.iter().flat_map(|variant| &variant.place.expanded[place.expanded.len()..]);
             let exclusive: indexmap::IndexSet<Node<'a>> =
                 unions.copied().filter(|union| union.assertion == Assertion::OneOf).collect();
             let overlapping: Vec<_> = exclusive
                 .into_iter()
-                .filter(|union| !is_tagged(reader, *union))
+                .filter(|union| !is_tagged(reader, *union, around))
                 .map(|union| vec![two_of(union)])
                 .collect();
             if overlapping.is_empty() {
@@ -270,20 +285,30 @@ fn fits_one_at_most(written: &View<'_>, variants: &[Variant<'_>]) -> bool {
 }
 
 /// Whether one required property tells all variants of the union apart, so that no two can hold at once.
-fn is_tagged(variants: &[Variant<'_>], union: Node<'_>) -> bool {
+fn is_tagged(variants: &[Variant<'_>], union: Node<'_>, around: &View<'_>) -> bool {
     let members: Vec<_> = variants.iter().filter(|variant| variant.place.expanded.contains(&union)).collect();
-    let tells_apart = |name: &&str| {
-        let mut seen = BTreeSet::new();
-        members.iter().all(|variant| {
-            let required = variant
-                .own
-                .assertions()
-                .any(|(found, _)| matches!(found, Assertion::Required { name: own, .. } if own == name));
-            let values = variant.properties.get(name).copied().flatten();
-            required
-                && variant.own.kinds == Kinds::OBJECT
-                && values.is_some_and(|values| values.iter().all(|value| seen.insert(value)))
-        })
+    let requires = |view: &View<'_>, name: &str| {
+        view.assertions().any(|(found, _)| matches!(found, Assertion::Required { name: own, .. } if own == name))
     };
-    members.first().is_some_and(|first| first.properties.keys().any(tells_apart))
+    let is_tag = |name: &&str| {
+        let always_there = |variant: &&Variant<'_>| {
+            variant.own.kinds & around.kinds == Kinds::OBJECT
+                && (requires(&variant.own, name) || requires(around, name))
+        };
+        tells_apart(name, members.iter().copied()) && members.iter().all(always_there)
+    };
+    members.first().is_some_and(|first| first.properties.keys().any(is_tag))
+}
+
+/// The property that tells all variants apart, on both sides.
+fn common_tag<'a>(before: &[Variant<'a>], after: &[Variant<'a>]) -> Option<&'a str> {
+    let mut names = before.first()?.properties.keys().copied();
+    names.find(|name| tells_apart(name, before) && tells_apart(name, after))
+}
+
+/// Whether each variant lists the values of the property, and no two share one.
+fn tells_apart<'v, 'a: 'v>(name: &str, variants: impl IntoIterator<Item = &'v Variant<'a>>) -> bool {
+    let mut seen = BTreeSet::new();
+    let mut listed = variants.into_iter().map(|variant| variant.values_of(name));
+    listed.all(|values| values.is_some_and(|values| values.iter().all(|value| seen.insert(value))))
 }

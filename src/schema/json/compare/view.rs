@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::ignored::Ignored;
 use super::is_union;
 use crate::model::{Kinds, Location};
 use crate::schema::Semantics::{self, Wire};
@@ -59,6 +60,7 @@ pub struct View<'a> {
     /// The types that the value can have at most.
     pub kinds: Kinds,
     pub words: BTreeSet<&'a str>,
+    pub ignored: Ignored<'a>,
     pub deprecated: bool,
     /// The first schema that declares properties.
     pub holder: Option<Node<'a>>,
@@ -94,6 +96,7 @@ impl<'a> View<'a> {
         Self {
             kinds: atoms.iter().fold(Kinds::ALL, |kinds, atom| kinds & kinds_of(*atom, DEEPEST_VARIANT, &mut weight)),
             words: seen.iter().flat_map(|node| &node.schema().words).map(String::as_str).collect(),
+            ignored: seen.iter().flat_map(|node| &node.schema().ignored).collect(),
             deprecated: seen.iter().any(|node| node.deprecated),
             holder: seen.iter().copied().find(declares),
             place: place.clone(),
@@ -119,6 +122,12 @@ impl<'a> View<'a> {
             Assertion::Note(note) => Some((note, atom)),
             _ => None,
         })
+    }
+
+    /// Whether nothing that applies to the value itself is outside the repository or has a flaw.
+    pub fn is_known(&self) -> bool {
+        let mut applying = self.place.roots.iter().flat_map(|root| root.in_place());
+        !applying.any(|node| matches!(node.assertion, Assertion::External(_) | Assertion::Unread))
     }
 
     pub fn externals(&self) -> BTreeSet<&'a str> {

@@ -45,6 +45,9 @@ pub fn compare(walk: &mut Walk<JsonComparer<'_>>, old: SchemaId, new: SchemaId) 
             walk.comparer.check_whole(&root, side, &mut changes);
         }
     }
+    if changes.is_empty() {
+        changes.extend(walk.comparer.ignored_anywhere(root.old.anchor, root.new.anchor));
+    }
     changes
 }
 
@@ -52,6 +55,11 @@ impl<'a> JsonComparer<'a> {
     /// Keeps the sides that a whole event may break, with witnesses. `confirmed` counts the event's breaks so far.
     fn confirm(&mut self, root: &Pair<'a>, reached: Reached<Self>, confirmed: &mut PerSide<usize>) -> Option<Change> {
         let Reached { mut change, proof, pair, trail } = reached;
+        if let Some(event) = &proof.new_event
+            && trail.as_ref().is_some_and(Vec::is_empty)
+        {
+            return Some(Change::new(ChangeKind::EventAdded, &change.at, format!("gained the event {event}")));
+        }
         let claimed = change.breaks;
         let mut breaks = Sides::NONE;
         for side in (claimed & pair.sides).each() {

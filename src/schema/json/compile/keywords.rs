@@ -5,73 +5,14 @@ use std::collections::BTreeSet;
 use bigdecimal::Signed;
 
 use super::Compiler;
+use super::dynamic::DynamicScope;
+use super::unevaluated::Unevaluated;
+use super::vocabulary::{FOREIGN, KEYWORDS, is_hidden_by_ref};
 use crate::model::{Kinds, Problem, Value};
 use crate::resolve::{Resolved, Scoped};
 use crate::schema::json::{Assertion, Note, SchemaId, shorthand};
 use crate::syntax::document::Doc;
 use crate::words::nearest;
-
-/// Each keyword with the first and last draft that knows it, in the order in which they are compiled.
-const KEYWORDS: [(&str, u16, u16); 47] = [
-    ("type", 4, 2020),
-    ("$ref", 4, 2020),
-    ("$dynamicRef", 2020, 2020),
-    ("$recursiveRef", 2019, 2019),
-    ("enum", 4, 2020),
-    ("const", 6, 2020),
-    ("x-extensible-enum", 4, 2020),
-    ("format", 4, 2020),
-    ("contentEncoding", 4, 2020),
-    ("contentMediaType", 4, 2020),
-    ("minimum", 4, 2020),
-    ("maximum", 4, 2020),
-    ("exclusiveMinimum", 4, 2020),
-    ("exclusiveMaximum", 4, 2020),
-    ("multipleOf", 4, 2020),
-    ("minLength", 4, 2020),
-    ("maxLength", 4, 2020),
-    ("pattern", 4, 2020),
-    ("minItems", 4, 2020),
-    ("maxItems", 4, 2020),
-    ("uniqueItems", 4, 2020),
-    ("prefixItems", 2020, 2020),
-    ("items", 4, 2020),
-    ("additionalItems", 4, 2019),
-    ("contains", 6, 2020),
-    ("minContains", 2019, 2020),
-    ("maxContains", 2019, 2020),
-    ("minProperties", 4, 2020),
-    ("maxProperties", 4, 2020),
-    ("required", 4, 2020),
-    ("properties", 4, 2020),
-    ("patternProperties", 4, 2020),
-    ("additionalProperties", 4, 2020),
-    ("propertyNames", 6, 2020),
-    ("dependencies", 4, 7),
-    ("dependentRequired", 2019, 2020),
-    ("dependentSchemas", 2019, 2020),
-    ("allOf", 4, 2020),
-    ("anyOf", 4, 2020),
-    ("oneOf", 4, 2020),
-    ("not", 4, 2020),
-    ("if", 7, 2020),
-    ("then", 7, 2020),
-    ("else", 7, 2020),
-    ("nullable", 4, 2020),
-    ("unevaluatedItems", 2019, 2020),
-    ("unevaluatedProperties", 2019, 2020),
-];
-
-pub fn asserts(key: &str) -> bool {
-    KEYWORDS.iter().any(|(keyword, ..)| *keyword == key)
-}
-
-/// Whether the node says anything that JSON Schema knows, or nothing at all.
-pub fn has_keywords(doc: Doc<'_>) -> bool {
-    let known = |key| asserts(key) || ["$schema", "description", "title"].contains(&key);
-    doc.boolean().is_some()
-        || doc.is_map() && (doc.members().next().is_none() || doc.members().any(|(key, _)| known(key)))
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Spelling {
@@ -80,31 +21,29 @@ pub(super) enum Spelling {
     Shorthand,
 }
 
-fn draft_of(schema: Scoped<'_>) -> u16 {
-    let root = schema.doc.root();
-    match schema.resource.text_of("$schema").or(root.text_of("$schema")).unwrap_or_default() {
-        url if url.contains("draft-04") || url.contains("snowplow") => 4,
-        url if url.contains("draft-06") => 6,
-        url if url.contains("draft-07") || root.get("asyncapi").is_some() => 7,
-        url if url.contains("2019-09") => 2019,
-        _ => 2020,
-    }
+/// The keywords of one schema.
+#[derive(Default)]
+pub(super) struct Compiled {
+    pub parts: Vec<SchemaId>,
+    /// The parts that stand for keywords which could not be read.
+    pub flaws: Vec<(SchemaId, Problem)>,
+    /// Objects or arrays, if a `true` evaluates all of their members.
+    pub exhausts: Vec<Kinds>,
 }
 
 /// One keyword of one schema, while it is compiled.
 struct Keyword<'r, 'a> {
     compiler: &'r mut Compiler<'a>,
     schema: Scoped<'a>,
+    scope: DynamicScope,
     name: &'static str,
     value: Doc<'a>,
     parts: Vec<SchemaId>,
 }
 
 impl<'a> Compiler<'a> {
-    pub(super) fn keywords(&mut self, schema: Scoped<'a>, spelling: Spelling) -> Result<Vec<SchemaId>, Problem> {
-        let draft = draft_of(schema);
-        let hidden_by_ref = draft <= 7 && schema.doc.get("$ref").is_some();
-        let mut parts = Vec::new();
+    pub(super) fn keywords(&mut self, schema: Scoped<'a>, scope: DynamicScope, spelling: Spelling) -> Compiled {
+        let (draft, mut compiled) = (schema.draft(), Compiled::default());
         for (name, first, last) in KEYWORDS {
             let value = match name {
                 "type" | "required" | "items" | "properties" if spelling == Spelling::Shorthand => None,
@@ -112,28 +51,50 @@ impl<'a> Compiler<'a> {
                 _ => schema.doc.get(name),
             };
             let Some(value) = value else { continue };
-            let mut keyword = Keyword { compiler: self, schema, name, value, parts: Vec::new() };
-            keyword.compile()?;
-            let mut added = keyword.parts;
-            if let (true, [id]) = (name.starts_with("unevaluated"), &added[..]) {
-                self.unevaluated.push((*id, parts.clone()));
+            if is_hidden_by_ref(schema, name) {
+                continue;
             }
-            if !(first..=last).contains(&draft) || hidden_by_ref && name != "$ref" {
+            let mut keyword = Keyword { compiler: self, schema, scope, name, value, parts: Vec::new() };
+            if let Err(problem) = keyword.compile() {
+                keyword.assert(Assertion::Unread);
+                compiled.flaws.extend(keyword.parts.last().map(|unread| (*unread, problem)));
+            }
+            let mut added = keyword.parts;
+            let of = if name == "unevaluatedItems" { Kinds::ARRAY } else { Kinds::OBJECT };
+            match (name, &added[..]) {
+                ("additionalProperties" | "unevaluatedProperties" | "unevaluatedItems", []) => {
+                    compiled.exhausts.push(of)
+                }
+                ("unevaluatedProperties" | "unevaluatedItems", _) if compiled.exhausts.contains(&of) => added.clear(),
+                ("unevaluatedProperties" | "unevaluatedItems", &[id]) => {
+                    let siblings = compiled.parts.clone();
+                    self.unevaluated.push(Unevaluated { id, siblings, of, counts_contains: draft >= 2020 });
+                }
+                _ => {}
+            }
+            if !(first..=last).contains(&draft) || name != "$ref" && schema.is_only_a_reference() {
                 added = vec![self.schemas.all(added, value.key_at())];
                 self.schemas[added[0]].advisory = true;
             }
-            parts.extend(added);
+            compiled.parts.extend(added);
         }
-        // These stand in for a `$dynamicRef` in another file, which is not followed here, so a change to them is undecided.
-        let definitions = schema.doc.get("$defs").into_iter().flat_map(Doc::members).map(|(_, definition)| definition);
-        for definition in definitions.filter(|own| {
-            own.get("$dynamicAnchor").is_some() && schema.doc.get("$ref").or(schema.doc.get("allOf")).is_some()
-        }) {
-            let (inner, opaque) =
-                (self.subschema(schema.enter(definition)), Assertion::Opaque { text: String::new(), closes: false });
-            parts.push(self.schemas.add(opaque, vec![inner], "$dynamicAnchor", definition.key_at()));
+        if spelling == Spelling::Exact && !schema.is_only_a_reference() {
+            compiled.parts.extend(FOREIGN.into_iter().filter_map(|name| self.foreign(schema, scope, name)));
         }
-        Ok(parts)
+        compiled
+    }
+
+    /// A keyword that some validators enforce, and that is only compared for equality.
+    fn foreign(&mut self, schema: Scoped<'a>, scope: DynamicScope, name: &'static str) -> Option<SchemaId> {
+        let value = schema.doc.get(name)?;
+        let holds_schemas = matches!(name, "contentSchema" | "extends") && value.text().is_none();
+        let (text, parts) = if holds_schemas {
+            let inner = value.one_or_many().into_iter().map(|doc| self.subschema(schema.enter(doc), scope));
+            (name.to_owned(), inner.collect())
+        } else {
+            (format!("{name}: {}", value.value()), Vec::new())
+        };
+        Some(self.schemas.add(Assertion::Opaque { text, closes: false }, parts, name, value.key_at()))
     }
 }
 
@@ -212,7 +173,7 @@ impl<'a> Keyword<'_, 'a> {
     }
 
     fn subschema(&mut self, doc: Doc<'a>) -> SchemaId {
-        self.compiler.subschema(self.schema.enter(doc))
+        self.compiler.subschema(self.schema.enter(doc), self.scope)
     }
 
     fn add(&mut self, assertion: Assertion, parts: Vec<SchemaId>, at: Doc<'a>) {
@@ -245,11 +206,12 @@ impl<'a> Keyword<'_, 'a> {
 
     fn reference(&mut self) -> Result<(), Problem> {
         match self.compiler.resolver.resolve(self.schema, self.value)? {
-            Resolved::Node(target) => {
+            Resolved::Node(plain) => {
+                let target = self.compiler.scopes.target(self.scope, self.value, plain);
                 if shorthand::is_spoken_in(self.value.root()) && shorthand::is_field_map(target.doc) {
                     self.compiler.field_maps.insert(target.doc.identity());
                 }
-                self.parts.push(self.compiler.subschema(target));
+                self.parts.push(self.compiler.subschema(target, self.scope));
             }
             Resolved::External(url) => self.assert(Assertion::External(url)),
         }

@@ -1,37 +1,46 @@
 //! Turning schema documents into the graph of assertions. A work list, not recursion, follows references.
 
+mod dynamic;
 mod keywords;
+mod unevaluated;
+mod vocabulary;
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use keywords::{asserts, has_keywords};
+pub use vocabulary::{asserts, has_keywords};
 
 use super::shorthand::NamedTypes;
 use super::{Assertion, SchemaId, Schemas};
 use crate::model::{Kinds, Problem};
 use crate::resolve::{Resolver, Scoped};
 use crate::syntax::document::Doc;
+use dynamic::{DynamicScope, DynamicScopes};
 use keywords::Spelling;
+use unevaluated::{Exhaustive, Unevaluated};
+
+/// A schema is compiled again for each set of dynamic anchors that it is reached with, but only so many in all.
+const MOST_IN_DYNAMIC_SCOPES: usize = 200_000;
 
 /// Compiles the JSON payloads of one side. Each node is compiled once.
 pub struct Compiler<'a> {
     pub schemas: Schemas,
-    /// Schemas that could not be read. They spoil every contract that reaches them.
+    /// Schemas and keywords that could not be read. All that stands beside them is compiled.
     pub broken: FxHashMap<SchemaId, Problem>,
     pub(super) resolver: Rc<Resolver<'a>>,
     /// By the identity of the root of the document that defines them.
     pub(super) named_types: FxHashMap<usize, Rc<NamedTypes>>,
-    compiled: FxHashMap<usize, SchemaId>,
-    waiting: Vec<(SchemaId, Scoped<'a>)>,
+    compiled: FxHashMap<(usize, DynamicScope), SchemaId>,
+    waiting: Vec<(SchemaId, Scoped<'a>, DynamicScope)>,
+    scopes: DynamicScopes<'a>,
+    in_dynamic_scopes: usize,
     /// Set while the list is worked off, which fields in shorthand would otherwise start again from within.
     busy: bool,
     /// Targets of references that are maps of field to type.
     field_maps: FxHashSet<usize>,
-    /// Each `unevaluatedProperties` or `unevaluatedItems`, with the keywords beside it.
-    unevaluated: Vec<(SchemaId, Vec<SchemaId>)>,
+    unevaluated: Vec<Unevaluated>,
+    exhaustive: Exhaustive,
 }
 
 impl<'a> Compiler<'a> {
@@ -43,9 +52,12 @@ impl<'a> Compiler<'a> {
             named_types: FxHashMap::default(),
             compiled: FxHashMap::default(),
             waiting: Vec::new(),
+            scopes: DynamicScopes::new(),
+            in_dynamic_scopes: 0,
             busy: false,
             field_maps: FxHashSet::default(),
             unevaluated: Vec::new(),
+            exhaustive: Exhaustive::default(),
         }
     }
 
@@ -56,22 +68,26 @@ impl<'a> Compiler<'a> {
 
     /// Compiles a schema with all that it refers to.
     pub fn schema(&mut self, schema: Scoped<'a>) -> SchemaId {
-        let id = self.subschema(schema);
+        let id = self.subschema(schema, DynamicScope::default());
         self.work_off();
         id
     }
 
     /// The constraints on a field in shorthand.
     pub(super) fn constraints(&mut self, doc: Doc<'a>) -> Result<Vec<SchemaId>, Problem> {
-        let parts = self.keywords(Scoped::new(doc), Spelling::Shorthand);
+        let compiled = self.keywords(Scoped::new(doc), DynamicScope::default(), Spelling::Shorthand);
         self.work_off();
-        parts
+        match compiled.flaws.into_iter().next() {
+            Some((_, problem)) => Err(problem),
+            None => Ok(compiled.parts),
+        }
     }
 
-    fn subschema(&mut self, schema: Scoped<'a>) -> SchemaId {
-        *self.compiled.entry(schema.doc.identity()).or_insert_with(|| {
+    fn subschema(&mut self, schema: Scoped<'a>, outer: DynamicScope) -> SchemaId {
+        let scope = self.scopes.enter(outer, schema.resource, &self.resolver);
+        *self.compiled.entry((schema.doc.identity(), scope)).or_insert_with(|| {
             let id = self.schemas.all(Vec::new(), schema.doc.key_at());
-            self.waiting.push((id, schema));
+            self.waiting.push((id, schema, scope));
             id
         })
     }
@@ -80,58 +96,45 @@ impl<'a> Compiler<'a> {
         if std::mem::replace(&mut self.busy, true) {
             return;
         }
-        while let Some((id, schema)) = self.waiting.pop() {
-            if let Err(problem) = self.fill(id, schema) {
+        while let Some((id, schema, scope)) = self.waiting.pop() {
+            if let Err(problem) = self.fill(id, schema, scope) {
+                self.schemas[id].assertion = Assertion::Unread;
                 self.broken.insert(id, problem);
             }
         }
-        for (id, siblings) in std::mem::take(&mut self.unevaluated) {
-            self.settle_unevaluated(id, siblings);
+        for keyword in std::mem::take(&mut self.unevaluated) {
+            keyword.settle(&mut self.schemas, &self.exhaustive);
         }
         self.busy = false;
     }
 
-    fn fill(&mut self, id: SchemaId, schema: Scoped<'a>) -> Result<(), Problem> {
+    fn fill(&mut self, id: SchemaId, schema: Scoped<'a>, scope: DynamicScope) -> Result<(), Problem> {
         let doc = schema.doc;
+        self.in_dynamic_scopes += usize::from(scope != DynamicScope::default());
         match doc.boolean() {
             Some(true) => {}
             Some(false) => self.schemas[id].assertion = Assertion::Type(Kinds::NONE),
-            None if self.field_maps.contains(&doc.identity()) => self.schemas[id].parts = vec![self.field_type(doc)?],
-            None if doc.is_map() => {
-                let parts = self.keywords(schema, Spelling::Exact)?;
-                let words = ["description", "title", "$comment", "default", "examples", "example"];
-                let compiled = &mut self.schemas[id];
-                compiled.parts = parts;
-                compiled.words = words.iter().filter_map(|key| doc.get(key)).map(|text| text.value().plain()).collect();
-                compiled.deprecated = doc.get("deprecated").and_then(Doc::boolean) == Some(true);
+            None if scope != DynamicScope::default() && self.in_dynamic_scopes > MOST_IN_DYNAMIC_SCOPES => {
+                let message = format!("dynamic anchors combine past the limit of {MOST_IN_DYNAMIC_SCOPES} schemas");
+                return Err(doc.at().problem(message));
             }
+            None if self.field_maps.contains(&doc.identity()) => self.schemas[id].parts = vec![self.field_type(doc)?],
+            None if doc.is_map() => self.fill_from_keywords(id, schema, scope),
             None => return Err(doc.expected("a schema, such as `{\"type\": \"string\"}`")),
         }
         Ok(())
     }
 
-    /// Without variants or conditions, `unevaluatedProperties` is `additionalProperties` that sees through
-    /// `allOf`. Otherwise it stays opaque, and counts as changed whenever a keyword beside it does.
-    fn settle_unevaluated(&mut self, id: SchemaId, siblings: Vec<SchemaId>) {
-        let schemas = &mut self.schemas;
-        let (mut names, mut patterns) = (BTreeSet::new(), Vec::new());
-        let mut plain = schemas[id].keyword == "unevaluatedProperties";
-        for other in schemas.flatten(&siblings) {
-            match &schemas[other].assertion {
-                Assertion::Property(name) => drop(names.insert(name.clone())),
-                Assertion::PatternProperty(pattern) => patterns.push(pattern.clone()),
-                Assertion::Additional { .. } => patterns.push(String::new()),
-                Assertion::AnyOf | Assertion::OneOf | Assertion::If | Assertion::External(_) => plain = false,
-                Assertion::Opaque { .. } => plain = false,
-                _ => {}
-            }
-        }
-        if plain {
-            schemas[id].assertion = Assertion::Additional { names, patterns };
-        } else {
-            let closes = schemas[id].keyword == "unevaluatedProperties" && schemas.is_never(schemas[id].parts[0]);
-            schemas[id].assertion = Assertion::Opaque { text: schemas[id].keyword.to_owned(), closes };
-            schemas[id].parts.extend(siblings);
-        }
+    fn fill_from_keywords(&mut self, id: SchemaId, schema: Scoped<'a>, scope: DynamicScope) {
+        let (doc, compiled) = (schema.doc, self.keywords(schema, scope, Spelling::Exact));
+        self.broken.extend(compiled.flaws);
+        self.exhaustive.extend(compiled.exhausts.into_iter().map(|of| (id, of)));
+        let words = vocabulary::WORDS.iter().filter_map(|key| doc.get(key));
+        let ignored = doc.members().filter(|(key, _)| vocabulary::is_ignored(schema, key));
+        let filled = &mut self.schemas[id];
+        filled.parts = compiled.parts;
+        filled.words = words.map(|text| text.value().plain()).collect();
+        filled.ignored = ignored.map(|(key, value)| (key.to_owned(), value.value())).collect();
+        filled.deprecated = doc.get("deprecated").and_then(Doc::boolean) == Some(true);
     }
 }

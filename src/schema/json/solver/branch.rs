@@ -189,6 +189,7 @@ pub fn declared_names<'a>(goal: &[Term<'a>]) -> Option<BTreeSet<&'a str>> {
                     names.insert(name.as_str());
                 }
                 Assertion::External(_) | Assertion::Opaque { closes: false, .. } => return None,
+                Assertion::Unevaluated { of: Kinds::OBJECT, closes: false } => return None,
                 _ if node.admits_more_properties() => return None,
                 _ => {}
             }

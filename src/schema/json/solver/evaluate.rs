@@ -11,7 +11,8 @@ use crate::schema::json::Assertion;
 
 impl<'a> Solver<'a> {
     pub(super) fn is_skipped(&self, node: Node<'a>, semantics: Semantics) -> bool {
-        node.advisory && !self.advisory || semantics == Contract && node.closes()
+        let is_unknown = matches!(node.assertion, Assertion::External(_) | Assertion::Unread);
+        node.advisory && !self.advisory || is_unknown && self.trusting || semantics == Contract && node.closes()
     }
 
     fn every<T>(
@@ -107,6 +108,7 @@ impl<'a> Solver<'a> {
                     matches => Some(matches == 1),
                 }
             }
+            (Assertion::Unevaluated { .. }, _) => inner(solver, value),
             (Assertion::Not, _) => solver.accepts(node.part(0), Wire, value).map(|ok| !ok),
             (Assertion::If, _) => {
                 let branch = if solver.accepts(node.part(0), Wire, value)? { 1 } else { 2 };

@@ -22,7 +22,7 @@ enum Expansion<'a> {
 pub fn concerns(assertion: &Assertion) -> Kinds {
     match assertion {
         Assertion::Bound { .. } | Assertion::MultipleOf(_) => Kinds::NUMBER,
-        Assertion::Size { of, .. } => *of,
+        Assertion::Size { of, .. } | Assertion::Unevaluated { of, .. } => *of,
         Assertion::Pattern(_) => Kinds::STRING,
         Assertion::Items { .. } | Assertion::Contains { .. } | Assertion::Unique => Kinds::ARRAY,
         Assertion::Property(_) | Assertion::Required { .. } | Assertion::PatternProperty(_) => Kinds::OBJECT,
@@ -118,6 +118,7 @@ fn simpler_terms(claim: Claim<'_>) -> Option<Goal<'_>> {
         (Assertion::All, false) | (Assertion::AnyOf, true) => Term::any(each_part().map(|term| vec![term])),
         (Assertion::OneOf, true) => Term::any(node.parts().map(|variant| only_variant(claim, variant))),
         (Assertion::OneOf, false) => Term::any([each_part().collect(), vec![two_of(node)]]),
+        (Assertion::Unevaluated { .. }, _) => return Some(inner()),
         (Assertion::Not, true) => Term::fails(node.part(0), Wire),
         (Assertion::Not, false) => Term::holds(node.part(0), Wire),
         (Assertion::If, _) => {

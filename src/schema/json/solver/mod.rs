@@ -63,6 +63,8 @@ enum Memo {
 pub struct Solver<'a> {
     /// Whether keywords that a validator of their dialect skips are applied.
     advisory: bool,
+    /// Whether a schema that is outside the repository, or has a flaw, is taken to accept every value.
+    trusting: bool,
     /// Steps left for the current question.
     budget: usize,
     event_budget: EventBudget,
@@ -82,6 +84,7 @@ impl<'a> Solver<'a> {
     pub fn new(semantics: Semantics) -> Self {
         Self {
             advisory: semantics == Semantics::Contract,
+            trusting: false,
             budget: 0,
             event_budget: EventBudget::new(STEPS_PER_EVENT, SHARE_PER_EVENT),
             cut_short: false,
@@ -107,6 +110,19 @@ impl<'a> Solver<'a> {
         let outcome = self.within_budget(|solver| solver.solve(goal));
         self.provisional.clear();
         outcome
+    }
+
+    /// Whether some value meets the goal, if the schemas that are not known have no objection to it.
+    pub fn finds_on_trust(&mut self, goal: Goal<'a>) -> bool {
+        let memo = std::mem::take(&mut self.memo);
+        self.trusting = true;
+        let outcome = self.find(goal);
+        (self.memo, self.trusting) = (memo, false);
+        matches!(outcome, Outcome::Found(_))
+    }
+
+    pub fn can_read(&mut self, pattern: &str) -> bool {
+        self.patterns.get(pattern).is_some()
     }
 
     /// Whether the value meets the goal; `None` if that cannot be told.

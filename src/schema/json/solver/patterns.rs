@@ -106,6 +106,10 @@ fn translate(pattern: &str) -> String {
                         rest = after;
                         format!("\\{escaped}{braces}")
                     }
+                    'u' if let Some((piece, after)) = surrogates(rest, &translated, in_class) => {
+                        rest = after;
+                        piece
+                    }
                     other if other.is_ascii_alphanumeric() => format!("\\{other}"),
                     other => regex_syntax::escape(&other.to_string()),
                 }
@@ -136,6 +140,21 @@ fn translate(pattern: &str) -> String {
     translated
 }
 
+/// Reads on after a `\u` that names a surrogate, which no string holds alone: a pair of them, or in a class the range
+/// of them all. Gives the translation and the rest.
+fn surrogates<'p>(rest: &'p str, before: &str, in_class: bool) -> Option<(String, &'p str)> {
+    let found = crate::words::regex!(r"^([dD][89abAB][[:xdigit:]]{2})(-?)\\u([[:xdigit:]]{4})").captures(rest)?;
+    let [first, second] = [1, 3].map(|group| u16::from_str_radix(&found[group], 16).unwrap_or_default());
+    let piece = match (&found[2], first, second) {
+        ("", ..) => char::decode_utf16([first, second]).next()?.ok()?.to_string(),
+        _ if !in_class || before.ends_with('-') => return None,
+        (_, 0xD800, 0xDFFF) => r"[^\x00-\x{10FFFF}]".to_owned(),
+        (_, 0xD800, 0xE000..) => format!(r"\uE000-\u{second:04X}"),
+        _ => return None,
+    };
+    Some((piece, &rest[found[0].len()..]))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -151,6 +170,9 @@ mod tests {
             (r"^a{b}\/$", "a{b}/", Some(true)),
             (r"^\p{L}$", "я", Some(true)),
             (r"^.$", "\r", Some(false)),
+            (r"^[^\ud800-\udfff]$", "я", Some(true)),
+            (r"^\ud83d\ude00$", "😀", Some(true)),
+            (r"^[\ud800-\udbff][\udc00-\udfff]$", "😀", None),
             (r"b", "abc", Some(true)),
             (r"^(?!a)", "b", None),
         ] {

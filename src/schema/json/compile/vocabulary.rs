@@ -1,0 +1,114 @@
+//! Takes a keyword, and says what sort it is: one that asserts, one that describes, or one that is ignored.
+
+use crate::resolve::Scoped;
+use crate::syntax::document::Doc;
+
+/// Each keyword with the first and last draft that knows it, in the order in which they are compiled.
+pub const KEYWORDS: [(&str, u16, u16); 47] = [
+    ("type", 4, 2020),
+    ("$ref", 4, 2020),
+    ("$dynamicRef", 2020, 2020),
+    ("$recursiveRef", 2019, 2019),
+    ("enum", 4, 2020),
+    ("const", 6, 2020),
+    ("x-extensible-enum", 4, 2020),
+    ("format", 4, 2020),
+    ("contentEncoding", 4, 2020),
+    ("contentMediaType", 4, 2020),
+    ("minimum", 4, 2020),
+    ("maximum", 4, 2020),
+    ("exclusiveMinimum", 4, 2020),
+    ("exclusiveMaximum", 4, 2020),
+    ("multipleOf", 4, 2020),
+    ("minLength", 4, 2020),
+    ("maxLength", 4, 2020),
+    ("pattern", 4, 2020),
+    ("minItems", 4, 2020),
+    ("maxItems", 4, 2020),
+    ("uniqueItems", 4, 2020),
+    ("prefixItems", 2020, 2020),
+    ("items", 4, 2020),
+    ("additionalItems", 4, 2019),
+    ("contains", 6, 2020),
+    ("minContains", 2019, 2020),
+    ("maxContains", 2019, 2020),
+    ("minProperties", 4, 2020),
+    ("maxProperties", 4, 2020),
+    ("required", 4, 2020),
+    ("properties", 4, 2020),
+    ("patternProperties", 4, 2020),
+    ("additionalProperties", 4, 2020),
+    ("propertyNames", 6, 2020),
+    ("dependencies", 4, 7),
+    ("dependentRequired", 2019, 2020),
+    ("dependentSchemas", 2019, 2020),
+    ("allOf", 4, 2020),
+    ("anyOf", 4, 2020),
+    ("oneOf", 4, 2020),
+    ("not", 4, 2020),
+    ("if", 7, 2020),
+    ("then", 7, 2020),
+    ("else", 7, 2020),
+    ("nullable", 4, 2020),
+    ("unevaluatedItems", 2019, 2020),
+    ("unevaluatedProperties", 2019, 2020),
+];
+
+/// Some validators enforce these: draft 3, Ajv, Swagger and Kubernetes. A change to one is undecided.
+pub const FOREIGN: [&str; 24] = [
+    "$merge",
+    "$patch",
+    "allRequired",
+    "anyRequired",
+    "contentSchema",
+    "deepProperties",
+    "deepRequired",
+    "disallow",
+    "divisibleBy",
+    "exclusiveRange",
+    "extends",
+    "formatExclusiveMaximum",
+    "formatExclusiveMinimum",
+    "formatMaximum",
+    "formatMinimum",
+    "oneRequired",
+    "patternRequired",
+    "prohibited",
+    "propertyDependencies",
+    "range",
+    "regexp",
+    "uniqueItemProperties",
+    "x-kubernetes-validations",
+    "x-nullable",
+];
+
+pub const WORDS: [&str; 6] = ["description", "title", "$comment", "default", "examples", "example"];
+
+/// These count through what they do to the other keywords, or are compared on their own.
+const STRUCTURE: [&str; 9] =
+    ["$schema", "$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$defs", "definitions", "deprecated"];
+
+/// Whether a `$ref` beside the keyword makes it void. Fields that are declared there are still a promise to consumers,
+/// and tools that merge references enforce them.
+pub fn is_hidden_by_ref(schema: Scoped<'_>, key: &str) -> bool {
+    let declares_fields = matches!(key, "properties" | "required") && schema.doc.get("properties").is_some();
+    key != "$ref" && !declares_fields && schema.is_only_a_reference()
+}
+
+pub fn is_ignored(schema: Scoped<'_>, key: &str) -> bool {
+    if asserts(key) || FOREIGN.contains(&key) {
+        return is_hidden_by_ref(schema, key);
+    }
+    !WORDS.contains(&key) && !STRUCTURE.contains(&key)
+}
+
+pub fn asserts(key: &str) -> bool {
+    KEYWORDS.iter().any(|(keyword, ..)| *keyword == key)
+}
+
+/// Whether the node says anything that JSON Schema knows, or nothing at all.
+pub fn has_keywords(doc: Doc<'_>) -> bool {
+    let known = |key| asserts(key) || ["$schema", "description", "title"].contains(&key);
+    doc.boolean().is_some()
+        || doc.is_map() && (doc.members().next().is_none() || doc.members().any(|(key, _)| known(key)))
+}
