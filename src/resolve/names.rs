@@ -57,8 +57,14 @@ impl<'a> Names<'a> {
             return;
         }
         let Some(id) = declared_id(scoped.doc).filter(|id| !id.starts_with('#')) else { return };
-        let url = absolute(self.bases.get(&outer.resource.identity()).map(|base| &**base), id);
-        self.bases.insert(identity, url.as_str().into());
+        let outer_base = self.bases.get(&outer.resource.identity()).cloned();
+        let url = absolute(outer_base.as_deref(), id);
+        let base = match outer_base {
+            // Other schemas may still use the name, but it does not move the reference beside it.
+            Some(outer_base) if scoped.is_only_a_reference() => outer_base,
+            _ => url.as_str().into(),
+        };
+        self.bases.insert(identity, base);
         self.resources.entry(url).or_insert(scoped.doc);
     }
 

@@ -15,8 +15,7 @@ impl<'a> Scoped<'a> {
     }
 
     pub fn enter(self, doc: Doc<'a>) -> Self {
-        let has_address = declared_id(doc).is_some_and(|id| !id.starts_with('#'));
-        let starts_resource = has_address && !Self { doc, ..self }.is_only_a_reference();
+        let starts_resource = declared_id(doc).is_some_and(|id| !id.starts_with('#'));
         Self { doc, resource: if starts_resource { doc } else { self.resource } }
     }
 
@@ -32,7 +31,7 @@ impl<'a> Scoped<'a> {
         }
     }
 
-    /// Drafts 4 to 7 ignore every keyword beside `$ref`, even `$id`.
+    /// Drafts 4 to 7 ignore every keyword beside `$ref`.
     pub fn is_only_a_reference(self) -> bool {
         self.doc.get("$ref").is_some() && self.draft() <= 7
     }

@@ -72,7 +72,9 @@ impl<'a> Compiler<'a> {
                 }
                 _ => {}
             }
-            if !(first..=last).contains(&draft) || name != "$ref" && schema.is_only_a_reference() {
+            if !(first..=last).contains(&draft)
+                || matches!(name, "properties" | "required") && schema.is_only_a_reference()
+            {
                 added = vec![self.schemas.all(added, value.key_at())];
                 self.schemas[added[0]].advisory = true;
             }
@@ -81,7 +83,21 @@ impl<'a> Compiler<'a> {
         if spelling == Spelling::Exact && !schema.is_only_a_reference() {
             compiled.parts.extend(FOREIGN.into_iter().filter_map(|name| self.foreign(schema, scope, name)));
         }
+        if spelling == Spelling::Exact {
+            compiled.parts = self.or_null(schema.doc, compiled.parts);
+        }
         compiled
+    }
+
+    /// `nullable: true` beside a reference or a combination, whose own types do not allow null.
+    fn or_null(&mut self, doc: Doc<'a>, parts: Vec<SchemaId>) -> Vec<SchemaId> {
+        let Some(flag) = doc.get("nullable").filter(|flag| flag.boolean() == Some(true)) else { return parts };
+        if ["$ref", "allOf", "anyOf", "oneOf"].into_iter().all(|key| doc.get(key).is_none()) {
+            return parts;
+        }
+        let value = self.schemas.all(parts, doc.key_at());
+        let null = self.schemas.leaf(Assertion::Type(Kinds::NULL), "nullable", flag.extent());
+        vec![self.schemas.add(Assertion::AnyOf, vec![value, null], "nullable", flag.key_at())]
     }
 
     /// A keyword that some validators enforce, and that is only compared for equality.

@@ -88,11 +88,11 @@ pub const WORDS: [&str; 6] = ["description", "title", "$comment", "default", "ex
 const STRUCTURE: [&str; 9] =
     ["$schema", "$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$defs", "definitions", "deprecated"];
 
-/// Whether a `$ref` beside the keyword makes it void. Fields that are declared there are still a promise to consumers,
+/// Whether a `$ref` beside the keyword makes it void. Fields and `nullable` there still say what is sent,
 /// and tools that merge references enforce them.
 pub fn is_hidden_by_ref(schema: Scoped<'_>, key: &str) -> bool {
     let declares_fields = matches!(key, "properties" | "required") && schema.doc.get("properties").is_some();
-    key != "$ref" && !declares_fields && schema.is_only_a_reference()
+    !matches!(key, "$ref" | "nullable") && !declares_fields && schema.is_only_a_reference()
 }
 
 pub fn is_ignored(schema: Scoped<'_>, key: &str) -> bool {

@@ -74,6 +74,7 @@ pub struct Solver<'a> {
     /// Set when a schema turns out to refer to itself without end.
     bottomed_out: bool,
     memo: FxHashMap<Goal<'a>, Memo>,
+    memo_on_trust: FxHashMap<Goal<'a>, Memo>,
     /// The goals found empty since the outermost one was opened.
     provisional: Vec<Goal<'a>>,
     same: FxHashMap<(Node<'a>, Node<'a>), bool>,
@@ -91,6 +92,7 @@ impl<'a> Solver<'a> {
             depth: 0,
             bottomed_out: false,
             memo: FxHashMap::default(),
+            memo_on_trust: FxHashMap::default(),
             provisional: Vec::new(),
             same: FxHashMap::default(),
             patterns: Automata::default(),
@@ -114,10 +116,11 @@ impl<'a> Solver<'a> {
 
     /// Whether some value meets the goal, if the schemas that are not known have no objection to it.
     pub fn finds_on_trust(&mut self, goal: Goal<'a>) -> bool {
-        let memo = std::mem::take(&mut self.memo);
+        std::mem::swap(&mut self.memo, &mut self.memo_on_trust);
         self.trusting = true;
         let outcome = self.find(goal);
-        (self.memo, self.trusting) = (memo, false);
+        self.trusting = false;
+        std::mem::swap(&mut self.memo, &mut self.memo_on_trust);
         matches!(outcome, Outcome::Found(_))
     }
 
