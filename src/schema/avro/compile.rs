@@ -2,9 +2,12 @@
 
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Field, Logical, Name, Primitive, Shape, TypeId, Types, full_name, namespace_of};
+use super::{
+    Attributes, Field, Logical, Name, Primitive, Shape, TypeId, Types, defaults, full_name, namespace_of, unqualified,
+};
 use crate::model::{MAX_DEPTH, Problem, too_deep};
 use crate::resolve::{Resolved, Resolver};
 use crate::source::shared_prefix;
@@ -18,6 +21,8 @@ pub struct Compiler<'a> {
     /// By full name: each definition with the schema that it stands in.
     definitions: FxHashMap<String, Vec<(usize, TypeId)>>,
     uses: Vec<NameUse>,
+    /// Each flaw that leaves the rest of its schema readable, with the type that has it.
+    broken: Vec<(TypeId, Problem)>,
 }
 
 /// A name that stands for a type.
@@ -43,6 +48,10 @@ fn needed<'a>(doc: Doc<'a>, key: &str) -> Result<Doc<'a>, Problem> {
     doc.get(key).ok_or_else(|| doc.at().problem(format!("this Avro definition needs `{key}`")))
 }
 
+fn attributes(doc: Doc<'_>, read: &[&str]) -> Attributes {
+    doc.members().filter(|(key, _)| !read.contains(key)).map(|(key, value)| (key.to_owned(), value.value())).collect()
+}
+
 impl<'a> Compiler<'a> {
     pub fn new(resolver: Rc<Resolver<'a>>) -> Self {
         Self {
@@ -51,6 +60,7 @@ impl<'a> Compiler<'a> {
             compiled: FxHashMap::default(),
             definitions: FxHashMap::default(),
             uses: Vec::new(),
+            broken: Vec::new(),
         }
     }
 
@@ -83,12 +93,14 @@ impl<'a> Compiler<'a> {
                 true => Err(branch.at().problem("a union cannot hold a union")),
                 false => self.any_type(branch, scope),
             });
-            let union = Shape::Union(branches.collect::<Result<_, _>>()?);
-            return Ok(self.types.add(union, doc.key_at()));
+            let branches = branches.collect::<Result<_, _>>()?;
+            return Ok(self.union(branches, doc));
         }
         let kind = if doc.is_map() { needed(doc, "type")? } else { doc };
         let Some(written) = kind.text().or(kind.is_null().then_some("null")) else {
-            return self.any_type(kind, scope);
+            let id = self.any_type(kind, scope)?;
+            self.types[id].attributes.extend(attributes(doc, &["type"]));
+            return Ok(id);
         };
         let shape = match (written, Primitive::named(written)) {
             (_, Some(primitive)) => Shape::Primitive(primitive),
@@ -101,65 +113,116 @@ impl<'a> Compiler<'a> {
         if let Shape::Unresolved(full) = &self.types[id].shape {
             self.uses.push(NameUse { id, schema: scope.schema, written: written.to_owned(), full: full.clone() });
         }
-        self.types[id].logical = logical(doc)?;
+        self.annotate(id, doc);
         Ok(id)
+    }
+
+    /// Branches are compared as the types that they name, so the union keeps what is said beside a name.
+    fn union(&mut self, branches: Vec<TypeId>, doc: Doc<'a>) -> TypeId {
+        let mut beside_names = Attributes::new();
+        for branch in &branches {
+            let branch = &mut self.types[*branch];
+            if let Shape::Unresolved(name) = &branch.shape {
+                let own = std::mem::take(&mut branch.attributes);
+                beside_names
+                    .extend(own.into_iter().map(|(key, value)| (format!("{}.{key}", unqualified(name)), value)));
+            }
+        }
+        let id = self.types.add(Shape::Union(branches), doc.key_at());
+        self.types[id].attributes = beside_names;
+        id
+    }
+
+    /// Adds the logical type, and keeps all that has no other place as attributes.
+    fn annotate(&mut self, id: TypeId, doc: Doc<'a>) {
+        let added = &mut self.types[id];
+        added.logical = Logical::written(doc).filter(|logical| logical.fits(&added.shape));
+        let of_name: &[&str] = if added.name.is_some() { &["name", "namespace", "aliases", "doc"] } else { &[] };
+        let of_shape: &[&str] = match added.shape {
+            Shape::Record(_) => &["fields"],
+            Shape::Enum { .. } => &["symbols", "default"],
+            Shape::Fixed(_) => &["size"],
+            Shape::Array(_) => &["items"],
+            Shape::Map(_) => &["values"],
+            _ => &[],
+        };
+        let of_logical: &[&str] = match added.logical {
+            Some(Logical::Decimal { .. }) => &["logicalType", "precision", "scale"],
+            Some(_) => &["logicalType"],
+            None => &[],
+        };
+        added.attributes = attributes(doc, &[&["type"], of_name, of_shape, of_logical].concat());
     }
 
     fn named_type(&mut self, doc: Doc<'a>, kind: &str, scope: Scope<'_>) -> Result<TypeId, Problem> {
         let name = needed(doc, "name")?.located_text()?;
         let full = full_name(&name.value, doc.text_of("namespace").unwrap_or(scope.namespace));
         let namespace = namespace_of(&full);
+        let mut flaws = Vec::new();
         let shape = match kind {
             "fixed" => Shape::Fixed(needed(doc, "size")?.count()?),
             "enum" => {
                 needed(doc, "symbols")?;
-                let (symbols, default) = (texts(doc, "symbols"), doc.text_of("default").map(str::to_owned));
-                if default.as_ref().is_some_and(|default| !symbols.contains(default)) {
-                    return Err(needed(doc, "default")?.expected("one of the symbols"));
+                let (symbols, mut default) = (texts(doc, "symbols"), doc.text_of("default").map(str::to_owned));
+                if default.take_if(|default| !symbols.contains(default)).is_some() {
+                    flaws.push(needed(doc, "default")?.expected("one of the symbols"));
                 }
                 Shape::Enum { symbols, default }
             }
-            _ => Shape::Record(self.fields(needed(doc, "fields")?, Scope { namespace, ..scope })?),
+            _ => Shape::Record(self.fields(needed(doc, "fields")?, Scope { namespace, ..scope }, &mut flaws)?),
         };
         let id = self.types.add(shape, name.at);
         self.definitions.entry(full.clone()).or_default().push((scope.schema, id));
-        let added = &mut self.types[id];
-        added.name = Some(Name { full, aliases: texts(doc, "aliases") });
-        added.logical = logical(doc)?;
-        doc.text_of("doc").unwrap_or_default().clone_into(&mut added.doc);
+        self.broken.extend(flaws.into_iter().map(|problem| (id, problem)));
+        let aliases = texts(doc, "aliases").iter().map(|alias| full_name(alias, namespace)).collect();
+        self.types[id].name = Some(Name { full, aliases });
+        doc.text_of("doc").unwrap_or_default().clone_into(&mut self.types[id].doc);
+        self.annotate(id, doc);
         Ok(id)
     }
 
-    fn fields(&mut self, list: Doc<'a>, scope: Scope<'_>) -> Result<Vec<Field>, Problem> {
+    fn fields(&mut self, list: Doc<'a>, scope: Scope<'_>, flaws: &mut Vec<Problem>) -> Result<Vec<Field>, Problem> {
         if !list.is_list() {
             return Err(list.expected("a list"));
         }
-        let mut seen = FxHashSet::default();
-        let fields = list.items().map(|doc| {
+        let mut fields = IndexMap::with_hasher(FxBuildHasher);
+        for doc in list.items() {
             let name = needed(doc, "name")?.located_text()?;
-            if !seen.insert(name.value.clone()) {
-                return Err(name.at.problem(format!("the field `{}` is there twice", name.value)));
-            }
-            let type_id = self.any_type(needed(doc, "type")?, scope)?;
-            // A decoder cannot fill in a default of another type, so that is as good as none.
-            let default = doc.get("default").map(Doc::value).filter(|value| self.types.admits(type_id, value));
-            Ok(Field {
-                name: name.value,
+            let field = Field {
+                name: name.value.clone(),
                 aliases: texts(doc, "aliases"),
-                type_id,
-                default,
+                type_id: self.field_type(doc, scope)?,
+                default: doc.get("default").map(Doc::value),
                 doc: doc.text_of("doc").unwrap_or_default().to_owned(),
                 deprecated: doc.get("deprecated").is_some_and(|mark| mark.boolean() != Some(false)),
-                at: name.at,
-            })
-        });
-        fields.collect()
+                misplaced_logical: Logical::written(doc),
+                attributes: attributes(doc, &["name", "aliases", "type", "default", "doc", "deprecated"]),
+                at: name.at.clone(),
+            };
+            if fields.insert(name.value.clone(), field).is_some() {
+                flaws.push(name.at.problem(format!("the field `{}` is there twice", name.value)));
+            }
+        }
+        Ok(fields.into_values().collect())
+    }
+
+    /// A flaw in a field's type leaves the other fields readable.
+    fn field_type(&mut self, field: Doc<'a>, scope: Scope<'_>) -> Result<TypeId, Problem> {
+        match needed(field, "type").and_then(|written| self.any_type(written, scope)) {
+            Err(problem) if problem.message != too_deep() => {
+                let written = field.get("type").map(|written| written.value().plain()).unwrap_or_default();
+                let id = self.types.add(Shape::Unreadable(written), problem.at.clone());
+                self.broken.push((id, problem));
+                Ok(id)
+            }
+            result => result,
+        }
     }
 
     /// A name means the definition in the same schema, else the one in the nearest file. A full name that no file
     /// defines may live in a registry; a short one is a mistake, which is given with the type that has it.
     pub fn link(self) -> (Types, Vec<(TypeId, Problem)>) {
-        let (mut types, mut broken) = (self.types, Vec::new());
+        let (mut types, mut broken) = (self.types, self.broken);
         for used in self.uses {
             let definitions = self.definitions.get(&used.full).or(self.definitions.get(&used.written));
             let nearness = |(schema, id): &&(usize, TypeId)| {
@@ -175,19 +238,11 @@ impl<'a> Compiler<'a> {
                     let problem =
                         types[used.id].at.problem(format!("no file defines the Avro type `{}`", used.written));
                     broken.push((used.id, problem));
+                    types[used.id].shape = Shape::Unreadable(used.written);
                 }
             }
         }
+        defaults::set_aside_misfits(&mut types);
         (types, broken)
     }
-}
-
-fn logical(doc: Doc<'_>) -> Result<Option<Logical>, Problem> {
-    Ok(match doc.text_of("logicalType") {
-        Some("decimal") => Some(Logical::Decimal {
-            precision: needed(doc, "precision")?.count()?,
-            scale: doc.get("scale").map_or(Ok(0), Doc::count)?,
-        }),
-        other => other.map(|name| Logical::Other(name.to_owned())),
-    })
 }

@@ -2,7 +2,10 @@
 
 pub mod compare;
 mod compile;
+mod defaults;
+mod logical;
 mod model;
 
 pub use compile::Compiler;
-pub use model::{Field, Logical, Name, Primitive, Shape, Type, TypeId, Types, full_name, namespace_of, unqualified};
+pub use logical::Logical;
+pub use model::{Attributes, Field, Name, Primitive, Shape, Type, TypeId, Types, full_name, namespace_of, unqualified};

@@ -1,8 +1,10 @@
 //! Avro types, with names resolved.
 
+use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use crate::model::{Kinds, Location, Value};
+use super::Logical;
+use crate::model::{Location, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TypeId(u32);
@@ -11,6 +13,9 @@ pub struct TypeId(u32);
 #[derive(Debug, Default)]
 pub struct Types(Vec<Type>);
 
+/// What a definition states that no decoder acts on.
+pub type Attributes = BTreeMap<String, Value>;
+
 #[derive(Debug)]
 pub struct Type {
     pub shape: Shape,
@@ -18,12 +23,14 @@ pub struct Type {
     pub name: Option<Name>,
     pub logical: Option<Logical>,
     pub doc: String,
+    pub attributes: Attributes,
     pub at: Location,
 }
 
 #[derive(Debug)]
 pub struct Name {
     pub full: String,
+    /// As full names.
     pub aliases: Vec<String>,
 }
 
@@ -43,6 +50,8 @@ pub enum Shape {
     Reference(TypeId),
     /// A name that no file defines.
     Unresolved(String),
+    /// A flawed type, as it is written.
+    Unreadable(String),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,12 +66,6 @@ pub enum Primitive {
     String,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Logical {
-    Decimal { precision: usize, scale: usize },
-    Other(String),
-}
-
 #[derive(Debug)]
 pub struct Field {
     pub name: String,
@@ -71,6 +74,9 @@ pub struct Field {
     pub default: Option<Value>,
     pub doc: String,
     pub deprecated: bool,
+    /// One that stands beside the type, where it has no effect.
+    pub misplaced_logical: Option<Logical>,
+    pub attributes: Attributes,
     pub at: Location,
 }
 
@@ -96,7 +102,11 @@ impl Primitive {
 }
 
 pub fn full_name(name: &str, namespace: &str) -> String {
-    if name.contains('.') || namespace.is_empty() { name.to_owned() } else { format!("{namespace}.{name}") }
+    if name.contains('.') || namespace.is_empty() {
+        name.trim_start_matches('.').to_owned()
+    } else {
+        format!("{namespace}.{name}")
+    }
 }
 
 pub fn namespace_of(full: &str) -> &str {
@@ -114,7 +124,7 @@ impl Type {
         match (&self.name, &self.shape) {
             (Some(name), _) => &name.full,
             (_, Shape::Primitive(primitive)) => primitive.name(),
-            (_, Shape::Unresolved(name)) => name,
+            (_, Shape::Unresolved(name) | Shape::Unreadable(name)) => name,
             (_, Shape::Array(_)) => "array",
             (_, Shape::Map(_)) => "map",
             _ => "union",
@@ -137,8 +147,12 @@ impl Type {
 
 impl Types {
     pub fn add(&mut self, shape: Shape, at: Location) -> TypeId {
-        self.0.push(Type { shape, name: None, logical: None, doc: String::new(), at });
+        self.0.push(Type { shape, name: None, logical: None, doc: String::new(), attributes: Attributes::new(), at });
         TypeId(self.0.len() as u32 - 1)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
+        (0..self.0.len() as u32).map(TypeId)
     }
 
     /// The definition that a use of a name stands for.
@@ -157,30 +171,12 @@ impl Types {
         }
     }
 
-    /// Whether a default is of the type, as far as its outermost value shows.
-    pub fn admits(&self, id: TypeId, default: &Value) -> bool {
-        let kinds = match &self[id].shape {
-            Shape::Union(branches) => return branches.iter().any(|branch| self.admits(*branch, default)),
-            Shape::Enum { symbols, .. } => return symbols.contains(&default.plain()),
-            Shape::Primitive(Primitive::Null) => Kinds::NULL,
-            Shape::Primitive(Primitive::Boolean) => Kinds::BOOLEAN,
-            Shape::Primitive(Primitive::Int | Primitive::Long) => Kinds::INTEGER,
-            // NaN and the infinities are written as text.
-            Shape::Primitive(Primitive::Float | Primitive::Double) => Kinds::NUMBER | Kinds::STRING,
-            Shape::Primitive(Primitive::Bytes | Primitive::String) | Shape::Fixed(_) => Kinds::STRING,
-            Shape::Array(_) => Kinds::ARRAY,
-            Shape::Record(_) | Shape::Map(_) => Kinds::OBJECT,
-            Shape::Reference(_) | Shape::Unresolved(_) => Kinds::STRING | Kinds::OBJECT,
-        };
-        kinds.meets(default.kind())
-    }
-
     pub fn describe(&self, id: TypeId) -> String {
         let found = &self[self.defined(id)];
         let name = unqualified(found.branch_name());
         match (&found.logical, &found.shape) {
             (Some(Logical::Decimal { precision, scale }), _) => format!("decimal({precision}, {scale}) in {name}"),
-            (Some(Logical::Other(logical)), _) => format!("{name} ({logical})"),
+            (Some(Logical::Standard(logical) | Logical::Custom(logical)), _) => format!("{name} ({logical})"),
             (_, Shape::Fixed(size)) => format!("{name} ({size} bytes)"),
             (_, Shape::Array(inner) | Shape::Map(inner)) => format!("{name} of {}", self.describe(*inner)),
             (_, Shape::Union(all)) => all.iter().map(|id| self.describe(*id)).collect::<Vec<_>>().join(" or "),

@@ -1,11 +1,13 @@
 //! Avro, by the specification's rules for resolving a writer's schema against a reader's.
 
+mod attributes;
 mod records;
+mod unions;
 mod witness;
 
 use crate::model::{Change, ChangeKind, Side, Sides, Version};
 use crate::schema::Semantics;
-use crate::schema::avro::{Primitive, Shape, Type, TypeId, Types, unqualified};
+use crate::schema::avro::{Logical, Primitive, Shape, Type, TypeId, Types, unqualified};
 use crate::schema::walk::{self, PairStep, Walk};
 use crate::words::some_of;
 
@@ -22,6 +24,8 @@ pub struct AvroPair {
     new: TypeId,
     /// The sides on which a decoder would really resolve one against the other.
     sides: Sides,
+    /// Whether the old field stated, beside its type, the logical type that the new type has.
+    logical_moved_in: bool,
 }
 
 #[derive(Clone)]
@@ -40,11 +44,21 @@ pub enum AvroProof {
     AnyValue,
     Symbol(String),
     Branch(TypeId),
+    /// No value does. On the event's own record, the change is compared as the event's metadata.
+    Metadata,
+}
+
+impl AvroPair {
+    fn new(old: TypeId, new: TypeId, sides: Sides) -> Self {
+        Self { old, new, sides, logical_moved_in: false }
+    }
 }
 
 pub fn compare(walk: &mut Walk<AvroComparer<'_>>, old: TypeId, new: TypeId) -> Vec<Change> {
-    let root = AvroPair { old, new, sides: Sides::BOTH };
-    let reached = walk.changes(root).into_iter().map(|mut reached| {
+    let root = AvroPair::new(old, new, Sides::BOTH);
+    let mut reached = walk.changes(root);
+    reached.retain(|reached| reached.pair != root || !matches!(reached.proof, AvroProof::Metadata));
+    let reached = reached.into_iter().map(|mut reached| {
         reached.change.breaks = reached.change.breaks & reached.pair.sides;
         let witnesses =
             reached.change.breaks.each().filter_map(|side| walk.comparer.witness(root, &reached, side)).collect();
@@ -65,8 +79,10 @@ fn promotes(writer: Primitive, reader: Primitive) -> bool {
 /// Whether a decoder would try the reader's type for the writer's.
 fn matches(writer: &Type, reader: &Type) -> bool {
     let named = || {
-        let names = reader.name.iter().flat_map(|name| name.aliases.iter().chain([&name.full]));
-        names.map(|name| unqualified(name)).any(|name| name == unqualified(writer.branch_name()))
+        // An alias stands for one full name.
+        let mut aliases = reader.name.iter().flat_map(|name| &name.aliases);
+        unqualified(reader.branch_name()) == unqualified(writer.branch_name())
+            || aliases.any(|alias| alias == writer.branch_name())
     };
     match (&writer.shape, &reader.shape) {
         (Shape::Primitive(a), Shape::Primitive(b)) => promotes(*a, *b),
@@ -97,9 +113,14 @@ impl walk::Comparer for AvroComparer<'_> {
             );
             change.was(&self.old[pair.old].at).breaking(breaks)
         };
+        self.remarks(*pair, step);
         match (&old.shape, &new.shape) {
             (Shape::Union(_), _) | (_, Shape::Union(_)) => return self.unions(*pair, step),
-            (Shape::Unresolved(name), _) if name == new.branch_name() => return,
+            (Shape::Unresolved(name) | Shape::Unreadable(name), _) if name == new.branch_name() => return,
+            (Shape::Unreadable(_), _) | (_, Shape::Unreadable(_)) => {
+                let detail = "has another type, which cannot be read on both sides";
+                return step.found(Change::new(ChangeKind::Undecided, &new.at, detail).was(&old.at));
+            }
             (Shape::Unresolved(before), Shape::Unresolved(after)) => {
                 let detail = format!("has the type `{after}` in place of `{before}`, and no file defines them");
                 return step.found(Change::new(ChangeKind::Undecided, &new.at, detail).was(&old.at));
@@ -110,7 +131,7 @@ impl walk::Comparer for AvroComparer<'_> {
             }
             _ => {}
         }
-        if let Some(breaks) = self.retyping(old, new) {
+        if let Some(breaks) = self.retyping(old, new, *pair) {
             step.found(retyped(breaks));
         }
         match (&old.shape, &new.shape) {
@@ -126,9 +147,6 @@ impl walk::Comparer for AvroComparer<'_> {
             }
             _ => {}
         }
-        if old.doc != new.doc && defined == *pair {
-            step.found(Change::new(ChangeKind::DocsChanged, &new.at, "has another description"));
-        }
     }
 }
 
@@ -142,72 +160,58 @@ impl AvroComparer<'_> {
         matches(writer, reader)
     }
 
-    /// The sides that break, if the two are not the same type.
-    fn retyping(&self, old: &Type, new: &Type) -> Option<Sides> {
-        let unresolved = Sides::when(|side| !Self::resolves(old, new, side));
-        let without_version = |found: &Type| {
-            let (name, _) = Version::split_name(found.branch_name());
-            name
-        };
-        if old.logical != new.logical && (!self.on_wire() || old.logical.is_some() && new.logical.is_some()) {
-            Some(Sides::BOTH)
-        } else if !unresolved.is_empty() {
-            Some(unresolved)
-        } else if without_version(old) != without_version(new) || old.logical != new.logical {
-            // It decodes: string and bytes, another namespace. The code on the other side still gets another type.
-            Some(if self.on_wire() { Sides::NONE } else { Sides::BOTH })
-        } else {
-            None
+    /// What the two types say beside their shape. A definition and a use of its name each have their own.
+    fn remarks(&self, pair: AvroPair, step: &mut PairStep<Self>) {
+        let (old, new) = (&self.old[pair.old], &self.new[pair.new]);
+        let is_of_kind = |kind: fn(&Shape) -> bool| [kind(&old.shape), kind(&new.shape)];
+        let (references, unions) = (
+            is_of_kind(|shape| matches!(shape, Shape::Reference(_))),
+            is_of_kind(|shape| matches!(shape, Shape::Union(_))),
+        );
+        // A definition or a branch on only one side is compared in a later step.
+        if references[0] != references[1] || unions[0] != unions[1] {
+            return;
+        }
+        for (key, change) in attributes::changes(&old.attributes, &new.attributes, &new.at) {
+            // Kafka Connect names its logical types, and so a timestamp's unit, in this way.
+            let names_meaning = key == "connect.name" && old.name.is_none() && old.logical.is_none();
+            if names_meaning && !self.on_wire() && [old, new].iter().all(|both| both.attributes.contains_key(key)) {
+                step.found(Change::new(ChangeKind::Undecided, &new.at, change.detail));
+            } else if attributes::describes_the_event(key) {
+                step.proved(change, AvroProof::Metadata);
+            } else {
+                step.found(change);
+            }
+        }
+        if let (Some(before), Some(after)) = (&old.name, &new.name)
+            && before.full == after.full
+            && let Some(change) = attributes::aliases(&before.aliases, &after.aliases, &new.at)
+        {
+            step.found(change);
+        }
+        if old.doc != new.doc {
+            step.found(Change::new(ChangeKind::DocsChanged, &new.at, "has another description"));
         }
     }
 
-    fn unions(&self, pair: AvroPair, step: &mut PairStep<Self>) {
-        let (mut before, mut after) = (self.old.branches(pair.old), self.new.branches(pair.new));
-        let (all_before, all_after) = (before.clone(), after.clone());
-        let same_name: fn(&Type, &Type) -> bool = |a, b| a.branch_name() == b.branch_name();
-        let related: fn(&Type, &Type) -> bool = |a, b| {
-            unqualified(a.branch_name()) == unqualified(b.branch_name())
-                || a.name.is_some() && (matches(a, b) || matches(b, a))
+    /// The sides that break, if the two are not the same type.
+    fn retyping(&self, old: &Type, new: &Type, pair: AvroPair) -> Option<Sides> {
+        let unresolved = Sides::when(|side| !Self::resolves(old, new, side));
+        let stem = |found: &Type| {
+            let (name, _) = Version::split_name(unqualified(found.branch_name()));
+            name
         };
-        for alike in [same_name, related] {
-            before.retain(|&old| {
-                let Some(partner) = after.iter().position(|new| alike(&self.old[old], &self.new[*new])) else {
-                    return true;
-                };
-                step.descend("", AvroEdge::Branch, AvroPair { old, new: after.remove(partner), ..pair });
-                false
-            });
-        }
-        // Under `wire`, a branch without a partner may still be promoted to another.
-        let old_is_read =
-            |old: TypeId| self.on_wire() && all_after.iter().any(|new| promoted(&self.old[old], &self.new[*new]));
-        let new_is_read =
-            |new: TypeId| self.on_wire() && all_before.iter().any(|old| promoted(&self.new[new], &self.old[*old]));
-        let not_null =
-            |types: &Types, ids: &[TypeId]| ids.iter().copied().filter(|id| !types[*id].is_null()).collect::<Vec<_>>();
-        if let (&[old], &[new]) = (&not_null(self.old, &before)[..], &not_null(self.new, &after)[..]) {
-            let unread = Sides::when(|side| !side.writer(old_is_read(old), new_is_read(new)));
-            step.descend("", AvroEdge::Branch, AvroPair { old, new, sides: pair.sides & unread });
-            before.retain(|id| *id != old);
-            after.retain(|id| *id != new);
-        }
-        let at = &self.new[pair.new].at;
-        for old in before {
-            let change = if self.old[old].is_null() {
-                Change::new(ChangeKind::NullableRemoved, at, "may no longer be null")
-            } else {
-                Change::new(ChangeKind::VariantRemoved, at, format!("lost the variant {}", self.old.describe(old)))
-            };
-            let change = change.was(&self.old[pair.old].at);
-            step.proved(if old_is_read(old) { change.breaking(Sides::NONE) } else { change }, AvroProof::Branch(old));
-        }
-        for new in after {
-            let change = if self.new[new].is_null() {
-                Change::new(ChangeKind::NullableAdded, at, "may now be null")
-            } else {
-                Change::new(ChangeKind::VariantAdded, at, format!("gained the variant {}", self.new.describe(new)))
-            };
-            step.proved(if new_is_read(new) { change.breaking(Sides::NONE) } else { change }, AvroProof::Branch(new));
+        let means_otherwise = old.logical != new.logical && !(pair.logical_moved_in && old.logical.is_none());
+        let is_misread = [old, new].iter().all(|found| found.logical.as_ref().is_some_and(Logical::is_standard));
+        if means_otherwise && (!self.on_wire() || is_misread) {
+            Some(Sides::BOTH)
+        } else if !unresolved.is_empty() {
+            Some(unresolved)
+        } else if stem(old) != stem(new) || means_otherwise {
+            // It decodes: string and bytes, a name and its alias. The code on the other side still gets another type.
+            Some(if self.on_wire() { Sides::NONE } else { Sides::BOTH })
+        } else {
+            None
         }
     }
 
@@ -245,9 +249,4 @@ impl AvroComparer<'_> {
             step.found(if disagree { change } else { change.breaking(Sides::NONE) });
         }
     }
-}
-
-fn promoted(writer: &Type, reader: &Type) -> bool {
-    let agree = writer.logical.is_none() || reader.logical.is_none() || writer.logical == reader.logical;
-    matches!(writer.shape, Shape::Primitive(_)) && matches(writer, reader) && agree
 }

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{AvroComparer, AvroEdge, AvroPair};
+use super::{AvroComparer, AvroEdge, AvroPair, attributes};
 use crate::model::{Change, ChangeKind, Location, Sides};
-use crate::schema::avro::Field;
+use crate::schema::avro::{Field, Logical, TypeId, Types};
 use crate::schema::walk::PairStep;
 
 impl AvroComparer<'_> {
@@ -45,11 +45,7 @@ impl AvroComparer<'_> {
             // An alias can also take the value of a field that is still there.
             if let Some(old) = before.iter().find(|old| new.aliases.contains(&old.name)) {
                 let edge = AvroEdge::Field(old.name.clone(), new.name.clone());
-                step.descend(
-                    &new.name,
-                    edge,
-                    AvroPair { old: old.type_id, new: new.type_id, sides: sides & Sides::REPLAY },
-                );
+                step.descend(&new.name, edge, AvroPair::new(old.type_id, new.type_id, sides & Sides::REPLAY));
             }
         }
     }
@@ -88,10 +84,28 @@ impl AvroComparer<'_> {
         if old.doc != new.doc {
             step.found(change(ChangeKind::DocsChanged, "has another description".into()));
         }
+        let aliases =
+            if old.name == new.name { attributes::aliases(&old.aliases, &new.aliases, &new.at) } else { None };
+        for change in
+            attributes::changes(&old.attributes, &new.attributes, &new.at).map(|(_, change)| change).chain(aliases)
+        {
+            step.found(change.of(&old.name));
+        }
+        let logical_moved_in = old.misplaced_logical.as_ref().is_some_and(|stated| {
+            let effective = logical_types(self.new, new.type_id);
+            !effective.is_empty() && effective.iter().all(|logical| stated.is_restated_by(logical))
+        });
         step.descend(
             &old.name,
             AvroEdge::Field(old.name.clone(), new.name.clone()),
-            AvroPair { old: old.type_id, new: new.type_id, sides },
+            AvroPair { old: old.type_id, new: new.type_id, sides, logical_moved_in },
         );
     }
+}
+
+/// Those of the type itself, or of its branches, items or values.
+fn logical_types(types: &Types, id: TypeId) -> Vec<&Logical> {
+    let found = &types[types.defined(id)];
+    let parts = if found.name.is_none() { found.parts() } else { Vec::new() };
+    found.logical.iter().chain(parts.into_iter().flat_map(|part| logical_types(types, part))).collect()
 }

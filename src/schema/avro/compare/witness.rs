@@ -17,6 +17,7 @@ impl AvroComparer<'_> {
         let mut sampler = Sampler { types: writer, budget: LARGEST, open: Vec::new() };
         let mut inner = written(reached.pair);
         let mut event = match &reached.proof {
+            AvroProof::Metadata => return None,
             AvroProof::AnyValue => sampler.sample(inner)?,
             AvroProof::Symbol(symbol) => Value::String(symbol.clone()),
             AvroProof::Branch(branch) => tagged(writer, inner, *branch, sampler.sample(*branch)?),
@@ -77,7 +78,7 @@ impl Sampler<'_> {
                 branches.sort_by_key(|branch| !self.types[*branch].is_null());
                 branches.into_iter().find_map(|branch| Some(tagged(self.types, id, branch, self.sample(branch)?)))?
             }
-            Shape::Unresolved(_) => return None,
+            Shape::Unresolved(_) | Shape::Unreadable(_) => return None,
         })
     }
 
@@ -106,13 +107,16 @@ fn resolves(writer: &Types, written: TypeId, reader: &Types, read: TypeId, value
         return resolves(writer, branch, reader, read, inner);
     }
     let branches = reader.branches(read);
-    if branches.iter().any(|branch| matches!(reader[*branch].shape, Shape::Unresolved(_))) {
+    if branches.iter().any(|branch| matches!(reader[*branch].shape, Shape::Unresolved(_) | Shape::Unreadable(_))) {
         return None;
     }
-    let candidates =
-        || branches.iter().map(|branch| &reader[*branch]).filter(|branch| matches(&writer[written], branch));
-    let exact = candidates().find(|branch| branch.branch_name() == writer[written].branch_name());
-    let Some(chosen) = exact.or(candidates().next()) else { return Some(false) };
+    let mut candidates =
+        branches.iter().map(|branch| &reader[*branch]).filter(|branch| matches(&writer[written], branch));
+    let Some(chosen) = candidates.next() else { return Some(false) };
+    // Decoders disagree on which of two namesakes to take.
+    if chosen.name.is_some() && candidates.next().is_some() {
+        return None;
+    }
     let all = |results: Vec<Option<bool>>| {
         if results.contains(&Some(false)) { Some(false) } else { results.into_iter().try_fold(true, |_, ok| ok) }
     };
