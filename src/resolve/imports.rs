@@ -11,8 +11,8 @@ use crate::syntax::document::Doc;
 /// The protobuf files of one side. Each is known by its position among them.
 pub struct Imports<'a> {
     files: &'a Files,
-    /// The folders that buf's configuration resolves imports from.
-    roots: Vec<String>,
+    /// For each of buf's configurations, the folders that it resolves imports from.
+    workspaces: Vec<Vec<String>>,
     paths: Vec<&'a str>,
     by_path: FxHashMap<&'a str, usize>,
     by_name: FxHashMap<&'a str, Vec<usize>>,
@@ -22,7 +22,7 @@ impl<'a> Imports<'a> {
     pub fn new(resolver: &Resolver<'a>, paths: Vec<&'a str>) -> Self {
         let mut imports = Self {
             files: resolver.files,
-            roots: Vec::new(),
+            workspaces: Vec::new(),
             paths,
             by_path: FxHashMap::default(),
             by_name: FxHashMap::default(),
@@ -34,7 +34,7 @@ impl<'a> Imports<'a> {
         if !imports.paths.is_empty() {
             let configs = resolver.files.iter().filter(|file| Self::is_buf_config(&file.path));
             let configs = configs.flat_map(|file| resolver.library.documents(file).unwrap_or_default());
-            imports.roots = configs.flat_map(buf_roots).collect();
+            imports.workspaces = configs.map(buf_roots).collect();
         }
         imports
     }
@@ -49,10 +49,11 @@ impl<'a> Imports<'a> {
 
     /// The file that the one at `from` means by `import`.
     pub fn find(&self, from: &str, import: &str) -> Option<usize> {
-        let in_module = self.nearest(from, self.roots.iter().filter_map(|root| self.below(root, import)));
-        in_module
+        // A configuration says nothing about the files outside its modules.
+        let own = self.workspaces.iter().filter(|roots| roots.iter().any(|root| is_below(from, root))).flatten();
+        self.nearest(from, own.filter_map(|root| self.below(root, import)))
             .or_else(|| self.in_folder_above(from, import))
-            .or_else(|| self.nearest(from, self.namesakes(import).filter(|file| has_tail(self.paths[*file], import))))
+            .or_else(|| self.with_tail(from, import))
             .or_else(|| self.tail_of(from, import))
     }
 
@@ -63,6 +64,17 @@ impl<'a> Imports<'a> {
     fn in_folder_above(&self, from: &str, import: &str) -> Option<usize> {
         let folders = from.rmatch_indices('/').map(|(end, _)| &from[..end]).chain([""]);
         folders.filter_map(|folder| self.below(folder, import)).find(|file| self.paths[*file] != from)
+    }
+
+    /// The nearest file whose path ends in the import. Of two, one that another module offers under that name wins.
+    fn with_tail(&self, from: &str, import: &str) -> Option<usize> {
+        let rank = |file: &usize| {
+            let path = self.paths[*file];
+            let folder = &path[..path.len() - import.len() - 1];
+            let is_offered = self.workspaces.iter().flatten().any(|root| root == folder);
+            (shared_prefix(path, from), is_offered, Reverse(path.len()))
+        };
+        self.namesakes(import).filter(|file| has_tail(self.paths[*file], import)).max_by_key(rank)
     }
 
     /// The repository may start below the root that its imports are written from.
@@ -78,6 +90,10 @@ impl<'a> Imports<'a> {
     fn nearest(&self, from: &str, files: impl Iterator<Item = usize>) -> Option<usize> {
         files.max_by_key(|file| (shared_prefix(self.paths[*file], from), Reverse(self.paths[*file].len())))
     }
+}
+
+fn is_below(path: &str, folder: &str) -> bool {
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
 }
 
 fn has_tail(path: &str, tail: &str) -> bool {

@@ -12,7 +12,7 @@ pub struct Compilers<'a> {
     pub protobuf: protobuf::Compiler<'a>,
 }
 
-/// A type that could not be read. It spoils every contract that reaches it.
+/// A type that could not be read. Each contract that reaches it has that flaw.
 pub struct BrokenType {
     pub payload: Payload,
     pub problem: Problem,
@@ -32,6 +32,11 @@ impl<'a> Compilers<'a> {
         let json = self.json.broken.into_iter().map(|(id, problem)| BrokenType { payload: Payload::Json(id), problem });
         let avro_types =
             broken_avro.into_iter().map(|(id, problem)| BrokenType { payload: Payload::Avro(id), problem });
-        (TypeGraph { json: self.json.schemas, proto: self.protobuf.pool, avro }, json.chain(avro_types).collect())
+        let messages = self.protobuf.broken.into_iter();
+        let messages = messages.map(|(id, problem)| BrokenType { payload: Payload::Protobuf(id), problem });
+        (
+            TypeGraph { json: self.json.schemas, proto: self.protobuf.pool, avro },
+            json.chain(avro_types).chain(messages).collect(),
+        )
     }
 }

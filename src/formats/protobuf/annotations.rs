@@ -4,7 +4,7 @@ use crate::contract::{Contract, Format, MessageKind, Naming, Status, Syntax};
 use crate::formats::common::metadata;
 use crate::model::{Located, Problem, Version};
 use crate::schema::Payload;
-use crate::schema::protobuf::TypeId;
+use crate::schema::protobuf::{TypeId, tag_of};
 use crate::syntax::protobuf::{Declaration, File, setting};
 use crate::words::{fold, regex};
 
@@ -38,14 +38,10 @@ impl Tags {
                 pattern.captures_at(comment, from).and_then(|found| found.get(1).zip(found.get(2)))
             {
                 let (name, placed) = (fold(tag.as_str()), place(value));
-                // "See the @version below" is a sentence.
-                let start = file.source.line_around(placed.at.span.start()).start.max(message.comment.start());
-                let line = &file.source.text[start..];
-                let in_sentence = !line.trim_start_matches(['/', '*', ' ', '\t']).starts_with('@');
-                if !(in_sentence
-                    && ["version", "sunset"].contains(&name.as_str())
-                    && !placed.value.contains(|c: char| c.is_ascii_digit()))
-                {
+                let start =
+                    file.source.line_around(message.comment.start() + tag.start()).start.max(message.comment.start());
+                let before = &file.source.text[start..message.comment.start() + tag.start() - 1];
+                if !is_prose(before, &name, &placed.value) {
                     tags.push((name, placed));
                 }
                 from = value.start() + value.as_str().trim_end().len();
@@ -54,18 +50,9 @@ impl Tags {
         let canonical = regex!(r"(?i-u:canonical[ _-]?name)\s*:\s*`?([\w./-]*\w)").captures(comment);
         tags.extend(canonical.and_then(|found| found.get(1)).map(|name| ("event".to_owned(), place(name))));
         for option in &message.options {
-            let name = fold(option.name.rsplit('.').next().unwrap_or_default());
-            let tag = match name.as_str() {
-                "version" | "eventversion" | "schemaversion" | "contractversion"
-                    if Version::parse(&option.value).is_some() =>
-                {
-                    "version"
-                }
-                _ if ["eventtype", "eventname"].iter().any(|ending| fold(&option.name).ends_with(ending)) => "event",
-                name if name.ends_with("topic") || name.ends_with("topicname") => "topic",
-                _ => continue,
-            };
-            tags.push((tag.to_owned(), file.source.at(option.span).with(option.value.clone())));
+            tags.extend(
+                tag_of(option).map(|tag| (tag.to_owned(), file.source.at(option.span).with(option.value.clone()))),
+            );
         }
         Self(tags)
     }
@@ -84,6 +71,20 @@ impl Tags {
         let word = tag.value.split_whitespace().next()?.trim_end_matches(['.', ',', ';', '`']);
         let start = tag.at.span.start() + tag.at.text().find(word).unwrap_or(0);
         Some(tag.at.file.at(start..start + word.len()).with(word.to_owned()))
+    }
+}
+
+/// Whether a tag is only a word in a sentence: "See the @version below". `before` is its line so far.
+fn is_prose(before: &str, tag: &str, value: &str) -> bool {
+    let before = before.trim_start_matches(['/', '*', ' ', '\t']).trim_end();
+    let follows_article = regex!(r"(?i-u)(?:^|[ \t])(?:the|an?|this|its|each|every|no)$").is_match(before);
+    let is_in_sentence = !before.is_empty() && !before.starts_with('@');
+    let first_word = value.split_whitespace().next().unwrap_or_default().trim_end_matches(['.', ',', ';']);
+    let is_plain_word = first_word.chars().all(char::is_lowercase);
+    match tag {
+        "version" | "sunset" => is_in_sentence && !value.contains(|c: char| c.is_ascii_digit()),
+        "event" | "command" if is_in_sentence && !before.ends_with(['.', ':', ';', ')', '-']) => is_plain_word,
+        _ => is_in_sentence && follows_article && is_plain_word,
     }
 }
 

@@ -1,16 +1,20 @@
 //! Protobuf: proto2, proto3, and editions 2023 and 2024.
 
 mod annotations;
+mod purpose;
 mod repair;
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading};
 use crate::contract::{Naming, Syntax};
 use crate::model::SourceFile;
-use crate::schema::protobuf::TypeId;
+use crate::schema::protobuf::{TypeId, UnreadableImport};
 use crate::schema::{BrokenType, Payload};
 use crate::syntax::file_type;
 use annotations::SYNTAX;
@@ -39,6 +43,7 @@ impl Format for Protobuf {
                 read_messages(reading, position);
             }
         }
+        report_unreadable_imports(reading);
     }
 
     fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
@@ -46,22 +51,44 @@ impl Format for Protobuf {
     }
 }
 
+/// A file that holds no events is still a problem, once, if events take types from it.
+fn report_unreadable_imports(reading: &mut Reading<'_>) {
+    let mut reported = FxHashSet::default();
+    for UnreadableImport { user, mut problem } in std::mem::take(&mut reading.types.protobuf.unreadable_imports) {
+        let import = Arc::clone(&problem.at.file);
+        if reading.holds_events(&user) && !reading.holds_events(&import) && reported.insert(import.path.clone()) {
+            // None of it is compared, so the flaw is an old one only while the text stays the same.
+            let digest = FxBuildHasher.hash_one(&import.text) as u32;
+            problem.message += &format!(" (in the imported text {digest:08x})");
+            reading.report(&user, problem);
+        }
+    }
+}
+
 fn read_messages(reading: &mut Reading<'_>, position: usize) {
     let file = Arc::clone(&reading.types.protobuf.pool.files[position]);
+    let is_well_known = matches!(file.package.as_str(), "google.protobuf" | "google.protobuf.compiler");
+    if is_well_known && !reading.is_named(&file.source) {
+        return;
+    }
     let package = annotations::Package::of(&file);
     let mut in_rpc = Vec::with_capacity(file.messages.len());
     for (index, message) in file.messages.iter().enumerate() {
         let (id, parent) = (TypeId { file: position, index }, message.declaration.parent);
-        in_rpc.push(reading.types.protobuf.rpc_envelopes.contains(&id) || parent.is_some_and(|outer| in_rpc[outer]));
+        let usage = &reading.types.protobuf.usage;
+        in_rpc.push(usage.envelopes.contains(&id) || parent.is_some_and(|outer| in_rpc[outer]));
         let (contract, problem) = annotations::contract(&file, &package, id);
+        let is_no_event = purpose::is_no_event(usage, &file, id);
         if in_rpc[index] && contract.naming != Naming::Declared {
+            reading.keep_helper(contract);
             continue;
         }
         if let Some(problem) = problem {
             reading.mark_broken(BrokenType { payload: Payload::Protobuf(id), problem });
         }
         // A message without fields may be a namespace for events; in any other, nested ones are helpers.
-        if parent.is_some_and(|outer| !file.messages[outer].fields.is_empty()) && !contract.is_declared() {
+        let is_nested = parent.is_some_and(|outer| !file.messages[outer].fields.is_empty());
+        if (is_nested || is_no_event) && !contract.is_declared() {
             reading.keep_helper(contract);
         } else {
             reading.propose(&file.source, Ok(contract));

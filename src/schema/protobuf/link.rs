@@ -6,30 +6,50 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Pool, Target, TypeId};
+use super::validation::PREDEFINED;
+use super::{Pool, Target, TypeId, Usage};
 use crate::model::{Problem, SourceFile};
 use crate::resolve::{Imports, Resolver};
 use crate::syntax::file_type;
-use crate::syntax::protobuf::{Field, File, TypeName};
+use crate::syntax::protobuf::{Field, File, Import, TypeName};
 
 /// Links the protobuf files of one side.
 pub struct Compiler<'a> {
     pub pool: Pool,
-    /// Files that cannot be parsed, and names that nothing defines.
+    /// Files that cannot be parsed.
     pub problems: Vec<Problem>,
-    /// The `...Request` and `...Response` messages of rpcs.
-    pub rpc_envelopes: FxHashSet<TypeId>,
+    /// Each use of a name that nothing defines, with its message.
+    pub broken: Vec<(TypeId, Problem)>,
+    pub unreadable_imports: Vec<UnreadableImport>,
+    pub usage: Usage,
     resolver: Rc<Resolver<'a>>,
     importable: Imports<'a>,
+    /// How many of those files were parsed. The others follow, in the order of their problems.
+    parsed: usize,
     linker: Linker<'a>,
+}
+
+/// A file has types that it may take from an import which cannot be parsed.
+pub struct UnreadableImport {
+    pub user: Arc<SourceFile>,
+    pub problem: Problem,
 }
 
 #[derive(Default)]
 struct Linker<'a> {
     files: Vec<&'a File>,
     /// By file: where each import leads.
-    imports: Vec<Vec<Option<usize>>>,
+    imports: Vec<Vec<Found>>,
     symbols: FxHashMap<&'a str, Vec<(usize, Target)>>,
+}
+
+/// Where an import leads.
+#[derive(Clone, Copy)]
+enum Found {
+    File(usize),
+    /// The index of its problem.
+    Unreadable(usize),
+    Nothing,
 }
 
 /// The files whose types one file may use.
@@ -37,21 +57,28 @@ struct Visible {
     files: FxHashSet<usize>,
     /// Whether every import was found, so that an unknown name is a mistake.
     complete: bool,
+    unreadable: Vec<usize>,
 }
 
 impl<'a> Compiler<'a> {
     /// Links every file, since each is a possible import, also those that hold no events.
     pub fn new(resolver: Rc<Resolver<'a>>) -> Self {
-        let (mut files, mut problems) = (Vec::new(), Vec::new());
+        let (mut files, mut problems, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
         for file in resolver.files.iter().filter(|file| file_type::is_protobuf(&file.path)) {
             match resolver.library.protobuf(file) {
                 Ok(parsed) => files.push(parsed),
-                Err(problem) => problems.push(problem),
+                Err(problem) => {
+                    problems.push(problem);
+                    unreadable.push(file.path.as_str());
+                }
             }
         }
-        let importable = Imports::new(&resolver, files.iter().map(|file| file.source.path.as_str()).collect());
-        let (pool, rpc_envelopes, linker) = Default::default();
-        let mut compiler = Self { pool, problems, rpc_envelopes, resolver, importable, linker };
+        let importable =
+            Imports::new(&resolver, files.iter().map(|file| file.source.path.as_str()).chain(unreadable).collect());
+        let (pool, broken, unreadable_imports, usage, linker) = Default::default();
+        let parsed = files.len();
+        let mut compiler =
+            Self { pool, problems, broken, unreadable_imports, usage, resolver, importable, parsed, linker };
         compiler.link(&files);
         compiler
     }
@@ -67,10 +94,13 @@ impl<'a> Compiler<'a> {
     }
 
     fn link(&mut self, files: &[&'a Arc<File>]) {
-        let importable = &self.importable;
-        let find_imports = |file: &&Arc<File>| {
-            file.imports.iter().map(|import| importable.find(&file.source.path, &import.path)).collect()
+        let (importable, parsed) = (&self.importable, self.parsed);
+        let find = |file: &File, import: &Import| match importable.find(&file.source.path, &import.path) {
+            Some(position) if position < parsed => Found::File(position),
+            Some(position) => Found::Unreadable(position - parsed),
+            None => Found::Nothing,
         };
+        let find_imports = |file: &&Arc<File>| file.imports.iter().map(|import| find(file, import)).collect();
         self.linker.imports.par_extend(files.par_iter().map(find_imports));
         let added = self.pool.files.len()..self.pool.files.len() + files.len();
         for file in files {
@@ -83,33 +113,65 @@ impl<'a> Compiler<'a> {
             (linker.link_fields(index, &view), view)
         };
         let linked: Vec<_> = added.clone().into_par_iter().map(link_file).collect();
-        for (index, ((targets, problem), view)) in added.zip(linked) {
+        for (index, ((targets, broken), view)) in added.zip(linked) {
             self.pool.targets.push(targets);
-            self.problems.extend(problem);
+            self.broken.extend(broken);
+            self.link_imports(index, &view);
             self.link_declarations(index, &view);
+        }
+        self.usage.spread(&self.pool);
+    }
+
+    fn link_imports(&mut self, index: usize, view: &Visible) {
+        let user = &self.linker.files[index].source;
+        for found in &self.linker.imports[index] {
+            match found {
+                Found::File(imported) => self.resolver.record(user, &self.linker.files[*imported].source),
+                Found::Unreadable(problem) => self.resolver.record(user, &self.problems[*problem].at.file),
+                Found::Nothing => {}
+            }
+        }
+        let mut targets = self.pool.targets[index].iter().flatten();
+        if !view.unreadable.is_empty() && targets.any(|target| matches!(target, Target::Unresolved(_))) {
+            let problems = view.unreadable.iter().map(|problem| self.problems[*problem].clone());
+            self.unreadable_imports
+                .extend(problems.map(|problem| UnreadableImport { user: Arc::clone(user), problem }));
         }
     }
 
-    /// What a file says about other messages than its own: imports, rpcs and extensions.
+    /// What a file says about other messages than its own: rpcs and extensions.
     fn link_declarations(&mut self, index: usize, view: &Visible) {
         let (linker, file) = (&self.linker, self.linker.files[index]);
-        for imported in linker.imports[index].iter().flatten() {
-            self.resolver.record(&file.source, &linker.files[*imported].source);
-        }
-        for name in file.rpc_types.iter().filter(|name| name.ends_with("Request") || name.ends_with("Response")) {
-            if let Target::Message(id) = linker.find(name, &file.package, view) {
-                self.rpc_envelopes.insert(id);
+        for used in &file.rpc_types {
+            let target = linker.find(&used.name, &file.package, view);
+            if used.name.ends_with("Request") || used.name.ends_with("Response") {
+                self.usage.envelopes.extend(target.message());
             }
+            if used.streams { &mut self.usage.in_streams } else { &mut self.usage.in_unary_rpcs }.add(&target);
         }
         for (position, extension) in file.extensions.iter().enumerate() {
-            if let Target::Message(extended) = linker.find(&extension.extendee, &extension.scope, view) {
-                let target = linker.target(&extension.field, &extension.scope, view);
-                let id = TypeId { file: index, index: position };
-                self.pool.extensions.entry(extended).or_default().push((id, target));
-                self.resolver.record(&linker.files[extended.file].source, &file.source);
+            let (id, field) = (TypeId { file: index, index: position }, &extension.field);
+            if field.options.iter().any(|option| option.name.starts_with(PREDEFINED)) {
+                self.pool.predefined.entry(field.name.clone()).or_default().push(id);
+            }
+            let target = linker.target(field, &extension.scope, view);
+            match linker.find(&extension.extendee, &extension.scope, view) {
+                Target::Message(extended) => {
+                    self.broken.extend(undefined(file, field, &target).map(|problem| (extended, problem)));
+                    self.pool.extensions.entry(extended).or_default().push((id, target));
+                    self.resolver.record(&linker.files[extended.file].source, &file.source);
+                }
+                Target::WellKnown(_) => self.usage.in_options.add(&target),
+                _ => {}
             }
         }
     }
+}
+
+fn undefined(file: &File, field: &Field, target: &Target) -> Option<Problem> {
+    let Target::Undefined(name) = target else { return None };
+    let cause = format!("the type `{name}` is defined neither in this file nor in its imports");
+    Some(file.source.at(field.type_span).problem(cause))
 }
 
 impl<'a> Linker<'a> {
@@ -127,40 +189,42 @@ impl<'a> Linker<'a> {
     }
 
     fn view(&self, own: usize) -> Visible {
-        let mut view = Visible { files: FxHashSet::from_iter([own]), complete: true };
+        let mut view = Visible { files: FxHashSet::from_iter([own]), complete: true, unreadable: Vec::new() };
         let mut waiting = vec![own];
         while let Some(file) = waiting.pop() {
             let imports = self.files[file].imports.iter().zip(&self.imports[file]);
             for (import, found) in imports.filter(|(import, _)| file == own || import.public) {
-                // A file that matches only the end of the import is a guess.
-                view.complete &= found.is_none_or(|found| {
-                    self.files[found].source.path.len() >= import.path.len() || import.path.contains("..")
-                });
-                match found {
-                    Some(found) if view.files.insert(*found) => waiting.push(*found),
-                    Some(_) => {}
-                    None => view.complete &= import.path.starts_with("google/protobuf/"),
+                match *found {
+                    Found::File(found) => {
+                        // A file that matches only the end of the import is a guess.
+                        view.complete &=
+                            self.files[found].source.path.len() >= import.path.len() || import.path.contains("..");
+                        if view.files.insert(found) {
+                            waiting.push(found);
+                        }
+                    }
+                    _ if import.path.starts_with("google/protobuf/") => {}
+                    Found::Unreadable(problem) => {
+                        view.complete = false;
+                        view.unreadable.push(problem);
+                    }
+                    Found::Nothing => view.complete = false,
                 }
             }
         }
         view
     }
 
-    fn link_fields(&self, index: usize, view: &Visible) -> (Vec<Vec<Target>>, Option<Problem>) {
-        let (file, mut problem) = (&self.files[index], None);
-        let mut link = |field: &Field, scope: &str| {
-            let target = self.target(field, scope, view);
-            if let (Target::Unresolved(name), true, None) = (&target, view.complete, &problem) {
-                let cause = format!("the type `{name}` is defined neither in this file nor in its imports");
-                problem = Some(file.source.at(field.type_span).problem(cause));
-            }
+    fn link_fields(&self, own: usize, view: &Visible) -> (Vec<Vec<Target>>, Vec<(TypeId, Problem)>) {
+        let (file, mut broken) = (self.files[own], Vec::new());
+        let mut link = |field: &Field, index: usize| {
+            let target = self.target(field, &file.messages[index].declaration.full_name, view);
+            broken.extend(undefined(file, field, &target).map(|problem| (TypeId { file: own, index }, problem)));
             target
         };
-        let messages = file.messages.iter();
-        (
-            messages.map(|m| m.fields.iter().map(|field| link(field, &m.declaration.full_name)).collect()).collect(),
-            problem,
-        )
+        let messages = file.messages.iter().enumerate();
+        let targets = messages.map(|(index, message)| message.fields.iter().map(|field| link(field, index)).collect());
+        (targets.collect(), broken)
     }
 
     fn target(&self, field: &Field, scope: &str, view: &Visible) -> Target {
@@ -188,6 +252,6 @@ impl<'a> Linker<'a> {
                 return Target::WellKnown(known.to_owned());
             }
         }
-        Target::Unresolved(name.to_owned())
+        if view.complete { Target::Undefined(name.to_owned()) } else { Target::Unresolved(name.to_owned()) }
     }
 }

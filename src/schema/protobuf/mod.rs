@@ -3,6 +3,12 @@
 pub mod compare;
 mod link;
 mod model;
+mod scalars;
+mod tags;
+mod usage;
+mod validation;
 
-pub use link::Compiler;
+pub use link::{Compiler, UnreadableImport};
 pub use model::{LinkedField, Pool, Target, TypeId};
+pub use tags::tag_of;
+pub use usage::Usage;

@@ -1,6 +1,8 @@
 //! The protobuf types of one side, linked.
 
+use super::validation::PREDEFINED;
 use crate::model::Location;
+use crate::source::shared_prefix;
 use crate::syntax::protobuf::{Enum, Field, File, Message, Scalar};
 use std::sync::Arc;
 
@@ -21,6 +23,14 @@ pub enum Target {
     WellKnown(String),
     /// From an import that is not in the repository.
     Unresolved(String),
+    /// Neither the file nor its imports define it, which is a flaw.
+    Undefined(String),
+}
+
+impl Target {
+    pub fn message(&self) -> Option<TypeId> {
+        if let Self::Message(id) = self { Some(*id) } else { None }
+    }
 }
 
 /// Every protobuf file of one side.
@@ -31,6 +41,8 @@ pub struct Pool {
     pub targets: Vec<Vec<Vec<Target>>>,
     /// Fields that other declarations add to a message: the file, the index in its extensions, and the type.
     pub extensions: rustc_hash::FxHashMap<TypeId, Vec<(TypeId, Target)>>,
+    /// The extensions that define rules for protovalidate, by their last name.
+    pub predefined: rustc_hash::FxHashMap<String, Vec<TypeId>>,
 }
 
 /// A field with what linking found out about it.
@@ -39,6 +51,8 @@ pub struct LinkedField<'a> {
     pub field: &'a Field,
     pub target: &'a Target,
     pub file: &'a File,
+    /// The package or message in which an extension is declared.
+    pub extension_scope: Option<&'a str>,
 }
 
 impl LinkedField<'_> {
@@ -65,8 +79,25 @@ impl Pool {
         let own = self.message(id).fields.iter().zip(&self.targets[id.file][id.index]);
         let added = self.extensions.get(&id).into_iter().flatten().map(|(extension, target)| {
             let file = &*self.files[extension.file];
-            LinkedField { field: &file.extensions[extension.index].field, target, file }
+            let extension = &file.extensions[extension.index];
+            LinkedField { field: &extension.field, target, file, extension_scope: Some(&extension.scope) }
         });
-        own.map(move |(field, target)| LinkedField { field, target, file }).chain(added)
+        own.map(move |(field, target)| LinkedField { field, target, file, extension_scope: None }).chain(added)
+    }
+
+    /// The CEL expressions of the predefined rule that `user` means by a name. None if the repository lacks it.
+    pub fn predefined_rule(&self, written: &str, user: &File) -> Vec<&str> {
+        let (qualifier, name) = written.rsplit_once('.').unwrap_or(("", written));
+        let namesakes = self.predefined.get(name).into_iter().flatten();
+        let candidates = namesakes.map(|id| (&self.files[id.file], &self.files[id.file].extensions[id.index]));
+        let nearest =
+            candidates.filter(|(_, extension)| extension.scope.ends_with(qualifier)).max_by_key(|(file, extension)| {
+                let is_in_scope = extension.scope == qualifier || user.package.starts_with(&extension.scope);
+                (is_in_scope, shared_prefix(&file.source.path, &user.source.path))
+            });
+        let options = nearest.into_iter().flat_map(|(_, extension)| &extension.field.options);
+        let expressions =
+            options.filter(|option| option.name.starts_with(PREDEFINED) && option.name.ends_with("expression"));
+        expressions.map(|option| option.value.as_str()).collect()
     }
 }

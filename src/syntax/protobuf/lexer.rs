@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::literals;
 use crate::model::{Problem, SourceFile, Span};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -114,7 +115,15 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn expect(&mut self, text: &str) -> Result<(), Problem> {
-        if self.accept(text)? { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+        if self.accept(text)? {
+            return Ok(());
+        }
+        let mut problem = self.expected(&format!("`{text}`"));
+        // It is missing behind the statement, and the next token may be many lines further down.
+        if text == ";" {
+            problem.at = self.file.at(self.taken.end()..self.taken.end());
+        }
+        Err(problem)
     }
 
     pub fn expected(&self, what: &str) -> Problem {
@@ -150,12 +159,8 @@ impl<'a> Lexer<'a> {
 
     pub fn integer(&mut self) -> Result<i64, Problem> {
         let sign = if self.accept("-")? { -1 } else { 1 };
-        let digits = self.ahead.text;
-        let value = match digits.strip_prefix("0x").or(digits.strip_prefix("0X")) {
-            Some(hex) => i64::from_str_radix(hex, 16),
-            None => i64::from_str_radix(digits, if digits.starts_with('0') { 8 } else { 10 }),
-        };
-        let value = value.map_err(|_| self.expected("a whole number"))?;
+        let value = literals::whole_number(self.ahead.text).and_then(|whole| i64::try_from(whole).ok());
+        let value = value.ok_or_else(|| self.expected("a whole number"))?;
         self.take().map(|_| sign * value)
     }
 
@@ -164,19 +169,12 @@ impl<'a> Lexer<'a> {
         if self.ahead.kind != Kind::String {
             return Err(self.expected("a string"));
         }
-        let mut value = String::new();
+        let mut bytes = Vec::new();
         while self.ahead.kind == Kind::String {
             let quoted = self.take()?.text;
-            let mut rest = &quoted[1..quoted.len() - 1];
-            while let Some((before, escaped)) = rest.split_once('\\') {
-                // Other escapes stay as typed: values are only compared.
-                let literal = usize::from(escaped.starts_with(['\\', '"', '\'']));
-                value.extend([before, if literal == 0 { "\\" } else { &escaped[..literal] }]);
-                rest = &escaped[literal..];
-            }
-            value.push_str(rest);
+            literals::unescape(&quoted[1..quoted.len() - 1], &mut bytes);
         }
-        Ok(value)
+        Ok(literals::into_text(bytes))
     }
 }
 

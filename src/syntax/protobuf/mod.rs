@@ -1,13 +1,15 @@
 //! Takes the text of a `.proto` file (proto2, proto3, editions 2023 and 2024) and gives its declarations.
 
 mod lexer;
+mod literals;
 mod options;
 mod parser;
 mod tree;
 mod validate;
 
+pub use literals::number;
 pub use parser::parse;
 pub use tree::{
-    Declaration, Enum, EnumValue, Extension, Field, File, Import, Label, Message, Oneof, Scalar, Setting, TypeName,
-    setting,
+    Declaration, Enum, EnumValue, Extension, Field, File, Import, Label, Message, Oneof, RpcType, Scalar, Setting,
+    TypeName, setting,
 };

@@ -1,4 +1,4 @@
-//! Options. `(a).b = {c: 1}` and `(a).b.c = 1` become the same setting, and values stay as typed.
+//! Options. `(a).b = {c: 1}` and `(a).b.c = 1` become the same setting, and numbers stay as typed.
 
 use super::Setting;
 use super::lexer::{Kind, Lexer};
@@ -28,7 +28,8 @@ impl Lexer<'_> {
         let mut name = String::new();
         loop {
             if self.accept("(")? {
-                name.push_str(self.dotted_name()?.trim_start_matches('.'));
+                let (open, close) = if name.is_empty() { ("", "") } else { ("(", ")") };
+                name.extend([open, self.dotted_name()?.trim_start_matches('.'), close]);
                 self.expect(")")?;
             } else {
                 name.push_str(self.word()?.text);
@@ -39,30 +40,54 @@ impl Lexer<'_> {
             name.push('.');
         }
         self.expect("=")?;
-        self.value(&name, settings, 0)
+        self.value(&name, settings, 0, self.taken.start())
     }
 
-    fn value(&mut self, name: &str, settings: &mut Vec<Setting>, depth: usize) -> Result<(), Problem> {
+    fn value(
+        &mut self,
+        name: &str,
+        settings: &mut Vec<Setting>,
+        depth: usize,
+        aggregate: usize,
+    ) -> Result<(), Problem> {
         let start = self.ahead.span;
         if depth > MAX_DEPTH {
             return Err(self.file.at(start).problem(too_deep()));
         }
         if self.is("{") || depth > 0 && self.is("<") {
             let close = if self.take()?.text == "{" { "}" } else { ">" };
+            if self.is(close) {
+                let (name, span) = (name.to_owned(), start.to(self.ahead.span));
+                settings.push(Setting {
+                    name,
+                    span,
+                    aggregate: start.start(),
+                    is_empty_aggregate: true,
+                    ..Setting::default()
+                });
+            }
             while !self.accept(close)? {
                 let key = self.aggregate_key()?;
                 self.accept(":")?;
-                self.value(&format!("{name}.{key}"), settings, depth + 1)?;
+                self.value(&format!("{name}.{key}"), settings, depth + 1, start.start())?;
                 let _separated = self.accept(",")? || self.accept(";")?;
             }
         } else if depth > 0 && self.accept("[")? {
             while !self.accept("]")? {
-                self.value(name, settings, depth + 1)?;
+                self.value(name, settings, depth + 1, aggregate)?;
                 self.accept(",")?;
             }
         } else {
-            let value = self.scalar()?;
-            settings.push(Setting { name: name.to_owned(), value, span: start.to(self.taken) });
+            let is_quoted = self.ahead.kind == Kind::String;
+            let (name, value) = (name.to_owned(), self.scalar()?);
+            settings.push(Setting {
+                name,
+                value,
+                span: start.to(self.taken),
+                aggregate,
+                is_quoted,
+                is_empty_aggregate: false,
+            });
         }
         Ok(())
     }
@@ -76,7 +101,7 @@ impl Lexer<'_> {
         while self.accept("/")? {
             key = self.dotted_name()?;
         }
-        self.expect("]").map(|()| key)
+        self.expect("]").map(|()| format!("({key})"))
     }
 
     fn scalar(&mut self) -> Result<String, Problem> {

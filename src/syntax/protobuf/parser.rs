@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::lexer::{Kind, Lexer, Token};
 use super::validate::validate;
 use super::{
-    Declaration, Enum, EnumValue, Extension, Field, File, Import, Label, Message, Oneof, Scalar, Setting, TypeName,
-    setting,
+    Declaration, Enum, EnumValue, Extension, Field, File, Import, Label, Message, Oneof, RpcType, Scalar, Setting,
+    TypeName, setting,
 };
 use crate::model::{MAX_DEPTH, MAX_FIELDS, Problem, SourceFile, too_deep};
 
@@ -254,6 +254,7 @@ impl<'a> Parser<'a> {
             map_key,
             type_name: Scalar::named(&type_name).map_or(TypeName::Named(type_name), TypeName::Scalar),
             delimited: group,
+            checks_utf8: self.dialect != Dialect::Proto2,
             oneof,
             options,
             name_span: name.span,
@@ -321,12 +322,14 @@ impl<'a> Parser<'a> {
 
     fn rpc(&mut self) -> Result<(), Problem> {
         self.tokens.word()?;
+        let (mut names, mut streams) = (Vec::new(), false);
         for before in [&["("][..], &["returns", "("]] {
             before.iter().try_for_each(|token| self.tokens.expect(token))?;
-            self.tokens.accept("stream")?;
-            self.file.rpc_types.push(self.tokens.dotted_name()?);
+            streams |= self.tokens.accept("stream")?;
+            names.push(self.tokens.dotted_name()?);
             self.tokens.expect(")")?;
         }
+        self.file.rpc_types.extend(names.into_iter().map(|name| RpcType { name, streams }));
         if !self.tokens.accept("{")? {
             return self.tokens.expect(";");
         }
@@ -354,6 +357,7 @@ impl<'a> Parser<'a> {
             }
             let extensions = file.extensions.iter_mut().map(|extension| &mut extension.field);
             for field in file.messages.iter_mut().flat_map(|message| &mut message.fields).chain(extensions) {
+                field.checks_utf8 = !feature(&field.options, "features.utf8_validation", "NONE");
                 field.delimited =
                     field.map_key.is_none() && feature(&field.options, "features.message_encoding", "DELIMITED");
                 if field.label == Label::Optional && field.oneof.is_none() {

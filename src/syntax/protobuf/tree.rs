@@ -13,9 +13,17 @@ pub struct File {
     /// Nested ones too, each after its parent.
     pub messages: Vec<Message>,
     pub enums: Vec<Enum>,
-    /// The request and response types of rpcs, as written.
-    pub rpc_types: Vec<String>,
+    pub rpc_types: Vec<RpcType>,
     pub extensions: Vec<Extension>,
+}
+
+/// The request or the response of an rpc.
+#[derive(Debug)]
+pub struct RpcType {
+    /// As written.
+    pub name: String,
+    /// Whether the rpc has a stream in either direction.
+    pub streams: bool,
 }
 
 #[derive(Debug)]
@@ -86,6 +94,8 @@ pub struct Field {
     pub type_name: TypeName,
     /// Encoded as a group, not with a length in front.
     pub delimited: bool,
+    /// Whether a parser fails on a string that is no UTF-8.
+    pub checks_utf8: bool,
     pub oneof: Option<usize>,
     pub options: Vec<Setting>,
     pub name_span: Span,
@@ -110,11 +120,17 @@ pub enum TypeName {
 }
 
 /// An option, with an aggregate spread into one setting per leaf: `buf.validate.field.string.min_len`.
-#[derive(Debug)]
+/// An extension keeps its parentheses, unless the name starts with it.
+#[derive(Debug, Default)]
 pub struct Setting {
     pub name: String,
     pub value: String,
     pub span: Span,
+    /// Where the innermost braces around it start, which tells the items of a list of messages apart.
+    pub aggregate: usize,
+    pub is_quoted: bool,
+    /// `{}`, which has no leaves but is a value.
+    pub is_empty_aggregate: bool,
 }
 
 pub fn setting<'a>(options: &'a [Setting], name: &str) -> Option<&'a str> {

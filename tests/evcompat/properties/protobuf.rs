@@ -1,5 +1,7 @@
 //! Protobuf: events are encoded with one schema and decoded with the other, by `protox` and `prost-reflect`.
 
+mod validation;
+
 use prost_reflect::prost::Message;
 use prost_reflect::{DynamicMessage, Kind, MessageDescriptor, ReflectMessage, Value};
 
@@ -129,4 +131,36 @@ fn a_safe_side_reads_every_value_as_it_was_sent() {
 fn verdicts_are_consistent() {
     // A reservation binds only what comes after it, and an open enum takes new values but must keep its old ones.
     Batch::new("event.proto", &pairs()).assert_consistent(&["field-removed", "reserved-reused", "enum-value-removed"]);
+}
+
+/// Every place of an event that takes options. `[N]` takes them in brackets, and `<N>` as a statement.
+const PLACES: &str = "message Event { <0> string a = 1 [1]; Part part = 2 [2]; oneof choice { <3> Level level = 3 [4]; }
+    extensions 9; message Part { <5> } enum Level { <6> NONE = 0 [7]; } } extend Event { repeated int32 more = 9 [8]; }";
+
+#[test]
+fn a_change_to_an_unknown_option_is_never_no_change() {
+    let harmless = ["(acme.note)", "(acme.tags).first", "ctype", "features.(pb.go).api_level"];
+    let unclear = ["(buf.validate.field).string.novel", "(validator.field).novel", "features.novel"];
+    let values = [None, Some("1"), Some("true"), Some("'a'"), Some("{}"), Some("{inner: [1, 2]}"), Some("{inner: 1}")];
+    let make = |seed: u64| {
+        let dice = &mut Dice::new(seed);
+        let (place, name) = (dice.below(9), dice.pick(&[&harmless[..], &unclear].concat()));
+        let first = dice.below(values.len());
+        let files = [first, (first + 1 + dice.below(values.len() - 1)) % values.len()].map(|value| {
+            let body = (0..9).fold(PLACES.to_owned(), |body, slot| {
+                let option = values[value].filter(|_| slot == place).map(|value| format!("{name} = {value}"));
+                let [bracketed, stated] =
+                    option.map_or_else(Default::default, |set| [format!("[{set}]"), format!("option {set};")]);
+                body.replace(&format!("[{slot}]"), &bracketed).replace(&format!("<{slot}>"), &stated)
+            });
+            format!("edition = \"2023\";\npackage p{seed};\n{body}\n")
+        });
+        (name, files)
+    };
+    let (names, pairs): (Vec<_>, Vec<_>) = seeds(300).map(make).unzip();
+    for (number, verdict) in Batch::new("event.proto", &pairs).judge("old new", "contract").iter().enumerate() {
+        let expected = if harmless.contains(&names[number]) { "metadata-changed" } else { "undecided" };
+        let all_expected = verdict.0.iter().all(|change| change["kind"] == expected);
+        assert!(verdict.has(expected) && all_expected, "{}{verdict:?}", pairs[number].concat());
+    }
 }

@@ -3,15 +3,14 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reservations::Numbered;
-use super::validation::UnknownValues;
-use super::{ProtobufComparer, marks, words_differ};
-use crate::model::{Change, ChangeKind, Sides};
+use super::{ProtobufComparer, marks, options, words_differ};
+use crate::model::{Change, ChangeKind, Side, Sides};
 use crate::schema::protobuf::TypeId;
 use crate::schema::walk::PairStep;
 use crate::syntax::protobuf::EnumValue;
 
 impl ProtobufComparer<'_> {
-    pub(super) fn enums(&self, old_id: TypeId, new_id: TypeId, unknown: UnknownValues, step: &mut PairStep<Self>) {
+    pub(super) fn enums(&self, old_id: TypeId, new_id: TypeId, closed: Sides, step: &mut PairStep<Self>) {
         let (old, new) = (self.old.enumeration(old_id), self.new.enumeration(new_id));
         if std::ptr::eq(old, new) {
             return;
@@ -41,7 +40,9 @@ impl ProtobufComparer<'_> {
                 }
                 (Some(now), Some(first)) if !primary || old_names.contains(first.name.as_str()) => {
                     let reworded = words_differ(old_file, &was.comments, new_file, &now.comments);
-                    marks(&was.options, &now.options, reworded, &new_file.source.at(now.span))
+                    let at = new_file.source.at(now.span);
+                    marks(&was.options, &now.options, reworded, &at)
+                        .chain(options::unknown_rules(&was.options, &now.options, &at))
                         .for_each(|mark| step.found(mark.of(name)));
                 }
                 (_, Some(now)) => {
@@ -58,7 +59,7 @@ impl ProtobufComparer<'_> {
                 (_, None) => {
                     let removed = Change::new(ChangeKind::EnumValueRemoved, &enum_at, format!("lost the value {name}"))
                         .was(&was_at);
-                    let kept_as_number = new.open && new.declaration.reserves(was.number);
+                    let kept_as_number = new.open && !closed.has(Side::Replay) && new.declaration.reserves(was.number);
                     let removed = removed
                         .effect(format!("new code reads {} from stored events, and has no name for it", was.number));
                     step.found(self.or_on_wire(removed, if kept_as_number { Sides::NONE } else { Sides::REPLAY }));
@@ -73,13 +74,18 @@ impl ProtobufComparer<'_> {
                 format!("gained the value {}", now.name),
             );
             step.found(match old.open {
-                true if unknown == UnknownValues::Rejected => {
+                true if closed.has(Side::Consumers) => {
                     added.effect("the field is `defined_only`, so old consumers reject the event")
                 }
                 true => added.breaking(Sides::NONE),
                 false => added.effect("the old enum is closed, so old consumers read the field as unset"),
             });
         }
+        let reworded = words_differ(old_file, &[old.declaration.comment], new_file, &[new.declaration.comment]);
+        let (before, after) = (&old.declaration.options, &new.declaration.options);
+        marks(before, after, reworded, &enum_at)
+            .chain(options::unknown_rules(before, after, &enum_at))
+            .for_each(|mark| step.found(mark));
         if old.open != new.open {
             let detail = if new.open { "became an open enum" } else { "became a closed enum" };
             step.found(Change::new(ChangeKind::ConstraintChanged, &enum_at, detail).breaking(Sides::NONE));

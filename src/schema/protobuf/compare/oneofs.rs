@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{ProtobufComparer, validation};
-use crate::model::{Change, ChangeKind, Sides};
+use super::{ProtobufComparer, options};
+use crate::model::{Change, ChangeKind, Location, Sides};
 use crate::schema::protobuf::LinkedField;
 use crate::schema::walk::PairStep;
-use crate::syntax::protobuf::{File, Message};
+use crate::syntax::protobuf::Message;
 
 /// The oneof that a field is in, on each side.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,7 +22,7 @@ impl ProtobufComparer<'_> {
         old: &Message,
         new: &Message,
         kept: &[(LinkedField<'_>, LinkedField<'_>)],
-        file: &File,
+        message_at: &Location,
         step: &mut PairStep<Self>,
     ) {
         let mut counts = FxHashMap::<Membership, usize>::default();
@@ -58,7 +58,7 @@ impl ProtobufComparer<'_> {
         for (index, now) in new.oneofs.iter().enumerate() {
             let sources = counts.keys().filter(|fields| fields.new == Some(index)).filter_map(|fields| fields.old);
             let old_options = sources.min().map_or(&[][..], |index| &old.oneofs[index].options);
-            for change in validation::constraints(old_options, &now.options, &file.source.at(now.span)) {
+            for change in options::changes(old_options, &now.options, &message_at.file.at(now.span)) {
                 step.found(change.of(&now.name));
             }
         }

@@ -1,45 +1,11 @@
 //! A field's type: which changes a decoder survives, and what it reads when it does not.
 
-use super::{ProtobufComparer, ProtobufPair};
-use crate::model::{Change, ChangeKind, Side, Sides, Value};
+use super::{ProtobufComparer, ProtobufPair, layouts};
+use crate::model::{Change, ChangeKind, Side, Sides};
+use crate::schema::protobuf::scalars::Integers;
 use crate::schema::protobuf::{LinkedField, Pool, Target};
 use crate::schema::walk::PairStep;
-use crate::syntax::protobuf::{Label, Scalar, setting};
-
-/// How a whole number is written. Types that share one read each other's values, as far as they fit.
-#[derive(PartialEq, Eq, Clone, Copy)]
-enum Integers {
-    Varint,
-    ZigZag,
-    Fixed32,
-    Fixed64,
-}
-
-struct IntegerType {
-    encoding: Integers,
-    least: i128,
-    most: i128,
-}
-
-fn integers(target: &Target) -> Option<IntegerType> {
-    let signed =
-        |encoding, bits: u32| Some(IntegerType { encoding, least: -(1 << (bits - 1)), most: (1 << (bits - 1)) - 1 });
-    let unsigned = |encoding, bits: u32| Some(IntegerType { encoding, least: 0, most: (1 << bits) - 1 });
-    match target {
-        Target::Scalar(Scalar::Bool) => unsigned(Integers::Varint, 1),
-        Target::Scalar(Scalar::Int32) | Target::Enum(_) => signed(Integers::Varint, 32),
-        Target::Scalar(Scalar::Int64) => signed(Integers::Varint, 64),
-        Target::Scalar(Scalar::Uint32) => unsigned(Integers::Varint, 32),
-        Target::Scalar(Scalar::Uint64) => unsigned(Integers::Varint, 64),
-        Target::Scalar(Scalar::Sint32) => signed(Integers::ZigZag, 32),
-        Target::Scalar(Scalar::Sint64) => signed(Integers::ZigZag, 64),
-        Target::Scalar(Scalar::Fixed32) => unsigned(Integers::Fixed32, 32),
-        Target::Scalar(Scalar::Sfixed32) => signed(Integers::Fixed32, 32),
-        Target::Scalar(Scalar::Fixed64) => unsigned(Integers::Fixed64, 64),
-        Target::Scalar(Scalar::Sfixed64) => signed(Integers::Fixed64, 64),
-        _ => None,
-    }
-}
+use crate::syntax::protobuf::{Label, Scalar, number, setting};
 
 /// What a reader gets for a field that is not sent.
 pub fn unset(linked: LinkedField<'_>) -> &'static str {
@@ -58,16 +24,34 @@ fn full_name<'a>(pool: &'a Pool, target: &'a Target) -> Option<&'a str> {
     match target {
         Target::Message(id) => Some(&pool.message(*id).declaration.full_name),
         Target::Enum(id) => Some(&pool.enumeration(*id).declaration.full_name),
-        Target::Unresolved(name) => Some(name),
+        Target::Unresolved(name) | Target::Undefined(name) => Some(name),
         _ => None,
     }
 }
 
 impl ProtobufComparer<'_> {
-    pub(super) fn field_types(&self, old: LinkedField<'_>, new: LinkedField<'_>, step: &mut PairStep<Self>) {
+    /// `closed` are the sides whose reader has a validator that rejects unknown enum values.
+    pub(super) fn field_types(
+        &self,
+        old: LinkedField<'_>,
+        new: LinkedField<'_>,
+        closed: Sides,
+        step: &mut PairStep<Self>,
+    ) {
         let (was, now) = (old.field, new.field);
+        let (mut old_key, mut new_key) = (was.map_key, now.map_key);
+        let (mut old_value, mut new_value) = (old.target, new.target);
+        match (old_key, new_key) {
+            (Some(_), None) if let Some((key, value)) = layouts::as_map(self.new, new) => {
+                (new_key, new_value) = (Some(key), value)
+            }
+            (None, Some(_)) if let Some((key, value)) = layouts::as_map(self.old, old) => {
+                (old_key, old_value) = (Some(key), value)
+            }
+            _ => {}
+        }
         let change = |kind, detail| Change::new(kind, &new.type_at(), detail).of(&was.name).was(&old.type_at());
-        let same_name = || match (full_name(self.old, old.target), full_name(self.new, new.target)) {
+        let same_name = || match (full_name(self.old, old_value), full_name(self.new, new_value)) {
             (Some(a), Some(b)) => a == b || a.ends_with(&format!(".{b}")) || b.ends_with(&format!(".{a}")),
             _ => false,
         };
@@ -77,16 +61,14 @@ impl ProtobufComparer<'_> {
             _ => was.name.clone(),
         };
         let mut breaks = None;
-        match (old.target, new.target) {
+        match (old_value, new_value) {
             (Target::Message(a), Target::Message(b)) => step.descend(&label(), (), ProtobufPair::Messages(*a, *b)),
-            (Target::Enum(a), Target::Enum(b)) => {
-                step.descend(&label(), (), ProtobufPair::Enums(*a, *b, super::validation::unknown_values(was)))
-            }
-            (Target::Message(_) | Target::Enum(_), Target::Unresolved(name)) => {
+            (Target::Enum(a), Target::Enum(b)) => step.descend(&label(), (), ProtobufPair::Enums(*a, *b, closed)),
+            (Target::Message(_) | Target::Enum(_), Target::Unresolved(name) | Target::Undefined(name)) => {
                 let detail = format!("has the type `{name}`, which cannot be found or read any more");
                 return step.found(change(ChangeKind::Undecided, detail));
             }
-            (Target::Unresolved(_), _) if same_name() => {}
+            (Target::Unresolved(_) | Target::Undefined(_), _) if same_name() => {}
             (a, b) if a == b => {}
             (a, b) => breaks = Some(Sides::when(|side| !self.reads(a, b, side))),
         }
@@ -94,10 +76,14 @@ impl ProtobufComparer<'_> {
         let delimited = |linked: LinkedField<'_>| {
             linked.field.delimited && !matches!(linked.target, Target::Scalar(_) | Target::Enum(_))
         };
-        let reshaped = match (was.map_key, now.map_key) {
+        let reshaped = match (old_key, new_key) {
             _ if delimited(old) != delimited(new) => Some(Sides::BOTH),
-            (Some(a), Some(b)) => {
-                (a != b).then(|| Sides::when(|side| !self.reads(&Target::Scalar(a), &Target::Scalar(b), side)))
+            (Some(a), Some(b)) if was.map_key.is_some() == now.map_key.is_some() => {
+                (a != b).then(|| Sides::when(|side| !self.reads_scalar(a, b, side)))
+            }
+            // A list reads a map's entries, and a map keeps only the last entry of each key.
+            (Some(a), Some(b)) if self.on_wire() => {
+                Some(Sides::when(|side| side.reader(was, now).map_key.is_some() || !self.reads_scalar(a, b, side)))
             }
             (None, None) if was_many == is_many => None,
             // A list reads a single value as its only item.
@@ -108,7 +94,7 @@ impl ProtobufComparer<'_> {
             let text = |linked: LinkedField<'_>| {
                 format!("{}{}", if delimited(linked) { "group " } else { "" }, linked.field.type_text())
             };
-            let effect = match (integers(old.target), integers(new.target)) {
+            let effect = match (old.target.integers(), new.target.integers()) {
                 _ if was_many != is_many => "a reader of one value gets only the last item of a list, or nothing",
                 (Some(a), Some(b)) if a.encoding == b.encoding => {
                     "a value that does not fit the reader's type is cut, and read as another number"
@@ -125,21 +111,41 @@ impl ProtobufComparer<'_> {
         }
     }
 
+    fn reads_scalar(&self, old: Scalar, new: Scalar, side: Side) -> bool {
+        old == new || self.reads(&Target::Scalar(old), &Target::Scalar(new), side)
+    }
+
+    /// Two wrappers compare by what they wrap. On the wire, a well-known type is also any message of its layout.
+    fn reads_well_known(&self, old: &Target, new: &Target, side: Side) -> bool {
+        if let (Some(a), Some(b)) = (old.wrapped(), new.wrapped()) {
+            return self.reads_scalar(a, b, side);
+        }
+        let has_own_message = old.message().or(new.message()).is_some();
+        match (layouts::scalars(self.old, old), layouts::scalars(self.new, new)) {
+            (Some(a), Some(b)) if self.on_wire() && has_own_message && a.len() == b.len() => {
+                a.into_iter().zip(b).all(|(a, b)| self.reads_scalar(a, b, side))
+            }
+            _ => false,
+        }
+    }
+
     /// Whether the reader on this side gets every value that the writer can send.
     fn reads(&self, old: &Target, new: &Target, side: Side) -> bool {
         let (writer, reader) = side.writer_and_reader(old, new);
         let plain = |target: &Target| !matches!(target, Target::Enum(_) | Target::Scalar(Scalar::Bool));
         let pool = side.reader(self.old, self.new);
-        match (integers(writer), integers(reader)) {
+        match (writer.integers(), reader.integers()) {
             _ if matches!(reader, Target::Enum(id) if !pool.enumeration(*id).open) => false,
             (Some(sent), Some(read)) => {
                 let fits = read.least <= sent.least && sent.most <= read.most;
                 sent.encoding == read.encoding && fits && (self.on_wire() || plain(writer) && plain(reader))
             }
-            _ => {
-                let has_length = matches!(writer, Target::Scalar(Scalar::String) | Target::Message(_));
-                self.on_wire() && has_length && *reader == Target::Scalar(Scalar::Bytes)
+            _ if *reader == Target::Scalar(Scalar::Bytes) => {
+                let is_well_known_message = matches!(writer, Target::WellKnown(name) if name != "NullValue");
+                self.on_wire()
+                    && (is_well_known_message || matches!(writer, Target::Scalar(Scalar::String) | Target::Message(_)))
             }
+            _ => self.reads_well_known(old, new, side),
         }
     }
 
@@ -147,7 +153,7 @@ impl ProtobufComparer<'_> {
     pub(super) fn changed_default(&self, old: LinkedField<'_>, new: LinkedField<'_>) -> Option<(String, String)> {
         let enums = matches!((old.target, new.target), (Target::Enum(_), Target::Enum(_)));
         let stated = [old, new].iter().any(|linked| setting(&linked.field.options, "default").is_some());
-        let comparable = old.target == new.target || integers(old.target).is_some() && integers(new.target).is_some();
+        let comparable = old.target == new.target || old.target.integers().is_some() && new.target.integers().is_some();
         if !(enums || stated && comparable) {
             return None;
         }
@@ -176,7 +182,7 @@ fn default_of(pool: &Pool, linked: LinkedField<'_>) -> Option<DefaultValue> {
         }
         Target::Scalar(Scalar::String | Scalar::Bytes) => {
             let text = stated.unwrap_or_default();
-            DefaultValue { value: text.to_owned(), shown: format!("\"{text}\"") }
+            DefaultValue { value: text.to_owned(), shown: format!("{text:?}") }
         }
         Target::Scalar(Scalar::Bool) => {
             let text = stated.unwrap_or("false");
@@ -184,7 +190,7 @@ fn default_of(pool: &Pool, linked: LinkedField<'_>) -> Option<DefaultValue> {
         }
         _ => {
             let text = stated.unwrap_or("0");
-            let value = Value::parse_number(text).map_or(text.to_owned(), |number| number.to_plain_string());
+            let value = number(text).map_or(text.to_owned(), |number| number.normalized().to_plain_string());
             DefaultValue { value, shown: text.to_owned() }
         }
     })

@@ -1,0 +1,44 @@
+//! Takes the messages that rpcs and options name, and gives all that each of those uses reaches.
+
+use rustc_hash::FxHashSet;
+
+use super::{Pool, Target, TypeId};
+
+/// What messages are used for, other than as events.
+#[derive(Default)]
+pub struct Usage {
+    /// The `...Request` and `...Response` messages of rpcs.
+    pub envelopes: FxHashSet<TypeId>,
+    pub in_unary_rpcs: Reached,
+    pub in_streams: Reached,
+    pub in_options: Reached,
+}
+
+#[derive(Default)]
+pub struct Reached {
+    found: FxHashSet<TypeId>,
+    waiting: Vec<TypeId>,
+}
+
+impl Usage {
+    /// Follows the fields of what was added, once all of it is linked.
+    pub(super) fn spread(&mut self, pool: &Pool) {
+        for Reached { found, waiting } in [&mut self.in_unary_rpcs, &mut self.in_streams, &mut self.in_options] {
+            while let Some(id) = waiting.pop() {
+                if found.insert(id) {
+                    waiting.extend(pool.fields(id).filter_map(|linked| linked.target.message()));
+                }
+            }
+        }
+    }
+}
+
+impl Reached {
+    pub(super) fn add(&mut self, target: &Target) {
+        self.waiting.extend(target.message());
+    }
+
+    pub fn has(&self, id: TypeId) -> bool {
+        self.found.contains(&id)
+    }
+}

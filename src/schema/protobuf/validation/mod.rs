@@ -1,0 +1,31 @@
+//! Takes the options of protovalidate and protoc-gen-validate, and gives their rules in one spelling, with what those
+//! accept.
+
+mod cel;
+mod checks;
+mod field;
+mod message;
+mod re2;
+
+pub use checks::Checks;
+pub use field::{FieldRules, Ignore, Obstacle};
+pub use message::{Group, MessageRules};
+
+use crate::syntax::protobuf::Setting;
+
+/// The option that gives an extension of a rule its meaning.
+pub const PREDEFINED: &str = "buf.validate.predefined.";
+
+/// Whether the option can change what a validator accepts. Any option with a name like `validator` may.
+pub fn is_rule(option: &Setting) -> bool {
+    let only_words = [".example", ".cel.id", ".cel.message"].iter().any(|end| option.name.ends_with(end))
+        || option.name.contains(".example.");
+    !only_words
+        && !option.name.starts_with("features.")
+        && option.name.split(['.', '_']).any(|word| word.starts_with("validat"))
+}
+
+/// Inside an aggregate, `true` has four spellings.
+fn is_true(option: &Setting) -> bool {
+    matches!(option.value.as_str(), "true" | "True" | "t" | "1")
+}
