@@ -3,6 +3,7 @@
 
 mod arrays;
 mod externals;
+mod flaws;
 mod ignored;
 mod keywords;
 mod maps;
@@ -195,6 +196,7 @@ impl<'a> walk::Comparer for JsonComparer<'a> {
         let [old, new] = [&pair.old, &pair.new].map(|place| View::new(place, self.semantics));
         let mut both = Both { old, new, sides: pair.sides };
         self.spend(8 + both.old.weight + both.new.weight);
+        flaws::set_aside(&mut both);
         if both.old.words != both.new.words {
             step.found(Change::new(ChangeKind::DocsChanged, both.new.at(), "has another description or example"));
         }

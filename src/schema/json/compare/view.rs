@@ -94,7 +94,7 @@ impl<'a> View<'a> {
         let declares = |node: &Node<'a>| node.parts().any(|part| matches!(part.assertion, Assertion::Property(_)));
         let mut weight = seen.len();
         Self {
-            kinds: atoms.iter().fold(Kinds::ALL, |kinds, atom| kinds & kinds_of(*atom, DEEPEST_VARIANT, &mut weight)),
+            kinds: kinds_of_all(&atoms, &mut weight),
             words: seen.iter().flat_map(|node| &node.schema().words).map(String::as_str).collect(),
             ignored: seen.iter().flat_map(|node| &node.schema().ignored).collect(),
             deprecated: seen.iter().any(|node| node.deprecated),
@@ -104,6 +104,11 @@ impl<'a> View<'a> {
             weight,
             semantics,
         }
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(Node<'a>) -> bool) {
+        self.atoms.retain(|atom| keep(*atom));
+        self.kinds = kinds_of_all(&self.atoms, &mut 0);
     }
 
     /// What holds of every value that this side writes.
@@ -155,6 +160,10 @@ impl<'a> View<'a> {
         });
         detail.unwrap_or_else(|| kinds.to_string())
     }
+}
+
+fn kinds_of_all(atoms: &[Node<'_>], weight: &mut usize) -> Kinds {
+    atoms.iter().fold(Kinds::ALL, |kinds, atom| kinds & kinds_of(*atom, DEEPEST_VARIANT, weight))
 }
 
 fn kinds_of(atom: Node<'_>, depth: usize, weight: &mut usize) -> Kinds {
