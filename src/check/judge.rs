@@ -42,7 +42,7 @@ impl Check {
             diffs: &events,
             submodules: files.submodules(),
             unread: &problems.unread(),
-            unchecked: &unchecked::touched(&changed, sides[0], sides[1], &settings.head),
+            unchecked: &unchecked::touched(&changed, sides[0], sides[1], &settings.head, &problems.loose),
             config_edit: settings.edit.as_ref(),
         }));
         let history = WaiverHistory::Since { merged: &settings.merged_waivers, file: settings.file.as_ref() };
@@ -58,6 +58,11 @@ impl Check {
         // Freeing two large inventories takes longer than comparing them.
         rayon::spawn(|| drop((base, head)));
         Ok(report)
+    }
+
+    /// The contracts of files that stand for head.
+    pub fn read(&self, files: &Files) -> Inventory {
+        self.inventory(files, &self.settings.head, None)
     }
 
     /// What another configuration would have found.

@@ -85,7 +85,7 @@ pub struct Check {
     pub settings: Settings,
     options: Options,
     labels: Labels,
-    library: Library,
+    pub library: Library,
     /// The change touches nothing that could matter, so nothing was loaded.
     skipped: bool,
 }

@@ -1,7 +1,5 @@
 //! Takes what could not be read on each side, and says what the change is to blame for and what it only meets.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::events::{Inventory, Lineage, Reached};
@@ -17,6 +15,8 @@ pub struct Problems {
     /// What both sides have, where the change touches or reaches it.
     old: Vec<Problem>,
     mended: Vec<Problem>,
+    /// What the change brings to informal files.
+    pub loose: Vec<Problem>,
     /// The files whose contracts may be missing from head, or from base, only because they could not be read.
     unread_at_head: FxHashSet<String>,
     unread_at_base: FxHashSet<String>,
@@ -30,10 +30,9 @@ fn identity(problem: &Problem) -> (&str, &str) {
 impl Problems {
     pub fn between(base: &Inventory, head: &Inventory, reached: &Reached) -> Self {
         let mut problems = Self::default();
-        let mut at_base = FxHashMap::<_, Vec<&Problem>>::default();
+        let mut at_base = FxHashMap::<_, Vec<_>>::default();
         for (file, problem) in &base.problems {
-            at_base.entry(identity(problem)).or_default().push(problem);
-            problems.unread_at_base.insert(file.path.clone());
+            at_base.entry(identity(problem)).or_default().push((file, problem));
         }
         for (file, problem) in &head.problems {
             if at_base.get_mut(&identity(problem)).and_then(Vec::pop).is_none() {
@@ -43,7 +42,10 @@ impl Problems {
                 problems.old.push(problem.clone());
             }
         }
-        problems.mended = at_base.into_values().flatten().cloned().collect();
+        for (file, problem) in at_base.into_values().flatten() {
+            problems.unread_at_base.insert(file.path.clone());
+            problems.mended.push(problem.clone());
+        }
         problems.mended.sort_by(|a, b| a.at.key().cmp(&b.at.key()));
         problems
     }
@@ -51,15 +53,14 @@ impl Problems {
     /// A file can be so broken that it no longer looks like a contract.
     pub fn add_mangled(&mut self, base: &Inventory, head: &Inventory, files: &Files, library: &Library) {
         let remaining: FxHashSet<&str> = head.contracts.iter().map(|contract| contract.path()).collect();
-        let formal = base.contracts.iter().filter(|contract| contract.informal.is_none());
-        let emptied: BTreeSet<&str> =
-            formal.map(|contract| contract.path()).filter(|path| !remaining.contains(path)).collect();
-        for path in emptied {
-            if let Some(problem) = files.get(path).and_then(|file| library.parse(file))
-                && self.unread_at_head.insert(path.to_owned())
-            {
-                self.caused.push(problem);
+        let emptied = base.contracts.iter().filter(|contract| !remaining.contains(contract.path()));
+        for contract in emptied {
+            let Some(problem) = files.get(contract.path()).and_then(|file| library.parse(file)) else { continue };
+            if !self.unread_at_head.insert(contract.path().to_owned()) {
+                continue;
             }
+            // An informal file never stops a check.
+            if contract.informal.is_some() { &mut self.loose } else { &mut self.caused }.push(problem);
         }
     }
 

@@ -8,6 +8,7 @@ use super::accounts::files_in_use;
 use crate::config::Config;
 use crate::events::Inventory;
 use crate::formats::common::Unchecked;
+use crate::model::Problem;
 use crate::rules::UncheckedFile;
 use crate::source::Files;
 use crate::words::regex;
@@ -21,16 +22,23 @@ pub struct ReadSide<'a> {
     pub inventory: &'a Inventory,
 }
 
-/// At most one for each file.
+/// At most one for each file. `unparsed` is why informal contracts can no longer be read.
 pub fn touched(
     changed: &BTreeSet<&str>,
     base: ReadSide<'_>,
     head: ReadSide<'_>,
     config: &Config,
+    unparsed: &[Problem],
 ) -> Vec<UncheckedFile> {
     let selection = config.selection();
     let mut found: Vec<UncheckedFile> = altered_parts(head.inventory, base.inventory).map(of_part).collect();
     found.extend(altered_parts(base.inventory, head.inventory).map(of_part));
+    found.extend(unparsed.iter().map(|Problem { at, message }| UncheckedFile {
+        path: at.file.path.clone(),
+        at: Some(at.clone()),
+        why: message.clone(),
+        help: "mend the file".to_owned(),
+    }));
     let (used_before, used_now) = (files_in_use(base.inventory), files_in_use(head.inventory));
     for path in changed.iter().copied().filter(|path| selection.holds_events(path)) {
         let is_used = used_before.contains(path) || used_now.contains(path);

@@ -1,12 +1,13 @@
 //! Writing files.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use crate::error::{Context, Error, Result};
 use crate::source::behind_symlink;
+use crate::words::some_of;
 
 /// A file in the working tree, as it is and as it will be.
 pub struct Replacement {
@@ -32,35 +33,103 @@ pub fn current(root: &Path, path: &str) -> Result<Option<Vec<u8>>> {
     if place.exists() { std::fs::read(&place).context(path).map(Some) } else { Ok(None) }
 }
 
-/// Writes every file or none: all are first written beside their places, and only then moved there.
+/// Writes every file or none, in this order. An interrupt waits until that is done.
+///
+/// Each file is whole at every moment, since it is written beside its place and then moved there. So even a kill leaves
+/// only the first files of the list written, and at most one stray file that no format reads.
 pub fn all(root: &Path, files: &[Replacement]) -> Result<()> {
-    let staged: Vec<(PathBuf, NamedTempFile)> = files
-        .iter()
-        .map(|file| stage(root.join(&file.path), &file.after).context(&file.path))
-        .collect::<Result<_>>()?;
-    for (index, (place, temporary)) in staged.into_iter().enumerate() {
-        if let Err(failure) = temporary.persist(&place) {
-            for done in &files[..index] {
-                let place = root.join(&done.path);
-                done.before
-                    .as_ref()
-                    .map_or_else(|| std::fs::remove_file(&place), |bytes| std::fs::write(&place, bytes))
-                    .context(&done.path)?;
-            }
-            return Err(failure.error).context(&files[index].path);
+    let _held = Interrupts::hold().context("could not hold back interrupts")?;
+    for (index, file) in files.iter().enumerate() {
+        if let Err(failure) = put(&root.join(&file.path), &file.after) {
+            return Err(undo(root, &files[..index], Error::new(format!("{}: {failure}", file.path))));
         }
     }
     Ok(())
 }
 
-fn stage(place: PathBuf, bytes: &[u8]) -> std::io::Result<(PathBuf, NamedTempFile)> {
+/// The last file is undone first, so that an edit is back in its own file before its copy goes.
+fn undo(root: &Path, written: &[Replacement], mut error: Error) -> Error {
+    for (index, file) in written.iter().enumerate().rev() {
+        let place = root.join(&file.path);
+        if let Err(failure) =
+            file.before.as_ref().map_or_else(|| std::fs::remove_file(&place), |bytes| put(&place, bytes))
+        {
+            error.messages.push(format!("{} could not be put back: {failure}", file.path));
+            let left = some_of(written[..=index].iter().map(|file| &file.path), 20);
+            return error.help(format!("your edits are not lost, but these stay as they were written: {left}"));
+        }
+    }
+    error.help("nothing was changed")
+}
+
+fn put(place: &Path, bytes: &[u8]) -> std::io::Result<()> {
     let folder = place.parent().unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder)?;
-    // `File::create_new` gives the usual permissions, where a temporary file would be private.
-    let mut temporary = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    // No format takes this ending, not even in a folder of schemas. `File::create_new` gives the usual permissions,
+    // where a temporary file would be private.
+    let mut builder = tempfile::Builder::new();
+    let mut temporary =
+        builder.prefix(".evcompat-").suffix(".json.tmp").make_in(folder, |path| std::fs::File::create_new(path))?;
     temporary.write_all(bytes)?;
     if let Ok(existing) = place.metadata() {
         temporary.as_file().set_permissions(existing.permissions())?;
     }
-    Ok((place, temporary))
+    signal_for_tests();
+    temporary.persist(place).map(drop).map_err(|failure| failure.error)
+}
+
+/// In a debug build, `EVCOMPAT_TEST_SIGNAL="9 2"` raises signal 9 in the middle of the write with the index 2.
+fn signal_for_tests() {
+    static WRITES: AtomicI32 = AtomicI32::new(0);
+    if cfg!(debug_assertions)
+        && let Ok(setting) = std::env::var("EVCOMPAT_TEST_SIGNAL")
+        && let [signal, write] = setting.split(' ').flat_map(str::parse).collect::<Vec<i32>>()[..]
+        && write == WRITES.fetch_add(1, Ordering::Relaxed)
+    {
+        let _ = signal_hook::low_level::raise(signal);
+    }
+}
+
+/// While it lives, Ctrl-C and its like are ignored. Afterwards they end the program as they did before.
+struct Interrupts(&'static Arc<AtomicBool>);
+
+impl Interrupts {
+    fn hold() -> std::io::Result<Self> {
+        static ARE_FATAL: OnceLock<Arc<AtomicBool>> = OnceLock::new();
+        let is_first = ARE_FATAL.get().is_none();
+        let are_fatal = ARE_FATAL.get_or_init(Arc::default);
+        are_fatal.store(false, Ordering::SeqCst);
+        if is_first {
+            for signal in signal_hook::consts::TERM_SIGNALS {
+                signal_hook::flag::register_conditional_default(*signal, Arc::clone(are_fatal))?;
+            }
+        }
+        Ok(Self(are_fatal))
+    }
+}
+
+impl Drop for Interrupts {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::SeqCst);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_that_fails_undoes_the_others_and_is_named() {
+        let root = tempfile::tempdir().unwrap();
+        std::fs::write(root.path().join("edited"), "mine").unwrap();
+        let file = |path: &str, before: Option<&str>| Replacement {
+            path: path.to_owned(),
+            before: before.map(Vec::from),
+            after: "fixed".into(),
+        };
+        let error = all(root.path(), &[file("new", None), file("edited", Some("mine")), file("edited/below", None)]);
+        assert!(error.unwrap_err().messages[0].starts_with("edited/below: "));
+        assert_eq!(std::fs::read_to_string(root.path().join("edited")).unwrap(), "mine");
+        assert_eq!(root.path().read_dir().unwrap().count(), 1);
+    }
 }

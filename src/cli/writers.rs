@@ -49,11 +49,13 @@ pub fn fix(args: &args::FixArgs, today: Date) -> Result<Outcome> {
                 file.path
             )));
         }
-        files.push(Replacement {
-            path: file.path.clone(),
-            before,
-            after: on_disk.map_or(file.saved, |found| found.saved).encode(&file.text),
-        });
+        let after = match on_disk.zip(before.as_ref()) {
+            Some((found, bytes)) => found.saved.encode_over(&file.text, bytes),
+            None => file.saved.encode(&file.text),
+        };
+        if before.as_ref() != Some(&after) {
+            files.push(Replacement { path: file.path.clone(), before, after });
+        }
     }
     if args.dry_run {
         return console::print_exact(&files.iter().map(patch).collect::<Result<String>>()?).map(|()| Outcome::Passes);

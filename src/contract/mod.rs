@@ -43,6 +43,8 @@ pub struct Contract {
     pub owner: Option<String>,
     pub publishers: Vec<String>,
     pub consumers: Vec<String>,
+    /// It says who consumes it, even if that is nobody.
+    pub states_consumers: bool,
     pub description: String,
     pub payload: Option<Payload>,
     pub headers: Option<Payload>,
@@ -89,6 +91,9 @@ pub struct Lifecycle {
     /// A Markdown contract's cells for the two, even if they say nothing.
     pub status_at: Option<Location>,
     pub sunset_at: Option<Location>,
+    /// Its cell that lists consumers, and the rows or bullets that each name one.
+    pub consumers_at: Option<Located<String>>,
+    pub consumer_lines: Vec<Located<String>>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -175,6 +180,7 @@ impl Contract {
             owner: None,
             publishers: Vec::new(),
             consumers: Vec::new(),
+            states_consumers: false,
             description: String::new(),
             payload: None,
             headers: None,

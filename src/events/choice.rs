@@ -26,7 +26,7 @@ impl From<Harvest> for Inventory {
         let Harvest {
             mut described,
             mut standalone,
-            helpers,
+            mut helpers,
             mut problems,
             unchecked,
             reasons,
@@ -34,7 +34,7 @@ impl From<Harvest> for Inventory {
             types,
             dependencies,
         } = harvest;
-        for contract in described.iter_mut().chain(&mut standalone) {
+        for contract in described.iter_mut().chain(&mut standalone).chain(&mut helpers) {
             contract.partitions = contract.partitions.take().or_else(|| partitions_beside_key(contract));
             key::settle(contract, &types);
         }

@@ -13,6 +13,7 @@ mod pairing;
 mod reach;
 mod topics;
 
+pub use comparison::Comparison;
 pub use documentation::RealSchemas;
 pub use inventory::Inventory;
 pub use lineage::{Arrival, History, Lineage, Major, Step};

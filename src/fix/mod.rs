@@ -1,61 +1,130 @@
-//! `evcompat fix`: the edits that turn a failing change into a passing one. A plan counts only once the check has
-//! passed on its result and found the author's changes in it.
+//! `evcompat fix`: the edits that turn a failing change into a passing one. The formats only draft them. A plan counts
+//! once `events` and `lines` have proved on its result that nothing of the author's is lost.
+
+mod events;
+mod lines;
 
 use jiff::civil::Date;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use crate::formats::common::repair::Written;
 
 use crate::check::Check;
+use crate::contract::Contract;
 use crate::formats::Formats;
-use crate::formats::common::repair::{Draft, Task};
-use crate::model::{Change, Severity};
+use crate::formats::common::repair::{Draft, Finished, Task, Workspace};
+use crate::model::{Change, Location, Severity, Span};
+use crate::resolve::Resolver;
 use crate::rules::{Finding, Repair, Report};
+use crate::source::{Files, NotFound};
 
 /// Past these, trying the repair would multiply the time of a failing `diff`, so it is not offered.
 const MOST_BYTES_TO_OFFER: usize = 1 << 20;
 const MOST_ERRORS_TO_OFFER: usize = 20;
 
+#[derive(Default)]
 pub struct Plan {
+    /// In an order that loses nothing, wherever the writing stops.
     pub files: Vec<Written>,
     /// What was done, for each event.
     pub steps: Vec<String>,
 }
 
+/// Why there is no plan.
+pub type Obstacles = Vec<String>;
+
+/// Tells a contract from all others of its side, and is the same each time that side is read.
+type Place<'c> = (&'c str, Span, &'c str);
+
+fn place_of(contract: &Contract) -> Place<'_> {
+    (contract.path(), contract.at.span, &contract.name)
+}
+
 /// Mends every error of the report, or says of each obstacle why it cannot.
-pub fn plan(check: &Check, report: &Report, sunset: Option<Date>) -> Result<Plan, Vec<String>> {
-    let all = || report.findings.iter().filter(|finding| finding.severity == Severity::Error);
-    let errors: Vec<&Finding> = all().filter(|finding| !is_mended_by(all(), finding)).collect();
-    let (mut draft, mut steps, mut obstacles) = (Draft::default(), Vec::new(), Vec::new());
+pub fn plan(check: &Check, report: &Report, sunset: Option<Date>) -> Result<Plan, Obstacles> {
+    let errors: Vec<&Finding> = report.findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
+    if errors.is_empty() {
+        return Ok(Plan::default());
+    }
+    let restored = Restored::by(&errors);
+    let (wrappers, errors): (Vec<&Finding>, Vec<&Finding>) = errors.iter().partition(|error| restored.mends(error));
+    let written = check.read(&check.head);
+    let (finished, steps) = draft(check, report, &errors, &wrappers, &written.types, sunset)?;
+    require_visible(&check.head, &finished.files)?;
+
+    let mut result = check.head.clone();
+    finished.files.iter().for_each(|file| result.insert(file.as_source()));
+    let verdict = check.report_on(&result).and_then(|after| after.was_whole().map(|()| after));
+    let verdict = verdict.map_err(|error| vec![format!("the result would not be readable: {error}")])?;
+    let repairs: Vec<&Repair> = errors.iter().filter_map(|error| error.repair.as_ref()).collect();
+    let wrappers = wrappers.iter().filter_map(|error| error.contract.as_deref()).map(place_of).collect();
+    events::Proof { written: &written, result: &check.read(&result), verdict: &verdict, repairs: &repairs, wrappers }
+        .check()?;
+    Ok(Plan { files: lines::in_safe_order(finished, &check.base, &check.head)?, steps })
+}
+
+fn draft(
+    check: &Check,
+    report: &Report,
+    errors: &[&Finding],
+    wrappers: &[&Finding],
+    types: &crate::schema::TypeGraph,
+    sunset: Option<Date>,
+) -> Result<(Finished, Vec<String>), Obstacles> {
+    let repairs = errors.iter().chain(wrappers).filter_map(|error| error.repair.as_ref());
+    let new_majors: FxHashSet<Place<'_>> =
+        repairs.filter(|repair| repair.keep_old).map(|repair| place_of(&repair.new)).collect();
+    let (mut changes, mut staying) = (FxHashMap::<Place<'_>, &[Change]>::default(), Vec::new());
+    for diff in &report.events {
+        let place = place_of(&diff.contract);
+        changes.entry(place).or_insert(&diff.changes);
+        if !new_majors.contains(&place) {
+            staying.extend(&diff.changes);
+        }
+    }
+    let (base, head) = (&check.base, &check.head);
+    let [old, new] = [base, head].map(|files| Resolver::new(files, &check.library));
+    let workspace = &Workspace::new(old, new, types, staying.into_iter());
     let formats = Formats::new(&check.settings.head);
-    for finding in &errors {
+    let (mut draft, mut steps, mut obstacles) = (Draft::default(), indexmap::IndexSet::new(), Vec::new());
+    for finding in errors {
         let attempt = match &finding.repair {
             Some(repair) => {
                 let sunset = sunset.unwrap_or_else(|| check.rules().proposed_sunset(&repair.old));
-                Task { repair, changes: changes_of(report, repair), sunset, base: &check.base, head: &check.head }
-                    .run(&formats, &mut draft)
+                let changes = changes.get(&place_of(&repair.new)).copied().unwrap_or_default();
+                Task { repair, changes, sunset, base, head, workspace }.run(&formats, &mut draft)
             }
             None => Err(format!("that takes a decision: {}", finding.help.lines().next().unwrap_or_default())),
         };
         match attempt {
-            Ok(step) => steps.push(step),
+            Ok(step) => drop(steps.insert(step)),
             Err(why) => obstacles.push(format!("{}: {why}", finding.message)),
         }
     }
     if !obstacles.is_empty() {
         return Err(obstacles);
     }
-    let files = draft.finish().map_err(|why| vec![why])?;
-    if !errors.is_empty() {
-        let mut head = check.head.clone();
-        files.iter().for_each(|file| head.insert(file.as_source()));
-        let after = check
-            .report_on(&head)
-            .and_then(|after| after.was_whole().map(|()| after))
-            .map_err(|error| vec![format!("the result would not be readable: {error}")])?;
-        verify(report, &errors, &after)?;
+    Ok((draft.finish().map_err(|why| vec![why])?, steps.into_iter().collect()))
+}
+
+/// An edit that moves where git does not look would be in no commit.
+fn require_visible(head: &Files, files: &[Written]) -> Result<(), Obstacles> {
+    let created: Vec<&str> =
+        files.iter().map(|file| file.path.as_str()).filter(|path| head.get(path).is_none()).collect();
+    for path in &created {
+        if path.match_indices('/').any(|(end, _)| head.is_symlink(&path[..end])) {
+            return Err(vec![format!("{path} would be behind a symlink")]);
+        }
+
+        if let Err(NotFound::InSubmodule(submodule)) = head.lookup("", path) {
+            return Err(vec![format!("{path} would be in the submodule {submodule}")]);
+        }
     }
-    Ok(Plan { files, steps })
+    let ignored = head.tree().ignored(&created).map_err(|error| error.messages)?;
+    if ignored.is_empty() {
+        return Ok(());
+    }
+    Err(ignored.iter().map(|path| format!("git ignores {path}, so your edit would be in no commit")).collect())
 }
 
 /// Names `fix` in the help of the errors, if it mends them all.
@@ -70,42 +139,27 @@ pub fn advertise(check: &Check, report: &mut Report, arguments: &str) {
     }
 }
 
-/// Whether the finding is only about other events that it wraps, whose own repairs restore them.
-fn is_mended_by<'f>(errors: impl Iterator<Item = &'f Finding> + Clone, finding: &Finding) -> bool {
-    let others = errors.filter(|other| !std::ptr::eq(*other, finding)).filter_map(|other| other.repair.as_ref());
-    let restored =
-        |change: &Change| others.clone().any(|repair| repair.keep_old && repair.new.extent.contains(&change.at));
-    let foreign = |change: &Change| finding.contract.as_ref().is_some_and(|own| !own.extent.contains(&change.at));
-    !finding.changes.is_empty() && finding.changes.iter().all(|change| foreign(change) && restored(change))
-}
+/// The extents of the events that go back to what base had, by path and in order.
+struct Restored<'f>(Vec<&'f Location>);
 
-fn changes_of<'r>(report: &'r Report, repair: &Repair) -> &'r [Change] {
-    let own =
-        report.events.iter().find(|diff| diff.new.as_ref().is_some_and(|new| std::sync::Arc::ptr_eq(new, &repair.new)));
-    own.map_or(&[], |diff| &diff.changes)
-}
-
-fn verify(before: &Report, errors: &[&Finding], after: &Report) -> Result<(), Vec<String>> {
-    let remaining = after.findings.iter().filter(|finding| finding.severity == Severity::Error);
-    let mut obstacles: Vec<String> =
-        remaining.map(|finding| format!("the result would still fail: {}", finding.message)).collect();
-    let kept: FxHashSet<_> = after
-        .events
-        .iter()
-        .flat_map(|diff| diff.changes.iter().map(|change| (diff.name(), change.kind, &change.path)))
-        .collect();
-    for repair in errors.iter().filter_map(|finding| finding.repair.as_ref()) {
-        let mut changes = changes_of(before, repair).iter().filter(|change| !change.kind.is_patch());
-        let lost = changes.find(|change| !kept.contains(&(&repair.new.name, change.kind, &change.path)));
-        obstacles.extend(
-            lost.map(|change| {
-                format!("{}: the result would lose your change that {}", repair.new.name, change.message())
-            }),
-        );
+impl<'f> Restored<'f> {
+    fn by(errors: &[&'f Finding]) -> Self {
+        let repairs = errors.iter().filter_map(|error| error.repair.as_ref()).filter(|repair| repair.keep_old);
+        let mut extents: Vec<&Location> = repairs.map(|repair| &repair.new.extent).collect();
+        extents.sort_by_key(|extent| extent.key());
+        Self(extents)
     }
-    let touched: FxHashSet<&str> = before.events.iter().map(|diff| diff.name()).collect();
-    let bystanders = after.events.iter().filter(|diff| !touched.contains(diff.name()));
-    obstacles
-        .extend(bystanders.map(|diff| format!("the repair would also change {}, which shares that text", diff.name())));
-    if obstacles.is_empty() { Ok(()) } else { Err(obstacles) }
+
+    /// Whether the finding is only about other events that it wraps, whose own repairs restore them.
+    fn mends(&self, finding: &Finding) -> bool {
+        let is_restored = |at: &Location| {
+            let after = self
+                .0
+                .partition_point(|extent| (&extent.file.path, extent.span.start()) <= (&at.file.path, at.span.start()));
+            self.0[..after].last().is_some_and(|extent| extent.contains(at))
+        };
+        let is_foreign = |at: &Location| finding.contract.as_ref().is_some_and(|own| !own.extent.contains(at));
+        !finding.changes.is_empty()
+            && finding.changes.iter().all(|change| is_foreign(&change.at) && is_restored(&change.at))
+    }
 }

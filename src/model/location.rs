@@ -35,12 +35,38 @@ pub enum Flaw {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Saved {
     pub bom: Option<&'static Encoding>,
+    /// Most of its lines end so.
     pub crlf: bool,
 }
 
 impl Saved {
+    /// The bytes of a new file.
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let text = if self.crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
+        self.with_mark(if self.crlf { text.replace('\n', "\r\n") } else { text.to_owned() })
+    }
+
+    /// The bytes of an edited file. Each line that stays keeps its own end, and a new one gets the usual one.
+    pub fn encode_over(self, text: &str, original: &[u8]) -> Vec<u8> {
+        let (original, ..) = encoding_rs::UTF_8.decode(original);
+        let usual = if self.crlf { "\r\n" } else { "\n" };
+        let lines = crate::words::regex!(r"([^\r\n]*)(\r\n|\r|\n)").captures_iter(&original);
+        let (old, ends): (Vec<&str>, Vec<&str>) =
+            lines.map(|found| found.extract().1).map(|[line, end]| (line, end)).unzip();
+        if ends.iter().all(|end| *end == usual) {
+            return self.encode(text);
+        }
+        let new: Vec<&str> = text.split('\n').collect();
+        let mut new_ends = vec![usual; new.len()];
+        for step in similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new) {
+            if let similar::DiffOp::Equal { old_index, new_index, len } = step {
+                new_ends[new_index..][..len].copy_from_slice(&ends[old_index..][..len]);
+            }
+        }
+        new_ends[new.len() - 1] = "";
+        self.with_mark(new.iter().zip(new_ends).flat_map(|(line, end)| [*line, end]).collect())
+    }
+
+    fn with_mark(self, text: String) -> Vec<u8> {
         let text = if self.bom.is_some() { format!("\u{feff}{text}") } else { text };
         match self.bom {
             Some(encoding) if encoding == encoding_rs::UTF_16LE => {
@@ -57,8 +83,10 @@ impl Saved {
 impl SourceFile {
     pub fn decode(path: &str, prefix: Arc<str>, bytes: &[u8]) -> Self {
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        let saved = Saved { bom: Encoding::for_bom(bytes).map(|(encoding, _)| encoding), crlf: text.contains('\r') };
-        let text = if saved.crlf { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
+        let has_returns = text.contains('\r');
+        let crlf = has_returns && 2 * text.matches("\r\n").count() > text.matches('\n').count();
+        let saved = Saved { bom: Encoding::for_bom(bytes).map(|(encoding, _)| encoding), crlf };
+        let text = if has_returns { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
         let flaw = if bytes.len() > super::MAX_FILE_SIZE {
             Some(Flaw::TooLarge)
         } else if text.starts_with("version https://git-lfs") {

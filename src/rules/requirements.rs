@@ -30,7 +30,7 @@ fn missing_metadata(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
 fn unstated(contract: &Contract, wanted: Metadata) -> Option<Finding> {
     let what = match wanted {
         Metadata::Owner if contract.owner.is_none() => "owner",
-        Metadata::Consumers if contract.consumers.is_empty() => "consumers",
+        Metadata::Consumers if contract.consumers.is_empty() && !contract.states_consumers => "consumers",
         Metadata::Version if !contract.versioned => "version",
         Metadata::Topic if contract.topics.is_empty() => "topic",
         Metadata::Key if contract.key.is_none() && contract.key_schema.is_none() => "key",

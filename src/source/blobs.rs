@@ -20,7 +20,7 @@ impl Repository {
         let mut child = command.spawn().context("could not run git")?;
         let (input, output) = (child.stdin.take(), child.stdout.take());
         let result = std::thread::scope(|scope| {
-            scope.spawn(|| feed(input, ids));
+            scope.spawn(|| feed(input, ids, "\n"));
             let mut output = BufReader::with_capacity(1 << 16, output.ok_or_else(|| Error::new("git gave no output"))?);
             let mut content = Vec::new();
             for (index, id) in ids.iter().enumerate() {

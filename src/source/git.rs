@@ -77,23 +77,39 @@ impl Repository {
 
     /// Runs git with one line of input per item.
     pub(super) fn run_with(&self, arguments: &[&str], lines: &[&str]) -> Result<Vec<u8>> {
+        checked(arguments, self.output_with(arguments, lines, "\n")?)
+    }
+
+    /// The paths, from the root, that `.gitignore` and its like cover.
+    pub(super) fn ignored(&self, paths: &[&str]) -> Result<Vec<String>> {
+        let upwards = format!("./{}", "../".repeat(self.prefix.matches('/').count()));
+        let from_here: Vec<String> = paths.iter().map(|path| format!("{upwards}{path}")).collect();
+        let arguments = ["check-ignore", "--no-index", "--stdin", "-z"];
+        let output = self.output_with(&arguments, &Vec::from_iter(from_here.iter().map(String::as_str)), "\0")?;
+        // Git answers "none" with 1.
+        let listed = if output.status.code() == Some(1) { Vec::new() } else { checked(&arguments, output)? };
+        let listed = String::from_utf8_lossy(&listed);
+        Ok(listed.split_terminator('\0').map(|path| path.strip_prefix(&upwards).unwrap_or(path).to_owned()).collect())
+    }
+
+    fn output_with(&self, arguments: &[&str], lines: &[&str], end: &str) -> Result<Output> {
         let mut command = self.command(arguments);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().context("could not run git")?;
         let input = child.stdin.take();
         let output = std::thread::scope(|scope| {
-            scope.spawn(|| feed(input, lines));
+            scope.spawn(|| feed(input, lines, end));
             child.wait_with_output()
         });
-        checked(arguments, output.context("could not run git")?)
+        output.context("could not run git")
     }
 }
 
 /// A failed write means that git has stopped, which its reader reports.
-pub(super) fn feed(input: Option<std::process::ChildStdin>, lines: &[&str]) {
+pub(super) fn feed(input: Option<std::process::ChildStdin>, lines: &[&str], end: &str) {
     use std::io::Write;
     if let Some(mut input) = input {
-        let _ = input.write_all(lines.iter().flat_map(|line| [line, "\n"]).collect::<String>().as_bytes());
+        let _ = input.write_all(lines.iter().flat_map(|line| [line, end]).collect::<String>().as_bytes());
     }
 }
 

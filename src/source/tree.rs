@@ -166,6 +166,14 @@ impl Tree {
         self.entry(path).is_some()
     }
 
+    /// Those of these new paths that git would not show.
+    pub fn ignored(&self, paths: &[&str]) -> Result<Vec<String>> {
+        match &self.repository {
+            Some(repository) if repository.has_working_tree && !paths.is_empty() => repository.ignored(paths),
+            _ => Ok(Vec::new()),
+        }
+    }
+
     /// A side without files.
     pub fn emptied(&self, label: &str) -> Self {
         Self { label: label.to_owned(), ..self.only([]) }

@@ -26,6 +26,11 @@ impl Library {
         Ok(roots.iter().map(|root| Doc::new(&entry.file, root)).collect())
     }
 
+    /// Those that somebody has asked for already.
+    pub fn parsed_documents(&self, file: &Arc<SourceFile>) -> Vec<Doc<'_>> {
+        if self.entry(file).documents.get().is_some() { self.documents(file).unwrap_or_default() } else { Vec::new() }
+    }
+
     pub fn first_document(&self, file: &Arc<SourceFile>) -> Result<Doc<'_>, Problem> {
         Ok(self.documents(file)?[0])
     }

@@ -78,6 +78,6 @@ fn fix_writes_nothing_if_one_file_would_land_outside_the_tree() {
     repository.edit("a.proto", "uint64", "string");
     repository.edit("v1/paid.json", "string", "integer");
     let before = files_in(repository.path());
-    repository.run("fix main").exits(2).says("symlink");
+    repository.run("fix main").exits(1).says("symlink");
     assert!(files_in(repository.path()) == before && files_in(outside.path()).is_empty());
 }

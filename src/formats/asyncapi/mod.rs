@@ -8,6 +8,7 @@ mod merged;
 mod message;
 mod message_files;
 mod operations;
+mod repair;
 mod schemas;
 mod settings;
 mod uses;
@@ -62,10 +63,7 @@ impl Format for AsyncApi {
     }
 
     fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
-        if task.repair.keep_old {
-            return Err("a new major of an AsyncAPI message needs its own channel or operation".to_owned());
-        }
-        task.renumber(draft)
+        if task.repair.keep_old { repair::add_major(task, draft) } else { task.renumber(draft) }
     }
 }
 

@@ -168,6 +168,7 @@ pub fn read_common(contract: &mut Contract, layers: &[Doc<'_>]) -> Result<(), Pr
         contract.lifecycle.dual_publish.extend(declared);
     }
     assign_sunset(contract);
+    contract.states_consumers = find(&["consumers"]).is_some();
     contract.consumers = find(&["consumers"]).map(names_in).unwrap_or_default();
     contract.publishers = find(&["producer", "producers", "publisher", "publishers"]).map(names_in).unwrap_or_default();
     let owners = find(&["owner", "owners"]).map_or_else(|| contract.publishers.clone(), names_in);

@@ -146,6 +146,7 @@ impl<'a> Reading<'a> {
         }
         let (types, broken) = self.types.finish();
         let mut found = Harvest { types, dependencies: self.resolver.take_dependencies(), ..self.found };
+        found.problems.extend(repeated_keys(&found, &self.resolver));
         found.broken.extend(broken);
         found.described.sort_by(|a, b| a.path().cmp(b.path()));
         found.standalone.sort_by(|a, b| a.path().cmp(b.path()));
@@ -154,4 +155,20 @@ impl<'a> Reading<'a> {
         found.problems.dedup_by(|(a, first), (b, second)| a.path == b.path && first.to_string() == second.to_string());
         found
     }
+}
+
+/// In the files of formal contracts, and in what those use. An informal file never stops a check.
+fn repeated_keys(found: &Harvest, resolver: &Resolver<'_>) -> Vec<(Arc<SourceFile>, Problem)> {
+    let formal = found.described.iter().chain(&found.standalone).filter(|contract| contract.informal.is_none());
+    let mut waiting: Vec<&str> = formal.map(|contract| contract.path()).collect();
+    let mut paths = BTreeSet::new();
+    while let Some(path) = waiting.pop() {
+        if paths.insert(path) {
+            let uses = found.dependencies.range(Dependency { user: path.to_owned(), used: String::new() }..);
+            waiting.extend(uses.take_while(|own| own.user == path).map(|own| own.used.as_str()));
+        }
+    }
+    let files = paths.into_iter().filter_map(|path| resolver.files.get(path));
+    let roots = files.flat_map(|file| resolver.library.parsed_documents(file));
+    roots.flat_map(Doc::repeated_keys).map(|problem| (Arc::clone(&problem.at.file), problem)).collect()
 }

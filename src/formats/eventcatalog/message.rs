@@ -46,6 +46,8 @@ pub fn contract<'a>(page: &Page<'a>, links: &Links<'a>, channels: &Channels<'_, 
         channels.add(pointer, &mut contract)?;
     }
 
+    // The services say who receives it, so there is no list to leave out.
+    contract.states_consumers = true;
     let links = links.to(page);
     for link in &links {
         match link.role {

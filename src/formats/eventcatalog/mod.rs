@@ -4,6 +4,7 @@ mod channels;
 mod links;
 mod message;
 mod pages;
+mod repair;
 mod schemas;
 
 use std::sync::Arc;
@@ -56,7 +57,7 @@ impl Format for EventCatalog {
         }
     }
 
-    fn repair(&self, _: &Task<'_>, _: &mut Draft) -> Attempt {
-        Err("EventCatalog's services name versions, so they need editing too".to_owned())
+    fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
+        repair::repair(task, draft)
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tables::Table;
 use super::values;
-use super::vocabulary::Term;
+use super::vocabulary::{Term, mark_in};
 use crate::model::{Problem, SourceFile};
 use crate::schema::json::shorthand::{Builder, Row};
 use crate::schema::json::{Assertion, Note, SchemaId, Schemas};
@@ -28,6 +28,10 @@ impl Table<'_> {
         move |row| {
             let Some(column) = column else { return Ok(None) };
             let (cell, header) = (&row[column], &self.rows[self.header()][column].text);
+            let mut legend = self.vocabulary.legend(header).filter(|(_, mark)| !mark.is_empty());
+            if let Some((meaning, _)) = legend.find(|(_, mark)| *mark == mark_in(&cell.text)) {
+                return Ok(Some(meaning == term));
+            }
             let answer = match cell.text.as_str() {
                 "" => return Ok(ticked.then_some(false)),
                 "x" | "X" => cross,
@@ -41,7 +45,13 @@ impl Table<'_> {
         }
     }
 
-    fn fields(&self, schemas: &mut Schemas, file: &Arc<SourceFile>) -> Result<Vec<Row>, Problem> {
+    /// A cell that cannot be read is added to `flaws`, and says nothing.
+    fn fields(
+        &self,
+        schemas: &mut Schemas,
+        file: &Arc<SourceFile>,
+        flaws: &mut Vec<Problem>,
+    ) -> Result<Vec<Row>, Problem> {
         let [optional, required, nullable] =
             [Term::Optional, Term::Required, Term::Nullable].map(|term| self.flags(term, file));
         let mut rows = Vec::new();
@@ -57,12 +67,15 @@ impl Table<'_> {
                 continue;
             }
             if name.text.is_empty() {
-                return Err(file.at(type_name.span).problem("this row has no field name"));
+                flaws.push(file.at(type_name.span).problem("this row has no field name"));
+                continue;
             }
             let mut row = Row::new(without_remark(&name.text), file.at(name.span));
             row.set_type(&type_name.text, file.at(type_name.span))?;
-            row.required = required(cells)?.or(optional(cells)?.map(|optional| !optional)).or(row.required);
-            row.type_name.nullable |= nullable(cells)? == Some(true);
+            let mut answer = |flag: Result<Option<bool>, Problem>| flag.map_err(|flaw| flaws.push(flaw)).ok().flatten();
+            let [required, optional, nullable] = [required(cells), optional(cells), nullable(cells)].map(&mut answer);
+            row.required = required.or(optional.map(|optional| !optional)).or(row.required);
+            row.type_name.nullable |= nullable == Some(true);
             let words: Vec<&str> = self.columns(Term::Description).map(|column| cells[column].text.as_str()).collect();
             row.description = words.join(" ").trim().to_owned();
             row.deprecated = name.struck;
@@ -83,13 +96,15 @@ impl Table<'_> {
     }
 }
 
+pub struct Tabled {
+    pub payload: SchemaId,
+    pub headers: Option<SchemaId>,
+    pub flaws: Vec<Problem>,
+}
+
 /// The first table of fields is the payload. A later one defines the type or the field that its heading names,
-/// or else adds to the payload. Also gives the headers, if they have a table.
-pub fn payload(
-    schemas: &mut Schemas,
-    tables: &[Table<'_>],
-    file: &Arc<SourceFile>,
-) -> Result<(SchemaId, Option<SchemaId>), Problem> {
+/// or else adds to the payload.
+pub fn payload(schemas: &mut Schemas, tables: &[Table<'_>], file: &Arc<SourceFile>) -> Result<Tabled, Problem> {
     let with_above = tables.iter().zip([None].into_iter().chain(tables.iter().map(Some)));
     let of_values = Vec::from_iter(with_above.filter_map(|(table, above)| table.lists_values(above).then_some(table)));
     let tables: Vec<&Table<'_>> = tables.iter().filter(|table| table.lists_fields()).collect();
@@ -98,7 +113,10 @@ pub fn payload(
             .at(table.rows[0][0].span)
             .problem(format!("the contract has more than the limit of {MOST_TABLES} tables")));
     }
-    let mut parsed = tables.iter().map(|table| table.fields(schemas, file)).collect::<Result<Vec<_>, _>>()?;
+    let (mut parsed, mut flaws) = (Vec::new(), Vec::new());
+    for table in &tables {
+        parsed.push(table.fields(schemas, file, &mut flaws)?);
+    }
     values::assign(&of_values, parsed.iter_mut().flatten().collect(), file)?;
     let words = |table: &Table<'_>| {
         table
@@ -122,7 +140,9 @@ pub fn payload(
             definitions.push((id, rows, at));
         } else if field.is_none() && table.lists_headers() {
             headers.extend(rows);
-        } else if field.is_some() || !table.is_vague() || tables.iter().all(|other| other.is_vague()) {
+        } else if field.is_some()
+            || !table.is_aside && (!table.is_vague() || tables.iter().all(|other| other.is_vague()))
+        {
             let taken: FxHashSet<&String> = root.iter().map(|row| &row.name).collect();
             let clashes = rows.iter().any(|row| taken.contains(&row.name));
             if let Some(parent) = field.or(clashes.then(|| table.heading.replace('.', " "))) {
@@ -137,5 +157,5 @@ pub fn payload(
     }
     let at = tables.first().map_or(file.start(), |table| file.at(table.rows[0][0].span));
     let headers = (!headers.is_empty()).then(|| builder.object(headers, &at)).transpose()?;
-    Ok((builder.object(root, &at)?, headers))
+    Ok(Tabled { payload: builder.object(root, &at)?, headers, flaws })
 }

@@ -18,11 +18,12 @@ use super::common::{Glance, Reading, metadata};
 use crate::config::MarkdownHeaders;
 use crate::contract::{Contract, MessageKind, Syntax};
 use crate::model::{Flaw, Located, MAX_FIELDS, Problem, SourceFile};
-use crate::schema::Payload;
+use crate::schema::{BrokenType, Payload};
 use crate::syntax::file_type;
 use crate::syntax::markdown::{Cell, blocks};
 use crate::syntax::phrases;
 use crate::words::regex;
+use fields::Tabled;
 use informal::Findings;
 use sections::{Section, sections};
 use tables::Table;
@@ -110,7 +111,7 @@ fn read_formal(
             let cause = "this row is in no table; a table needs a header, then `|---|` with as many columns";
             reading.report(file, file.at(stray.span).problem(cause));
         } else if section.lists_fields() {
-            let contract = Contract::new(&name, file.at(cell.span), file.at(section.start..end), &SYNTAX);
+            let contract = Contract::new(&name, file.at(cell.span), file.at(section.extent(end)), &SYNTAX);
             let contract = markdown_contract(reading, contract, section);
             reading.describe(file, contract);
         } else if section.hides_fields(&file.text[section.start..end]) {
@@ -139,12 +140,17 @@ fn markdown_contract(
         let version = crate::model::Version::split_name(name).1;
         contract.mention_version(version.map(|version| file.at(title.span).with(version)));
     }
-    if let Some(cell) = stated(Term::Topic) {
+    // In code marks, `todo` is a name and no note to fill one in.
+    let is_named = |cell: &&Cell| cell.code.iter().any(|name| name.eq_ignore_ascii_case("todo"));
+    if let Some(cell) = stated(Term::Topic).or(section.row(Term::Topic).filter(is_named)) {
         let coded = cell.coded();
         let topics = if coded.is_empty() { metadata::topics(&cell.text).collect() } else { coded };
         contract.add_topics(topics.into_iter().map(|topic| file.at(cell.span).with(topic)));
     }
     contract.lifecycle.status = row(Term::Status).map(|status| metadata::status(status.value)).unwrap_or_default();
+    contract
+        .suspicions
+        .extend(row(Term::Status).and_then(|status| metadata::misspelt_status(status.value, &status.at)));
     [contract.lifecycle.status_at, contract.lifecycle.sunset_at] =
         [Term::Status, Term::Sunset].map(|term| section.row(term).map(|cell| file.at(cell.span)));
     if let Some(sunset) = row(Term::Sunset) {
@@ -163,14 +169,23 @@ fn markdown_contract(
     let consumers = stated(Term::Consumer).into_iter().chain(tabled).map(|cell| cell.text.as_str());
     let listed = section.listed_consumers.iter().filter_map(|line| line.text.split(':').next());
     contract.consumers = consumers.chain(listed).flat_map(metadata::names).collect();
+    let lines = section.tables.iter().flat_map(Table::consumers).chain(section.listed_consumers.iter().copied());
+    let place = |cell: &Cell| file.at(cell.span).with(cell.text.clone());
+    contract.lifecycle.consumers_at = section.row(Term::Consumer).map(place);
+    contract.lifecycle.consumer_lines = lines.map(place).collect();
+    contract.states_consumers = section.row(Term::Consumer).is_some()
+        || section.tables.iter().any(Table::lists_consumers)
+        || !section.listed_consumers.is_empty();
     contract.data_classes = section.tables.iter().flat_map(Table::data_classes).collect();
-    let prose = section.prose.iter().map(|line| line.text.as_str());
+    let prose =
+        section.prose.iter().filter(|line| contract.extent.span.contains(line.span)).map(|line| line.text.as_str());
     contract.description =
         row(Term::Description).map(|cell| cell.value).into_iter().chain(prose).collect::<Vec<_>>().join(" ");
     if section.title.as_ref().is_some_and(|(title, _)| title.text.to_lowercase().starts_with("command")) {
         contract.kind = MessageKind::Command;
     }
-    let (payload, headers) = fields::payload(&mut reading.types.json.schemas, &section.tables, &file)?;
+    let Tabled { payload, headers, flaws } = fields::payload(&mut reading.types.json.schemas, &section.tables, &file)?;
+    flaws.into_iter().for_each(|problem| reading.mark_broken(BrokenType { payload: Payload::Json(payload), problem }));
     (contract.payload, contract.headers) = (Some(Payload::Json(payload)), headers.map(Payload::Json));
     let key = |cell: &Cell| if cell.code.is_empty() { cell.text.clone() } else { cell.coded().join(", ") };
     contract.key = stated(Term::Key).map(|cell| file.at(cell.span).with(key(cell)));

@@ -1,12 +1,11 @@
 //! A Markdown contract gets a second document, or a second section where a file has several events.
 
-use std::ops::Range;
-
 use crate::contract::Contract;
 use crate::formats::common::repair::{Attempt, Draft, Edit, Task, apply, lines_of};
-use crate::model::Location;
+use crate::model::{Located, Location};
 use crate::rules::Repair;
-use crate::syntax::phrases::without_remark;
+use crate::syntax::document::front_matter;
+use crate::syntax::phrases::{is_placeholder, without_remark};
 use crate::words::regex;
 
 /// A row's label in English and in Russian.
@@ -24,17 +23,24 @@ fn set_rows(contract: &Contract, rows: &[(Label, &Option<Location>, String)]) ->
     let (mut edits, mut added) = (Vec::new(), String::new());
     for (label, cell, value) in rows {
         match cell {
-            Some(cell) => {
-                // The value's own formatting, and a remark behind it, stay.
-                let word = without_remark(cell.text()).trim_matches(['*', '`', '_']);
-                let start = cell.span.start() + cell.text().find(word).unwrap_or(0);
-                edits.push((start..start + word.len(), value.clone()));
-            }
+            Some(cell) => edits.push(set_cell(cell, value)),
             None => added += &format!("\n{}", written_like(model, label[usize::from(russian)], value)),
         }
     }
     edits.push((anchor.end..anchor.end, added));
     edits
+}
+
+/// A word's formatting and a remark behind it stay. Anything longer stays whole, behind the new value.
+fn set_cell(cell: &Location, value: &str) -> Edit {
+    let word = without_remark(cell.text()).trim_matches(['*', '`', '_']);
+    if word.contains(['[', '<']) || word.contains(' ') && !is_placeholder(word) {
+        let before = &cell.file.text[..cell.span.start()];
+        let start = before.trim_end_matches(['[', '<']).len();
+        return (start..start, format!("{value} — was: "));
+    }
+    let start = cell.span.start() + cell.text().find(word).unwrap_or(0);
+    (start..start + word.len(), value.to_owned())
 }
 
 fn written_like(model: &str, label: &str, value: &str) -> String {
@@ -49,35 +55,50 @@ fn written_like(model: &str, label: &str, value: &str) -> String {
     if model.trim_start().starts_with('|') { format!("|{row}|") } else { row.trim().to_owned() }
 }
 
-/// The contract's text, less a closing part of the document such as a changelog: a heading as high as its own that
-/// no table follows.
-fn section_of(contract: &Contract) -> Range<usize> {
-    let (text, start) = (contract.extent.text(), contract.extent.span.start());
-    let mut headings = regex!(r"(?ms)^```.*?^```|^#+ ").find_iter(text).filter(|found| found.as_str().starts_with('#'));
-    let level = headings.next().map_or(0, |own| own.len());
-    let last_row = text.rfind('|').unwrap_or(text.len());
-    let closing = headings.find(|other| other.len() <= level && last_row < other.start());
-    start..start + closing.map_or(text.len(), |heading| heading.start())
-}
-
 pub fn add_major(task: &Task<'_>, draft: &mut Draft) -> Attempt {
     let Repair { old, new, version, .. } = task.repair;
     let mut deprecation = vec![(STATUS, &old.lifecycle.status_at, "deprecated".to_owned())];
-    deprecation
-        .extend(old.lifecycle.sunset.is_none().then(|| (SUNSET, &old.lifecycle.sunset_at, task.sunset.to_string())));
+    if old.lifecycle.sunset.is_none() {
+        deprecation.push((SUNSET, &old.lifecycle.sunset_at, task.sunset.to_string()));
+    }
     let old_edits = set_rows(old, &deprecation);
-    let new_edits =
+    let mut new_edits =
         if new.versioned { task.new_marks() } else { set_rows(new, &[(VERSION, &None, version.to_string())]) };
-    let is_alone = |contract: &Contract| {
-        let (text, extent) = (&contract.at.file.text, contract.extent.span);
-        extent.end() == text.len() && !text[..extent.start()].contains("\n|")
-    };
+    new_edits.extend(reset_consumers(task));
     if is_alone(old) && is_alone(new) {
         let whole = |contract: &Contract, edits| apply(&contract.at.file, 0..contract.at.file.text.len(), edits);
         return task.beside(draft, whole(old, old_edits)?, whole(new, new_edits)?);
     }
-    let section = |contract: &Contract, edits| apply(&contract.at.file, section_of(contract), edits);
+    let section = |contract: &Contract, edits| apply(&contract.at.file, contract.extent.span.range(), edits);
     let both = format!("{}\n\n{}", section(old, old_edits)?.trim_end(), section(new, new_edits)?);
-    draft.edit(&new.at.file, (section_of(new), both));
+    draft.edit(&new.at.file, (new.extent.span.range(), both));
     Ok(())
+}
+
+/// Whether the file has nothing else, but for front matter.
+fn is_alone(contract: &Contract) -> bool {
+    let (text, extent) = (&contract.at.file.text, contract.extent.span);
+    let above = &text[front_matter(text).map_or(0, |matter| matter.end).min(extent.start())..extent.start()];
+    above.trim().trim_matches('-').is_empty() && text[extent.end()..].trim().is_empty()
+}
+
+fn reset_consumers(task: &Task<'_>) -> Vec<Edit> {
+    let (lifecycle, text) = (&task.repair.new.lifecycle, &task.repair.new.at.file.text);
+    let mut edits = Vec::new();
+    if let Some(cell) = lifecycle.consumers_at.as_ref().filter(|cell| !is_placeholder(&cell.value)) {
+        edits.push((cell.at.span.range(), task.added_consumers(&cell.value).unwrap_or_else(|| "none".to_owned())));
+    }
+    let stays =
+        |line: &&Located<String>| task.added_consumers(line.value.split(':').next().unwrap_or_default()).is_some();
+    let mut needs_a_line = !lifecycle.consumer_lines.iter().any(|line| stays(&line));
+    for line in lifecycle.consumer_lines.iter().filter(|line| !stays(line)) {
+        let range = lines_of(&line.at);
+        // A table may be empty, and a list may not.
+        if std::mem::take(&mut needs_a_line) && !text[range.clone()].contains('|') {
+            edits.push((range, "- none".to_owned()));
+        } else {
+            edits.push((range.start.saturating_sub(1)..range.end, String::new()));
+        }
+    }
+    edits
 }

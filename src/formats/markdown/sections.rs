@@ -1,5 +1,7 @@
 //! Which part of a Markdown file is about which event.
 
+use std::ops::Range;
+
 use super::tables::Table;
 use super::vocabulary::{Term, Vocabulary};
 use crate::model::SourceFile;
@@ -13,6 +15,7 @@ pub struct Section<'b> {
     pub start: usize,
     /// The heading `Event Contract: NAME`, with that name.
     pub title: Option<(&'b Cell, String)>,
+    headings: Vec<Heading>,
     rows: Vec<(Term, Cell)>,
     pub tables: Vec<Table<'b>>,
     /// Those of metadata too.
@@ -21,7 +24,27 @@ pub struct Section<'b> {
     pub listed_consumers: Vec<&'b Cell>,
 }
 
+#[derive(Clone, Copy)]
+struct Heading {
+    level: usize,
+    start: usize,
+}
+
 impl Section<'_> {
+    /// The contract's own text, of all up to `end`: what stands under the innermost heading that has all its parts.
+    pub fn extent(&self, end: usize) -> Range<usize> {
+        let tables = self.tables.iter().filter(|table| table.describes_the_event()).map(|table| &table.rows[0][0]);
+        let cells = self.rows.iter().map(|(_, cell)| cell).chain(tables).chain(self.listed_consumers.iter().copied());
+        let parts = cells.chain(self.title.as_ref().map(|(title, _)| *title)).map(|cell| cell.span.start());
+        let (first, last) = (parts.clone().min().unwrap_or(self.start), parts.max().unwrap_or(end));
+        let above = self.headings.iter().enumerate().rev().filter(|(_, heading)| heading.start <= first);
+        let mut chapters = above.map(|(index, heading)| {
+            let closing = self.headings[index + 1..].iter().find(|other| other.level <= heading.level);
+            heading.start..closing.map_or(end, |other| other.start)
+        });
+        chapters.find(|chapter| chapter.contains(&last)).unwrap_or(self.start..end)
+    }
+
     pub fn all(&self, term: Term) -> impl Iterator<Item = &Cell> {
         self.rows.iter().filter(move |(found, _)| *found == term).map(|(_, cell)| cell)
     }
@@ -82,65 +105,125 @@ fn keyed_line(source: &str, line: &Cell, vocabulary: &Vocabulary) -> Option<(Ter
 }
 
 pub fn sections<'b>(file: &SourceFile, blocks: &'b [Block], vocabulary: &'b Vocabulary) -> Vec<Section<'b>> {
-    let source = file.text.as_str();
-    let mut heading_is_used = false;
-    let (mut done, mut section) = (Vec::new(), Section::default());
-    let (mut heading, mut lead) = ("", None::<(usize, usize)>);
-    for block in blocks.iter().filter(|block| !matches!(block, Block::Code { .. })) {
+    let mut splitter =
+        Splitter { file, vocabulary, done: Vec::new(), section: Section::default(), place: Whereabouts::default() };
+    for block in blocks {
         let line_start = file.line_around(block.start()).start;
-        let table = if let Block::Table(rows) = block { Some(Table { heading, rows, vocabulary }) } else { None };
-        let rows: Vec<(Term, Cell)> = match (block, &table) {
-            (Block::Line(line), _) => keyed_line(source, line, vocabulary).into_iter().collect(),
-            (_, Some(table)) => table.metadata(),
-            _ => Vec::new(),
-        };
-        if let Block::Heading { level, cell } = block {
-            (heading, heading_is_used) = (&cell.text, false);
-            lead = lead.filter(|(first, _)| first < level).or(Some((*level, line_start)));
-            if let Some(name) = title_name(heading) {
-                let next = Section { start: line_start, title: Some((cell, name)), ..Section::default() };
-                done.push(std::mem::replace(&mut section, next));
-            }
-            continue;
-        }
-        if rows.iter().any(|(term, _)| *term == Term::Event)
-            && section.row(Term::Event).is_some()
-            && (table.is_some() || section.lists_fields())
-        {
-            let paragraph = source[..line_start].rfind("\n\n").map_or(line_start, |blank| blank + 2);
-            let named = section.row(Term::Event).map_or(0, |cell| cell.span.end());
-            let start = [lead.map_or(paragraph, |(_, start)| start), line_start]
-                .into_iter()
-                .find(|start| *start > named)
-                .unwrap_or(line_start);
-            let above = section.rows.extract_if(.., |(_, cell)| cell.span.start() >= start).collect();
-            done.push(std::mem::replace(&mut section, Section { start, rows: above, ..Section::default() }));
-        }
-        lead = lead.filter(|_| table.is_none() && rows.iter().all(|(term, _)| *term != Term::Event));
-        heading_is_used |= table.as_ref().is_some_and(Table::lists_fields);
-        // Between two tables, a few words in bold are the second's heading.
-        if let Block::Line(line) = block
-            && heading_is_used
-            && rows.is_empty()
-            && line.text.split(' ').count() < 4
-            && source[line_start..].starts_with("**")
-            && source[line.span.end()..].starts_with("**")
-        {
-            heading = &line.text;
-        }
-        section.tables_read += usize::from(table.is_some());
-        match (block, table) {
-            (Block::Line(line), _)
-                if vocabulary.term(heading) == Some(Term::Consumer)
-                    && regex!(r"^\s*[-*+]\s").is_match(&source[line_start..line.span.start().max(line_start)]) =>
-            {
-                section.listed_consumers.push(line);
-            }
-            (Block::Line(line), _) if rows.is_empty() => section.prose.push(line),
-            (_, Some(table)) if rows.is_empty() => section.tables.push(table),
-            _ => section.rows.extend(rows),
+        match block {
+            Block::Heading { level, cell } => splitter.heading(Heading { level: *level, start: line_start }, cell),
+            Block::Table(rows) => splitter.table(rows, line_start),
+            Block::Line(line) => splitter.line(line, line_start),
+            Block::Code { .. } => {}
         }
     }
-    done.push(section);
-    done
+    splitter.done.push(splitter.section);
+    splitter.done
+}
+
+/// Goes through a file's blocks, and starts a section at each title or further event's name.
+struct Splitter<'f, 'b> {
+    file: &'f SourceFile,
+    vocabulary: &'b Vocabulary,
+    done: Vec<Section<'b>>,
+    section: Section<'b>,
+    place: Whereabouts<'b>,
+}
+
+#[derive(Default)]
+struct Whereabouts<'b> {
+    /// The text of the nearest heading above.
+    heading: &'b str,
+    /// A table of fields stands under it already.
+    has_fields: bool,
+    /// The headings that the place is under, outermost first.
+    outline: Vec<Heading>,
+    /// The highest heading since the last table or name. The next event starts there.
+    lead: Option<Heading>,
+    /// The level of the heading that the event was named under.
+    named_at: usize,
+    /// Since the event's fields, a heading above that level has started a chapter.
+    is_past_the_event: bool,
+}
+
+impl<'b> Splitter<'_, 'b> {
+    fn heading(&mut self, heading: Heading, cell: &'b Cell) {
+        let place = &mut self.place;
+        (place.heading, place.has_fields) = (&cell.text, false);
+        place.outline.retain(|outer| outer.level < heading.level);
+        place.outline.push(heading);
+        if place.lead.is_none_or(|lead| lead.level >= heading.level) {
+            place.lead = Some(heading);
+        }
+        place.is_past_the_event |= heading.level < place.named_at && self.section.lists_fields();
+        if let Some(name) = title_name(&cell.text) {
+            self.begin(Section { start: heading.start, title: Some((cell, name)), ..Section::default() });
+        }
+        self.section.headings.push(heading);
+    }
+
+    fn table(&mut self, rows: &'b [Vec<Cell>], line_start: usize) {
+        // In a later chapter, a table under a heading like the event's own is about something else.
+        let level = self.place.outline.last().map_or(0, |own| own.level);
+        let is_glossary = regex!("(?i)glossary|глоссарий").is_match(self.place.heading);
+        let is_aside = self.place.is_past_the_event && (level >= self.place.named_at || is_glossary);
+        let table = Table { heading: self.place.heading, rows, vocabulary: self.vocabulary, is_aside };
+        let metadata = table.metadata();
+        if names_event(&metadata) {
+            self.name_event(line_start, self.section.row(Term::Event).is_some());
+        }
+        self.place.lead = None;
+        self.place.has_fields |= table.lists_fields();
+        self.section.tables_read += 1;
+        if metadata.is_empty() {
+            self.section.tables.push(table);
+        }
+        self.section.rows.extend(metadata);
+    }
+
+    fn line(&mut self, line: &'b Cell, line_start: usize) {
+        let source = self.file.text.as_str();
+        let row = Vec::from_iter(keyed_line(source, line, self.vocabulary));
+        if names_event(&row) {
+            self.name_event(line_start, self.section.row(Term::Event).is_some() && self.section.lists_fields());
+            self.place.lead = None;
+        }
+        // Between two tables, a few words in bold are the second's heading.
+        let is_bold = source[line_start..].starts_with("**") && source[line.span.end()..].starts_with("**");
+        if self.place.has_fields && row.is_empty() && is_bold && line.text.split(' ').count() < 4 {
+            self.place.heading = &line.text;
+        }
+        let is_bullet = regex!(r"^\s*[-*+]\s").is_match(&source[line_start..line.span.start().max(line_start)]);
+        if is_bullet && self.vocabulary.term(self.place.heading) == Some(Term::Consumer) {
+            self.section.listed_consumers.push(line);
+        } else if row.is_empty() {
+            self.section.prose.push(line);
+        } else {
+            self.section.rows.extend(row);
+        }
+    }
+
+    /// A further event takes the heading or the paragraph that leads up to its name.
+    fn name_event(&mut self, line_start: usize, is_further: bool) {
+        if is_further {
+            let paragraph = self.file.text[..line_start].rfind("\n\n").map_or(line_start, |blank| blank + 2);
+            let lead = self.place.lead.map_or(paragraph, |lead| lead.start);
+            let last_name = self.section.row(Term::Event).map_or(0, |cell| cell.span.end());
+            let start = if lead > last_name { lead } else { line_start };
+            let rows = self.section.rows.extract_if(.., |(_, cell)| cell.span.start() >= start).collect();
+            let headings = self.section.headings.extract_if(.., |heading| heading.start >= start).collect();
+            self.begin(Section { start, rows, headings, ..Section::default() });
+        } else if self.section.title.is_none() {
+            self.place.named_at = self.place.outline.last().map_or(0, |own| own.level);
+        }
+    }
+
+    fn begin(&mut self, section: Section<'b>) {
+        self.done.push(std::mem::replace(&mut self.section, section));
+        self.place.named_at = self.place.outline.last().map_or(0, |own| own.level);
+        self.place.is_past_the_event = false;
+    }
+}
+
+fn names_event(rows: &[(Term, Cell)]) -> bool {
+    rows.iter().any(|(term, _)| *term == Term::Event)
 }

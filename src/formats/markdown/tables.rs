@@ -16,6 +16,8 @@ pub struct Table<'b> {
     /// The header first.
     pub rows: &'b [Vec<Cell>],
     pub vocabulary: &'b Vocabulary,
+    /// It stands in a later chapter, and counts only if it defines a type or a field of the event.
+    pub is_aside: bool,
 }
 
 impl<'b> Table<'b> {
@@ -30,7 +32,7 @@ impl<'b> Table<'b> {
 
     pub fn columns(&self, term: Term) -> impl Iterator<Item = usize> {
         let header = self.rows[self.header()].iter().enumerate();
-        header.filter(move |(_, cell)| self.vocabulary.term(&cell.text) == Some(term)).map(|(index, _)| index)
+        header.filter(move |(_, cell)| self.vocabulary.column_term(&cell.text) == Some(term)).map(|(index, _)| index)
     }
 
     pub fn column(&self, term: Term) -> Option<usize> {
@@ -63,6 +65,13 @@ impl<'b> Table<'b> {
 
     pub fn lists_fields(&self) -> bool {
         self.column(Term::Field).is_some() && self.column(Term::Type).is_some() && self.may_list_fields()
+    }
+
+    pub fn describes_the_event(&self) -> bool {
+        let says_something = self.lists_fields()
+            || self.lists_values(None)
+            || self.consumer_column().or(self.column(Term::DataClass)).is_some();
+        says_something && !self.is_aside
     }
 
     pub fn lists_headers(&self) -> bool {
@@ -109,6 +118,10 @@ impl<'b> Table<'b> {
         let under_heading = regex!(r"(?i)consumers|subscribers|потребители|подписчики").is_match(self.heading)
             || self.vocabulary.term(self.heading) == Some(Term::Consumer);
         self.column(Term::Consumer).or((under_heading && !self.lists_fields()).then_some(0))
+    }
+
+    pub fn lists_consumers(&self) -> bool {
+        self.consumer_column().is_some() && !self.lists_fields()
     }
 
     pub fn consumers(&self) -> Vec<&'b Cell> {

@@ -120,6 +120,19 @@ impl Vocabulary {
         self.terms.get(&fold(header)).or_else(|| self.terms.get(&fold(without_remark(header)))).copied()
     }
 
+    /// A header may carry its legend, as `Mandatory ✅ | Optional ⚪` does. Its first word then names the column.
+    pub fn column_term(&self, header: &str) -> Option<Term> {
+        self.term(header).or_else(|| self.legend(header).next().map(|(term, _)| term))
+    }
+
+    /// The parts of a header that say required or optional, each with its mark, which may be empty.
+    pub fn legend(&self, header: &str) -> impl Iterator<Item = (Term, String)> {
+        header.split(['|', '/', ',', ';', '(', ')']).filter_map(|part| {
+            let term = self.term(part).filter(|term| matches!(term, Term::Required | Term::Optional))?;
+            Some((term, mark_in(part)))
+        })
+    }
+
     pub fn yes_or_no(&self, cell: &str) -> Option<bool> {
         match self.term(cell) {
             Some(Term::Yes) => Some(true),
@@ -132,4 +145,9 @@ impl Vocabulary {
     pub fn may_name_event(&self, text: &str) -> bool {
         self.event_words.get_or_init(|| self.event_pattern()).as_ref().is_none_or(|words| words.is_match(text))
     }
+}
+
+/// The signs in a text that are no words and no punctuation between them.
+pub fn mark_in(text: &str) -> String {
+    text.chars().filter(|c| !c.is_alphanumeric() && !c.is_whitespace() && !"=:-\u{fe0f}".contains(*c)).collect()
 }

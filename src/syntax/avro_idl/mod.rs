@@ -34,11 +34,11 @@ pub fn parse_json_protocol(file: &Arc<SourceFile>) -> Result<Node, Problem> {
     let in_namespace = |named: &Node| match MapBuilder::copy_of(named) {
         Some(mut members) if members.get("namespace").is_none() => {
             members.set("namespace", namespace.clone());
-            members.finish(file, named.span)
+            Ok(members.finish(named.span))
         }
         _ => Ok(named.clone()),
     };
     let types = Node::list(types.iter().map(in_namespace).collect::<Result<_, _>>()?, *span);
     protocol.set("types", types);
-    protocol.finish(file, root.span)
+    Ok(protocol.finish(root.span))
 }

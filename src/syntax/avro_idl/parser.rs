@@ -55,7 +55,7 @@ impl<'f> Parser<'f> {
         if let Some(schema) = contents.main_schema {
             root.set("schema", schema);
         }
-        root.finish(self.file, span)
+        Ok(root.finish(span))
     }
 
     fn protocol(&mut self, contents: &mut Contents) -> Parsed<()> {
@@ -117,7 +117,7 @@ impl<'f> Parser<'f> {
         }
         self.document(&mut members, &[keyword, first]);
         body(self, &mut members)?;
-        contents.types.push(members.finish(self.file, self.since(first))?);
+        contents.types.push(members.finish(self.since(first)));
         Ok(true)
     }
 

@@ -60,7 +60,7 @@ impl Parser<'_> {
                 members
             }
         };
-        Ok(self.maybe_optional(members.finish(self.file, self.since(first))?))
+        Ok(self.maybe_optional(members.finish(self.since(first))))
     }
 
     /// A field's name and default. `first` is the first token of its type, which several fields may share.
@@ -73,7 +73,7 @@ impl Parser<'_> {
             field.set("default", self.value()?);
         }
         field.set("type", written.with_default(field.get("default")));
-        field.finish(self.file, self.since(first))
+        Ok(field.finish(self.since(first)))
     }
 
     /// The type of a `schema` statement. No record is around it, so its names are given the file's namespace here.
@@ -93,7 +93,7 @@ impl Parser<'_> {
                     members.set(key, self.qualified(inner, namespace)?);
                 }
             }
-            return members.finish(self.file, schema.span);
+            return Ok(members.finish(schema.span));
         }
         Ok(match &schema.shape {
             Shape::List(branches) => {

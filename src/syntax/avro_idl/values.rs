@@ -55,7 +55,7 @@ impl Parser<'_> {
             members.set_written(&key, key_span, parser.value()?);
             Ok(())
         })?;
-        members.finish(self.file, self.since(open))
+        Ok(members.finish(self.since(open)))
     }
 }
 

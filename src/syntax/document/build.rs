@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::{Map, Member, Node, Scalar, Shape};
-use crate::model::{Problem, SourceFile, Span};
+use crate::model::Span;
 
 impl Node {
     pub fn scalar(kind: Scalar, text: &str, span: Span) -> Self {
@@ -53,7 +53,7 @@ impl MapBuilder {
         self.0.insert(key.into(), Member { key: key.into(), key_span, value });
     }
 
-    pub fn finish(self, file: &Arc<SourceFile>, span: Span) -> Result<Node, Problem> {
-        Ok(Node { span, shape: Shape::Map(Map::new(file, self.0.into_values().collect())?) })
+    pub fn finish(self, span: Span) -> Node {
+        Node { span, shape: Shape::Map(Map::new(self.0.into_values().collect())) }
     }
 }

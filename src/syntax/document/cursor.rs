@@ -1,5 +1,6 @@
 //! A node that knows its file, for readers to walk and to complain about.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bigdecimal::BigDecimal;
@@ -88,6 +89,23 @@ impl<'a> Doc<'a> {
     /// A list's items; any other node is its own only item.
     pub fn one_or_many(self) -> Vec<Self> {
         if self.is_list() { self.items().collect() } else { vec![self] }
+    }
+
+    /// Each key that hides an earlier one, at any depth. The hidden value goes unchecked.
+    pub fn repeated_keys(self) -> Vec<Problem> {
+        let (mut found, mut waiting) = (BTreeMap::new(), vec![self]);
+        while let Some(doc) = waiting.pop() {
+            waiting.extend(
+                doc.members().map(|(_, value)| value).chain(doc.items()).filter(|inner| inner.text().is_none()),
+            );
+            if let Shape::Map(map) = &doc.node.shape {
+                found.extend(map.repeated.iter().map(|member| (member.key_span, &member.key)));
+            }
+        }
+        found
+            .into_iter()
+            .map(|(span, key)| self.file.at(span).problem(format!("the key `{key}` is there twice")))
+            .collect()
     }
 
     pub fn is_map(self) -> bool {

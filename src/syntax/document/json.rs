@@ -58,7 +58,7 @@ fn convert(file: &Arc<SourceFile>, value: &Value<'_>, depth: usize, nodes: &mut 
                 let value = convert(file, &property.value, depth + 1, nodes)?;
                 Ok(Member { key: property.name.as_str().into(), key_span: span_of(&property.name), value })
             });
-            Shape::Map(Map::new(file, members.collect::<Result<_, Problem>>()?)?)
+            Shape::Map(Map::new(members.collect::<Result<_, Problem>>()?))
         }
     };
     Ok(Node { span, shape })

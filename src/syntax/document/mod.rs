@@ -9,7 +9,7 @@ mod yaml;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 pub use build::MapBuilder;
 pub use cursor::Doc;
@@ -45,6 +45,8 @@ pub struct Map {
     members: Vec<Member>,
     /// Indices of the members, in the order of their keys.
     sorted: Vec<u32>,
+    /// The members whose key was there before.
+    repeated: Vec<Member>,
 }
 
 #[derive(Debug, Clone)]
@@ -69,15 +71,22 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Vec<Node>, Problem> {
 }
 
 impl Map {
-    /// A key that is there twice is an error: one of its values would go unchecked.
-    fn new(file: &Arc<SourceFile>, members: Vec<Member>) -> Result<Arc<Self>, Problem> {
-        let mut seen = FxHashSet::default();
-        if let Some(again) = members.iter().find(|member| !seen.insert(&member.key)) {
-            return Err(file.at(again.key_span).problem(format!("the key `{}` is there twice", again.key)));
+    /// Of a key that is there twice, the last counts, as it does for most parsers.
+    fn new(all: Vec<Member>) -> Arc<Self> {
+        let (mut members, mut repeated) = (Vec::with_capacity(all.len()), Vec::new());
+        let mut positions = FxHashMap::default();
+        for member in all {
+            let position = *positions.entry(Arc::clone(&member.key)).or_insert(members.len());
+            if position < members.len() {
+                repeated.push(member.clone());
+                members[position] = member;
+            } else {
+                members.push(member);
+            }
         }
         let mut sorted: Vec<u32> = (0..members.len() as u32).collect();
         sorted.sort_by_key(|index| &members[*index as usize].key);
-        Ok(Arc::new(Self { members, sorted }))
+        Arc::new(Self { members, sorted, repeated })
     }
 
     fn get(&self, key: &str) -> Option<&Member> {

@@ -167,5 +167,5 @@ fn map_of(file: &Arc<SourceFile>, children: &[Node]) -> Result<Arc<Map>, Problem
             members.extend(source.members.iter().filter(|member| taken.insert(member.key.clone())).cloned());
         }
     }
-    Map::new(file, members)
+    Ok(Map::new(members))
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{Dice, protobuf, seeds};
-use crate::support::{Folder, changes, files_in, text};
+use crate::support::{Folder, Run, changes, files_in, isolated, program, text};
 
 type Fields = Vec<(String, &'static str)>;
 
@@ -57,42 +57,94 @@ fn document(events: &[Fields], version: &str) -> String {
     events.iter().enumerate().map(section).collect()
 }
 
-/// The seed decides the format and the layout, and the dice the fields.
-fn contract(seed: u64, dice: &mut Dice) -> (&'static str, String) {
+fn object(fields: &Fields) -> Value {
+    let properties = Value::from_iter(fields.iter().map(|(name, kind)| (name, json!({"type": kind}))));
+    json!({"type": "object", "properties": properties})
+}
+
+fn record(name: &str, fields: &Fields, shared: Option<&str>) -> String {
+    let own = fields.iter().map(|(name, kind)| json!({"name": name, "type": kind}));
+    let fields = Value::from_iter(own.chain(shared.map(|shared| json!({"name": "part", "type": shared}))));
+    format!("{:#}\n", json!({"type": "record", "name": name, "fields": fields}))
+}
+
+/// An object that also has the shared type at `address`.
+fn with_part(fields: &Fields, address: &str) -> Value {
+    let mut schema = object(fields);
+    schema["properties"]["part"] = json!({"$ref": address});
+    schema
+}
+
+fn asyncapi(events: &[Fields], version: &str, address: &str) -> String {
+    let [first, second] = [0, 1].map(|index| with_part(&events[index], "#/components/schemas/Part"));
+    format!(
+        "asyncapi: 3.0.0\ninfo: {{title: Shop, version: '{version}'}}\nchannels:\n  all:\n    address: {address}\n    \
+         messages:\n      First: {{$ref: '#/components/messages/First'}}\n      Second:\n        payload: {second} # remark\n\
+         components:\n  messages:\n    First:\n      payload: {first}\n  schemas:\n    Part: {}\n",
+        object(&events[2])
+    )
+}
+
+type Tree = Vec<(&'static str, String)>;
+
+/// The seed decides the format and the layout, and the dice the fields and the prose around them.
+fn contracts(seed: u64, dice: &mut Dice) -> Tree {
     let events = [(); 3].map(|()| fields(&mut dice.part()));
+    let prose = dice.part().pick(&["prose as it was", "prose as it is now"]);
     let style = &mut Dice::new(seed);
     let version = style.pick(&["1", "1.4", "2.0.1", "0.3"]);
-    let described =
-        |wrap: &dyn Fn(&str) -> Value| Value::from_iter(events[0].iter().map(|(name, kind)| (name, wrap(kind))));
-    let avro_fields = Value::from_iter(events[0].iter().map(|(name, kind)| json!({"name": name, "type": kind})));
-    let (path, text) = match seed % 6 {
-        0 => ("events.yaml", catalog(&events, version, style.below(3))),
-        1 => ("events.proto", messages(&events, style.one_in(2))),
-        2 => ("events.md", document(&events[..=style.below(3)], version)),
-        3 => (
+    let shorthand = Value::from_iter(events[0].iter().map(|(name, kind)| (name, json!(kind))));
+    let tree = match seed % 10 {
+        0 => vec![("events.yaml", format!("# {prose}\n{}", catalog(&events, version, style.below(3))))],
+        1 => vec![("events.proto", format!("// {prose}\n\n{}", messages(&events, style.one_in(2))))],
+        2 => vec![("events.md", format!("{prose}\n\n{}", document(&events[..=style.below(3)], version)))],
+        3 => vec![(
             "events.json",
             format!(
                 "{:#}\n",
-                json!({"events": [{"name": "e0", "version": version, "payload": described(&|kind| json!(kind))}]})
+                json!({"about": prose, "events": [{"name": "e0", "version": version, "payload": shorthand}]})
             ),
-        ),
-        4 => (
-            style.pick(&["e0.json", "e0/v1.json", "e0/1.2.0.json"]),
-            format!("{:#}\n", json!({"type": "object", "properties": described(&|kind| json!({"type": kind}))})),
-        ),
-        _ => (
-            style.pick(&["e0.avsc", "v1/e0.avsc"]),
-            format!("{:#}\n", json!({"type": "record", "name": "E0", "fields": avro_fields})),
-        ),
+        )],
+        4 => vec![(style.pick(&["e0.json", "e0/v1.json", "e0/1.2.0.json"]), format!("{:#}\n", object(&events[0])))],
+        5 => vec![(style.pick(&["e0.avsc", "v1/e0.avsc"]), record("E0", &events[0], None))],
+        6 => vec![
+            ("e0.json", format!("{:#}\n", with_part(&events[0], "types.yaml#/$defs/Part"))),
+            ("v1/e1.json", format!("{:#}\n", with_part(&events[1], "../types.yaml#/$defs/Part"))),
+            ("types.yaml", format!("# {prose}\n$defs:\n  Part: {}\n", object(&events[2]))),
+        ],
+        7 => vec![
+            ("e0.avsc", record("E0", &events[0], Some("Part"))),
+            ("e1.avsc", record("E1", &events[1], Some("Part"))),
+            ("part.avsc", record("Part", &events[2], None)),
+        ],
+        8 => vec![(
+            "asyncapi.yaml",
+            format!("# {prose}\n{}", asyncapi(&events, "1.0.0", style.pick(&["shop", "shop.v1"]))),
+        )],
+        _ => vec![
+            (
+                "events/E0/index.md",
+                format!("---\nid: E0\nversion: '{version}'\nschemaPath: schema.json\n---\n{prose}\n"),
+            ),
+            ("events/E0/schema.json", format!("{:#}\n", object(&events[0]))),
+            ("services/Till/index.md", "---\nid: Till\nversion: 1.0.0\nsends: [{id: E0}] # remark\n---\n".to_owned()),
+        ],
     };
-    (path, if style.one_in(4) { format!("\u{feff}{}", text.replace('\n', "\r\n")) } else { text })
+    let on_windows = |(path, text): (&'static str, String)| (path, format!("\u{feff}{}", text.replace('\n', "\r\n")));
+    if style.one_in(4) { tree.into_iter().map(on_windows).collect() } else { tree }
+}
+
+/// A repository with one tree committed, and another in its place.
+fn edited(old: &Tree, new: &Tree) -> Folder {
+    let repository = Folder::repository(old.clone());
+    new.iter().for_each(|(path, text)| repository.write(path, text));
+    repository
 }
 
 /// Whether it changed anything.
 fn try_fix(seed: u64) -> bool {
-    let [(path, old), (_, new)] = Dice::pair(seed, |dice| contract(seed, dice));
-    let repository = Folder::repository([(path, &old)]);
-    repository.write(path, &new);
+    let [old, new] = Dice::pair(seed, |dice| contracts(seed, dice));
+    let repository = edited(&old, &new);
     let (before, report) = (files_in(repository.path()), repository.run("diff main --format json").json());
     let patch = repository.run("fix main --dry-run").out;
     let run = repository.run("fix main");
@@ -110,15 +162,19 @@ fn try_fix(seed: u64) -> bool {
         assert!(kept, "seed {seed} loses: {}", text(&change["message"]));
     }
     let remarks: usize = after.iter().map(|(_, bytes)| String::from_utf8_lossy(bytes).matches("remark").count()).sum();
-    assert!(remarks >= new.matches("remark").count(), "seed {seed}");
-    // protox takes no byte order mark.
-    if path.ends_with(".proto") && new.is_ascii() {
-        protobuf::compile(&repository, path).unwrap();
+    assert!(remarks >= new.iter().map(|(_, text)| text.matches("remark").count()).sum(), "seed {seed}");
+    for (path, text) in &new {
+        let prose = |text: &str| Vec::from_iter(text.lines().filter(|line| line.contains("prose")).map(str::to_owned));
+        assert_eq!(prose(&repository.read(path)), prose(text), "seed {seed}");
+        // protox takes no byte order mark.
+        if path.ends_with(".proto") && text.is_ascii() {
+            protobuf::compile(&repository, path).unwrap();
+        }
     }
     repository.run("fix main").exits(0);
     assert!(files_in(repository.path()) == after, "seed {seed}: a second run changes something");
 
-    let patched = Folder::repository([(path, &new)]);
+    let patched = Folder::repository(new);
     patched.write(".git/fix.patch", patch);
     patched.git("apply .git/fix.patch");
     assert!(files_in(patched.path()) == after, "seed {seed}: the patch gives something else");
@@ -127,6 +183,48 @@ fn try_fix(seed: u64) -> bool {
 
 #[test]
 fn fix_mends_everything_or_changes_nothing() {
-    let mended = seeds(90).into_par_iter().filter(|seed| try_fix(*seed)).count();
-    assert!(mended > seeds(90).count() / 2, "only {mended} were mended");
+    let mended: Vec<u64> = seeds(120).into_par_iter().filter(|seed| try_fix(*seed)).collect();
+    assert!(mended.len() > seeds(120).count() / 2, "only {} were mended", mended.len());
+    for layout in 0..10 {
+        assert!(mended.iter().any(|seed| seed % 10 == layout), "layout {layout} was never mended");
+    }
+}
+
+/// The program raises the signal itself, in the middle of a write. Only a debug build does.
+#[cfg(all(unix, debug_assertions))]
+#[test]
+fn a_stop_between_any_two_writes_loses_nothing() {
+    let tree = |kind: &'static str| -> Tree {
+        let own = |name: &str| vec![(name.to_owned(), kind)];
+        vec![
+            ("schemas/a.json", format!("{:#}\n", with_part(&own("first"), "part.json"))),
+            ("schemas/b.json", format!("{:#}\n", with_part(&own("second"), "part.json"))),
+            ("schemas/part.json", format!("{:#}\n", object(&own("third")))),
+        ]
+    };
+    let stopped = |signal: u8, write: usize| {
+        let repository = edited(&tree("string"), &tree("boolean"));
+        let mut command = isolated(program(), repository.path());
+        let run = Run::of(command.args(["fix", "main"]).env("EVCOMPAT_TEST_SIGNAL", format!("{signal} {write}")));
+        (run, repository)
+    };
+    let (kill, interrupt, writes) = (9, 2, 6);
+    let (_, finished) = stopped(kill, writes);
+    for write in 0..writes {
+        let (run, repository) = stopped(kill, write);
+        assert_eq!(run.code, -1, "{run:?}");
+        let files = files_in(repository.path());
+        for field in ["first", "second", "third"] {
+            let has_edit = |(path, bytes): &(String, Vec<u8>)| {
+                path.ends_with(".json")
+                    && serde_json::from_slice::<Value>(bytes).unwrap()["properties"][field]["type"] == "boolean"
+            };
+            assert!(files.iter().any(has_edit), "a kill at write {write} loses `{field}`");
+        }
+        assert!(!repository.run("list --files").exits(0).has(".tmp"));
+
+        let (run, repository) = stopped(interrupt, write);
+        run.exits(0);
+        assert!(files_in(repository.path()) == files_in(finished.path()), "an interrupt at write {write}");
+    }
 }

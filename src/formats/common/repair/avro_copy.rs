@@ -42,19 +42,44 @@ fn raised(full: &str, now: &Version, next: &Version) -> String {
     })
 }
 
-/// Renames every type that `root` defines, and keeps every use pointing at the type that it meant.
-pub fn rename(root: Doc<'_>, now: &Version, next: &Version) -> Vec<Edit> {
-    let mut mentions = Vec::new();
-    gather(root, "", &mut mentions);
-    let definitions = mentions.iter().filter(|mention| mention.doc.is_map());
-    let names: FxHashMap<&str, String> = definitions.map(|own| (&*own.full, raised(&own.full, now, next))).collect();
+fn mentions(root: Doc<'_>) -> Vec<Mention<'_>> {
+    let mut found = Vec::new();
+    gather(root, "", &mut found);
+    found
+}
+
+/// The full names of the types that the schema defines.
+pub fn defined(root: Doc<'_>) -> Vec<String> {
+    mentions(root).into_iter().filter(|mention| mention.doc.is_map()).map(|mention| mention.full).collect()
+}
+
+/// Those that it takes from other files.
+pub fn used(root: Doc<'_>) -> Vec<String> {
+    let own = defined(root);
+    mentions(root).into_iter().map(|mention| mention.full).filter(|full| !own.contains(full)).collect()
+}
+
+/// Each type that the schema defines, with its name in the version `next`.
+pub fn names_in(root: Doc<'_>, now: &Version, next: &Version) -> FxHashMap<String, String> {
+    defined(root).into_iter().map(|full| (full.clone(), raised(&full, now, next))).collect()
+}
+
+/// The same for a shared file, whose names say which version it is.
+pub fn next_names(root: Doc<'_>) -> FxHashMap<String, String> {
+    let now = defined(root).iter().find_map(|full| Version::split_name(full).1).unwrap_or_else(Version::first);
+    names_in(root, &now, &now.next_major())
+}
+
+/// Gives types their new `names`, and keeps every use pointing at the type that it meant.
+pub fn rename(root: Doc<'_>, names: &FxHashMap<String, String>) -> Vec<Edit> {
+    let mentions = mentions(root);
     let set =
         |doc: Doc<'_>, text: &str| (doc.text() != Some(text)).then(|| (doc.at().span.range(), format!("\"{text}\"")));
 
     let mut edits = Vec::new();
     for Mention { doc, full, within } in &mentions {
         let full = names.get(&**full).unwrap_or(full);
-        let inherits = namespace_of(full) == names.get(&**within).map_or("", |outer| namespace_of(outer));
+        let inherits = namespace_of(full) == namespace_of(names.get(&**within).unwrap_or(within));
         let name = doc.get("name").unwrap_or(*doc);
         let dotted = name.text().is_some_and(|text| text.contains('.'));
         edits.extend(set(name, if dotted || !doc.is_map() && !inherits { full } else { unqualified(full) }));

@@ -28,6 +28,32 @@ impl Written {
 pub struct Draft {
     edited: BTreeMap<String, (Arc<SourceFile>, Vec<Edit>)>,
     replaced: Vec<Written>,
+    carried: Vec<Location>,
+    /// By path and start. Several repairs may each add to one copy.
+    copies: BTreeMap<(String, usize), SharedCopy>,
+}
+
+/// A copy of a part of a file, to stand right behind it.
+pub struct SharedCopy {
+    pub original: Location,
+    pub separator: String,
+    pub edits: Vec<Edit>,
+    /// Lists or maps in it that keep only the children which some repair asks for.
+    pub choices: Vec<Choice>,
+}
+
+pub struct Choice {
+    /// The children's extents, in order.
+    pub children: Vec<Range<usize>>,
+    pub wanted: Vec<usize>,
+}
+
+pub struct Finished {
+    pub files: Vec<Written>,
+    /// The places in head's files whose text may move to another file.
+    pub carried: Vec<Location>,
+    /// The places that were edited where they stand.
+    pub edited: Vec<Location>,
 }
 
 impl Draft {
@@ -39,18 +65,57 @@ impl Draft {
         self.replaced.push(Written { path: path.to_owned(), text, saved });
     }
 
-    pub fn finish(self) -> Attempt<Vec<Written>> {
-        let mut files = self.replaced;
+    /// Says that the author's text here is meant to move. Anywhere else, it must stay in its file.
+    pub fn carry(&mut self, place: Location) {
+        self.carried.push(place);
+    }
+
+    pub fn shared_copy(&mut self, original: Location, separator: String) -> &mut SharedCopy {
+        let key = (original.file.path.clone(), original.span.start());
+        self.copies.entry(key).or_insert(SharedCopy { original, separator, edits: Vec::new(), choices: Vec::new() })
+    }
+
+    pub fn finish(mut self) -> Attempt<Finished> {
+        for copy in std::mem::take(&mut self.copies).into_values() {
+            let (file, end) = (Arc::clone(&copy.original.file), copy.original.span.end());
+            self.edit(&file, (end..end, copy.into_text()?));
+        }
+        let (mut files, mut edited) = (self.replaced, Vec::new());
         for (path, (file, edits)) in self.edited {
+            edited.extend(edits.iter().map(|(range, _)| file.at(range.clone())));
             files.push(Written { path, text: apply(&file, 0..file.text.len(), edits)?, saved: file.saved });
         }
         files.sort_by(|a, b| a.path.cmp(&b.path));
         files.dedup_by(|a, b| a.path == b.path && a.text == b.text);
         match files.windows(2).find(|pair| pair[0].path == pair[1].path) {
             Some(pair) => Err(format!("two repairs need different edits to {}", pair[0].path)),
-            None => Ok(files),
+            None => Ok(Finished { files, carried: self.carried, edited }),
         }
     }
+}
+
+impl SharedCopy {
+    /// Keeps this child of these, and drops those that no repair asks for.
+    pub fn keep(&mut self, children: Vec<Range<usize>>, wanted: usize) {
+        match self.choices.iter_mut().find(|choice| choice.children == children) {
+            Some(choice) => choice.wanted.push(wanted),
+            None => self.choices.push(Choice { children, wanted: vec![wanted] }),
+        }
+    }
+
+    fn into_text(mut self) -> Attempt<String> {
+        for Choice { children, wanted } in &self.choices {
+            self.edits.extend(super::layout::removals(children, |index| !wanted.contains(&index)));
+        }
+        Ok(self.separator + &apply(&self.original.file, self.original.span.range(), self.edits)?)
+    }
+}
+
+/// `edits`, and those of `others` that touch none of them.
+pub fn over(mut edits: Vec<Edit>, mut others: Vec<Edit>) -> Vec<Edit> {
+    others.retain(|(other, _)| !edits.iter().any(|(range, _)| range.start < other.end && other.start < range.end));
+    edits.extend(others);
+    edits
 }
 
 /// One part of the file, with the edits made.

@@ -14,6 +14,20 @@ pub struct SchemaCopy<'a> {
     pub files: &'a Files,
 }
 
+/// The text of a reference to a file, turned to that file's copy, by path or by `$id` as it was.
+pub fn readdressed(typed: &str, reference: &str, root: Doc<'_>, copy: &str) -> String {
+    let (address, name) = (reference.split('#').next().unwrap_or_default(), file_name(&root.file.path));
+    let next = match address.strip_suffix(name) {
+        _ if address.is_empty() => return typed.to_owned(),
+        Some(folder) => format!("{folder}{copy}"),
+        None => {
+            let now = crate::formats::common::split_path(name).1.unwrap_or_else(Version::first);
+            super::next_path(address, &now, &now.next_major())
+        }
+    };
+    typed.replacen(address, &next, 1)
+}
+
 impl SchemaCopy<'_> {
     pub fn edits(&self, root: Doc<'_>) -> Vec<Edit> {
         let id = declared_id(root).map(|id| (id, self.next_id(id)));

@@ -1,35 +1,16 @@
 //! Setting keys of a YAML or JSON map, in the style that the map is written in.
 
-use std::sync::Arc;
-
-use super::Attempt;
 use super::draft::Edit;
-use crate::model::{Location, SourceFile};
-use crate::syntax::document::{self, Doc};
+use crate::model::{Scheme, Version};
+use crate::syntax::document::Doc;
 
-/// Calls `work` with the map that a contract's extent stands for.
-pub fn with_map<T>(extent: &Location, work: impl FnOnce(Doc<'_>) -> T) -> Attempt<T> {
-    let roots = document::parse(&extent.file).map_err(|problem| problem.to_string())?;
-    let mut waiting: Vec<Doc<'_>> = roots.iter().map(|root| Doc::new(&extent.file, root)).collect();
-    while let Some(doc) = waiting.pop() {
-        if doc.members().next().is_some() && doc.extent().span == extent.span {
-            return Ok(work(doc));
-        }
-        waiting.extend(
-            doc.members().map(|(_, value)| value).chain(doc.items()).filter(|inner| inner.extent().contains(extent)),
-        );
-    }
-    Err(format!("the contract at {extent} is no map of keys"))
-}
-
-/// The extent of a file's first document.
-pub fn whole(file: &Arc<SourceFile>) -> Attempt<Location> {
-    let roots = document::parse(file).map_err(|problem| problem.to_string())?;
-    Ok(file.at(roots[0].span))
+/// A version as a value. Without quotes, `1.10` would be a number.
+pub fn version(version: &Version) -> String {
+    if version.scheme == Scheme::Major { version.to_string() } else { format!("\"{version}\"") }
 }
 
 pub fn is_flow(map: Doc<'_>) -> bool {
-    map.at().text().starts_with('{')
+    map.at().text().starts_with(['{', '['])
 }
 
 /// Each setting has the spellings of its key, the one to write first, and its value as YAML.
@@ -38,7 +19,7 @@ pub fn set(map: Doc<'_>, settings: &[(&[&str], String)]) -> Vec<Edit> {
     let Some(first) = own().next().map(Doc::key_at) else { return Vec::new() };
     let (file, json) = (map.file, first.text().starts_with('"'));
     let quoted = |text: &str| {
-        if json && text != "true" && !text.starts_with('"') { format!("\"{text}\"") } else { text.to_owned() }
+        if json && text != "true" && !text.starts_with(['"', '[']) { format!("\"{text}\"") } else { text.to_owned() }
     };
     let line = file.line_around(first.span.start());
     let lead = &file.text[line.start..first.span.start()];
@@ -53,13 +34,14 @@ pub fn set(map: Doc<'_>, settings: &[(&[&str], String)]) -> Vec<Edit> {
             .find(|found| found.key().is_some_and(|key| keys.iter().any(|wanted| crate::words::same_word(key, wanted))))
         {
             Some(found) => {
-                edits.push((found.extent().span.range(), format!("{}: {}", found.key_at().text(), quoted(value))))
+                let setting = format!("{}: {}", found.key_at().text(), quoted(value));
+                edits.push((written_part(found), setting));
             }
             None => added.push(format!("{}: {}", quoted(keys[0]), quoted(value))),
         }
     }
     let simple = |value: &Doc<'_>| value.text().is_some() && !value.extent().text().contains('\n');
-    let anchor = ["version", "name", "$schema"]
+    let anchor = ["version", "name", "id", "$schema"]
         .iter()
         .find_map(|key| own().filter(simple).find(|value| value.key() == Some(key)));
     let (at, text) = match anchor.map(|value| value.at().span.end()) {
@@ -72,4 +54,14 @@ pub fn set(map: Doc<'_>, settings: &[(&[&str], String)]) -> Vec<Edit> {
     };
     edits.push((at..at, text));
     edits
+}
+
+/// A member's key and value. An empty value has no place of its own, and a block's line end is not part of it.
+fn written_part(member: Doc<'_>) -> std::ops::Range<usize> {
+    let (key, text) = (member.key_at().span, &member.file.text);
+    let is_empty = member.is_null() && !matches!(member.at().text(), "~" | "null" | "Null" | "NULL");
+    match text[key.end()..].find(':') {
+        Some(colon) if is_empty => key.start()..key.end() + colon + 1,
+        _ => key.start()..key.start() + member.extent().text().trim_end().len(),
+    }
 }

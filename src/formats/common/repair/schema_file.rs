@@ -1,11 +1,12 @@
 //! JSON Schema and Avro, where a version is a file.
 
-use super::draft::{Draft, Edit, apply};
-use super::{Attempt, Task, avro_copy, json_copy, keys};
+use super::{Attempt, Draft, Edit, Task, apply, avro_copy, json_copy, keys, over, shared};
+use crate::contract::Contract;
 use crate::formats::common::split_path;
-use crate::model::{Location, Version};
+use crate::model::Version;
 use crate::rules::Repair;
 use crate::schema::Payload;
+use crate::syntax::document::Doc;
 use crate::words::regex;
 
 /// The path with the version in it raised, or else with `.vN` before its extension.
@@ -34,36 +35,54 @@ impl Task<'_> {
         if !keep_old && !in_path {
             return self.renumber(draft);
         }
-        if let Some(change) =
-            self.changes.iter().find(|change| !change.kind.is_patch() && change.at.file.path != new.path())
+        let root = self.workspace.node(&new.extent)?;
+        if self.workspace.parent(root).is_some()
+            || self.workspace.head.library.documents(root.file).is_ok_and(|all| all.len() > 1)
         {
-            return Err(self.refuse_shared(change));
+            return Err(format!("{} holds other schemas too; give {} a file of its own", new.path(), new.name));
         }
-        let mut deprecation = vec![(&["deprecated", "x-deprecated"][..], "true".to_owned())];
-        deprecation.extend(old.lifecycle.sunset.is_none().then(|| (sunset_keys, self.sunset.to_string())));
-        let old_edits =
-            if *keep_old { keys::with_map(&old.extent, |root| keys::set(root, &deprecation))? } else { Vec::new() };
-
-        let mut new_edits = self.new_marks();
-        if new.version != *version && (*keep_old || !matches!(new.payload, Some(Payload::Avro(_)))) {
-            let own = self.copy_edits(&new.extent, &next_path(new.path(), &new.version, version))?;
-            let overlaps =
-                |mark: &Edit| own.iter().any(|(range, _)| range.start < mark.0.end && mark.0.start < range.end);
-            new_edits.retain(|mark| !overlaps(mark));
-            new_edits.extend(own);
+        let mut old_edits = Vec::new();
+        if *keep_old {
+            let mut deprecation = vec![(&["deprecated", "x-deprecated"][..], "true".to_owned())];
+            if old.lifecycle.sunset.is_none() {
+                deprecation.push((sunset_keys, self.sunset.to_string()));
+            }
+            old_edits = keys::set(self.workspace.node(&old.extent)?, &deprecation);
         }
-        let whole = |contract: &crate::contract::Contract, edits| {
-            apply(&contract.at.file, 0..contract.at.file.text.len(), edits)
+        let redirections = shared::copy_types(self, root, draft)?;
+        let to = next_path(new.path(), &new.version, version);
+        let is_renumbered = new.version != *version;
+        let own = match new.payload {
+            Some(Payload::Avro(_)) => {
+                let mut names = redirections.avro_names;
+                if is_renumbered && *keep_old {
+                    names.extend(avro_copy::names_in(root, &new.version, version));
+                }
+                avro_copy::rename(root, &names)
+            }
+            _ if is_renumbered => {
+                json_copy::SchemaCopy { from: new.path(), to: &to, now: &new.version, next: version, files: self.head }
+                    .edits(root)
+            }
+            _ => Vec::new(),
         };
+        let mut new_edits = over(over(self.rooted_at(redirections.edits, &own, root), own), self.new_marks());
+        new_edits.extend(self.reset_consumers(root, "x-consumers"));
+        let whole = |contract: &Contract, edits| apply(&contract.at.file, 0..contract.at.file.text.len(), edits);
         self.beside(draft, whole(old, old_edits)?, whole(new, new_edits)?)
     }
 
-    /// What a copy of the schema at `extent` needs to stand at `to`, beside the original.
-    pub fn copy_edits(&self, extent: &Location, to: &str) -> Attempt<Vec<Edit>> {
-        let (now, next) = (&self.repair.new.version, &self.repair.version);
-        keys::with_map(extent, |root| match self.repair.new.payload {
-            Some(Payload::Avro(_)) => avro_copy::rename(root, now, next),
-            _ => json_copy::SchemaCopy { from: &extent.file.path, to, now, next, files: self.head }.edits(root),
-        })
+    /// A reference to a copied type, from a schema that itself moves to another folder, needs both edits.
+    fn rooted_at(&self, mut redirections: Vec<Edit>, moves: &[Edit], root: Doc<'_>) -> Vec<Edit> {
+        let folder = |text: &str| text.split('#').next().and_then(|address| address.rfind('/')).map(|end| end + 1);
+        for (range, text) in &mut redirections {
+            if let Some((_, moved)) = moves.iter().find(|(other, _)| other == range)
+                && let Some(end) = folder(moved)
+            {
+                let quote = usize::from(root.file.text[range.clone()].starts_with(['"', '\'']));
+                *text = [&moved[..end], &text[folder(text).unwrap_or(quote)..]].concat();
+            }
+        }
+        redirections
     }
 }

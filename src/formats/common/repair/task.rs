@@ -3,10 +3,10 @@
 use jiff::civil::Date;
 
 use super::draft::{Draft, Edit};
-use super::{Attempt, schema_file};
+use super::{Attempt, Workspace, schema_file};
 use crate::contract::Status;
 use crate::formats::Formats;
-use crate::model::Change;
+use crate::model::{Change, Level, Location};
 use crate::rules::Repair;
 use crate::source::Files;
 
@@ -17,6 +17,7 @@ pub struct Task<'a> {
     pub sunset: Date,
     pub base: &'a Files,
     pub head: &'a Files,
+    pub workspace: &'a Workspace<'a>,
 }
 
 impl Task<'_> {
@@ -37,13 +38,17 @@ impl Task<'_> {
         if new.syntax.id != old.syntax.id {
             return Err("the contract moved to another format".to_owned());
         }
+        draft.carry(new.extent.clone());
         formats.of(new).ok_or("its format is not known")?.repair(self, draft)?;
         if !keep_old {
             return Ok(format!("{}: {} is now {version}", new.name, new.version));
         }
         let sunset = old.lifecycle.sunset.as_ref().map_or(self.sunset, |sunset| sunset.value);
-        let readers =
-            if new.consumers.is_empty() { "" } else { "; list on the new version only the consumers that have moved" };
+        let readers = if old.consumers.is_empty() {
+            String::new()
+        } else {
+            format!("; list each consumer on {version} once it has moved")
+        };
         Ok(format!(
             "{}: your change is in {version}, and {} stays published until {sunset}{readers}",
             new.name, old.version
@@ -70,15 +75,18 @@ impl Task<'_> {
         own.map(|mark| (mark.at.span.range(), new.version.replace_in(mark.at.text(), version))).collect()
     }
 
-    /// The first change that lies outside the contract's own text.
-    pub fn foreign_change(&self) -> Option<&Change> {
-        self.changes.iter().find(|change| !change.kind.is_patch() && !self.repair.new.extent.contains(&change.at))
+    /// The changes outside the contract's own text that must move into the next major with it.
+    pub fn moving_changes(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| {
+            let moves = change.level == Level::Major || !change.kind.is_patch() && !self.workspace.must_stay(change);
+            moves && self.repair.keep_old && !self.repair.new.extent.contains(&change.at)
+        })
     }
 
-    pub fn refuse_shared(&self, change: &Change) -> String {
+    pub fn refuse_shared(&self, at: &Location) -> String {
         format!(
-            "the change at {} is in a type that other events can share; copy that type for {} first",
-            change.at, self.repair.version
+            "the change at {at} is in a shared type that cannot be copied here; copy it for {} yourself",
+            self.repair.version
         )
     }
 
@@ -90,6 +98,7 @@ impl Task<'_> {
         } else {
             new.path().to_owned()
         };
+        draft.carry(new.at.file.whole());
         for (path, text, like) in [(old.path(), old_text, old), (target.as_str(), new_text, new)] {
             if path != new.path()
                 && self.head.get(path).is_some_and(|other| !other.same_text(&like.at.file) || path == target)

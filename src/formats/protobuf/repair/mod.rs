@@ -1,20 +1,17 @@
-//! A protobuf message gets a `V2` twin below it. Types that only it uses are copied into the twin.
+//! A protobuf message gets a `V2` twin below it, with the edit, and goes back to what base had.
 
-use std::sync::Arc;
+mod shared;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::contract::{Contract, Status};
 use crate::formats::common::repair::{Attempt, Draft, Edit, Task, apply, indentation, lines_of};
-use crate::model::{Location, SourceFile, Version};
+use crate::model::{Location, Version};
 use crate::rules::Repair;
+use crate::schema::Payload;
 use crate::source::Files;
-use crate::syntax::protobuf::{Declaration, Field, File, TypeName, parse};
+use crate::syntax::protobuf::{Declaration, Field, File, TypeName};
 use crate::words::regex;
-
-fn parsed(source: &Arc<SourceFile>) -> Attempt<File> {
-    parse(source).map_err(|problem| problem.to_string())
-}
 
 fn top_level(file: &File) -> impl Iterator<Item = &Declaration> {
     let messages = file.messages.iter().map(|message| &message.declaration);
@@ -30,14 +27,19 @@ fn extent(file: &File, declaration: &Declaration) -> Location {
     })
 }
 
+/// The positions of a declaration's own message and of those nested in it. Messages are in the text's order.
+fn messages_in(file: &File, outer: &Declaration) -> std::ops::Range<usize> {
+    let before = |offset: usize| file.messages.partition_point(|message| message.declaration.span.start() < offset);
+    before(outer.span.start())..before(outer.span.end())
+}
+
+fn fields_in<'f>(file: &'f File, outer: &Declaration) -> impl Iterator<Item = &'f Field> + use<'f> {
+    file.messages[messages_in(file, outer)].iter().flat_map(|message| &message.fields)
+}
+
 /// The fields inside `user` whose type is `name`, or nested in it.
 fn uses<'f>(file: &'f File, user: &Declaration, name: &str) -> impl Iterator<Item = &'f Field> {
-    let fields = file
-        .messages
-        .iter()
-        .filter(|message| user.span.contains(message.declaration.span))
-        .flat_map(|message| &message.fields);
-    fields.filter(move |field| outer_type(field) == Some(name))
+    fields_in(file, user).filter(move |field| outer_type(field) == Some(name))
 }
 
 fn outer_type(field: &Field) -> Option<&str> {
@@ -49,52 +51,57 @@ fn outer_type(field: &Field) -> Option<&str> {
 
 pub fn add_major(task: &Task<'_>, draft: &mut Draft) -> Attempt {
     let Repair { old, new, version, .. } = task.repair;
-    let (before, after) = (parsed(&old.at.file)?, parsed(&new.at.file)?);
+    let Some(Payload::Protobuf(id)) = new.payload else { return Err("it has no message".to_owned()) };
+    let pool = &task.workspace.types.proto;
+    let (after, message) = (&*pool.files[id.file], &pool.message(id).declaration);
+    let before = task.workspace.base.library.protobuf(&old.at.file).map_err(|problem| problem.to_string())?;
     if before.package != after.package {
         return restore_file(task, draft);
     }
-    let message =
-        top_level(&after).find(|message| message.name_span == new.at.span).ok_or("the message is nested in another")?;
+    if message.parent.is_some() {
+        return Err("the message is nested in another".to_owned());
+    }
     let mut edits = task.new_marks();
     if message.name() == old.at.text() {
         let name = format!("{}V{}", Version::split_suffix(message.name()).0, version.major());
+        require_free(task, after, &name)?;
         edits.retain(|(range, _)| *range != message.name_span.range());
         edits.push((message.name_span.range(), name.clone()));
-        let own_uses = uses(&after, message, message.name()).map(|field| after.source.at(field.type_span));
+        let own_uses = uses(after, message, message.name()).map(|field| after.source.at(field.type_span));
         edits.extend(own_uses.map(|at| (at.span.range(), at.text().replacen(message.name(), &name, 1))));
     }
-    let fields = after.messages.iter().flat_map(|message| &message.fields);
-    let indent = fields
-        .map(|field| indentation(&after.source, field.name_span.start()))
-        .find(|indent| !indent.is_empty())
-        .unwrap_or("  ");
-    let mut nested = String::new();
-    for declaration in private_types(task, &after, message)? {
-        let edited = extent(&after, declaration);
-        nested += &format!(
-            "\n{}\n",
-            edited
-                .text()
-                .lines()
-                .map(|line| format!("{indent}{line}").trim_end().to_owned())
-                .collect::<Vec<_>>()
-                .join("\n")
-        );
-        let original = top_level(&before).find(|other| other.name() == declaration.name());
-        original.into_iter().for_each(|original| {
-            draft.edit(&new.at.file, (edited.span.range(), extent(&before, original).text().to_owned()))
-        });
-    }
-    edits.push((message.span.end() - 1..message.span.end() - 1, nested));
+    edits.extend(reset_consumers(task, after.source.at(message.comment)));
+    edits.extend(shared::copy_types(task, id, draft)?);
     let twin = apply(&new.at.file, unit(new), edits)?;
     let restored = apply(&old.at.file, unit(old), vec![deprecation(task)])?;
+    draft.carry(new.at.file.at(unit(new)));
     draft.edit(&new.at.file, (unit(new), format!("{restored}\n\n{twin}")));
-    restore_dependencies(task, &before, &after, draft);
+    restore_imports(task, before, after, draft);
+    restore_types(task, before, after, draft);
     Ok(())
 }
 
-/// Brings back the imports and the types that the author dropped, and that the old message may need.
-fn restore_dependencies(task: &Task<'_>, before: &File, after: &File, draft: &mut Draft) {
+/// Two declarations of one name in a package do not compile, whichever files they are in.
+fn require_free(task: &Task<'_>, file: &File, name: &str) -> Attempt {
+    let full_name = if file.package.is_empty() { name.to_owned() } else { format!("{}.{name}", file.package) };
+    match task.workspace.protobuf_declaration(&full_name) {
+        Some(path) => Err(format!("{path} already has {full_name}; rename one of the two yourself")),
+        None => Ok(()),
+    }
+}
+
+fn reset_consumers(task: &Task<'_>, comment: Location) -> Vec<Edit> {
+    let lists = regex!(r"(?im)@consumers?:?[ \t]+((?:[^\n@*]|\*[^/\n]|[^\s@]@|@[\w-]+/)*[^\s*@])")
+        .captures_iter(comment.text());
+    let edit = |list: regex::Match<'_>| {
+        let start = comment.span.start() + list.start();
+        (start..start + list.len(), task.added_consumers(list.as_str()).unwrap_or_else(|| "none".to_owned()))
+    };
+    lists.filter_map(|found| found.get(1)).map(edit).collect()
+}
+
+/// Brings back the imports that the author dropped, which the old messages may need.
+fn restore_imports(task: &Task<'_>, before: &File, after: &File, draft: &mut Draft) {
     let has = |files: &Files, import: &str| files.iter().any(|file| file.path.ends_with(import));
     let dropped = before.imports.iter().filter(|old| after.imports.iter().all(|new| new.path != old.path));
     let header = regex!(r"(?m)^\s*(syntax|edition|package)\b.*").find_iter(&after.source.text).last();
@@ -106,13 +113,18 @@ fn restore_dependencies(task: &Task<'_>, before: &File, after: &File, draft: &mu
         };
         draft.edit(&after.source, (at..at, text));
     }
+}
 
-    let kept: FxHashSet<&str> = top_level(after).map(Declaration::name).collect();
-    if top_level(before).all(|own| kept.contains(own.name())) {
+/// Brings back the types that the author dropped and the old message uses.
+fn restore_types(task: &Task<'_>, before: &File, after: &File, draft: &mut Draft) {
+    let old = task.repair.old.at.span;
+    let position = before.messages.partition_point(|message| message.declaration.name_span < old);
+    let Some(message) = before.messages.get(position).map(|message| &message.declaration) else { return };
+    if fields_in(before, message).all(|field| outer_type(field).is_none()) {
         return;
     }
-    let mut needed: Vec<&Declaration> =
-        top_level(before).filter(|own| own.name_span == task.repair.old.at.span).collect();
+    let kept: FxHashSet<&str> = top_level(after).map(Declaration::name).collect();
+    let mut needed = vec![message];
     let mut rest: Vec<&Declaration> = top_level(before).collect();
     let end = after.source.text.len();
     while let Some(user) = needed.pop() {
@@ -156,36 +168,6 @@ fn deprecation(task: &Task<'_>) -> Edit {
         Some(end) => (end..end, marks.into_iter().flatten().map(|mark| format!("\n{indent} * {mark}")).collect()),
         None => (start..start, marks.into_iter().flatten().map(|mark| format!("// {mark}\n{indent}")).collect()),
     }
-}
-
-/// The file's other types that hold a change, and those that lead to them. None may have another user.
-fn private_types<'f>(task: &Task<'_>, file: &'f File, event: &Declaration) -> Attempt<Vec<&'f Declaration>> {
-    let mut private: Vec<&Declaration> = Vec::new();
-    let mut users = FxHashMap::<&str, Vec<&Declaration>>::default();
-    let mut outermost = None;
-    for message in &file.messages {
-        let user = *outermost
-            .insert(outermost.filter(|_| message.declaration.parent.is_some()).unwrap_or(&message.declaration));
-        let used = message.fields.iter().filter_map(outer_type).filter(|name| *name != user.name());
-        used.for_each(|name| users.entry(name).or_default().push(user));
-    }
-    let mut seen = FxHashSet::from_iter([event.span]);
-    for change in
-        task.changes.iter().filter(|change| !change.kind.is_patch() && !task.repair.new.extent.contains(&change.at))
-    {
-        let holder = top_level(file).find(|declaration| extent(file, declaration).contains(&change.at));
-        let mut waiting = vec![holder.ok_or_else(|| task.refuse_shared(change))?];
-        while let Some(part) = waiting.pop() {
-            if !seen.insert(part.span) {
-                continue;
-            }
-            // A type that nothing here uses is another event.
-            let users = users.get(part.name()).ok_or_else(|| task.refuse_shared(change))?;
-            private.push(part);
-            waiting.extend(users);
-        }
-    }
-    Ok(private)
 }
 
 /// The message with its comments, the one behind its closing brace too.

@@ -1,0 +1,136 @@
+//! Takes the events as the author wrote them and as a plan would leave them, and proves that the plan is faithful:
+//! the check passes, an event without an error is untouched, a new version is the author's, and an old one is base's.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Obstacles, Place, place_of};
+use crate::contract::Contract;
+use crate::events::{Comparison, Inventory, Reached};
+use crate::model::{Change, Level, Severity, Version};
+use crate::rules::{Repair, Report};
+use crate::schema::Semantics;
+
+pub struct Proof<'p> {
+    pub written: &'p Inventory,
+    pub result: &'p Inventory,
+    /// The report on the result.
+    pub verdict: &'p Report,
+    pub repairs: &'p [&'p Repair],
+    /// Events whose only error is in another event that they wrap. They go back to base with it.
+    pub wrappers: FxHashSet<Place<'p>>,
+}
+
+impl Proof<'_> {
+    pub fn check(&self) -> Result<(), Obstacles> {
+        let remaining = self.verdict.findings.iter().filter(|finding| finding.severity == Severity::Error);
+        let mut obstacles: Obstacles =
+            remaining.map(|finding| format!("the result would still fail: {}", finding.message)).collect();
+        let kept: FxHashSet<(&str, String)> = (self.repairs.iter().filter(|repair| repair.keep_old))
+            .map(|repair| version_key(&repair.new.name, &repair.old.version))
+            .collect();
+        obstacles.extend(self.departures_from_the_author(&kept));
+        obstacles.extend(self.departures_from_base(&kept));
+        obstacles.extend(self.strangers());
+        if obstacles.is_empty() { Ok(()) } else { Err(obstacles) }
+    }
+
+    fn departures_from_the_author(&self, kept: &FxHashSet<(&str, String)>) -> Obstacles {
+        let repairs: FxHashMap<Place<'_>, &Repair> =
+            self.repairs.iter().map(|repair| (place_of(&repair.new), *repair)).collect();
+        let mut by_name = FxHashMap::<&str, Vec<&Arc<Contract>>>::default();
+        for contract in self.result.contracts.iter().chain(&self.result.latent) {
+            by_name.entry(&contract.name).or_default().push(contract);
+        }
+        let mut comparison = Comparison::new(self.written, self.result, &Reached::Everything);
+        let mut obstacles = Vec::new();
+        for written in self.written.contracts.iter().filter(|own| !self.wrappers.contains(&place_of(own))) {
+            let repair = repairs.get(&place_of(written)).filter(|repair| repair.new.version == written.version);
+            let version = repair.map_or(&written.version, |repair| &repair.version);
+            let namesakes = by_name.get(written.name.as_str()).map_or(&[][..], Vec::as_slice);
+            let Some(result) = successor(written, version, namesakes) else {
+                obstacles.push(format!("the result would have no {} {version}", written.name));
+                continue;
+            };
+            // A repair sets the lifecycle and the consumers, and the text around a contract may part with it.
+            let is_set = repair.is_some() || kept.contains(&version_key(&written.name, version));
+            let is_allowed = |change: &Change| is_set && change.kind.is_patch() && change.path.is_empty();
+            let changes = comparison.changes(written, result, Semantics::Contract);
+            let Some(change) = changes.iter().find(|change| !is_allowed(change) && !is_renaming(change, repair)) else {
+                continue;
+            };
+            obstacles.push(match repair {
+                Some(_) => format!("{} {version} would not be what you wrote: {}", written.name, change.message()),
+                None => format!(
+                    "the repair would also change {}, which has no error and shares that text: {}",
+                    written.name,
+                    change.message()
+                ),
+            });
+        }
+        obstacles
+    }
+
+    /// The events that a copy would bring along, and that nobody wrote.
+    fn strangers(&self) -> impl Iterator<Item = String> {
+        let written = self.written.contracts.iter().chain(&self.written.latent).map(|own| (&own.name, &own.version));
+        let repaired = self
+            .repairs
+            .iter()
+            .flat_map(|repair| [(&repair.new.name, &repair.version), (&repair.new.name, &repair.old.version)]);
+        let known: FxHashSet<_> = written.chain(repaired).map(|(name, version)| version_key(name, version)).collect();
+        let is_stranger = move |own: &&Arc<Contract>| {
+            own.document.is_none() && !known.contains(&version_key(&own.name, &own.version))
+        };
+        let strangers = self.result.contracts.iter().filter(is_stranger);
+        strangers.map(|own| format!("the repair would also add {} {}, at {}", own.name, own.version, own.at))
+    }
+
+    /// An allowed change to a type that other events share may reach the old version too.
+    fn departures_from_base(&self, kept: &FxHashSet<(&str, String)>) -> Obstacles {
+        let mut obstacles = Vec::new();
+        for diff in &self.verdict.events {
+            let Some(new) = diff.new.as_ref().filter(|new| diff.from.as_ref() == Some(&new.version)) else { continue };
+            let is_own = |change: &&Change| change.level > Level::Patch && new.extent.contains(&change.at);
+            if kept.contains(&version_key(&new.name, &new.version))
+                && let Some(change) = diff.changes.iter().find(is_own)
+            {
+                obstacles.push(format!(
+                    "{} {} would not be what base has: {}",
+                    new.name,
+                    new.version,
+                    change.message()
+                ));
+            }
+        }
+        obstacles
+    }
+}
+
+fn version_key<'n>(name: &'n str, version: &Version) -> (&'n str, String) {
+    (name, version.spoken())
+}
+
+/// An Avro record that has its version in its name gets the next one.
+fn is_renaming(change: &Change, repair: Option<&&Repair>) -> bool {
+    let names = change.detail.strip_prefix("changed type from ").and_then(|names| names.split_once(" to "));
+    names.zip(repair).is_some_and(|((from, to), repair)| repair.new.version.replace_in(from, &repair.version) == to)
+}
+
+/// What became of a contract. One that borrows its document's version follows that document.
+fn successor<'c>(written: &Contract, version: &Version, namesakes: &[&'c Arc<Contract>]) -> Option<&'c Arc<Contract>> {
+    let fits = |other: &&Arc<Contract>| {
+        other.version == *version || written.document.is_some() && other.document == written.document
+    };
+    let distance = |other: &&Arc<Contract>| {
+        let topics = |contract: &Contract| Vec::from_iter(contract.topics.iter().map(|topic| topic.value.clone()));
+        (
+            other.version != *version,
+            other.path() != written.path(),
+            topics(other) != topics(written),
+            other.anchor != written.anchor,
+        )
+    };
+    namesakes.iter().copied().filter(fits).min_by_key(distance)
+}

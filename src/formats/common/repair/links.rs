@@ -1,0 +1,97 @@
+//! Takes a node of YAML or JSON, and gives each place in it that names a type somewhere else.
+
+use super::{Workspace, avro_copy};
+use crate::formats::common::Glance;
+use crate::model::SourceFile;
+use crate::resolve::{Resolved, Resolver, Scoped};
+use crate::source::folder_of;
+use crate::syntax::document::Doc;
+use crate::words::{regex, same_word};
+
+pub struct Link<'a> {
+    /// The scalar that has the name.
+    pub from: Doc<'a>,
+    pub target: Doc<'a>,
+    pub by: Mention<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mention<'a> {
+    /// A `$ref`, or the path of a schema file.
+    Address,
+    /// A word in a catalog's type, such as `Money` in `List<Money>`.
+    Word(&'a str),
+    AvroName,
+}
+
+/// The node and all that it holds.
+pub fn descendants<'a>(doc: Doc<'a>) -> Vec<Doc<'a>> {
+    let mut found = vec![doc];
+    let mut next = 0;
+    while let Some(&inner) = found.get(next) {
+        found.extend(inner.members().map(|(_, value)| value).chain(inner.items()));
+        next += 1;
+    }
+    found
+}
+
+/// The file that a scalar names by its path, as a catalog or a page names a payload.
+pub fn named_file<'a>(scalar: Doc<'a>, resolver: &Resolver<'a>) -> Option<&'a std::sync::Arc<SourceFile>> {
+    let path = regex!(r"(?i)^([^\s#]+\.(?:json|ya?ml|avsc|avro|avdl|proto))(?:#.*)?$")
+        .captures(scalar.string()?)?
+        .get(1)?
+        .as_str();
+    let near = resolver.files.lookup(folder_of(&scalar.file.path), path);
+    near.or_else(|_| resolver.files.lookup("", path.trim_start_matches('/'))).ok()
+}
+
+pub fn within<'a>(doc: Doc<'a>, workspace: &Workspace<'a>) -> Vec<Link<'a>> {
+    let mut links = Vec::new();
+    if doc.identity() == doc.root().identity() && Glance::new(doc.file).is_avro() {
+        let targets = avro_copy::used(doc).into_iter().filter_map(|name| workspace.avro_definition(&name));
+        links.extend(targets.map(|target| Link { from: doc, target, by: Mention::AvroName }));
+    }
+    let speaks_shorthand = doc.root().find(&["events", "commands", "types"]).is_some();
+    for from in descendants(doc) {
+        let Some(text) = from.string() else { continue };
+        if let Some(target) = addressed(from, &workspace.head) {
+            links.push(Link { from, target, by: Mention::Address });
+        } else if speaks_shorthand && !is_prose(from) {
+            for word in regex!(r"\w+").find_iter(text).map(|word| word.as_str()) {
+                links.extend(named_type(from.root(), word).map(|target| Link {
+                    from,
+                    target,
+                    by: Mention::Word(word),
+                }));
+            }
+        }
+    }
+    links
+}
+
+fn addressed<'a>(scalar: Doc<'a>, resolver: &Resolver<'a>) -> Option<Doc<'a>> {
+    let text = scalar.string()?;
+    if scalar.key() == Some("$ref") || text.starts_with("#/") {
+        let Resolved::Node(target) = resolver.resolve(Scoped::new(scalar), scalar).ok()? else { return None };
+        return Some(target.doc);
+    }
+    if matches!(scalar.key(), Some("$id" | "id" | "$schema")) {
+        return None;
+    }
+    let root = resolver.library.first_document(named_file(scalar, resolver)?).ok()?;
+    Some(Scoped::new(root).follow(text.split_once('#').map_or("", |(_, pointer)| pointer))?.doc)
+}
+
+fn is_prose(scalar: Doc<'_>) -> bool {
+    let words = ["name", "description", "doc", "summary", "title", "example", "owner", "topic", "subject", "key"];
+    scalar.key().is_some_and(|key| {
+        words.iter().any(|word| same_word(key, word)) && scalar.string().is_some_and(|text| text.contains([' ', '.']))
+    })
+}
+
+fn named_type<'a>(root: Doc<'a>, word: &str) -> Option<Doc<'a>> {
+    let mut sections = ["types", "definitions", "schemas"].into_iter().filter_map(|key| root.find(&[key]));
+    sections.find_map(|section| {
+        section.get(word).or_else(|| section.items().find(|item| item.text_of("name") == Some(word)))
+    })
+}
