@@ -75,10 +75,8 @@ fn read_messages(reading: &mut Reading<'_>, position: usize) {
     let mut in_rpc = Vec::with_capacity(file.messages.len());
     for (index, message) in file.messages.iter().enumerate() {
         let (id, parent) = (TypeId { file: position, index }, message.declaration.parent);
-        let usage = &reading.types.protobuf.usage;
-        in_rpc.push(usage.envelopes.contains(&id) || parent.is_some_and(|outer| in_rpc[outer]));
+        in_rpc.push(reading.types.protobuf.usage.envelopes.contains(&id) || parent.is_some_and(|outer| in_rpc[outer]));
         let (contract, problem) = annotations::contract(&file, &package, id);
-        let is_no_event = purpose::is_no_event(usage, &file, id);
         if in_rpc[index] && contract.naming != Naming::Declared {
             reading.keep_helper(contract);
             continue;
@@ -88,7 +86,7 @@ fn read_messages(reading: &mut Reading<'_>, position: usize) {
         }
         // A message without fields may be a namespace for events; in any other, nested ones are helpers.
         let is_nested = parent.is_some_and(|outer| !file.messages[outer].fields.is_empty());
-        if (is_nested || is_no_event) && !contract.is_declared() {
+        if (is_nested || purpose::is_no_event(&reading.types.protobuf.usage, &file, id)) && !contract.is_declared() {
             reading.keep_helper(contract);
         } else {
             reading.propose(&file.source, Ok(contract));
