@@ -200,6 +200,9 @@ pub struct Output {
     /// Which findings give exit code 1
     #[arg(long, value_enum, default_value = "error", help_heading = "Output")]
     pub fail_on: FailOn,
+    /// List every change that needs no action, where many are otherwise only counted
+    #[arg(long, short, help_heading = "Output")]
+    pub verbose: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

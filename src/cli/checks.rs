@@ -83,6 +83,7 @@ pub fn name_unreadable(snapshot: &Snapshot) {
 /// Prints and writes the report, and says whether it fails the run.
 pub fn deliver(report: &mut Report, output: &Output) -> Result<Outcome> {
     report.merge_copies();
+    report.verbose = output.verbose;
     report.strict = output.fail_on == FailOn::Warning;
     console::print(&report::render(report, output.format))?;
     for (format, path) in &output.files {

@@ -4,40 +4,48 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::escape::line;
 use super::outline;
-use crate::model::{ChangeKind, Location, Severity};
+use crate::model::{self, ChangeKind, Location, Severity};
 use crate::rules::{EventDiff, Report};
 use crate::words::{shorten, some_of};
 
 /// Further changes of one finding get a line each.
 const MOST_SNIPPETS: usize = 6;
-const MOST_LISTED: usize = 200;
+/// More changes that need no action are only counted.
+const MOST_LISTED: usize = 10;
 /// Characters shown on each side of a place, and of the place itself.
 const CONTEXT: usize = 70;
 
+/// What needs action comes last, where it stays in sight.
 pub fn render(report: &Report) -> String {
     let renderer = Renderer::styled().term_width(240);
-    let mut blocks: Vec<String> =
-        outline::groups(report).iter().map(|group| renderer.render(&[finding(group)]).replace("##[", "## [")).collect();
-    let accepted = outline::accepted(report);
-    let mut listed: Vec<String> = (accepted.iter().take(MOST_LISTED))
-        .map(|(change, diffs)| {
-            line(&format!(
-                "{}: {}: {}",
-                change.level.name(),
-                some_of(diffs.iter().map(|diff| versions(diff)), 3),
-                change.message()
-            ))
-        })
-        .collect();
-    if accepted.len() > MOST_LISTED {
-        listed.push(format!("and {} more changes; --format json lists all", accepted.len() - MOST_LISTED));
-    }
-    if !listed.is_empty() {
-        blocks.push(listed.join("\n"));
-    }
+    let mut groups = outline::groups(report);
+    groups.sort_by_key(|group| std::cmp::Reverse(group.finding.severity));
+    let mut blocks = Vec::from_iter(accepted(report));
+    blocks.extend(groups.iter().map(|group| renderer.render(&[finding(group)]).replace("##[", "## [")));
     let notes = report.notes.iter().map(|note| format!("note: {note}")).chain(outline::release_verdict(report));
     blocks.push(notes.map(|note| line(&note)).chain([outline::summary(report)]).collect::<Vec<_>>().join("\n"));
     blocks.join("\n\n") + "\n"
+}
+
+/// The changes that no finding is about.
+fn accepted(report: &Report) -> Option<String> {
+    let accepted = outline::accepted(report);
+    if accepted.is_empty() {
+        return None;
+    }
+    if accepted.len() > MOST_LISTED && !report.verbose {
+        let at_level = |level: model::Level| {
+            let number = accepted.iter().filter(|(change, _)| change.level == level).count();
+            if number == 0 { None } else { Some(format!("{number} {}", level.name())) }
+        };
+        let levels = some_of([model::Level::Major, model::Level::Minor].into_iter().filter_map(at_level), 2);
+        return Some(format!("{} changes need no action ({levels}); --verbose lists them", accepted.len()));
+    }
+    let lines = accepted.iter().map(|(change, diffs)| {
+        let events = some_of(diffs.iter().map(|diff| versions(diff)), 3);
+        line(&format!("{}: {events}: {}", change.level.name(), change.message()))
+    });
+    Some(lines.collect::<Vec<_>>().join("\n"))
 }
 
 fn versions(diff: &EventDiff) -> String {

@@ -74,6 +74,8 @@ pub struct Report {
     pub stops: Vec<Problem>,
     /// Warnings fail this run too.
     pub strict: bool,
+    /// The terminal lists every change, however many there are.
+    pub verbose: bool,
 }
 
 /// How many events changed at each level, each counted once at its highest.
