@@ -112,7 +112,11 @@ impl Check {
         let skim = Skim::of([&settings.head, &settings.base].into_iter().chain(&settings.replaced));
         let may_skip = options.effort == Effort::FollowsTheChange && options.two_files.is_none();
         let skipped = may_skip && inert::spares_the_skim(base, head, &settings.head, &skim)?;
-        let [old, new] = if skipped { Default::default() } else { load([base, head], &skim)? };
+        let [mut old, mut new] = if skipped { Default::default() } else { load([base, head], &skim)? };
+        if let Some(named) = &options.two_files {
+            old.keep(&named.old);
+            new.keep(&named.new);
+        }
         let labels = Labels { base: base.label.clone(), head: head.label.clone() };
         Ok(Self { base: old, head: new, settings, options, labels, library: Library::default(), skipped })
     }

@@ -6,6 +6,7 @@ use super::Inventory;
 use crate::contract::Contract;
 use crate::model::{Change, Problem};
 use crate::schema::FieldInfo;
+use crate::schema::json::Assertion;
 
 /// Drops the changes that only come from a flaw being made or mended. A flaw that both sides have hides the same on
 /// both, so the comparison is right as it is.
@@ -35,7 +36,10 @@ fn reached<'i>((inventory, contract): (&'i Inventory, &Contract)) -> Vec<&'i Pro
     let (mut waiting, mut seen) = (Vec::from_iter(contract.schemas()), FxHashSet::default());
     while let Some(payload) = waiting.pop() {
         if seen.insert(payload) {
-            found.extend(inventory.broken.get(&payload).into_iter().flatten());
+            // The JSON comparer sets aside exactly the keyword that has the flaw.
+            if payload.json().is_none_or(|id| inventory.types.json[id].assertion != Assertion::Unread) {
+                found.extend(inventory.broken.get(&payload).into_iter().flatten());
+            }
             waiting.extend(inventory.types.parts(payload));
         }
     }

@@ -39,6 +39,13 @@ impl Files {
         self.kept.insert(file.path.clone(), file);
     }
 
+    /// Makes a file one of interest, whatever the skim thought of it.
+    pub fn keep(&mut self, path: &str) {
+        if let Some(file) = self.get(path) {
+            self.insert(Arc::clone(file));
+        }
+    }
+
     /// The file at this very path, whatever it looks like.
     pub fn get(&self, path: &str) -> Option<&Arc<SourceFile>> {
         self.kept.get(path).or_else(|| {
@@ -48,7 +55,7 @@ impl Files {
     }
 
     /// The files of interest, in the order of their paths.
-    pub fn iter(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<SourceFile>> + Send {
         self.kept.values()
     }
 

@@ -48,7 +48,8 @@ fn every_configuration_in_the_docs_is_valid_for_the_program_and_for_editors() {
 
 #[test]
 fn the_example_on_each_formats_page_is_read_as_that_format() {
-    let pages: Vec<_> = pages().into_iter().filter(|(path, _)| path.starts_with("docs/formats/")).collect();
+    let is_of_a_format = |path: &str| path.starts_with("docs/formats/") && !path.ends_with("/informal.md");
+    let pages: Vec<_> = pages().into_iter().filter(|(path, _)| is_of_a_format(path)).collect();
     assert_eq!(pages.len(), 7);
     let file = regex::Regex::new(r"(?s)`([\w./-]+)`:\n\n```\w+\n(.*?)```").unwrap();
     for (path, page) in pages {

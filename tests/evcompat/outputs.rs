@@ -135,14 +135,17 @@ fn the_waiver_that_a_finding_offers_covers_it() {
 fn the_terminal_counts_many_harmless_changes_and_ends_with_the_errors() {
     let added: String = (0..30).map(|number| format!("extra{number}: string?, ")).collect();
     let catalog = |added: &str, kind: &str| {
-        format!("events:\n  - {{name: paid, payload: {{total: {kind}}}}}\n  - {{name: sent, payload: {{{added}id: string}}}}\n")
+        format!(
+            "events:\n  - {{name: paid, payload: {{total: {kind}}}}}\n  - {{name: sent, payload: {{{added}id: string}}}}\n"
+        )
     };
     let run = |options| {
         let new = catalog(&format!("{added}password: string?, "), "bool");
         crate::support::compare("events.yaml", catalog("", "int"), new, options).exits(1).out
     };
     let short = run("--format text");
-    let places = ["31 changes need no action (31 minor)", "warning[", "error[", "2 events checked"].map(|text| short.find(text));
+    let places =
+        ["31 changes need no action (31 minor)", "warning[", "error[", "2 events checked"].map(|text| short.find(text));
     assert!(places[0] == Some(0) && places.is_sorted(), "{short}");
     assert!(!short.contains("extra29") && run("--format text --verbose").contains("`extra29` was added"));
 }

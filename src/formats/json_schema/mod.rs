@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::wrapper::Language;
-use super::common::{Glance, Reading, metadata, split_path};
+use super::common::{Glance, Reading, is_common_key, metadata, split_path};
 use crate::contract::{Contract, Naming, Syntax};
 use crate::model::{Located, Problem, SourceFile, Value, Version};
 use crate::resolve::{Scoped, declared_id};
@@ -36,29 +36,7 @@ const ANNOTATIONS: [&str; 8] =
     ["title", "description", "version", "id", "examples", "example", "deprecated", "discriminator"];
 
 /// With or without `x-`, these say something of the contract, and are compared there.
-const METADATA: [&str; 21] = [
-    "self",
-    "event-name",
-    "version",
-    "topic",
-    "lifecycle",
-    "status",
-    "draft",
-    "deprecated",
-    "sunset",
-    "sunset-date",
-    "sunset-at",
-    "dual-publish",
-    "consumers",
-    "producer",
-    "producers",
-    "publisher",
-    "publishers",
-    "owner",
-    "owners",
-    "key",
-    "partition-key",
-];
+const METADATA: [&str; 4] = ["self", "event-name", "version", "topic"];
 
 const NAME_PROPERTIES: [&str; 4] = ["subject", "type", "eventType", "event_type"];
 
@@ -132,7 +110,8 @@ fn compile_event<'a>(compiler: &mut Compiler<'a>, root: Doc<'a>) -> SchemaId {
 }
 
 fn forget_metadata(schemas: &mut Schemas, event: SchemaId) {
-    let is_metadata = |key: &str| METADATA.iter().any(|known| same_word(key.trim_start_matches("x-"), known));
+    let is_metadata =
+        |key: &str| is_common_key(key) || METADATA.iter().any(|known| same_word(key.trim_start_matches("x-"), known));
     schemas[event].ignored.retain(|(key, _)| !is_metadata(key));
 }
 

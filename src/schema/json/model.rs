@@ -106,6 +106,8 @@ pub enum Note {
     /// The size of a number: `int` has 32 bits, `long` 64.
     Bits(u8),
     OpenEnum(BTreeSet<Value>),
+    /// The value was only seen in an example, so it fits whatever shares a JSON type with it.
+    Sample,
     /// Where a field's value comes from.
     Source {
         from: String,

@@ -9,7 +9,7 @@ const FIELDS: [&str; 6] = ["kilnId", "peak_heat", "vented", "firedAt", "shelves"
 const VERBS: [&str; 3] = ["Fired", "Cooled", "Sold"];
 /// What each field's samples are drawn from.
 const SAMPLES: [&[&str]; 4] = [
-    &["\"k-7\"", "\"a, b } c\"", "\"email\"", "\"<any>\"", "null", "..."],
+    &["\"k-7\"", "\"uuid\"", "\"a, b } c\"", "\"email\"", "\"<any>\"", "null", "..."],
     &["1", "-2.5", "1e3", "null", "<number>"],
     &["true", "false", "null"],
     &["[]", "[\"a\"]", "[\"a\", \"b\", ...]"],

@@ -109,3 +109,11 @@ fn list_accounts_for_each_file() {
     repository.run("list --files").says("`exclude` has `old`").says("used by events.yaml");
     repository.run("list").exits(0).says("order.paid").says("not read: broken.avsc:1");
 }
+
+#[test]
+fn two_named_files_are_schemas_whatever_they_look_like() {
+    let folder = Folder::new();
+    folder.write("old.json", r#"{"maxLength": 3}"#);
+    folder.write("new.json", r#"{"maxLength": 2}"#);
+    folder.run("diff --no-index old.json new.json").exits(1).says("maxLength");
+}

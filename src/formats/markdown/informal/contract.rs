@@ -12,8 +12,8 @@ use crate::formats::common::metadata;
 use crate::formats::markdown::vocabulary::Term;
 use crate::model::{SourceFile, Version};
 use crate::schema::Payload;
-use crate::schema::json::Schemas;
 use crate::schema::json::shorthand::{Builder, NamedTypes};
+use crate::schema::json::{Assertion, Note, Schemas};
 use crate::syntax::phrases::{is_placeholder, without_remark};
 use crate::words::{regex, some_of};
 
@@ -31,7 +31,8 @@ pub fn of(event: &Mention, envelope: &Envelope, file: &Arc<SourceFile>, schemas:
     contract.informal = Some(sources(event, envelope, file));
     contract.has_unread_payload = event.is_unread;
     if !event.is_unread && (!event.pieces.is_empty() || !envelope.is_empty()) {
-        let rows = envelope.around(&event.pieces).into_rows(file);
+        let sample = schemas.leaf(Assertion::Note(Note::Sample), "example", at.clone());
+        let rows = envelope.around(&event.pieces).into_rows(file, sample);
         let payload = Builder { schemas, defined: &NamedTypes::default() }.object(rows, &at);
         contract.has_unread_payload = payload.is_err();
         contract.payload = payload.ok().map(Payload::Json);

@@ -52,7 +52,8 @@ impl Envelope {
                 let why = "this payload only illustrates the envelope, and belongs to no event";
                 gaps.push(Gap { span: first.1.span.to(last.1.span), why });
             }
-            *payload = Field::at(payload.span);
+            // With a written type, an event that loses all its fields does not pass as a sample.
+            *payload = Field::of_type("object", payload.span);
         }
         self.start = self.start.or(Some(piece.span.start()));
         self.fields.absorb(piece.fields);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::model::{Kinds, SourceFile, Span};
+use crate::schema::json::SchemaId;
 use crate::schema::json::shorthand::{Row, TypeName};
 
 /// The most dots in a name that nest.
@@ -57,22 +58,21 @@ impl Field {
         self.children.absorb(other.children);
     }
 
-    fn into_row(self, name: &str, file: &Arc<SourceFile>) -> Row {
+    fn into_row(self, name: &str, file: &Arc<SourceFile>, sample: SchemaId) -> Row {
         let mut row = Row::new(name, file.at(self.span));
+        if self.children.is_empty() && !matches!(self.kind, Kind::Written(_)) {
+            row.constraints.push(sample);
+        }
         row.type_name = match self.kind {
             Kind::Written(name) => name,
-            // A sample has no type of its own here, since `null` in its place must be no change.
-            Kind::Sample(kinds) => {
-                row.description = format!("a sample of the type {kinds}");
-                TypeName::default()
-            }
+            Kind::Sample(kinds) => TypeName::known(kinds),
             Kind::Unknown => TypeName::default(),
         };
         if self.is_list {
             row.type_name = row.type_name.into_list();
         }
         row.required = self.required;
-        row.children = self.children.into_rows(file);
+        row.children = self.children.into_rows(file, sample);
         row
     }
 }
@@ -117,7 +117,8 @@ impl Fields {
         self.0.values().map(|field| 1 + field.children.size()).sum()
     }
 
-    pub fn into_rows(self, file: &Arc<SourceFile>) -> Vec<Row> {
-        self.0.into_iter().map(|(name, field)| field.into_row(&name, file)).collect()
+    /// `sample` is the note for a value that has neither a written type nor fields.
+    pub fn into_rows(self, file: &Arc<SourceFile>, sample: SchemaId) -> Vec<Row> {
+        self.0.into_iter().map(|(name, field)| field.into_row(&name, file, sample)).collect()
     }
 }

@@ -24,7 +24,7 @@ use rustc_hash::FxHashSet;
 use crate::model::{Change, ChangeKind, Kinds, Side, Sides};
 use crate::schema::Semantics;
 use crate::schema::json::solver::{EventBudget, Goal, Node, Outcome, Solver, Term};
-use crate::schema::json::{Assertion, Schemas};
+use crate::schema::json::{Assertion, Note, Schemas};
 use crate::schema::walk::{self, PairStep};
 use proof::{PerSide, Proof, Verdict};
 use view::{Place, View};
@@ -96,6 +96,11 @@ impl<'a> Both<'a> {
     /// Whether all that may be unknown lies in the fields of an object, and not in the value's own schema.
     fn has_only_unknown_fields(&self) -> bool {
         self.common_kinds().meets(Kinds::OBJECT) && self.old.is_known() && self.new.is_known()
+    }
+
+    fn is_fitting_sample(&self) -> bool {
+        let is_sample = self.old.notes().chain(self.new.notes()).any(|(note, _)| *note == Note::Sample);
+        is_sample && !self.common_kinds().is_empty()
     }
 
     fn common_kinds(&self) -> Kinds {
@@ -202,6 +207,9 @@ impl<'a> walk::Comparer for JsonComparer<'a> {
         }
         if let Some(change) = ignored::change(&both.old.ignored, &both.new.ignored, both.new.at()) {
             step.found(change);
+        }
+        if both.is_fitting_sample() {
+            return;
         }
         match externals::copies(&both) {
             Err(undecided) => return step.found(*undecided),
