@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use clap::ValueEnum;
 
-use crate::contract::{Contract, Format, Naming};
+use crate::contract::{Contract, Naming};
 use crate::error::{Error, Result};
 use crate::events::Inventory;
 use crate::words::{count, regex, some_of};
@@ -37,8 +37,8 @@ pub fn propose(inventory: &Inventory, preset: Option<Preset>) -> Proposal {
     let services: BTreeSet<&str> = rpc_files.map(|file| file.source.path.as_str()).collect();
     let is_event = |contract: &&Contract| {
         let suggestive = regex!("(?i)event|topic|kafka|nats|stream|messages").is_match(contract.path());
-        let looks_otherwise = match contract.syntax.format {
-            Format::Protobuf => services
+        let looks_otherwise = match contract.payload {
+            Some(crate::schema::Payload::Protobuf(_)) => services
                 .iter()
                 .any(|service| crate::source::folder_of(service) == crate::source::folder_of(contract.path())),
             _ => {

@@ -119,23 +119,22 @@ pub struct DataClass {
     pub excluded: bool,
 }
 
-/// A place where teams write contracts.
+/// Where a format keeps the versions of an event.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
-    Protobuf,
-    Catalog,
-    Markdown,
-    JsonSchema,
-    Avro,
-    AsyncApi,
-    EventCatalog,
+pub enum Layout {
+    /// Together in a file, or wherever the author likes.
+    Free,
+    /// Each in a file of its own, so that the old file stays when a new one is written.
+    FilePerVersion,
+    /// In documents that may lend their own version to the events in them.
+    Documents,
 }
 
 /// How a format spells the steps that findings ask for. `{version}` and `{date}` are filled in.
 #[derive(Debug)]
 pub struct Syntax {
-    pub format: Format,
     pub id: &'static str,
+    pub layout: Layout,
     pub set_version: &'static str,
     pub add_major: &'static str,
     pub set_sunset: &'static str,
@@ -290,4 +289,13 @@ impl Status {
             Self::Retired => "retired",
         }
     }
+}
+
+/// The edit that would mend a finding: `new` takes `version`, and with `keep_old` the old one stays published beside it.
+#[derive(Debug, Clone)]
+pub struct Repair {
+    pub old: Arc<Contract>,
+    pub new: Arc<Contract>,
+    pub version: Version,
+    pub keep_old: bool,
 }

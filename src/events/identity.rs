@@ -7,7 +7,7 @@ mod moves;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::contract::{Contract, Format};
+use crate::contract::{Contract, Layout};
 use crate::events::{Inventory, Lineage};
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -52,7 +52,7 @@ pub fn events(base: &Inventory, head: &Inventory, alike: impl FnMut(&Contract, &
 pub fn single(base: &Inventory, head: &Inventory) -> Option<Lineage> {
     let ([old], [new]) = (&base.contracts[..], &head.contracts[..]) else { return None };
     // Where a version is a file, both files exist.
-    let old_stays = matches!(old.syntax.format, Format::JsonSchema | Format::Avro);
+    let old_stays = old.syntax.layout == Layout::FilePerVersion;
     Some(Lineage {
         old: vec![EventKey::of(new).adopt(old)],
         new: vec![Arc::clone(new)],
@@ -68,7 +68,7 @@ mod tests {
     use crate::model::SourceFile;
 
     static SYNTAX: Syntax = Syntax {
-        format: Format::JsonSchema,
+        layout: Layout::FilePerVersion,
         id: "test",
         set_version: "",
         add_major: "",

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Obstacles, Place, place_of};
-use crate::contract::Contract;
+use crate::contract::{Contract, Repair};
 use crate::events::{Comparison, Inventory, Reached};
 use crate::model::{Change, Level, Severity, Version};
-use crate::rules::{Repair, Report};
+use crate::rules::Report;
 use crate::schema::Semantics;
 
 pub struct Proof<'p> {

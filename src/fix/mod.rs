@@ -10,12 +10,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use crate::formats::common::repair::Written;
 
 use crate::check::Check;
-use crate::contract::Contract;
+use crate::contract::{Contract, Repair};
 use crate::formats::Formats;
 use crate::formats::common::repair::{Draft, Finished, Task, Workspace};
 use crate::model::{Change, Location, Severity, Span};
 use crate::resolve::Resolver;
-use crate::rules::{Finding, Repair, Report};
+use crate::rules::{Finding, Report};
 use crate::source::{Files, NotFound};
 
 /// Past these, trying the repair would multiply the time of a failing `diff`, so it is not offered.

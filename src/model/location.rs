@@ -126,7 +126,6 @@ impl SourceFile {
         self.at(0..0)
     }
 
-    #[allow(dead_code)]
     pub fn whole(self: &Arc<Self>) -> Location {
         self.at(0..self.text.len())
     }

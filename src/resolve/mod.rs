@@ -64,6 +64,11 @@ impl<'a> Resolver<'a> {
         self.record_path(user, &used.path);
     }
 
+    /// Whether `user` has named `used` so far.
+    pub fn is_used_by(&self, used: &SourceFile, user: &SourceFile) -> bool {
+        self.dependencies.borrow().contains(&Dependency { user: user.path.clone(), used: used.path.clone() })
+    }
+
     fn record_path(&self, user: &SourceFile, used: &str) {
         if user.path != used {
             self.dependencies.borrow_mut().insert(Dependency { user: user.path.clone(), used: used.to_owned() });

@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evidence::VersionChange;
 use super::wording::{how_to_exclude, impact, phrase};
-use super::{Checker, Finding, Repair, Rule, Timing};
-use crate::contract::{Contract, Naming};
+use super::{Checker, Finding, Rule, Timing};
+use crate::contract::{Contract, Naming, Repair};
 use crate::events::Step;
 use crate::model::{Change, ChangeKind, Explanation, Level, Scheme, Severity, Sides, Version};
 use crate::words::some_of;

@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use super::Rule;
-use crate::contract::Contract;
+use crate::contract::{Contract, Repair};
 use crate::events::Step;
-use crate::model::{Change, Location, Severity, Version};
+use crate::model::{Change, Location, Severity};
 use crate::words::regex;
 
 #[derive(Debug, Clone)]
@@ -47,15 +47,6 @@ pub struct FindingKey {
     rule: &'static Rule,
     event: Option<String>,
     subject: String,
-}
-
-/// The edit that would mend a finding: `new` takes `version`, and with `keep_old` the old one stays published beside it.
-#[derive(Debug, Clone)]
-pub struct Repair {
-    pub old: Arc<Contract>,
-    pub new: Arc<Contract>,
-    pub version: Version,
-    pub keep_old: bool,
 }
 
 impl Finding {

@@ -28,7 +28,7 @@ mod unread;
 
 pub use driver::{Occasion, Rules, Verdicts, WaiverHistory};
 pub use evidence::{ConfigEdit, Edit, Run, UncheckedFile, Unread, UnreadSince};
-pub use finding::{Compared, Finding, Repair};
+pub use finding::{Compared, Finding};
 pub use report::{EventDiff, Labels, Release, Report};
 pub use rule::Rule;
 use rule::{Checker, Timing};

@@ -7,8 +7,8 @@ use jiff::civil::Date;
 
 use super::evidence::{Fate, MajorChange};
 use super::wording::{how_to_exclude, impact, phrase};
-use super::{Checker, Finding, Repair, Rule, Timing};
-use crate::contract::Contract;
+use super::{Checker, Finding, Rule, Timing};
+use crate::contract::{Contract, Repair};
 use crate::events::{Lineage, Major};
 use crate::model::{Explanation, Severity, Sides};
 use crate::words::{same_word, some_of};

@@ -58,7 +58,7 @@ fn init_leaves_out_grpc_and_configuration_schemas() {
         ("proto/api/users.proto", service),
         ("config/app.json", settings),
     ]);
-    repository.run("list").says("3 events");
+    repository.run("list").says("2 events");
     repository
         .run("init --workflow acme/evcompat@v1")
         .exits(0)

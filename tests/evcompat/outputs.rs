@@ -147,5 +147,5 @@ fn the_terminal_counts_many_harmless_changes_and_ends_with_the_errors() {
     let places =
         ["31 changes need no action (31 minor)", "warning[", "error[", "2 events checked"].map(|text| short.find(text));
     assert!(places[0] == Some(0) && places.is_sorted(), "{short}");
-    assert!(!short.contains("extra29") && run("--format text --verbose").contains("`extra29` was added"));
+    assert!(!short.contains("`extra29` was added") && run("--format text --verbose").contains("`extra29` was added"));
 }

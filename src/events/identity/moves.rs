@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{EventKey, EventsByKey};
-use crate::contract::{Contract, Format, Naming};
+use crate::contract::{Contract, Layout, Naming};
 use crate::events::Lineage;
 
 /// The most pairs of vanished and appeared events whose payloads are compared to find a move.
@@ -39,7 +39,7 @@ impl Clue {
         let name = &contract.name;
         match self {
             Self::NameAndDocument(parts) => Some(format!("{name}\n{}", tail(contract.document.as_deref()?, parts))),
-            Self::MessageName if contract.syntax.format == Format::AsyncApi => Some(name.clone()),
+            Self::MessageName if contract.syntax.layout == Layout::Documents => Some(name.clone()),
             Self::EndOfPath(parts) if contract.naming == Naming::Path => Some(tail(name, parts).to_owned()),
             Self::MessageName | Self::EndOfPath(_) => None,
         }

@@ -20,14 +20,14 @@ use rustc_hash::FxHashSet;
 use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading};
-use crate::contract::Syntax;
+use crate::contract::{Layout, Syntax};
 use crate::model::{Problem, SourceFile};
 use crate::resolve::Resolved;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
 
 static SYNTAX: Syntax = Syntax {
-    format: crate::contract::Format::AsyncApi,
+    layout: Layout::Documents,
     id: "asyncapi",
     state: "add `x-{key}:` to the message",
     set_version: "set the message's `x-version`, or else `info.version`, to {version}",

@@ -1,11 +1,11 @@
 //! A message gets a twin for its next major, and everything that lists the message lists the twin too. A channel with
 //! the version in its address cannot carry both, so it gets a twin as well, and so do its operations.
 
+use crate::contract::Repair;
 use crate::formats::common::repair::layout::{self, Slot};
 use crate::formats::common::repair::{Attempt, Draft, Edit, SharedCopy, Task, keys, over, shared};
 use crate::model::Version;
 use crate::resolve::Resolved;
-use crate::rules::Repair;
 use crate::syntax::document::Doc;
 
 struct Twin<'t, 'a> {

@@ -8,7 +8,7 @@ use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::wrapper::{Language, Wrapped};
 use super::common::{Glance, Reading, metadata, split_path};
-use crate::contract::{Contract, Naming, Syntax};
+use crate::contract::{Contract, Layout, Naming, Syntax};
 use crate::model::{Problem, SourceFile, Version};
 use crate::schema::Payload;
 use crate::schema::avro::{TypeId, Types};
@@ -16,7 +16,7 @@ use crate::syntax::document::Doc;
 use crate::syntax::file_type;
 
 static SYNTAX: Syntax = Syntax {
-    format: crate::contract::Format::Avro,
+    layout: Layout::FilePerVersion,
     id: "avro",
     state: "add `\"{key}\"` to the record",
     set_version: "publish the schema as version {version}",

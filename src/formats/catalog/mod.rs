@@ -18,7 +18,7 @@ use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading};
 use crate::config::CatalogKeys;
-use crate::contract::Syntax;
+use crate::contract::{Layout, Syntax};
 use crate::model::SourceFile;
 use crate::schema::json::shorthand::SharedTypes;
 use crate::syntax::document::Doc;
@@ -28,7 +28,7 @@ use signs::Verdict;
 use words::Words;
 
 static SYNTAX: Syntax = Syntax {
-    format: crate::contract::Format::Catalog,
+    layout: Layout::Free,
     id: "catalog",
     state: "add `{key}:` to the entry",
     set_version: "set `version: \"{version}\"`",

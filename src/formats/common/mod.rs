@@ -1,6 +1,5 @@
 //! What several formats need.
 
-#[allow(dead_code)]
 pub mod evidence;
 mod glance;
 mod known_keys;

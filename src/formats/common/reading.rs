@@ -118,7 +118,6 @@ impl<'a> Reading<'a> {
     }
 
     /// Notes text that seems to describe events and is not compared. It never stops a check.
-    #[allow(dead_code)]
     pub fn leave_unchecked(&mut self, extent: Location, why: impl ToString, help: impl ToString) {
         if self.holds_events(&extent.file) {
             self.found.unchecked.push(Unchecked { extent, why: why.to_string(), help: help.to_string() });
@@ -126,7 +125,6 @@ impl<'a> Reading<'a> {
     }
 
     /// Says why a file was taken for a contract, or was not, for `list --files`.
-    #[allow(dead_code)]
     pub fn explain(&mut self, file: &SourceFile, reason: impl ToString) {
         self.found.reasons.insert(file.path.clone(), reason.to_string());
     }

@@ -4,13 +4,13 @@
 use std::sync::Arc;
 
 use super::{Glance, Reading};
-use crate::contract::{Contract, Format, Syntax};
+use crate::contract::{Contract, Layout, Syntax};
 use crate::model::SourceFile;
 use crate::syntax::document::Doc;
 use crate::words::regex;
 
 pub static SYNTAX: Syntax = Syntax {
-    format: Format::Avro,
+    layout: Layout::FilePerVersion,
     id: "wrapped-schema",
     state: "state the {key} inside the schema",
     set_version: "publish the schema as version {version}",

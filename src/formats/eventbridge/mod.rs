@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading, metadata, split_path};
-use crate::contract::{Contract, Syntax};
+use crate::contract::{Contract, Layout, Syntax};
 use crate::model::{Problem, SourceFile, Version};
 use crate::resolve::Scoped;
 use crate::schema::Payload;
@@ -15,7 +15,7 @@ use crate::syntax::file_type;
 const DETAIL_TYPE: &str = "x-amazon-events-detail-type";
 
 static SYNTAX: Syntax = Syntax {
-    format: crate::contract::Format::JsonSchema,
+    layout: Layout::FilePerVersion,
     id: "eventbridge",
     state: "add `x-{key}` beside `x-amazon-events-detail-type`",
     set_version: "set `info.version` to {version}",

@@ -12,14 +12,14 @@ use std::sync::Arc;
 use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading};
-use crate::contract::Syntax;
+use crate::contract::{Layout, Syntax};
 use crate::model::SourceFile;
 use channels::Channels;
 use links::Links;
 use pages::Place;
 
 static SYNTAX: Syntax = Syntax {
-    format: crate::contract::Format::EventCatalog,
+    layout: Layout::Free,
     id: "eventcatalog",
     state: "state the {key} in the front matter, or in a service's `sends` and `receives`",
     set_version: "set `version: {version}` in the front matter",

@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 
 use super::links::{Links, Role};
 use super::pages::{self, Page, Place, Shelf};
+use crate::contract::Repair;
 use crate::formats::common::repair::{Attempt, Draft, Edit, Task, apply, keys, layout, links};
 use crate::model::{SourceFile, Version};
-use crate::rules::Repair;
 use crate::source::{folder_of, join};
 use crate::syntax::document::Doc;
 

@@ -8,7 +8,7 @@ use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::wrapper::Language;
 use super::common::{Glance, Reading, is_common_key, metadata, split_path};
-use crate::contract::{Contract, Naming, Syntax};
+use crate::contract::{Contract, Layout, Naming, Syntax};
 use crate::model::{Located, Problem, SourceFile, Value, Version};
 use crate::resolve::{Scoped, declared_id};
 use crate::schema::Payload;
@@ -19,7 +19,7 @@ use crate::syntax::file_type;
 use crate::words::same_word;
 
 static SYNTAX: Syntax = Syntax {
-    format: crate::contract::Format::JsonSchema,
+    layout: Layout::FilePerVersion,
     id: "json-schema",
     state: "add `\"x-{key}\"` to the schema",
     set_version: "publish the schema as version {version}",

@@ -16,7 +16,7 @@ use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading, metadata};
 use crate::config::MarkdownHeaders;
-use crate::contract::{Contract, MessageKind, Syntax};
+use crate::contract::{Contract, Layout, MessageKind, Syntax};
 use crate::model::{Flaw, Located, MAX_FIELDS, Problem, SourceFile};
 use crate::schema::{BrokenType, Payload};
 use crate::syntax::file_type;
@@ -30,7 +30,7 @@ use tables::Table;
 use vocabulary::{Term, Vocabulary};
 
 static SYNTAX: Syntax = Syntax {
-    format: crate::contract::Format::Markdown,
+    layout: Layout::Free,
     id: "markdown",
     state: "add a row for the {key} to the table of metadata",
     set_version: "set the version row to {version}",

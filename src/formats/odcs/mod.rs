@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading, metadata, split_path};
-use crate::contract::{Contract, Syntax};
+use crate::contract::{Contract, Layout, Syntax};
 use crate::model::{Problem, SourceFile, Version};
 use crate::schema::Payload;
 use crate::syntax::document::Doc;
@@ -18,7 +18,7 @@ const BROKERS: [&str; 3] = ["kafka", "kinesis", "pubsub"];
 
 static SYNTAX: Syntax = Syntax {
     // As in AsyncAPI, events borrow the version of their document.
-    format: crate::contract::Format::AsyncApi,
+    layout: Layout::Documents,
     id: "odcs",
     state: "add `{property: {key}, value: ...}` to the object's `customProperties`",
     set_version: "set the contract's `version` to {version}",

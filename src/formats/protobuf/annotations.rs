@@ -1,6 +1,6 @@
 //! A message as an event: its name, version and lifecycle, from comments and options.
 
-use crate::contract::{Contract, Format, MessageKind, Naming, Status, Syntax};
+use crate::contract::{Contract, Layout, MessageKind, Naming, Status, Syntax};
 use crate::formats::common::metadata;
 use crate::model::{Located, Problem, Version};
 use crate::schema::Payload;
@@ -9,7 +9,7 @@ use crate::syntax::protobuf::{Declaration, File, setting};
 use crate::words::{fold, regex};
 
 pub static SYNTAX: Syntax = Syntax {
-    format: Format::Protobuf,
+    layout: Layout::Free,
     id: "protobuf",
     state: "write `// @{key} ...` above the message",
     set_version: "write `// @version {version}` above the message",
@@ -160,6 +160,7 @@ fn annotate(contract: &mut Contract, message: &Declaration, tags: &Tags) -> Resu
         )?);
     }
     metadata::assign_sunset(contract);
+    contract.states_consumers = tags.get(&["consumers", "consumer"]).is_some();
     contract.consumers = tags.all(&["consumers", "consumer"]).flat_map(|names| metadata::names(&names.value)).collect();
     contract.publishers =
         tags.all(&["producer", "publisher"]).flat_map(|names| metadata::names(&names.value)).collect();

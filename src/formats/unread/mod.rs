@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading};
-use crate::contract::Syntax;
+use crate::contract::{Layout, Syntax};
 use crate::model::SourceFile;
 use crate::syntax::file_type;
 use crate::words::regex;
 
 /// It has no contracts, so none of these words is ever shown.
 static SYNTAX: Syntax = Syntax {
-    format: crate::contract::Format::Catalog,
+    layout: Layout::Free,
     id: "unread",
     state: "",
     set_version: "",

@@ -219,14 +219,15 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// A name means the definition in the same schema, else the one in the nearest file. A full name that no file
+    /// A name means the definition in the same schema, else an imported one, else the nearest. A full name that no file
     /// defines may live in a registry; a short one is a mistake, which is given with the type that has it.
     pub fn link(self) -> (Types, Vec<(TypeId, Problem)>) {
         let (mut types, mut broken) = (self.types, self.broken);
         for used in self.uses {
             let definitions = self.definitions.get(&used.full).or(self.definitions.get(&used.written));
             let nearness = |(schema, id): &&(usize, TypeId)| {
-                (*schema == used.schema, shared_prefix(&types[*id].at.file.path, &types[used.id].at.file.path))
+                let (user, file) = (&types[used.id].at.file, &types[*id].at.file);
+                (*schema == used.schema, self.resolver.is_used_by(file, user), shared_prefix(&file.path, &user.path))
             };
             match definitions.into_iter().flatten().max_by_key(nearness) {
                 Some((_, target)) => {

@@ -1,10 +1,9 @@
 //! JSON Schema and Avro, where a version is a file.
 
 use super::{Attempt, Draft, Edit, Task, apply, avro_copy, json_copy, keys, over, shared};
-use crate::contract::Contract;
+use crate::contract::{Contract, Repair};
 use crate::formats::common::split_path;
 use crate::model::Version;
-use crate::rules::Repair;
 use crate::schema::Payload;
 use crate::syntax::document::Doc;
 use crate::words::regex;

@@ -4,10 +4,9 @@ use jiff::civil::Date;
 
 use super::draft::{Draft, Edit};
 use super::{Attempt, Workspace, schema_file};
-use crate::contract::Status;
+use crate::contract::{Repair, Status};
 use crate::formats::Formats;
 use crate::model::{Change, Level, Location};
-use crate::rules::Repair;
 use crate::source::Files;
 
 /// One repair, with what it is made from.

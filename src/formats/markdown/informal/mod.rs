@@ -24,12 +24,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::vocabulary::Vocabulary;
-use crate::contract::{Format, Syntax};
+use crate::contract::{Layout, Repair, Syntax};
 use crate::formats::common::Reading;
 use crate::formats::common::evidence::{Evidence, tells_what_happened};
 use crate::formats::common::repair::{Attempt, Draft, Task};
 use crate::model::{Flaw, MAX_FIELDS, SourceFile, Version};
-use crate::rules::Repair;
 use crate::syntax::markdown::blocks;
 use crate::words::{count, regex};
 use mention::{Gap, Mention, Origin};
@@ -37,7 +36,7 @@ use names::Likeness;
 use outline::Outline;
 
 static SYNTAX: Syntax = Syntax {
-    format: Format::Markdown,
+    layout: Layout::Free,
     id: "markdown",
     state: "add a line `**{key}:** ...` below the event's heading, or a column for it",
     set_version: "write `**Version:** {version}` below the event's heading",

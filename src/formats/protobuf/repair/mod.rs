@@ -4,10 +4,9 @@ mod shared;
 
 use rustc_hash::FxHashSet;
 
-use crate::contract::{Contract, Status};
+use crate::contract::{Contract, Repair, Status};
 use crate::formats::common::repair::{Attempt, Draft, Edit, Task, apply, indentation, lines_of};
 use crate::model::{Location, Version};
-use crate::rules::Repair;
 use crate::schema::Payload;
 use crate::source::Files;
 use crate::syntax::protobuf::{Declaration, Field, File, TypeName};
