@@ -4,6 +4,7 @@ mod docs;
 mod examples;
 mod fixtures;
 mod limits;
+mod manual;
 mod outputs;
 mod properties;
 mod repositories;
