@@ -1,6 +1,6 @@
 //! The documentation says what the program does.
 
-use crate::support::{Folder, evcompat, files_in, project};
+use crate::support::{Folder, evcompat, files_in, items, project, text};
 
 fn read(path: &str) -> String {
     std::fs::read_to_string(project(path)).unwrap()
@@ -48,30 +48,46 @@ fn every_configuration_in_the_docs_is_valid_for_the_program_and_for_editors() {
 
 #[test]
 fn the_example_on_each_formats_page_is_read_as_that_format() {
-    let is_of_a_format = |path: &str| path.starts_with("docs/formats/") && !path.ends_with("/informal.md");
-    let pages: Vec<_> = pages().into_iter().filter(|(path, _)| is_of_a_format(path)).collect();
-    assert_eq!(pages.len(), 7);
-    let file = regex::Regex::new(r"(?s)`([\w./-]+)`:\n\n```\w+\n(.*?)```").unwrap();
+    let pages: Vec<_> = pages().into_iter().filter(|(path, _)| path.starts_with("docs/formats/")).collect();
+    assert_eq!(pages.len(), 8);
+    // A file that holds a fence stands in a longer one.
+    let file = regex::Regex::new(r"(?s)`([\w./-]+)`:\n\n(?:````\w+\n(.*?)````|```\w+\n(.*?)```)").unwrap();
     for (path, page) in pages {
         let folder = Folder::new();
-        for found in file.captures_iter(&page) {
-            folder.write(&found[1], &found[2]);
+        for (_, [name, content]) in file.captures_iter(&page).map(|found| found.extract()) {
+            folder.write(name, content);
         }
         let listed = folder.run("list --format json").exits(0).json();
-        assert_eq!(
-            path,
-            format!("docs/formats/{}.md", crate::support::text(&listed["events"][0]["versions"][0]["format"]))
-        );
+        let is_the_pages_format = |event: &serde_json::Value| {
+            let version = &event["versions"][0];
+            let format = if version["informal"] == true { "informal" } else { text(&version["format"]) };
+            path == format!("docs/formats/{format}.md")
+        };
+        assert!(items(&listed["events"]).any(is_the_pages_format), "{path}: {listed}");
         folder.run("lint --fail-on warning").exits(0);
     }
 }
 
+/// The anchors that GitHub gives a page's headings.
+fn anchors(page: &str) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let is_kept = |c: &char| c.is_alphanumeric() || " -_".contains(*c);
+        heading.chars().filter(is_kept).collect::<String>().trim().to_lowercase().replace(' ', "-")
+    };
+    page.lines().filter(|line| line.starts_with('#')).map(anchor).collect()
+}
+
 #[test]
-fn every_link_leads_to_a_file() {
-    let link = regex::Regex::new(r"\]\(([\w./-]+)[#)]").unwrap();
+fn every_link_leads_to_a_file_and_its_heading() {
+    let link = regex::Regex::new(r"\]\(([\w./-]*)#?([\w-]*)\)").unwrap();
     for (path, page) in pages() {
-        for found in link.captures_iter(&page) {
-            assert!(project(&path).with_file_name(&found[1]).exists(), "{path}: {}", &found[1]);
+        for (whole, [file, anchor]) in link.captures_iter(&page).map(|found| found.extract()) {
+            let target = if file.is_empty() { project(&path) } else { project(&path).with_file_name(file) };
+            assert!(target.exists(), "{path}: {whole}");
+            if !anchor.is_empty() {
+                let headings = anchors(&std::fs::read_to_string(target).unwrap());
+                assert!(headings.iter().any(|heading| heading == anchor), "{path}: {whole}");
+            }
         }
     }
 }
