@@ -36,7 +36,7 @@ inputs:
     description: Whether to keep a comment on the pull request up to date.
     default: "true"
   token:
-    description: Fetches the base and writes the comment.
+    description: Fetches the base and the program, and writes the comment.
     default: ${{ github.token }}
   sarif:
     description: Also write a SARIF report to this path.
@@ -62,10 +62,12 @@ runs:
     - id: locate
       shell: bash
       run: sh "$GITHUB_ACTION_PATH/action/step.sh" locate
+      env:
+        INPUT_TOKEN: ${{ inputs.token }}
 
     - id: restore
       if: steps.locate.outputs.cache-key != ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@8b402f58fbc84540c8b491a91e594a4576fec3d7 # v5.0.2
       with:
         path: ${{ steps.locate.outputs.program }}
         key: ${{ steps.locate.outputs.cache-key }}
@@ -77,7 +79,7 @@ runs:
 
     # Saved before the check, since a job that fails saves no cache at its end.
     - if: steps.build.outcome == 'success'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@8b402f58fbc84540c8b491a91e594a4576fec3d7 # v5.0.2
       with:
         path: ${{ steps.locate.outputs.program }}
         key: ${{ steps.locate.outputs.cache-key }}

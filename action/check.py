@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,8 +13,15 @@ from typing import Any
 
 import base
 import comment
+import home
 import runner
 from clone import Clone
+
+HELP_PAGE = "docs/red-pull-request.md"
+IN_PART = """## ❌ Event contracts could not be checked in full
+
+A contract cannot be read, so the check fails whatever `fail-on` says. The others were checked.
+"""
 
 
 @dataclass
@@ -33,10 +41,21 @@ def run() -> int:
         runner.output("ok", "false")
         as_code = "".join(f"    {line}\n" for line in str(failure).splitlines())
         verdict = Verdict(runner.CANNOT_CHECK, f"## ❌ Event contracts could not be checked\n\n{as_code}", False)
-    runner.summarise(verdict.markdown)
-    if comments and "pull_request" in event:
-        comment.keep_current(event["pull_request"]["number"], verdict.markdown, verdict.worth_a_comment)
+    markdown = verdict.markdown + footnote(event, verdict)
+    runner.summarise(markdown)
+    if comments and "pull_request" in event and not base.is_closed(event):
+        comment.keep_current(event["pull_request"]["number"], markdown, verdict.worth_a_comment)
     return verdict.exit_code
+
+
+def footnote(event: base.Event, verdict: Verdict) -> str:
+    if base.is_closed(event):
+        state = "merged" if event["pull_request"].get("merged") else "closed"
+        return f"\nThis pull request is already {state}, so the result blocks nothing and no comment is written.\n"
+    source = home.find()
+    if source and verdict.exit_code != 0 and "pull_request" in event:
+        return f"\n[My pull request is red]({source.page(HELP_PAGE)}) explains what to do next.\n"
+    return ""
 
 
 def options(**values: str) -> list[str]:
@@ -46,14 +65,18 @@ def options(**values: str) -> list[str]:
 
 def release_arguments(clone: Clone, tag: str) -> list[str]:
     clone.fetch_releases()
+    start = runner.given("base") and clone.obtain(runner.given("base"))
+    # A tag keeps its name, which is the last release's version.
+    if start and start == clone.commit(f"refs/tags/{runner.given('base')}"):
+        start = runner.given("base")
     prefix = runner.given("tag-prefix")
     version = runner.given("version") or (tag if re.match(re.escape(prefix) + r"v?\d+\.\d+\.\d+", tag) else "")
-    return ["release", *options(tag_prefix=prefix, **{"from": runner.given("base")}), "--", *filter(None, [version])]
+    return ["release", *options(tag_prefix=prefix, **{"from": start}), "--", *filter(None, [version])]
 
 
 def diff_arguments(clone: Clone, event: base.Event) -> list[str]:
     paths = filter(None, map(str.strip, runner.given("paths").splitlines()))
-    return ["diff", *base.arguments(clone, event), "HEAD", "--", *paths]
+    return ["diff", *base.arguments(clone, event), "--", *paths]
 
 
 def judge(event: base.Event) -> Verdict:
@@ -77,18 +100,30 @@ def judge(event: base.Event) -> Verdict:
         config_ref=config_ref,
     )
     outputs = [f"--output={name}={path}" for name, path in files.items()]
-    done = clone.execute(os.environ["PROGRAM"], command, *settings, *outputs, *arguments)
-    if done.returncode not in (0, 1):
+    return deliver(clone.execute(os.environ["PROGRAM"], command, *settings, *outputs, *arguments), files)
+
+
+def deliver(done: subprocess.CompletedProcess[str], files: dict[str, Path]) -> Verdict:
+    report = json.loads(files["json"].read_text()) if files["text"].exists() else {"findings": []}
+    in_part = done.returncode == runner.CANNOT_CHECK and any(map(is_unreadable, report["findings"]))
+    if done.returncode not in (0, 1) and not in_part:
         raise runner.CannotCheck(done.stderr.strip() or f"evcompat ended with the code {done.returncode}")
 
-    runner.log(files["text"].read_text())
+    runner.log(files["text"].read_text() + done.stderr)
     print(done.stdout, end="")
-    report = json.loads(files["json"].read_text())
     runner.output("ok", json.dumps(report["ok"]))
-    runner.output("level", report["level"])
     runner.output("report", str(files["json"]))
+    markdown = files["markdown"].read_text()
+    if in_part:
+        # No level is given, since what was not read may be a break.
+        return Verdict(done.returncode, IN_PART + markdown.partition("\n")[2], True)
+    runner.output("level", report["level"])
     runner.output("next-version", report.get("release", {}).get("next", ""))
-    return Verdict(done.returncode, files["markdown"].read_text(), touches_contracts(report))
+    return Verdict(done.returncode, markdown, touches_contracts(report))
+
+
+def is_unreadable(finding: Any) -> bool:
+    return bool(finding["rule"] == "unreadable-contract" and finding["severity"] == "error")
 
 
 def touches_contracts(report: Any) -> bool:

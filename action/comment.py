@@ -6,13 +6,12 @@ import hashlib
 import http.client
 import json
 import os
-import re
 import time
 import urllib.error
-import urllib.request
 from collections.abc import Iterator
 from typing import Any
 
+import api
 import runner
 
 LONGEST_COMMENT = 65_536
@@ -35,22 +34,11 @@ def fitted(markdown: str) -> str:
     return whole[: LONGEST_COMMENT - len(CUT_NOTICE)].decode(errors="ignore").rpartition("\n")[0] + CUT_NOTICE
 
 
-def request(method: str, path: str, body: str | None = None) -> tuple[Any, str]:
-    """The answer, and the path of its next page if it has one."""
-    api = os.environ["GITHUB_API_URL"]
-    headers = {"Accept": "application/vnd.github+json", "Content-Type": "application/json", "User-Agent": "evcompat"}
-    data = None if body is None else json.dumps({"body": body}).encode()
-    call = urllib.request.Request(api + path, data, headers, method=method)
-    call.add_unredirected_header("Authorization", f"Bearer {runner.given('token')}")
-    with urllib.request.urlopen(call, timeout=30) as response:
-        following = re.search(f'<{re.escape(api)}(/[^>]*)>; rel="next"', response.headers.get("Link", ""))
-        return json.load(response), following[1] if following else ""
-
-
 def comments(path: str) -> Iterator[Any]:
     while path:
-        page, path = request("GET", path)
-        yield from page
+        page = api.request("GET", path)
+        yield from page.json()
+        path = page.next_page
 
 
 def is_ours(comment: Any) -> bool:
@@ -58,7 +46,8 @@ def is_ours(comment: Any) -> bool:
     if not comment["body"].startswith(marker()):
         return False
     try:
-        return bool(comment["user"]["type"] == "Bot" or comment["user"]["login"] == request("GET", "/user")[0]["login"])
+        author = comment["user"]
+        return bool(author["type"] == "Bot" or author["login"] == api.request("GET", "/user").json()["login"])
     except urllib.error.HTTPError as failure:
         # The workflow's own token is no user.
         if failure.code == 403:
@@ -70,9 +59,9 @@ def write(number: int, body: str, start_one: bool) -> None:
     issues = f"/repos/{os.environ['GITHUB_REPOSITORY']}/issues"
     earlier = next(filter(is_ours, comments(f"{issues}/{number}/comments?per_page=100")), None)
     if earlier is None and start_one:
-        request("POST", f"{issues}/{number}/comments", body)
+        api.request("POST", f"{issues}/{number}/comments", {"body": body})
     elif earlier is not None and earlier["body"].strip() != body.strip():
-        request("PATCH", f"{issues}/comments/{earlier['id']}", body)
+        api.request("PATCH", f"{issues}/comments/{earlier['id']}", {"body": body})
 
 
 def keep_current(number: int, markdown: str, start_one: bool) -> None:

@@ -10,10 +10,9 @@ import re
 import shutil
 import subprocess
 import tarfile
-import urllib.parse
-import urllib.request
 from pathlib import Path
 
+import home
 import runner
 
 SOURCE = Path(__file__).resolve().parent.parent
@@ -54,31 +53,35 @@ def locate() -> int:
     return 0
 
 
-def fetch(url: str) -> bytes:
-    with urllib.request.urlopen(url, timeout=60) as response:
-        return bytes(response.read())
+def released(source: home.Home, name: str) -> bytes | None:
+    """The archive, if the release has one that this job may read."""
+    failures = []
+    for read in [source.public_asset, source.private_asset]:
+        try:
+            checksum = re.match(rb"[0-9a-f]{64}\b", read(f"{name}.sha256"))
+            if checksum is None:
+                raise ValueError("the answer is no checksum, and may be a login page")
+            packed = read(name)
+        except (OSError, http.client.HTTPException, ValueError, LookupError, TypeError) as failure:
+            failures.append(str(failure))
+            continue
+        if checksum[0].decode() != hashlib.sha256(packed).hexdigest():
+            raise runner.CannotCheck(f"{name} of {source.repository}@{source.ref} does not match its checksum")
+        return packed
+    runner.log(f"{source.repository}@{source.ref} gives no {name} ({'; '.join(failures)}), so evcompat is built.")
+    return None
 
 
 def download(program: Path) -> bool:
-    # Inside another composite action, `github.action_ref` is that one's. The folder's name is always our own.
-    found = re.search("/_actions/([^/]+/[^/]+)/(.+)", Path(os.environ["GITHUB_ACTION_PATH"]).as_posix())
-    target = TARGETS.get(platform())
-    if not (found and target):
+    source, target = home.find(), TARGETS.get(platform())
+    name = f"evcompat-{target}.tar.gz"
+    packed = released(source, name) if source and target else None
+    if packed is None:
         return False
-    repository, ref = found.groups()
-    release = f"{os.environ['GITHUB_SERVER_URL']}/{repository}/releases/download/{urllib.parse.quote(ref)}"
-    url = f"{release}/evcompat-{target}.tar.gz"
-    try:
-        checksum, packed = fetch(f"{url}.sha256"), fetch(url)
-    except (OSError, http.client.HTTPException) as failure:
-        runner.log(f"No release at {url} ({failure}), so evcompat is built from its source.")
-        return False
-    if checksum.split()[:1] != [hashlib.sha256(packed).hexdigest().encode()]:
-        raise runner.CannotCheck(f"{url} does not match its checksum")
     with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
         content = archive.extractfile(NAME) if NAME in archive.getnames() else None
         if content is None:
-            raise runner.CannotCheck(f"{url} holds no {NAME}")
+            raise runner.CannotCheck(f"{name} holds no {NAME}")
         program.parent.mkdir(parents=True, exist_ok=True)
         program.write_bytes(content.read())
     program.chmod(0o755)
@@ -88,7 +91,8 @@ def download(program: Path) -> bool:
 def build() -> int:
     if not shutil.which("cargo"):
         raise runner.CannotCheck(
-            "this ref of the Action has no release, and building it needs Rust; install Rust first"
+            "this ref of the Action has no release that the job can read, and building it needs Rust; "
+            "use a release's tag, put evcompat on PATH, or install Rust first"
         )
     root = own_program().parent.parent
     command = ["cargo", "install", "--locked", "--path", str(SOURCE), "--root", str(root)]

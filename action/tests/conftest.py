@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
+import io
 import json
 import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,6 +20,8 @@ import pytest
 from github_mock import TOKEN, GitHub
 
 PROGRAM = Path(os.environ.get("EVCOMPAT", composite.ACTION / "target/debug/evcompat"))
+LAUNCHER = f'#!/bin/sh\nexec "{PROGRAM}" "$@"\n'.encode()
+ASSET = "evcompat-x86_64-unknown-linux-musl.tar.gz"
 GIT_ENVIRONMENT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
@@ -28,6 +33,11 @@ GIT_ENVIRONMENT = {
 def git(folder: Path, *arguments: str) -> str:
     environment = {"PATH": os.environ["PATH"], **GIT_ENVIRONMENT}
     return subprocess.check_output(["git", *arguments], cwd=folder, env=environment, text=True).strip()
+
+
+def changed(result: composite.Result) -> list[str]:
+    assert result.outputs["report"], result.log
+    return [event["name"] for event in json.loads(Path(result.outputs["report"]).read_text())["events"]]
 
 
 def message(name: str, fields: str) -> str:
@@ -52,6 +62,9 @@ class Shop:
         self.action.symlink_to(composite.ACTION)
         # The repository that jobs check out, if that is not the origin.
         self.fork: Path | None = None
+        # What the runner or earlier steps leave: variables, and work on the checkout.
+        self.variables: dict[str, str] = {}
+        self.after_checkout: list[str] = []
         self.git("init", "--quiet", "--initial-branch=main")
         self.set_fields("sent", "int32 weight = 1;")
         self.first = self.set_fields("paid", "int32 amount = 1;")
@@ -71,11 +84,19 @@ class Shop:
     def switch(self, branch: str, start: str | None = None) -> None:
         self.git("checkout", "--quiet", *(["-B", branch, start] if start else [branch]))
 
+    def move_main(self, commits: int) -> None:
+        """Someone else breaks `sent` on main, and work goes on."""
+        self.switch("main")
+        self.set_fields("sent", "string weight = 1;")
+        for number in range(commits):
+            self.commit("notes.txt", str(number))
+        self.switch("change")
+
     def pull_request(
         self, checkout: str = "refs/pull/7/merge", name: str = "pull_request", **inputs: str
     ) -> composite.Result:
         """From `change` into main. The payload's base is the first commit, however far main has moved."""
-        self.git("checkout", "--quiet", "--detach", "main")
+        self.git("checkout", "--quiet", "--detach", "refs/heads/main")
         self.git("merge", "--quiet", "--no-ff", "--no-edit", "change")
         self.git("update-ref", "refs/pull/7/merge", "HEAD")
         self.switch("change")
@@ -95,6 +116,8 @@ class Shop:
         commit = git(self.fork or self.origin, "rev-parse", f"{wanted}^{{commit}}")
         git(self.workspace, "fetch", "--quiet", "--no-tags", "--depth=1", "origin", f"+{commit}:{local}")
         git(self.workspace, "checkout", "--quiet", "--detach", local)
+        for command in self.after_checkout:
+            git(self.workspace, *command.split())
 
         event = temporary / "event.json"
         event.write_text(json.dumps({"ref": ref, "repository": {"default_branch": "main"}, **payload}))
@@ -115,11 +138,23 @@ class Shop:
             "RUNNER_OS": "Linux",
             "RUNNER_ARCH": "X64",
             "RUNNER_TEMP": str(temporary),
+            **self.variables,
         }
+        environment = {variable: value for variable, value in environment.items() if value}
         named = {key.replace("_", "-"): value for key, value in inputs.items()}
         result = composite.run(named, {"token": TOKEN}, environment, self.cache)
         assert "Traceback" not in result.log and TOKEN not in result.log, result.log
         return result
+
+    def publish(self) -> None:
+        """Gives the Action's own ref a release, whose program is the one under test."""
+        packed = io.BytesIO()
+        with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+            member = tarfile.TarInfo("evcompat")
+            member.size, member.mode = len(LAUNCHER), 0o755
+            archive.addfile(member, io.BytesIO(LAUNCHER))
+        checksum = f"{hashlib.sha256(packed.getvalue()).hexdigest()}  {ASSET}\n"
+        self.github.assets = {ASSET: packed.getvalue(), f"{ASSET}.sha256": checksum.encode()}
 
     def commits_fetched(self) -> int:
         kinds = git(self.workspace, "cat-file", "--batch-all-objects", "--batch-check=%(objecttype)")

@@ -10,6 +10,9 @@ from urllib.parse import parse_qs, urlsplit
 
 TOKEN = "token-of-the-job"
 COMMENTS = "/repos/acme/shop/issues/7/comments"
+DOWNLOADS = "/acme/evcompat/releases/download/v1.0.0/"
+RELEASES = "/repos/acme/evcompat/releases/"
+STORAGE = "/storage/"
 
 
 class GitHub(HTTPServer):
@@ -18,6 +21,8 @@ class GitHub(HTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.comments: list[dict[str, Any]] = []
         self.assets: dict[str, bytes] = {}
+        # As an Enterprise Server in private mode does.
+        self.wants_login = False
         self.read_only = False
         # Statuses for the next writes, which still take effect.
         self.failures: list[int] = []
@@ -39,12 +44,34 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(content)
 
+    def redirect(self, path: str) -> None:
+        self.send_response(302)
+        self.send_header("Location", path)
+        self.end_headers()
+
+    def release(self, path: str) -> None:
+        names = list(self.server.assets)
+        if not names or self.headers["Authorization"] != f"Bearer {TOKEN}":
+            return self.answer(404)
+        if path == "tags/v1.0.0":
+            assets = [{"id": number, "name": name} for number, name in enumerate(names)]
+            return self.answer(200, json.dumps({"assets": assets}).encode())
+        if self.headers["Accept"] != "application/octet-stream":
+            return self.answer(200)
+        self.redirect(STORAGE + names[int(path.removeprefix("assets/"))])
+
     def do_GET(self) -> None:
         url = urlsplit(self.path)
-        if "/releases/" in url.path:
-            return (
-                self.answer(200, self.server.assets[url.path]) if url.path in self.server.assets else self.answer(404)
-            )
+        if url.path.startswith(DOWNLOADS):
+            return self.redirect("/login" if self.server.wants_login else STORAGE + url.path.removeprefix(DOWNLOADS))
+        if url.path == "/login":
+            return self.answer(200, b"<!DOCTYPE html><title>Sign in</title>")
+        if url.path.startswith(STORAGE):
+            content = self.server.assets.get(url.path.removeprefix(STORAGE))
+            # Storage is another host, which must not be sent the token.
+            return self.answer(200, content) if content and "Authorization" not in self.headers else self.answer(404)
+        if url.path.startswith(RELEASES):
+            return self.release(url.path.removeprefix(RELEASES))
         if url.path != COMMENTS or self.headers["Authorization"] != f"Bearer {TOKEN}":
             return self.answer(403)
         query = parse_qs(url.query)

@@ -2,30 +2,13 @@
 
 from __future__ import annotations
 
-import json
-from pathlib import Path
-
 import pytest
 from composite import Result
-from conftest import Shop, git
-
-
-def changed(result: Result) -> list[str]:
-    assert result.outputs["report"], result.log
-    return [event["name"] for event in json.loads(Path(result.outputs["report"]).read_text())["events"]]
-
-
-def move_main(shop: Shop, commits: int) -> None:
-    """Someone else breaks `sent` on main, and work goes on."""
-    shop.switch("main")
-    shop.set_fields("sent", "string weight = 1;")
-    for number in range(commits):
-        shop.commit("notes.txt", str(number))
-    shop.switch("change")
+from conftest import Shop, changed, git
 
 
 def test_a_pull_request_is_not_blamed_for_main(broken: Shop) -> None:
-    move_main(broken, 3)
+    broken.move_main(3)
     result = broken.pull_request()
     assert (result.code, changed(result)) == (1, ["shop.paid"])
     assert broken.commits_fetched() == 2
@@ -35,7 +18,7 @@ def test_a_pull_request_is_not_blamed_for_main(broken: Shop) -> None:
 @pytest.mark.parametrize("name", ["pull_request", "pull_request_target"])
 def test_a_checked_out_branch_is_deepened_to_its_merge_base(broken: Shop, name: str) -> None:
     broken.commit("code.txt", "")
-    move_main(broken, 40)
+    broken.move_main(40)
     result = broken.pull_request("refs/heads/change", name)
     assert (result.code, changed(result)) == (1, ["shop.paid"])
 
@@ -49,19 +32,20 @@ def test_a_forks_own_main_is_not_taken_for_the_base(broken: Shop) -> None:
 
 
 def test_the_configuration_of_the_base_does_not_cut_its_history(broken: Shop) -> None:
-    move_main(broken, 40)
+    broken.move_main(40)
     assert changed(broken.pull_request("refs/heads/change", config_ref="main")) == ["shop.paid"]
 
 
-def test_a_push_to_the_named_base_is_not_compared_with_itself(shop: Shop) -> None:
+@pytest.mark.parametrize("base", ["main", "origin/main", "refs/heads/main"])
+def test_a_push_to_the_named_base_is_not_compared_with_itself(shop: Shop, base: str) -> None:
     shop.set_fields("paid", "string amount = 1;")
-    assert shop.job("push", "refs/heads/main", {"before": shop.first}, base="main").code == 1
+    assert shop.job("push", "refs/heads/main", {"before": shop.first}, base=base).code == 1
 
 
 @pytest.mark.parametrize("base", ["", "main"])
 def test_a_checked_out_base_does_not_pass_for_the_pull_request(broken: Shop, base: str) -> None:
     result = broken.pull_request("refs/heads/main", "pull_request_target", fail_on="never", base=base)
-    assert result.code == 2 and "refs/pull/7/merge" in result.log
+    assert result.code == 2 and "refs/pull/7/merge" in result.log and "your secrets" in result.log
     assert broken.pull_request(name="pull_request_target").code == 1
 
 
@@ -83,7 +67,7 @@ def test_a_push_is_compared_with_what_was_there(shop: Shop) -> None:
     "payload", [{"before": "0" * 40}, {"before": "1" * 40}, {"before": "1" * 40, "forced": True}, {}]
 )
 def test_a_new_or_rewritten_branch_is_compared_with_the_default_one(broken: Shop, payload: dict[str, object]) -> None:
-    move_main(broken, 2)
+    broken.move_main(2)
     result = broken.job("push" if payload else "workflow_dispatch", "refs/heads/change", payload)
     assert (result.code, changed(result)) == (1, ["shop.paid"])
 
@@ -95,15 +79,17 @@ def test_a_force_push_to_the_default_branch_never_passes_unchecked(broken: Shop)
     assert gone.code == 2 and "set the input `base`" in gone.log
 
 
-@pytest.mark.parametrize("base", ["main", "origin/main", "HEAD~2", "main~1", "start"])
+@pytest.mark.parametrize(
+    "base", ["main", "origin/main", "origin/main^", "HEAD~2", "main~1", "start", "refs/tags/start"]
+)
 def test_a_base_can_be_named(broken: Shop, base: str) -> None:
     broken.git("tag", "--message=start", "start", "main")
     broken.commit("code.txt", "")
-    move_main(broken, 0)
+    broken.move_main(0)
     assert changed(broken.job("push", "refs/heads/change", {}, base=base)) == ["shop.paid"]
 
 
-@pytest.mark.parametrize("base", ["--upload-pack=false", "main:refs/heads/x", "nowhere"])
+@pytest.mark.parametrize("base", ["--upload-pack=false", "main:refs/heads/x", "nowhere", "main~9", "^main", "ma*"])
 def test_a_base_that_is_no_ref_is_an_error(broken: Shop, base: str) -> None:
     result = broken.pull_request(base=base)
     assert result.code == 2 and base in result.log
@@ -124,3 +110,49 @@ def test_a_release_can_be_judged_before_it_is_tagged(shop: Shop) -> None:
     for version, code in [("", 0), ("1.2.1", 1)]:
         result = shop.job("push", "refs/heads/main", {}, command="release", tag_prefix="events/v", version=version)
         assert (result.code, result.outputs["next-version"]) == (code, "1.3.0")
+
+
+def close(shop: Shop, name: str, merge: str | None, **inputs: str) -> Result:
+    """The event for a closed pull request, with the base branch checked out."""
+    head, base = {"sha": shop.git("rev-parse", "change")}, {"ref": "main", "sha": shop.first}
+    state = {"state": "closed", "merged": merge is not None, "merge_commit_sha": merge}
+    shop.git("update-ref", "refs/pull/7/head", "change")
+    shop.git("branch", "--delete", "--force", "change")
+    payload = {"action": "closed", "pull_request": {"number": 7, "head": head, "base": base, **state}}
+    return shop.job(name, "refs/heads/main", payload, **inputs)
+
+
+@pytest.mark.parametrize(("name", "base"), [("pull_request", ""), ("pull_request_target", "main")])
+@pytest.mark.parametrize(
+    "merging",
+    [
+        ["merge --no-ff --no-edit change"],
+        ["merge --squash change", "commit --message=squash"],
+        ["cherry-pick ..change"],
+    ],
+)
+def test_a_merged_pull_request_is_judged_by_its_own_commits(
+    broken: Shop, name: str, base: str, merging: list[str]
+) -> None:
+    broken.commit("code.txt", "")
+    broken.move_main(1)
+    broken.switch("main")
+    for command in merging:
+        broken.git(*command.split())
+    result = close(broken, name, broken.git("rev-parse", "main"), base=base)
+    assert (result.code, changed(result), result.outputs["level"]) == (1, ["shop.paid"], "major")
+    assert "already merged" in result.summary and broken.github.comments == []
+
+
+def test_a_fast_forward_is_judged_by_all_its_commits(broken: Shop) -> None:
+    last = broken.commit("code.txt", "")
+    broken.switch("main", "change")
+    assert changed(close(broken, "pull_request", last)) == ["shop.paid"]
+
+
+def test_closing_a_pull_request_does_not_turn_it_green(broken: Shop) -> None:
+    broken.move_main(1)
+    broken.switch("main")
+    result = close(broken, "pull_request_target", None)
+    assert (result.code, changed(result)) == (1, ["shop.paid"])
+    assert "already closed" in result.summary and broken.github.comments == []

@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 
 import comment
+import composite
 import pytest
-from conftest import Shop, message
+from conftest import Shop, changed, message
 
 
 def test_a_break_is_annotated_summarised_and_commented(broken: Shop) -> None:
@@ -89,7 +90,52 @@ def test_fail_on_never_hides_a_break_but_not_a_check_that_could_not_run(broken: 
     broken.commit("paid.proto", message("paid", "string amount = ;"))
     result = broken.pull_request(fail_on="never")
     assert (result.code, result.outputs["ok"]) == (2, "false")
-    assert "paid.proto:4" in result.commands()[0] and "could not be checked" in broken.github.bodies()[0]
+    assert "paid.proto,line=4" in result.commands()[0] and "could not be checked" in broken.github.bodies()[0]
+
+
+def test_an_unreadable_contract_is_shown_beside_what_could_be_checked(broken: Shop) -> None:
+    broken.commit("sent.proto", message("sent", "int32 weight = ;"))
+    result = broken.pull_request(sarif="events.sarif")
+    assert (result.code, result.outputs["ok"], result.outputs["level"]) == (2, "false", "")
+    assert changed(result) == ["shop.paid"]
+    assert sorted(command.split("::")[1] for command in result.commands()) == [
+        "error file=paid.proto,line=4,title=major-bump-required",
+        "error file=sent.proto,line=4,title=unreadable-contract",
+    ]
+    [body] = broken.github.bodies()
+    assert all(text in body for text in ["not be checked in full", "sent.proto cannot be read", "`amount` changed"])
+    [run] = json.loads((broken.workspace / "events.sarif").read_text())["runs"]
+    assert run["invocations"][0]["executionSuccessful"] is False
+
+
+def test_a_report_that_cannot_be_written_is_an_error(broken: Shop) -> None:
+    result = broken.pull_request(sarif="paid.proto/events.sarif", fail_on="never")
+    assert result.code == 2 and "paid.proto" in result.summary and "in full" not in result.summary
+
+
+def test_a_red_comment_links_to_the_help_of_the_actions_own_ref(broken: Shop) -> None:
+    link = f"({broken.github.url}/acme/evcompat/blob/v1.0.0/docs/red-pull-request.md)"
+    broken.pull_request()
+    assert link in broken.github.bodies()[0]
+    broken.set_fields("paid", "int32 amount = 1; string note = 2;")
+    broken.pull_request()
+    assert link not in broken.github.bodies()[0]
+
+
+def test_an_action_in_the_workspace_has_no_page_to_link_to(broken: Shop) -> None:
+    broken.action = broken.scratch / "evcompat"
+    broken.action.symlink_to(composite.ACTION)
+    result = broken.pull_request()
+    assert result.code == 1 and "red-pull-request" not in result.summary
+
+
+def test_a_waived_finding_opens_no_alert(broken: Shop) -> None:
+    broken.set_fields("sent", "string weight = 1;")
+    broken.commit("evcompat.toml", '[[waiver]]\nrule = "major-bump-required"\nevent = "shop.sent"\nreason = "Unused."')
+    assert "1 waived" in broken.pull_request(sarif="events.sarif").summary
+    results = json.loads((broken.workspace / "events.sarif").read_text())["runs"][0]["results"]
+    [alert] = [result for result in results if result["ruleId"] == "major-bump-required"]
+    assert "shop.paid" in alert["message"]["text"] and alert["partialFingerprints"]["primaryLocationLineHash"]
 
 
 def test_configuration_can_come_from_a_file_or_from_the_base(broken: Shop) -> None:
