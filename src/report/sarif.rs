@@ -13,8 +13,10 @@ const MOST_RESULTS: usize = 5_000;
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub fn render(report: &Report) -> String {
-    let rules = rules::ALL.iter().copied().filter(|rule| report.findings.iter().any(|finding| finding.rule == *rule));
-    let cut = report.findings.len().checked_sub(MOST_RESULTS).filter(|cut| *cut > 0);
+    // Code scanning ignores `suppressions`, and would open an alert for a waived finding.
+    let findings = Vec::from_iter(report.findings.iter().filter(|finding| finding.severity != Severity::Waived));
+    let rules = rules::ALL.iter().copied().filter(|rule| findings.iter().any(|finding| finding.rule == *rule));
+    let cut = findings.len().checked_sub(MOST_RESULTS).filter(|cut| *cut > 0);
     let notices = cut
         .map(|cut| json!({"level": "warning", "message": {"text": format!("{cut} more findings were cut for size")}}));
     escape::json(&json!({
@@ -22,8 +24,8 @@ pub fn render(report: &Report) -> String {
         "version": "2.1.0",
         "runs": [{
             "tool": {"driver": {"name": "evcompat", "version": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(rules.map(rule))}},
-            "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": Vec::from_iter(notices)}],
-            "results": Vec::from_iter(report.findings.iter().take(MOST_RESULTS).map(result)),
+            "invocations": [{"executionSuccessful": report.was_whole().is_ok(), "toolExecutionNotifications": Vec::from_iter(notices)}],
+            "results": Vec::from_iter(findings.iter().copied().take(MOST_RESULTS).map(result)),
         }],
     }))
 }
@@ -42,22 +44,16 @@ fn result(finding: &Finding) -> Value {
     let (path, line) = outline::place(finding);
     // In a SARIF message, brackets make links and braces take arguments.
     let text = shorten(&outline::plain(finding), 1_500).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
-    let mut result = json!({
+    let fingerprint = outline::fingerprint(finding);
+    json!({
         "ruleId": finding.rule.id(),
-        "level": match finding.severity {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Waived => "note",
-        },
+        "level": if finding.severity == Severity::Error { "error" } else { "warning" },
         "message": {"text": text.replace('{', "{{").replace('}', "}}")},
         "locations": [{"physicalLocation": {
             "artifactLocation": {"uri": utf8_percent_encode(&path, IN_PATH).to_string()},
             "region": {"startLine": line},
         }}],
-        "partialFingerprints": {"evcompat/v1": outline::fingerprint(finding)},
-    });
-    if let Some(reason) = &finding.reason {
-        result["suppressions"] = json!([{"kind": "external", "justification": reason}]);
-    }
-    result
+        // Code scanning reads only the first key. A hash of the line would merge the events that share a type.
+        "partialFingerprints": {"primaryLocationLineHash": fingerprint, "evcompat/v1": fingerprint},
+    })
 }
