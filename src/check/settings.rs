@@ -14,8 +14,9 @@ use crate::words::did_you_mean;
 pub struct Supplied {
     /// `None` if the ref has no file, so that the defaults apply.
     pub file: Option<Arc<SourceFile>>,
-    /// Where base has its own version of the file, whose waivers are merged.
-    pub path_at_base: String,
+    /// Where base has its own version of the file, whose waivers are merged. `None` if the sides are two single
+    /// files: a configuration that lies beside one of them is no part of the change.
+    pub path_at_base: Option<String>,
     /// That version at the tip of the base branch, which may have moved on since the change left it.
     pub at_tip: Option<Arc<SourceFile>>,
 }
@@ -49,7 +50,10 @@ fn edit_between(old: Option<&Arc<SourceFile>>, new: Option<&Arc<SourceFile>>) ->
 
 impl Settings {
     pub fn new(base: &Tree, head: &Tree, supplied: Option<&Supplied>) -> Result<Self> {
-        let [old_file, new_file] = read_one([base, head], FILE_NAME)?;
+        let [old_file, new_file] = match supplied {
+            Some(Supplied { path_at_base: None, .. }) => [None, None],
+            _ => read_one([base, head], FILE_NAME)?,
+        };
         let edit = edit_between(old_file.as_ref(), new_file.as_ref());
         let settings = match supplied {
             Some(supplied) => Self::supplied(base, supplied)?,
@@ -61,7 +65,7 @@ impl Settings {
 
     fn supplied(base: &Tree, Supplied { file, path_at_base, at_tip }: &Supplied) -> Result<Self> {
         let config = parse(file.as_ref())?.unwrap_or_default();
-        let [known] = read_one([base], path_at_base)?;
+        let [known] = path_at_base.as_ref().map_or(Ok([None]), |path| read_one([base], path))?;
         let merged_waivers = known.iter().chain(at_tip).flat_map(|file| Config::waivers_in(file)).collect();
         Ok(Self { base: config.clone(), head: config, replaced: None, merged_waivers, file: file.clone(), edit: None })
     }

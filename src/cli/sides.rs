@@ -68,7 +68,8 @@ impl ConfigSource {
             .map(|(repository, tip)| read_at(repository, tip, &path_at_base))
             .transpose()?
             .flatten();
-        Ok(Options { supplied: Some(Supplied { file, path_at_base, at_tip }), ..Options::on(today) })
+        let supplied = Supplied { file, path_at_base: Some(path_at_base), at_tip };
+        Ok(Options { supplied: Some(supplied), ..Options::on(today) })
     }
 }
 
@@ -195,7 +196,8 @@ impl Operands {
             (false, false) => {
                 let ((base, old_path), (head, new_path)) = (Tree::around(old)?, Tree::around(new)?);
                 options.two_files = Some(TwoFiles { old: old_path, new: new_path });
-                options.supplied.get_or_insert(Supplied { file: None, path_at_base: String::new(), at_tip: None });
+                let file = options.supplied.and_then(|supplied| supplied.file);
+                options.supplied = Some(Supplied { file, path_at_base: None, at_tip: None });
                 (base, head)
             }
             _ => return Err(Error::new("--no-index takes two folders or two files, not one of each")),
