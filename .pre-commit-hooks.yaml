@@ -8,3 +8,13 @@
   always_run: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: "3.2.0"
+
+- id: evcompat-installed
+  name: evcompat
+  description: The same, with the evcompat on PATH, so that nothing is built
+  entry: evcompat diff --staged
+  language: system
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"

@@ -146,6 +146,12 @@ impl Operands {
         let commit = if let Head::Commit(name) = head { Some(repository.resolve(name)?) } else { None };
         let starts = match baseline {
             Baseline::Tip => vec![tip.clone()],
+            Baseline::MergeBase
+                if commit.is_none()
+                    && let Some(starts) = repository.merge_bases_in_hook(&tip)? =>
+            {
+                starts
+            }
             Baseline::MergeBase => repository.merge_bases(&tip, commit.as_ref())?,
         };
         let (start, mut notes) = (&starts[0], Vec::new());
