@@ -11,6 +11,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
       - run: .ci/run
 
   examples:
@@ -20,4 +22,6 @@ jobs:
       pull-requests: write
     steps:
       - uses: actions/checkout@v5
-      - uses: ./
+        with:
+          persist-credentials: false
+      - uses: ./ # zizmor: ignore[self-repository] The Action of this checkout is what is tried.

@@ -9,6 +9,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
       - name: The tag is the crate's version
         run: grep --fixed-strings --line-regexp "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: .ci/run
@@ -26,31 +28,97 @@ jobs:
     env:
       TARGET: ${{ matrix.target }}
       PROGRAM: ${{ matrix.program }}
-      CARGO_PROFILE_RELEASE_STRIP: "true"
     steps:
       - uses: actions/checkout@v5
-      - shell: bash
+        with:
+          persist-credentials: false
+      - name: Build the wheel, and an archive of the same program
+        shell: bash
         run: |
           rustup target add "$TARGET"
-          cargo build --release --locked --target "$TARGET"
+          pipx install "$(grep '^maturin==' .ci/requirements.txt | tr -d '\r')"
+          # A static program runs with either C library, so its wheel carries both tags.
+          tags=(pypi)
+          if [[ $TARGET == *-musl ]]; then tags=(manylinux2014 musllinux_1_1); fi
+          maturin build --release --target "$TARGET" --out dist --compatibility "${tags[@]}"
           cp "target/$TARGET/release/$PROGRAM" .
-          tar -czf "evcompat-$TARGET.tar.gz" "$PROGRAM" LICENSE-APACHE LICENSE-MIT
-      - uses: actions/upload-artifact@v4
+          tar -czf "dist/evcompat-$TARGET.tar.gz" "$PROGRAM" LICENSE-APACHE LICENSE-MIT
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
-          path: evcompat-*.tar.gz
+          path: dist
+
+  pack:
+    needs: build
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v8
+        with:
+          merge-multiple: true
+          path: dist
+      - name: Put the programs into npm packages
+        run: |
+          for archive in dist/*.tar.gz; do
+            folder=$(basename "$archive" .tar.gz)
+            mkdir "$folder"
+            tar -xzf "$archive" -C "$folder"
+          done
+          npm/pack.py --out dist --repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" \
+            --linux-x64 evcompat-x86_64-unknown-linux-musl/evcompat \
+            --linux-arm64 evcompat-aarch64-unknown-linux-musl/evcompat \
+            --darwin-x64 evcompat-x86_64-apple-darwin/evcompat \
+            --darwin-arm64 evcompat-aarch64-apple-darwin/evcompat \
+            --win32-x64 evcompat-x86_64-pc-windows-msvc/evcompat.exe
+      - uses: actions/upload-artifact@v7
+        with:
+          name: npm
+          path: dist/*.tgz
 
   publish:
-    needs: [test, build]
+    needs: [test, pack]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          for archive in *.tar.gz; do sha256sum "$archive" >"$archive.sha256"; done
+          for asset in evcompat-*; do sha256sum "$asset" >"$asset.sha256"; done
           gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes evcompat-*
+
+  # Each of these two waits for its trusted publisher and its variable; see "Release" in CONTRIBUTING.md.
+  pypi:
+    if: vars.PUBLISH_PYPI == 'true'
+    needs: publish
+    runs-on: ubuntu-latest
+    environment: release
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          merge-multiple: true
+      - run: pipx run uv==0.13.15 publish --trusted-publishing always ./*.whl
+
+  npm:
+    if: vars.PUBLISH_NPM == 'true'
+    needs: publish
+    runs-on: ubuntu-latest
+    environment: release
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          name: npm
+      - name: Publish the platforms, then the package that needs them
+        run: |
+          for package in ./evcompat-[a-z]*.tgz ./evcompat-[0-9]*.tgz; do
+            npx --yes npm@11.19.1 publish --access public "$package"
+          done
