@@ -64,7 +64,9 @@ fn imports_point_one_way() {
     let files = sources();
     let folders = files.iter().filter_map(|(path, _)| path.strip_prefix("formats/")?.split_once('/'));
     let formats: Vec<&str> = folders.map(|(folder, _)| folder).filter(|folder| *folder != "common").collect();
-    let layered = files.iter().filter(|(path, _)| !["lib.rs", "main.rs"].contains(&path.as_str()));
+    // These three only start the program, for users or for the fuzzer.
+    let entries = ["lib.rs", "main.rs", "check/fuzzing.rs"];
+    let layered = files.iter().filter(|(path, _)| !entries.contains(&path.as_str()));
     let found: Vec<String> = layered.flat_map(|(path, text)| offences(path, text, &formats)).collect();
     assert_eq!(found, [""; 0]);
 }
