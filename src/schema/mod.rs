@@ -1,9 +1,12 @@
 //! Takes parsed files and gives types; takes two types and gives their changes. Each encoding has a folder.
 
 pub mod avro;
+pub mod base64;
+mod bytes;
 mod comparison;
 mod compilers;
 mod fields;
+mod inspection;
 pub mod json;
 mod payload;
 pub mod protobuf;
@@ -12,4 +15,5 @@ mod walk;
 pub use comparison::{Semantics, TypeComparison};
 pub use compilers::{BrokenType, Compilers};
 pub use fields::FieldInfo;
+pub use inspection::{Age, Content, Gravity, Inspector, Objection};
 pub use payload::{Encoding, Payload, TypeGraph};

@@ -3,9 +3,11 @@
 pub mod compare;
 mod compile;
 mod defaults;
+mod inspect;
 mod logical;
 mod model;
 
 pub use compile::Compiler;
+pub use inspect::inspect;
 pub use logical::Logical;
 pub use model::{Attributes, Field, Name, Primitive, Shape, Type, TypeId, Types, full_name, namespace_of, unqualified};

@@ -1,6 +1,7 @@
 //! Protobuf payloads: linked messages, and how two messages differ.
 
 pub mod compare;
+mod inspect;
 mod link;
 mod model;
 mod scalars;
@@ -8,6 +9,7 @@ mod tags;
 mod usage;
 mod validation;
 
+pub use inspect::Inspector;
 pub use link::{Compiler, UnreadableImport};
 pub use model::{LinkedField, Pool, Target, TypeId};
 pub use tags::tag_of;

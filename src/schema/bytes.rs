@@ -1,0 +1,60 @@
+//! Takes the bytes of a binary payload, and gives the pieces that protobuf and Avro have in common.
+
+use crate::model::Value;
+
+/// Why bytes do not decode, as a predicate: `is cut off`.
+pub type Decoded<T> = Result<T, String>;
+
+/// The bytes that are still to be read.
+pub struct Bytes<'b>(pub &'b [u8]);
+
+impl<'b> Bytes<'b> {
+    /// What follows Confluent's zero byte and schema id.
+    pub fn after_frame(bytes: &'b [u8]) -> Option<Self> {
+        if let [0, _, _, _, _, rest @ ..] = bytes { Some(Self(rest)) } else { None }
+    }
+
+    pub fn take(&mut self, length: impl TryInto<usize>) -> Decoded<&'b [u8]> {
+        let taken = length.try_into().ok().and_then(|length| self.0.split_off(..length));
+        taken.ok_or_else(|| "is cut off".to_owned())
+    }
+
+    pub fn array<const N: usize>(&mut self) -> Decoded<[u8; N]> {
+        let mut array = [0; N];
+        array.copy_from_slice(self.take(N)?);
+        Ok(array)
+    }
+
+    pub fn varint(&mut self) -> Decoded<u64> {
+        let mut number = 0;
+        for shift in (0..64).step_by(7) {
+            let [byte] = self.array()?;
+            if shift == 63 && byte > 1 {
+                break;
+            }
+            number |= u64::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return Ok(number);
+            }
+        }
+        Err("has a number of more than 64 bits".to_owned())
+    }
+
+    pub fn signed(&mut self) -> Decoded<i64> {
+        self.varint().map(zigzag)
+    }
+}
+
+pub fn zigzag(number: u64) -> i64 {
+    (number >> 1) as i64 ^ -((number & 1) as i64)
+}
+
+pub fn text(bytes: &[u8]) -> Decoded<String> {
+    String::from_utf8(bytes.to_vec()).map_err(|_| "is not valid UTF-8".to_owned())
+}
+
+/// JSON has no number for the infinities and NaN, so they are words.
+pub fn float(number: impl ToString) -> Value {
+    let written = number.to_string();
+    Value::parse_number(&written).map_or_else(|| Value::String(written.replace("inf", "Infinity")), Value::Number)
+}

@@ -1,0 +1,131 @@
+//! Takes one event's payload and its type, and gives what the type holds against it, whatever the encoding.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use super::{Payload, TypeGraph, avro, json, protobuf};
+use crate::model::{Location, Value};
+use crate::words::shorten;
+
+/// For one event, of each gravity.
+const MOST_OBJECTIONS: usize = 100;
+
+#[derive(Clone, Copy, Hash)]
+pub enum Content<'c> {
+    Bytes(&'c [u8]),
+    Json(&'c Value),
+}
+
+/// How an event's version stands to that of the contract which judges it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Age {
+    Current,
+    /// It may lack a field that does not say that it is required.
+    LowerMinor,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Gravity {
+    Invalid,
+    Undeclared,
+    /// The contract says something that cannot be evaluated.
+    Unchecked,
+}
+
+#[derive(Debug)]
+pub struct Objection {
+    pub gravity: Gravity,
+    /// Dotted. Neither positions in lists nor keys of maps are part of it.
+    pub path: String,
+    /// A predicate that holds no value of the event: `is missing`.
+    pub problem: String,
+    pub value: Option<String>,
+    pub at: Option<Location>,
+}
+
+/// The objections to one event, and the fields that lead to the value in hand.
+#[derive(Default)]
+pub struct Objections<'t> {
+    pub path: Vec<&'t str>,
+    pub found: Vec<Objection>,
+}
+
+impl Objections<'_> {
+    pub fn invalid(&mut self, problem: impl Display, value: Option<&Value>, at: Option<&Location>) {
+        self.raise(Gravity::Invalid, self.path.join("."), problem, value, at);
+    }
+
+    pub fn missing(&mut self, field: &str, at: &Location) {
+        self.raise(Gravity::Invalid, self.path_to(field), "is missing", None, Some(at));
+    }
+
+    pub fn undeclared(&mut self, field: &str, value: Option<&Value>) {
+        self.raise(Gravity::Undeclared, self.path_to(field), "is not in the contract", value, None);
+    }
+
+    pub fn unchecked(&mut self, what: impl Display, at: &Location) {
+        self.raise(Gravity::Unchecked, self.path.join("."), format!("is not held to {what}"), None, Some(at));
+    }
+
+    pub fn path_to(&self, field: &str) -> String {
+        self.path.iter().copied().chain([shorten(field, 100).as_str()]).collect::<Vec<_>>().join(".")
+    }
+
+    pub fn raise(
+        &mut self,
+        gravity: Gravity,
+        path: String,
+        problem: impl Display,
+        value: Option<&Value>,
+        at: Option<&Location>,
+    ) {
+        let value = value.map(|value| shorten(&value.to_string(), 200));
+        self.add(Objection { gravity, path, problem: problem.to_string(), value, at: at.cloned() });
+    }
+
+    pub fn add(&mut self, new: Objection) {
+        let mut alike = self.found.iter().filter(|old| old.gravity == new.gravity);
+        if alike.clone().count() < MOST_OBJECTIONS
+            && !alike.any(|old| old.path == new.path && old.problem == new.problem)
+        {
+            self.found.push(new);
+        }
+    }
+}
+
+pub fn any_of(objections: &[Objection], gravity: Gravity) -> bool {
+    objections.iter().any(|objection| objection.gravity == gravity)
+}
+
+pub struct Inspection<'c> {
+    /// The payload in its JSON form, if it decodes.
+    pub value: Option<Cow<'c, Value>>,
+    pub objections: Vec<Objection>,
+}
+
+impl Inspection<'_> {
+    pub fn has(&self, gravity: Gravity) -> bool {
+        any_of(&self.objections, gravity)
+    }
+}
+
+/// Keeps what it has learnt about the types from one event to the next.
+pub struct Inspector<'t> {
+    types: &'t TypeGraph,
+    json: json::Inspector<'t>,
+    protobuf: protobuf::Inspector<'t>,
+}
+
+impl<'t> Inspector<'t> {
+    pub fn new(types: &'t TypeGraph) -> Self {
+        Self { types, json: json::Inspector::new(&types.json), protobuf: protobuf::Inspector::new(&types.proto) }
+    }
+
+    pub fn inspect<'c>(&mut self, payload: Payload, content: Content<'c>, age: Age) -> Inspection<'c> {
+        match payload {
+            Payload::Json(id) => self.json.inspect(id, content, age),
+            Payload::Protobuf(id) => self.protobuf.inspect(id, content),
+            Payload::Avro(id) => avro::inspect(&self.types.avro, id, content),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Takes a message type and one event, as binary or as JSON, and gives what the type holds against it.
+//!
+//! Both encodings are first read into one form: protobuf's JSON, with each field under its own name and every whole
+//! number as a number. The validation rules then judge that.
+
+mod binary;
+mod json;
+mod rules;
+mod well_known;
+mod wire;
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::validation::{FieldRules, MessageRules};
+use super::{LinkedField, Pool, TypeId};
+use crate::model::{Location, Value};
+use crate::schema::inspection::{Content, Gravity, Inspection, Objections};
+use crate::schema::json::parse_body;
+use crate::syntax::protobuf::setting;
+
+pub struct Inspector<'t> {
+    pool: &'t Pool,
+    layouts: FxHashMap<TypeId, Rc<Layout<'t>>>,
+    objections: Objections<'t>,
+    /// The field that is being read. After an error, it and the path stay at the field that has it.
+    field: Option<LinkedField<'t>>,
+    /// How many values the event has given so far.
+    values: usize,
+}
+
+/// A message's fields, ready for many events.
+struct Layout<'t> {
+    fields: Vec<(LinkedField<'t>, FieldRules)>,
+    by_number: FxHashMap<i64, usize>,
+    /// By each name that JSON may use.
+    by_name: FxHashMap<String, usize>,
+    rules: MessageRules,
+    at: Location,
+}
+
+impl<'t> Layout<'t> {
+    fn of(pool: &'t Pool, id: TypeId) -> Self {
+        let rules = MessageRules::of(pool.message(id));
+        let fields: Vec<_> = pool.fields(id).map(|linked| (linked, FieldRules::of(pool, linked, &rules))).collect();
+        let (mut by_number, mut by_name) = (FxHashMap::default(), FxHashMap::default());
+        for (index, (linked, _)) in fields.iter().enumerate() {
+            by_number.insert(linked.field.number, index);
+            by_name.extend([(json_name(*linked), index), (linked.field.name.clone(), index)]);
+        }
+        let at = pool.files[id.file].source.at(pool.message(id).declaration.name_span);
+        Self { fields, by_number, by_name, rules, at }
+    }
+}
+
+fn json_name(linked: LinkedField<'_>) -> String {
+    let name = &linked.field.name;
+    if let Some(scope) = linked.extension_scope {
+        return format!("[{}]", format!("{scope}.{name}").trim_start_matches('.'));
+    }
+    if let Some(stated) = setting(&linked.field.options, "json_name") {
+        return stated.to_owned();
+    }
+    let before = std::iter::once(' ').chain(name.chars());
+    let letters = before.zip(name.chars()).filter(|(_, letter)| *letter != '_');
+    letters.map(|(before, letter)| if before == '_' { letter.to_ascii_uppercase() } else { letter }).collect()
+}
+
+impl<'t> Inspector<'t> {
+    pub fn new(pool: &'t Pool) -> Self {
+        Self { pool, layouts: FxHashMap::default(), objections: Objections::default(), field: None, values: 0 }
+    }
+
+    pub fn inspect(&mut self, id: TypeId, content: Content<'_>) -> Inspection<'static> {
+        (self.field, self.values) = (None, 0);
+        let value = match content {
+            Content::Json(value) => self.json_message(id, value),
+            Content::Bytes(bytes) => match parse_body(bytes) {
+                Ok(value @ Value::Object(_)) => self.json_message(id, &value),
+                _ => wire::without_frame(bytes).and_then(|body| self.binary_message(id, &[body], 0)),
+            },
+        };
+        match &value {
+            Ok(value) => self.check_message(id, value),
+            Err(problem) => self.objections.invalid(problem, None, self.field.map(|field| field.at()).as_ref()),
+        }
+        Inspection { value: value.ok().map(Cow::Owned), objections: std::mem::take(&mut self.objections).found }
+    }
+
+    fn layout(&mut self, id: TypeId) -> Rc<Layout<'t>> {
+        Rc::clone(self.layouts.entry(id).or_insert_with(|| Rc::new(Layout::of(self.pool, id))))
+    }
+
+    fn within<T, E>(&mut self, linked: LinkedField<'t>, read: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
+        let outer = self.field.replace(linked);
+        self.objections.path.push(&linked.field.name);
+        let value = read(self)?;
+        self.objections.path.pop();
+        self.field = outer;
+        Ok(value)
+    }
+
+    fn enum_value(&mut self, id: TypeId, number: i64) -> Value {
+        let enumeration = self.pool.enumeration(id);
+        if let Some(known) = enumeration.values.iter().find(|known| known.number == number) {
+            return Value::String(known.name.clone());
+        }
+        let gravity = if enumeration.open { Gravity::Undeclared } else { Gravity::Invalid };
+        let (path, value) = (self.objections.path.join("."), Value::Number(number.into()));
+        let at = self.field.map(|field| field.at());
+        self.objections.raise(gravity, path, "has a value that its enum lacks", Some(&value), at.as_ref());
+        value
+    }
+
+    fn unknown_type(&mut self, name: &str) -> Value {
+        if let Some(field) = self.field {
+            self.objections.unchecked(format!("`{name}`, which is not here"), &field.at());
+        }
+        Value::Null
+    }
+}

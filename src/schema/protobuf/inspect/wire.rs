@@ -1,0 +1,135 @@
+//! Takes the bytes of a message, and gives its numbered pieces, and a piece as a scalar. It needs no schema.
+
+use crate::model::{MAX_DEPTH, MAX_NODES, Value, too_deep};
+use crate::schema::base64;
+use crate::schema::bytes::{Bytes, Decoded, float, text, zigzag};
+use crate::syntax::protobuf::Scalar;
+
+const HIGHEST_FIELD_NUMBER: u64 = (1 << 29) - 1;
+const END_OF_GROUP: u64 = 4;
+
+#[derive(Clone, Copy)]
+pub enum Piece<'b> {
+    Varint(u64),
+    Fixed64([u8; 8]),
+    Sized(&'b [u8]),
+    Group(&'b [u8]),
+    Fixed32([u8; 4]),
+}
+
+pub fn wrong_type() -> String {
+    "has the wrong wire type".to_owned()
+}
+
+/// No message starts with a zero, so one that does has Confluent's frame, with the indexes of its type.
+pub fn without_frame(bytes: &[u8]) -> Decoded<&[u8]> {
+    let Some(mut rest) = Bytes::after_frame(bytes) else { return Ok(bytes) };
+    for _ in 0..u64::try_from(rest.signed()?).map_err(|_| "has a frame without message indexes")? {
+        rest.signed()?;
+    }
+    Ok(rest.0)
+}
+
+/// Each with its field's number.
+pub fn pieces(bytes: &[u8]) -> Decoded<Vec<(i64, Piece<'_>)>> {
+    let (mut rest, mut found) = (Bytes(bytes), Vec::new());
+    while !rest.0.is_empty() {
+        let tag = rest.varint()?;
+        found.push(((tag >> 3) as i64, piece(&mut rest, tag, 0)?));
+        within_limit(found.len())?;
+    }
+    Ok(found)
+}
+
+pub fn within_limit(values: usize) -> Decoded<()> {
+    if values > MAX_NODES { Err(format!("holds more than the limit of {MAX_NODES} values")) } else { Ok(()) }
+}
+
+pub fn within_depth(depth: usize) -> Decoded<()> {
+    if depth > MAX_DEPTH { Err(format!("does not decode: {}", too_deep())) } else { Ok(()) }
+}
+
+fn piece<'b>(rest: &mut Bytes<'b>, tag: u64, depth: usize) -> Decoded<Piece<'b>> {
+    within_depth(depth)?;
+    Ok(match (tag >> 3, tag & 7) {
+        (1..=HIGHEST_FIELD_NUMBER, 0) => Piece::Varint(rest.varint()?),
+        (1..=HIGHEST_FIELD_NUMBER, 1) => Piece::Fixed64(rest.array()?),
+        (1..=HIGHEST_FIELD_NUMBER, 2) => {
+            let length = rest.varint()?;
+            Piece::Sized(rest.take(length)?)
+        }
+        (number @ 1..=HIGHEST_FIELD_NUMBER, 3) => Piece::Group(group(rest, number, depth)?),
+        (1..=HIGHEST_FIELD_NUMBER, 5) => Piece::Fixed32(rest.array()?),
+        _ => return Err("is not protobuf".to_owned()),
+    })
+}
+
+fn group<'b>(rest: &mut Bytes<'b>, number: u64, depth: usize) -> Decoded<&'b [u8]> {
+    let whole = rest.0;
+    loop {
+        let read = whole.len() - rest.0.len();
+        let tag = rest.varint()?;
+        if tag == number << 3 | END_OF_GROUP {
+            return Ok(&whole[..read]);
+        }
+        piece(rest, tag, depth + 1)?;
+    }
+}
+
+/// The items of a packed list.
+pub fn unpack(bytes: &[u8], of: Scalar) -> Decoded<Vec<Piece<'_>>> {
+    let (mut rest, mut items) = (Bytes(bytes), Vec::new());
+    while !rest.0.is_empty() {
+        items.push(match of {
+            Scalar::Fixed64 | Scalar::Sfixed64 | Scalar::Double => Piece::Fixed64(rest.array()?),
+            Scalar::Fixed32 | Scalar::Sfixed32 | Scalar::Float => Piece::Fixed32(rest.array()?),
+            _ => Piece::Varint(rest.varint()?),
+        });
+        within_limit(items.len())?;
+    }
+    Ok(items)
+}
+
+/// A number that is too wide for its type is cut, as every parser does.
+pub fn scalar(of: Scalar, piece: Piece<'_>) -> Decoded<Value> {
+    let number = |number: i128| Value::Number(number.into());
+    Ok(match (of, piece) {
+        (Scalar::String, Piece::Sized(bytes)) => Value::String(text(bytes)?),
+        (Scalar::Bytes, Piece::Sized(bytes)) => Value::String(base64::encode(bytes)),
+        (Scalar::Bool, Piece::Varint(bits)) => Value::Bool(bits != 0),
+        (Scalar::Int32, Piece::Varint(bits)) => number((bits as i32).into()),
+        (Scalar::Int64, Piece::Varint(bits)) => number((bits as i64).into()),
+        (Scalar::Uint32, Piece::Varint(bits)) => number((bits as u32).into()),
+        (Scalar::Uint64, Piece::Varint(bits)) => number(bits.into()),
+        (Scalar::Sint32, Piece::Varint(bits)) => number(zigzag((bits as u32).into()).into()),
+        (Scalar::Sint64, Piece::Varint(bits)) => number(zigzag(bits).into()),
+        (Scalar::Fixed32, Piece::Fixed32(bytes)) => number(u32::from_le_bytes(bytes).into()),
+        (Scalar::Sfixed32, Piece::Fixed32(bytes)) => number(i32::from_le_bytes(bytes).into()),
+        (Scalar::Float, Piece::Fixed32(bytes)) => float(f32::from_le_bytes(bytes)),
+        (Scalar::Fixed64, Piece::Fixed64(bytes)) => number(u64::from_le_bytes(bytes).into()),
+        (Scalar::Sfixed64, Piece::Fixed64(bytes)) => number(i64::from_le_bytes(bytes).into()),
+        (Scalar::Double, Piece::Fixed64(bytes)) => float(f64::from_le_bytes(bytes)),
+        _ => return Err(wrong_type()),
+    })
+}
+
+pub fn zero(of: Scalar) -> Value {
+    match of {
+        Scalar::String | Scalar::Bytes => Value::String(String::new()),
+        Scalar::Bool => Value::Bool(false),
+        _ => Value::Number(0.into()),
+    }
+}
+
+pub fn numbered<'b>(pieces: &[(i64, Piece<'b>)], wanted: i64) -> Vec<Piece<'b>> {
+    pieces.iter().filter(|(number, _)| *number == wanted).map(|(_, piece)| *piece).collect()
+}
+
+/// A scalar that is sent twice has its last value.
+pub fn last(of: Scalar, pieces: &[Piece<'_>]) -> Decoded<Value> {
+    pieces.iter().try_fold(zero(of), |_, piece| scalar(of, *piece))
+}
+
+pub fn sized(piece: Piece<'_>) -> Decoded<&[u8]> {
+    if let Piece::Sized(bytes) = piece { Ok(bytes) } else { Err(wrong_type()) }
+}
