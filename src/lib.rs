@@ -20,6 +20,7 @@ mod rules;
 mod schema;
 mod source;
 mod syntax;
+mod traffic;
 mod words;
 
 #[cfg(fuzzing)]

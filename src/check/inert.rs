@@ -72,7 +72,7 @@ fn has_contracts(tree: &Tree, config: &Config, skim: &Skim) -> Result<bool> {
     Ok(false)
 }
 
-struct Everything;
+pub struct Everything;
 
 impl Interest for Everything {
     fn in_path(&self, _: &str) -> bool {

@@ -5,13 +5,13 @@ use rustc_hash::FxHashSet;
 
 use super::problems::Problems;
 use super::unchecked::{self, ReadSide};
-use super::{Check, Effort, no_contracts, reader};
+use super::{Check, Effort, code, no_contracts, reader};
 use crate::config::{Config, FILE_NAME, Selection};
 use crate::contract::Contract;
 use crate::error::{Error, Result};
 use crate::events::{Inputs, Inventory, Lineage, Method, Pairing, Reached};
 use crate::model::{Change, Location, Severity};
-use crate::rules::{EventDiff, Finding, Report, Rules, Run, Verdicts, WaiverHistory};
+use crate::rules::{EventDiff, Finding, Report, Rules, Run, Verdicts, WaiverHistory, only_new};
 use crate::source::Files;
 
 impl Check {
@@ -38,6 +38,7 @@ impl Check {
         let sides = [(&self.base, &base), (files, &head)].map(|(files, inventory)| ReadSide { files, inventory });
         report.checked = Some(lineages.iter().filter(|event| self.wants_event(event)).count());
         let Verdicts { events, mut findings } = rules.diff(&base, &head, lineages);
+        findings.extend(self.new_in_code(rules, &base, &head)?);
         findings.extend(rules.on_run(&Run {
             head: &head,
             diffs: &events,
@@ -72,8 +73,18 @@ impl Check {
         let (base, head) = self.inventories(files, config, config);
         let mut lineages = self.lineages(rules, &base, &head, &Reached::Everything)?;
         lineages.retain(|event| !problems.hide(event));
-        let verdicts = rules.diff(&base, &head, lineages);
+        let mut verdicts = rules.diff(&base, &head, lineages);
+        verdicts.findings.extend(self.new_in_code(rules, &base, &head)?);
         Ok(rules.waive(verdicts.findings, WaiverHistory::AllMerged))
+    }
+
+    fn new_in_code(&self, rules: Rules<'_>, base: &Inventory, head: &Inventory) -> Result<Vec<Finding>> {
+        let at_head = rules.on_code(head, &code::read(self.head.tree(), rules.config)?);
+        if at_head.is_empty() {
+            return Ok(at_head);
+        }
+        let old_code = code::read(self.base.tree(), rules.config)?;
+        Ok(only_new(at_head, || rules.on_code(base, &old_code)))
     }
 
     fn inventories(&self, files: &Files, old: &Config, new: &Config) -> (Inventory, Inventory) {

@@ -1,6 +1,7 @@
 //! Takes two trees and gives a report. This file loads them, and `judge` runs the rest of the pipeline.
 
 mod accounts;
+mod code;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod history;
@@ -110,7 +111,9 @@ impl Check {
             return Err(Error::new(format!("the path `{path}` matches no file on either side")));
         }
         let skim = Skim::of([&settings.head, &settings.base].into_iter().chain(&settings.replaced));
-        let may_skip = options.effort == Effort::FollowsTheChange && options.two_files.is_none();
+        let may_skip = options.effort == Effort::FollowsTheChange
+            && options.two_files.is_none()
+            && !code::is_touched(base, head, &settings.head);
         let skipped = may_skip && inert::spares_the_skim(base, head, &settings.head, &skim)?;
         let [mut old, mut new] = if skipped { Default::default() } else { load([base, head], &skim)? };
         if let Some(named) = &options.two_files {

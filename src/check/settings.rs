@@ -87,7 +87,9 @@ impl Settings {
 
     /// A misspelt `include` would switch the check off.
     fn check_include(&self, head: &Tree) -> Result<()> {
-        let (Some(file), Some(pattern)) = (&self.file, self.head.include.unmatched(head.paths())) else {
+        let mut lists = self.head.code.iter().map(|code| &code.include).chain([&self.head.include]);
+        let unmatched = lists.find_map(|include| include.unmatched(head.paths()));
+        let (Some(file), Some(pattern)) = (&self.file, unmatched) else {
             return Ok(());
         };
         let folder = pattern.split(['*', '?', '[', '{']).next().unwrap_or(pattern).trim_matches('/');

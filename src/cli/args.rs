@@ -35,6 +35,8 @@ pub enum Command {
     Release(ReleaseArgs),
     /// Hold every event to the house standards
     Lint(LintArgs),
+    /// Check captured events against the contracts
+    Validate(ValidateArgs),
     /// List every event that is checked
     List(ListArgs),
     /// Write the event registry, as Markdown or as one HTML page
@@ -115,6 +117,29 @@ pub struct ReleaseArgs {
 pub struct LintArgs {
     #[command(flatten)]
     pub side: OneSide,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct ValidateArgs {
+    /// Files or folders of JSON, or from kcat -J, rpk topic consume or nats sub --dump [default: the standard input]
+    #[arg(value_name = "CAPTURE")]
+    pub captures: Vec<PathBuf>,
+    /// Take the contracts from this commit [default: the working tree]
+    #[arg(long, value_name = "REF")]
+    pub at: Option<String>,
+    /// Take every captured event for this one; plain JSON may then be bare payloads
+    #[arg(long, value_name = "NAME")]
+    pub event: Option<String>,
+    /// The captures cover every topic, so a major that they lack was not published
+    #[arg(long)]
+    pub complete: bool,
+    /// Print the offending values, which may be personal data
+    #[arg(long)]
+    pub show_values: bool,
+    #[command(flatten)]
+    pub source: ConfigSource,
     #[command(flatten)]
     pub output: Output,
 }

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::args::{self, FailOn, ListFormat, OneSide, Output};
+use super::args::{self, ConfigSource, FailOn, ListFormat, OneSide, Output};
 use super::sides::{self, Operands};
 use super::{Outcome, console, write};
 use crate::check::{Check, Options, Snapshot};
@@ -41,9 +41,13 @@ pub struct Loaded {
 }
 
 pub fn load(side: &OneSide, today: Date) -> Result<Loaded> {
+    load_at(side.revision.as_deref(), &side.source, today)
+}
+
+pub fn load_at(revision: Option<&str>, source: &ConfigSource, today: Date) -> Result<Loaded> {
     console::with_progress("reading contracts", || {
-        let (repository, tree) = sides::one_side(side.revision.as_deref())?;
-        let options = side.source.options(repository.as_ref(), None, today)?;
+        let (repository, tree) = sides::one_side(revision)?;
+        let options = source.options(repository.as_ref(), None, today)?;
         Ok(Loaded { snapshot: Snapshot::read(&tree, &options)?, repository, options })
     })
 }

@@ -5,6 +5,7 @@ mod checks;
 mod console;
 mod release;
 mod sides;
+mod validate;
 mod write;
 mod writers;
 
@@ -65,6 +66,7 @@ fn execute(cli: Cli) -> Result<Outcome> {
         Command::Diff(args) => return checks::diff(&args, today),
         Command::Release(args) => return release::run(&args, today),
         Command::Lint(args) => return checks::lint(&args, today),
+        Command::Validate(args) => return validate::run(&args, today),
         Command::List(args) => return checks::list(&args, today),
         Command::Fix(args) => return writers::fix(&args, today),
         Command::Registry(args) => return writers::registry(&args, today),

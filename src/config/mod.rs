@@ -6,6 +6,7 @@ mod overrides;
 mod patterns;
 mod policy;
 mod standards;
+mod traffic;
 mod waiver;
 
 use std::collections::BTreeMap;
@@ -21,8 +22,10 @@ pub use overrides::{Override, Overrides};
 pub use patterns::{Patterns, Selection};
 pub use policy::{Compatibility, Drafts, Flags, Informal, Policy, RuleSetting};
 pub use standards::{Case, Envelope, MarkdownHeaders, Metadata, NamingStandard, PayloadStandard, Require, Versioning};
+pub use traffic::{CodeStandard, Expectation, Expectations, Word};
 pub use waiver::{Waiver, WaiverKey};
 
+use crate::contract::Contract;
 use crate::model::{ChangeKind, Level, Problem, SourceFile};
 use crate::schema::Semantics;
 use crate::words::{did_you_mean, regex};
@@ -74,6 +77,10 @@ pub struct Config {
     pub payload: PayloadStandard,
     /// The event that wraps all others.
     pub envelope: Option<Envelope>,
+    /// The headers that every captured event must have, for `validate`.
+    pub headers: Expectations,
+    /// The source code that names and registers events.
+    pub code: Option<CodeStandard>,
     /// More words for the headers and rows of Markdown contracts.
     pub markdown: MarkdownHeaders,
     /// More keys for YAML and JSON catalogs.
@@ -108,7 +115,20 @@ impl Config {
             let known = did_you_mean(part, config.naming.parts());
             return Err(place_of("[naming").problem(format!("no pattern in [naming] has a part `{{{part}}}`{known}")));
         }
+        if config.envelope.as_ref().is_some_and(Envelope::lacks_event) {
+            return Err(place_of("[envelope").problem("[envelope] needs `event`, unless it has only `values`"));
+        }
+        if config.headers.names_of(Word::Payload).next().is_some() {
+            return Err(place_of("[headers").problem("a header cannot hold the `payload`"));
+        }
+        if config.code.iter().flat_map(|code| &code.registered).any(|pattern| pattern.captures_len() < 2) {
+            return Err(place_of("registered").problem("`registered` needs a group in parentheses around the name"));
+        }
         Ok(config)
+    }
+
+    pub fn is_envelope(&self, contract: &Contract) -> bool {
+        self.envelope.iter().flat_map(|envelope| &envelope.event).any(|name| contract.is_called(name))
     }
 
     fn rule_ids(&self) -> impl Iterator<Item = &RuleId> {

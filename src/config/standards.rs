@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Expectations;
 use crate::schema::Encoding;
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
@@ -97,10 +98,19 @@ impl Default for PayloadStandard {
 #[serde(deny_unknown_fields)]
 pub struct Envelope {
     /// Its name. It is diffed like any contract, and exempt from [naming] and [require].
-    pub event: String,
+    pub event: Option<String>,
     /// The fields that it must have, in any letter case, with any separator.
     #[serde(default)]
     pub fields: Vec<String>,
+    /// What each of its fields must hold in a captured event, for `validate`.
+    #[serde(default)]
+    pub values: Expectations,
+}
+
+impl Envelope {
+    pub fn lacks_event(&self) -> bool {
+        self.event.is_none() && (self.values.is_empty() || !self.fields.is_empty())
+    }
 }
 
 /// Each key lists words that mean the same as the built-in ones.

@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 use super::{escape, outline};
 use crate::model::{self, Level, Location, Severity, Side};
 use crate::rules::{self, Release};
+use crate::traffic::{Seen, Traffic};
 
 #[derive(Serialize)]
 struct JsonReport<'r> {
@@ -21,6 +22,18 @@ struct JsonReport<'r> {
     findings: Vec<JsonFinding<'r>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     release: Option<&'r Release>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    captured: Option<Seen>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    captured_versions: Option<Vec<JsonVersion<'r>>>,
+}
+
+#[derive(Serialize)]
+struct JsonVersion<'r> {
+    name: &'r str,
+    version: String,
+    #[serde(flatten)]
+    seen: Seen,
 }
 
 #[derive(Serialize)]
@@ -101,7 +114,16 @@ pub fn render(report: &rules::Report) -> String {
         events: report.events.iter().map(event).collect(),
         findings: report.findings.iter().map(finding).collect(),
         release: report.release.as_ref(),
+        captured: report.traffic.as_ref().map(|traffic| traffic.total),
+        captured_versions: report.traffic.as_ref().map(versions),
     })
+}
+
+fn versions(traffic: &Traffic) -> Vec<JsonVersion<'_>> {
+    let rows = traffic.versions.iter().flat_map(|(name, versions)| {
+        versions.iter().map(move |(version, seen)| JsonVersion { name, version: version.to_string(), seen: *seen })
+    });
+    rows.collect()
 }
 
 fn event(diff: &rules::EventDiff) -> JsonEvent<'_> {

@@ -107,6 +107,9 @@ pub fn summary(report: &Report) -> String {
             .map(|(n, level)| (n, format!("{n} {level}"))),
     );
     let checked = match report.checked {
+        _ if let Some(traffic) = &report.traffic => {
+            format!("{} checked: {} invalid", count(traffic.total.events, "captured event"), traffic.total.invalid)
+        }
         None => "0 events checked: the change touches no contract".to_owned(),
         Some(events) if report.sides.is_none() => format!("{} checked", count(events, "event")),
         Some(events) => {

@@ -2,6 +2,7 @@
 
 use super::evidence::Holdings;
 use super::{Checker, Finding, Rule, Timing};
+use crate::config::Envelope;
 use crate::model::{Explanation, Severity};
 use crate::words::{same_word, some_of};
 
@@ -19,8 +20,7 @@ pub static ENVELOPE_INCOMPLETE: Rule = Rule {
 };
 
 fn incomplete(Holdings { rules, inventory, .. }: &Holdings<'_>) -> Vec<Finding> {
-    let Some(envelope) = &rules.config.envelope else { return Vec::new() };
-    let name = &envelope.event;
+    let Some(envelope @ Envelope { event: Some(name), .. }) = &rules.config.envelope else { return Vec::new() };
     let versions = inventory.contracts.iter().chain(&inventory.latent).filter(|contract| contract.is_called(name));
     let Some(contract) = versions.max_by_key(|contract| &contract.version) else {
         let help = "define it, or correct `event` under `[envelope]`; `evcompat list` shows the names";

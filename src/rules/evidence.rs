@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
 use super::driver::FieldSearch;
@@ -12,6 +13,7 @@ use crate::contract::Contract;
 use crate::events::{Inventory, Lineage, Major, Step};
 use crate::model::{Level, Location, Problem, SourceFile, Version};
 use crate::schema::FieldInfo;
+use crate::traffic::{Code, Traffic};
 
 /// One version at head, with what it is compared with.
 pub struct VersionChange<'a> {
@@ -107,7 +109,7 @@ pub struct PublishedVersion<'e, 'a> {
 impl PublishedVersion<'_, '_> {
     /// The envelope is exempt from `[naming]` and `[require]`.
     pub fn is_envelope(&self) -> bool {
-        self.rules.config.envelope.as_ref().is_some_and(|envelope| self.contract.is_called(&envelope.event))
+        self.rules.config.is_envelope(self.contract)
     }
 }
 
@@ -186,4 +188,34 @@ pub struct NewRelease<'a> {
     /// The same, past the numbers that are taken.
     pub next: &'a semver::Version,
     pub diffs: &'a [EventDiff],
+}
+
+/// One side's contracts and its source code.
+pub struct Sources<'a> {
+    pub rules: Rules<'a>,
+    pub inventory: &'a Inventory,
+    pub code: &'a Code,
+}
+
+/// What captures have shown about the contracts.
+pub struct Captured<'a> {
+    pub inventory: &'a Inventory,
+    pub traffic: &'a Traffic,
+    pub coverage: Coverage,
+    pub privacy: Privacy,
+    pub today: Date,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Coverage {
+    SomeTopics,
+    /// What the captures lack was not published.
+    EveryTopic,
+}
+
+/// Captures hold personal data, and reports go into logs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Privacy {
+    HideValues,
+    ShowValues,
 }

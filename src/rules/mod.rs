@@ -11,6 +11,7 @@ mod rule;
 mod wording;
 
 mod bumps;
+mod code;
 mod configuration;
 mod copies;
 mod documentation;
@@ -24,10 +25,11 @@ pub mod release;
 mod removals;
 mod requirements;
 mod sunsets;
+mod traffic;
 mod unread;
 
-pub use driver::{Occasion, Rules, Verdicts, WaiverHistory};
-pub use evidence::{ConfigEdit, Edit, Run, UncheckedFile, Unread, UnreadSince};
+pub use driver::{Occasion, Rules, Verdicts, WaiverHistory, only_new};
+pub use evidence::{Captured, ConfigEdit, Coverage, Edit, Privacy, Run, UncheckedFile, Unread, UnreadSince};
 pub use finding::{Compared, Finding};
 pub use report::{EventDiff, Labels, Release, Report};
 pub use rule::Rule;
@@ -67,6 +69,16 @@ pub static ALL: &[&Rule] = &[
     &payload::UNCLASSIFIED_FIELD,
     &payload::PII_FIELD,
     &sunsets::SUNSET_OVERDUE,
+    &code::UNDECLARED_EVENT,
+    &code::UNREGISTERED_EVENT,
+    &traffic::PAYLOAD_INVALID,
+    &traffic::ENVELOPE_INVALID,
+    &traffic::HEADER_INVALID,
+    &traffic::UNKNOWN_EVENT,
+    &traffic::KEY_MISMATCH,
+    &traffic::RETIRED_EVENT_PUBLISHED,
+    &traffic::DUAL_PUBLISH_MISSING,
+    &traffic::UNDECLARED_FIELD,
 ];
 
 /// The ids that a configuration may name.

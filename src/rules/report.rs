@@ -9,6 +9,7 @@ use super::Finding;
 use crate::contract::Contract;
 use crate::error::{Error, Result};
 use crate::model::{Change, Level, Problem, Severity, Version};
+use crate::traffic::Traffic;
 
 /// What the two sides are called.
 #[derive(Debug, Clone, Default)]
@@ -70,6 +71,8 @@ pub struct Report {
     pub events: Vec<EventDiff>,
     pub findings: Vec<Finding>,
     pub release: Option<Release>,
+    /// What `validate` has read.
+    pub traffic: Option<Traffic>,
     /// What the change brings and cannot be read.
     pub stops: Vec<Problem>,
     /// Warnings fail this run too.

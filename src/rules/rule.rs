@@ -5,7 +5,8 @@ use std::hash::{Hash, Hasher};
 
 use super::Finding;
 use super::evidence::{
-    EventChange, Holdings, MajorChange, NewRelease, PublishedMajor, PublishedVersion, Run, UnusedWaiver, VersionChange,
+    Captured, EventChange, Holdings, MajorChange, NewRelease, PublishedMajor, PublishedVersion, Run, Sources,
+    UnusedWaiver, VersionChange,
 };
 use crate::events::Step;
 use crate::model::{Explanation, Severity};
@@ -42,8 +43,12 @@ pub enum Checker {
     MajorStandard(fn(&PublishedMajor<'_>) -> Option<Finding>),
     /// The same for a side as a whole.
     SideStandard(fn(&Holdings<'_>) -> Vec<Finding>),
+    /// The same for a side's source code.
+    CodeStandard(fn(&Sources<'_>) -> Vec<Finding>),
     /// A side as a whole, in `lint` alone.
     Lint(fn(&Holdings<'_>) -> Vec<Finding>),
+    /// Once for all the captures of `validate`.
+    Traffic(fn(&Captured<'_>) -> Vec<Finding>),
     /// Once for a change.
     Run(fn(&Run<'_>) -> Vec<Finding>),
     /// Each new waiver that covers nothing.
@@ -54,7 +59,10 @@ pub enum Checker {
 
 impl Checker {
     pub fn is_standard(self) -> bool {
-        matches!(self, Self::VersionStandard(_) | Self::MajorStandard(_) | Self::SideStandard(_))
+        matches!(
+            self,
+            Self::VersionStandard(_) | Self::MajorStandard(_) | Self::SideStandard(_) | Self::CodeStandard(_)
+        )
     }
 }
 

@@ -1,4 +1,5 @@
 //! `testdata/kinds/ID` and `testdata/rules/ID` hold an `old` and a `new` folder, and what the user sees for them.
+//! A rule of `validate` has only `new`, with a capture in it.
 
 use std::path::{Path, PathBuf};
 
@@ -19,6 +20,10 @@ fn fixtures() -> Vec<(String, PathBuf)> {
 fn check(id: &str, folder: &Path, format: &str) -> Run {
     if id == "docs-drifted" {
         return Folder::repository(files_in(&folder.join("new"))).run(&format!("lint --format {format}"));
+    }
+    if folder.join("new/capture.jsonl").exists() {
+        let repository = Folder::repository(files_in(&folder.join("new")));
+        return repository.run(&format!("validate capture.jsonl --complete --format {format}"));
     }
     if !id.starts_with("release-") {
         return evcompat(folder, &format!("diff --no-index old new --format {format}"));

@@ -15,8 +15,8 @@ pub use search::FieldSearch;
 pub use waivers::WaiverHistory;
 
 use super::evidence::{
-    Depth, EventChange, Holdings, MajorChange, NewRelease, PublishedMajor, PublishedVersion, Run, UnusedWaiver,
-    VersionChange,
+    Captured, Depth, EventChange, Holdings, MajorChange, NewRelease, PublishedMajor, PublishedVersion, Run, Sources,
+    UnusedWaiver, VersionChange,
 };
 use super::wording::how_it_was_read;
 use super::{ALL, Checker, EventDiff, Finding, Timing};
@@ -24,6 +24,7 @@ use crate::config::{Config, Drafts, Flags, Informal, Policy};
 use crate::contract::Contract;
 use crate::events::{Inventory, Lineage, Major};
 use crate::model::{ChangeKind, Severity};
+use crate::traffic::Code;
 
 /// The findings of every rule whose `Checker` is of this kind.
 macro_rules! findings {
@@ -102,6 +103,14 @@ impl<'a> Rules<'a> {
         found.extend(self.side_offences(&side));
         found.extend(self.settle_all(findings!(Lint, &side)));
         found
+    }
+
+    pub fn on_code(&self, inventory: &Inventory, code: &Code) -> Vec<Finding> {
+        self.settle_all(findings!(CodeStandard, &Sources { rules: *self, inventory, code }))
+    }
+
+    pub fn on_traffic(&self, captured: &Captured<'_>) -> Vec<Finding> {
+        self.settle_all(findings!(Traffic, captured))
     }
 
     pub fn on_run(&self, run: &Run<'_>) -> Vec<Finding> {
@@ -214,7 +223,7 @@ fn depth(diffs: &[EventDiff]) -> Depth {
 }
 
 /// The offences that base did not have.
-fn only_new(mut at_head: Vec<Finding>, at_base: impl FnOnce() -> Vec<Finding>) -> Vec<Finding> {
+pub fn only_new(mut at_head: Vec<Finding>, at_base: impl FnOnce() -> Vec<Finding>) -> Vec<Finding> {
     if !at_head.is_empty() {
         let at_base = at_base();
         let known: FxHashSet<_> = at_base.iter().map(|old| (old.rule, old.subject.as_str())).collect();

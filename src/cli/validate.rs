@@ -1,0 +1,54 @@
+//! `evcompat validate`: opens the captures, and streams them through the validator.
+
+use std::fs::File;
+use std::io::{BufReader, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use jiff::civil::Date;
+use walkdir::WalkDir;
+
+use super::args::ValidateArgs;
+use super::checks::{self, Loaded};
+use super::{Outcome, console};
+use crate::error::{Context, Error, Result};
+use crate::rules::{Coverage, Privacy};
+use crate::traffic::Validator;
+use crate::words::some_of;
+
+const STANDARD_INPUT: &str = "-";
+
+pub fn run(args: &ValidateArgs, today: Date) -> Result<Outcome> {
+    if args.captures.is_empty() && std::io::stdin().is_terminal() {
+        return Err(Error::new("no capture was given").help("name a file or a folder, or pipe the events in"));
+    }
+    let Loaded { options, snapshot, .. } = checks::load_at(args.at.as_deref(), &args.source, today)?;
+    snapshot.require_contracts()?;
+    let captures = if args.captures.is_empty() { &[PathBuf::from(STANDARD_INPUT)] } else { &args.captures[..] };
+    let mut validator = Validator::new(&snapshot.inventory, &snapshot.settings.head, args.event.as_deref())?;
+    console::with_progress("checking events", || captures.iter().try_for_each(|path| read(path, &mut validator)))?;
+    if validator.traffic.total.events == 0 {
+        return Err(Error::new(format!("there is no event in {}", some_of(captures.iter().map(|path| name(path)), 5))));
+    }
+    let coverage = if args.complete { Coverage::EveryTopic } else { Coverage::SomeTopics };
+    let privacy = if args.show_values { Privacy::ShowValues } else { Privacy::HideValues };
+    checks::deliver(&mut snapshot.validate(validator.traffic, coverage, privacy, &options), &args.output)
+}
+
+fn name(path: &Path) -> String {
+    if path == STANDARD_INPUT { "<stdin>".to_owned() } else { path.display().to_string() }
+}
+
+fn read(capture: &Path, validator: &mut Validator<'_>) -> Result<()> {
+    if capture == STANDARD_INPUT {
+        return validator.read(&name(capture), std::io::stdin().lock());
+    }
+    let is_hidden =
+        |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+    for entry in WalkDir::new(capture).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry)) {
+        let path = entry.map_err(Error::new)?.into_path();
+        if !path.is_dir() {
+            validator.read(&name(&path), BufReader::new(File::open(&path).context(path.display())?))?;
+        }
+    }
+    Ok(())
+}

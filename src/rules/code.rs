@@ -1,0 +1,76 @@
+//! The standard in `[code]`: source code names only declared events, and registers all of them.
+
+use rustc_hash::FxHashSet;
+
+use super::evidence::Sources;
+use super::{Checker, Finding, Rule, Timing};
+use crate::contract::Contract;
+use crate::model::{Explanation, Located, Severity, Version};
+use crate::traffic::has_type_name;
+
+pub static UNDECLARED_EVENT: Rule = Rule {
+    explanation: Explanation {
+        id: "undeclared-event",
+        what: "A string literal in `[code]` fits a template of `[naming]`, and no published contract has that name and version.",
+        why: "The code publishes or awaits an event that nothing guards, or misspells one.",
+        example: "+ const voided = \"billing.invoice.voided.v1\"",
+        fix: "Write the contract, or correct the name.",
+    },
+    default: Some(Severity::Error),
+    timing: Timing::Always,
+    check: Checker::CodeStandard(undeclared),
+};
+
+fn undeclared(Sources { inventory, code, .. }: &Sources<'_>) -> Vec<Finding> {
+    let mut known = FxHashSet::default();
+    for contract in inventory.contracts.iter().filter(|contract| contract.is_published()) {
+        known.extend(contract.topics.iter().map(|topic| topic.value.clone()));
+        known.extend(spellings(contract).into_iter().chain([contract.name.clone()]));
+        known.extend(contract.lifecycle.dual_publish.iter().map(|old| with_major(contract, &old.version)));
+    }
+    let finding = |Located { value, at }: &Located<String>| {
+        let message = format!("the code names the event `{value}`, which no published contract has");
+        Finding::new(&UNDECLARED_EVENT, message, "write its contract, or correct the name").at(at).about(value)
+    };
+    code.literals.iter().filter(|literal| known.insert(literal.value.clone())).map(finding).collect()
+}
+
+pub static UNREGISTERED_EVENT: Rule = Rule {
+    explanation: Explanation {
+        id: "unregistered-event",
+        what: "`[code] registered` is set, and no match of it names a published version.",
+        why: "An event that is not registered fails only when it is first sent or received.",
+        example: "- bus.RegisterEvent(&pb.InvoiceIssued{})",
+        fix: "Register the event.",
+    },
+    default: Some(Severity::Error),
+    timing: Timing::Always,
+    check: Checker::CodeStandard(unregistered),
+};
+
+fn unregistered(Sources { rules, inventory, code }: &Sources<'_>) -> Vec<Finding> {
+    let Some(names) = &code.registered else { return Vec::new() };
+    let subject = |contract: &Contract| with_major(contract, &contract.version);
+    let is_registered = |contract: &Contract| {
+        spellings(contract).iter().any(|name| names.contains(name)) || has_type_name(names, contract, &inventory.types)
+    };
+    let published = inventory.contracts.iter().filter(|own| own.is_published() && !rules.config.is_envelope(own));
+    // One registration serves every copy and minor of a major.
+    let mut settled: FxHashSet<String> =
+        published.clone().filter(|own| is_registered(own)).map(|own| subject(own)).collect();
+    let mut found = Vec::new();
+    for contract in published.filter(|contract| settled.insert(subject(contract))) {
+        let message = format!("{} {} is not registered in the code", contract.name, contract.version.spoken());
+        let help = "register it; `[code]` in evcompat.toml says where and how";
+        found.push(Finding::new(&UNREGISTERED_EVENT, message, help).on(contract).about(subject(contract)));
+    }
+    found
+}
+
+fn spellings(contract: &Contract) -> [String; 2] {
+    [contract.written_name.clone(), with_major(contract, &contract.version)]
+}
+
+fn with_major(contract: &Contract, version: &Version) -> String {
+    format!("{}.v{}", contract.name, version.major())
+}

@@ -1,0 +1,121 @@
+//! Takes a message's body or a JSON value, and gives the envelope that it is, with the payload inside.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::fields::field;
+use super::tally::{Fault, Offence};
+use crate::config::{Config, Expectations, Word};
+use crate::contract::Contract;
+use crate::events::Inventory;
+use crate::model::Value;
+use crate::schema::json::parse_body;
+use crate::schema::{Age, Content, Encoding, Gravity, Inspector, Payload, base64};
+
+/// The configuration's `[envelope]`, if it has `values`.
+pub struct Standard<'a> {
+    pub values: &'a Expectations,
+    /// The type that `event` names, if that is protobuf or Avro.
+    binary: Option<Payload>,
+}
+
+/// What an event carries, once it is out of its envelope.
+pub enum Inside<'e> {
+    Borrowed(Content<'e>),
+    Decoded(Vec<u8>),
+}
+
+impl Inside<'_> {
+    pub fn content(&self) -> Content<'_> {
+        match self {
+            Self::Borrowed(content) => *content,
+            Self::Decoded(bytes) => Content::Bytes(bytes),
+        }
+    }
+}
+
+impl<'a> Standard<'a> {
+    pub fn of(config: &'a Config, inventory: &Inventory) -> Option<Self> {
+        let envelope = config.envelope.as_ref().filter(|envelope| !envelope.values.is_empty())?;
+        let all = inventory.contracts.iter().chain(&inventory.latent);
+        let newest = all.filter(|contract| config.is_envelope(contract)).max_by_key(|contract| &contract.version);
+        let binary =
+            newest.and_then(|contract| contract.payload).filter(|payload| payload.encoding() != Encoding::Json);
+        Some(Self { values: &envelope.values, binary })
+    }
+
+    /// The envelope in a message's body, in its JSON form.
+    pub fn open(&self, body: &[u8], inspector: &mut Inspector<'_>, offences: &mut Vec<Offence>) -> Option<Value> {
+        let why = match (parse_body(body), self.binary) {
+            (Ok(envelope @ Value::Object(_)), _) => return Some(envelope),
+            (_, Some(binary)) => {
+                let inspection = inspector.inspect(binary, Content::Bytes(body), Age::Current);
+                let invalid = inspection.objections.into_iter().filter(|found| found.gravity == Gravity::Invalid);
+                offences.extend(invalid.map(|objection| Offence::from_objection(Fault::Envelope, objection)));
+                return inspection.value.map(Cow::into_owned);
+            }
+            (Ok(_), None) => "is not a JSON object".to_owned(),
+            (Err(why), None) => format!("is not JSON: {why}"),
+        };
+        offences.push(Offence::new(Fault::Envelope, "", why));
+        None
+    }
+
+    /// Protobuf spells one field `trace_id` or `traceId`, while a JSON envelope must have the very name.
+    pub fn value<'v>(&self, envelope: &'v Value, name: &str) -> Option<&'v Value> {
+        let Value::Object(members) = envelope else { return None };
+        let nested = || name.split_once('.').and_then(|(outer, rest)| self.value(members.get(outer)?, rest));
+        members.get(name).or_else(|| if self.binary.is_some() { field(envelope, name) } else { nested() })
+    }
+
+    pub fn holder_of<'v>(&self, envelope: &'v Value, word: Word) -> Option<&'v Value> {
+        self.values.names_of(word).find_map(|name| self.value(envelope, name))
+    }
+
+    /// With `--event`, tells an envelope from a bare payload.
+    pub fn fits(&self, value: &Value) -> bool {
+        let present = self.values.iter().filter(|(name, _)| self.value(value, name).is_some()).count();
+        2 * present > self.values.iter().count()
+    }
+
+    pub fn holds_payload(&self) -> bool {
+        self.values.names_of(Word::Payload).next().is_some()
+    }
+
+    /// A binary envelope, or a binary payload in a JSON one, has the payload as text, as base64 or in an `Any`.
+    pub fn payload<'v>(&self, envelope: &'v Value, contract: &Arc<Contract>) -> Option<Inside<'v>> {
+        let held = self.holder_of(envelope, Word::Payload)?;
+        let is_binary = self.binary.or(contract.payload).is_some_and(|payload| payload.encoding() != Encoding::Json);
+        let text = match held {
+            Value::Null => return None,
+            Value::String(text) if is_binary => text,
+            Value::Object(any) if is_binary && any.len() == 2 && any.contains_key("@type") => match any.get("value") {
+                Some(Value::String(text)) => text,
+                _ => return Some(Inside::Borrowed(Content::Json(held))),
+            },
+            _ => return Some(Inside::Borrowed(Content::Json(held))),
+        };
+        Some(base64::decode(text).map_or(Inside::Borrowed(Content::Bytes(text.as_bytes())), Inside::Decoded))
+    }
+}
+
+/// The `type` of a CloudEvent in structured mode.
+pub fn cloud_event_type(value: &Value) -> Option<&Value> {
+    match value {
+        Value::Object(members) if members.contains_key("specversion") => members.get("type"),
+        _ => None,
+    }
+}
+
+pub fn cloud_event_in(body: &[u8]) -> Option<Value> {
+    // Most bodies are none, and need not be parsed twice.
+    let may_be_one = str::from_utf8(body).is_ok_and(|text| text.contains("\"specversion\""));
+    if may_be_one { parse_body(body).ok().filter(|value| cloud_event_type(value).is_some()) } else { None }
+}
+
+pub fn cloud_event_data(event: &Value) -> Inside<'_> {
+    match field(event, "data_base64") {
+        Some(Value::String(text)) if let Some(bytes) = base64::decode(text) => Inside::Decoded(bytes),
+        _ => Inside::Borrowed(Content::Json(field(event, "data").unwrap_or(&Value::Null))),
+    }
+}

@@ -1,0 +1,53 @@
+//! Takes a payload in its JSON form, and gives a field by its name, the fault of its key, and its forbidden fields.
+
+use super::tally::{Fault, Offence};
+use crate::config::Config;
+use crate::contract::Contract;
+use crate::model::Value;
+use crate::schema::json::parse;
+use crate::schema::{Encoding, TypeGraph};
+use crate::words::{same_word, shorten};
+
+/// In any letter case and with any separator. Dots lead into objects.
+pub fn field<'v>(value: &'v Value, path: &str) -> Option<&'v Value> {
+    path.split('.').try_fold(value, |outer, name| {
+        let Value::Object(members) = outer else { return None };
+        members.get(name).or_else(|| members.iter().find(|(own, _)| same_word(own, name)).map(|(_, inner)| inner))
+    })
+}
+
+/// Only a text key is judged, and only if the contract's key is one field of the payload.
+pub fn key_mismatch(key: &[u8], contract: &Contract, payload: &Value, types: &TypeGraph) -> Option<Offence> {
+    let (stated, root) = (contract.key.as_ref()?, contract.payload?);
+    let text = str::from_utf8(key).ok().filter(|text| !text.contains(char::is_control))?;
+    if stated.value.contains(',') || !types.has_field(root, stated.value.split('.').next()?) {
+        return None;
+    }
+    let agrees = match field(payload, &stated.value) {
+        Some(value) => value.plain() == text || parse(key).is_ok_and(|parsed| parsed == *value),
+        // Protobuf leaves out a field that is zero.
+        None => text.is_empty() || text == "0" && root.encoding() == Encoding::Protobuf,
+    };
+    if agrees {
+        return None;
+    }
+    let offence = Offence::new(Fault::Key, &stated.value, "is not the message's key");
+    Some(Offence { value: Some(format!("the key {:?}", shorten(text, 200))), at: Some(stated.at.clone()), ..offence })
+}
+
+/// The names of the fields, at any depth, that `[payload] forbid` lists or the contract's security table excludes.
+pub fn forbidden<'v>(value: &'v Value, contract: &Contract, config: &Config, found: &mut Vec<&'v str>) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| forbidden(item, contract, config, found)),
+        Value::Object(members) => {
+            for (name, inner) in members {
+                let excluded = contract.data_classes.iter().filter(|row| row.excluded).map(|row| &row.field);
+                if config.payload.forbid.iter().chain(excluded).any(|word| same_word(word, name)) {
+                    found.push(name);
+                }
+                forbidden(inner, contract, config, found);
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,14 @@
+//! Takes captured events, or source code, and gives what they show about the contracts.
+
+mod capture;
+mod code;
+mod directory;
+mod envelope;
+mod expectations;
+mod fields;
+mod tally;
+mod validator;
+
+pub use code::{Code, has_type_name};
+pub use tally::{Cause, Fault, Seen, Traffic};
+pub use validator::Validator;

@@ -1,0 +1,266 @@
+//! Takes captures, and gives their traffic: it opens each event, finds its contract, and holds it to that.
+
+use std::io::BufRead;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::capture::{self, Message, Place, Record};
+use super::directory::{Claims, Directory, Match};
+use super::envelope::{Inside, Standard, cloud_event_data, cloud_event_in, cloud_event_type};
+use super::expectations::{Context, Expected, Ids};
+use super::fields::{forbidden, key_mismatch};
+use super::tally::{Fault, Offence, Traffic};
+use crate::config::{Config, Word};
+use crate::contract::Contract;
+use crate::error::{Error, Result};
+use crate::events::Inventory;
+use crate::model::{Value, Version};
+use crate::schema::{Age, Content, Gravity, Inspector, Payload, TypeGraph};
+use crate::words::{did_you_mean, fold, same_word};
+
+pub struct Validator<'a> {
+    config: &'a Config,
+    types: &'a TypeGraph,
+    standard: Option<Standard<'a>>,
+    /// `--event` is given, so a JSON value may be a bare payload.
+    takes_bare_payloads: bool,
+    directory: Directory<'a>,
+    inspector: Inspector<'a>,
+    ids: Ids,
+    /// Whether a payload declares a forbidden name, which is then a matter for `lint`.
+    declares: FxHashMap<(Payload, String), bool>,
+    pub traffic: Traffic,
+}
+
+/// One event, with its envelope opened.
+struct Event<'e> {
+    message: Option<&'e Message>,
+    whole: Content<'e>,
+    /// The envelope of the configuration.
+    envelope: Option<&'e Value>,
+    cloud_event: Option<&'e Value>,
+}
+
+/// What one contract makes of an event's payload.
+#[derive(Default)]
+struct Verdict {
+    offences: Vec<Offence>,
+    notes: Vec<String>,
+}
+
+impl Verdict {
+    /// Lower is better.
+    fn rank(&self) -> (bool, bool) {
+        (self.offences.iter().any(|offence| offence.fault == Fault::Payload), !self.offences.is_empty())
+    }
+}
+
+impl<'a> Validator<'a> {
+    /// `chosen` is the event that everything is taken for.
+    pub fn new(inventory: &'a Inventory, config: &'a Config, chosen: Option<&'a str>) -> Result<Self> {
+        let directory = Directory::new(&inventory.contracts, chosen);
+        if let Some(name) = chosen.filter(|name| !directory.knows(name)) {
+            let hint = did_you_mean(name, inventory.contracts.iter().map(|contract| contract.name.as_str()));
+            return Err(
+                Error::new(format!("no event is called `{name}`{hint}")).help("`evcompat list` shows the names")
+            );
+        }
+        Ok(Self {
+            config,
+            types: &inventory.types,
+            standard: Standard::of(config, inventory),
+            takes_bare_payloads: chosen.is_some(),
+            directory,
+            inspector: Inspector::new(&inventory.types),
+            ids: Ids::default(),
+            declares: FxHashMap::default(),
+            traffic: Traffic::default(),
+        })
+    }
+
+    pub fn read(&mut self, name: &str, input: impl BufRead) -> Result<()> {
+        capture::read(name, input, |record, place| match &record {
+            Record::Message(message) => self.add_message(message, place),
+            Record::Json(value) => self.add_json(value, place),
+        })
+    }
+
+    fn add_json(&mut self, value: &Value, place: Place<'_>) {
+        let is_envelope =
+            self.standard.as_ref().is_some_and(|standard| !self.takes_bare_payloads || standard.fits(value));
+        let envelope = if is_envelope { Some(value) } else { None };
+        let cloud_event = cloud_event_type(value).map(|_| value);
+        self.judge(&Event { message: None, whole: Content::Json(value), envelope, cloud_event }, Vec::new(), place);
+    }
+
+    fn add_message(&mut self, message: &Message, place: Place<'_>) {
+        let mut offences = Vec::new();
+        let Some(body) = &message.body else { return self.traffic.add(None, offences, place) };
+        let envelope =
+            self.standard.as_ref().and_then(|standard| standard.open(body, &mut self.inspector, &mut offences));
+        let cloud_event = cloud_event_in(body);
+        let (envelope, cloud_event) = (envelope.as_ref(), cloud_event.as_ref());
+        self.judge(
+            &Event { message: Some(message), whole: Content::Bytes(body), envelope, cloud_event },
+            offences,
+            place,
+        );
+    }
+
+    fn judge(&mut self, event: &Event<'_>, mut offences: Vec<Offence>, place: Place<'_>) {
+        let matched = match &*self.directory.find(self.claims(event)) {
+            Match::Contracts(candidates) => self.best_of(candidates, event).map(|(contract, verdict)| {
+                offences.extend(verdict.offences);
+                verdict.notes.into_iter().for_each(|note| self.traffic.note(note));
+                if !contract.is_published() {
+                    offences.push(Offence::new(Fault::Retired, "", "is retired"));
+                }
+                (contract, &contract.version)
+            }),
+            &Match::Declared(contract, version) => {
+                let (name, major) = (&contract.name, version.spoken());
+                self.traffic.note(format!("{name} {major} has no contract of its own, so its payload is not checked"));
+                Some((contract, version))
+            }
+            Match::Unknown { name, problem } => {
+                offences.push(Offence::new(Fault::Unknown, name, problem));
+                None
+            }
+        };
+        self.check_values(event, matched, &mut offences);
+        self.traffic.add(matched, offences, place);
+    }
+
+    fn claims(&self, event: &Event<'_>) -> Claims {
+        let said = |word| {
+            let in_envelope =
+                self.standard.as_ref().zip(event.envelope).and_then(|(own, value)| own.holder_of(value, word));
+            let in_header = || self.config.headers.names_of(word).find_map(|name| event.headers(name).last());
+            in_envelope.or_else(in_header).filter(|value| **value != Value::Null).map(Value::plain)
+        };
+        let cloud_type = || event.cloud_event.and_then(cloud_event_type).or(event.headers("ce_type").last());
+        let name = said(Word::Name).or_else(|| cloud_type().map(Value::plain));
+        let (topic, name) = match event.message {
+            Some(message) => (Some(message.topic.clone()), name),
+            None => (said(Word::Topic), name),
+        };
+        Claims { topic, name, version: said(Word::Version) }
+    }
+
+    fn best_of(
+        &mut self,
+        candidates: &[(&'a Arc<Contract>, Age)],
+        event: &Event<'_>,
+    ) -> Option<(&'a Arc<Contract>, Verdict)> {
+        let mut best: Option<(_, Verdict)> = None;
+        for &(contract, age) in candidates {
+            let verdict = self.check_payload(contract, age, event);
+            if verdict.offences.is_empty() {
+                return Some((contract, verdict));
+            }
+            if best.as_ref().is_none_or(|(_, best)| verdict.rank() < best.rank()) {
+                best = Some((contract, verdict));
+            }
+        }
+        best
+    }
+
+    /// `None` if the envelope lacks it or could not be opened, which is the envelope's fault.
+    fn payload_of<'e>(&self, event: &Event<'e>, contract: &Arc<Contract>, root: Payload) -> Option<Inside<'e>> {
+        match (self.standard.as_ref().zip(event.envelope), event.cloud_event) {
+            (Some((standard, envelope)), _) if standard.holds_payload() => standard.payload(envelope, contract),
+            (None, _) if self.standard.is_some() && event.message.is_some() => None,
+            // A contract may describe the whole CloudEvent.
+            (_, Some(cloud_event)) if !self.types.has_field(root, "specversion") => Some(cloud_event_data(cloud_event)),
+            _ => Some(Inside::Borrowed(event.whole)),
+        }
+    }
+
+    fn check_payload(&mut self, contract: &Arc<Contract>, age: Age, event: &Event<'_>) -> Verdict {
+        let mut verdict = Verdict::default();
+        let version = || format!("{} {}", contract.name, contract.version.spoken());
+        let Some(root) = contract.payload else {
+            verdict.notes.push(format!("{} describes no payload, so none is checked", version()));
+            return verdict;
+        };
+        let Some(inside) = self.payload_of(event, contract, root) else { return verdict };
+        let inspection = self.inspector.inspect(root, inside.content(), age);
+        if let Some(value) = &inspection.value {
+            if let Some(key) = event.message.and_then(|message| message.key.as_ref())
+                && !inspection.has(Gravity::Invalid)
+            {
+                verdict.offences.extend(key_mismatch(key, contract, value, self.types));
+            }
+            verdict.offences.extend(self.secrets(value, contract, root));
+        }
+        for objection in inspection.objections {
+            match objection.gravity {
+                Gravity::Invalid => verdict.offences.push(Offence::from_objection(Fault::Payload, objection)),
+                Gravity::Undeclared if self.is_of_flat_envelope(&objection.path) => {}
+                Gravity::Undeclared => verdict.offences.push(Offence::from_objection(Fault::Undeclared, objection)),
+                Gravity::Unchecked => {
+                    let subject = if objection.path.is_empty() {
+                        "the payload".to_owned()
+                    } else {
+                        format!("`{}`", objection.path)
+                    };
+                    verdict.notes.push(format!("{subject} of {} {}", version(), objection.problem));
+                }
+            }
+        }
+        verdict
+    }
+
+    /// An envelope that names no `payload` has its values among the payload's fields.
+    fn is_of_flat_envelope(&self, path: &str) -> bool {
+        let flat = self.standard.iter().filter(|standard| !standard.holds_payload());
+        flat.flat_map(|standard| standard.values.iter()).any(|(name, _)| name.split('.').next() == Some(path))
+    }
+
+    fn secrets(&mut self, payload: &Value, contract: &Contract, root: Payload) -> Vec<Offence> {
+        let mut names = Vec::new();
+        forbidden(payload, contract, self.config, &mut names);
+        names.retain(|name| {
+            let is_declared = || !self.types.fields(root, |own| same_word(own, name)).is_empty();
+            !*self.declares.entry((root, fold(name))).or_insert_with(is_declared)
+        });
+        names.into_iter().map(|name| Offence::new(Fault::Forbidden, name, "may not be published")).collect()
+    }
+
+    fn check_values(
+        &mut self,
+        event: &Event<'_>,
+        matched: Option<(&Arc<Contract>, &Version)>,
+        offences: &mut Vec<Offence>,
+    ) {
+        let context = Context {
+            matched: matched.map(|(contract, version)| (&**contract, version)),
+            topic: event.message.map(|message| message.topic.as_str()),
+            whole: event.whole,
+        };
+        if let Some((standard, envelope)) = self.standard.as_ref().zip(event.envelope) {
+            for (name, expectation) in standard.values.iter() {
+                let expected = Expected { fault: Fault::Envelope, name, expectation };
+                offences.extend(expected.check(standard.value(envelope, name), &context, &mut self.ids));
+            }
+        }
+        for (name, expectation) in self.config.headers.iter() {
+            if event.message.is_none() {
+                return self.traffic.note("plain JSON has no headers, so [headers] is not checked for it".to_owned());
+            }
+            let expected = Expected { fault: Fault::Header, name, expectation };
+            let mut values = event.headers(name);
+            for value in [values.next()].into_iter().chain(values.map(Some)) {
+                offences.extend(expected.check(value, &context, &mut self.ids));
+            }
+        }
+    }
+}
+
+impl<'e> Event<'e> {
+    fn headers(&self, wanted: &str) -> impl Iterator<Item = &'e Value> {
+        let all = self.message.into_iter().flat_map(|message| &message.headers);
+        all.filter(move |(name, _)| name == wanted).map(|(_, value)| value)
+    }
+}

@@ -1,0 +1,9 @@
+events:
+  - name: shop.order.paid
+    version: "1.0"
+    key: orderId
+    payload: {orderId: string, amount: number}
+  - name: shop.order.paid
+    version: "2.0"
+    key: orderId
+    payload: {orderId: string, amount: number}

@@ -1,0 +1,4 @@
+package shop
+
+const paid = "shop.order.paid"
+const voided = "shop.order.voided"

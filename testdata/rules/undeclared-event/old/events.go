@@ -1,0 +1,3 @@
+package shop
+
+const paid = "shop.order.paid"
