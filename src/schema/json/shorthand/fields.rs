@@ -3,7 +3,8 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::{Builder, Row, TypeName, loose};
+use super::loose::{self, Company};
+use super::{Builder, Row, TypeName};
 use crate::model::{Kinds, Problem, parse_date};
 use crate::resolve::Scoped;
 use crate::schema::json::{Assertion, Compiler, SchemaId, asserts, has_keywords};
@@ -108,6 +109,12 @@ fn names_known_type(value: Doc<'_>) -> bool {
 /// Whether the value is a type that everyone knows, or a map that gives one.
 pub fn is_typed(value: Doc<'_>) -> bool {
     names_known_type(value) || value.get("type").is_some_and(names_known_type) || value.get("$ref").is_some()
+}
+
+fn company_in(fields: Doc<'_>) -> Company {
+    let values = || fields.members().map(|(_, value)| value);
+    let has_types = values().any(|value| is_typed(value) || value.items().any(is_typed));
+    if has_types || values().all(|value| value.text().is_none()) { Company::Types } else { Company::Samples }
 }
 
 /// The map or list of fields in a payload that only wraps them.
@@ -281,8 +288,9 @@ impl<'a> Shorthand<'_, 'a> {
     /// A list of fields, or a map of field to type. `owner` may list the required ones.
     fn rows(&mut self, fields: Doc<'a>, owner: Doc<'a>) -> Result<Vec<Row>, Problem> {
         let mut rows = Vec::new();
+        let company = company_in(fields);
         for (name, value) in fields.members() {
-            rows.push(self.row(Row::new(name, value.key_at()), value)?);
+            rows.push(self.member_row(Row::new(name, value.key_at()), value, company)?);
         }
         for item in fields.items() {
             match item.find(&["name", "field"]).filter(|_| item.members().count() > 1) {
@@ -300,6 +308,33 @@ impl<'a> Shorthand<'_, 'a> {
             }
         }
         Ok(rows)
+    }
+
+    /// A member of a map of fields. Prose and samples give no type, so that they may change freely.
+    fn member_row(&mut self, mut row: Row, value: Doc<'a>, company: Company) -> Result<Row, Problem> {
+        if self.manner == Manner::Strict {
+            if !value.text().is_some_and(|text| loose::is_worded(text, company)) {
+                return self.row(row, value);
+            }
+            loose::set_type(&mut row, value);
+        } else if let Some(text) = value.string().filter(|text| self.is_sample_word(text, value, company)) {
+            loose::set_prose(&mut row, text);
+        } else if company == Company::Samples && value.is_list() && value.items().all(|item| self.is_sample(item)) {
+            row.type_name = TypeName::default().into_list();
+        } else {
+            return self.row(row, value);
+        }
+        Ok(row)
+    }
+
+    fn is_sample_word(&mut self, text: &str, written_in: Doc<'a>, company: Company) -> bool {
+        let is_mark = ["required", "optional"].contains(&fold(text).as_str());
+        let name = loose::doubtful_name(text, company);
+        !is_mark && name.is_some_and(|name| !self.compiler.named_types(written_in.root()).contains_key(&name))
+    }
+
+    fn is_sample(&mut self, item: Doc<'a>) -> bool {
+        item.text().is_some_and(|text| !loose::may_be_type(text) || self.is_sample_word(text, item, Company::Samples))
     }
 
     fn row(&mut self, mut row: Row, value: Doc<'a>) -> Result<Row, Problem> {
@@ -356,7 +391,8 @@ impl<'a> Shorthand<'_, 'a> {
             self.flag(doc, "required")?.or(self.flag(doc, "optional")?.map(|optional| !optional)).or(row.required);
         row.type_name.nullable = self.flag(doc, "nullable")?.unwrap_or(row.type_name.nullable);
         row.deprecated = doc.find(&["deprecated"]).is_some_and(|mark| mark.text().and_then(yes_or_no) != Some(false));
-        doc.find(&["description", "doc"]).and_then(Doc::text).unwrap_or_default().clone_into(&mut row.description);
+        let words = if self.manner == Manner::Loose { &mut row.prose } else { &mut row.description };
+        doc.find(&["description", "doc"]).and_then(Doc::text).unwrap_or_default().clone_into(words);
         for (key, sign) in [("min", '≥'), ("max", '≤')] {
             if let Some(limit) = doc.find(&[key]) {
                 row.type_name.remark += &format!(" {sign}{}", limit.number()?.to_plain_string());

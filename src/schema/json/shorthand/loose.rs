@@ -9,6 +9,8 @@ use crate::words::regex;
 
 /// Longer text is prose.
 const LONGEST_TYPE: usize = 2000;
+/// What sets a remark off from the type before it.
+const REMARK_MARKS: [&str; 7] = [", ", "; ", " - ", " – ", " — ", " · ", " # "];
 
 /// Whether the text is a type in most languages, and so hardly anything else.
 pub fn is_common_type(text: &str) -> bool {
@@ -22,13 +24,20 @@ pub fn is_common_type(text: &str) -> bool {
     })
 }
 
+pub fn may_be_type(text: &str) -> bool {
+    type_in(text).is_some()
+}
+
 /// The type that the text starts with, as in `uuid, the buyer` or `int optional`. Prose and samples have none.
 fn type_in(text: &str) -> Option<TypeName> {
-    if text.len() > LONGEST_TYPE {
+    // These type words are everyday words too, and a capital shows that they open a sentence.
+    let is_sentence =
+        regex!(r"^(Email|Date|Text|Number|Timestamp|URL|Map|Long|Short)([,;] | [-–—] )|^(List|Set) of [a-z]");
+    if text.len() > LONGEST_TYPE || is_sentence.is_match(text) {
         return None;
     }
     let is_enum = regex!(r"(?i)^enum\s*:").is_match(text);
-    let lead = if is_enum { text } else { split(text, &[", ", "; ", " - ", " – ", " — ", " # "])[0] };
+    let lead = if is_enum { text } else { split(text, &REMARK_MARKS)[0] };
     let marked = regex!(r"(?i)^(\S+)\s+(optional|required|nullable)$").replace(lead, "$1 ($2)");
     let joining = regex!(r"(?i)\b(array|list|set) of | or null$|\s*([|,:<\[])\s*|\s*\(.*\)|\{.*\}");
     let bare = joining.replace_all(&marked, "$2");
@@ -37,6 +46,31 @@ fn type_in(text: &str) -> Option<TypeName> {
     // An unknown word before a remark or a comma is the start of a sentence.
     let starts_prose = matches!(name.base, Base::Named(_)) && lead.len() < text.trim().len();
     (!is_sample && !starts_prose).then_some(name)
+}
+
+/// What stands beside a field, which tells an unknown type from a sample.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Company {
+    Types,
+    /// No field of the map has a type that everyone knows.
+    Samples,
+}
+
+/// The name, if the text is a single word that could be a team's own type as well as a sample: `Money`, `paid`, `EUR`.
+pub fn doubtful_name(text: &str, company: Company) -> Option<String> {
+    let Base::Named(name) = type_in(text)?.base else { return None };
+    let is_code = regex!(r"^\p{Lu}\p{Ll}+\p{Lu}|\.\p{Lu}|[<\[?]").is_match(text);
+    let is_constant = !text.contains(char::is_lowercase);
+    let is_doubtful = is_constant || company == Company::Samples;
+    (is_doubtful && !is_code && !is_common_type(text)).then_some(name)
+}
+
+/// Whether text that stands where a type must is plainly more, or less: a type with a remark, a sentence or a sample.
+pub fn is_worded(text: &str, company: Company) -> bool {
+    let is_unknown = TypeName::parse(text).is_some_and(|name| matches!(name.base, Base::Named(_)));
+    let has_remark = is_common_type(text) && split(text, &REMARK_MARKS).len() > 1;
+    let is_sentence = regex!(r"^\p{Lu}\p{Ll}*( \S+){2}").is_match(text);
+    is_unknown && (has_remark || type_in(text).is_none() && (is_sentence || company == Company::Samples))
 }
 
 /// A type word is that type, a number or a boolean is a sample of its kind, and other text only describes.
@@ -55,9 +89,20 @@ pub fn set_type(row: &mut Row, value: Doc<'_>) {
 
 fn describe(row: &mut Row, text: &str) {
     match type_in(text) {
-        Some(name) => row.type_name = name,
-        None => text.clone_into(&mut row.description),
+        Some(name) => {
+            row.type_name = name;
+            note_optional(row, text);
+        }
+        None => set_prose(row, text),
     }
+}
+
+pub fn set_prose(row: &mut Row, text: &str) {
+    text.clone_into(&mut row.prose);
+    note_optional(row, text);
+}
+
+fn note_optional(row: &mut Row, text: &str) {
     if regex!(r"(?i)[(,;]\s*optional\s*($|[),;])").is_match(text) {
         row.required = Some(false);
     }

@@ -17,6 +17,8 @@ pub struct Row {
     pub type_at: Location,
     pub required: Option<bool>,
     pub description: String,
+    /// A description that states no bounds, whatever signs it has.
+    pub prose: String,
     pub deprecated: bool,
     /// The allowed values, where they are listed apart from the type.
     pub values: Option<Located<Vec<String>>>,
@@ -45,6 +47,7 @@ impl Row {
             at,
             required: optional.map(|_| false),
             description: String::new(),
+            prose: String::new(),
             deprecated: false,
             values: None,
             constraints: Vec::new(),
@@ -96,7 +99,7 @@ impl Builder<'_> {
         }
         parts.extend(row.constraints);
         parts.extend(row.values.filter(|_| members.is_empty()).and_then(|values| self.one_of(&row.type_name, &values)));
-        let words: Vec<String> =
+        let mut words: Vec<String> =
             [row.description, row.type_name.remark].into_iter().filter(|w| !w.is_empty()).collect();
         for (limit, upper) in words.iter().flat_map(|text| bounds(text)) {
             let bound = match row.type_name.base {
@@ -108,6 +111,9 @@ impl Builder<'_> {
             };
             let keyword = if upper { "upper bound" } else { "lower bound" };
             parts.extend(bound.map(|bound| self.schemas.leaf(bound, keyword, row.at.clone())));
+        }
+        if !row.prose.is_empty() {
+            words.push(row.prose);
         }
         let id = self.schemas.all(parts, row.type_at);
         (self.schemas[id].words, self.schemas[id].deprecated) = (words, row.deprecated);
