@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::entry::{Entry, Standing, inside};
 use super::formal;
 use super::names::{is_event_like, is_name, is_spaced_name, mostly};
+use super::signs::is_among_contracts;
 use super::words::{DEFINITIONS, Holds, WIRE_NAME, Words, refers_to_others};
 use crate::contract::MessageKind;
 use crate::formats::common::evidence::tells_what_happened;
@@ -56,6 +57,9 @@ pub fn search<'a>(root: Doc<'a>, words: &Words) -> Found<'a> {
     }
     if search.found.entries.is_empty() && search.topics.is_empty() {
         search.by_names(root);
+    }
+    if search.found.entries.is_empty() && search.topics.is_empty() && is_among_contracts(&root.file.path) {
+        search.by_names_at_top(root);
     }
     search.finish(&[])
 }
@@ -116,7 +120,8 @@ impl<'a> Search<'_, 'a> {
     fn by_shape(&mut self, doc: Doc<'a>, depth: usize) {
         let is_event = |entry: Doc<'a>| {
             let has_details = self.words.has_fields(entry) || self.words.has_parties(entry);
-            let is_plain = entry.find(&["payload"]).is_some() && self.words.has_parties(entry);
+            let is_routed = self.words.publishers.find(entry).and(self.words.consumers.find(entry)).is_some();
+            let is_plain = is_routed || entry.find(&["payload"]).is_some() && self.words.has_parties(entry);
             has_details && self.name_of(entry).is_some_and(|(name, _)| is_plain || is_event_like(&name.value))
         };
         let is_part = |part: &Doc<'a>| {
@@ -144,6 +149,16 @@ impl<'a> Search<'_, 'a> {
             if names().all(|name| name.contains('.') && is_event_like(name)) && mostly(names(), tells_what_happened) {
                 self.list(list, &Place::new(Holds::Events, Some(key), None));
             }
+        }
+    }
+
+    /// Finds a file that is nothing but names, each perhaps with a caption. Only its path tells it from a translation.
+    fn by_names_at_top(&mut self, root: Doc<'a>) {
+        let is_event = |doc: &Doc<'a>| self.name_of(*doc).is_some_and(|(name, _)| is_event_like(&name.value));
+        let is_header = |doc: &Doc<'a>| doc.key().is_some_and(|key| self.words.is_label(key) || key == "title");
+        let names: Vec<Doc<'a>> = inside(root).filter(|doc| !is_header(doc)).collect();
+        if names.iter().all(|doc| doc.string().is_some()) && mostly(&names, is_event) {
+            names.into_iter().for_each(|doc| self.entry(doc, &Place::new(Holds::Events, None, None)));
         }
     }
 

@@ -53,6 +53,9 @@ pub fn topics(contract: &mut Contract, body: Body<'_, '_>, words: &Words) -> Res
         true => TOPIC.iter().filter_map(|key| body.find(&[key])).collect(),
         false => words.topic.all_in(body.doc).collect(),
     };
+    if !is_formal {
+        stated.extend(body.doc.find(&["pattern", "address"]).filter(is_route));
+    }
     if stated.is_empty() && entry.topic.is_none() {
         // A group's list of topics does not say which of them is this event's.
         stated.extend(body.layers().into_iter().find_map(|layer| words.topic.all_in(layer).find(is_one_topic)));
@@ -82,6 +85,11 @@ pub fn topics(contract: &mut Contract, body: Body<'_, '_>, words: &Words) -> Res
 
 fn is_one_topic(doc: &Doc<'_>) -> bool {
     doc.string().is_some_and(is_name)
+}
+
+/// `pattern: mill/looms/{id}` is a topic, while `pattern: fan-out` is a remark.
+fn is_route(doc: &Doc<'_>) -> bool {
+    doc.string().is_some_and(|text| is_name(text) && text.contains(['/', '.']))
 }
 
 pub fn is_alias(doc: Doc<'_>) -> bool {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::entry::{Standing, inside};
 use super::labels::{Body, is_alias};
 use super::names::{is_file_name, is_name, mostly};
-use super::words::{AROUND_PAYLOAD, DEFINITIONS, OPTIONAL_FIELDS, PAYLOAD, PAYLOAD_OTHERWISE, REQUIRED_FIELDS, Words};
+use super::words::{AROUND_PAYLOAD, DEFINITIONS, PAYLOAD, PAYLOAD_OTHERWISE, Words, lists_by_requirement};
 use crate::formats::common::Reading;
 use crate::model::Problem;
 use crate::schema::Payload;
@@ -76,12 +76,12 @@ impl<'a> Source<'a> {
             let others = written.iter().filter(is_inline).skip(1);
             parts.extend(others.map(|doc| FieldList { doc: *doc, required: None }));
         }
-        for (keys, required) in [(&REQUIRED_FIELDS, true), (&OPTIONAL_FIELDS, false)] {
-            if let Some(doc) = owner.find(keys).filter(|doc| doc.text().is_none() && !stands_alone) {
-                // A list says more than a word does.
-                parts.retain(|part| part.doc.text().is_none_or(is_line_of_fields));
-                parts.push(FieldList { doc, required: Some(required) });
-            }
+        let mut lists: Vec<FieldList<'a>> = lists_by_requirement(owner).collect();
+        if !lists.is_empty() && !stands_alone {
+            // A list says more than a word does.
+            parts.retain(|part| part.doc.text().is_none_or(is_line_of_fields));
+            lists.sort_by_key(|list| list.required != Some(true));
+            parts.extend(lists);
         }
         (!parts.is_empty()).then_some(Self { parts, owner, manner: Manner::Loose })
     }

@@ -36,13 +36,19 @@ const OTHER_KINDS: [&[&str]; 21] = [
     &["compilerOptions"],
 ];
 /// Keys of an appointment, a trigger or a part of a user interface.
-const OTHER_ENTRIES: [&str; 15] = [
+const OTHER_ENTRIES: [&str; 21] = [
     "date",
     "start",
     "start_date",
     "start_time",
     "location",
     "venue",
+    "fecha",
+    "lugar",
+    "datum",
+    "lieu",
+    "luogo",
+    "дата",
     "speaker",
     "speakers",
     "handler",
@@ -105,6 +111,10 @@ pub fn is_among_events(path: &str) -> bool {
     is_named_for_events(path) || regex!(r"(?i)(^|[^r])event|contract|messaging|topics/").is_match(path)
 }
 
+pub fn is_among_contracts(path: &str) -> bool {
+    regex!(r"(?i)contract").is_match(path) && is_named_for_events(path)
+}
+
 /// A schema, a tracking plan, or a resource such as those of Kubernetes.
 pub fn is_another_kind(root: Doc<'_>) -> bool {
     let is_schema = root.text_of("$schema").is_some_and(|url| url.contains("json-schema.org"))
@@ -147,7 +157,6 @@ pub fn judge(root: Doc<'_>, entries: &[Entry<'_>], words: &Words) -> Verdict {
     let has_names = mostly(&names, |name| is_event_like(name));
     let has_fields = in_entry_or_group(&|doc| words.has_fields(doc));
     let has_parties = in_entry_or_group(&|doc| words.has_parties(doc));
-    let is_among_contracts = regex!(r"(?i)contract").is_match(path) && is_named_for_events(path);
     let has_broker_words = || Evidence::of(root.at().text(), &names).is_about_events();
     let signs = [
         (has_names, "names like those of events"),
@@ -157,7 +166,7 @@ pub fn judge(root: Doc<'_>, entries: &[Entry<'_>], words: &Words) -> Verdict {
     ];
     let present: Vec<&str> = signs.iter().filter(|(is_there, _)| *is_there).map(|(_, sign)| *sign).collect();
     let is_enough = match (has_names, has_fields, has_parties) {
-        (false, false, false) => is_among_contracts && !entries.is_empty(),
+        (false, false, false) => is_among_contracts(path) && !entries.is_empty(),
         (true, false, false) => is_named_for_events(path) || is_among_events(path) && has_broker_words(),
         (false, true, false) => is_named_for_events(path) || has_broker_words(),
         _ => present.len() >= 2,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::entry::inside;
 use super::names::{is_event_like, mostly};
-use super::signs::{is_among_events, is_named_for_events};
+use super::signs::{is_among_contracts, is_among_events, is_named_for_events};
 use super::words::Words;
 use crate::formats::common::Reading;
 use crate::formats::common::evidence::{Evidence, tells_what_happened};
@@ -84,5 +84,9 @@ fn evidence(file: &SourceFile) -> Option<Evidence> {
     // Switches such as `ItemDropped: true` have names like those of events too.
     let is_sent =
         file.path.contains("contract") || regex!(r"(?i)payload|topic|produc|publish|consum").is_match(&file.text);
-    (has_contract_keys || is_sent && names.len() >= 2 && evidence.is_about_events()).then_some(evidence)
+    // A smart contract's events lie in `contracts` too.
+    let is_stated_contract =
+        is_among_contracts(&file.path) && !has_key(regex!(r#"(?i)\b(abi|anonymous|indexed|inputs|members)["']?\s*:"#));
+    let has_names = names.len() >= 2 && (is_stated_contract || is_sent && evidence.is_about_events());
+    (has_contract_keys || has_names).then_some(evidence)
 }

@@ -1,6 +1,7 @@
 //! The keys that mean something in a catalog: the built-in ones, and those that a team adds.
 
 use crate::config::CatalogKeys;
+use crate::schema::json::shorthand::FieldList;
 use crate::syntax::document::Doc;
 use crate::words::{fold, regex, same_word};
 
@@ -16,8 +17,17 @@ pub const PAYLOAD_OTHERWISE: [&str; 2] = ["data", "body"];
 pub const WIRE_NAME: [&str; 4] = ["event_name", "event_type", "event", "detail_type"];
 const OTHER_NAME: [&str; 11] =
     ["name", "type", "subject", "topic", "id", "routing_key", "message", "command", "channel", "code", "key"];
-const OTHER_TOPIC: [&str; 6] = ["kafka_topic", "topic_name", "nats_subject", "routing_keys", "stream", "exchange"];
-const OTHER_PAYLOAD: [&str; 19] = [
+const OTHER_TOPIC: [&str; 8] = [
+    "kafka_topic",
+    "topic_name",
+    "nats_subject",
+    "routing_keys",
+    "stream",
+    "exchange",
+    "topic_pattern",
+    "subject_pattern",
+];
+const OTHER_PAYLOAD: [&str; 25] = [
     "payload_fields",
     "payload_ref",
     "payload_type",
@@ -25,6 +35,12 @@ const OTHER_PAYLOAD: [&str; 19] = [
     "payload_shape",
     "data_schema",
     "data_fields",
+    "data_keys",
+    "payload_properties",
+    "event_fields",
+    "event_properties",
+    "event_payload",
+    "schema_name",
     "event_schema",
     "event_data",
     "value_schema",
@@ -38,24 +54,26 @@ const OTHER_PAYLOAD: [&str; 19] = [
     "detail",
     "key_fields",
 ];
-pub const REQUIRED_FIELDS: [&str; 7] = [
-    "payload_required",
-    "required_payload",
-    "required_fields",
-    "required_payload_fields",
-    "required_properties",
-    "required_keys",
-    "required",
+/// In Spanish, Portuguese, French, German, Italian and Russian.
+const FOREIGN_NAME: [&str; 6] = ["nombre", "nome", "nom", "evento", "имя", "событие"];
+const FOREIGN_PAYLOAD: [&str; 13] = [
+    "campos",
+    "champs",
+    "felder",
+    "campi",
+    "поля",
+    "propiedades",
+    "propriedades",
+    "proprietes",
+    "propriétés",
+    "eigenschaften",
+    "proprieta",
+    "proprietà",
+    "nutzdaten",
 ];
-pub const OPTIONAL_FIELDS: [&str; 7] = [
-    "payload_optional",
-    "optional_payload",
-    "optional_fields",
-    "optional_payload_fields",
-    "optional_properties",
-    "optional_keys",
-    "optional",
-];
+const FOREIGN_PUBLISHERS: [&str; 7] =
+    ["productor", "produtor", "publicador", "producteur", "produzent", "produttore", "издатель"];
+const FOREIGN_CONSUMERS: [&str; 5] = ["consumidores", "consommateurs", "konsumenten", "consumatori", "потребители"];
 /// Maps in an entry that may hold its payload key.
 pub const AROUND_PAYLOAD: [&str; 4] = ["message", "value", "contract", "spec"];
 /// Maps at the top that give payloads a name.
@@ -95,13 +113,17 @@ pub const OTHER_LABELS: [&str; 14] = [
 ];
 
 /// Keys whose list or map holds events. So does any key that ends in `events`.
-const EVENT_LISTS: [&str; 9] = [
+const EVENT_LISTS: [&str; 13] = [
     "eventtypes",
     "eventnames",
     "eventcatalog",
     "eventdefinitions",
     "eventos",
     "evenements",
+    "événements",
+    "eventi",
+    "ereignisse",
+    "события",
     "publishes",
     "produces",
     "emits",
@@ -160,14 +182,14 @@ impl Words {
         Self {
             declared_lists: Keys::new(&added.events, &[]),
             added_name: Keys::new(&added.name, &[]),
-            name: Keys::new(&added.name, &[&WIRE_NAME, &OTHER_NAME]),
+            name: Keys::new(&added.name, &[&WIRE_NAME, &OTHER_NAME, &FOREIGN_NAME]),
             version: Keys::new(&added.version, &[&VERSION]),
             topic: Keys::new(&added.topic, &[&TOPIC, &OTHER_TOPIC]),
-            payload: Keys::new(&added.payload, &[&PAYLOAD, &OTHER_PAYLOAD, &PAYLOAD_OTHERWISE]),
+            payload: Keys::new(&added.payload, &[&PAYLOAD, &OTHER_PAYLOAD, &FOREIGN_PAYLOAD, &PAYLOAD_OTHERWISE]),
             envelope: Keys::new(&added.envelope, &[&ENVELOPE]),
             key: Keys::new(&added.key, &[&KEY]),
-            publishers: Keys::new(&added.producer, &[&PUBLISHERS]),
-            consumers: Keys::new(&added.consumers, &[&CONSUMERS]),
+            publishers: Keys::new(&added.producer, &[&PUBLISHERS, &FOREIGN_PUBLISHERS]),
+            consumers: Keys::new(&added.consumers, &[&CONSUMERS, &FOREIGN_CONSUMERS]),
             added_payload: Keys::new(&added.payload, &[]),
             added: any_key(added.events.iter().chain(&added.payload)),
         }
@@ -189,8 +211,7 @@ impl Words {
     }
 
     pub fn has_fields(&self, entry: Doc<'_>) -> bool {
-        let lists = [&REQUIRED_FIELDS, &OPTIONAL_FIELDS].into_iter().filter_map(|keys| entry.find(keys));
-        self.payload.find(entry).is_some() || lists.into_iter().any(|list| list.text().is_none())
+        self.payload.find(entry).is_some() || lists_by_requirement(entry).next().is_some()
     }
 
     pub fn has_parties(&self, entry: Doc<'_>) -> bool {
@@ -202,6 +223,17 @@ impl Words {
         let tables = [&self.name, &self.version, &self.topic, &self.key, &self.publishers, &self.consumers];
         tables.iter().any(|keys| keys.has(key)) || OTHER_LABELS.iter().any(|label| same_word(label, key))
     }
+}
+
+/// An entry's lists under keys such as `required`, `payload_optional` or `required_data_keys`.
+pub fn lists_by_requirement(entry: Doc<'_>) -> impl Iterator<Item = FieldList<'_>> {
+    let spelling = regex!(
+        r"^(payload|data|fields)?(required|optional)(payload|data)?(fields|keys|properties|props|attributes|params)?$"
+    );
+    entry.members().filter(|(_, value)| value.text().is_none()).filter_map(move |(key, doc)| {
+        let key = fold(key);
+        spelling.is_match(&key).then(|| FieldList { doc, required: Some(key.contains("required")) })
+    })
 }
 
 /// `consumed_events` and `subscriptions` mention events that others define.

@@ -5,6 +5,7 @@
 mod avro;
 mod fix;
 mod informal;
+mod informal_catalog;
 mod json;
 mod protobuf;
 
