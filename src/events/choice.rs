@@ -34,7 +34,7 @@ impl From<Harvest> for Inventory {
             types,
             dependencies,
         } = harvest;
-        for contract in described.iter_mut().chain(&mut standalone).chain(&mut helpers) {
+        for contract in described.iter_mut().chain(&mut standalone).chain(&mut helpers).map(Arc::make_mut) {
             contract.partitions = contract.partitions.take().or_else(|| partitions_beside_key(contract));
             key::settle(contract, &types);
         }
@@ -42,10 +42,9 @@ impl From<Harvest> for Inventory {
         let used: FxHashSet<&str> = dependencies.iter().map(|dependency| dependency.used.as_str()).collect();
         standalone.retain(|contract| contract.at.file.link_target.is_none() || !used.contains(contract.path()));
         let roles = roles(&types, &described, &standalone);
-        let (mut contracts, mut latent) = (Vec::from_iter(described.into_iter().map(Arc::new)), Vec::new());
-        latent.extend(helpers.into_iter().map(Arc::new));
+        let (mut contracts, mut latent) = (described, helpers);
         for (contract, role) in standalone.into_iter().zip(roles) {
-            if role == Role::Event { &mut contracts } else { &mut latent }.push(Arc::new(contract));
+            if role == Role::Event { &mut contracts } else { &mut latent }.push(contract);
         }
         let mut by_type = FxHashMap::<Payload, Vec<Problem>>::default();
         for BrokenType { payload, problem } in broken {
@@ -65,11 +64,11 @@ fn partitions_beside_key(contract: &Contract) -> Option<Located<usize>> {
 }
 
 /// The role of each standalone schema.
-fn roles(types: &TypeGraph, described: &[Contract], standalone: &[Contract]) -> Vec<Role> {
-    let payloads: FxHashSet<Payload> = described.iter().flat_map(Contract::schemas).collect();
+fn roles(types: &TypeGraph, described: &[Arc<Contract>], standalone: &[Arc<Contract>]) -> Vec<Role> {
+    let payloads: FxHashSet<Payload> = described.iter().flat_map(|contract| contract.schemas()).collect();
     let mut reach = Reach::new(types);
     reach.add(payloads.iter().copied());
-    let first_role = |contract: &Contract| {
+    let first_role = |contract: &Arc<Contract>| {
         let is_described = match contract.payload {
             // A message with a name of its own stays an event inside a described envelope.
             Some(payload @ Payload::Protobuf(_)) if contract.is_declared() => payloads.contains(&payload),
@@ -101,13 +100,13 @@ fn roles(types: &TypeGraph, described: &[Contract], standalone: &[Contract]) -> 
     roles
 }
 
-fn events<'c>(contracts: &'c [Contract], roles: &[Role]) -> impl Iterator<Item = &'c Contract> {
-    contracts.iter().zip(roles).filter(|(_, role)| **role == Role::Event).map(|(contract, _)| contract)
+fn events<'c>(contracts: &'c [Arc<Contract>], roles: &[Role]) -> impl Iterator<Item = &'c Contract> {
+    contracts.iter().zip(roles).filter(|(_, role)| **role == Role::Event).map(|(contract, _)| &**contract)
 }
 
 /// The candidates that no earlier one reaches, last first. Whatever uses one of them comes before it in this
 /// order, and of a cycle only its first member is listed.
-fn users_first(types: &TypeGraph, candidates: &[Contract]) -> Vec<usize> {
+fn users_first(types: &TypeGraph, candidates: &[Arc<Contract>]) -> Vec<usize> {
     let (mut reach, mut starts) = (Reach::new(types), Vec::new());
     for (index, candidate) in candidates.iter().enumerate() {
         if reach.lacks(candidate) {

@@ -54,6 +54,12 @@ pub fn plan(check: &Check, report: &Report, sunset: Option<Date>) -> Result<Plan
 
     let mut result = check.head.clone();
     finished.files.iter().for_each(|file| result.insert(file.as_source()));
+    for link in check.head.iter() {
+        let target = link.link_target.as_ref().and_then(|path| result.get(path));
+        if let Some(linked) = target.map(|target| target.linked_from(&link.path)) {
+            result.insert(std::sync::Arc::new(linked));
+        }
+    }
     let verdict = check.report_on(&result).and_then(|after| after.was_whole().map(|()| after));
     let verdict = verdict.map_err(|error| vec![format!("the result would not be readable: {error}")])?;
     let repairs: Vec<&Repair> = errors.iter().filter_map(|error| error.repair.as_ref()).collect();

@@ -155,6 +155,9 @@ impl Version {
 
     /// `text` with each mention of this version turned into `next`: in full, or as `vN`.
     pub fn replace_in(&self, text: &str, next: &Self) -> String {
+        if self.scheme == Scheme::Dotted && self.is_prerelease() && text.contains(self.digits()) {
+            return text.replace(self.digits(), next.digits());
+        }
         let whole = text.trim_matches(['"', '\'', '`', '*', ' ']);
         let pattern = regex!(r"([vV]?)([0-9]+(?:-[0-9]+-[0-9]+|(?:\.[0-9]+)*)(?:(?:p[0-9]+)?(?:alpha|beta)[0-9]*)?)");
         let replaced = pattern.replace_all(text, |found: &regex::Captures<'_>| {

@@ -27,11 +27,11 @@ pub struct Reading<'a> {
 #[derive(Default)]
 pub struct Harvest {
     /// Events that a document describes, such as a catalog's entries.
-    pub described: Vec<Contract>,
+    pub described: Vec<Arc<Contract>>,
     /// Schemas that are events unless some other event turns out to use them.
-    pub standalone: Vec<Contract>,
+    pub standalone: Vec<Arc<Contract>>,
     /// Schemas that are no events here, but may be on the other side.
-    pub helpers: Vec<Contract>,
+    pub helpers: Vec<Arc<Contract>>,
     /// What could not be read, with the file of the contract that it spoils.
     pub problems: Vec<(Arc<SourceFile>, Problem)>,
     pub unchecked: Vec<Unchecked>,
@@ -104,7 +104,7 @@ impl<'a> Reading<'a> {
     /// Keeps an event that a document describes, or why it could not be read.
     pub fn describe(&mut self, file: &Arc<SourceFile>, contract: Result<Contract, Problem>) {
         match contract {
-            Ok(contract) => self.found.described.push(contract),
+            Ok(contract) => self.found.described.push(Arc::new(contract)),
             Err(problem) => self.report(file, problem),
         }
     }
@@ -112,7 +112,7 @@ impl<'a> Reading<'a> {
     /// Keeps a schema that is an event unless another event uses it, or why it could not be read.
     pub fn propose(&mut self, file: &Arc<SourceFile>, contract: Result<Contract, Problem>) {
         match contract {
-            Ok(contract) => self.found.standalone.push(contract),
+            Ok(contract) => self.found.standalone.push(Arc::new(contract)),
             Err(problem) => self.report(file, problem),
         }
     }
@@ -131,7 +131,7 @@ impl<'a> Reading<'a> {
 
     /// Keeps a contract that counts only if it is an event on the other side.
     pub fn keep_helper(&mut self, contract: Contract) {
-        self.found.helpers.push(contract);
+        self.found.helpers.push(Arc::new(contract));
     }
 
     pub fn mark_broken(&mut self, broken: BrokenType) {

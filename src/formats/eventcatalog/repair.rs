@@ -12,6 +12,7 @@ use crate::formats::common::repair::{Attempt, Draft, Edit, Task, apply, keys, la
 use crate::model::{SourceFile, Version};
 use crate::source::{folder_of, join};
 use crate::syntax::document::Doc;
+use crate::words::regex;
 
 pub fn repair(task: &Task<'_>, draft: &mut Draft) -> Attempt {
     let Repair { old, new, version, keep_old } = task.repair;
@@ -33,7 +34,7 @@ pub fn repair(task: &Task<'_>, draft: &mut Draft) -> Attempt {
             continue;
         }
         let now = if *keep_old { &old.version } else { version };
-        if now != &new.version || !is_pinned {
+        if now != &new.version || !stays_within_its_major(pointer) {
             pin(pointer, now).into_iter().for_each(|edit| draft.edit(pointer.file, edit));
         }
         if *keep_old && sends {
@@ -54,6 +55,11 @@ pub fn repair(task: &Task<'_>, draft: &mut Draft) -> Attempt {
         |edit: &Edit| page.matter.find(&["x-consumers", "consumers"]).is_some() || !edit.1.contains("consumers");
     edits.into_iter().filter(is_listed).for_each(|edit| draft.edit(&new.at.file, edit));
     archive(task, page, draft)
+}
+
+/// Whether the pointer's range is one such as `1.2.0`, `1.x` or `^1.0.0`, which no next major fits.
+fn stays_within_its_major(pointer: Doc<'_>) -> bool {
+    pointer.text_of("version").is_some_and(|range| regex!(r"^[\^~=v]?[0-9][0-9xX*.]*$").is_match(range))
 }
 
 fn pin(pointer: Doc<'_>, version: &Version) -> Vec<Edit> {

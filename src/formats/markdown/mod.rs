@@ -64,12 +64,18 @@ impl Format for Markdown {
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
         let own: Vec<_> = files.iter().filter(|file| reading.holds_events(file) && !reading.is_claimed(file)).collect();
-        let loose: Vec<Findings> = own.par_iter().map(|file| Findings::of(file, &self.vocabulary)).collect();
-        for (file, findings) in own.into_iter().zip(loose) {
+        let mut with_loose_text = Vec::new();
+        for file in own {
             match read_formal(reading, file, &self.vocabulary) {
-                Ok(names) => findings.report(file, &names, reading),
+                Ok(formal) if formal.cover_the_file => {}
+                Ok(formal) => with_loose_text.push((*file, formal.names)),
                 Err(problem) => reading.report(file, problem),
             }
+        }
+        let loose: Vec<Findings> =
+            with_loose_text.par_iter().map(|(file, _)| Findings::of(file, &self.vocabulary)).collect();
+        for ((file, names), findings) in with_loose_text.into_iter().zip(loose) {
+            findings.report(file, &names, reading);
         }
     }
 
@@ -81,14 +87,18 @@ impl Format for Markdown {
     }
 }
 
-/// Gives the names of the file's formal contracts, also of those that could not be read.
-fn read_formal(
-    reading: &mut Reading<'_>,
-    file: &Arc<SourceFile>,
-    vocabulary: &Vocabulary,
-) -> Result<Vec<String>, Problem> {
+/// A file's formal contracts.
+#[derive(Default)]
+struct Formal {
+    /// Also of those that could not be read.
+    names: Vec<String>,
+    /// Beside them there is no example that could show another event.
+    cover_the_file: bool,
+}
+
+fn read_formal(reading: &mut Reading<'_>, file: &Arc<SourceFile>, vocabulary: &Vocabulary) -> Result<Formal, Problem> {
     if !vocabulary.may_name_event(&file.text) || !file.text.contains('|') && !file.text.contains("<table") {
-        return Ok(Vec::new());
+        return Ok(Formal::default());
     }
     if let Some(flaw) = file.flaw.filter(|flaw| *flaw != Flaw::NotUnicode) {
         return Err(file.start().problem(flaw));
@@ -114,6 +124,11 @@ fn read_formal(
             let contract = Contract::new(&name, file.at(cell.span), file.at(section.extent(end)), &SYNTAX);
             let contract = markdown_contract(reading, contract, section);
             reading.describe(file, contract);
+            for table in regex!(r"(?is-u:<table)(?s:.*?)((?i-u:</table>)|\z)").find_iter(&file.text[section.start..end])
+            {
+                let extent = file.at(section.start + table.start()..section.start + table.end());
+                reading.leave_unchecked(extent, "a table in HTML is not read", "write it as a Markdown table");
+            }
         } else if section.hides_fields(&file.text[section.start..end]) {
             let cause = "this contract has no Markdown table with Field and Type columns; `[markdown]` in evcompat.toml adds other words";
             reading.report(file, file.at(cell.span).problem(cause));
@@ -122,7 +137,10 @@ fn read_formal(
         }
         names.push(name);
     }
-    Ok(names)
+    Ok(Formal {
+        cover_the_file: !names.is_empty() && !file.text.contains(['{', '~']) && !file.text.contains("```"),
+        names,
+    })
 }
 
 fn markdown_contract(

@@ -117,3 +117,15 @@ fn two_named_files_are_schemas_whatever_they_look_like() {
     folder.write("new.json", r#"{"maxLength": 2}"#);
     folder.run("diff --no-index old.json new.json").exits(1).says("maxLength");
 }
+
+#[cfg(unix)]
+#[test]
+fn fix_mends_a_symlink_through_the_file_that_it_leads_to() {
+    let repository =
+        Folder::repository([("real/events.yaml", "events:\n  - {name: paid, version: 1, payload: {total: int}}\n")]);
+    std::os::unix::fs::symlink("real/events.yaml", repository.path().join("events.yaml")).unwrap();
+    repository.commit();
+    repository.edit("real/events.yaml", "int", "bool");
+    repository.run("fix HEAD").exits(0).says("edited real/events.yaml");
+    repository.run("diff HEAD").exits(0);
+}

@@ -37,8 +37,11 @@ impl Task<'_> {
         if new.syntax.id != old.syntax.id {
             return Err("the contract moved to another format".to_owned());
         }
-        draft.carry(new.extent.clone());
-        formats.of(new).ok_or("its format is not known")?.repair(self, draft)?;
+        // A symlink is mended with the file that it leads to.
+        if new.at.file.link_target.is_none() {
+            draft.carry(new.extent.clone());
+            formats.of(new).ok_or("its format is not known")?.repair(self, draft)?;
+        }
         if !keep_old {
             return Ok(format!("{}: {} is now {version}", new.name, new.version));
         }
