@@ -45,6 +45,7 @@ struct Found<'a> {
 #[derive(Default)]
 pub struct Directory<'a> {
     by_name: FxHashMap<&'a str, Contracts<'a>>,
+    by_written_name: FxHashMap<&'a str, Contracts<'a>>,
     by_topic: FxHashMap<&'a str, Contracts<'a>>,
     /// By each topic without its `.vN`.
     by_stem: FxHashMap<String, Contracts<'a>>,
@@ -60,6 +61,7 @@ impl<'a> Directory<'a> {
         let mut directory = Self { chosen, ..Self::default() };
         for contract in contracts {
             directory.by_name.entry(&contract.name).or_default().push(contract);
+            directory.by_written_name.entry(&contract.written_name).or_default().push(contract);
             for topic in &contract.topics {
                 directory.by_topic.entry(&topic.value).or_default().push(contract);
                 directory.by_stem.entry(Version::split_name(&topic.value).0).or_default().push(contract);
@@ -131,10 +133,7 @@ impl<'a> Directory<'a> {
         let (name, version) = Version::split_name(written);
         match self.by_name.get(name.as_str()) {
             Some(contracts) => Found { contracts: contracts.clone(), version },
-            None => {
-                let all = self.by_name.values().flatten().copied();
-                Found { contracts: all.filter(|contract| contract.written_name == written).collect(), version: None }
-            }
+            None => Found { contracts: self.by_written_name.get(written).cloned().unwrap_or_default(), version: None },
         }
     }
 
