@@ -1,0 +1,103 @@
+//! The capture readers: pipes, folders, limits and damage.
+
+use std::fs::File;
+
+use fastrand::Rng;
+
+use crate::support::{Folder, Run, isolated, program};
+use crate::{damaged, kcat_line};
+
+const NATS: &str = r#"{"Subject":"ping","Reply":"","Header":{"a":["b"]},"Data":"eyJuIjoxfQ=="}"#;
+
+fn contracts() -> Folder {
+    let folder = Folder::new();
+    folder.write("ping.schema.json", r#"{"type": "object", "properties": {"n": {"type": "integer"}}}"#);
+    folder
+        .write("tree.proto", "syntax = \"proto3\";\n// @event tree\nmessage Tree { Tree child = 1; bytes leaf = 2; }");
+    let nulls = r#"{"name": "all", "type": {"type": "array", "items": "null"}}"#;
+    folder.write("nulls.avsc", format!(r#"{{"type": "record", "name": "Nulls", "fields": [{nulls}]}}"#));
+    folder
+}
+
+fn validate(folder: &Folder, capture: impl AsRef<[u8]>, options: &str) -> Run {
+    folder.write("capture", capture);
+    folder.run(&format!("validate capture {options}"))
+}
+
+#[test]
+fn a_pipe_and_a_folder_give_the_same_events() {
+    let (folder, dump) = (contracts(), Folder::new());
+    dump.write("1.json", NATS);
+    dump.write("2.json", NATS);
+    dump.write(".hidden", format!("{NATS}\0{NATS}\0"));
+    let pipe = File::open(dump.path().join(".hidden")).unwrap();
+    let piped = Run::of(isolated(program(), folder.path()).arg("validate").stdin(pipe));
+    assert_eq!(piped, Run::of(isolated(program(), folder.path()).arg("validate").arg(dump.path())));
+    piped.exits(0).says("2 captured events");
+}
+
+#[test]
+fn an_event_past_a_limit_is_refused() {
+    let folder = contracts();
+    let nested = |depth: usize| format!("{}1{}", r#"{"a":"#.repeat(depth), "}".repeat(depth));
+    validate(&folder, nested(128), "--event ping").exits(0);
+    validate(&folder, nested(129), "--event ping").exits(2).says("capture:1").says("128 levels");
+    validate(&folder, kcat_line("ping", nested(100_000).as_bytes()), "").exits(1).says("128 levels");
+    validate(&folder, format!("\"{}", "a".repeat(17 << 20)), "--event ping").exits(2).says("16 MiB");
+    validate(&folder, format!("{{\"a\":[{}null]}}", "null,".repeat(1_000_000)), "--event ping").exits(2).says("values");
+    validate(&folder, r#"{"n": 1e999999999}"#, "--event ping").exits(2).says("1000 digits");
+    validate(&folder, kcat_line("tree", &[0x1b; 100_000]), "").exits(1).says("128 levels");
+    validate(&folder, kcat_line("Nulls", &[0xfe, 0xff, 0xff, 0xff, 0xff, 0x7f]), "").exits(1).says("values");
+}
+
+#[test]
+fn a_schema_that_never_ends_fails_the_event() {
+    let folder = Folder::new();
+    let again = r##"{"$ref": "#/properties/a"}"##;
+    folder.write(
+        "loop.schema.json",
+        format!(r#"{{"type": "object", "properties": {{"a": {{"anyOf": [{again}, {again}]}}}}}}"#),
+    );
+    assert_ne!(validate(&folder, r#"{"a": 1}"#, "--event loop").code, 0);
+}
+
+#[test]
+fn causes_past_the_limit_are_counted_together() {
+    let capture: Vec<u8> = (0..1_500).flat_map(|number| kcat_line(&format!("t{number}"), b"{}")).collect();
+    let report = validate(&contracts(), capture, "--format json").exits(1).says("(500 events").json();
+    assert_eq!(report["findings"].as_array().unwrap().len(), 1_001);
+}
+
+#[test]
+fn a_capture_in_utf_16_is_named_as_such() {
+    let capture: Vec<u8> = format!("\u{feff}{NATS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    validate(&contracts(), capture, "").exits(2).says("UTF-16");
+}
+
+#[test]
+fn a_damaged_capture_gives_a_report_or_a_place_and_never_a_crash() {
+    let samples = [
+        [kcat_line("tree", b"\n\x04\x12\x02\xff\x00"), kcat_line("Nulls", b"\x04\0")].concat(),
+        br#"{"topic":"ping","partition":0,"offset":0,"headers":["a",null],"key":"k","payload":"{\"n\":1}"}"#.to_vec(),
+        b"{\n \"topic\": \"ping\",\n \"value\": \"{}\",\n \"headers\": [{\"key\": \"a\", \"value\": \"b\"}]\n}"
+            .to_vec(),
+        format!("{NATS}\0{NATS}\0").into_bytes(),
+        br#"[{"specversion":"1.0","type":"ping","data":{"n":-1.5e1,"s":"\u00e9"}}]"#.to_vec(),
+    ];
+    let (folder, mut rng, mut exits) = (contracts(), Rng::with_seed(1), [0; 3]);
+    for sample in &samples {
+        validate(&folder, sample, "").exits(0);
+        for _ in 0..60 {
+            let capture = (0..rng.u8(1..3)).fold(sample.clone(), |bytes, _| damaged(&bytes, &mut rng));
+            let run = validate(&folder, &capture, "");
+            let is_clear = match run.code {
+                0 | 1 => run.out.contains("captured event"),
+                2 => run.err.contains("capture:") || run.err.contains("no event in capture"),
+                _ => false,
+            };
+            assert!(is_clear, "{}\n{run:?}", capture.escape_ascii());
+            exits[run.code as usize] += 1;
+        }
+    }
+    assert!(exits.iter().all(|count| *count > 5), "{exits:?}");
+}
