@@ -1,5 +1,5 @@
 #!/bin/sh
-# A passing change, a failing one and its repair, in a temporary git repository.
+# A passing change, a failing one, its repair and a check of captured events, in a temporary git repository.
 # Uses the program that EVCOMPAT names, or else builds it.
 set -eu
 
@@ -57,3 +57,8 @@ run 0 fix main
 commit "Publish exact amounts as 2.0"
 git --no-pager diff --unified=1 main HEAD | tail -n +6
 run 0 diff main HEAD
+
+printf '\n== 4. Captured events pass, until a publisher sends the string as 1.0\n'
+run 0 validate capture.jsonl
+sed 's/59.9/"59.90"/' capture.jsonl >early.jsonl
+run 1 validate early.jsonl

@@ -21,8 +21,10 @@ fn each_example_goes_from_init_through_a_break_to_its_repair() {
         assert_eq!(repository.read("evcompat.toml"), shipped);
         repository.run("lint --fail-on warning").exits(0);
         repository.run("registry --output EVENTS.md").exits(0);
+        repository.run("validate capture.jsonl --fail-on warning").exits(0);
 
         repository.edit(path, old, new);
+        repository.run("validate capture.jsonl").exits(1).says("payload-invalid");
         repository.run("diff").exits(1).says("`evcompat fix` does this for you");
         repository.run("fix").exits(0);
         repository.run("diff --fail-on warning").exits(0);
