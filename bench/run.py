@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measure evcompat beside `buf breaking` and git, and print the tables of docs/performance.md.
 
-Needs cargo, git, npm and GNU time.
+Needs cargo, git, jq, npm and GNU time.
 """
 
 from __future__ import annotations
@@ -15,10 +15,12 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import captures
 import repositories
 
 PROJECT = Path(__file__).resolve().parent.parent
 BUF_PACKAGE = "@bufbuild/buf@1.76.0"
+JSONSCHEMA_PACKAGE = "jsonschema==4.26.0"
 BUF_FOUND_A_BREAK = 100
 
 
@@ -91,8 +93,26 @@ def growth(evcompat: str, scratch: Path) -> None:
         row(name, few, many, f"{many.seconds / few.seconds:.1f}", f"{many.megabytes / few.megabytes:.1f}")
 
 
+def beside_jq(evcompat: str, scratch: Path) -> None:
+    folder = captures.contracts(scratch)
+    few, many = (captures.envelopes(folder, events) for events in (100_000, 1_000_000))
+    ours_few, ours = (measure(folder, [evcompat, "validate", str(capture)], 0, 3) for capture in (few, many))
+    jq = measure(folder, ["jq", "-c", ".", str(many)], 0, 3)
+    subprocess.run([sys.executable, "-m", "venv", scratch / "python"], check=True)
+    python = str(scratch / "python" / "bin" / "python")
+    subprocess.run([python, "-m", "pip", "install", "--quiet", JSONSCHEMA_PACKAGE], check=True)
+    tenth = measure(folder, [python, "-c", captures.PYTHON_VALIDATOR, str(few)], 0, 1)
+    header("A million envelopes", "Cost", "Time, against evcompat")
+    row("evcompat", ours, "1.0")
+    row("`jq -c .`", jq, f"{jq.seconds / ours.seconds:.1f}")
+    whole = Cost(10 * tenth.seconds, tenth.megabytes)
+    row("Python's `jsonschema`, from a tenth", whole, f"{whole.seconds / ours.seconds:.1f}")
+    header("100,000 envelopes", "1,000,000 envelopes", "Time ratio", "Memory ratio")
+    row(ours_few, ours, f"{ours.seconds / ours_few.seconds:.1f}", f"{ours.megabytes / ours_few.megabytes:.1f}")
+
+
 def main() -> None:
-    parts = {"buf": beside_buf, "monorepo": beside_git, "growth": growth}
+    parts = {"buf": beside_buf, "monorepo": beside_git, "growth": growth, "validate": beside_jq}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, help="run one part")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="build the repositories in this new folder")
