@@ -2,6 +2,7 @@
 
 use super::fields::{Field, Fields};
 use super::mention::{Gap, Piece};
+use crate::model::Span;
 use crate::words::{fold, regex};
 
 #[derive(Default)]
@@ -28,6 +29,12 @@ pub fn looks_like_one(piece: &Piece) -> bool {
         Some(payload) if payload.children.is_empty() => has_own_fields || piece.fields.0.len() > 2,
         _ => has_own_fields && piece.names.is_none(),
     }
+}
+
+/// A gap for a paragraph on the envelope, if it lists names as code.
+pub fn in_words(text: &str, span: Span) -> Option<Gap> {
+    let lists_names = regex!(r"`\w+`[^`]*`\w+`|`\{").is_match(&text[span.range()]);
+    lists_names.then_some(Gap { span, why: "an envelope that is described in a sentence is not compared" })
 }
 
 impl Envelope {

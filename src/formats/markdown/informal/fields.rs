@@ -105,6 +105,12 @@ impl Fields {
         }
     }
 
+    pub fn into_items_of(self, list: &str, span: Span) -> Self {
+        let mut outer = Self::default();
+        outer.add(list, Field { is_list: true, children: self, ..Field::at(span) });
+        outer
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

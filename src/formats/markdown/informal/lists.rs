@@ -1,5 +1,7 @@
 //! Takes a bullet, a cell or the rest of a line, and gives the fields that it lists.
 
+use rustc_hash::FxHashSet;
+
 use super::examples::{self, Values, says_optional, type_word};
 use super::fields::{Field, Fields, Kind, LONGEST_NAME};
 use super::mention::{Form, Gap, Mention, Piece};
@@ -85,12 +87,17 @@ fn separated(text: &str, cell: &Cell, gaps: &mut Vec<Gap>) -> Option<Fields> {
     let item = regex!(r"(?:[(（][^()（）]*[)）]|<[^<>]*>|\[[^\[\]]*\]|[^,;，、+/])+");
     let named =
         regex!(r"^(?:(?:and|y|e|et|und|и) )?(?<optional>optional )?(?<name>\w[\w.\[\]]*\??)(?<rest>\s*[:(（=].*)?$");
+    let coded: FxHashSet<&str> = cell.code.iter().map(String::as_str).filter(|code| may_be_field(code)).collect();
     let (mut fields, mut has_words) = (Fields::default(), false);
     for item in item.find_iter(text.trim_end_matches(['.', '。'])).flat_map(|item| item.as_str().split(" and ")) {
         match named.captures(item.trim()) {
             Some(found) => {
                 let mut field = described(found.name("rest").map_or("", |rest| rest.as_str()), cell.span);
                 field.required = found.name("optional").map(|_| false).or(field.required);
+                if found["name"].ends_with("[]") {
+                    field.children =
+                        item_fields(found.name("rest").map_or("", |rest| rest.as_str()), &coded, cell.span);
+                }
                 fields.add(&found["name"], field);
             }
             None => has_words |= !regex!(r"^\s*(\.\.\.|…|etc)?\s*$").is_match(item),
@@ -109,10 +116,29 @@ fn separated(text: &str, cell: &Cell, gaps: &mut Vec<Gap>) -> Option<Fields> {
     if fields.is_empty() || is_type {
         return None;
     }
-    if has_words && cell.code.is_empty() {
+    let has_unread_names = coded.len() > fields.size();
+    if has_words && cell.code.is_empty() || has_unread_names {
         gaps.push(Gap { span: cell.span, why: "only some of these words are names of fields" });
     }
     Some(fields)
+}
+
+fn may_be_field(code: &str) -> bool {
+    regex!(r"^\p{Ll}[\w.\[\]]*\??$").is_match(code) && type_word(code).is_none()
+}
+
+/// The fields in the remark of "`lines[]` (`sku`, `count`)".
+fn item_fields(remark: &str, coded: &FxHashSet<&str>, span: Span) -> Fields {
+    let mut fields = Fields::default();
+    let names = remark.split(['(', ')', ',']).filter_map(|item| item.split_whitespace().next());
+    names.filter(|name| coded.contains(name)).for_each(|name| fields.add(name, Field::at(span)));
+    fields
+}
+
+/// The list that a line such as "`lines[]`:" or "Each `lines[i]` has:" is about.
+pub fn captioned(line: &Cell) -> Option<String> {
+    let caption = regex!(r"^(?:\w+ ){0,3}(?:(?:payload|data|detail)\.)?(\w{1,64})\[[in*]?\](?: \w+){0,3}:?$");
+    Some(caption.captures(&line.text)?[1].to_owned())
 }
 
 /// Whether a bullet starts with a name and its type.

@@ -90,6 +90,12 @@ impl Mention {
         self.labels.iter().filter(move |label| label.term == term).flat_map(|label| names::in_cell(&label.value))
     }
 
+    /// Whether its name is in the past tense, or its example states a type of event.
+    pub fn is_surely_no_topic(&self) -> bool {
+        let is_named_by_example = self.pieces.iter().any(|piece| piece.names.is_some());
+        self.origin < Origin::TopicRow && (self.name.likeness == Likeness::PastTense || is_named_by_example)
+    }
+
     /// A row with a topic such as `orders.events`, and no fields.
     pub fn is_bare_topic(&self) -> bool {
         self.origin == Origin::TopicRow && self.name.likeness < Likeness::PastTense && self.pieces.is_empty()

@@ -16,7 +16,7 @@ use crate::syntax::phrases::without_remark;
 const SHORTEST_TAIL: usize = 8;
 const MOST_VERSIONS: usize = 64;
 
-pub fn events(mut mentions: Vec<Mention>, gaps: &mut Vec<Gap>) -> Vec<Mention> {
+pub fn events(mut mentions: Vec<Mention>, shared_payload: Vec<Piece>, gaps: &mut Vec<Gap>) -> Vec<Mention> {
     mentions.sort_by_key(|mention| (mention.origin, mention.extent));
     let aliases = Aliases::of(&mentions);
     let mut by_key = IndexMap::<String, Vec<Mention>>::new();
@@ -29,6 +29,7 @@ pub fn events(mut mentions: Vec<Mention>, gaps: &mut Vec<Gap>) -> Vec<Mention> {
     let mut events: Vec<Mention> = by_key.into_values().flatten().collect();
     events.sort_by_key(|event| event.extent);
     set_apart_types(&mut events, gaps);
+    share_payload(&mut events, shared_payload, gaps);
     copy_same_fields(&mut events);
     for event in &mut events {
         event.is_unread = event.pieces.is_empty() && !event.unread.is_empty();
@@ -128,6 +129,17 @@ fn set_apart_types(events: &mut Vec<Mention>, gaps: &mut Vec<Gap>) {
             && event.pieces.iter().all(|piece| piece.names.is_none())
     };
     gaps.extend(events.extract_if(.., |event| is_type(event)).flat_map(|event| event.pieces).map(Piece::into_gap));
+}
+
+/// A shared payload is that of each event with no fields of its own.
+fn share_payload(events: &mut [Mention], shared: Vec<Piece>, gaps: &mut Vec<Gap>) {
+    let size: usize = shared.iter().map(|piece| piece.fields.size()).sum();
+    let is_bare = |event: &&mut Mention| event.pieces.is_empty() && event.same_as.is_none() && !event.is_bare_topic();
+    let bare: Vec<&mut Mention> = events.iter_mut().filter(is_bare).collect();
+    if bare.is_empty() || bare.len() * size > MAX_FIELDS {
+        return gaps.extend(shared.into_iter().map(Piece::into_gap));
+    }
+    bare.into_iter().for_each(|event| event.pieces.clone_from(&shared));
 }
 
 fn copy_same_fields(events: &mut [Mention]) {

@@ -32,7 +32,6 @@ use crate::model::{Flaw, MAX_FIELDS, SourceFile, Version};
 use crate::syntax::markdown::blocks;
 use crate::words::{count, regex};
 use mention::{Gap, Mention, Origin};
-use names::Likeness;
 use outline::Outline;
 
 static SYNTAX: Syntax = Syntax {
@@ -91,8 +90,12 @@ impl Findings {
         let is_registry = regex!(r"\A(.*\n){0,4}.*Written by `evcompat registry`").is_match(&file.text);
         let text = if is_registry || is_history.is_match(&file.path) { "" } else { file.text.as_str() };
         let blocks = if is_read { blocks(text) } else { Vec::new() };
-        let Outline { mentions, envelope, mut gaps } = outline::read(file, &blocks, &words::Words(vocabulary));
-        let events = merge::events(mentions, &mut gaps);
+        let Outline { mentions, envelope, shared_payload, envelope_in_words, mut gaps } =
+            outline::read(file, &blocks, &words::Words(vocabulary));
+        let events = merge::events(mentions, shared_payload, &mut gaps);
+        if envelope.is_empty() && !events.is_empty() {
+            gaps.extend(envelope_in_words.into_iter().filter_map(|span| envelope::in_words(text, span)));
+        }
         let in_html = regex!(r"(?is)<table.*?(</table>|\z)").find_iter(text);
         gaps.extend(in_html.map(|table| Gap { span: table.range().into(), why: "a table in HTML is not read" }));
 
@@ -129,8 +132,7 @@ impl Findings {
         }
         let is_guide = is_guide(&file.text, &events);
         let is_believed = evidence.is_about_events() && !is_guide;
-        let names_events =
-            events.iter().any(|event| event.name.likeness == Likeness::PastTense && event.origin < Origin::TopicRow);
+        let names_events = events.iter().any(Mention::is_surely_no_topic);
         let mut described = 0;
         for event in &events {
             let contract = contract::of(event, &envelope, file, &mut reading.types.json.schemas);

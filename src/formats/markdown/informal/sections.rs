@@ -25,6 +25,9 @@ pub struct Section {
     pub is_topic: bool,
     pub is_aside: bool,
     pub is_envelope: bool,
+    pub is_shared_payload: bool,
+    /// How many mentions the file had before it.
+    pub first_mention: usize,
     /// Whether events were found below it, so that its own name is a topic's or a service's.
     pub holds_events: bool,
     /// It has no name yet.
@@ -43,6 +46,8 @@ impl Section {
             is_topic: false,
             is_aside: false,
             is_envelope: false,
+            is_shared_payload: false,
+            first_mention: 0,
             holds_events: false,
             content,
         }
@@ -107,6 +112,13 @@ pub fn close(mut section: Section, open: &mut [Section], outline: &mut Outline) 
         return outline.gaps.extend(of_events.map(Piece::into_gap));
     }
     let is_in_event = open.iter().any(Section::is_surely_event);
+    if section.is_shared_payload && !is_in_event {
+        outline.shared_payload.append(&mut section.content.pieces);
+    }
+    let is_row = |mention: &Mention| mention.origin == Origin::Row;
+    let is_over_rows = section.is_topic && outline.mentions[section.first_mention..].iter().any(is_row);
+    section.holds_events |= is_over_rows && section.content.pieces.is_empty();
+    hand_down_labels(&section, outline);
     let mut names = section.own_names();
     let is_shared_object =
         names.iter().all(|name| name.likeness == Likeness::Possible) && is_in_event && !names.is_empty();
@@ -151,6 +163,26 @@ pub fn close(mut section: Section, open: &mut [Section], outline: &mut Outline) 
     }
     if outline.mentions.len() > found {
         open.iter_mut().for_each(|outer| outer.holds_events = true);
+    }
+}
+
+/// What a section says once of a topic or a service holds for each event in it that does not say otherwise.
+fn hand_down_labels(section: &Section, outline: &mut Outline) {
+    if section.names.iter().any(|name| name.likeness == Likeness::PastTense) {
+        return;
+    }
+    let mut labels: Vec<Label> = section.content.labels.iter().take(MOST_LABELS).cloned().collect();
+    if section.is_topic {
+        labels.extend(section.names.iter().map(Label::topic));
+    }
+    for term in [Term::Topic, Term::Key, Term::Owner, Term::Consumer] {
+        let [label] = Vec::from_iter(labels.iter().filter(|label| label.term == term))[..] else { continue };
+        for mention in &mut outline.mentions[section.first_mention..] {
+            let has_own = mention.labels.iter().any(|own| own.term == term);
+            if !has_own && mention.origin < Origin::TopicRow {
+                mention.labels.push(label.clone());
+            }
+        }
     }
 }
 

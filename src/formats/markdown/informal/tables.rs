@@ -6,7 +6,7 @@ use super::labels::Label;
 use super::lists;
 use super::mention::{Mention, Origin};
 use super::names::{self, Likeness};
-use super::words::{Words, is_aside, is_vague};
+use super::words::{Words, is_aside, is_vague, speaks_of_payload};
 use crate::formats::markdown::vocabulary::Term;
 use crate::model::Span;
 use crate::syntax::markdown::Cell;
@@ -25,7 +25,7 @@ pub struct Table<'t> {
 
 impl<'t> Table<'t> {
     pub fn new(rows: &'t [Vec<Cell>], words: &'t Words<'t>) -> Self {
-        let terms = rows[0].iter().map(|cell| words.term(&cell.text)).collect();
+        let terms = rows[0].iter().map(|cell| words.header_term(&cell.text)).collect();
         Self { header: &rows[0], body: &rows[1..], terms, words }
     }
 
@@ -111,7 +111,34 @@ impl<'t> Table<'t> {
         let by_cells = || columns().filter(may_name).find(|column| self.has_names(*column, Likeness::PastTense));
         let of_topics = || topic.or(headed(Term::Topic).find(|column| self.has_names(*column, Likeness::Possible)));
         let event = if topic.is_some() { named } else { named.or_else(by_cells) };
-        event.map(|column| (column, Origin::Row)).or_else(|| Some((of_topics()?, Origin::TopicRow)))
+        let by_payloads = || self.names_beside_payloads().then_some((0, Origin::Row));
+        event
+            .map(|column| (column, Origin::Row))
+            .or_else(|| Some((of_topics()?, Origin::TopicRow)))
+            .or_else(by_payloads)
+    }
+
+    /// Beside a column of payloads, the first column names messages in any tense, such as commands.
+    fn names_beside_payloads(&self) -> bool {
+        let header = &self.header[0].text;
+        let least = match self.terms[0] {
+            Some(Term::Type) => Likeness::Possible,
+            _ if is_vague(header) => Likeness::Possible,
+            None if !is_aside(header) => Likeness::Dotted,
+            _ => return false,
+        };
+        self.header[1..].iter().any(|other| speaks_of_payload(&other.text)) && self.has_names(0, least)
+    }
+
+    /// Whether a column after the first has a list of fields in any row.
+    pub fn lists_payloads(&self) -> bool {
+        let is_list = |cell: &Cell| cell.text.contains([',', '{']);
+        (1..self.header.len())
+            .any(|column| self.is_of_payloads(column) && self.body.iter().any(|row| is_list(&row[column])))
+    }
+
+    fn is_of_payloads(&self, column: usize) -> bool {
+        self.words.announce_fields(&self.header[column].text) && self.terms[column] != Some(Term::Key)
     }
 
     pub fn events(&self) -> Vec<Mention> {
@@ -120,11 +147,7 @@ impl<'t> Table<'t> {
             origin = Origin::Reference;
         }
         let others = || (0..self.header.len()).filter(|other| *other != column);
-        let payloads: Vec<usize> = others()
-            .filter(|other| {
-                self.words.announce_fields(&self.header[*other].text) && self.terms[*other] != Some(Term::Key)
-            })
-            .collect();
+        let payloads: Vec<usize> = others().filter(|other| self.is_of_payloads(*other)).collect();
         let mut mentions = Vec::new();
         for row in self.body {
             for name in names::in_cell(&row[column]).into_iter().take(MOST_NAMES) {

@@ -13,7 +13,7 @@ const TERMS: [(Term, &str); 15] = [
     (
         Term::Event,
         "event, events, domain event, integration event, event class, event key, detail type, message type, command, \
-         событие, события, evento, eventos, tipo de evento, tipo do evento, nombre del evento, nome do evento, \
+         comando, событие, события, evento, eventos, tipo de evento, tipo do evento, nombre del evento, nome do evento, \
          evenement, type d'evenement, nom de l'evenement, ereignis, ereignistyp, 事件, 事件名, 事件名称, 事件类型",
     ),
     (Term::Version, "versao, 版本"),
@@ -27,12 +27,13 @@ const TERMS: [(Term, &str); 15] = [
     (
         Term::Owner,
         "producers, publishers, produced by, published by, emitted by, emitter, productor, productores, publicador, \
-         publicado por, emisor, produtor, produtores, emissor, producteur, emetteur, produzent, sender, \
+         publicado por, publica, quien publica, quem publica, emisor, produtor, produtores, emissor, producteur, emetteur, produzent, sender, \
          生产者, 生产方, 发布者, 发布方",
     ),
     (
         Term::Consumer,
         "consumed by, subscribed by, consumer services, known consumers, consumidor, consumidores, consumido por, \
+         consume, consome, quien consume, quem consome, \
          suscriptores, assinantes, consommateur, consommateurs, konsument, konsumenten, empfanger, \
          消费者, 消费方, 订阅者, 订阅方",
     ),
@@ -64,6 +65,11 @@ impl Words<'_> {
             TERMS.iter().flat_map(|(term, words)| words.split(',').map(|word| (fold(word), *term))).collect()
         });
         self.0.term(text).or_else(|| BUILT_IN.get(&without_accents(&fold(without_remark(text)))).copied())
+    }
+
+    /// A header may give two words for its column, as "Event / routing key" does. The first known one counts.
+    pub fn header_term(&self, text: &str) -> Option<Term> {
+        self.term(text).or_else(|| text.split('/').take(3).find_map(|part| self.term(part)))
     }
 
     pub fn yes_or_no(&self, text: &str) -> Option<bool> {
@@ -127,6 +133,17 @@ pub fn speaks_of_envelope(text: &str) -> bool {
         r"|envoltorio|campos com|champs communs|umschlag|gemeinsame felder|об[её]ртк|конверт|общие поля|信封|(公共|通用)字段"
     ));
     words.is_match(text)
+}
+
+/// Only a message has a payload, while any type has fields.
+pub fn speaks_of_payload(text: &str) -> bool {
+    regex!("(?i)payload|carga [úu]til|charge utile|nutzlast|нагрузка|载荷|负载").is_match(text)
+}
+
+/// Whether a heading announces the payload of several events.
+pub fn speaks_of_shared_payload(text: &str) -> bool {
+    regex!(r"(?i)(shared|common) (event )?(payload|data|body)|payload (com[úu][nm]|compartid|compartilhad)")
+        .is_match(text)
 }
 
 /// Whether a heading, a header or the words before a colon lead away from events and their fields.

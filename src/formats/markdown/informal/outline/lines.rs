@@ -6,6 +6,7 @@ use crate::formats::markdown::informal::labels::{self, Label};
 use crate::formats::markdown::informal::lists;
 use crate::formats::markdown::informal::mention::{Form, Origin, Piece};
 use crate::formats::markdown::informal::names::{self, Likeness, Name};
+use crate::formats::markdown::informal::words::speaks_of_envelope;
 use crate::formats::markdown::vocabulary::Term;
 use crate::model::Span;
 use crate::syntax::markdown::Cell;
@@ -26,6 +27,7 @@ impl Walk<'_> {
             return self.fence("json", (line.span.start()..self.read_until).into());
         }
         self.leave_items(line.span.start());
+        self.note_envelope_in_words(line);
         let indent = self.item_indent(line.span.start());
         let is_link = self.file.text[line.span.end()..].starts_with("](#");
         if is_link || indent.is_some_and(|indent| self.item_under_lead(line, indent)) || self.named_line(line, indent) {
@@ -42,6 +44,18 @@ impl Walk<'_> {
             None if is_bold || self.words.term(&line.text).is_some() => self.announce(&line.text, indent),
             None => self.sentence(line),
         }
+    }
+
+    /// Sentences are not compared, so that they can be reworded. A change to these is worth a warning.
+    fn note_envelope_in_words(&mut self, line: &Cell) {
+        let start = line.span.start();
+        let is_noted = self.outline.envelope_in_words.last().is_some_and(|noted| start < noted.end());
+        if is_noted || !speaks_of_envelope(&line.text) {
+            return;
+        }
+        let rest = &self.file.text[start..];
+        let length = regex!(r"\n\s*(\n|[#|]|[-*+] |```)").find(rest).map_or(rest.len(), |end| end.start());
+        self.outline.envelope_in_words.push((start..start + length).into());
     }
 
     fn announce(&mut self, text: &str, indent: Option<usize>) {

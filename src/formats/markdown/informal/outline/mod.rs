@@ -5,11 +5,12 @@ mod lines;
 use super::envelope::Envelope;
 use super::fences::{self, Fence};
 use super::labels::{self, Label};
+use super::lists;
 use super::mention::{Form, Gap, Mention, Origin, Piece};
 use super::names::{self, Likeness};
 use super::sections::{self, Section};
 use super::tables::Table;
-use super::words::{Words, is_aside, speaks_of_envelope, speaks_of_events, speaks_of_topic};
+use super::words::{Words, is_aside, speaks_of_envelope, speaks_of_events, speaks_of_shared_payload, speaks_of_topic};
 use crate::formats::markdown::vocabulary::Term;
 use crate::model::{SourceFile, Span};
 use crate::syntax::markdown::{Block, Cell};
@@ -23,6 +24,10 @@ const ITEM_LEVEL: usize = 8;
 pub struct Outline {
     pub mentions: Vec<Mention>,
     pub envelope: Envelope,
+    /// Fields under a heading such as "Shared payload".
+    pub shared_payload: Vec<Piece>,
+    /// Paragraphs that give the envelope's fields in words.
+    pub envelope_in_words: Vec<Span>,
     pub gaps: Vec<Gap>,
 }
 
@@ -51,6 +56,8 @@ struct Walk<'w> {
     parents: Vec<(usize, String)>,
     /// The end of the last example that has no fence.
     read_until: usize,
+    /// The list whose items the line above announced, as `lines[]:` does.
+    captioned_list: Option<String>,
 }
 
 pub fn read(file: &SourceFile, blocks: &[Block], words: &Words<'_>) -> Outline {
@@ -64,6 +71,7 @@ pub fn read(file: &SourceFile, blocks: &[Block], words: &Words<'_>) -> Outline {
         heading_lead: Lead::Other,
         parents: Vec::new(),
         read_until: 0,
+        captioned_list: None,
     };
     for block in blocks {
         match block {
@@ -72,6 +80,7 @@ pub fn read(file: &SourceFile, blocks: &[Block], words: &Words<'_>) -> Outline {
             Block::Line(line) => walk.line(line),
             Block::Code { language, span } => walk.fence(language, *span),
         }
+        walk.captioned_list = if let Block::Line(line) = block { lists::captioned(line) } else { None };
     }
     walk.close(0, file.text.len());
     walk.outline
@@ -93,7 +102,8 @@ impl Walk<'_> {
         let start = self.file.line_around(title.start()).start;
         self.close(level, start);
         let is_aside = self.section().is_aside;
-        self.open.push(Section { is_aside, ..Section::new(level, (start..title.end()).into()) });
+        let first_mention = self.outline.mentions.len();
+        self.open.push(Section { is_aside, first_mention, ..Section::new(level, (start..title.end()).into()) });
         self.section()
     }
 
@@ -127,6 +137,7 @@ impl Walk<'_> {
             && (lead == Lead::Aside || !speaks_of_events(&cell.text));
         section.is_aside &= names.iter().all(|name| name.likeness < Likeness::PastTense);
         (section.is_title, section.is_topic) = (is_title, speaks_of_topic(&cell.text));
+        section.is_shared_payload = names.is_empty() && speaks_of_shared_payload(&cell.text);
         section.plain_name = names::in_plain_heading(cell);
         section.names = if section.is_envelope { Vec::new() } else { names };
         (self.lead, self.heading_lead) = ((lead, None), lead);
@@ -155,6 +166,10 @@ impl Walk<'_> {
                 self.labelled(key, value);
             }
         } else if let Some(fields) = table.fields() {
+            let fields = match self.captioned_list.take() {
+                Some(list) => fields.into_items_of(&list, table.span()),
+                None => fields,
+            };
             self.add_pieces(vec![Piece::new(fields, Form::Table, table.span())]);
         } else {
             let mut mentions = table.events();
@@ -165,6 +180,8 @@ impl Walk<'_> {
                     .content
                     .unread
                     .push(Gap { span: table.span(), why: "this table has no column of fields" });
+            } else if mentions.is_empty() && table.lists_payloads() {
+                self.outline.gaps.push(Gap { span: table.span(), why: "no column of this table names events" });
             }
             if mentions.is_empty() {
                 self.section().content.sentences.push(table.span());
