@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::entry::{Entry, Standing, inside};
 use super::formal;
+use super::labels::route;
 use super::names::{is_event_like, is_name, is_spaced_name, mostly};
 use super::signs::is_among_contracts;
 use super::words::{DEFINITIONS, Holds, WIRE_NAME, Words, refers_to_others};
@@ -55,11 +56,12 @@ pub fn search<'a>(root: Doc<'a>, words: &Words) -> Found<'a> {
     if search.found.entries.is_empty() {
         search.by_shape(root, 0);
     }
-    if search.found.entries.is_empty() && search.topics.is_empty() {
-        search.by_names(root);
-    }
-    if search.found.entries.is_empty() && search.topics.is_empty() && is_among_contracts(&root.file.path) {
+    if search.is_fruitless() && is_among_contracts(&root.file.path) {
         search.by_names_at_top(root);
+        search.by_names_in_sections(root);
+    }
+    if search.is_fruitless() {
+        search.by_names(root);
     }
     search.finish(&[])
 }
@@ -90,6 +92,10 @@ fn as_group(doc: Doc<'_>) -> Option<Doc<'_>> {
 }
 
 impl<'a> Search<'_, 'a> {
+    fn is_fruitless(&self) -> bool {
+        self.found.entries.is_empty() && self.topics.is_empty()
+    }
+
     /// Finds the lists whose key says that they hold events.
     fn by_key(&mut self, doc: Doc<'a>, depth: usize) {
         if depth > DEEPEST {
@@ -159,6 +165,22 @@ impl<'a> Search<'_, 'a> {
         let names: Vec<Doc<'a>> = inside(root).filter(|doc| !is_header(doc)).collect();
         if names.iter().all(|doc| doc.string().is_some()) && mostly(&names, is_event) {
             names.into_iter().for_each(|doc| self.entry(doc, &Place::new(Holds::Events, None, None)));
+        }
+    }
+
+    /// Finds sections under any key whose entries have events' names and no details. Some name must be in the past.
+    fn by_names_in_sections(&mut self, root: Doc<'a>) {
+        let name = |doc: Doc<'a>| self.name_of(doc).map(|(name, _)| name.value).unwrap_or_default();
+        let is_past = |doc: Doc<'a>| tells_what_happened(&name(doc));
+        let is_event = |doc: Doc<'a>| is_past(doc) || name(doc).contains('.') && is_event_like(&name(doc));
+        let is_section = |(key, section): &(&str, Doc<'a>)| {
+            !refers_to_others(key) && !self.holds_no_events(key) && mostly(inside(*section), is_event)
+        };
+        let sections: Vec<(&'a str, Doc<'a>)> = root.members().filter(is_section).collect();
+        if sections.iter().any(|(_, section)| inside(*section).any(is_past)) {
+            for (key, section) in sections {
+                self.list(section, &Place::new(Holds::Events, Some(key), None));
+            }
         }
     }
 
@@ -242,7 +264,7 @@ impl<'a> Search<'_, 'a> {
         let stated = match doc.key() {
             None if doc.is_map() => {
                 let title = || doc.find(&["name", "event"]).filter(|name| name.string().is_some_and(is_described));
-                self.words.name.all_in(doc).find(is_given).or_else(title)
+                self.words.name.all_in(doc).find(is_given).or_else(title).or_else(|| route(doc))
             }
             None => Some(doc).filter(is_given),
             Some(_) => {

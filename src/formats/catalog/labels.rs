@@ -54,7 +54,7 @@ pub fn topics(contract: &mut Contract, body: Body<'_, '_>, words: &Words) -> Res
         false => words.topic.all_in(body.doc).collect(),
     };
     if !is_formal {
-        stated.extend(body.doc.find(&["pattern", "address"]).filter(is_route));
+        stated.extend(route(body.doc));
     }
     if stated.is_empty() && entry.topic.is_none() {
         // A group's list of topics does not say which of them is this event's.
@@ -88,8 +88,9 @@ fn is_one_topic(doc: &Doc<'_>) -> bool {
 }
 
 /// `pattern: mill/looms/{id}` is a topic, while `pattern: fan-out` is a remark.
-fn is_route(doc: &Doc<'_>) -> bool {
-    doc.string().is_some_and(|text| is_name(text) && text.contains(['/', '.']))
+pub fn route(entry: Doc<'_>) -> Option<Doc<'_>> {
+    let is_route = |text: &str| is_name(text) && text.contains(['/', '.']);
+    entry.find(&["pattern", "address"]).filter(|doc| doc.string().is_some_and(is_route))
 }
 
 pub fn is_alias(doc: Doc<'_>) -> bool {

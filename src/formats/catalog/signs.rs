@@ -36,7 +36,7 @@ const OTHER_KINDS: [&[&str]; 21] = [
     &["compilerOptions"],
 ];
 /// Keys of an appointment, a trigger or a part of a user interface.
-const OTHER_ENTRIES: [&str; 21] = [
+const OTHER_ENTRIES: [&str; 22] = [
     "date",
     "start",
     "start_date",
@@ -53,6 +53,7 @@ const OTHER_ENTRIES: [&str; 21] = [
     "speakers",
     "handler",
     "cron",
+    "method",
     "url",
     "bubbles",
     "cancelable",
