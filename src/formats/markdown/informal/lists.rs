@@ -135,6 +135,18 @@ fn item_fields(remark: &str, coded: &FxHashSet<&str>, span: Span) -> Fields {
     fields
 }
 
+/// The names that the remark on an object or a list gives in braces: `{street, city}` or `[{sku, count}]`.
+pub fn inner_fields(remark: &Cell, written_type: &str) -> Option<Field> {
+    if !regex!(r"(?i)^(obje[ct]|array|list)").is_match(written_type) {
+        return None;
+    }
+    // With values it would be an example, whose keys may be samples too.
+    let only_names = regex!(r"^\[?\{ ?\w+\??(, ?\w+\??)+ ?\}\]?$");
+    let code = remark.code.iter().find(|code| only_names.is_match(code))?;
+    let is_list = !written_type.to_lowercase().starts_with("obje");
+    Some(Field { children: braced(code, remark.span)?, is_list, ..Field::at(remark.span) })
+}
+
 /// The list that a line such as "`lines[]`:" or "Each `lines[i]` has:" is about.
 pub fn captioned(line: &Cell) -> Option<String> {
     let caption = regex!(r"^(?:\w+ ){0,3}(?:(?:payload|data|detail)\.)?(\w{1,64})\[[in*]?\](?: \w+){0,3}:?$");

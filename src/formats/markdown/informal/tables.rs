@@ -66,7 +66,8 @@ impl<'t> Table<'t> {
     pub fn fields(&self) -> Option<Fields> {
         let type_column = self.column(Term::Type).or(self.has_types(1).then_some(1));
         // Beside types, a first column under any other header is one of fields too.
-        let is_key = matches!(self.terms[0], Some(Term::Key) | None) && self.has_types(1);
+        let is_key = matches!(self.terms[0], Some(Term::Key) | None) && self.has_types(1)
+            || self.terms[0] == Some(Term::Key) && type_column == Some(1);
         let is_name = |column: usize| self.terms[column] == Some(Term::Field) || is_vague(&self.header[column].text);
         let is_first = |column: usize| column == 0 || !self.header[0].text.contains(char::is_alphabetic);
         let column = (0..self.header.len().min(2)).find(|column| is_first(*column) && (is_name(*column) || is_key))?;
@@ -81,6 +82,10 @@ impl<'t> Table<'t> {
             let written = type_column.map_or("", |column| &row[column].text);
             let mut field = Field::of_type(written, row[column].span);
             field.required = self.requirement(row).or((has_ticks || says_optional(written)).then_some(false));
+            let mut remarks = (column + 1..row.len()).filter(|other| Some(*other) != type_column);
+            if let Some(inner) = remarks.find_map(|other| lists::inner_fields(&row[other], written)) {
+                field.absorb(inner);
+            }
             let names = without_remark(&row[column].text)
                 .split([',', '/'])
                 .map(|name| name.trim_matches([' ', '*', '↳', '└', '─']));

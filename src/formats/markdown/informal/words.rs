@@ -43,7 +43,7 @@ const TERMS: [(Term, &str); 15] = [
          key fields, key data, данные, campo, campos, propiedad, propriedade, atributo, datos, dados, carga util, \
          champ, champs, donnees, charge utile, feld, felder, daten, nutzlast, 字段, 字段名, 属性, 参数, 载荷, 负载, 数据",
     ),
-    (Term::Type, "tipo, tipo de dato, tipo de dado, typ, datentyp, 类型, 数据类型"),
+    (Term::Type, "tipo, tipo json, tipo de dato, tipo de dado, typ, datentyp, 类型, 数据类型"),
     (
         Term::Required,
         "req, obligatorio, requerido, obrigatorio, obligatoire, requis, pflicht, pflichtfeld, erforderlich, \
