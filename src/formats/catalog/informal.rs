@@ -112,14 +112,15 @@ impl<'a> Search<'_, 'a> {
         }
         match self.words.holds(key) {
             Some(holds) => self.list(value, &Place::new(holds, Some(key), as_group(parent))),
-            None if self.holds_no_events(key) => {}
+            None if self.holds_no_events(key, value) => {}
             None => self.by_key(value, depth + 1),
         }
     }
 
-    fn holds_no_events(&self, key: &str) -> bool {
+    fn holds_no_events(&self, key: &str, value: Doc<'_>) -> bool {
         let Words { payload, envelope, .. } = self.words;
-        payload.has(key) || envelope.has(key) || DEFINITIONS.contains(&key) || key.starts_with("example")
+        let names_payloads = DEFINITIONS.contains(&key) && value.is_map();
+        payload.has(key) || envelope.has(key) || names_payloads || key.starts_with("example")
     }
 
     /// Finds a map by name or a list, under any key or none, by its entries: they have events' names, and details.
@@ -131,7 +132,7 @@ impl<'a> Search<'_, 'a> {
             has_details && self.name_of(entry).is_some_and(|(name, _)| is_plain || is_event_like(&name.value))
         };
         let is_part = |part: &Doc<'a>| {
-            let is_other = |key| self.holds_no_events(key) || refers_to_others(key) && !is_event_like(key);
+            let is_other = |key| self.holds_no_events(key, *part) || refers_to_others(key) && !is_event_like(key);
             part.text().is_none() && !part.key().is_some_and(|key| is_other(key) || self.words.holds(key).is_some())
         };
         let parts: Vec<Doc<'a>> = inside(doc).filter(is_part).collect();
@@ -174,7 +175,7 @@ impl<'a> Search<'_, 'a> {
         let is_past = |doc: Doc<'a>| tells_what_happened(&name(doc));
         let is_event = |doc: Doc<'a>| is_past(doc) || name(doc).contains('.') && is_event_like(&name(doc));
         let is_section = |(key, section): &(&str, Doc<'a>)| {
-            !refers_to_others(key) && !self.holds_no_events(key) && mostly(inside(*section), is_event)
+            !refers_to_others(key) && !self.holds_no_events(key, *section) && mostly(inside(*section), is_event)
         };
         let sections: Vec<(&'a str, Doc<'a>)> = root.members().filter(is_section).collect();
         if sections.iter().any(|(_, section)| inside(*section).any(is_past)) {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::entry::{Standing, inside};
 use super::labels::{Body, is_alias};
 use super::names::{is_file_name, is_name, mostly};
-use super::words::{AROUND_PAYLOAD, DEFINITIONS, PAYLOAD, PAYLOAD_OTHERWISE, Words, lists_by_requirement};
+use super::words::{AROUND_PAYLOAD, DEFINITIONS, PAYLOAD, PAYLOAD_OTHERWISE, PREAMBLES, Words, lists_by_requirement};
 use crate::formats::common::Reading;
 use crate::model::Problem;
 use crate::schema::Payload;
@@ -171,7 +171,8 @@ pub fn envelope<'a>(root: Doc<'a>, words: &Words) -> Option<Source<'a>> {
     let has_event_fields = |schema: &Doc<'_>| {
         schema.get("properties").is_some_and(|fields| fields.find(&["event_id", "event_type", "payload"]).is_some())
     };
-    let stated = words.envelope.find(root).or(root.get("schema").filter(has_event_fields))?;
+    let in_preamble = || PREAMBLES.iter().find_map(|key| words.envelope.find(root.find(&[key])?));
+    let stated = words.envelope.find(root).or_else(in_preamble).or(root.get("schema").filter(has_event_fields))?;
     // An envelope has a field that is called `payload`, so only these keys can hold its fields.
     let inner = stated
         .find(&["schema", "fields"])

@@ -79,6 +79,8 @@ pub const AROUND_PAYLOAD: [&str; 4] = ["message", "value", "contract", "spec"];
 /// Maps at the top that give payloads a name.
 pub const DEFINITIONS: [&str; 7] =
     ["payloads", "payload_schemas", "schemas", "types", "definitions", "$defs", "models"];
+/// Maps at the top that speak of the whole file, and may hold its envelope.
+pub const PREAMBLES: [&str; 6] = ["meta", "metadata", "transport", "defaults", "conventions", "common"];
 const ENVELOPE: [&str; 9] = [
     "envelope",
     "event_envelope",
