@@ -36,6 +36,11 @@ jobs:
         shell: bash
         run: |
           rustup target add "$TARGET"
+          # The allocator is written in C.
+          if [[ $TARGET == *-musl ]]; then
+            sudo apt-get update && sudo apt-get install --yes musl-tools
+            export CC=musl-gcc
+          fi
           pipx install "$(grep '^maturin==' .ci/requirements.txt | tr -d '\r')"
           # A static program runs with either C library, so its wheel carries both tags.
           tags=(pypi)

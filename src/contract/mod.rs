@@ -213,7 +213,9 @@ impl Contract {
 
     /// Takes a version from outside the definition, such as a path or package, if nothing else has stated one.
     pub fn assume_version(&mut self, version: Option<Version>) {
-        if let Some(version) = version.filter(|_| !self.versioned) {
+        if !self.versioned
+            && let Some(version) = version
+        {
             self.version = version;
             self.versioned = true;
         }

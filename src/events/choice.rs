@@ -150,12 +150,15 @@ impl<'t> Reach<'t> {
 
     /// Gives the types that were not reached before.
     fn add(&mut self, starts: impl Iterator<Item = Payload>) -> Vec<Payload> {
-        let (mut waiting, mut added) = (Vec::from_iter(starts), Vec::new());
-        while let Some(payload) = waiting.pop() {
-            if self.found.insert(payload) {
-                added.push(payload);
-                waiting.extend(self.types.parts(payload));
-            }
+        let mut added: Vec<Payload> = starts.filter(|payload| self.found.insert(*payload)).collect();
+        let mut next = 0;
+        while let Some(&payload) = added.get(next) {
+            self.types.for_each_part(payload, |part| {
+                if self.found.insert(part) {
+                    added.push(part);
+                }
+            });
+            next += 1;
         }
         added
     }

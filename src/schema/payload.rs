@@ -69,6 +69,14 @@ impl TypeGraph {
         }
     }
 
+    /// The same without a list, for walks over every JSON schema of a side.
+    pub fn for_each_part(&self, payload: Payload, visit: impl FnMut(Payload)) {
+        match payload {
+            Payload::Json(id) => self.json[id].parts.iter().copied().map(Payload::Json).for_each(visit),
+            _ => self.parts(payload).into_iter().for_each(visit),
+        }
+    }
+
     /// The names that `payload` itself uses and the repository does not define.
     pub fn outside_names(&self, payload: Payload) -> Vec<(&str, Location)> {
         match payload {

@@ -49,7 +49,9 @@ impl Repository {
         for item in String::from_utf8_lossy(&output).split('\0').map(|item| item.trim_start_matches('\n')) {
             if let Some((id, date)) = item.strip_prefix('\u{1}').and_then(|header| header.split_once(' ')) {
                 commits.push(Commit { id: id.to_owned(), date: date.to_owned(), paths: Vec::new() });
-            } else if let Some(commit) = commits.last_mut().filter(|_| !item.is_empty()) {
+            } else if !item.is_empty()
+                && let Some(commit) = commits.last_mut()
+            {
                 commit.paths.push(item.to_owned());
             }
         }

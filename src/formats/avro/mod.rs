@@ -106,7 +106,8 @@ fn contract(types: &Types, doc: Doc<'_>, id: TypeId, syntax: &'static Syntax) ->
     let (path_name, path_version) = split_path(&doc.file.path);
     let mut contract = match (&types[id].name, doc.get("name")) {
         (Some(name), Some(written)) => {
-            let place = doc.get("namespace").filter(|_| written.text() != Some(&name.full)).unwrap_or(written);
+            let is_full = written.text() == Some(&name.full);
+            let place = if is_full { written } else { doc.get("namespace").unwrap_or(written) };
             let mut contract = Contract::new(&name.full, place.at(), doc.at(), syntax);
             if let (stem, Some(suffix)) = Version::split_suffix(&contract.name.clone()) {
                 stem.clone_into(&mut contract.name);

@@ -36,8 +36,10 @@ impl<'a> Reading<'a> {
             return self.protobuf_payload(file, fragment, event, &doc.at());
         }
         let root = self.resolver.library.first_document(file)?;
-        if let Some(types) = root.get("types").filter(|_| file_type::is_avro_idl(&file.path)) {
-            let named = root.text_of("schema").filter(|_| fragment.is_empty()).unwrap_or(fragment);
+        if file_type::is_avro_idl(&file.path)
+            && let Some(types) = root.get("types")
+        {
+            let named = if fragment.is_empty() { root.text_of("schema").unwrap_or_default() } else { fragment };
             return self.idl_payload(types, named, event, &doc.at());
         }
         if Glance::new(file).is_avro() {

@@ -153,8 +153,11 @@ fn contract(schemas: &Schemas, root: Doc<'_>, schema: SchemaId) -> Result<Contra
     let id_version = declared_id(root).and_then(|id| split_path(id.rsplit("://").next().unwrap_or(id)).1);
     let (mut path_name, path_version) = split_path(&root.file.path);
     // Beside `1.0.0.yaml`, `current.yaml` is a copy of the version that its `$id` names.
-    let folder =
-        ["/current", "/latest"].iter().find_map(|name| path_name.strip_suffix(name)).filter(|_| id_version.is_some());
+    let folder = if id_version.is_some() {
+        ["/current", "/latest"].iter().find_map(|name| path_name.strip_suffix(name))
+    } else {
+        None
+    };
     path_name.truncate(folder.map_or(path_name.len(), str::len));
     let name = match (root.find(&["x-event-name"]), snowplow.and_then(|own| own.get("vendor").zip(own.get("name")))) {
         (Some(name), _) => Some(name.located_text()?),

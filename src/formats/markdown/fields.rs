@@ -35,9 +35,10 @@ impl Table<'_> {
             let answer = match cell.text.as_str() {
                 "" => return Ok(ticked.then_some(false)),
                 "x" | "X" => cross,
-                text => phrases::qualified_requirement(text)
-                    .filter(|_| term == Term::Required)
-                    .or(self.vocabulary.yes_or_no(text)),
+                text if term == Term::Required => {
+                    phrases::qualified_requirement(text).or(self.vocabulary.yes_or_no(text))
+                }
+                text => self.vocabulary.yes_or_no(text),
             };
             let unclear =
                 || file.at(cell.span).problem(format!("the {header} column says `{}`; write yes or no", cell.text));
@@ -134,7 +135,9 @@ pub fn payload(schemas: &mut Schemas, tables: &[Table<'_>], file: &Arc<SourceFil
         let at = file.at(table.rows[0][0].span);
         let field =
             words(table).into_iter().find(|word| root.iter().any(|row| row.name == word.trim_end_matches("[]")));
-        if let Some(name) = type_name.filter(|_| !root.is_empty()) {
+        if !root.is_empty()
+            && let Some(name) = type_name
+        {
             let id = schemas.all(Vec::new(), at.clone());
             defined.insert(name.to_lowercase(), id);
             definitions.push((id, rows, at));
@@ -156,6 +159,6 @@ pub fn payload(schemas: &mut Schemas, tables: &[Table<'_>], file: &Arc<SourceFil
         builder.schemas[id].parts = vec![builder.object(rows, &at)?];
     }
     let at = tables.first().map_or(file.start(), |table| file.at(table.rows[0][0].span));
-    let headers = (!headers.is_empty()).then(|| builder.object(headers, &at)).transpose()?;
+    let headers = if headers.is_empty() { None } else { Some(builder.object(headers, &at)?) };
     Ok(Tabled { payload: builder.object(root, &at)?, headers, flaws })
 }

@@ -125,8 +125,10 @@ impl<'b> Table<'b> {
     }
 
     pub fn consumers(&self) -> Vec<&'b Cell> {
-        let column = self.consumer_column().filter(|_| !self.lists_fields());
-        column.map(|column| self.body().filter_map(|row| row.get(column)).collect()).unwrap_or_default()
+        match self.consumer_column() {
+            Some(column) if !self.lists_fields() => self.body().filter_map(|row| row.get(column)).collect(),
+            _ => Vec::new(),
+        }
     }
 
     pub fn data_classes(&self) -> Vec<DataClass> {

@@ -248,7 +248,9 @@ impl<'a> Linker<'a> {
             if let Some((_, target)) = definitions.find(|(file, _)| view.files.contains(file)) {
                 return target.clone();
             }
-            if let Some(known) = full.strip_prefix("google.protobuf.").filter(|_| name.starts_with("protobuf.")) {
+            if name.starts_with("protobuf.")
+                && let Some(known) = full.strip_prefix("google.protobuf.")
+            {
                 return Target::WellKnown(known.to_owned());
             }
         }

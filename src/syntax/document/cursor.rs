@@ -129,7 +129,10 @@ impl<'a> Doc<'a> {
     }
 
     pub fn string(self) -> Option<&'a str> {
-        self.text().filter(|_| matches!(self.node.shape, Shape::Scalar(Scalar::String, _)))
+        match &self.node.shape {
+            Shape::Scalar(Scalar::String, text) => Some(text),
+            _ => None,
+        }
     }
 
     pub fn boolean(self) -> Option<bool> {

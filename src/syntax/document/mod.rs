@@ -90,6 +90,10 @@ impl Map {
     }
 
     fn get(&self, key: &str) -> Option<&Member> {
+        // A schema is asked for some fifty keywords, and most maps are small.
+        if self.members.len() <= 12 {
+            return self.members.iter().find(|member| *member.key == *key);
+        }
         let position = self.sorted.binary_search_by(|index| (*self.members[*index as usize].key).cmp(key)).ok()?;
         Some(&self.members[self.sorted[position] as usize])
     }

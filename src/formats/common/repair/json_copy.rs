@@ -57,7 +57,7 @@ impl SchemaCopy<'_> {
     /// A neighbour that the new folder lacks is reached in the old one.
     fn moved_reference(&self, address: &str) -> Option<String> {
         let found = |from| join(folder_of(from), address).filter(|path| self.files.get(path).is_some());
-        let target = found(self.from).filter(|_| found(self.to).is_none())?;
+        let (Some(target), None) = (found(self.from), found(self.to)) else { return None };
         let common = shared_prefix(folder_of(self.to), &target);
         let upwards = "../".repeat(self.to.matches('/').count() - common);
         Some(upwards + target.splitn(common + 1, '/').last()?)
