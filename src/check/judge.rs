@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::problems::Problems;
 use super::unchecked::{self, ReadSide};
 use super::{Check, Effort, code, no_contracts, reader};
-use crate::config::{Config, FILE_NAME, Selection};
+use crate::config::{Config, FILE_NAME, Informal, Selection};
 use crate::contract::Contract;
 use crate::error::{Error, Result};
 use crate::events::{Inputs, Inventory, Lineage, Method, Pairing, Reached};
@@ -96,6 +96,11 @@ impl Check {
             || self.inventory(files, new, two_files.map(|paths| &paths.new)),
         );
         reader::set_documentation_aside(&mut [&mut base, &mut head]);
+        // Only a guess made these contracts, so taking the guess back removes no event.
+        let selection = new.selection().following(files.links());
+        let is_taken_back =
+            |contract: &Contract| new.informal == Informal::Off || !selection.holds_events(contract.path());
+        base.contracts.retain(|contract| contract.informal.is_none() || !is_taken_back(contract));
         (base, head)
     }
 

@@ -118,7 +118,11 @@ pub fn summary(report: &Report) -> String {
     };
     let [errors, warnings, waived] =
         [Severity::Error, Severity::Warning, Severity::Waived].map(|severity| report.count(severity));
-    let errors = if errors == 0 { "No errors".to_owned() } else { count(errors, "error") };
+    let errors = match (errors, report.stops.len()) {
+        (0, 0) => "No errors".to_owned(),
+        (0, _) => "Not everything could be read".to_owned(),
+        _ => count(errors, "error"),
+    };
     format!(
         "{checked}. {}.",
         listed([(1, errors), (warnings, count(warnings, "warning")), (waived, format!("{waived} waived"))])

@@ -24,9 +24,9 @@ pub fn how_to_exclude(contract: &Contract) -> String {
 pub fn how_it_was_read(contract: &Contract) -> Option<String> {
     let (source, path) = (contract.informal.as_ref()?, contract.path());
     Some(format!(
-        "\n{} is an informal contract, read from {source} at {}; if that is no contract, add {} to evcompat.toml",
+        "\n{} is an informal contract, read from {source} in {}; if that is no contract, add {} to evcompat.toml",
         contract.name,
-        contract.at,
+        contract.at.file.shown_path(),
         exclusion(path)
     ))
 }
