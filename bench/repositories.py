@@ -69,7 +69,9 @@ def monorepo(scratch: Path) -> Path:
         else:
             files[f"{folder}/f{number}.go"] = f"package m{number}\n".encode()
     edited = [f"services/s0/m0/{name}" for name in ("f2.go", "f10.json", "f11.yaml")]
-    return create(scratch / "monorepo", files, {"change": {path: files[path] + b"\n" for path in edited}})
+    layout = {path: files[path] + b"\n" for path in edited}
+    data = {edited[1]: files[edited[1]].replace(b"row", b"line")}
+    return create(scratch / "monorepo", files, {"change": layout, "data": data})
 
 
 FIELDS = [f"field{number}" for number in range(10)]

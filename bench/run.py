@@ -79,10 +79,11 @@ def beside_buf(evcompat: str, scratch: Path) -> None:
 
 def beside_git(evcompat: str, scratch: Path) -> None:
     folder = repositories.monorepo(scratch)
-    ours = measure(folder, [evcompat, "diff", "main", "change"], 0, 21)
     listing = measure(folder, ["git", "ls-tree", "-r", "change"], 0, 21)
-    header("evcompat", "`git ls-tree -r`", "Time, evcompat / git")
-    row(ours, listing, f"{ours.seconds / listing.seconds:.1f}")
+    header("Change", "evcompat", "`git ls-tree -r`", "Time, evcompat / git")
+    for label, branch in [("Code, and the layout of data", "change"), ("A value in a data file", "data")]:
+        ours = measure(folder, [evcompat, "diff", "main", branch], 0, 21)
+        row(label, ours, listing, f"{ours.seconds / listing.seconds:.1f}")
 
 
 def growth(evcompat: str, scratch: Path) -> None:
