@@ -125,6 +125,7 @@ pub struct MarkdownHeaders {
     pub owner: Vec<String>,
     pub dual_publish: Vec<String>,
     pub sunset: Vec<String>,
+    pub replaced_by: Vec<String>,
     pub consumer: Vec<String>,
     pub field: Vec<String>,
     pub r#type: Vec<String>,

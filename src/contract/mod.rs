@@ -5,7 +5,7 @@ mod delivery;
 pub use delivery::{Bearing, Delivery, Setting};
 
 use crate::model::{Located, Location, Scheme, Value, Version};
-use crate::schema::Payload;
+use crate::schema::{FieldInfo, Payload, TypeGraph};
 use jiff::civil::Date;
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -87,6 +87,8 @@ pub enum MessageKind {
 pub struct Lifecycle {
     pub status: Status,
     pub sunset: Option<Located<Date>>,
+    /// The event that takes its place, or several if it is split. They may be in another repository.
+    pub replaced_by: Vec<Located<String>>,
     pub dual_publish: Vec<DualPublish>,
     /// A Markdown contract's cells for the two, even if they say nothing.
     pub status_at: Option<Location>,
@@ -253,6 +255,13 @@ impl Contract {
     /// Its payload, headers and key.
     pub fn schemas(&self) -> impl Iterator<Item = Payload> + use<> {
         self.payload.into_iter().chain(self.headers).chain(self.key_schema.as_ref().map(|key| key.value))
+    }
+
+    /// The fields that are deprecated or have a sunset. As in a change, a header's path starts with `headers.`.
+    pub fn retiring_fields(&self, types: &TypeGraph) -> Vec<FieldInfo> {
+        let below = |root: Option<Payload>| root.into_iter().flat_map(|root| types.retiring_fields(root));
+        let headers = below(self.headers).map(|field| FieldInfo { path: format!("headers.{}", field.path), ..field });
+        below(self.payload).chain(headers).collect()
     }
 
     pub fn path(&self) -> &str {

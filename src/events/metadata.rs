@@ -83,7 +83,7 @@ fn content_type_change(old: &Contract, new: &Contract) -> Option<Change> {
 }
 
 /// What the contract says about itself, each with its name in a message.
-fn facts(contract: &Contract) -> [(&'static str, String); 7] {
+fn facts(contract: &Contract) -> [(&'static str, String); 8] {
     let names = |names: &[String]| some_of(names.iter().collect::<BTreeSet<_>>(), usize::MAX);
     let lifecycle = &contract.lifecycle;
     let dual = lifecycle.dual_publish.iter().map(|old| match &old.sunset {
@@ -97,6 +97,10 @@ fn facts(contract: &Contract) -> [(&'static str, String); 7] {
     [
         ("status", lifecycle.status.name().to_owned()),
         ("sunset", lifecycle.sunset.as_ref().map(|sunset| sunset.value.to_string()).unwrap_or_default()),
+        (
+            "successor",
+            some_of(lifecycle.replaced_by.iter().map(|name| &name.value).collect::<BTreeSet<_>>(), usize::MAX),
+        ),
         ("dual publishing", some_of(dual, usize::MAX)),
         ("owner", contract.owner.clone().unwrap_or_default()),
         ("consumers", names(&contract.consumers)),

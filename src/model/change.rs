@@ -8,7 +8,7 @@ use std::ops::{BitAnd, BitOr};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{ChangeKind, Location, Value};
+use super::{ChangeKind, Location, Retirement, Value};
 use routes::Routes;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema)]
@@ -160,6 +160,11 @@ impl Change {
             at,
             if deprecated { "was deprecated" } else { "is no longer deprecated" },
         )
+    }
+
+    /// `None` if both sides say the same of a field's retirement.
+    pub fn of_retirement(old: Option<&Retirement>, new: Option<&Retirement>, at: &Location) -> Option<Self> {
+        Retirement::difference(old, new).map(|detail| Self::new(ChangeKind::MetadataChanged, at, detail))
     }
 
     pub fn breaking(mut self, breaks: Sides) -> Self {

@@ -87,7 +87,22 @@ fn suspect(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
             .at(&at)
             .about(value)
     };
-    contract.suspicions.iter().cloned().chain(unknown_key(published)).map(finding).collect()
+    contract
+        .suspicions
+        .iter()
+        .cloned()
+        .chain(unknown_key(published))
+        .chain(unread_sunsets(published))
+        .map(finding)
+        .collect()
+}
+
+fn unread_sunsets(published: &PublishedVersion<'_, '_>) -> impl Iterator<Item = Located<String>> {
+    let fields = published.contract.retiring_fields(&published.side.inventory.types);
+    fields.into_iter().filter_map(|field| {
+        let problem = field.retirement?.unread_sunset?;
+        Some(problem.at.with(format!("has a sunset on `{}` that does not count: {}", field.name, problem.message)))
+    })
 }
 
 /// A key may be a header, or in the envelope. An informal contract need not list every field.

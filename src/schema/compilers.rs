@@ -35,7 +35,7 @@ impl<'a> Compilers<'a> {
         let messages = self.protobuf.broken.into_iter();
         let messages = messages.map(|(id, problem)| BrokenType { payload: Payload::Protobuf(id), problem });
         (
-            TypeGraph { json: self.json.schemas, proto: self.protobuf.pool, avro },
+            TypeGraph { json: self.json.schemas, proto: self.protobuf.pool, avro, ..TypeGraph::default() },
             json.chain(avro_types).chain(messages).collect(),
         )
     }

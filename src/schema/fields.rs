@@ -2,7 +2,7 @@
 
 use super::json::{Assertion, Note, SchemaId};
 use super::{Payload, TypeGraph, avro, protobuf};
-use crate::model::{Kinds, Location, Value};
+use crate::model::{Kinds, Location, Retirement, Value};
 use crate::syntax::protobuf::Label;
 use crate::words::{same_word, some_of};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,6 +17,8 @@ pub struct FieldInfo {
     /// `None` if the contract does not say.
     pub required: Option<bool>,
     pub description: String,
+    /// `Some` if it is deprecated or has a sunset.
+    pub retirement: Option<Retirement>,
     pub at: Location,
 }
 
@@ -31,21 +33,37 @@ impl FieldInfo {
         path.push(&self.name);
         Self { nested: path.len() > 1, path: path.join("."), ..self }
     }
+
+    /// A field of `types[holder]`, as the search has reached it.
+    pub(super) fn reached_by(self, types: &[Entered<'_>], holder: usize) -> Self {
+        self.inside(way_to(types, holder).filter(|entered| entered.parent.is_some()).map(|entered| entered.field))
+    }
 }
 
 /// A type that a search has entered, through a field of an earlier one.
-struct Entered<'a> {
-    payload: Payload,
-    field: &'a str,
+pub(super) struct Entered<'a> {
+    pub payload: Payload,
+    pub field: &'a str,
     /// `None` for the root.
-    parent: Option<usize>,
+    pub parent: Option<usize>,
+}
+
+impl Entered<'_> {
+    pub fn root(payload: Payload) -> Self {
+        Self { payload, field: "", parent: None }
+    }
+}
+
+/// From `types[last]` up to the root.
+pub(super) fn way_to<'t, 'a>(types: &'t [Entered<'a>], last: usize) -> impl Iterator<Item = &'t Entered<'a>> {
+    std::iter::successors(types.get(last), |entered| types.get(entered.parent?))
 }
 
 /// A field, before the cost of describing it is paid.
-struct Member<'a> {
-    name: &'a str,
+pub(super) struct Member<'a> {
+    pub name: &'a str,
     /// Its type, if that may have fields.
-    inner: Option<Payload>,
+    pub inner: Option<Payload>,
     definition: Definition<'a>,
 }
 
@@ -59,16 +77,14 @@ enum Definition<'a> {
 impl TypeGraph {
     /// The fields whose name is `wanted`, at any depth, nearest first. A type used twice is listed once.
     pub fn fields(&self, root: Payload, wanted: impl Fn(&str) -> bool) -> Vec<FieldInfo> {
-        let mut types = vec![Entered { payload: root, field: "", parent: None }];
+        let mut types = vec![Entered::root(root)];
         let mut seen = FxHashSet::from_iter([root]);
         let mut found = Vec::new();
         let mut next = 0;
         while let Some(&Entered { payload, .. }) = types.get(next) {
             for member in self.members(payload) {
                 if wanted(member.name) {
-                    let way = std::iter::successors(types.get(next), |entered| types.get(entered.parent?));
-                    let parents = way.filter(|entered| entered.parent.is_some()).map(|entered| entered.field);
-                    found.push(self.describe(&member).inside(parents));
+                    found.push(self.describe(&member).reached_by(&types, next));
                 }
                 if let Some(inner) = member.inner
                     && seen.insert(inner)
@@ -96,7 +112,7 @@ impl TypeGraph {
         self.members(payload).iter().any(|member| same_word(member.name, name))
     }
 
-    fn members(&self, payload: Payload) -> Vec<Member<'_>> {
+    pub(super) fn members(&self, payload: Payload) -> Vec<Member<'_>> {
         match payload {
             Payload::Protobuf(id) => {
                 let inner = |target: &protobuf::Target| match target {
@@ -149,7 +165,29 @@ impl TypeGraph {
         }
     }
 
-    fn describe(&self, member: &Member<'_>) -> FieldInfo {
+    pub(super) fn retirement(&self, member: &Member<'_>) -> Option<Retirement> {
+        match member.definition {
+            Definition::Protobuf(linked) => linked.retirement(),
+            Definition::Avro(field) => field.retirement.as_deref().cloned(),
+            Definition::Json { property, .. } => self.json.retirement(&self.json[property].parts),
+        }
+    }
+
+    /// The payload's own fields without which a reader may reject an event.
+    pub(super) fn demanded(&self, payload: Payload) -> FxHashSet<&str> {
+        match payload {
+            Payload::Json(id) => self.json.demanded(&[id]),
+            Payload::Protobuf(id) => self.proto.demanded(id),
+            Payload::Avro(_) => {
+                let lacks_default = |member: &Member<'_>| {
+                    matches!(member.definition, Definition::Avro(avro::Field { default: None, .. }))
+                };
+                self.members(payload).into_iter().filter(lacks_default).map(|member| member.name).collect()
+            }
+        }
+    }
+
+    pub(super) fn describe(&self, member: &Member<'_>) -> FieldInfo {
         let (type_text, required, description, at) = match member.definition {
             Definition::Protobuf(linked) => {
                 let required = Some(linked.field.label == Label::Required);
@@ -165,8 +203,8 @@ impl TypeGraph {
                 (self.json_type(schema, 2), required, description, self.json[property].at.clone())
             }
         };
-        let name = member.name.to_owned();
-        FieldInfo { path: name.clone(), name, nested: false, type_text, required, description, at }
+        let (name, retirement) = (member.name.to_owned(), self.retirement(member));
+        FieldInfo { path: name.clone(), name, nested: false, type_text, required, description, retirement, at }
     }
 
     fn json_type(&self, id: SchemaId, depth: usize) -> String {

@@ -8,12 +8,15 @@ mod compilers;
 mod fields;
 mod inspection;
 pub mod json;
+mod marks;
 mod payload;
 pub mod protobuf;
+mod retiring;
 mod walk;
 
 pub use comparison::{Semantics, TypeComparison};
 pub use compilers::{BrokenType, Compilers};
 pub use fields::FieldInfo;
 pub use inspection::{Age, Content, Gravity, Inspector, Objection};
+pub use marks::{Mark, Marks};
 pub use payload::{Encoding, Payload, TypeGraph};

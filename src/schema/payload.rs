@@ -2,8 +2,10 @@
 
 use super::{avro, json, protobuf};
 use crate::model::Location;
+use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use std::sync::OnceLock;
 
 /// A type in one side's `TypeGraph`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -51,6 +53,8 @@ pub struct TypeGraph {
     pub json: json::Schemas,
     pub proto: protobuf::Pool,
     pub avro: avro::Types,
+    /// The types that have a retiring field at any depth, once that was asked.
+    pub(super) leads_to_retirement: OnceLock<FxHashSet<Payload>>,
 }
 
 impl TypeGraph {

@@ -7,5 +7,6 @@ mod library;
 pub mod markdown;
 pub mod phrases;
 pub mod protobuf;
+pub mod tags;
 
 pub use library::Library;

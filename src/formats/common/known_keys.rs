@@ -2,7 +2,7 @@
 
 use crate::words::same_word;
 
-const COMMON: [&str; 19] = [
+const COMMON: [&str; 21] = [
     "status",
     "lifecycle",
     "draft",
@@ -10,6 +10,8 @@ const COMMON: [&str; 19] = [
     "sunset",
     "sunset_date",
     "sunset_at",
+    "replaced_by",
+    "superseded_by",
     "dual_publish",
     "consumers",
     "producer",

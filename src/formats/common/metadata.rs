@@ -72,6 +72,18 @@ pub fn names(text: &str) -> Vec<String> {
     bare.split([',', ';']).filter(|name| !is_placeholder(name)).map(|name| without_remark(name).to_owned()).collect()
 }
 
+/// `order.placed`, or `order.placed and order.priced`.
+pub fn successors(text: &str, at: &Location) -> Vec<Located<String>> {
+    let listed = regex!(r"\s+(and|и|[+&])\s+").replace_all(text, ",").replace('`', "");
+    names(&listed).iter().map(|name| at.with(name.trim_end_matches('.').to_owned())).collect()
+}
+
+/// A name, or a list of names or of `{name}`.
+pub fn successors_in(doc: Doc<'_>) -> Vec<Located<String>> {
+    let named = doc.one_or_many().into_iter().map(|item| item.find(&["name", "event", "id"]).unwrap_or(item));
+    named.flat_map(|name| successors(name.text().unwrap_or_default(), &name.at())).collect()
+}
+
 /// `orders, audit (a remark)`, or `Kafka topic: orders`.
 pub fn topics(text: &str) -> impl Iterator<Item = String> + use<> {
     let first = |name: String| {
@@ -152,8 +164,10 @@ pub fn read_common(contract: &mut Contract, layers: &[Doc<'_>]) -> Result<(), Pr
         (find(&["retired"]).and_then(Doc::text).and_then(yes_or_no) == Some(true)).then_some(Status::Retired),
     ];
     contract.lifecycle.status = marks.into_iter().flatten().max().unwrap_or_default();
-    let nested = || [lifecycle, find(&["deprecated"])].into_iter().flatten().find_map(|map| map.find(&["sunset"]));
-    if let Some(date) = find(&["sunset", "sunset_date", "sunset_at"]).or_else(nested) {
+    let nested = |key| [lifecycle, find(&["deprecated"])].into_iter().flatten().find_map(|map| map.find(&[key]));
+    let successors = find(&["replaced_by", "superseded_by"]).or_else(|| nested("replaced_by"));
+    contract.lifecycle.replaced_by = successors.map(successors_in).unwrap_or_default();
+    if let Some(date) = find(&["sunset", "sunset_date", "sunset_at"]).or_else(|| nested("sunset")) {
         contract.lifecycle.sunset = sunset(&date.located_text()?.value, &date.at())?;
     }
     let enabled = |entry: &Doc<'_>| entry.find(&["enabled"]).and_then(Doc::text).and_then(yes_or_no) != Some(false);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::retirement::MarkColumns;
 use super::tables::Table;
 use super::values;
 use super::vocabulary::{Term, mark_in};
@@ -55,6 +56,7 @@ impl Table<'_> {
     ) -> Result<Vec<Row>, Problem> {
         let [optional, required, nullable] =
             [Term::Optional, Term::Required, Term::Nullable].map(|term| self.flags(term, file));
+        let marked = MarkColumns::of(self);
         let mut rows = Vec::new();
         for cells in self.body() {
             let cell = |term| self.column(term).map(|column| &cells[column]);
@@ -79,7 +81,7 @@ impl Table<'_> {
             row.type_name.nullable |= nullable == Some(true);
             let words: Vec<&str> = self.columns(Term::Description).map(|column| cells[column].text.as_str()).collect();
             row.description = words.join(" ").trim().to_owned();
-            row.deprecated = name.struck;
+            row.retirement = marked.read(name, cells, file);
             row.values = self.values_in(cells).map(|(cell, values)| file.at(cell.span).with(values));
             let mark = cell(Term::Compatibility).map_or("", |mark| &mark.text);
             let immutable = regex!(r"(?i)^\W*(immutable|неизменя)").is_match(mark);

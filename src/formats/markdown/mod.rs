@@ -3,6 +3,7 @@
 mod fields;
 mod informal;
 mod repair;
+mod retirement;
 mod sections;
 mod tables;
 mod values;
@@ -143,6 +144,11 @@ fn read_formal(reading: &mut Reading<'_>, file: &Arc<SourceFile>, vocabulary: &V
     })
 }
 
+/// Where a cell has names in code marks, the words around them are a remark.
+fn coded_or_plain(cell: &Cell) -> String {
+    if cell.code.is_empty() { cell.text.clone() } else { cell.coded().join(", ") }
+}
+
 fn markdown_contract(
     reading: &mut Reading<'_>,
     mut contract: Contract,
@@ -182,6 +188,9 @@ fn markdown_contract(
         )?);
     }
     metadata::assign_sunset(&mut contract);
+    if let Some(cell) = stated(Term::ReplacedBy) {
+        contract.lifecycle.replaced_by = metadata::successors(&coded_or_plain(cell), &file.at(cell.span));
+    }
     contract.owner = row(Term::Owner).map(|owner| owner.value.to_owned());
     let tabled = section.tables.iter().flat_map(Table::consumers);
     let consumers = stated(Term::Consumer).into_iter().chain(tabled).map(|cell| cell.text.as_str());
@@ -205,7 +214,6 @@ fn markdown_contract(
     let Tabled { payload, headers, flaws } = fields::payload(&mut reading.types.json.schemas, &section.tables, &file)?;
     flaws.into_iter().for_each(|problem| reading.mark_broken(BrokenType { payload: Payload::Json(payload), problem }));
     (contract.payload, contract.headers) = (Some(Payload::Json(payload)), headers.map(Payload::Json));
-    let key = |cell: &Cell| if cell.code.is_empty() { cell.text.clone() } else { cell.coded().join(", ") };
-    contract.key = stated(Term::Key).map(|cell| file.at(cell.span).with(key(cell)));
+    contract.key = stated(Term::Key).map(|cell| file.at(cell.span).with(coded_or_plain(cell)));
     Ok(contract)
 }

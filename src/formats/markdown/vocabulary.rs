@@ -19,6 +19,7 @@ pub enum Term {
     Owner,
     DualPublish,
     Sunset,
+    ReplacedBy,
     Consumer,
     Field,
     Type,
@@ -34,7 +35,7 @@ pub enum Term {
     No,
 }
 
-const BUILT_IN: [(Term, &str); 19] = [
+const BUILT_IN: [(Term, &str); 20] = [
     (Term::Event, "event type, event name, тип события, имя события"),
     (Term::Version, "version, contract version, schema version, event version, версия, версия контракта, версия схемы"),
     (Term::Status, "status, lifecycle, статус"),
@@ -46,6 +47,7 @@ const BUILT_IN: [(Term, &str); 19] = [
     (Term::Owner, "producer, publisher, owner, продюсер, издатель, владелец"),
     (Term::DualPublish, "dual publish, dual publishing, двойная публикация"),
     (Term::Sunset, "sunset, sunset date, дата отключения, отключение"),
+    (Term::ReplacedBy, "replaced by, superseded by, successor, заменено на, заменён на, заменен на, замена"),
     (
         Term::Consumer,
         "consumer, consumers, subscriber, subscribers, consumer контекст, consumer context, потребитель, потребители, подписчики",
@@ -89,6 +91,7 @@ impl Vocabulary {
             (Term::Owner, &added.owner),
             (Term::DualPublish, &added.dual_publish),
             (Term::Sunset, &added.sunset),
+            (Term::ReplacedBy, &added.replaced_by),
             (Term::Consumer, &added.consumer),
             (Term::Field, &added.field),
             (Term::Type, &added.r#type),

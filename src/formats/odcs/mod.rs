@@ -12,7 +12,7 @@ use crate::model::{Problem, SourceFile, Version};
 use crate::schema::Payload;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
-use crate::words::regex;
+use crate::words::{regex, same_word};
 
 const BROKERS: [&str; 3] = ["kafka", "kinesis", "pubsub"];
 
@@ -102,10 +102,13 @@ fn contract<'a>(object: Doc<'a>, reading: &mut Reading<'a>) -> Result<Contract, 
 fn read_custom_properties(contract: &mut Contract, object: Doc<'_>) -> Result<(), Problem> {
     let custom = |key: &str| {
         let mut entries = list(object, "customProperties").chain(list(object.root(), "customProperties"));
-        entries.find(|entry| entry.text_of("property").is_some_and(|name| name.eq_ignore_ascii_case(key)))?.get("value")
+        entries.find(|entry| entry.text_of("property").is_some_and(|name| same_word(name, key)))?.get("value")
     };
     if let Some(date) = custom("sunset") {
         contract.lifecycle.sunset = metadata::sunset(&date.located_text()?.value, &date.at())?;
+    }
+    if let Some(successors) = custom("replaced_by") {
+        contract.lifecycle.replaced_by = metadata::successors_in(successors);
     }
     if let Some(consumers) = custom("consumers") {
         let written = consumers.one_or_many().into_iter().filter_map(Doc::text);

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::list;
-use crate::model::{Kinds, Located, Problem, Value};
+use crate::model::{Kinds, Located, Problem, Retirement, Value};
 use crate::resolve::Scoped;
+use crate::schema::Marks;
 use crate::schema::json::{Assertion, Compiler, Note, SchemaId, asserts};
 use crate::syntax::document::Doc;
 
@@ -69,8 +70,19 @@ fn element<'a>(doc: Doc<'a>, json: &mut Compiler<'a>) -> Result<SchemaId, Proble
     let id = json.schemas.all(parts, doc.get("name").unwrap_or(doc).at());
     let words = ["description", "businessName", "examples"].into_iter().filter_map(|key| doc.find(&[key]));
     json.schemas[id].words = words.map(|text| text.value().plain()).collect();
-    json.schemas[id].deprecated = doc.get("deprecated").and_then(Doc::boolean) == Some(true);
+    json.schemas[id].retirement = retirement(doc).map(Box::new);
     Ok(id)
+}
+
+fn retirement(property: Doc<'_>) -> Option<Retirement> {
+    let mut marks = Marks::default();
+    marks.read_keys(property);
+    for entry in list(property, "customProperties") {
+        if let Some((key, value)) = entry.text_of("property").zip(entry.get("value")) {
+            marks.read_key(key, value);
+        }
+    }
+    marks.finish()
 }
 
 fn logical_type(name: &str) -> Vec<Assertion> {

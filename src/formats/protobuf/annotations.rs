@@ -1,12 +1,15 @@
 //! A message as an event: its name, version and lifecycle, from comments and options.
 
+use std::ops::Range;
+
 use crate::contract::{Contract, Layout, MessageKind, Naming, Status, Syntax};
 use crate::formats::common::metadata;
 use crate::model::{Located, Problem, Version};
 use crate::schema::Payload;
 use crate::schema::protobuf::{TypeId, tag_of};
 use crate::syntax::protobuf::{Declaration, File, setting};
-use crate::words::{fold, regex};
+use crate::syntax::tags::tags_in;
+use crate::words::regex;
 
 pub static SYNTAX: Syntax = Syntax {
     layout: Layout::Free,
@@ -24,31 +27,13 @@ struct Tags(Vec<(String, Located<String>)>);
 impl Tags {
     fn of(file: &File, message: &Declaration) -> Self {
         let comment = &file.source.text[message.comment.range()];
-        let place = |found: regex::Match<'_>| {
-            let value =
-                found.as_str().trim_end_matches("*/").trim_matches(|c: char| c.is_whitespace() || "`\"".contains(c));
-            let start = message.comment.start() + found.start() + found.as_str().find(value).unwrap_or(0);
-            file.source.at(start..start + value.len()).with(value.to_owned())
+        let place = |value: Range<usize>| {
+            let start = message.comment.start();
+            file.source.at(start + value.start..start + value.end).with(comment[value].to_owned())
         };
-        let mut tags = Vec::new();
-        if comment.contains('@') {
-            let pattern = regex!(r"(?:^|[\s/*])@([A-Za-z_-]+):?((?:[^\n@]|[^\s@]@|@[\w-]+/)*)");
-            let mut from = 0;
-            while let Some((tag, value)) =
-                pattern.captures_at(comment, from).and_then(|found| found.get(1).zip(found.get(2)))
-            {
-                let (name, placed) = (fold(tag.as_str()), place(value));
-                let start =
-                    file.source.line_around(message.comment.start() + tag.start()).start.max(message.comment.start());
-                let before = &file.source.text[start..message.comment.start() + tag.start() - 1];
-                if !is_prose(before, &name, &placed.value) {
-                    tags.push((name, placed));
-                }
-                from = value.start() + value.as_str().trim_end().len();
-            }
-        }
+        let mut tags: Vec<_> = tags_in(comment).into_iter().map(|tag| (tag.name, place(tag.value))).collect();
         let canonical = regex!(r"(?i-u:canonical[ _-]?name)\s*:\s*`?([\w./-]*\w)").captures(comment);
-        tags.extend(canonical.and_then(|found| found.get(1)).map(|name| ("event".to_owned(), place(name))));
+        tags.extend(canonical.and_then(|found| found.get(1)).map(|name| ("event".to_owned(), place(name.range()))));
         for option in &message.options {
             tags.extend(
                 tag_of(option).map(|tag| (tag.to_owned(), file.source.at(option.span).with(option.value.clone()))),
@@ -71,20 +56,6 @@ impl Tags {
         let word = tag.value.split_whitespace().next()?.trim_end_matches(['.', ',', ';', '`']);
         let start = tag.at.span.start() + tag.at.text().find(word).unwrap_or(0);
         Some(tag.at.file.at(start..start + word.len()).with(word.to_owned()))
-    }
-}
-
-/// Whether a tag is only a word in a sentence: "See the @version below". `before` is its line so far.
-fn is_prose(before: &str, tag: &str, value: &str) -> bool {
-    let before = before.trim_start_matches(['/', '*', ' ', '\t']).trim_end();
-    let follows_article = regex!(r"(?i-u)(?:^|[ \t])(?:the|an?|this|its|each|every|no)$").is_match(before);
-    let is_in_sentence = !before.is_empty() && !before.starts_with('@');
-    let first_word = value.split_whitespace().next().unwrap_or_default().trim_end_matches(['.', ',', ';']);
-    let is_plain_word = first_word.chars().all(char::is_lowercase);
-    match tag {
-        "version" | "sunset" => is_in_sentence && !value.contains(|c: char| c.is_ascii_digit()),
-        "event" | "command" if is_in_sentence && !before.ends_with(['.', ':', ';', ')', '-']) => is_plain_word,
-        _ => is_in_sentence && follows_article && is_plain_word,
     }
 }
 
@@ -160,6 +131,8 @@ fn annotate(contract: &mut Contract, message: &Declaration, tags: &Tags) -> Resu
         )?);
     }
     metadata::assign_sunset(contract);
+    contract.lifecycle.replaced_by =
+        tags.all(&["replacedby", "supersededby"]).flat_map(|tag| metadata::successors(&tag.value, &tag.at)).collect();
     contract.states_consumers = tags.get(&["consumers", "consumer"]).is_some();
     contract.consumers = tags.all(&["consumers", "consumer"]).flat_map(|names| metadata::names(&names.value)).collect();
     contract.publishers =

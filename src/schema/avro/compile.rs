@@ -8,8 +8,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::{
     Attributes, Field, Logical, Name, Primitive, Shape, TypeId, Types, defaults, full_name, namespace_of, unqualified,
 };
-use crate::model::{MAX_DEPTH, Problem, too_deep};
+use crate::model::{MAX_DEPTH, Problem, Retirement, too_deep};
 use crate::resolve::{Resolved, Resolver};
+use crate::schema::{Mark, Marks};
 use crate::source::shared_prefix;
 use crate::syntax::document::Doc;
 
@@ -50,6 +51,18 @@ fn needed<'a>(doc: Doc<'a>, key: &str) -> Result<Doc<'a>, Problem> {
 
 fn attributes(doc: Doc<'_>, read: &[&str]) -> Attributes {
     doc.members().filter(|(key, _)| !read.contains(key)).map(|(key, value)| (key.to_owned(), value.value())).collect()
+}
+
+/// In IDL, an annotation before the type lands on the type, though the field is meant. A named type's marks are its own.
+fn retirement(field: Doc<'_>) -> Option<Retirement> {
+    let mut marks = Marks::default();
+    marks.read_keys(field);
+    let types = field.get("type").into_iter().flat_map(Doc::one_or_many);
+    types.filter(|written| written.get("name").is_none()).for_each(|written| marks.read_keys(written));
+    if let Some(doc) = field.get("doc") {
+        marks.read_tags(doc.text().unwrap_or_default(), &doc.at());
+    }
+    marks.finish()
 }
 
 impl<'a> Compiler<'a> {
@@ -188,15 +201,19 @@ impl<'a> Compiler<'a> {
         let mut fields = IndexMap::with_hasher(FxBuildHasher);
         for doc in list.items() {
             let name = needed(doc, "name")?.located_text()?;
+            let mut others = attributes(doc, &["name", "aliases", "type", "default", "doc"]);
+            let retirement = retirement(doc).map(Box::new);
+            others
+                .retain(|key, _| Mark::named(key).is_none_or(|mark| mark == Mark::ReplacedBy && retirement.is_none()));
             let field = Field {
                 name: name.value.clone(),
                 aliases: texts(doc, "aliases"),
                 type_id: self.field_type(doc, scope)?,
                 default: doc.get("default").map(Doc::value),
                 doc: doc.text_of("doc").unwrap_or_default().to_owned(),
-                deprecated: doc.get("deprecated").is_some_and(|mark| mark.boolean() != Some(false)),
+                retirement,
                 misplaced_logical: Logical::written(doc),
-                attributes: attributes(doc, &["name", "aliases", "type", "default", "doc", "deprecated"]),
+                attributes: others,
                 at: name.at.clone(),
             };
             if fields.insert(name.value.clone(), field).is_some() {

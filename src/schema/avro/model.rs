@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
 use super::Logical;
-use crate::model::{Location, Value};
+use crate::model::{Location, Retirement, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TypeId(u32);
@@ -73,7 +73,7 @@ pub struct Field {
     pub type_id: TypeId,
     pub default: Option<Value>,
     pub doc: String,
-    pub deprecated: bool,
+    pub retirement: Option<Box<Retirement>>,
     /// One that stands beside the type, where it has no effect.
     pub misplaced_logical: Option<Logical>,
     pub attributes: Attributes,

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::{Index, IndexMut};
 
 use bigdecimal::BigDecimal;
+use rustc_hash::FxHashSet;
 
-use crate::model::{Kinds, Location, Value};
+use crate::model::{Kinds, Location, Retirement, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SchemaId(u32);
@@ -26,7 +27,7 @@ pub struct Schema {
     pub words: Vec<String>,
     /// The keywords that assert nothing, with their values: `x-...`, `javaType`, or one beside `$ref` in draft 7.
     pub ignored: Vec<(String, Value)>,
-    pub deprecated: bool,
+    pub retirement: Option<Box<Retirement>>,
     /// Its author meant it, but a validator of its dialect skips it: `const` in draft 4, say.
     pub advisory: bool,
 }
@@ -124,7 +125,7 @@ impl Schemas {
             at,
             words: Vec::new(),
             ignored: Vec::new(),
-            deprecated: false,
+            retirement: None,
             advisory: false,
         });
         SchemaId(self.0.len() as u32 - 1)
@@ -140,6 +141,10 @@ impl Schemas {
 
     pub fn size(&self) -> usize {
         self.0.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = SchemaId> + use<> {
+        (0..self.0.len() as u32).map(SchemaId)
     }
 
     /// The roots, and whatever `descend` leads to from them, each once, in the order written.
@@ -163,6 +168,23 @@ impl Schemas {
     pub fn in_place(&self, roots: &[SchemaId]) -> Vec<SchemaId> {
         use Assertion::{All, AnyOf, If, OneOf};
         self.reach(roots, |schema| matches!(schema.assertion, All | AnyOf | OneOf | If))
+    }
+
+    /// What these schemas of one field say of its retirement, through `allOf` and `$ref`.
+    pub fn retirement(&self, roots: &[SchemaId]) -> Option<Retirement> {
+        let stated = self.flatten(roots).into_iter().filter_map(|id| self[id].retirement.as_deref().cloned());
+        stated.reduce(Retirement::and)
+    }
+
+    /// The properties that an object's schemas require, if only in a variant or under a condition. A table that does
+    /// not say requires its fields.
+    pub fn demanded(&self, roots: &[SchemaId]) -> FxHashSet<&str> {
+        let own = self.reach(roots, |schema| !matches!(schema.assertion, Assertion::Property(_)));
+        let names = own.into_iter().filter_map(|id| match &self[id].assertion {
+            Assertion::Required { name, .. } => Some(name.as_str()),
+            _ => None,
+        });
+        names.collect()
     }
 
     /// The schema `false`.

@@ -1,9 +1,10 @@
 //! The protobuf types of one side, linked.
 
-use super::validation::PREDEFINED;
-use crate::model::Location;
+use super::validation::{FieldRules, MessageRules, PREDEFINED};
+use crate::model::{Location, Retirement};
+use crate::schema::Marks;
 use crate::source::shared_prefix;
-use crate::syntax::protobuf::{Enum, Field, File, Message, Scalar};
+use crate::syntax::protobuf::{Enum, Field, File, Message, Scalar, setting};
 use std::sync::Arc;
 
 /// A message or an enum: its file in the pool, and its index there.
@@ -63,11 +64,37 @@ impl LinkedField<'_> {
     pub fn type_at(&self) -> Location {
         self.file.source.at(self.field.type_span)
     }
+
+    pub fn retirement(&self) -> Option<Retirement> {
+        let mut marks = Marks::default();
+        if setting(&self.field.options, "deprecated") == Some("true") {
+            marks.deprecate();
+        }
+        for comment in self.field.comments.into_iter().filter(|comment| !comment.range().is_empty()) {
+            let at = self.file.source.at(comment);
+            marks.read_tags(at.text(), &at);
+        }
+        marks.finish()
+    }
 }
 
 impl Pool {
     pub fn message(&self, id: TypeId) -> &Message {
         &self.files[id.file].messages[id.index]
+    }
+
+    pub fn message_ids(&self) -> impl Iterator<Item = TypeId> {
+        let files = self.files.iter().enumerate();
+        files.flat_map(|(file, parsed)| (0..parsed.messages.len()).map(move |index| TypeId { file, index }))
+    }
+
+    /// The fields without which a parser or a validator of the message may reject an event.
+    pub fn demanded(&self, message: TypeId) -> rustc_hash::FxHashSet<&str> {
+        let rules = MessageRules::of(self.message(message));
+        let fields = self
+            .fields(message)
+            .filter(|linked| rules.may_demand(linked.field, &FieldRules::of(self, *linked, &rules)));
+        fields.map(|linked| linked.field.name.as_str()).collect()
     }
 
     pub fn enumeration(&self, id: TypeId) -> &Enum {

@@ -8,7 +8,7 @@ use crate::words::{fold, shorten};
 
 /// What an event's own record states about the event, folded.
 const OF_THE_EVENT: &str = "version topic lifecycle status draft deprecated retired sunset sunsetdate sunsetat dualpublish \
-    consumers producer producers publisher publishers owner owners key partitionkey partitions description summary";
+    replacedby supersededby consumers producer producers publisher publishers owner owners key partitionkey partitions description summary";
 
 pub fn describes_the_event(key: &str) -> bool {
     let key = fold(key.strip_prefix("x-").unwrap_or(key));

@@ -78,8 +78,8 @@ impl AvroComparer<'_> {
             }
             _ => {}
         }
-        if old.deprecated != new.deprecated {
-            step.found(Change::deprecation(&new.at, new.deprecated).of(&old.name));
+        if let Some(change) = Change::of_retirement(old.retirement.as_deref(), new.retirement.as_deref(), &new.at) {
+            step.found(change.of(&old.name));
         }
         if old.doc != new.doc {
             step.found(change(ChangeKind::DocsChanged, "has another description".into()));

@@ -139,7 +139,7 @@ impl<'a> JsonComparer<'a> {
                     self.one_sided(both, field, change, must_fit, step);
                 }
                 (None, Some(now)) => self.added(both, [&old, &new], field, now, step),
-                _ => Self::kept([&old, &new], field, self.semantics, step),
+                _ => Self::kept([&old, &new], field, step),
             }
         }
         self.maps(both, [&old, &new], &names, step);
@@ -172,7 +172,7 @@ impl<'a> JsonComparer<'a> {
         }
     }
 
-    fn kept([old, new]: [&Object<'a>; 2], field: FieldPair<'a>, semantics: Semantics, step: &mut PairStep<Self>) {
+    fn kept([old, new]: [&Object<'a>; 2], field: FieldPair<'a>, step: &mut PairStep<Self>) {
         let FieldPair { name, value, missing } = field;
         let at = |object: &Object<'a>| {
             let stated = object.required.get(name).copied().or(object.declaration(name));
@@ -184,9 +184,9 @@ impl<'a> JsonComparer<'a> {
             (true, false) => step.proved(change(ChangeKind::FieldMadeOptional, "became optional"), missing),
             _ => {}
         }
-        let [was, is] = [&value.old, &value.new].map(|place| View::new(place, semantics).deprecated);
-        if was != is {
-            step.found(Change::deprecation(&value.new.anchor.at, is).of(name));
+        let [was, is] = [&value.old, &value.new].map(Place::retirement);
+        if let Some(change) = Change::of_retirement(was.as_ref(), is.as_ref(), &value.new.anchor.at) {
+            step.found(change.of(name));
         }
         step.descend(name, Edge::Property(name), value);
     }

@@ -7,10 +7,10 @@ use rustc_hash::FxBuildHasher;
 
 use super::ignored::Ignored;
 use super::is_union;
-use crate::model::{Kinds, Location};
+use crate::model::{Kinds, Location, Retirement};
 use crate::schema::Semantics::{self, Wire};
 use crate::schema::json::solver::{Goal, Node, Term};
-use crate::schema::json::{Assertion, Note};
+use crate::schema::json::{Assertion, Note, SchemaId};
 
 /// How many levels of variants are looked through to tell a value's types.
 const DEEPEST_VARIANT: usize = 3;
@@ -44,6 +44,14 @@ impl<'a> Place<'a> {
         }
     }
 
+    pub fn retirement(&self) -> Option<Retirement> {
+        self.anchor.schemas.retirement(&self.root_ids())
+    }
+
+    pub fn root_ids(&self) -> Vec<SchemaId> {
+        self.roots.iter().map(|root| root.id).collect()
+    }
+
     pub fn holds(&self, semantics: Semantics) -> Goal<'a> {
         self.roots.iter().map(|root| Term::holds(*root, semantics)).collect()
     }
@@ -61,7 +69,6 @@ pub struct View<'a> {
     pub kinds: Kinds,
     pub words: BTreeSet<&'a str>,
     pub ignored: Ignored<'a>,
-    pub deprecated: bool,
     /// The first schema that declares properties.
     pub holder: Option<Node<'a>>,
     /// How many schemas were visited.
@@ -97,7 +104,6 @@ impl<'a> View<'a> {
             kinds: kinds_of_all(&atoms, &mut weight),
             words: seen.iter().flat_map(|node| &node.schema().words).map(String::as_str).collect(),
             ignored: seen.iter().flat_map(|node| &node.schema().ignored).collect(),
-            deprecated: seen.iter().any(|node| node.deprecated),
             holder: seen.iter().copied().find(declares),
             place: place.clone(),
             atoms,

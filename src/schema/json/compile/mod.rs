@@ -15,6 +15,7 @@ use super::shorthand::NamedTypes;
 use super::{Assertion, SchemaId, Schemas};
 use crate::model::{Kinds, Problem};
 use crate::resolve::{Resolver, Scoped};
+use crate::schema::Marks;
 use crate::syntax::document::Doc;
 use dynamic::{DynamicScope, DynamicScopes};
 use keywords::Spelling;
@@ -135,6 +136,6 @@ impl<'a> Compiler<'a> {
         filled.parts = compiled.parts;
         filled.words = words.map(|text| text.value().plain()).collect();
         filled.ignored = ignored.map(|(key, value)| (key.to_owned(), value.value())).collect();
-        filled.deprecated = doc.get("deprecated").and_then(Doc::boolean) == Some(true);
+        filled.retirement = Marks::of_keys(doc).map(Box::new);
     }
 }

@@ -8,12 +8,13 @@ use super::{Builder, Row, TypeName};
 use crate::model::{Kinds, Problem, parse_date};
 use crate::resolve::Scoped;
 use crate::schema::json::{Assertion, Compiler, SchemaId, asserts, has_keywords};
+use crate::schema::{Mark, Marks};
 use crate::syntax::document::Doc;
 use crate::syntax::phrases::{qualified_requirement, yes_or_no};
-use crate::words::fold;
+use crate::words::{fold, regex};
 
 /// Keys that describe a field. A map with any other key is a nested object.
-const DESCRIBING: [&str; 30] = [
+const DESCRIBING: [&str; 29] = [
     "type",
     "required",
     "optional",
@@ -29,7 +30,6 @@ const DESCRIBING: [&str; 30] = [
     "example",
     "examples",
     "default",
-    "deprecated",
     "min",
     "max",
     "minimum",
@@ -81,24 +81,33 @@ fn inner_fields(doc: Doc<'_>) -> Option<Doc<'_>> {
 fn describes_field(doc: Doc<'_>) -> bool {
     let inner = inner_fields(doc).and_then(Doc::key);
     doc.find(&["type"]).is_some_and(|name| !name.is_map())
-        && doc.members().all(|(key, value)| is_describing(key, value) || Some(key) == inner)
+        && doc.members().all(|(key, value)| is_describing(doc, key, value) || Some(key) == inner)
 }
 
-/// `deprecated: boolean` and `sunset: date` are fields, while `deprecated: true` and `sunset: 2030-01-01` describe one.
-fn is_describing(key: &str, value: Doc<'_>) -> bool {
-    match fold(key).as_str() {
-        "deprecated" => !names_known_type(value),
-        "sunset" => value.text().is_some_and(|text| parse_date(text).is_ok()),
-        folded => DESCRIBING.contains(&folded) || key.starts_with("x-"),
+/// Whether a member of the map `field` describes it. `deprecated: boolean` and `sunset: date` are fields, while
+/// `deprecated: true` and `sunset: 2030-01-01` describe one.
+fn is_describing(field: Doc<'_>, key: &str, value: Doc<'_>) -> bool {
+    let is_deprecated = || field.find(&["deprecated"]).and_then(Doc::boolean).is_some();
+    match Mark::named(key) {
+        _ if key.starts_with("x-") => true,
+        Some(Mark::Deprecated) => !is_typed(value),
+        Some(Mark::Sunset) => !is_typed(value) && (is_deprecated() || is_date(value)),
+        Some(Mark::ReplacedBy) => !value.is_map() && (is_deprecated() || field.find(&["sunset"]).is_some_and(is_date)),
+        None => DESCRIBING.contains(&fold(key).as_str()),
     }
+}
+
+/// Also one that cannot be read: `2030-13-01` is no type.
+fn is_date(value: Doc<'_>) -> bool {
+    value.text().is_some_and(|text| regex!(r"^[0-9]+[-/.][0-9]").is_match(text) || parse_date(text).is_ok())
 }
 
 /// In loose text, a map with a `type` may have keys of the team's own, as long as none of them is given a type.
 fn loosely_describes_field(doc: Doc<'_>) -> bool {
-    let is_field = |(key, value): (&str, Doc<'_>)| !is_describing(key, value) && is_typed(value);
+    let is_field = |(key, value): (&str, Doc<'_>)| !is_describing(doc, key, value) && is_typed(value);
     let is_marked = doc.find(&["required", "optional"]).is_some_and(|mark| mark.boolean().is_some());
     let has_only_words = || doc.find(&["description"]).is_some_and(|words| words.text().is_some() && !is_typed(words));
-    let is_bare = || has_only_words() && doc.members().all(|(key, value)| is_describing(key, value));
+    let is_bare = || has_only_words() && doc.members().all(|(key, value)| is_describing(doc, key, value));
     (doc.find(&["type"]).is_some_and(names_known_type) || is_marked || is_bare()) && !doc.members().any(is_field)
 }
 
@@ -390,7 +399,7 @@ impl<'a> Shorthand<'_, 'a> {
         row.required =
             self.flag(doc, "required")?.or(self.flag(doc, "optional")?.map(|optional| !optional)).or(row.required);
         row.type_name.nullable = self.flag(doc, "nullable")?.unwrap_or(row.type_name.nullable);
-        row.deprecated = doc.find(&["deprecated"]).is_some_and(|mark| mark.text().and_then(yes_or_no) != Some(false));
+        row.retirement = Marks::of_keys(doc).or(row.retirement);
         let words = if self.manner == Manner::Loose { &mut row.prose } else { &mut row.description };
         doc.find(&["description", "doc"]).and_then(Doc::text).unwrap_or_default().clone_into(words);
         for (key, sign) in [("min", '≥'), ("max", '≤')] {

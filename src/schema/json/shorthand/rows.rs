@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::type_name::{Base, TypeName, word_value};
-use crate::model::{Kinds, Located, Location, MAX_DEPTH, Problem, Value, too_deep};
+use crate::model::{Kinds, Located, Location, MAX_DEPTH, Problem, Retirement, Value, too_deep};
 use crate::schema::json::{Assertion, Note, SchemaId, Schemas};
 use crate::words::regex;
 
@@ -19,7 +19,7 @@ pub struct Row {
     pub description: String,
     /// A description that states no bounds, whatever signs it has.
     pub prose: String,
-    pub deprecated: bool,
+    pub retirement: Option<Retirement>,
     /// The allowed values, where they are listed apart from the type.
     pub values: Option<Located<Vec<String>>>,
     /// Further assertions on the value.
@@ -48,7 +48,7 @@ impl Row {
             required: optional.map(|_| false),
             description: String::new(),
             prose: String::new(),
-            deprecated: false,
+            retirement: None,
             values: None,
             constraints: Vec::new(),
             children: Vec::new(),
@@ -116,7 +116,7 @@ impl Builder<'_> {
             words.push(row.prose);
         }
         let id = self.schemas.all(parts, row.type_at);
-        (self.schemas[id].words, self.schemas[id].deprecated) = (words, row.deprecated);
+        (self.schemas[id].words, self.schemas[id].retirement) = (words, row.retirement.map(Box::new));
         Ok(id)
     }
 

@@ -1,6 +1,6 @@
 //! A field that was added, removed or kept.
 
-use super::{Checked, ProtobufComparer, constraints, marks, types, words_differ};
+use super::{Checked, ProtobufComparer, constraints, remarks, types, words_differ};
 use crate::model::{Change, ChangeKind, Location, Sides};
 use crate::schema::protobuf::validation::FieldRules;
 use crate::schema::protobuf::{LinkedField, Target};
@@ -56,7 +56,10 @@ impl ProtobufComparer<'_> {
             );
         }
         let reworded = words_differ(old.file, &was.comments, new.file, &now.comments);
-        marks(&was.options, &now.options, reworded, &at).for_each(|change| step.found(change.of(&was.name)));
+        let retirement = Change::of_retirement(old.retirement().as_ref(), new.retirement().as_ref(), &at);
+        for change in retirement.into_iter().chain(remarks(&was.options, &now.options, reworded, &at)) {
+            step.found(change.of(&was.name));
+        }
     }
 
     /// A change to the number or the name by which the field is found.

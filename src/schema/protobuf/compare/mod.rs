@@ -178,8 +178,13 @@ fn deprecation(old: &[Setting], new: &[Setting], at: &Location) -> Option<Change
     (was != is).then(|| Change::deprecation(at, is))
 }
 
-/// The changes to the comment and the remaining options of a field, an enum or an enum's value.
+/// The changes to the deprecation, the comment and the remaining options of an enum or an enum's value.
 fn marks(old: &[Setting], new: &[Setting], words_differ: bool, at: &Location) -> impl Iterator<Item = Change> {
+    deprecation(old, new, at).into_iter().chain(remarks(old, new, words_differ, at))
+}
+
+/// The changes to a comment, and to the options that nothing else compares.
+fn remarks(old: &[Setting], new: &[Setting], words_differ: bool, at: &Location) -> impl Iterator<Item = Change> {
     let reworded = words_differ.then(|| Change::new(ChangeKind::DocsChanged, at, "has another comment"));
-    deprecation(old, new, at).into_iter().chain(reworded).chain(options::changes(old, new, at))
+    reworded.into_iter().chain(options::changes(old, new, at))
 }
