@@ -50,6 +50,15 @@ def test_no_comment_if_no_contract_is_touched_or_none_is_wanted(shop: Shop) -> N
     assert shop.github.comments == []
 
 
+def test_a_deprecation_is_commented_though_it_is_a_patch(shop: Shop) -> None:
+    shop.switch("change", "main")
+    shop.set_fields("paid", "int32 amount = 1 [deprecated = true];")
+    result = shop.pull_request()
+    assert (result.code, result.outputs["level"]) == (0, "patch")
+    [body] = shop.github.bodies()
+    assert "`amount` was deprecated" in body
+
+
 def test_each_job_has_its_own_comment(broken: Shop) -> None:
     broken.set_fields("sent", "int32 weight = 1; string note = 2;")
     assert [broken.pull_request(paths=path).code for path in ["paid.proto", "sent.proto", "paid.proto"]] == [1, 0, 1]

@@ -52,6 +52,8 @@ pub struct Config {
     pub transitive: Option<bool>,
     /// The least notice that a sunset gives, in days. Default: 30.
     pub notice_days: Option<u16>,
+    /// Let an optional field go as a minor change after its sunset. Default: false.
+    pub field_sunsets: Option<bool>,
     /// How contracts that were already drafts at base are held. Default: check.
     pub drafts: Option<Drafts>,
     /// How contracts that are only loose Markdown or YAML are held. Default: check.

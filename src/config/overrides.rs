@@ -23,6 +23,7 @@ pub struct Override {
     pub semantics: Option<Semantics>,
     pub transitive: Option<bool>,
     pub notice_days: Option<u16>,
+    pub field_sunsets: Option<bool>,
     pub drafts: Option<Drafts>,
     pub levels: BTreeMap<ChangeKind, Level>,
     #[schemars(with = "BTreeMap<String, RuleSetting>")]

@@ -64,6 +64,7 @@ pub struct Policy<'a> {
     pub semantics: Semantics,
     pub transitive: bool,
     pub notice_days: u16,
+    pub field_sunsets: bool,
     pub drafts: Drafts,
     config: &'a Config,
     /// The last one first.
@@ -87,6 +88,7 @@ impl Config {
             semantics: flags.semantics.or(setting!(semantics)).unwrap_or_default(),
             transitive: setting!(transitive).unwrap_or(false),
             notice_days: setting!(notice_days).unwrap_or(30),
+            field_sunsets: setting!(field_sunsets).unwrap_or(false),
             drafts: setting!(drafts).unwrap_or_default(),
             config: self,
             overrides,

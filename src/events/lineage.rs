@@ -118,6 +118,11 @@ impl<'a> Major<'a> {
         majors.iter().find(|major| major.version.same_major(version))
     }
 
+    /// What a newer contract says of its own successor is not said of the major that it declares.
+    pub fn successors(&self) -> &'a [Located<String>] {
+        if self.only_declared { &[] } else { &self.contract.lifecycle.replaced_by }
+    }
+
     pub fn is_deprecated(&self) -> bool {
         !self.only_declared && self.contract.lifecycle.status == Status::Deprecated
     }

@@ -31,12 +31,9 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
     changes.extend(settings::compare(old, new));
     changes.extend(key_change(old, new));
     changes.extend(content_type_change(old, new));
-    for ((what, before), (_, after)) in facts(old).into_iter().zip(facts(new)) {
-        if before != after {
-            let said = |text: &str| if text.is_empty() { "none".to_owned() } else { shorten(text, 80) };
-            let detail = format!("changed its {what} from {} to {}", said(&before), said(&after));
-            changes.push(Change::new(ChangeKind::MetadataChanged, &new.at, detail));
-        }
+    for ((what, before), (_, after)) in facts(old).into_iter().zip(facts(new)).filter(|(old, new)| old != new) {
+        let detail = format!("changed its {what} from {} to {}", said(&before, &after), said(&after, &before));
+        changes.push(Change::notice(&new.at, detail));
     }
     let same_examples =
         old.examples.iter().map(|example| &example.value).eq(new.examples.iter().map(|example| &example.value));
@@ -83,8 +80,7 @@ fn content_type_change(old: &Contract, new: &Contract) -> Option<Change> {
 }
 
 /// What the contract says about itself, each with its name in a message.
-fn facts(contract: &Contract) -> [(&'static str, String); 8] {
-    let names = |names: &[String]| some_of(names.iter().collect::<BTreeSet<_>>(), usize::MAX);
+fn facts(contract: &Contract) -> [(&'static str, BTreeSet<String>); 8] {
     let lifecycle = &contract.lifecycle;
     let dual = lifecycle.dual_publish.iter().map(|old| match &old.sunset {
         Some(sunset) => format!("{} until {}", old.version, sunset.value),
@@ -95,16 +91,23 @@ fn facts(contract: &Contract) -> [(&'static str, String); 8] {
         .iter()
         .map(|row| format!("{}: {}{}", row.field, fold(&row.class), if row.excluded { " (excluded)" } else { "" }));
     [
-        ("status", lifecycle.status.name().to_owned()),
-        ("sunset", lifecycle.sunset.as_ref().map(|sunset| sunset.value.to_string()).unwrap_or_default()),
-        (
-            "successor",
-            some_of(lifecycle.replaced_by.iter().map(|name| &name.value).collect::<BTreeSet<_>>(), usize::MAX),
-        ),
-        ("dual publishing", some_of(dual, usize::MAX)),
-        ("owner", contract.owner.clone().unwrap_or_default()),
-        ("consumers", names(&contract.consumers)),
-        ("kind", format!("{:?}", contract.kind).to_lowercase()),
-        ("data classes", names(&classes.collect::<Vec<_>>())),
+        ("status", [lifecycle.status.name().to_owned()].into()),
+        ("sunset", lifecycle.sunset.iter().map(|sunset| sunset.value.to_string()).collect()),
+        ("successor", lifecycle.replaced_by.iter().map(|name| name.value.clone()).collect()),
+        ("dual publishing", dual.collect()),
+        ("owner", contract.owner.iter().filter(|owner| !owner.is_empty()).cloned().collect()),
+        ("consumers", contract.consumers.iter().cloned().collect()),
+        ("kind", [format!("{:?}", contract.kind).to_lowercase()].into()),
+        ("data classes", classes.collect()),
     ]
+}
+
+/// One side's values of a fact. In a list that is cut, those that the other side lacks come first.
+fn said(values: &BTreeSet<String>, other: &BTreeSet<String>) -> String {
+    const LONGEST: usize = 80;
+    match some_of(values, usize::MAX) {
+        all if all.is_empty() => "none".to_owned(),
+        all if all.chars().count() <= LONGEST => all,
+        _ => shorten(&some_of(values.difference(other).chain(values.intersection(other)), usize::MAX), LONGEST),
+    }
 }

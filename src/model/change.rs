@@ -8,7 +8,7 @@ use std::ops::{BitAnd, BitOr};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{ChangeKind, Location, Retirement, Value};
+use super::{ChangeKind, Departure, Location, Retirement, Value};
 use routes::Routes;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema)]
@@ -134,6 +134,10 @@ pub struct Change {
     pub witnesses: Vec<Witness>,
     /// The old and the new value, if one constant replaced another.
     pub constants: Option<(String, String)>,
+    /// Of a removed field.
+    pub departure: Option<Box<Departure>>,
+    /// It is a patch that reviewers should see all the same, such as a deprecation or another owner.
+    pub is_notice: bool,
 }
 
 impl Change {
@@ -151,20 +155,22 @@ impl Change {
             was: None,
             witnesses: Vec::new(),
             constants: None,
+            departure: None,
+            is_notice: false,
         }
     }
 
+    pub fn notice(at: &Location, detail: impl Display) -> Self {
+        Self { is_notice: true, ..Self::new(ChangeKind::MetadataChanged, at, detail) }
+    }
+
     pub fn deprecation(at: &Location, deprecated: bool) -> Self {
-        Self::new(
-            ChangeKind::MetadataChanged,
-            at,
-            if deprecated { "was deprecated" } else { "is no longer deprecated" },
-        )
+        Self::notice(at, if deprecated { "was deprecated" } else { "is no longer deprecated" })
     }
 
     /// `None` if both sides say the same of a field's retirement.
     pub fn of_retirement(old: Option<&Retirement>, new: Option<&Retirement>, at: &Location) -> Option<Self> {
-        Retirement::difference(old, new).map(|detail| Self::new(ChangeKind::MetadataChanged, at, detail))
+        Retirement::difference(old, new).map(|detail| Self::notice(at, detail))
     }
 
     pub fn breaking(mut self, breaks: Sides) -> Self {
@@ -180,6 +186,11 @@ impl Change {
 
     pub fn was(mut self, at: &Location) -> Self {
         self.was = Some(at.clone());
+        self
+    }
+
+    pub fn departing(mut self, departure: Departure) -> Self {
+        self.departure = Some(Box::new(departure));
         self
     }
 

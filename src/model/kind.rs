@@ -68,7 +68,7 @@ change_kinds! {
     FieldRemoved, "field-removed", CONSUMERS,
         "A field is gone, even if it was optional, deprecated or is now reserved.",
         "Consumers that read it get nothing, often without an error.",
-        "- uint64 amount = 2;", "Keep the field and mark it deprecated, or publish the next major.";
+        "- uint64 amount = 2;", "Keep the field and mark it deprecated, or publish the next major. With `field-sunsets = true`, an optional field may go as a minor change after its sunset.";
     FieldMadeOptional, "field-made-optional", CONSUMERS,
         "A required field is now optional.",
         "Consumers count on it being there.",
@@ -157,7 +157,7 @@ change_kinds! {
         "Nothing that is sent differs.",
         "- description: Paid\n+ description: The buyer has paid", NOTHING;
     MetadataChanged, "metadata-changed", NONE,
-        "The owner, consumers, status, sunset or a deprecation mark changed. A patch.",
+        "The owner, consumers, status, successor, a sunset or a deprecation mark changed. A patch.",
         "Nothing that is sent differs.",
         "+ status: deprecated", NOTHING;
 }

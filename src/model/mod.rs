@@ -13,7 +13,7 @@ pub use change::{Change, Level, Side, Sides, Witness};
 pub use date::parse_date;
 pub use kind::ChangeKind;
 pub use location::{Flaw, Located, Location, Problem, Saved, SourceFile, Span};
-pub use retirement::Retirement;
+pub use retirement::{Departure, Retirement};
 pub use rule::{Explanation, Severity};
 pub use value::{Kinds, Value};
 pub use version::{Scheme, Version};

@@ -13,6 +13,16 @@ pub struct Retirement {
     pub unread_sunset: Option<Problem>,
 }
 
+/// What decides whether a field that was removed had leave to go.
+#[derive(Debug, Clone)]
+pub struct Departure {
+    pub retirement: Option<Retirement>,
+    /// As in `FieldInfo`: only `Some(false)` is optional.
+    pub required: Option<bool>,
+    /// A protobuf field's number, if the message leaves it free for reuse.
+    pub unreserved: Option<i64>,
+}
+
 impl Retirement {
     /// What two places say of one field. Of two dates, the later holds.
     pub fn and(self, other: Self) -> Self {

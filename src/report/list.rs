@@ -50,6 +50,7 @@ pub fn json(inventory: &Inventory) -> String {
             "version": contract.version.to_string(),
             "status": contract.lifecycle.status.name(),
             "sunset": contract.lifecycle.sunset.as_ref().map(|sunset| sunset.value.to_string()),
+            "replaced_by": Vec::from_iter(contract.lifecycle.replaced_by.iter().map(|name| &name.value)),
             "dual_publish": Vec::from_iter(contract.lifecycle.dual_publish.iter().map(|old| old.version.to_string())),
             "format": contract.syntax.id,
             "informal": contract.informal.is_some(),

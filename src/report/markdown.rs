@@ -12,8 +12,9 @@ use crate::words::{count, shorten, some_of};
 
 // In bytes. Together they fit a GitHub comment's 65,536 characters.
 const ROOM_FOR_TABLE: usize = 12_000;
-const ROOM_FOR_FINDINGS: usize = 38_000;
-const ROOM_FOR_CHANGES: usize = 10_000;
+const ROOM_FOR_FINDINGS: usize = 35_000;
+const ROOM_FOR_CHANGES: usize = 8_000;
+const ROOM_FOR_NOTICES: usize = 5_000;
 const MOST_CHANGES: usize = 25;
 const MOST_DIFF_LINES: usize = 40;
 const LONGEST_LINE: usize = 700;
@@ -45,6 +46,15 @@ pub fn render(report: &Report) -> String {
             format!("- **{}** {events}: {}\n", change.level.name(), prose(&change.message()))
         });
         page += &fitted(items, ROOM_FOR_CHANGES, "change");
+    }
+    let notices = outline::notices(report);
+    if !notices.is_empty() {
+        page += "\n### Lifecycle and ownership\n\n";
+        let items = notices.iter().map(|(change, diffs)| {
+            let versions = diffs.iter().map(|diff| name(&format!("{} {}", diff.name(), diff.contract.version)));
+            format!("- {}: {}\n", some_of(versions, 5), prose(&change.message()))
+        });
+        page += &fitted(items, ROOM_FOR_NOTICES, "change");
     }
     page
 }

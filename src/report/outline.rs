@@ -83,12 +83,22 @@ fn describe(witness: &Witness) -> String {
 
 /// The changes that no finding shows, each once, with the events that it reaches. Patches are left out.
 pub fn accepted(report: &Report) -> Vec<(&Change, Vec<&EventDiff>)> {
+    unshown(report, |_, change| change.level > Level::Patch)
+}
+
+/// The same for the patches that reviewers should see. A new major beside the old one changes nothing of the old one's.
+pub fn notices(report: &Report) -> Vec<(&Change, Vec<&EventDiff>)> {
+    let is_other_major = |diff: &EventDiff| {
+        diff.side_by_side && diff.from.as_ref().is_some_and(|from| !from.same_major(&diff.contract.version))
+    };
+    unshown(report, |diff, change| change.is_notice && change.level == Level::Patch && !is_other_major(diff))
+}
+
+fn unshown(report: &Report, wanted: impl Fn(&EventDiff, &Change) -> bool) -> Vec<(&Change, Vec<&EventDiff>)> {
     let shown: FxHashSet<_> = report.findings.iter().flat_map(|finding| &finding.changes).map(Change::cause).collect();
     let mut found = IndexMap::<_, (&Change, Vec<&EventDiff>)>::new();
     for diff in &report.events {
-        for change in
-            diff.changes.iter().filter(|change| change.level > Level::Patch && !shown.contains(&change.cause()))
-        {
+        for change in diff.changes.iter().filter(|change| wanted(diff, change) && !shown.contains(&change.cause())) {
             let (_, reached) = found.entry(change.cause()).or_insert((change, Vec::new()));
             reached.push(diff);
         }

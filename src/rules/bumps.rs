@@ -6,11 +6,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evidence::VersionChange;
 use super::wording::{how_to_exclude, impact, phrase};
-use super::{Checker, Finding, Rule, Timing};
+use super::{Checker, Finding, Rule, Rules, Timing, departures};
 use crate::contract::{Contract, Naming, Repair};
 use crate::events::Step;
 use crate::model::{Change, ChangeKind, Explanation, Level, Scheme, Severity, Sides, Version};
 use crate::words::some_of;
+
+/// How many removed fields a help speaks of.
+const MOST_ADVICE: usize = 3;
 
 pub static MAJOR_BUMP_REQUIRED: Rule = Rule {
     explanation: Explanation {
@@ -26,9 +29,11 @@ pub static MAJOR_BUMP_REQUIRED: Rule = Rule {
 };
 
 fn major_bump(change: &VersionChange<'_>) -> Option<Finding> {
-    let steps: Vec<&Step> = understated(change, Level::Major).collect();
+    let rules = &change.rules;
+    let steps: Vec<&Step> =
+        understated(change, Level::Major).filter(|step| refused(rules, step).next().is_some()).collect();
     let step @ Step { old, new, .. } = *steps.first()?;
-    let changes = breaking_changes(&steps);
+    let changes = breaking_changes(rules, &steps);
     let what = Finding::counted(changes.len(), "breaking");
     let message = if old.version == new.version {
         format!("{} has {what} but is still {}", new.name, new.version.spoken())
@@ -41,6 +46,9 @@ fn major_bump(change: &VersionChange<'_>) -> Option<Finding> {
     if changes.iter().any(|change| change.kind == ChangeKind::EnumValueAdded) {
         help += "\nif your consumers tolerate unknown values, set `enum-value-added = \"minor\"` under `[levels]` in evcompat.toml";
     }
+    for advice in changes.iter().filter_map(|change| departures::advice(rules, old, change)).take(MOST_ADVICE) {
+        help += &format!("\n{advice}");
+    }
     let breaks = changes.iter().fold(Sides::NONE, |sides, change| sides | change.breaks);
     let mut finding = Finding::new(&MAJOR_BUMP_REQUIRED, message, help + &how_to_exclude(new));
     finding.impact = impact(&old.consumers, &old.version, breaks);
@@ -51,14 +59,18 @@ fn major_bump(change: &VersionChange<'_>) -> Option<Finding> {
     Some(finding.caused_by(step, changes).on(new).about(subject(new)))
 }
 
+fn refused<'s>(rules: &Rules<'_>, step: &'s Step) -> impl Iterator<Item = &'s Change> {
+    step.changes_at(Level::Major).filter(|change| !departures::may_have_had_notice(rules, step, change))
+}
+
 /// Each once, though several earlier versions may have it.
-fn breaking_changes(steps: &[&Step]) -> Vec<Change> {
+fn breaking_changes(rules: &Rules<'_>, steps: &[&Step]) -> Vec<Change> {
     let mut changes = Vec::new();
     let mut listed = FxHashSet::default();
     for step in steps {
-        let fresh = step.changes_at(Level::Major).filter(|change| !listed.contains(&(change.kind, &change.path)));
+        let fresh = refused(rules, step).filter(|change| !listed.contains(&(change.kind, &change.path)));
         changes.extend(fresh.cloned());
-        listed.extend(step.changes_at(Level::Major).map(|change| (change.kind, &change.path)));
+        listed.extend(refused(rules, step).map(|change| (change.kind, &change.path)));
     }
     changes
 }

@@ -11,7 +11,7 @@ use super::{EventDiff, Finding, Rule, Rules};
 use crate::config::Waiver;
 use crate::contract::Contract;
 use crate::events::{Inventory, Lineage, Major, Step};
-use crate::model::{Level, Location, Problem, SourceFile, Version};
+use crate::model::{Level, Located, Location, Problem, SourceFile, Version};
 use crate::schema::FieldInfo;
 use crate::traffic::{Code, Traffic};
 
@@ -33,6 +33,15 @@ pub struct MajorChange<'a> {
     pub fate: Fate<'a>,
     /// The majors that head publishes.
     pub remaining: &'a [Major<'a>],
+}
+
+impl<'a> MajorChange<'a> {
+    /// Those that head names as it marks the major retired, else those that base names.
+    pub fn successors(&self) -> &'a [Located<String>] {
+        let at_head = self.event.new.iter().filter(|new| new.version == *self.old.version);
+        let mut named = at_head.map(|new| &new.lifecycle.replaced_by[..]);
+        named.find(|names| !names.is_empty()).unwrap_or(self.old.successors())
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use super::{Checker, Finding, Rule, Timing};
 use crate::config::Drafts;
 use crate::contract::Contract;
 use crate::events::Step;
-use crate::model::{Explanation, Located, Severity};
+use crate::model::{Explanation, Located, Severity, Version};
 use crate::words::{did_you_mean, fold};
 
 pub static PUBLISHED_TO_DRAFT: Rule = Rule {
@@ -70,7 +70,7 @@ fn partitions(change: &VersionChange<'_>) -> Option<Finding> {
 pub static SUSPECT_METADATA: Rule = Rule {
     explanation: Explanation {
         id: "suspect-metadata",
-        what: "A status or a type's name is a near miss of a known one, or a key names no field.",
+        what: "A status, a type's name or a successor is a near miss of a known one, a key names no field, or a field's sunset is no date.",
         why: "An unknown status counts as active and an unknown type is compared by name only, so the slip hides changes.",
         example: "- status: active\n+ status: retierd",
         fix: "Correct the word.",
@@ -87,14 +87,22 @@ fn suspect(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
             .at(&at)
             .about(value)
     };
-    contract
-        .suspicions
-        .iter()
-        .cloned()
-        .chain(unknown_key(published))
-        .chain(unread_sunsets(published))
-        .map(finding)
-        .collect()
+    let of_names = unknown_key(published).into_iter().chain(misspelt_successors(published));
+    contract.suspicions.iter().cloned().chain(of_names).chain(unread_sunsets(published)).map(finding).collect()
+}
+
+/// A successor may be in another repository, so only a name that is one letter off an event here is a slip.
+fn misspelt_successors(published: &PublishedVersion<'_, '_>) -> impl Iterator<Item = Located<String>> {
+    let stem = |name: &str| fold(&Version::split_name(name).0).replace(|c: char| c.is_ascii_digit(), "");
+    let contracts = &published.side.inventory.contracts;
+    published.contract.lifecycle.replaced_by.iter().filter_map(move |successor| {
+        let typed = stem(&successor.value);
+        let stems = contracts.iter().map(|contract| (stem(&contract.name), &contract.name));
+        let alike = stems.filter(|(known, _)| known.len().abs_diff(typed.len()) <= 2);
+        let (distance, meant) = alike.map(|(known, name)| (strsim::osa_distance(&typed, &known), name)).min()?;
+        let hint = format!("is replaced by `{}`, which is no event here; did you mean `{meant}`?", successor.value);
+        (distance == 1).then(|| successor.at.with(hint))
+    })
 }
 
 fn unread_sunsets(published: &PublishedVersion<'_, '_>) -> impl Iterator<Item = Located<String>> {

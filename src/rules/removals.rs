@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use jiff::civil::Date;
 
 use super::evidence::{Fate, MajorChange};
-use super::wording::{how_to_exclude, impact, phrase};
+use super::wording::{how_to_exclude, impact, phrase, succession};
 use super::{Checker, Finding, Rule, Timing};
 use crate::contract::{Contract, Repair};
 use crate::events::{Lineage, Major};
@@ -71,7 +71,8 @@ fn removed_too_early(change: &MajorChange<'_>) -> Option<Finding> {
         };
         ("without a sunset".to_owned(), format!("{first}; merge that, and remove it on or after that day"))
     };
-    let message = format!("{} {version} is no longer published, {when}", contract.name);
+    let message =
+        format!("{} {version} is no longer published, {when}{}", contract.name, succession(change.successors()));
     let finding = Finding::new(&REMOVED_TOO_EARLY, message, help + &how_to_exclude(contract));
     Some(Finding { impact: lost_readers(change), ..finding.on(last_seen(change)).about(version) })
 }

@@ -1,18 +1,19 @@
 //! Whether sunsets are set, give notice, and are kept.
 
-use jiff::ToSpan;
+use jiff::civil::Date;
 
 use super::evidence::{Fate, MajorChange, PublishedMajor};
-use super::wording::{impact, phrase};
-use super::{Checker, Finding, Rule, Timing};
+use super::wording::{impact, phrase, succession};
+use super::{Checker, Finding, Rule, Rules, Timing};
+use crate::contract::Contract;
 use crate::events::Major;
-use crate::model::{Explanation, Severity, Sides};
+use crate::model::{Explanation, Located, Severity, Sides};
 use crate::words::count;
 
 pub static SUNSET_TOO_SOON: Rule = Rule {
     explanation: Explanation {
         id: "sunset-too-soon",
-        what: "A sunset is set or brought forward to less than `notice-days` from today.",
+        what: "A sunset is set or brought forward to less than `notice-days` from today. Under `field-sunsets`, that holds for a field's sunset too.",
         why: "A sunset of tomorrow is a removal without notice.",
         example: "+ sunset: 2020-01-01",
         fix: "Choose a later day.",
@@ -25,16 +26,33 @@ pub static SUNSET_TOO_SOON: Rule = Rule {
 fn too_soon(change: &MajorChange<'_>) -> Option<Finding> {
     let Fate::Stays(new) = change.fate else { return None };
     let (old, sunset) = (change.old, new.sunset?);
-    let notice = change.rules.policy(Some(old.contract)).notice_days;
-    let earliest = change.rules.today.saturating_add(i64::from(notice).days());
+    let earliest = change.rules.earliest_sunset(old.contract);
     if sunset.value >= earliest || old.sunset.is_some_and(|was| sunset.value >= was.value) {
         return None;
     }
-    let (name, version, days) = (&new.contract.name, new.version, count(notice.into(), "day"));
-    let message = format!("{name} {version} has its sunset on {}, with less than {days} of notice", sunset.value);
-    let mut finding = Finding::new(&SUNSET_TOO_SOON, message, format!("set it to {earliest} or later"));
+    let what = format!("{} {}", new.contract.name, new.version);
+    let mut finding = ShortNotice { what, sunset, governing: old.contract }.finding(&change.rules);
+    finding.message += &succession(new.successors());
     finding.impact = impact(&old.contract.consumers, old.version, Sides::CONSUMERS);
-    Some(finding.at(&sunset.at).on(new.contract).about(version))
+    Some(finding.on(new.contract).about(new.version))
+}
+
+/// A sunset of a version or a field that comes too soon.
+pub struct ShortNotice<'a> {
+    pub what: String,
+    pub sunset: &'a Located<Date>,
+    /// The contract that chooses the policy.
+    pub governing: &'a Contract,
+}
+
+impl ShortNotice<'_> {
+    pub fn finding(&self, rules: &Rules<'_>) -> Finding {
+        let Self { what, sunset, governing } = self;
+        let days = count(rules.policy(Some(governing)).notice_days.into(), "day");
+        let message = format!("{what} has its sunset on {}, with less than {days} of notice", sunset.value);
+        let help = format!("set it to {} or later", rules.earliest_sunset(governing));
+        Finding::new(&SUNSET_TOO_SOON, message, help).at(&sunset.at)
+    }
 }
 
 pub static SUNSET_REQUIRED: Rule = Rule {
@@ -63,7 +81,8 @@ fn missing(published: &PublishedMajor<'_>) -> Option<Finding> {
         Some(declare) if only_declared => declare,
         _ => contract.syntax.set_sunset,
     };
-    let message = format!("{} {version} is {state} and has no sunset", contract.name);
+    let message =
+        format!("{} {version} is {state} and has no sunset{}", contract.name, succession(published.major.successors()));
     let help = phrase(how, version, published.rules.proposed_sunset(contract));
     Some(Finding::new(&SUNSET_REQUIRED, message, help).on(contract).about(version.major()))
 }
@@ -84,7 +103,9 @@ pub static SUNSET_OVERDUE: Rule = Rule {
 fn overdue(published: &PublishedMajor<'_>) -> Option<Finding> {
     let Major { contract, version, sunset, .. } = *published.major;
     let sunset = sunset.filter(|sunset| sunset.value < published.rules.today)?;
-    let message = format!("{} {version} is still published after its sunset, {}", contract.name, sunset.value);
+    let successor = succession(published.major.successors());
+    let message =
+        format!("{} {version} is still published after its sunset, {}{successor}", contract.name, sunset.value);
     let finding = Finding::new(&SUNSET_OVERDUE, message, "remove the version, or move the sunset");
     Some(finding.at(&sunset.at).on(contract).about(version.major()))
 }

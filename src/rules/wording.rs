@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use crate::contract::{Contract, Naming};
-use crate::model::{Side, Sides, Version};
+use crate::model::{Located, Side, Sides, Version};
 use crate::words::some_of;
 
 /// Fills in one of a format's phrases.
@@ -29,6 +29,14 @@ pub fn how_it_was_read(contract: &Contract) -> Option<String> {
         contract.at.file.shown_path(),
         exclusion(path)
     ))
+}
+
+/// `; it is replaced by order.placed`, or nothing.
+pub fn succession(successors: &[Located<String>]) -> String {
+    if successors.is_empty() {
+        return String::new();
+    }
+    format!("; it is replaced by {}", some_of(successors.iter().map(|name| &name.value), 5))
 }
 
 pub fn exclusion(path: &str) -> String {

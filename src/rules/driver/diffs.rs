@@ -6,9 +6,10 @@ use super::Rules;
 use crate::contract::Contract;
 use crate::events::{Lineage, Step};
 use crate::model::{Change, ChangeKind, Level};
-use crate::rules::EventDiff;
 use crate::rules::evidence::{Fate, MajorChange};
 use crate::rules::removals::last_seen;
+use crate::rules::wording::succession;
+use crate::rules::{EventDiff, departures};
 
 /// Gives each change the level that the policy of its step's old contract has for it.
 pub fn set_levels(rules: &Rules<'_>, event: &mut Lineage) {
@@ -17,6 +18,9 @@ pub fn set_levels(rules: &Rules<'_>, event: &mut Lineage) {
         for change in &mut step.changes {
             change.level = policy.level_between(change, &step.old.version, &step.new.version);
         }
+    }
+    for steps in event.steps.chunk_by_mut(|a, b| Arc::ptr_eq(&a.new, &b.new)) {
+        departures::grant(rules, steps);
     }
 }
 
@@ -89,10 +93,11 @@ pub fn of_removal(change: &MajorChange<'_>) -> Option<EventDiff> {
         return None;
     }
     let (major, at) = (change.old, &last_seen(change).at);
+    let successor = succession(change.successors());
     let removal = if change.remaining.is_empty() {
-        Change::new(ChangeKind::EventRemoved, at, "is no longer published")
+        Change::new(ChangeKind::EventRemoved, at, format!("is no longer published{successor}"))
     } else {
-        Change::new(ChangeKind::VersionRemoved, at, format!("is no longer published as {}", major.version))
+        Change::new(ChangeKind::VersionRemoved, at, format!("is no longer published as {}{successor}", major.version))
     };
     Some(EventDiff {
         old: if major.only_declared { None } else { Some(Arc::clone(major.contract)) },

@@ -66,6 +66,11 @@ impl<'a> Rules<'a> {
         self.config.policy(contract, self.flags)
     }
 
+    /// The first day that gives the notice which the policy asks for.
+    pub fn earliest_sunset(&self, contract: &Contract) -> Date {
+        self.today.saturating_add(i64::from(self.policy(Some(contract)).notice_days).days())
+    }
+
     /// A sunset that gives ample notice.
     pub fn proposed_sunset(&self, contract: &Contract) -> Date {
         self.today.saturating_add((3 * i64::from(self.policy(Some(contract)).notice_days)).days())
@@ -158,6 +163,8 @@ impl<'a> Rules<'a> {
         let EventChange { event, base, head, depth } = *change;
         let mut found = only_new(self.offences(head, &event.new, depth), || self.offences(base, &event.old, depth));
         found.extend(self.settle_all(findings!(Event, change)));
+        let too_soon = super::field_notice::too_soon(change).into_iter();
+        found.extend(too_soon.filter_map(|(finding, old)| self.settle(finding, old)));
         found
     }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{AvroComparer, AvroEdge, AvroPair, attributes};
-use crate::model::{Change, ChangeKind, Location, Sides};
+use crate::model::{Change, ChangeKind, Departure, Location, Sides};
 use crate::schema::avro::{Field, Logical, TypeId, Types};
 use crate::schema::walk::PairStep;
 
@@ -25,7 +25,12 @@ impl AvroComparer<'_> {
             match named.or_else(|| other_names.find_map(|name| unmatched.remove(name.as_str()))) {
                 Some(new) => self.field(old, new, sides, step),
                 None => {
-                    let change = Change::new(ChangeKind::FieldRemoved, at, "was removed").of(&old.name).was(&old.at);
+                    let retirement = old.retirement.as_deref().cloned();
+                    let departure = Departure { retirement, required: Some(old.default.is_none()), unreserved: None };
+                    let change = Change::new(ChangeKind::FieldRemoved, at, "was removed")
+                        .of(&old.name)
+                        .was(&old.at)
+                        .departing(departure);
                     step.found(if self.on_wire() && old.default.is_some() {
                         change.breaking(Sides::NONE)
                     } else {

@@ -11,6 +11,7 @@ mod notes;
 mod objects;
 mod proof;
 mod rejection;
+mod twins;
 mod values;
 mod variants;
 mod view;
@@ -42,6 +43,9 @@ pub struct JsonComparer<'a> {
     budget: EventBudget,
     /// Pairs below which no keyword that validators ignore differs.
     ignoring_alike: FxHashSet<(Node<'a>, Node<'a>)>,
+    /// Pairs below which no field's retirement differs.
+    retiring_alike: FxHashSet<(Node<'a>, Node<'a>)>,
+    has_retirements: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -111,7 +115,17 @@ impl<'a> Both<'a> {
 impl<'a> JsonComparer<'a> {
     pub fn new(old: &'a Schemas, new: &'a Schemas, semantics: Semantics) -> Self {
         let budget = EventBudget::new(BUDGET + BUDGET_PER_ASSERTION * (old.size() + new.size()), SHARE_PER_EVENT);
-        Self { old, new, solver: Solver::new(semantics), semantics, budget, ignoring_alike: FxHashSet::default() }
+        let has_retirements = [old, new].iter().any(|side| side.ids().any(|id| side[id].retirement.is_some()));
+        Self {
+            old,
+            new,
+            solver: Solver::new(semantics),
+            semantics,
+            budget,
+            ignoring_alike: FxHashSet::default(),
+            retiring_alike: FxHashSet::default(),
+            has_retirements,
+        }
     }
 
     /// Whether publishers send only declared fields and consumers ignore unknown ones.
@@ -223,6 +237,7 @@ impl<'a> walk::Comparer for JsonComparer<'a> {
         if self.variants(&both, step) {
             return;
         }
+        self.retirements_in_twins(&both, step);
         self.types(&both, step);
         self.notes(&both, step);
         self.keywords(&both, step);

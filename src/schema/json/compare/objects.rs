@@ -1,10 +1,11 @@
 //! The named properties of objects.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::view::{Place, View};
 use super::{Both, Edge, JsonComparer, Pair, Proof};
-use crate::model::{Change, ChangeKind, Location, Side, Sides};
+use crate::model::{Change, ChangeKind, Departure, Location, Side, Sides};
 use crate::schema::Semantics::{self, Wire};
 use crate::schema::json::Assertion;
 use crate::schema::json::solver::{Node, Term};
@@ -97,6 +98,7 @@ impl<'a> JsonComparer<'a> {
         let removed = old.declared.keys().filter(|name| new.declaration(name).is_none()).count();
         let mut ordered: Vec<&'a str> = names.iter().copied().collect();
         ordered.sort_by_cached_key(|name| new.declaration(name).or(old.declaration(name)).map(|node| node.at.span));
+        let demanded = LazyCell::new(|| both.old.place.demanded());
         for name in ordered {
             let (Some(before), Some(after)) =
                 (self.property(&both.old, &old, name), self.property(&both.new, &new, name))
@@ -125,9 +127,15 @@ impl<'a> JsonComparer<'a> {
                         }
                         _ => String::new(),
                     };
+                    let departure = Departure {
+                        retirement: field.value.old.retirement(),
+                        required: Some(demanded.contains(name)),
+                        unreserved: None,
+                    };
                     let change = Change::new(ChangeKind::FieldRemoved, new.at, format!("was removed{hint}"))
                         .of(name)
-                        .was(&was.at);
+                        .was(&was.at)
+                        .departing(departure);
                     if let Some(now) = new.required.get(name)
                         && self.assumes_contract()
                         && !old.required.contains_key(name)

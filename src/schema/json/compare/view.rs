@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::ignored::Ignored;
 use super::is_union;
@@ -48,7 +48,11 @@ impl<'a> Place<'a> {
         self.anchor.schemas.retirement(&self.root_ids())
     }
 
-    pub fn root_ids(&self) -> Vec<SchemaId> {
+    pub fn demanded(&self) -> FxHashSet<&'a str> {
+        self.anchor.schemas.demanded(&self.root_ids())
+    }
+
+    fn root_ids(&self) -> Vec<SchemaId> {
         self.roots.iter().map(|root| root.id).collect()
     }
 

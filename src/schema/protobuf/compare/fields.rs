@@ -1,7 +1,7 @@
 //! A field that was added, removed or kept.
 
 use super::{Checked, ProtobufComparer, constraints, remarks, types, words_differ};
-use crate::model::{Change, ChangeKind, Location, Sides};
+use crate::model::{Change, ChangeKind, Departure, Location, Sides};
 use crate::schema::protobuf::validation::FieldRules;
 use crate::schema::protobuf::{LinkedField, Target};
 use crate::schema::walk::PairStep;
@@ -17,7 +17,15 @@ pub struct CheckedField<'a> {
 impl ProtobufComparer<'_> {
     pub(super) fn removed(&self, field: CheckedField<'_>, message: &Declaration, at: &Location) -> Change {
         let was = field.linked;
-        let change = Change::new(ChangeKind::FieldRemoved, at, "was removed").of(&was.field.name).was(&was.at());
+        let departure = Departure {
+            retirement: was.retirement(),
+            required: Some(field.message.rules.may_demand(was.field, field.rules)),
+            unreserved: Some(was.field.number).filter(|number| !message.reserves(*number)),
+        };
+        let change = Change::new(ChangeKind::FieldRemoved, at, "was removed")
+            .of(&was.field.name)
+            .was(&was.at())
+            .departing(departure);
         match field.rules.needs_value() {
             Some(refusal) if refusal.is_certain => {
                 change.effect("old consumers reject every new event, since they require it")

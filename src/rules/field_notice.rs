@@ -1,0 +1,100 @@
+//! `sunset-too-soon` for fields: takes an event, and gives the sunsets that it sets or brings forward on short notice.
+
+use std::cell::LazyCell;
+use std::sync::Arc;
+
+use jiff::civil::Date;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Finding;
+use super::evidence::EventChange;
+use super::sunsets::ShortNotice;
+use crate::contract::Contract;
+use crate::events::{Inventory, Step};
+use crate::model::{Change, ChangeKind, Located};
+use crate::schema::FieldInfo;
+
+/// Each finding comes with the contract at base, if there is one.
+pub fn too_soon<'e>(change: &EventChange<'e, '_>) -> Vec<(Finding, Option<&'e Contract>)> {
+    let EventChange { event, base, head, .. } = *change;
+    let announced = LazyCell::new(|| announced_in(base.inventory));
+    let (mut found, mut shown) = (Vec::new(), FxHashSet::default());
+    for new in event.new.iter().filter(|new| new.is_published()) {
+        let steps = event.steps.iter().filter(|step| Arc::ptr_eq(&step.new, new));
+        let step = steps.max_by_key(|step| &step.old.version);
+        let old = step.map(|step| &*step.old);
+        let governing = old.unwrap_or(new);
+        if !head.rules.policy(Some(governing)).field_sunsets {
+            continue;
+        }
+        let earliest = head.rules.earliest_sunset(governing);
+        let before = old.map(|old| sunsets(base.inventory, old)).unwrap_or_default();
+        for field in set_or_brought_forward(before, sunsets(head.inventory, new)) {
+            let comes_with_its_type = || is_in_new_part(step, &field) && announced.contains(&field.declaration());
+            if field.sunset.value >= earliest || comes_with_its_type() {
+                continue;
+            }
+            if shown.insert((field.sunset.at.file.path.clone(), field.sunset.at.span)) {
+                let what = format!("`{}` of {} {}", field.info.path, new.name, new.version);
+                let finding = ShortNotice { what, sunset: &field.sunset, governing }.finding(&head.rules);
+                found.push((finding.on(new).about(&field.info.path), old));
+            }
+        }
+    }
+    found
+}
+
+struct DatedField {
+    info: FieldInfo,
+    sunset: Located<Date>,
+}
+
+/// Tells one sunset in the text, through whichever event it is reached.
+#[derive(PartialEq, Eq, Hash)]
+struct Declaration {
+    file: String,
+    field: String,
+    date: Date,
+}
+
+impl DatedField {
+    fn declaration(&self) -> Declaration {
+        Declaration { file: self.sunset.at.file.path.clone(), field: self.info.name.clone(), date: self.sunset.value }
+    }
+}
+
+/// Earliest first.
+fn sunsets(side: &Inventory, contract: &Contract) -> Vec<DatedField> {
+    let dated = |mut info: FieldInfo| Some(DatedField { sunset: info.retirement.take()?.sunset?, info });
+    let mut fields: Vec<DatedField> = contract.retiring_fields(&side.types).into_iter().filter_map(dated).collect();
+    fields.sort_by_key(|field| field.sunset.value);
+    fields
+}
+
+fn announced_in(base: &Inventory) -> FxHashSet<Declaration> {
+    base.contracts.iter().flat_map(|contract| sunsets(base, contract)).map(|field| field.declaration()).collect()
+}
+
+/// Variants may each have a field of one path, so each old date stands for one new date at most.
+fn set_or_brought_forward(before: Vec<DatedField>, mut after: Vec<DatedField>) -> Vec<DatedField> {
+    let mut dates = FxHashMap::<String, Vec<Date>>::default();
+    for field in before.into_iter().rev() {
+        dates.entry(field.info.path).or_default().push(field.sunset.value);
+    }
+    after.retain(|field| {
+        dates.get_mut(&field.info.path).and_then(|own| own.pop_if(|was| *was <= field.sunset.value)).is_none()
+    });
+    after
+}
+
+/// Whether the event is new, or what holds the field is. It may then use a type whose notice is already running.
+fn is_in_new_part(step: Option<&Step>, field: &DatedField) -> bool {
+    let Some(step) = step else { return true };
+    let holds_it = |change: &Change| {
+        use ChangeKind::{EventAdded, FieldAdded, RequiredFieldAdded, VariantAdded};
+        let holder = change.path.replace("[]", "");
+        matches!(change.kind, FieldAdded | RequiredFieldAdded | VariantAdded | EventAdded)
+            && (holder.is_empty() || holder != field.info.path && Change::path_is_within(&field.info.path, &[&holder]))
+    };
+    step.is_new_major() || step.changes.iter().any(holds_it)
+}

@@ -1,0 +1,65 @@
+//! The walk does not enter a union or condition that asserts what it did. This takes such twins, and gives the changes
+//! to the retirement of the fields inside them.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::view::View;
+use super::{Both, JsonComparer, is_union};
+use crate::model::Change;
+use crate::schema::FieldInfo;
+use crate::schema::json::Assertion;
+use crate::schema::json::solver::Node;
+use crate::schema::walk::PairStep;
+
+/// Each pair of schemas, with the position of the pair that led to it.
+type Pairs<'a> = IndexMap<(Node<'a>, Node<'a>), Option<usize>, FxBuildHasher>;
+
+impl<'a> JsonComparer<'a> {
+    pub(super) fn retirements_in_twins(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) {
+        if !self.has_retirements {
+            return;
+        }
+        let twins = branching(&both.old).zip(branching(&both.new)).filter(|(old, new)| self.solver.same(*old, *new));
+        let mut pairs: Pairs<'a> = twins.map(|pair| (pair, None)).collect();
+        let (mut position, mut is_alike) = (0, true);
+        while let Some((&(old, new), _)) = pairs.get_index(position) {
+            if let Assertion::Property(_) = new.assertion {
+                let [was, is] = [old, new].map(|property| property.schemas.retirement(&property.parts));
+                if let Some(change) = Change::of_retirement(was.as_ref(), is.as_ref(), &new.part(0).at) {
+                    step.found(change.of(&path(&pairs, position)));
+                    is_alike = false;
+                }
+            }
+            let inner = old.parts().zip(new.parts()).flat_map(|(old, new)| atoms(old).zip(atoms(new)));
+            for pair in inner.filter(|pair| pair.0.assertion == pair.1.assertion && !self.retiring_alike.contains(pair))
+            {
+                pairs.entry(pair).or_insert(Some(position));
+            }
+            position += 1;
+        }
+        if is_alike {
+            self.retiring_alike.extend(pairs.into_keys());
+        }
+    }
+}
+
+fn branching<'a>(view: &View<'a>) -> impl Iterator<Item = Node<'a>> {
+    view.atoms.iter().copied().filter(|atom| is_union(*atom) || atom.assertion == Assertion::If)
+}
+
+/// The assertions of a schema that hold further schemas.
+fn atoms(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let all = node.schemas.flatten(&[node.id]).into_iter().map(move |id| Node { id, ..node });
+    all.filter(|atom| atom.assertion != Assertion::All && !atom.parts.is_empty())
+}
+
+fn path(pairs: &Pairs<'_>, last: usize) -> String {
+    let way = std::iter::successors(Some(last), |position| pairs[*position]).take(4 * FieldInfo::MOST_PARENTS);
+    let path = way.fold(String::new(), |rest, position| match &pairs.keys()[position].1.assertion {
+        Assertion::Property(name) => format!(".{name}{rest}"),
+        Assertion::Items { .. } => format!("[]{rest}"),
+        _ => rest,
+    });
+    path.strip_prefix('.').unwrap_or(&path).to_owned()
+}
