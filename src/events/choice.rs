@@ -34,7 +34,8 @@ impl From<Harvest> for Inventory {
             types,
             dependencies,
         } = harvest;
-        for contract in described.iter_mut().chain(&mut standalone).chain(&mut helpers).map(Arc::make_mut) {
+        let all = described.iter_mut().chain(&mut standalone).chain(&mut helpers);
+        for contract in all.filter(|contract| contract.key.is_some()).map(Arc::make_mut) {
             contract.partitions = contract.partitions.take().or_else(|| partitions_beside_key(contract));
             key::settle(contract, &types);
         }

@@ -49,6 +49,10 @@ impl<'a> Imports<'a> {
 
     /// The file that the one at `from` means by `import`.
     pub fn find(&self, from: &str, import: &str) -> Option<usize> {
+        // Only a symlink could lead to a file of another name. This spares the search for each well-known type.
+        if !self.files.has_symlinks() && !self.by_name.contains_key(import.rsplit(['/', '\\']).next()?) {
+            return None;
+        }
         // A configuration says nothing about the files outside its modules.
         let own = self.workspaces.iter().filter(|roots| roots.iter().any(|root| is_below(from, root))).flatten();
         self.nearest(from, own.filter_map(|root| self.below(root, import)))
@@ -58,7 +62,7 @@ impl<'a> Imports<'a> {
     }
 
     fn below(&self, folder: &str, import: &str) -> Option<usize> {
-        self.by_path.get(self.files.lookup(folder, import).ok()?.path.as_str()).copied()
+        self.position(&self.files.real_path(folder, import).ok()?)
     }
 
     fn in_folder_above(&self, from: &str, import: &str) -> Option<usize> {

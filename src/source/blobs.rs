@@ -89,8 +89,10 @@ fn next_blob<'c>(output: &mut impl BufRead, content: &'c mut Vec<u8>) -> io::Res
     }
     let size = header.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok());
     let size = size.ok_or_else(|| io::Error::other("it is missing"))?;
-    content.resize(size.min(MOST_BYTES) as usize, 0);
-    output.read_exact(content)?;
-    io::copy(&mut output.take(size - content.len() as u64 + 1), &mut io::sink())?;
-    Ok(Some(content))
+    let kept = size.min(MOST_BYTES) as usize;
+    // The buffer only grows, so that it is not zeroed again for each blob.
+    content.resize(kept.max(content.len()), 0);
+    output.read_exact(&mut content[..kept])?;
+    io::copy(&mut output.take(size - kept as u64 + 1), &mut io::sink())?;
+    Ok(Some(&content[..kept]))
 }

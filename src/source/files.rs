@@ -79,6 +79,10 @@ impl Files {
         self.symlinks.iter().filter_map(|(link, target)| Some((link.clone(), join(folder_of(link), target)?)))
     }
 
+    pub fn has_symlinks(&self) -> bool {
+        !self.symlinks.is_empty()
+    }
+
     pub fn is_symlink(&self, path: &str) -> bool {
         self.symlinks.contains_key(path)
     }
@@ -89,10 +93,19 @@ impl Files {
 
     /// Finds `relative` from `folder`, through symlinks that stay in the tree.
     pub fn lookup(&self, folder: &str, relative: &str) -> Result<&Arc<SourceFile>, NotFound> {
+        let path = self.real_path(folder, relative)?;
+        self.get(&path).ok_or_else(|| self.why_missing(&path))
+    }
+
+    /// Where `lookup` looks, whether or not a file is there.
+    pub fn real_path(&self, folder: &str, relative: &str) -> Result<String, NotFound> {
         let mut path = join(folder, relative).ok_or(NotFound::Outside)?;
+        if !self.has_symlinks() {
+            return Ok(path);
+        }
         for _ in 0..MOST_SYMLINKS {
             let link = prefixes(&path).find_map(|prefix| self.symlinks.get_key_value(prefix));
-            let Some((link, target)) = link else { return self.get(&path).ok_or_else(|| self.why_missing(&path)) };
+            let Some((link, target)) = link else { return Ok(path) };
             path = join(folder_of(link), &format!("{target}{}", &path[link.len()..])).ok_or(NotFound::Outside)?;
         }
         Err(NotFound::Missing)
@@ -120,7 +133,7 @@ fn prefixes(path: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    memchr::memrchr(b'/', path.as_bytes()).map_or(path, |slash| &path[slash + 1..])
 }
 
 pub fn folder_of(path: &str) -> &str {
@@ -145,5 +158,6 @@ pub fn join(folder: &str, relative: &str) -> Option<String> {
 
 /// How many folders two paths have in common: of several candidates, the nearest is meant.
 pub fn shared_prefix(a: &str, b: &str) -> usize {
-    a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count()
+    let is_slash = |byte: &u8| *byte == b'/';
+    a.as_bytes().split(is_slash).zip(b.as_bytes().split(is_slash)).take_while(|(a, b)| a == b).count()
 }

@@ -16,10 +16,11 @@ impl Repository {
         if name.starts_with('-') {
             return Err(Error::new(format!("`{name}` is not a ref: a ref cannot start with `-`")));
         }
-        let Some(id) = self.commit_id(name)? else { return self.find_remote(name) };
-        // Git would take a tag before a branch of its name, and a tag can be pushed by anyone.
         let (plain, suffix) = name.split_at(name.find(['~', '^']).unwrap_or(name.len()));
-        if plain != "HEAD" && self.ask(&["show-ref", "--verify", "--quiet", &format!("refs/tags/{plain}")])?.is_some() {
+        let (id, is_tag) = rayon::join(|| self.commit_id(name), || self.is_tag(plain));
+        let Some(id) = id? else { return self.find_remote(name) };
+        // Git would take a tag before a branch of its name, and a tag can be pushed by anyone.
+        if is_tag? {
             for prefix in ["refs/heads", "refs/remotes"] {
                 if let Some(id) = self.commit_id(&format!("{prefix}/{plain}{suffix}"))? {
                     return Ok(Some(Revision { name: name.to_owned(), id }));
@@ -30,6 +31,10 @@ impl Repository {
             }
         }
         Ok(Some(Revision { name: name.to_owned(), id }))
+    }
+
+    fn is_tag(&self, name: &str) -> Result<bool> {
+        Ok(name != "HEAD" && self.ask(&["show-ref", "--verify", "--quiet", &format!("refs/tags/{name}")])?.is_some())
     }
 
     fn find_remote(&self, name: &str) -> Result<Option<Revision>> {

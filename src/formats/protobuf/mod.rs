@@ -72,6 +72,7 @@ fn read_messages(reading: &mut Reading<'_>, position: usize) {
         return;
     }
     let package = annotations::Package::of(&file);
+    let purposes = purpose::Purposes::of(&file);
     let mut in_rpc = Vec::with_capacity(file.messages.len());
     for (index, message) in file.messages.iter().enumerate() {
         let (id, parent) = (TypeId { file: position, index }, message.declaration.parent);
@@ -86,7 +87,7 @@ fn read_messages(reading: &mut Reading<'_>, position: usize) {
         }
         // A message without fields may be a namespace for events; in any other, nested ones are helpers.
         let is_nested = parent.is_some_and(|outer| !file.messages[outer].fields.is_empty());
-        if (is_nested || purpose::is_no_event(&reading.types.protobuf.usage, &file, id)) && !contract.is_declared() {
+        if (is_nested || purposes.is_no_event(&reading.types.protobuf.usage, id)) && !contract.is_declared() {
             reading.keep_helper(contract);
         } else {
             reading.propose(&file.source, Ok(contract));

@@ -4,8 +4,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::symbols::Symbols;
 use super::validation::PREDEFINED;
 use super::{Pool, Target, TypeId, Usage};
 use crate::model::{Problem, SourceFile};
@@ -40,7 +41,7 @@ struct Linker<'a> {
     files: Vec<&'a File>,
     /// By file: where each import leads.
     imports: Vec<Vec<Found>>,
-    symbols: FxHashMap<&'a str, Vec<(usize, Target)>>,
+    symbols: Symbols<'a>,
 }
 
 /// Where an import leads.
@@ -103,10 +104,9 @@ impl<'a> Compiler<'a> {
         let find_imports = |file: &&Arc<File>| file.imports.iter().map(|import| find(file, import)).collect();
         self.linker.imports.par_extend(files.par_iter().map(find_imports));
         let added = self.pool.files.len()..self.pool.files.len() + files.len();
-        for file in files {
-            self.linker.declare(file);
-            self.pool.files.push(Arc::clone(file));
-        }
+        self.pool.files.extend(files.iter().copied().cloned());
+        self.linker.files.extend(files.iter().map(|file| &***file));
+        self.linker.symbols.declare(added.start, &self.linker.files[added.clone()]);
         let linker = &self.linker;
         let link_file = |index| {
             let view = linker.view(index);
@@ -174,20 +174,7 @@ fn undefined(file: &File, field: &Field, target: &Target) -> Option<Problem> {
     Some(file.source.at(field.type_span).problem(cause))
 }
 
-impl<'a> Linker<'a> {
-    fn declare(&mut self, parsed: &'a File) {
-        let file = self.files.len();
-        self.files.push(parsed);
-        for (index, message) in parsed.messages.iter().enumerate() {
-            let target = Target::Message(TypeId { file, index });
-            self.symbols.entry(&message.declaration.full_name).or_default().push((file, target));
-        }
-        for (index, found) in parsed.enums.iter().enumerate() {
-            let target = Target::Enum(TypeId { file, index });
-            self.symbols.entry(&found.declaration.full_name).or_default().push((file, target));
-        }
-    }
-
+impl Linker<'_> {
     fn view(&self, own: usize) -> Visible {
         let mut view = Visible { files: FxHashSet::from_iter([own]), complete: true, unreadable: Vec::new() };
         let mut waiting = vec![own];
@@ -241,12 +228,15 @@ impl<'a> Linker<'a> {
             return Target::WellKnown(known.to_owned());
         }
         let mut full = String::with_capacity(scope.len() + name.len() + 1);
-        for end in [scope.len()].into_iter().chain(scope.rmatch_indices('.').map(|(end, _)| end)).chain([0]) {
-            full.clear();
-            full.extend([&scope[..end], if end == 0 { "" } else { "." }, name]);
-            let mut definitions = self.symbols.get(full.as_str()).into_iter().flatten();
-            if let Some((_, target)) = definitions.find(|(file, _)| view.files.contains(file)) {
-                return target.clone();
+        full.push_str(scope);
+        for end in [scope.len()].into_iter().chain(memchr::memrchr_iter(b'.', scope.as_bytes())).chain([0]) {
+            full.truncate(end);
+            if end > 0 {
+                full.push('.');
+            }
+            full.push_str(name);
+            if let Some(target) = self.symbols.find(&full, |file| view.files.contains(&file)) {
+                return target;
             }
             if name.starts_with("protobuf.")
                 && let Some(known) = full.strip_prefix("google.protobuf.")

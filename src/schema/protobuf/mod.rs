@@ -5,6 +5,7 @@ mod inspect;
 mod link;
 mod model;
 mod scalars;
+mod symbols;
 mod tags;
 mod usage;
 mod validation;

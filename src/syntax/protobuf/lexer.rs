@@ -1,6 +1,9 @@
 //! Protobuf's tokens, with one token of lookahead and the comments around it.
 
+use std::borrow::Cow;
 use std::sync::Arc;
+
+use memchr::memchr;
 
 use super::literals;
 use crate::model::{Problem, SourceFile, Span};
@@ -23,8 +26,43 @@ pub struct Token<'a> {
     pub comment: Span,
 }
 
+/// What a byte can be part of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Blank,
+    Word,
+    Symbol,
+    Quote,
+    Other,
+}
+
+impl Class {
+    /// Every byte outside the comments is looked up here, and a table is quicker than the `match`.
+    const BY_BYTE: [Self; 256] = {
+        let (mut table, mut byte) = ([Self::Other; 256], 0);
+        while byte < table.len() {
+            table[byte] = match byte as u8 as char {
+                ' ' | '\t' | '\n' | '\x0b' | '\x0c' => Self::Blank,
+                'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => Self::Word,
+                '{' | '}' | '[' | ']' | '(' | ')' | '<' | '>' | '=' | ';' | ',' | '.' | ':' | '-' | '+' | '/' => {
+                    Self::Symbol
+                }
+                '"' | '\'' => Self::Quote,
+                _ => Self::Other,
+            };
+            byte += 1;
+        }
+        table
+    };
+
+    fn of(byte: u8) -> Self {
+        Self::BY_BYTE[usize::from(byte)]
+    }
+}
+
 pub struct Lexer<'a> {
     pub file: &'a Arc<SourceFile>,
+    text: &'a str,
     /// The token that comes next.
     pub ahead: Token<'a>,
     /// The token that was taken last.
@@ -37,93 +75,108 @@ impl<'a> Lexer<'a> {
     pub fn new(file: &'a Arc<SourceFile>) -> Result<Self, Problem> {
         let none = Span::default();
         let ahead = Token { kind: Kind::End, text: "", span: none, comment: none };
-        let mut lexer = Self { file, ahead, taken: none, trailing: none };
-        lexer.take()?;
+        let mut lexer = Self { file, text: &file.text, ahead, taken: none, trailing: none };
+        lexer.advance()?;
         Ok(lexer)
     }
 
+    #[inline]
     pub fn take(&mut self) -> Result<Token<'a>, Problem> {
-        let (token, text) = (self.ahead, self.file.text.as_str());
-        self.taken = token.span;
-        let (start, comment) = self.skip_blanks(token.span.end())?;
-        let rest = &text.as_bytes()[start..];
-        let run = |allowed: fn(u8) -> bool| rest.iter().position(|byte| !allowed(*byte)).unwrap_or(rest.len());
+        let token = self.ahead;
+        self.advance().map(|()| token)
+    }
+
+    fn advance(&mut self) -> Result<(), Problem> {
+        let bytes = self.text.as_bytes();
+        (self.taken, self.trailing) = (self.ahead.span, Span::default());
+        let (mut start, mut comment) = (self.taken.end(), Span::default());
+        start += run_length(&bytes[start..], Class::Blank);
+        if bytes.get(start) == Some(&b'/') {
+            (start, comment) = self.skip_comments(self.taken.end())?;
+        }
+        let rest = &bytes[start..];
         let (kind, length) = match rest {
             [] => (Kind::End, 0),
-            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (Kind::Word, run(|b| b.is_ascii_alphanumeric() || b == b'_')),
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_length(rest)),
-            [b'"' | b'\'', ..] => {
-                let length = string_length(rest);
-                (
-                    Kind::String,
-                    length.ok_or_else(|| self.file.at(start..start + 1).problem("the string is not closed"))?,
-                )
-            }
-            [byte, ..] if b"{}[]()<>=;,.:-+/".contains(byte) => (Kind::Symbol, 1),
-            _ => {
-                let found = text[start..].chars().next().unwrap_or_default();
-                let what = if found == '\u{a0}' { "a non-breaking space".to_owned() } else { format!("`{found}`") };
-                return Err(self.file.at(start..start + found.len_utf8()).problem(format!("{what} cannot stand here")));
-            }
+            [first, ..] => match Class::of(*first) {
+                Class::Word => (Kind::Word, run_length(rest, Class::Word)),
+                Class::Symbol => (Kind::Symbol, 1),
+                Class::Quote => (Kind::String, string_length(rest).ok_or_else(|| self.no_token_at(start))?),
+                Class::Blank | Class::Other => return Err(self.no_token_at(start)),
+            },
         };
-        self.ahead = Token { kind, text: &text[start..start + length], span: (start..start + length).into(), comment };
-        Ok(token)
+        let range = start..start + length;
+        self.ahead = Token { kind, text: &self.text[range.clone()], span: range.into(), comment };
+        Ok(())
+    }
+
+    #[cold]
+    fn no_token_at(&self, start: usize) -> Problem {
+        let found = self.text[start..].chars().next().unwrap_or_default();
+        self.file.at(start..start + found.len_utf8()).problem(match found {
+            '"' | '\'' => "the string is not closed".to_owned(),
+            '\u{a0}' => "a non-breaking space cannot stand here".to_owned(),
+            _ => format!("`{found}` cannot stand here"),
+        })
     }
 
     /// Gives the start of the next token, and the comment above it.
-    fn skip_blanks(&mut self, from: usize) -> Result<(usize, Span), Problem> {
-        let text = self.file.text.as_str();
-        let (mut at, mut newlines, mut on_first_line) = (from, 0, from > 0);
+    #[inline(never)]
+    fn skip_comments(&mut self, from: usize) -> Result<(usize, Span), Problem> {
+        let (text, bytes) = (self.text, self.text.as_bytes());
         let mut comment: Option<Span> = None;
-        self.trailing = Span::default();
+        let (mut at, mut on_first_line) = (from, from > 0);
         loop {
-            let length = match &text.as_bytes()[at..] {
-                [b'\n', ..] => {
-                    (at, newlines, on_first_line) = (at + 1, newlines + 1, false);
-                    continue;
-                }
-                [b' ' | b'\t' | 0x0b | 0x0c, ..] => {
-                    at += 1;
-                    continue;
-                }
-                [b'/', b'/', ..] => text[at..].find('\n').unwrap_or(text.len() - at),
+            let mut newlines = 0;
+            while let Some(&blank) = bytes.get(at).filter(|byte| Class::of(**byte) == Class::Blank) {
+                newlines += usize::from(blank == b'\n');
+                at += 1;
+            }
+            on_first_line &= newlines == 0;
+            // A blank line detaches a comment, but nobody writes `@event` for nothing.
+            let attached = comment.filter(|above| newlines < 2 || is_annotation(&text[above.range()]));
+            let length = match &bytes[at..] {
+                line @ [b'/', b'/', ..] => memchr(b'\n', line).unwrap_or(line.len()),
                 [b'/', b'*', ..] => {
                     let end = text[at + 2..].find("*/");
                     end.ok_or_else(|| self.file.at(at..at + 2).problem("the comment is not closed"))? + 4
                 }
-                _ => break,
+                _ => return Ok((at, attached.unwrap_or_default())),
             };
             let span = Span::from(at..at + length);
-            match comment {
-                _ if on_first_line => self.trailing = span,
-                Some(above) if newlines < 2 || is_annotation(&text[above.range()]) => comment = Some(above.to(span)),
-                _ => comment = Some(span),
+            if on_first_line {
+                self.trailing = span;
+            } else {
+                comment = Some(attached.map_or(span, |above| above.to(span)));
             }
-            (at, newlines) = (at + length, 0);
+            at += length;
         }
-        // A blank line detaches a comment, but nobody writes `@event` for nothing.
-        Ok((at, comment.filter(|above| newlines < 2 || is_annotation(&text[above.range()])).unwrap_or_default()))
     }
 
+    #[inline]
     pub fn is(&self, text: &str) -> bool {
         self.ahead.text == text
     }
 
     /// Takes the next token if it is `text`.
+    #[inline]
     pub fn accept(&mut self, text: &str) -> Result<bool, Problem> {
-        if self.is(text) { self.take().map(|_| true) } else { Ok(false) }
+        if self.is(text) { self.advance().map(|()| true) } else { Ok(false) }
     }
 
+    #[inline]
     pub fn expect(&mut self, text: &str) -> Result<(), Problem> {
-        if self.accept(text)? {
-            return Ok(());
-        }
+        if self.is(text) { self.advance() } else { Err(self.missing(text)) }
+    }
+
+    #[cold]
+    fn missing(&self, text: &str) -> Problem {
         let mut problem = self.expected(&format!("`{text}`"));
         // It is missing behind the statement, and the next token may be many lines further down.
         if text == ";" {
             problem.at = self.file.at(self.taken.end()..self.taken.end());
         }
-        Err(problem)
+        problem
     }
 
     pub fn expected(&self, what: &str) -> Problem {
@@ -134,21 +187,30 @@ impl<'a> Lexer<'a> {
         self.file.at(self.ahead.span).problem(format!("expected {what}, found {found}"))
     }
 
+    #[inline]
     pub fn word(&mut self) -> Result<Token<'a>, Problem> {
         if self.ahead.kind == Kind::Word { self.take() } else { Err(self.expected("a name")) }
     }
 
     /// `a.b.C`, or `.a.b.C`.
-    pub fn dotted_name(&mut self) -> Result<String, Problem> {
-        let start = if self.accept(".")? { "." } else { "" };
+    pub fn dotted_name(&mut self) -> Result<Cow<'a, str>, Problem> {
+        let dot = if self.accept(".")? { "." } else { "" };
         let first = self.word()?;
-        self.rest_of_name([start, first.text].concat())
+        let name = self.rest_of_name(first)?;
+        Ok(if dot.is_empty() { name } else { [dot, &name].concat().into() })
     }
 
-    pub fn rest_of_name(&mut self, mut name: String) -> Result<String, Problem> {
-        let mut parts = 1;
+    /// The name is a piece of the text, unless blanks or comments stand between its parts.
+    pub fn rest_of_name(&mut self, first: Token<'a>) -> Result<Cow<'a, str>, Problem> {
+        let (mut name, mut parts) = (Cow::Borrowed(first.text), 1);
         while self.accept(".")? {
-            name.extend([".", self.word()?.text]);
+            let part = self.word()?;
+            let written = &self.text[first.span.to(part.span).range()];
+            if written.len() == name.len() + 1 + part.text.len() {
+                name = written.into();
+            } else {
+                name.to_mut().extend([".", part.text]);
+            }
             parts += 1;
             if parts > crate::model::MAX_DEPTH {
                 return Err(self.file.at(self.taken).problem(crate::model::too_deep()));
@@ -161,7 +223,7 @@ impl<'a> Lexer<'a> {
         let sign = if self.accept("-")? { -1 } else { 1 };
         let value = literals::whole_number(self.ahead.text).and_then(|whole| i64::try_from(whole).ok());
         let value = value.ok_or_else(|| self.expected("a whole number"))?;
-        self.take().map(|_| sign * value)
+        self.advance().map(|()| sign * value)
     }
 
     /// Strings that follow each other are one.
@@ -179,7 +241,12 @@ impl<'a> Lexer<'a> {
 }
 
 fn is_annotation(comment: &str) -> bool {
-    ["@event", "@command", "@sunset", "@version"].iter().any(|tag| comment.contains(tag))
+    let mut after_signs = memchr::memchr_iter(b'@', comment.as_bytes()).map(|sign| &comment[sign + 1..]);
+    after_signs.any(|rest| ["event", "command", "sunset", "version"].iter().any(|tag| rest.starts_with(tag)))
+}
+
+fn run_length(text: &[u8], class: Class) -> usize {
+    text.iter().position(|byte| Class::of(*byte) != class).unwrap_or(text.len())
 }
 
 fn number_length(text: &[u8]) -> usize {

@@ -26,8 +26,9 @@ pub fn number(text: &str) -> Option<BigDecimal> {
 
 /// Appends the bytes that the text between a string's quotes stands for.
 pub fn unescape(mut rest: &str, bytes: &mut Vec<u8>) {
-    while let Some((before, escaped)) = rest.split_once('\\') {
-        bytes.extend(before.bytes());
+    while let Some(backslash) = memchr::memchr(b'\\', rest.as_bytes()) {
+        let (before, escaped) = (&rest[..backslash], &rest[backslash + 1..]);
+        bytes.extend(before.as_bytes());
         match escape(escaped, bytes) {
             Some(length) => rest = &escaped[length..],
             // protoc refuses it. People who write `\d` in a pattern mean it as typed.
@@ -37,7 +38,7 @@ pub fn unescape(mut rest: &str, bytes: &mut Vec<u8>) {
             }
         }
     }
-    bytes.extend(rest.bytes());
+    bytes.extend(rest.as_bytes());
 }
 
 /// Appends what follows a backslash, and gives its length.

@@ -1,10 +1,17 @@
 //! Options. `(a).b = {c: 1}` and `(a).b.c = 1` become the same setting, and numbers stay as typed.
 
+use std::borrow::Cow;
+
 use super::Setting;
 use super::lexer::{Kind, Lexer};
 use crate::model::{MAX_DEPTH, Problem, too_deep};
 
-impl Lexer<'_> {
+struct NamePart<'a> {
+    text: Cow<'a, str>,
+    is_extension: bool,
+}
+
+impl<'a> Lexer<'a> {
     /// `NAME = VALUE;`, after the word `option`.
     pub fn option_statement(&mut self, settings: &mut Vec<Setting>) -> Result<(), Problem> {
         self.option(settings)?;
@@ -15,6 +22,8 @@ impl Lexer<'_> {
     pub fn bracketed_options(&mut self) -> Result<Vec<Setting>, Problem> {
         let mut settings = Vec::new();
         if self.accept("[")? {
+            // Most fields have one option, and a list would start with room for four.
+            settings.reserve_exact(1);
             self.option(&mut settings)?;
             while self.accept(",")? {
                 self.option(&mut settings)?;
@@ -25,22 +34,24 @@ impl Lexer<'_> {
     }
 
     fn option(&mut self, settings: &mut Vec<Setting>) -> Result<(), Problem> {
-        let mut name = String::new();
-        loop {
-            if self.accept("(")? {
-                let (open, close) = if name.is_empty() { ("", "") } else { ("(", ")") };
-                name.extend([open, self.dotted_name()?.trim_start_matches('.'), close]);
-                self.expect(")")?;
-            } else {
-                name.push_str(self.word()?.text);
-            }
-            if !self.accept(".")? {
-                break;
-            }
-            name.push('.');
+        let mut name = self.option_name_part()?.text;
+        while self.accept(".")? {
+            let NamePart { text, is_extension } = self.option_name_part()?;
+            let (open, close) = if is_extension { (".(", ")") } else { (".", "") };
+            name.to_mut().extend([open, &text, close]);
         }
         self.expect("=")?;
         self.value(&name, settings, 0, self.taken.start())
+    }
+
+    fn option_name_part(&mut self) -> Result<NamePart<'a>, Problem> {
+        if !self.accept("(")? {
+            return Ok(NamePart { text: self.word()?.text.into(), is_extension: false });
+        }
+        self.accept(".")?;
+        let first = self.word()?;
+        let text = self.rest_of_name(first)?;
+        self.expect(")").map(|()| NamePart { text, is_extension: true })
     }
 
     fn value(
@@ -69,7 +80,7 @@ impl Lexer<'_> {
             while !self.accept(close)? {
                 let key = self.aggregate_key()?;
                 self.accept(":")?;
-                self.value(&format!("{name}.{key}"), settings, depth + 1, start.start())?;
+                self.value(&[name, ".", &key].concat(), settings, depth + 1, start.start())?;
                 let _separated = self.accept(",")? || self.accept(";")?;
             }
         } else if depth > 0 && self.accept("[")? {
@@ -93,15 +104,15 @@ impl Lexer<'_> {
     }
 
     /// A field's name, or in brackets an extension or the type URL of an `Any`.
-    fn aggregate_key(&mut self) -> Result<String, Problem> {
+    fn aggregate_key(&mut self) -> Result<Cow<'a, str>, Problem> {
         if !self.accept("[")? {
-            return Ok(self.word()?.text.to_owned());
+            return Ok(self.word()?.text.into());
         }
         let mut key = self.dotted_name()?;
         while self.accept("/")? {
             key = self.dotted_name()?;
         }
-        self.expect("]").map(|()| format!("({key})"))
+        self.expect("]").map(|()| format!("({key})").into())
     }
 
     fn scalar(&mut self) -> Result<String, Problem> {
@@ -109,6 +120,7 @@ impl Lexer<'_> {
         match self.ahead.kind {
             Kind::String => self.string(),
             Kind::Number => Ok([sign, self.take()?.text].concat()),
+            Kind::Word if sign.is_empty() => Ok(self.dotted_name()?.into_owned()),
             Kind::Word => Ok([sign, &self.dotted_name()?].concat()),
             _ => Err(self.expected("a value")),
         }

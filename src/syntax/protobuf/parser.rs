@@ -1,5 +1,6 @@
 //! The grammar of a `.proto` file.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -23,6 +24,8 @@ struct Parser<'a> {
     file: File,
     dialect: Dialect,
     options: Vec<Setting>,
+    /// Those of the messages that are still open. Each takes its own when it closes, in a list of the exact size.
+    fields: Vec<Field>,
     depth: usize,
     statements: usize,
 }
@@ -42,6 +45,7 @@ pub fn parse(source: &Arc<SourceFile>) -> Result<File, Problem> {
         file,
         dialect: Dialect::Proto2,
         options: Vec::new(),
+        fields: Vec::new(),
         depth: 0,
         statements: 0,
     };
@@ -89,7 +93,7 @@ impl<'a> Parser<'a> {
         match first.text {
             ";" => Ok(()),
             "package" => {
-                self.file.package = self.tokens.dotted_name()?;
+                self.file.package = self.tokens.dotted_name()?.into_owned();
                 self.tokens.expect(";")
             }
             "import" => {
@@ -140,6 +144,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The first token of the next statement in a block, or `None` at its end.
+    #[inline]
     fn statement(&mut self) -> Result<Option<Token<'a>>, Problem> {
         self.statements += 1;
         if self.statements > MAX_FIELDS {
@@ -164,7 +169,7 @@ impl<'a> Parser<'a> {
         if self.depth > MAX_DEPTH {
             return Err(self.file.source.at(name.span).problem(too_deep()));
         }
-        let own = self.file.messages.len();
+        let (own, first_field) = (self.file.messages.len(), self.fields.len());
         self.file.messages.push(Message { declaration: self.declaration(first, name, parent), ..Message::default() });
         self.tokens.expect("{")?;
         while let Some(first) = self.statement()? {
@@ -181,10 +186,11 @@ impl<'a> Parser<'a> {
                 _ if self.nested_declaration(first, Some(own))? => {}
                 _ => {
                     let field = self.field(first, Some(own), None)?;
-                    self.file.messages[own].fields.push(field);
+                    self.fields.push(field);
                 }
             }
         }
+        self.file.messages[own].fields = self.fields.split_off(first_field);
         self.file.messages[own].declaration.span = first.span.to(self.tokens.taken);
         self.depth -= 1;
         Ok(())
@@ -199,7 +205,7 @@ impl<'a> Parser<'a> {
                 self.tokens.option_statement(&mut oneof.options)?;
             } else {
                 let field = self.field(first, Some(message), Some(self.file.messages[message].oneofs.len()))?;
-                self.file.messages[message].fields.push(field);
+                self.fields.push(field);
             }
         }
         self.file.messages[message].oneofs.push(oneof);
@@ -231,7 +237,7 @@ impl<'a> Parser<'a> {
         let (number, options) = (self.tokens.integer()?, self.tokens.bracketed_options()?);
         let group = type_name == "group" && self.tokens.is("{");
         if group {
-            name.text.clone_into(&mut type_name);
+            type_name = name.text.into();
             self.message(first, name, parent)?;
         } else {
             self.tokens.expect(";")?;
@@ -252,7 +258,8 @@ impl<'a> Parser<'a> {
             number,
             label: label.map_err(|cause| self.file.source.at(type_span).problem(cause))?,
             map_key,
-            type_name: Scalar::named(&type_name).map_or(TypeName::Named(type_name), TypeName::Scalar),
+            type_name: Scalar::named(&type_name)
+                .map_or_else(|| TypeName::Named(type_name.into_owned()), TypeName::Scalar),
             delimited: group,
             checks_utf8: self.dialect != Dialect::Proto2,
             oneof,
@@ -263,10 +270,10 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn type_name(&mut self, start: Token<'a>) -> Result<String, Problem> {
+    fn type_name(&mut self, start: Token<'a>) -> Result<Cow<'a, str>, Problem> {
         match start.kind {
-            Kind::Word => self.tokens.rest_of_name(start.text.to_owned()),
-            _ if start.text == "." => Ok(format!(".{}", self.tokens.dotted_name()?)),
+            Kind::Word => self.tokens.rest_of_name(start),
+            _ if start.text == "." => Ok(format!(".{}", self.tokens.dotted_name()?).into()),
             _ => Err(self.file.source.at(start.span).problem("expected a type")),
         }
     }
@@ -299,7 +306,7 @@ impl<'a> Parser<'a> {
         while let Some(first) = self.statement()? {
             let field = self.field(first, parent, None)?;
             self.file.extensions.push(Extension {
-                extendee: extendee.clone(),
+                extendee: extendee.to_string(),
                 scope: self.scope(parent).to_owned(),
                 field,
             });
@@ -329,7 +336,7 @@ impl<'a> Parser<'a> {
             names.push(self.tokens.dotted_name()?);
             self.tokens.expect(")")?;
         }
-        self.file.rpc_types.extend(names.into_iter().map(|name| RpcType { name, streams }));
+        self.file.rpc_types.extend(names.into_iter().map(|name| RpcType { name: name.into_owned(), streams }));
         if !self.tokens.accept("{")? {
             return self.tokens.expect(";");
         }

@@ -186,7 +186,7 @@ impl Scalar {
 
 impl Declaration {
     pub fn name(&self) -> &str {
-        self.full_name.rsplit('.').next().unwrap_or_default()
+        &self.full_name[self.full_name.len() - self.name_span.range().len()..]
     }
 
     pub fn reserves(&self, number: i64) -> bool {

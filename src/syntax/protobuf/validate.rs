@@ -1,6 +1,6 @@
 //! What protoc rejects within one file, where passing it would make a comparison ambiguous.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Declaration, File, setting};
 use crate::model::{Problem, Span};
@@ -8,7 +8,7 @@ use crate::model::{Problem, Span};
 const FIELD_NUMBERS: std::ops::RangeInclusive<i64> = 1..=(1 << 29) - 1;
 
 pub fn validate(file: &File) -> Result<(), Problem> {
-    let mut names = FxHashSet::default();
+    let mut names = FxHashSet::with_capacity_and_hasher(file.messages.len() + file.enums.len(), FxBuildHasher);
     let declarations = file.messages.iter().map(|m| &m.declaration).chain(file.enums.iter().map(|e| &e.declaration));
     for declaration in declarations {
         if !names.insert(&declaration.full_name) {
@@ -41,10 +41,11 @@ pub fn validate(file: &File) -> Result<(), Problem> {
 fn members<'a>(
     file: &File,
     declaration: &Declaration,
-    members: impl Iterator<Item = (&'a str, i64, Span)>,
+    members: impl ExactSizeIterator<Item = (&'a str, i64, Span)>,
     aliases: bool,
 ) -> Result<(), Problem> {
-    let (mut names, mut numbers) = (FxHashSet::default(), FxHashMap::default());
+    let mut names = FxHashSet::with_capacity_and_hasher(members.len(), FxBuildHasher);
+    let mut numbers = FxHashMap::with_capacity_and_hasher(members.len(), FxBuildHasher);
     for (name, number, span) in members {
         let cause = match numbers.insert(number, name) {
             _ if !names.insert(name) => format!("the name `{name}` is used twice"),
