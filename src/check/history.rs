@@ -1,64 +1,104 @@
-//! When each version of an event first appeared, from git.
+//! Takes today's contracts and the commits that led to them, and gives the commit that brought each version.
+//! Of each commit, only the edited files that have ever held contracts are read.
 
-use rustc_hash::FxHashSet;
+mod archive;
+mod homes;
+mod sightings;
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Snapshot;
-use super::reader::read;
-use crate::config::{Patterns, Selection};
-use crate::error::{Error, Result};
-use crate::events::{Arrival, History};
-use crate::model::SourceFile;
-use crate::source::{Interest, Repository, Revision, Tree, load};
-use crate::syntax::Library;
+use crate::error::Result;
+use crate::events::{Arrival, History, renames};
+use crate::model::Version;
+use crate::source::{Commit, Moment, Repository};
+use archive::Archive;
+use sightings::Sighting;
 
-/// Only the newest commits to the contracts' files are read.
-const MOST_COMMITS: usize = 300;
+/// So many commits are read side by side, which bounds the memory.
+const BATCH: usize = 64;
 
 impl Snapshot {
-    /// Along the first parents of `revision`, in the files that hold the contracts today.
+    /// In the commits that lead to `revision`. A shallow clone has none, since it cannot tell what came first.
     pub fn history(&self, repository: &Repository, revision: Option<&str>) -> Result<History> {
-        let mut history = History::new();
-        // A shallow clone would date every version to its first commit.
         if repository.shallow {
-            return Ok(history);
+            return Ok(History::new());
         }
-        let Some(head) = repository.find(revision.unwrap_or("HEAD"))? else { return Ok(history) };
-        let paths: FxHashSet<&str> = self.inventory.contracts.iter().map(|contract| contract.path()).collect();
-        let mut commits = repository.log(&head)?;
-        commits.iter_mut().for_each(|commit| commit.paths.retain(|path| paths.contains(path.as_str())));
-        commits.retain(|commit| !commit.paths.is_empty());
-        let tip = Tree::commit(repository, &head)?;
-        for commit in commits.iter().take(MOST_COMMITS).rev() {
-            let tree = tip.related_commit(repository, &Revision { name: commit.id.clone(), id: commit.id.clone() })?;
-            let [files] = load([&tree], &Only(&commit.paths))?;
-            let include = Patterns::try_from(commit.paths.iter().map(|path| globset::escape(path)).collect::<Vec<_>>())
-                .map_err(Error::new)?;
-            let selection = Selection::Patterns { include, exclude: Patterns::default(), links: Vec::new() };
-            let inventory = read(&files, &Library::default(), &self.settings.head, &selection);
-            for contract in inventory.contracts.iter().chain(&inventory.latent) {
-                let arrivals = history.entry(contract.name.clone()).or_default();
-                if arrivals.iter().all(|known| known.version != contract.version) {
-                    arrivals.push(Arrival {
-                        version: contract.version.clone(),
-                        date: commit.date.clone(),
-                        commit: commit.id.chars().take(7).collect(),
-                    });
+        let Some(head) = repository.find(revision.unwrap_or("HEAD"))? else { return Ok(History::new()) };
+        let mut archive = Archive::new(repository, &self.settings.head, &self.inventory);
+        let commits = archive.commits_to_contracts(&head)?;
+        let mut chronicle = Chronicle::default();
+        for (number, batch) in commits.chunks(BATCH).enumerate() {
+            for (offset, sightings) in sightings::in_commits(&archive, batch)?.into_iter().enumerate() {
+                let Some(sightings) = sightings else { continue };
+                if chronicle.may_be_a_rename(&batch[offset], &sightings) {
+                    chronicle.follow_renames(&archive, &batch[offset])?;
                 }
+                chronicle.note(number * BATCH + offset, &batch[offset], sightings);
             }
         }
-        Ok(history)
+        Ok(chronicle.into_history(&commits))
     }
 }
 
-/// What these files refer to is read when it is asked for.
-struct Only<'p>(&'p [String]);
+/// What the commits so far have shown.
+#[derive(Default)]
+struct Chronicle {
+    /// For each name and version, the position of the first commit that had it.
+    firsts: FxHashMap<String, BTreeMap<Version, usize>>,
+    /// By path, the names that are not declared. Only such a name can change while its event stays.
+    undeclared: FxHashMap<String, Vec<String>>,
+}
 
-impl Interest for Only<'_> {
-    fn in_path(&self, path: &str) -> bool {
-        self.0.iter().any(|own| own == path)
+impl Chronicle {
+    /// Whether one name goes and another comes, which is worth reading both sides of the commit.
+    fn may_be_a_rename(&self, commit: &Commit, sightings: &[Sighting]) -> bool {
+        let is_known =
+            |seen: &Sighting| self.firsts.get(&seen.name).is_some_and(|known| known.contains_key(&seen.version));
+        let names: FxHashSet<&String> = sightings.iter().map(|seen| &seen.name).collect();
+        let mut before = commit.edits.iter().filter_map(|edit| self.undeclared.get(&*edit.path)).flatten();
+        before.any(|name| !names.contains(name)) && !sightings.iter().all(is_known)
     }
 
-    fn in_file(&self, _: &SourceFile) -> bool {
-        true
+    fn follow_renames(&mut self, archive: &Archive<'_>, commit: &Commit) -> Result<()> {
+        let (before, after) = (archive.read(commit, Moment::Before)?, archive.read(commit, Moment::After)?);
+        for rename in renames(&before, &after) {
+            for (version, position) in self.firsts.get(rename.from).cloned().unwrap_or_default() {
+                self.saw(rename.to.to_owned(), version, position);
+            }
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, position: usize, commit: &Commit, sightings: Vec<Sighting>) {
+        for edit in &commit.edits {
+            self.undeclared.remove(&*edit.path);
+        }
+        for Sighting { name, version, undeclared_in } in sightings {
+            if let Some(path) = undeclared_in {
+                self.undeclared.entry(path).or_default().push(name.clone());
+            }
+            self.saw(name, version, position);
+        }
+    }
+
+    fn saw(&mut self, name: String, version: Version, position: usize) {
+        let first = self.firsts.entry(name).or_default().entry(version).or_insert(position);
+        *first = position.min(*first);
+    }
+
+    fn into_history(self, commits: &[Commit]) -> History {
+        let arrival = |(version, position): (Version, usize)| {
+            let Commit { id, date, .. } = &commits[position];
+            Arrival { version, date: date.clone(), commit: id.chars().take(7).collect() }
+        };
+        let in_order = |(name, versions): (String, BTreeMap<Version, usize>)| {
+            let mut versions = Vec::from_iter(versions);
+            versions.sort_by_key(|(_, position)| *position);
+            (name, versions.into_iter().map(arrival).collect())
+        };
+        self.firsts.into_iter().map(in_order).collect()
     }
 }

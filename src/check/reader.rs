@@ -29,8 +29,19 @@ impl Interest for Skim {
 }
 
 pub fn read(files: &Files, library: &Library, config: &Config, selection: &Selection) -> Inventory {
-    let mut inventory = Inventory::from(Formats::new(config).read(files, library, selection));
-    if config.informal == Informal::Off {
+    read_as(&Formats::new(config), config.informal, files, library, selection)
+}
+
+/// For one who reads many sides, and sets the formats up once.
+pub fn read_as(
+    formats: &Formats,
+    informal: Informal,
+    files: &Files,
+    library: &Library,
+    selection: &Selection,
+) -> Inventory {
+    let mut inventory = Inventory::from(formats.read(files, library, selection));
+    if informal == Informal::Off {
         inventory.drop_informal();
     }
     inventory

@@ -3,12 +3,16 @@
 
 mod anchors;
 mod moves;
+mod renames;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use renames::renames;
+
 use crate::contract::{Contract, Layout};
-use crate::events::{Inventory, Lineage};
+use crate::events::{Comparison, Inventory, Lineage};
+use crate::schema::Semantics;
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 struct EventKey {
@@ -46,6 +50,11 @@ pub fn events(base: &Inventory, head: &Inventory, alike: impl FnMut(&Contract, &
         event.new.sort_by(|a, b| a.version.cmp(&b.version));
     }
     events.into_values().collect()
+}
+
+/// Whether the two differ in nothing that a consumer would notice.
+pub fn are_alike(comparison: &mut Comparison<'_>, old: &Contract, new: &Contract) -> bool {
+    comparison.changes(old, new, Semantics::Contract).iter().all(|change| change.kind.is_patch())
 }
 
 /// Two files that hold one schema each are one event, whatever their names.

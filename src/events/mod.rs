@@ -15,6 +15,7 @@ mod topics;
 
 pub use comparison::Comparison;
 pub use documentation::RealSchemas;
+pub use identity::renames;
 pub use inventory::Inventory;
 pub use lineage::{Arrival, History, Lineage, Major, Step};
 pub use pairing::{Inputs, Method, Pairing};

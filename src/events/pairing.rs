@@ -69,9 +69,7 @@ impl Pairing<'_> {
             within_head: Comparison::new(head, head, &Reached::Everything),
             method,
         };
-        let alike = |old: &Contract, new: &Contract| {
-            comparisons.across.changes(old, new, Semantics::Contract).iter().all(|change| change.kind.is_patch())
-        };
+        let alike = |old: &Contract, new: &Contract| identity::are_alike(&mut comparisons.across, old, new);
         let single = if self.inputs == Inputs::TwoFiles { identity::single(base, head) } else { None };
         let mut events = match single {
             Some(event) => vec![event],

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Tree;
 use super::store::Store;
 use super::tree::EntryKind;
-use crate::model::SourceFile;
+use crate::model::{Flaw, SourceFile};
 
 /// As many symlinks as Linux follows in one path.
 const MOST_SYMLINKS: usize = 40;
@@ -49,6 +49,9 @@ impl Files {
     /// The file at this very path, whatever it looks like.
     pub fn get(&self, path: &str) -> Option<&Arc<SourceFile>> {
         self.kept.get(path).or_else(|| {
+            if let Some(entry) = self.tree.unlisted_entry(path) {
+                return Some(self.store.get(&self.tree, &entry)).filter(|file| file.flaw != Some(Flaw::Absent));
+            }
             let entry = self.tree.entry(path).filter(|entry| entry.kind == EntryKind::File)?;
             Some(self.store.get(&self.tree, entry))
         })

@@ -45,6 +45,7 @@ impl Tree {
             repository: None,
             commit: None,
             entries: entries.into(),
+            is_unlisted: false,
         }
     }
 }

@@ -71,7 +71,7 @@ pub fn load<const N: usize>(trees: [&Tree; N], interest: &impl Interest) -> Resu
 }
 
 /// A symlink to a file of interest is such a file at the link's own path.
-fn add_linked_files(sides: &mut [Files], interest: &impl Interest) {
+pub(super) fn add_linked_files(sides: &mut [Files], interest: &impl Interest) {
     let mut made = FxHashMap::default();
     for side in sides {
         let mut linked = Vec::new();
@@ -104,17 +104,8 @@ pub fn read_one<const N: usize>(trees: [&Tree; N], path: &str) -> Result<[Option
     Ok(found)
 }
 
-impl Job<'_> {
-    fn blob(&self) -> Option<&str> {
-        match &self.entry.content {
-            Content::Blob(id) => Some(id),
-            Content::Disk(_) => None,
-        }
-    }
-}
-
 fn prefetch(trees: &[&Tree], jobs: &[Job<'_>]) -> Result<()> {
-    let ids: Vec<&str> = jobs.iter().filter_map(Job::blob).collect();
+    let ids: Vec<&str> = jobs.iter().filter_map(|job| job.entry.blob()).collect();
     match trees.iter().find_map(|tree| tree.repository.as_ref()) {
         Some(repository) if ids.len() > 2 => {
             let commits: Vec<&str> = trees.iter().map(|tree| tree.commit.as_deref().unwrap_or("HEAD")).collect();
@@ -134,7 +125,7 @@ fn read(jobs: &[Job<'_>], keep: &impl Fn(&Job<'_>, &SourceFile) -> bool) -> Resu
         }
     };
     let (indices, ids): (Vec<usize>, Vec<&str>) =
-        jobs.iter().enumerate().filter_map(|(index, job)| Some((index, job.blob()?))).unzip();
+        jobs.iter().enumerate().filter_map(|(index, job)| Some((index, job.entry.blob()?))).unzip();
     if let Some(repository) = indices.first().and_then(|index| jobs[*index].tree.repository.as_ref()) {
         repository.read_blobs(&ids, |position, bytes| receive(indices[position], bytes))?;
     }

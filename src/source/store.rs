@@ -9,14 +9,21 @@ use super::blobs::{BlobServer, MOST_BYTES};
 use super::tree::{Content, Entry, EntryKind};
 use crate::model::SourceFile;
 
+/// It is started when the first blob is asked for.
+pub(super) type SharedServer = Arc<Mutex<Option<BlobServer>>>;
+
 #[derive(Default)]
 pub(super) struct Store {
     #[expect(clippy::redundant_allocation, reason = "the box keeps the `Arc` in its place, so that it can be lent")]
     files: elsa::sync::FrozenMap<Entry, Box<Arc<SourceFile>>>,
-    server: Mutex<Option<BlobServer>>,
+    server: SharedServer,
 }
 
 impl Store {
+    pub fn served_by(server: &SharedServer) -> Self {
+        Self { server: Arc::clone(server), ..Self::default() }
+    }
+
     /// A file that cannot be had is marked absent, and whoever reads it says so.
     pub fn get(&self, tree: &Tree, entry: &Entry) -> &Arc<SourceFile> {
         if let Some(file) = self.files.get(entry) {

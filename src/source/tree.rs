@@ -18,6 +18,8 @@ pub struct Tree {
     pub(super) commit: Option<String>,
     /// In the order of their paths.
     pub(super) entries: Arc<Vec<Entry>>,
+    /// It has no entries, and git is asked for each path.
+    pub(super) is_unlisted: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -41,13 +43,20 @@ pub(super) enum Content {
 }
 
 impl Entry {
-    fn from_git(listing: &Arc<String>, mode: &str, id: &str, path: &str) -> Self {
+    pub fn from_git(listing: &Arc<String>, mode: &str, id: &str, path: &str) -> Self {
         let kind = match mode {
             "120000" => EntryKind::Symlink,
             "160000" => EntryKind::Submodule,
             _ => EntryKind::File,
         };
         Self { path: Piece::of(listing, path), kind, content: Content::Blob(Piece::of(listing, id)) }
+    }
+
+    pub fn blob(&self) -> Option<&str> {
+        match &self.content {
+            Content::Blob(id) => Some(id),
+            Content::Disk(_) => None,
+        }
     }
 
     /// `None` if nothing that holds text is there.
@@ -72,6 +81,21 @@ impl Tree {
         let entries =
             records(&listing).map(|([mode, _, id], path)| Entry::from_git(&listing, mode, id, path)).collect();
         Ok(Self::of(repository, &revision.name, Some(revision.id.clone()), entries))
+    }
+
+    /// One of many commits of which few files are read, where a listing of each would cost more than the reading.
+    pub(super) fn unlisted(repository: &Repository, id: &str) -> Self {
+        Self { is_unlisted: true, ..Self::of(repository, id, Some(id.to_owned()), Vec::new()) }
+    }
+
+    /// What git would call the file at `path` of an unlisted commit, if there is one.
+    pub(super) fn unlisted_entry(&self, path: &str) -> Option<Entry> {
+        // Git takes one name a line.
+        if !self.is_unlisted || path.contains(['\n', '\r', '\0']) {
+            return None;
+        }
+        let name = format!("{}:{path}", self.commit.as_ref()?);
+        Some(Entry { path: path.into(), kind: EntryKind::File, content: Content::Blob(name.as_str().into()) })
     }
 
     /// Another commit, from its differences to this one, which costs far less than listing it.
@@ -151,6 +175,7 @@ impl Tree {
             repository: Some(repository.clone()),
             commit,
             entries: entries.into(),
+            is_unlisted: false,
         }
     }
 
@@ -183,8 +208,7 @@ impl Tree {
     pub fn only<'a>(&self, paths: impl IntoIterator<Item = &'a str>) -> Self {
         let mut entries: Vec<Entry> = paths.into_iter().filter_map(|path| self.entry(path)).cloned().collect();
         entries.sort_by(|a, b| a.path.cmp(&b.path));
-        let (label, prefix, repository) = (self.label.clone(), self.prefix.clone(), self.repository.clone());
-        Self { label, prefix, repository, commit: self.commit.clone(), entries: entries.into() }
+        Self { entries: entries.into(), ..self.clone() }
     }
 
     /// The paths that may differ between two sides.

@@ -1,5 +1,6 @@
 //! Every kind of git repository gives the same verdict, and none is written to.
 
+mod dates;
 mod histories;
 
 use std::process::Stdio;
