@@ -7,6 +7,7 @@ Needs cargo, git, jq, npm and GNU time.
 from __future__ import annotations
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
@@ -33,14 +34,17 @@ class Cost:
         return f"{self.seconds:.3g} s, {self.megabytes:,.0f} MB"
 
 
-def measure(folder: Path, command: list[str], exit_code: int, runs: int) -> Cost:
+def measure(folder: Path, command: list[str], exit_code: int, runs: int, stdin: Path = Path(os.devnull)) -> Cost:
     """The median time, and the median peak memory of the command's largest process."""
     seconds, megabytes = [], []
     for _ in range(runs):
         start = time.perf_counter()
         # A child of this script would count the script's own memory as its peak.
         timed = ["time", "--format=%M", *command]
-        done = subprocess.run(timed, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        with stdin.open() as given:
+            done = subprocess.run(
+                timed, cwd=folder, stdin=given, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+            )
         seconds.append(time.perf_counter() - start)
         if done.returncode != exit_code:
             sys.exit(f"{' '.join(command)} exited with {done.returncode}, not {exit_code}:\n{done.stderr}")
@@ -75,6 +79,19 @@ def beside_buf(evcompat: str, scratch: Path) -> None:
         command = [buf, "breaking", "--against", ".git#branch=main", *narrowing]
         theirs = measure(folder, command, BUF_FOUND_A_BREAK if breaks else 0, 3)
         row(label, ours, theirs, f"{theirs.seconds / ours.seconds:.1f}", f"{theirs.megabytes / ours.megabytes:.1f}")
+    beside_reading(evcompat, folder, scratch)
+
+
+def beside_reading(evcompat: str, folder: Path, scratch: Path) -> None:
+    """The least that any program pays which looks at every file: git reads each blob of the two sides once."""
+    listings = (["git", "ls-tree", "-r", "--object-only", side] for side in ("main", "one-field"))
+    ids = [line for command in listings for line in subprocess.check_output(command, cwd=folder, text=True).split()]
+    blobs = scratch / "blobs.txt"
+    blobs.write_text("".join(f"{blob}\n" for blob in dict.fromkeys(ids)))
+    ours = measure(folder, [evcompat, "diff", "main", "one-field"], 1, 11)
+    reading = measure(folder, ["git", "cat-file", "--batch"], 0, 11, blobs)
+    header("Change", "evcompat", "`git cat-file --batch`", "Time, evcompat / git")
+    row("One field", ours, reading, f"{ours.seconds / reading.seconds:.1f}")
 
 
 def beside_git(evcompat: str, scratch: Path) -> None:
