@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{ChangeKind, Departure, Location, Retirement, Value};
+pub use routes::RouteQuestions;
 use routes::Routes;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema)]
@@ -122,7 +123,7 @@ pub struct Change {
     pub level: Level,
     /// The field, by the shortest route from the event's root. Empty for the event itself.
     pub path: String,
-    /// All routes to it, for `is_only_within`.
+    /// All routes to it, for `is_only_within` and `touches`.
     pub routes: Routes,
     /// What happened to it, as a predicate: `was removed`.
     pub detail: String,

@@ -2,6 +2,7 @@
 
 mod change;
 mod date;
+mod field_path;
 mod kind;
 mod location;
 mod retirement;
@@ -9,8 +10,9 @@ mod rule;
 mod value;
 mod version;
 
-pub use change::{Change, Level, Side, Sides, Witness};
+pub use change::{Change, Level, RouteQuestions, Side, Sides, Witness};
 pub use date::parse_date;
+pub use field_path::FieldPath;
 pub use kind::ChangeKind;
 pub use location::{Flaw, Located, Location, Problem, Saved, SourceFile, Span};
 pub use retirement::{Departure, Retirement};

@@ -266,7 +266,7 @@ impl<C: Comparer> Walk<C> {
                 last_label: change.path.clone(),
                 shown: extend(path.clone(), &change.path),
             };
-            let change = change.clone().reached(routes.shown.clone(), move |fields| routes.is_only_within(fields));
+            let change = change.clone().reached(routes.shown.clone(), routes);
             reached.push(Reached { change, proof: proof.clone(), pair: self.pair(pair), trail: trail.clone() });
         }
     }

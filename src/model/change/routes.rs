@@ -4,17 +4,22 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Change;
+use crate::model::FieldPath;
 
-/// Takes paths of fields, and tells whether each of some routes passes through one of them.
-type Test = Arc<dyn Fn(&[&str]) -> bool + Send + Sync>;
+/// What can be asked of a set of routes.
+pub trait RouteQuestions: Send + Sync {
+    /// Whether each route passes through one of these fields.
+    fn is_only_within(&self, fields: &[&str]) -> bool;
+    /// Whether some route passes through the field, or ends on the way to it.
+    fn touches(&self, field: &FieldPath) -> bool;
+}
 
 #[derive(Clone, Default)]
 pub enum Routes {
     /// The change's path is the only one.
     #[default]
     OnlyItsPath,
-    /// One test for each set of routes that leads to the change.
-    Tested(Vec<Test>),
+    Sets(Vec<Arc<dyn RouteQuestions>>),
 }
 
 impl fmt::Debug for Routes {
@@ -23,13 +28,45 @@ impl fmt::Debug for Routes {
     }
 }
 
+struct OneRoute(String);
+
+impl RouteQuestions for OneRoute {
+    fn is_only_within(&self, fields: &[&str]) -> bool {
+        Change::path_is_within(&self.0, fields)
+    }
+
+    fn touches(&self, field: &FieldPath) -> bool {
+        field.overlaps(&self.0)
+    }
+}
+
+/// Routes that start in a part of the event, such as `headers`.
+struct RoutesInPart {
+    part: &'static str,
+    sets: Vec<Arc<dyn RouteQuestions>>,
+}
+
+impl RouteQuestions for RoutesInPart {
+    fn is_only_within(&self, fields: &[&str]) -> bool {
+        let inner: Vec<&str> =
+            fields.iter().filter_map(|field| field.strip_prefix(self.part)?.strip_prefix('.')).collect();
+        fields.contains(&self.part) || self.sets.iter().all(|set| set.is_only_within(&inner))
+    }
+
+    fn touches(&self, field: &FieldPath) -> bool {
+        field.inside(self.part).is_some_and(|inner| self.sets.iter().any(|set| set.touches(&inner)))
+    }
+}
+
 impl Change {
     /// Whether every route from the event's root to the change passes through one of these fields.
     pub fn is_only_within(&self, fields: &[&str]) -> bool {
-        match &self.routes {
-            Routes::OnlyItsPath => Self::path_is_within(&self.path, fields),
-            Routes::Tested(tests) => tests.iter().all(|test| test(fields)),
-        }
+        self.route_sets().iter().all(|set| set.is_only_within(fields))
+    }
+
+    /// Whether the change is to the field, or to something inside it or around it, by any route.
+    pub fn touches(&self, field: &FieldPath) -> bool {
+        self.route_sets().iter().any(|set| set.touches(field))
     }
 
     /// Whether the path is that of one of the fields, or of something inside one.
@@ -38,36 +75,30 @@ impl Change {
         fields.iter().any(|field| path.strip_prefix(field).is_some_and(ends_a_name))
     }
 
-    /// The change as an event reaches it: shown at `path`, with the answer to `is_only_within` for all its routes.
-    pub fn reached(self, path: String, test: impl Fn(&[&str]) -> bool + Send + Sync + 'static) -> Self {
-        Self { path, routes: Routes::Tested(vec![Arc::new(test)]), ..self }
+    /// The change as an event reaches it: shown at `path`, which is one of its `routes`.
+    pub fn reached(self, path: String, routes: impl RouteQuestions + 'static) -> Self {
+        Self { path, routes: Routes::Sets(vec![Arc::new(routes)]), ..self }
     }
 
     /// Moves the change into a part of the event, such as `headers`.
-    pub fn under(mut self, part: &'static str) -> Self {
+    pub fn under(self, part: &'static str) -> Self {
         let path = if self.path.is_empty() { part.to_owned() } else { format!("{part}.{}", self.path) };
-        let tests = self.take_tests();
-        self.reached(path, move |fields| {
-            let inner: Vec<&str> =
-                fields.iter().filter_map(|field| field.strip_prefix(part)?.strip_prefix('.')).collect();
-            fields.contains(&part) || tests.iter().all(|test| test(&inner))
-        })
+        let sets = self.route_sets();
+        self.reached(path, RoutesInPart { part, sets })
     }
 
     /// Adds the routes of the same change, met once more in the same event.
-    pub fn add_routes_of(&mut self, mut repeat: Self) {
-        let mut tests = self.take_tests();
-        tests.extend(repeat.take_tests());
-        self.routes = Routes::Tested(tests);
+    pub fn add_routes_of(&mut self, repeat: Self) {
+        match &mut self.routes {
+            Routes::Sets(sets) => sets.extend(repeat.route_sets()),
+            Routes::OnlyItsPath => self.routes = Routes::Sets([self.route_sets(), repeat.route_sets()].concat()),
+        }
     }
 
-    fn take_tests(&mut self) -> Vec<Test> {
-        match std::mem::take(&mut self.routes) {
-            Routes::Tested(tests) => tests,
-            Routes::OnlyItsPath => {
-                let path = self.path.clone();
-                vec![Arc::new(move |fields| Self::path_is_within(&path, fields))]
-            }
+    fn route_sets(&self) -> Vec<Arc<dyn RouteQuestions>> {
+        match &self.routes {
+            Routes::Sets(sets) => sets.clone(),
+            Routes::OnlyItsPath => vec![Arc::new(OneRoute(self.path.clone()))],
         }
     }
 }

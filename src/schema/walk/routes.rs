@@ -1,11 +1,11 @@
-//! Takes the pairs of types that lead to a change, and tells whether all routes to a change pass through some fields.
+//! Takes the pairs of types that lead to a change, and tells which fields the routes to a change pass through.
 //! There can be exponentially many routes, or endless ones, so all events share one graph of them.
 
 use std::sync::{Arc, PoisonError, RwLock};
 
 use rustc_hash::FxHashSet;
 
-use crate::model::Change;
+use crate::model::{Change, FieldPath, RouteQuestions};
 
 /// Stands for the start of a path that is too long to show.
 pub const ELLIPSIS: &str = "…";
@@ -59,8 +59,8 @@ pub struct RouteSet {
     pub shown: String,
 }
 
-impl RouteSet {
-    pub fn is_only_within(&self, fields: &[&str]) -> bool {
+impl RouteQuestions for RouteSet {
+    fn is_only_within(&self, fields: &[&str]) -> bool {
         let stops = self.graph.0.read().unwrap_or_else(PoisonError::into_inner);
         match (self.shown.starts_with(ELLIPSIS), Change::path_is_within(&self.shown, fields)) {
             (false, false) => false,
@@ -70,6 +70,29 @@ impl RouteSet {
         }
     }
 
+    fn touches(&self, field: &FieldPath) -> bool {
+        let stops = self.graph.0.read().unwrap_or_else(PoisonError::into_inner);
+        let mut waiting = vec![(self.root, 0)];
+        let mut seen = FxHashSet::from_iter([(self.root, 0)]);
+        let mut inside = Vec::new();
+        while let Some((stop, matched)) = waiting.pop() {
+            if field.is_whole(matched) {
+                inside.push(stop);
+                continue;
+            }
+            if stop == self.end && !field.advance(matched, &self.last_label).is_empty() {
+                return true;
+            }
+            for way in &stops[stop].ways {
+                let onward = field.advance(matched, &way.label).into_iter().map(|matched| (way.to, matched));
+                waiting.extend(onward.filter(|next| seen.insert(*next)));
+            }
+        }
+        self.ends_after(&stops, inside)
+    }
+}
+
+impl RouteSet {
     /// Whether some route passes through none of the fields. A route is spelled out only while it may still become one.
     fn avoids(&self, stops: &[Stop], fields: &[&str]) -> bool {
         let mut waiting = vec![(self.root, "")];
@@ -156,6 +179,16 @@ mod tests {
         assert!(!routes.is_only_within(&["bill"]));
         assert!(!routes.is_only_within(&["bill", "billing[].city"]));
         assert!(routes.is_only_within(&["bill.zip", "billing"]));
+    }
+
+    #[test]
+    fn a_field_is_touched_by_any_route_and_not_only_the_shortest() {
+        let routes = routes(&[&[("other", 1), ("bill", 2), ("stops[]", 2), ("parent", 0)], &[], &[]], "bill.zip");
+        for (field, touched) in
+            [("stops.zip", true), ("stops", true), ("parent.bill.zip.x", true), ("stops.city", false), ("other", false)]
+        {
+            assert_eq!(routes.touches(&FieldPath::new(field)), touched, "{field}");
+        }
     }
 
     #[test]
