@@ -7,6 +7,8 @@ pub struct Delivery {
     pub settings: Vec<Setting>,
     /// An operation that sends it, even to an address that is not known.
     pub sent_at: Option<Location>,
+    /// An operation that receives it.
+    pub received_at: Option<Location>,
     /// Its document has no operations at all, and so does not say who sends it.
     pub lacks_operations: bool,
 }

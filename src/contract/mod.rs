@@ -1,8 +1,10 @@
 //! One version of one event, as every reader yields it.
 
 mod delivery;
+mod receipt;
 
 pub use delivery::{Bearing, Delivery, Setting};
+pub use receipt::Receipt;
 
 use crate::model::{Located, Location, Scheme, Value, Version};
 use crate::schema::{FieldInfo, Payload, TypeGraph};
@@ -284,6 +286,11 @@ impl Contract {
 
     pub fn is_published(&self) -> bool {
         self.lifecycle.status != Status::Retired
+    }
+
+    /// It only describes what its document receives from elsewhere.
+    pub fn is_only_received(&self) -> bool {
+        self.delivery.received_at.is_some() && self.delivery.sent_at.is_none()
     }
 
     pub fn is_draft(&self) -> bool {

@@ -29,6 +29,7 @@ impl From<Harvest> for Inventory {
             mut helpers,
             mut problems,
             unchecked,
+            receipts,
             reasons,
             broken,
             types,
@@ -53,7 +54,18 @@ impl From<Harvest> for Inventory {
         }
         problems.extend(problems_reached(&types, &by_type, &contracts));
         let documentation = Vec::new();
-        Self { contracts, latent, problems, broken: by_type, documentation, unchecked, reasons, dependencies, types }
+        Self {
+            contracts,
+            latent,
+            problems,
+            broken: by_type,
+            documentation,
+            unchecked,
+            receipts,
+            reasons,
+            dependencies,
+            types,
+        }
     }
 }
 

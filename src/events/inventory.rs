@@ -1,6 +1,6 @@
 //! Everything that was read from one side.
 
-use crate::contract::Contract;
+use crate::contract::{Contract, Receipt};
 use crate::formats::common::Unchecked;
 use crate::model::{Location, Problem, SourceFile};
 use crate::resolve::Dependency;
@@ -21,6 +21,7 @@ pub struct Inventory {
     /// Informal descriptions of events that have a real schema. They gate nothing.
     pub documentation: Vec<Arc<Contract>>,
     pub unchecked: Vec<Unchecked>,
+    pub receipts: Vec<Receipt>,
     /// By path: why a file was taken for a contract, or was not.
     pub reasons: BTreeMap<String, String>,
     pub dependencies: BTreeSet<Dependency>,

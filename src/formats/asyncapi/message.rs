@@ -5,7 +5,7 @@ use super::merged::Merged;
 use super::settings::Object;
 use super::uses::Use;
 use super::{Reader, SYNTAX};
-use crate::contract::{Bearing, Contract, Naming, Setting};
+use crate::contract::{Bearing, Contract, Naming, Receipt, Setting};
 use crate::formats::common::metadata;
 use crate::model::{Located, Problem, Version};
 use crate::schema::Payload;
@@ -24,6 +24,7 @@ impl<'a> Reader<'_, 'a> {
             contract.declare_version(metadata::version_in(version)?);
         }
         uses.iter().for_each(|used| add_channel(&mut contract, used));
+        self.note_receipt(&contract);
         if !contract.versioned {
             contract.document.clone_from(&document.name);
             document.version.iter().for_each(|version| contract.declare_version(version.clone()));
@@ -42,6 +43,14 @@ impl<'a> Reader<'_, 'a> {
         contract.key_schema = self.key_schema(&message)?;
         contract.headers = self.headers(&message)?;
         Ok(contract)
+    }
+
+    /// Before the contract borrows its document's version, which says nothing of another service's event.
+    fn note_receipt(&mut self, contract: &Contract) {
+        let Some(at) = contract.delivery.received_at.clone() else { return };
+        let version = contract.versioned.then(|| contract.version.clone());
+        let topics = contract.topics.iter().map(|topic| topic.value.clone()).collect();
+        self.reading.note_receipt(Receipt { service: None, event: contract.name.clone(), version, topics, at });
     }
 
     /// A trait may have no payload. Where one does all the same, it counts if the message has none.
@@ -102,6 +111,9 @@ fn add_channel(contract: &mut Contract, used: &Use<'_>) {
     if let Some(operation) = &used.handling.sent {
         contract.sent_to.extend(channel.topics.iter().map(|topic| operation.with(topic.value.clone())));
         contract.delivery.sent_at.get_or_insert_with(|| operation.clone());
+    }
+    if contract.delivery.received_at.is_none() {
+        contract.delivery.received_at.clone_from(&used.handling.received);
     }
     let topic = channel.topics.first().map(|topic| topic.value.clone());
     let settings = channel.settings.iter().chain(&used.handling.settings);

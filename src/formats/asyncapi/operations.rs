@@ -1,4 +1,4 @@
-//! Takes a document's operations, and gives what they say of each message: whether it is sent, and with which settings.
+//! Takes a document's operations, and gives what they say of each message: whether it is sent or received, and with which settings.
 
 use rustc_hash::FxHashMap;
 
@@ -13,12 +13,28 @@ use crate::syntax::document::Doc;
 pub struct Handling {
     /// Where an operation sends it.
     pub sent: Option<Location>,
+    pub received: Option<Location>,
     pub settings: Vec<Setting>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    Send,
+    Receive,
+}
+
 impl Handling {
+    /// `at` is the place that states the action.
+    fn of(action: Action, at: Option<Location>) -> Self {
+        match action {
+            Action::Send => Self { sent: at, ..Self::default() },
+            Action::Receive => Self { received: at, ..Self::default() },
+        }
+    }
+
     fn add(&mut self, other: &Self) {
         self.sent = self.sent.take().or_else(|| other.sent.clone());
+        self.received = self.received.take().or_else(|| other.received.clone());
         self.settings.extend_from_slice(&other.settings);
     }
 }
@@ -60,25 +76,29 @@ impl<'a> Reader<'_, 'a> {
             let action = operation.get("action");
             let sends = action.and_then(Doc::text).is_some_and(|action| action.eq_ignore_ascii_case("send"));
             let at = action.map(Doc::at);
+            let (own, of_reply) = if sends { (Action::Send, Action::Receive) } else { (Action::Receive, Action::Send) };
             if let Some(channel) = channel_of(operation) {
-                let handling = self.handling(operation, if sends { at.clone() } else { None })?;
+                let handling = self.handling(operation, own, at.clone())?;
                 self.note(operation, channel, &handling, &mut operations);
             }
             // An operation that receives sends its reply.
             if let Ok(Some(reply)) = self.follow(operation, &["reply"])
                 && let Some(channel) = channel_of(reply).or_else(|| channel_of(operation))
             {
-                let handling = Handling { sent: if sends { None } else { at }, settings: Vec::new() };
-                self.note(reply, channel, &handling, &mut operations);
+                self.note(reply, channel, &Handling::of(of_reply, at), &mut operations);
             }
         }
         Ok(operations)
     }
 
-    /// `sent` is the place that says that the operation sends, if it does.
-    pub(super) fn handling(&self, operation: Doc<'a>, sent: Option<Location>) -> Result<Handling, Problem> {
-        let object = if sent.is_some() { Object::Sender } else { Object::Receiver };
-        Ok(Handling { sent, settings: self.settings(object, &self.with_traits(operation)?)? })
+    pub(super) fn handling(
+        &self,
+        operation: Doc<'a>,
+        action: Action,
+        at: Option<Location>,
+    ) -> Result<Handling, Problem> {
+        let object = if action == Action::Send { Object::Sender } else { Object::Receiver };
+        Ok(Handling { settings: self.settings(object, &self.with_traits(operation)?)?, ..Handling::of(action, at) })
     }
 
     /// `owner` is the operation or its reply. If it lists no messages, it means all of the channel's.

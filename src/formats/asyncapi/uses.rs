@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Reader;
 use super::channels::{Channel, file_stem};
-use super::operations::{Handling, Operations};
+use super::operations::{Action, Handling, Operations};
 use crate::model::{Located, Problem, Version};
 use crate::syntax::document::Doc;
 use crate::words::{regex, without_parameters};
@@ -88,12 +88,11 @@ impl<'a> Reader<'_, 'a> {
         for entry in self.entries(channel, &["messages"])? {
             listed.push(Listed { entry, handling: operations.handling(channel, self.local(entry)?) });
         }
-        for action in ["subscribe", "publish"] {
-            let Some(operation) = self.follow(channel, &[action])? else { continue };
+        // Version 2 speaks for the other side: others subscribe to what the application sends.
+        for (key, action) in [("subscribe", Action::Send), ("publish", Action::Receive)] {
+            let Some(operation) = self.follow(channel, &[key])? else { continue };
             let Some(message) = operation.get("message") else { continue };
-            // Version 2 speaks for the other side: others subscribe to what the application sends.
-            let sent = if action == "subscribe" { Some(message.key_at()) } else { None };
-            let handling = self.handling(operation, sent)?;
+            let handling = self.handling(operation, action, Some(message.key_at()))?;
             let entries = self.local(message)?.get("oneOf").map_or_else(|| vec![message], Doc::one_or_many);
             listed.extend(entries.into_iter().map(|entry| Listed { entry, handling: handling.clone() }));
         }

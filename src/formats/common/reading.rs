@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::config::Selection;
-use crate::contract::Contract;
+use crate::contract::{Contract, Receipt};
 use crate::model::{Location, Problem, SourceFile};
 use crate::resolve::{Dependency, Resolver};
 use crate::schema::{BrokenType, Compilers, TypeGraph};
@@ -35,6 +35,7 @@ pub struct Harvest {
     /// What could not be read, with the file of the contract that it spoils.
     pub problems: Vec<(Arc<SourceFile>, Problem)>,
     pub unchecked: Vec<Unchecked>,
+    pub receipts: Vec<Receipt>,
     /// By path: why a file was taken for a contract, or was not.
     pub reasons: BTreeMap<String, String>,
     pub broken: Vec<BrokenType>,
@@ -132,6 +133,12 @@ impl<'a> Reading<'a> {
     /// Keeps a contract that counts only if it is an event on the other side.
     pub fn keep_helper(&mut self, contract: Contract) {
         self.found.helpers.push(Arc::new(contract));
+    }
+
+    pub fn note_receipt(&mut self, receipt: Receipt) {
+        if self.holds_events(&receipt.at.file) {
+            self.found.receipts.push(receipt);
+        }
     }
 
     pub fn mark_broken(&mut self, broken: BrokenType) {

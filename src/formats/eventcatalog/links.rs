@@ -3,7 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pages::{Collection, Page, Shelf, pointer_id};
+use crate::contract::Receipt;
+use crate::model::Version;
 use crate::syntax::document::Doc;
+use crate::words::regex;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -42,6 +45,28 @@ impl<'a> Links<'a> {
     pub fn to(&self, message: &Page<'_>) -> Vec<&Link<'a>> {
         self.0.get(message.id).into_iter().flatten().filter(|link| message.is_meant_by(link.pointer)).collect()
     }
+}
+
+/// What the current pages say that their parties receive, whether or not this catalog has those messages.
+pub fn receipts(pages: &[Page<'_>]) -> Vec<Receipt> {
+    let links = pages.iter().filter(|page| page.place.shelf == Shelf::Current).flat_map(declared);
+    let receipt = |link: Link<'_>| {
+        let (event, in_name) = Version::split_name(pointer_id(link.pointer)?);
+        let version = link.pointer.text_of("version").and_then(sole_major).or(in_name);
+        Some(Receipt {
+            service: Some(link.party.to_owned()),
+            event,
+            version,
+            topics: Vec::new(),
+            at: link.pointer.at(),
+        })
+    };
+    links.filter(|link| link.role == Role::Receives).filter_map(receipt).collect()
+}
+
+/// The major of a range such as `1.2.0`, `^1.2` or `1.x`. `latest` and `>=1` have none.
+fn sole_major(range: &str) -> Option<Version> {
+    Version::parse(&regex!(r"^[\^~=]?v?([0-9]+)(\.[0-9A-Za-z*.+-]*)?$").captures(range.trim())?[1])
 }
 
 fn declared<'a>(page: &Page<'a>) -> Vec<Link<'a>> {

@@ -46,6 +46,7 @@ impl Format for EventCatalog {
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
         let pages = pages::loaded(reading.claim(files, |_| true));
         let (links, channels) = (Links::new(&pages), Channels::new(&pages));
+        links::receipts(&pages).into_iter().for_each(|receipt| reading.note_receipt(receipt));
         for page in pages.iter().filter(|page| page.place.collection.holds_messages()) {
             if !reading.holds_events(page.matter.file) {
                 continue;
