@@ -77,3 +77,35 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
 pub fn did_you_mean<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     nearest(typed, candidates).map(|word| format!("; did you mean `{word}`?")).unwrap_or_default()
 }
+
+/// The text with stars for what URLs in it may hold as secrets: a user, a password and a query. Its length in bytes
+/// stays, so that places in it do.
+pub fn without_credentials(text: &str) -> std::borrow::Cow<'_, str> {
+    let url = regex!(r#"(://)(?:([^/\s"'][^\s"]*)(@))?([^\s"'?]*\??)([^\s"']*)"#);
+    url.replace_all(text, |found: &regex::Captures<'_>| {
+        let part = |index| found.get(index).map_or("", |part| part.as_str());
+        [part(1), &"*".repeat(part(2).len()), part(3), part(4), &"*".repeat(part(5).len())].concat()
+    })
+}
+
+/// FNV-1a in hexadecimal, since the standard hashers may change between Rust releases.
+pub fn digest(text: &str) -> String {
+    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    format!("{:016x}", text.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn credentials_become_stars() {
+        for (text, shown) in [
+            ("at 'https://me:p@s/s@host/a' it", "at 'https://********@host/a' it"),
+            ("url = \"https://host/a?token=abc\"", "url = \"https://host/a?*********\""),
+            ("file:///srv/a@b and git@host:a", "file:///srv/a@b and git@host:a"),
+        ] {
+            assert_eq!(without_credentials(text), shown);
+        }
+    }
+}

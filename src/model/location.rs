@@ -114,6 +114,12 @@ impl SourceFile {
         }
     }
 
+    /// A copy to quote from, for a file that may hold URLs with passwords.
+    pub fn without_credentials(&self) -> Arc<Self> {
+        let text = crate::words::without_credentials(&self.text);
+        Arc::new(Self::decode(&self.path, Arc::clone(&self.prefix), text.as_bytes()))
+    }
+
     pub fn shown_path(&self) -> String {
         format!("{}{}", self.prefix, self.path)
     }

@@ -15,18 +15,45 @@ pub struct Repository {
     pub has_working_tree: bool,
     pub shallow: bool,
     start: PathBuf,
+    relation: Relation,
 }
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Relation {
+    /// The one that the command was started in.
+    Own,
+    Peer,
+    /// A peer's bare copy.
+    Copy,
+}
+
+/// In a hook these point at the repository that runs it, whichever folder git is started in.
+const LOCAL_VARIABLES: [&str; 9] = [
+    "GIT_DIR",
+    "GIT_COMMON_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_QUARANTINE_PATH",
+    "GIT_SHALLOW_FILE",
+    "GIT_NAMESPACE",
+];
 
 impl Repository {
     /// The repository around `folder`, if there is one.
     pub fn discover(folder: &Path) -> Result<Option<Self>> {
-        let mut repository = Self {
-            root: folder.to_owned(),
-            prefix: String::new(),
-            has_working_tree: false,
-            shallow: false,
-            start: folder.to_owned(),
-        };
+        Self::around(folder, Relation::Own)
+    }
+
+    /// A bare repository, without asking git.
+    pub(super) fn bare(folder: &Path, relation: Relation) -> Self {
+        let (root, start) = (folder.to_owned(), folder.to_owned());
+        Self { root, prefix: String::new(), has_working_tree: false, shallow: false, start, relation }
+    }
+
+    pub(super) fn around(folder: &Path, relation: Relation) -> Result<Option<Self>> {
+        let mut repository = Self::bare(folder, relation);
         let arguments =
             ["rev-parse", "--is-inside-work-tree", "--is-shallow-repository", "--show-prefix", "--show-cdup"];
         let output = repository.output(&arguments)?;
@@ -40,6 +67,12 @@ impl Repository {
         repository.prefix = lines.next().unwrap_or_default().to_owned();
         repository.root = folder.join(lines.next().unwrap_or_default());
         Ok(Some(repository))
+    }
+
+    /// The git directory that all worktrees share.
+    pub(super) fn common_folder(&self) -> Result<PathBuf> {
+        let answer = self.run(&["rev-parse", "--git-common-dir"])?;
+        Ok(self.start.join(super::listing::as_path(answer.trim_ascii_end())))
     }
 
     /// The path from the root, if the file is in the working tree.
@@ -73,6 +106,15 @@ impl Repository {
             && std::env::var_os("GIT_WORK_TREE").is_none()
         {
             command.env_remove("GIT_DIR");
+        }
+        if self.relation != Relation::Own {
+            for name in LOCAL_VARIABLES {
+                command.env_remove(name);
+            }
+        }
+        // Under `safe.bareRepository`, git does not find a bare repository on its own.
+        if self.relation == Relation::Copy {
+            command.env("GIT_DIR", ".");
         }
         command
     }

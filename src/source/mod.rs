@@ -1,20 +1,24 @@
-//! Each side's files: a commit, the working tree or a folder. Nothing is checked out or written.
+//! Each side's files: a commit, the working tree or a folder. Nothing is checked out, and only `copies` writes.
 
 mod blobs;
+mod copies;
 mod files;
 mod folder;
 mod git;
 mod history;
 mod listing;
 mod load;
+mod peer;
 mod revisions;
 mod store;
 mod tags;
 mod tree;
 
+pub use copies::{Copies, PeerCopy};
 pub use files::{Files, NotFound, file_name, folder_of, join, shared_prefix};
 pub use git::Repository;
 pub use history::{Commit, Moment, Past};
 pub use load::{Interest, load, read_one};
+pub use peer::PeerFiles;
 pub use revisions::Revision;
 pub use tree::{Tree, behind_symlink};

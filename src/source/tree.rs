@@ -179,6 +179,15 @@ impl Tree {
         }
     }
 
+    /// The folder that paths in its configuration start from.
+    pub fn root(&self) -> &Path {
+        match &self.repository {
+            Some(repository) => &repository.root,
+            None if self.prefix.is_empty() => Path::new("."),
+            None => Path::new(&*self.prefix),
+        }
+    }
+
     pub fn paths(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.entries.iter().map(|entry| &*entry.path)
     }
