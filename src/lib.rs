@@ -6,6 +6,7 @@
 mod check;
 mod cli;
 mod config;
+mod consumers;
 mod contract;
 mod error;
 mod events;

@@ -4,9 +4,27 @@ use regex::Regex;
 use walkdir::WalkDir;
 
 /// Each may use those before it.
-const LAYERS: [&str; 19] = [
-    "words", "error", "model", "source", "syntax", "resolve", "schema", "contract", "config", "formats", "events",
-    "traffic", "rules", "report", "check", "fix", "registry", "init", "cli",
+const LAYERS: [&str; 20] = [
+    "words",
+    "error",
+    "model",
+    "source",
+    "syntax",
+    "resolve",
+    "schema",
+    "contract",
+    "config",
+    "formats",
+    "events",
+    "consumers",
+    "traffic",
+    "rules",
+    "report",
+    "check",
+    "fix",
+    "registry",
+    "init",
+    "cli",
 ];
 
 /// Each path that the file names from `crate` or `super`, as modules from the crate's root. Of a group in braces,

@@ -9,7 +9,7 @@ use crate::traffic::Code;
 
 pub fn read(tree: &Tree, config: &Config) -> Result<Code> {
     let Some(standard) = &config.code else { return Ok(Code::default()) };
-    let [files] = load([&tree.only(tree.paths().filter(|path| standard.include.matches(path)))], &Everything)?;
+    let [files] = load([&tree.only(tree.paths().filter(|path| standard.includes(path)))], &Everything)?;
     // Names are ASCII, so a file in another encoding can still be searched.
     let unread = files.iter().filter_map(|file| Some((file, file.flaw.filter(|flaw| *flaw != Flaw::NotUnicode)?)));
     if let Some((file, flaw)) = unread.min_by_key(|(file, _)| &file.path) {
@@ -23,5 +23,5 @@ pub fn read(tree: &Tree, config: &Config) -> Result<Code> {
 }
 
 pub fn is_touched(base: &Tree, head: &Tree, config: &Config) -> bool {
-    config.code.as_ref().is_some_and(|code| base.changed_paths(head).iter().any(|path| code.include.matches(path)))
+    config.code.as_ref().is_some_and(|code| base.changed_paths(head).iter().any(|path| code.includes(path)))
 }

@@ -25,6 +25,7 @@ pub fn fuzz(path: &str, old: &[u8], new: &[u8]) {
         settings,
         options,
         labels: Default::default(),
+        peers: Default::default(),
         library: Default::default(),
         skipped: false,
     };

@@ -5,29 +5,38 @@ use rustc_hash::FxHashSet;
 
 use super::problems::Problems;
 use super::unchecked::{self, ReadSide};
-use super::{Check, Effort, code, no_contracts, reader};
+use super::{Check, Effort, code, consumption, no_contracts, reader};
 use crate::config::{Config, FILE_NAME, Informal, Selection};
+use crate::consumers::DeclaredConsumer;
 use crate::contract::Contract;
 use crate::error::{Error, Result};
 use crate::events::{Inputs, Inventory, Lineage, Method, Pairing, Reached};
-use crate::model::{Change, Location, Severity};
+use crate::model::{Change, ChangeKind, Location, Severity, Side};
 use crate::rules::{EventDiff, Finding, Report, Rules, Run, Verdicts, WaiverHistory, only_new};
 use crate::source::Files;
 
 impl Check {
     /// `files` stand for head, and may be others than were loaded.
     pub fn report_on(&self, files: &Files) -> Result<Report> {
-        let mut report = Report { sides: Some(self.labels.clone()), ..Report::default() };
+        let (settings, rules) = (&self.settings, self.rules());
+        let mut report = Report {
+            sides: Some(self.labels.clone()),
+            notes: [settings.notes.clone(), self.peers.notes()].concat(),
+            peers: self.peers.commits(),
+            consumed: settings.claims.entries.len(),
+            findings: self.peers.warnings(rules),
+            ..Report::default()
+        };
         if self.skipped {
             return Ok(report);
         }
-        let (settings, rules) = (&self.settings, self.rules());
         let (base, head) = self.inventories(files, &settings.base, &settings.head);
         let changed = self.base.changed_paths(files);
         let reached = Reached::from_changed(&changed, &base, &head);
         let mut problems = Problems::between(&base, &head, &reached);
         problems.add_mangled(&base, &head, files, &self.library);
-        if [&base, &head].iter().all(|side| side.contracts.is_empty()) {
+        let only_consumes = !(settings.claims.entries.is_empty() && settings.merged_claims.is_empty());
+        if !only_consumes && [&base, &head].iter().all(|side| side.contracts.is_empty()) {
             if !head.problems.is_empty() {
                 return Err(Error::unreadable(head.problems.iter().map(|(_, problem)| problem)));
             }
@@ -37,8 +46,13 @@ impl Check {
         lineages.retain(|event| !problems.hide(event));
         let sides = [(&self.base, &base), (files, &head)].map(|(files, inventory)| ReadSide { files, inventory });
         report.checked = Some(lineages.iter().filter(|event| self.wants_event(event)).count());
-        let Verdicts { events, mut findings } = rules.diff(&base, &head, lineages);
-        findings.extend(self.new_in_code(rules, &base, &head)?);
+        let mut verdicts = self.verdicts(rules, &base, &head, lineages)?;
+        if let (Some(floor), Some(rules)) = (&settings.floor, rules.of_floor()) {
+            verdicts.raise_to(self.verdicts_under(rules, &floor.base, files, &problems)?);
+        }
+        let Verdicts { events, mut findings } = verdicts;
+        self.require_dropped_peers(&events)?;
+        findings.extend(consumption::findings(rules, &settings.claims, &settings.merged_claims, &head, &self.peers)?);
         findings.extend(rules.on_run(&Run {
             head: &head,
             diffs: &events,
@@ -48,10 +62,12 @@ impl Check {
             config_edit: settings.edit.as_ref(),
         }));
         let history = WaiverHistory::Since { merged: &settings.merged_waivers, file: settings.file.as_ref() };
-        report.findings = rules.waive(findings, history);
+        report.findings.extend(rules.waive(findings, history));
         report.events = events;
         if let Some(config) = &settings.replaced {
-            add_hidden(&mut report.findings, self.findings_under(config, files, &problems)?);
+            let rules = Rules { config, floor: None, ..rules };
+            let before = self.verdicts_under(rules, config, files, &problems)?.findings;
+            add_hidden(&mut report.findings, rules.waive(before, WaiverHistory::AllMerged));
         }
         report.events.retain(|diff| self.wants_diff(diff));
         report.findings.retain(|finding| self.wants_finding(finding));
@@ -67,15 +83,43 @@ impl Check {
         self.inventory(files, &self.settings.head, None)
     }
 
-    /// What another configuration would have found.
-    fn findings_under(&self, config: &Config, files: &Files, problems: &Problems) -> Result<Vec<Finding>> {
-        let rules = Rules { config, ..self.rules() };
-        let (base, head) = self.inventories(files, config, config);
+    fn verdicts(
+        &self,
+        rules: Rules<'_>,
+        base: &Inventory,
+        head: &Inventory,
+        lineages: Vec<Lineage>,
+    ) -> Result<Verdicts> {
+        let own = DeclaredConsumer::all(None, rules.config, self.settings.file.as_ref(), &[]);
+        let mut verdicts = rules.diff(base, head, lineages, &self.peers.readers(&own, base));
+        verdicts.findings.extend(self.new_in_code(rules, base, head)?);
+        Ok(verdicts)
+    }
+
+    /// What other rules find, with base's events as `at_base` finds them.
+    fn verdicts_under(
+        &self,
+        rules: Rules<'_>,
+        at_base: &Config,
+        files: &Files,
+        problems: &Problems,
+    ) -> Result<Verdicts> {
+        let (base, head) = self.inventories(files, at_base, rules.config);
         let mut lineages = self.lineages(rules, &base, &head, &Reached::Everything)?;
         lineages.retain(|event| !problems.hide(event));
-        let mut verdicts = rules.diff(&base, &head, lineages);
-        verdicts.findings.extend(self.new_in_code(rules, &base, &head)?);
-        Ok(rules.waive(verdicts.findings, WaiverHistory::AllMerged))
+        self.verdicts(rules, &base, &head, lineages)
+    }
+
+    /// A peer that no longer exists can be dropped, but only by a change that could not have hurt it.
+    fn require_dropped_peers(&self, events: &[EventDiff]) -> Result<()> {
+        let mut changes = events.iter().flat_map(|diff| &diff.changes);
+        let could_hurt =
+            |change: &Change| change.breaks.has(Side::Consumers) || change.kind == ChangeKind::FieldRemoved;
+        if self.peers.lost.is_empty() || !changes.any(could_hurt) {
+            return Ok(());
+        }
+        let help = "base lists it, so fetch it with `evcompat sync BASE`; if it is gone for good, drop it in a change of its own";
+        Err(Error { messages: self.peers.lost.clone(), help: Some(help.to_owned()) })
     }
 
     fn new_in_code(&self, rules: Rules<'_>, base: &Inventory, head: &Inventory) -> Result<Vec<Finding>> {

@@ -2,21 +2,30 @@
 
 mod accounts;
 mod code;
+mod consumption;
+mod extends;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod history;
 mod inert;
 mod judge;
+mod peers;
 mod problems;
 mod reader;
 mod settings;
 mod snapshot;
+mod survey;
+mod sync;
 mod unchecked;
 
 use jiff::civil::Date;
 
-pub use settings::{Settings, Supplied};
+pub use extends::Extended;
+pub use peers::PeerOptions;
+pub use settings::{Settings, Supplied, read_floor};
 pub use snapshot::Snapshot;
+pub use survey::{Member, Scope, Survey};
+pub use sync::{Synced, sync};
 
 use crate::config::{Flags, Patterns};
 use crate::error::{Error, Result};
@@ -25,13 +34,20 @@ use crate::rules::{Labels, Occasion, Report, Rules};
 use crate::source::{Files, Tree, load};
 use crate::syntax::Library;
 use crate::words::some_of;
+use peers::Peers;
 use reader::Skim;
+
+/// For each thread that reads contracts. Nesting is limited, and the deepest allowed fits into this. Only the part that
+/// is used takes memory.
+pub const STACK_SIZE: usize = 32 << 20;
 
 #[derive(Clone)]
 pub struct Options {
     pub flags: Flags,
     pub today: Date,
     pub supplied: Option<Supplied>,
+    pub floor: Option<Extended>,
+    pub peers: PeerOptions,
     /// Limits what is reported.
     pub paths: Patterns,
     pub two_files: Option<TwoFiles>,
@@ -62,7 +78,8 @@ impl Effort {
 
 impl Options {
     fn rules<'a>(&self, settings: &'a Settings) -> Rules<'a> {
-        Rules { config: &settings.head, flags: self.flags, today: self.today, occasion: self.occasion }
+        let floor = settings.floor.as_ref().map(|floor| &floor.head);
+        Rules { config: &settings.head, floor, flags: self.flags, today: self.today, occasion: self.occasion }
     }
 
     /// The defaults, on this day.
@@ -71,6 +88,8 @@ impl Options {
             flags: Flags::default(),
             today,
             supplied: None,
+            floor: None,
+            peers: PeerOptions::default(),
             paths: Patterns::default(),
             two_files: None,
             occasion: Occasion::Change,
@@ -86,6 +105,7 @@ pub struct Check {
     pub settings: Settings,
     options: Options,
     labels: Labels,
+    peers: Peers,
     pub library: Library,
     /// The change touches nothing that could matter, so nothing was loaded.
     skipped: bool,
@@ -106,14 +126,19 @@ fn no_contracts(place: &str, inventory: &Inventory) -> Error {
 
 impl Check {
     pub fn load(base: &Tree, head: &Tree, options: Options) -> Result<Self> {
-        let settings = Settings::new(base, head, options.supplied.as_ref())?;
+        let settings = Settings::new(base, head, &options)?;
+        // The rules that need peers are about each change, and say nothing of a release.
+        let peers =
+            if options.occasion == Occasion::Change { settings.load_peers(&options)? } else { Peers::default() };
         if let Some(path) = options.paths.unmatched(base.paths().chain(head.paths())) {
             return Err(Error::new(format!("the path `{path}` matches no file on either side")));
         }
-        let skim = Skim::of([&settings.head, &settings.base].into_iter().chain(&settings.replaced));
+        let floor = settings.floor.as_ref().map(|floor| &floor.head);
+        let skim = Skim::of([&settings.head, &settings.base].into_iter().chain(&settings.replaced).chain(floor));
         let may_skip = options.effort == Effort::FollowsTheChange
             && options.two_files.is_none()
-            && !code::is_touched(base, head, &settings.head);
+            && settings.claims.entries.is_empty()
+            && !floor.into_iter().chain([&settings.head]).any(|config| code::is_touched(base, head, config));
         let skipped = may_skip && inert::spares_the_skim(base, head, &settings.head, &skim)?;
         let [mut old, mut new] = if skipped { Default::default() } else { load([base, head], &skim)? };
         if let Some(named) = &options.two_files {
@@ -121,7 +146,7 @@ impl Check {
             new.keep(&named.new);
         }
         let labels = Labels { base: base.label.clone(), head: head.label.clone() };
-        Ok(Self { base: old, head: new, settings, options, labels, library: Library::default(), skipped })
+        Ok(Self { base: old, head: new, settings, options, labels, peers, library: Library::default(), skipped })
     }
 
     pub fn rules(&self) -> Rules<'_> {

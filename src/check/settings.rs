@@ -1,12 +1,16 @@
 //! Takes two trees, and gives the configuration that applies to each.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use crate::config::{Config, FILE_NAME, Waiver};
-use crate::error::{Error, Result};
+use super::Options;
+use super::extends::{self, Extended, OpenPeer};
+use super::peers::{ListedPeer, Listing, PeerFinder, Peers};
+use crate::config::{Config, Consumes, FILE_NAME, PeerEntry, Waiver};
+use crate::error::{Context, Error, Result};
 use crate::model::SourceFile;
 use crate::rules::{self, ConfigEdit, Edit};
-use crate::source::{Tree, read_one};
+use crate::source::{PeerFiles, Tree, read_one};
 use crate::words::did_you_mean;
 
 /// A configuration from outside the two sides, which then supplies everything.
@@ -14,11 +18,26 @@ use crate::words::did_you_mean;
 pub struct Supplied {
     /// `None` if the ref has no file, so that the defaults apply.
     pub file: Option<Arc<SourceFile>>,
+    /// The commit that it is from, which also has the files that it extends. Otherwise head has those.
+    pub home: Option<Tree>,
     /// Where base has its own version of the file, whose waivers are merged. `None` if the sides are two single
     /// files: a configuration that lies beside one of them is no part of the change.
     pub path_at_base: Option<String>,
     /// That version at the tip of the base branch, which may have moved on since the change left it.
     pub at_tip: Option<Arc<SourceFile>>,
+}
+
+/// The `[[consumes]]` entries that are held against their publishers.
+#[derive(Default)]
+pub struct Claims {
+    pub entries: Vec<Consumes>,
+    pub file: Option<Arc<SourceFile>>,
+}
+
+/// The policy of `--policy`, for each side's files.
+pub struct Floor {
+    pub base: Config,
+    pub head: Config,
 }
 
 #[derive(Default)]
@@ -29,13 +48,46 @@ pub struct Settings {
     pub base: Config,
     /// What would have judged the change, if the change brings another policy.
     pub replaced: Option<Config>,
+    pub floor: Option<Floor>,
     pub merged_waivers: Vec<toml::Spanned<Waiver>>,
+    pub claims: Claims,
+    pub merged_claims: Vec<Consumes>,
+    /// To quote from, so without the credentials of its URLs.
     pub file: Option<Arc<SourceFile>>,
     pub edit: Option<ConfigEdit>,
+    pub notes: Vec<String>,
+    /// Those of base and of head.
+    peers: Vec<ListedPeer>,
+    finder: PeerFinder,
 }
 
-fn parse(file: Option<&Arc<SourceFile>>) -> Result<Option<Config>> {
-    file.map(|file| Config::parse(file, &rules::ids())).transpose().map_err(Error::new)
+/// A side, and its own `evcompat.toml`.
+#[derive(Clone, Copy)]
+struct Side<'a> {
+    tree: &'a Tree,
+    file: Option<&'a Arc<SourceFile>>,
+}
+
+impl Side<'_> {
+    fn resolve(self, open_peer: OpenPeer<'_>) -> Result<Option<Extended>> {
+        self.file.map(|file| extends::resolve(file, self.tree, open_peer)).transpose()
+    }
+}
+
+impl Supplied {
+    fn side<'a>(&'a self, head: &'a Tree) -> Side<'a> {
+        Side { tree: self.home.as_ref().unwrap_or(head), file: self.file.as_ref() }
+    }
+}
+
+/// The file of `--policy`. It cannot extend a peer's, since the repository would choose that.
+pub fn read_floor(path: &Path) -> Result<Extended> {
+    let bytes = std::fs::read(path).context(path.display())?;
+    let file = Arc::new(SourceFile::decode(&path.to_string_lossy(), "".into(), &bytes));
+    let extends = Config::parse(&file, &rules::ids()).map_err(Error::new)?.extends.is_some();
+    let home = if extends { PeerFiles::holding(path)?.tree()? } else { Tree::default() };
+    let refuse = |_: &PeerEntry| Err(Error::new(format!("{}: a floor cannot extend a peer's file", path.display())));
+    extends::resolve(&file, &home, &refuse)
 }
 
 fn edit_between(old: Option<&Arc<SourceFile>>, new: Option<&Arc<SourceFile>>) -> Option<ConfigEdit> {
@@ -45,49 +97,136 @@ fn edit_between(old: Option<&Arc<SourceFile>>, new: Option<&Arc<SourceFile>>) ->
         (Some(old), None) => (Edit::Deleted, old),
         _ => return None,
     };
-    Some(ConfigEdit { edit, file: Arc::clone(file) })
+    Some(ConfigEdit { edit, file: file.without_credentials() })
+}
+
+/// A repository is no peer of itself, though a list that many share names it too.
+fn peer_entries(config: &Config) -> Vec<PeerEntry> {
+    let entries = config.peers.iter().map(toml::Spanned::get_ref);
+    entries.filter(|entry| config.service.as_ref() != Some(&entry.name)).cloned().collect()
+}
+
+fn peers_in_own_file(file: &SourceFile) -> Vec<PeerEntry> {
+    peer_entries(&Config::declarations_in(file))
 }
 
 impl Settings {
-    pub fn new(base: &Tree, head: &Tree, supplied: Option<&Supplied>) -> Result<Self> {
-        let [old_file, new_file] = match supplied {
+    pub fn new(base: &Tree, head: &Tree, options: &Options) -> Result<Self> {
+        let [old_file, new_file] = match &options.supplied {
             Some(Supplied { path_at_base: None, .. }) => [None, None],
             _ => read_one([base, head], FILE_NAME)?,
         };
-        let edit = edit_between(old_file.as_ref(), new_file.as_ref());
-        let settings = match supplied {
-            Some(supplied) => Self::supplied(base, supplied)?,
-            None => Self::of_sides(old_file, new_file)?,
-        };
+        let (old, new) = (Side { tree: base, file: old_file.as_ref() }, Side { tree: head, file: new_file.as_ref() });
+        let mut settings = Self { edit: edit_between(old.file, new.file), ..Self::default() };
+        match &options.supplied {
+            Some(supplied) => settings.take_supplied(supplied, old, new, options)?,
+            None => settings.take_sides(old, new, options)?,
+        }
         settings.check_include(head)?;
-        Ok(Self { edit, ..settings })
+        if let Some(floor) = &options.floor {
+            let [base, head] = [&settings.base, &settings.head].map(|own| floor.config.applied_to(own));
+            settings.floor = Some(Floor { base, head });
+            settings.notes.extend(floor.notes(0));
+        }
+        Ok(settings)
     }
 
-    fn supplied(base: &Tree, Supplied { file, path_at_base, at_tip }: &Supplied) -> Result<Self> {
-        let config = parse(file.as_ref())?.unwrap_or_default();
-        let [known] = path_at_base.as_ref().map_or(Ok([None]), |path| read_one([base], path))?;
-        let merged_waivers = known.iter().chain(at_tip).flat_map(|file| Config::waivers_in(file)).collect();
-        Ok(Self { base: config.clone(), head: config, replaced: None, merged_waivers, file: file.clone(), edit: None })
+    /// For a peer, with what is wrong in its file. That may be written for a later release, and must stop nothing here.
+    pub fn of_peer(tree: &Tree) -> Result<(Self, Option<String>)> {
+        let [Some(file)] = read_one([tree], FILE_NAME)? else { return Ok(Default::default()) };
+        let (head, flaw) = match extends::resolve(&file, tree, &|_| Ok(None)) {
+            Ok(extended) => (extended.config, None),
+            Err(error) => (Config::declarations_in(&file), Some(error.to_string())),
+        };
+        Ok((Self { head, file: Some(file.without_credentials()), ..Self::default() }, flaw))
+    }
+
+    /// The peers of one side, for `sync`.
+    pub fn peers_in(tree: &Tree, supplied: Option<&Supplied>, open_peer: OpenPeer<'_>) -> Result<Vec<PeerEntry>> {
+        let [own] = read_one([tree], FILE_NAME)?;
+        let side = supplied.map_or(Side { tree, file: own.as_ref() }, |supplied| supplied.side(tree));
+        Ok(peer_entries(&side.resolve(open_peer)?.unwrap_or_default().config))
+    }
+
+    pub fn load_peers(&self, options: &Options) -> Result<Peers> {
+        Peers::load(&self.peers, &options.peers, &self.finder)
+    }
+
+    fn take_supplied(&mut self, supplied: &Supplied, old: Side<'_>, new: Side<'_>, options: &Options) -> Result<()> {
+        let [known] = supplied.path_at_base.as_ref().map_or(Ok([None]), |path| read_one([old.tree], path))?;
+        let known = || known.iter().chain(&supplied.at_tip);
+        // A change cannot add a peer to a configuration that comes from a commit.
+        let in_file = supplied.file.iter().filter(|_| supplied.home.is_none());
+        let mut added: Vec<PeerEntry> = in_file.flat_map(|file| peers_in_own_file(file)).collect();
+        let merged: Vec<PeerEntry> = known().flat_map(|file| peers_in_own_file(file)).collect();
+        added.retain(|entry| !merged.contains(entry));
+        let listing = |entry: &PeerEntry| if added.contains(entry) { Listing::Added } else { Listing::Kept };
+        let extended = self.resolve_head(supplied.side(new.tree), &listing, options)?.unwrap_or_default();
+        self.merged_waivers = known().flat_map(|file| Config::waivers_in(file)).collect();
+        self.merged_claims = known().flat_map(|file| Config::declarations_in(file).consumes).collect();
+        // A gate that takes its policy from a commit must still see what the change claims to read.
+        let claiming = if supplied.home.is_some() { new.file } else { supplied.file.as_ref() };
+        let entries = claiming.map(|file| Config::declarations_in(file).consumes).unwrap_or_default();
+        self.claims = Claims { entries, file: claiming.map(|file| file.without_credentials()) };
+        self.file = supplied.file.as_ref().map(|file| file.without_credentials());
+        self.notes.extend(extended.notes(1));
+        self.list(peer_entries(&extended.config), new.tree, listing);
+        (self.base, self.head) = (extended.config.clone(), extended.config);
+        Ok(())
     }
 
     /// A side with no valid file uses the other's.
-    fn of_sides(old_file: Option<Arc<SourceFile>>, new_file: Option<Arc<SourceFile>>) -> Result<Self> {
-        let old = parse(old_file.as_ref()).ok().flatten();
-        let head = parse(new_file.as_ref())?.or_else(|| old.clone()).unwrap_or_default();
-        let before = old.clone().unwrap_or_default();
-        Ok(Self {
-            replaced: if before.same_policy(&head) { None } else { Some(before) },
-            base: old.unwrap_or_else(|| head.clone()),
-            head,
-            merged_waivers: old_file.as_deref().map(Config::waivers_in).unwrap_or_default(),
-            file: new_file,
-            edit: None,
+    fn take_sides(&mut self, old: Side<'_>, new: Side<'_>, options: &Options) -> Result<()> {
+        let open_at_base = |entry: &PeerEntry| Ok(self.finder.tree(entry, old.tree.root()).ok());
+        let before = old.resolve(&open_at_base).ok().flatten();
+        let old_peers = match (&before, old.file) {
+            (Some(before), _) => peer_entries(&before.config),
+            (None, file) => file.map(|file| peers_in_own_file(file)).unwrap_or_default(),
+        };
+        let listing = |entry: &PeerEntry| if old_peers.contains(entry) { Listing::Kept } else { Listing::Added };
+        let after = self.resolve_head(new, &listing, options)?;
+        let new_peers = after.as_ref().map(|after| peer_entries(&after.config)).unwrap_or_default();
+        let dropped = old_peers.iter().filter(|entry| !new_peers.contains(entry)).cloned().collect();
+        self.list(new_peers, new.tree, listing);
+        self.list(dropped, old.tree, |_| Listing::Dropped);
+
+        if let (None, Some(before), Some(after)) = (&self.edit, &before, &after) {
+            self.edit = before.files.iter().zip(&after.files).find_map(|(old, new)| edit_between(Some(old), Some(new)));
+        }
+        self.notes.extend(after.iter().flat_map(|after| after.notes(1)));
+        self.file = new.file.map(|file| file.without_credentials());
+        let entries = after.as_ref().map(|after| after.config.consumes.clone()).unwrap_or_default();
+        self.claims = Claims { entries, file: self.file.clone() };
+        self.merged_claims = old.file.map(|file| Config::declarations_in(file).consumes).unwrap_or_default();
+        self.merged_waivers = old.file.map(|file| Config::waivers_in(file)).unwrap_or_default();
+
+        let before = before.map(|before| before.config);
+        self.head = after.map(|after| after.config).or_else(|| before.clone()).unwrap_or_default();
+        self.base = before.clone().unwrap_or_else(|| self.head.clone());
+        self.replaced = Some(before.unwrap_or_default()).filter(|before| !before.same_policy(&self.head));
+        Ok(())
+    }
+
+    fn resolve_head(
+        &self,
+        side: Side<'_>,
+        listing: &dyn Fn(&PeerEntry) -> Listing,
+        options: &Options,
+    ) -> Result<Option<Extended>> {
+        side.resolve(&|entry| match listing(entry) {
+            Listing::Added if options.peers.skips_new => Ok(None),
+            _ => self.finder.tree(entry, side.tree.root()).map(Some),
         })
+    }
+
+    fn list(&mut self, entries: Vec<PeerEntry>, side: &Tree, listing: impl Fn(&PeerEntry) -> Listing) {
+        let listed = |entry| ListedPeer { listing: listing(&entry), root: side.root().to_owned(), entry };
+        self.peers.extend(entries.into_iter().map(listed));
     }
 
     /// A misspelt `include` would switch the check off.
     fn check_include(&self, head: &Tree) -> Result<()> {
-        let mut lists = self.head.code.iter().map(|code| &code.include).chain([&self.head.include]);
+        let mut lists = self.head.code.iter().flat_map(|code| &code.include).chain([&self.head.include]);
         let unmatched = lists.find_map(|include| include.unmatched(head.paths()));
         let (Some(file), Some(pattern)) = (&self.file, unmatched) else {
             return Ok(());

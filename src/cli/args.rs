@@ -39,6 +39,10 @@ pub enum Command {
     Validate(ValidateArgs),
     /// List every event that is checked
     List(ListArgs),
+    /// Show the migrations under way: what is deprecated, who still reads it, and what may go
+    Status(StatusArgs),
+    /// Fetch the peers that have a URL; no other command reaches out
+    Sync(OneSide),
     /// Write the event registry, as Markdown or as one HTML page
     Registry(RegistryArgs),
     /// Write an evcompat.toml for this repository
@@ -73,6 +77,11 @@ pub struct DiffArgs {
     /// Check the staged files, not the working tree
     #[arg(long, conflicts_with_all = ["head", "no_index"])]
     pub staged: bool,
+    /// Pass over the peers that the change adds, as a gate must that fetches only those of BASE
+    #[arg(long)]
+    pub skip_new_peers: bool,
+    #[command(flatten)]
+    pub peers: GivenPeers,
     #[command(flatten)]
     pub policy: PolicyArgs,
     #[command(flatten)]
@@ -92,6 +101,8 @@ pub struct FixArgs {
     /// Compare with the tip of BASE, not from where HEAD left it
     #[arg(long)]
     pub no_merge_base: bool,
+    #[command(flatten)]
+    pub peers: GivenPeers,
     #[command(flatten)]
     pub policy: PolicyArgs,
 }
@@ -117,6 +128,10 @@ pub struct ReleaseArgs {
 pub struct LintArgs {
     #[command(flatten)]
     pub side: OneSide,
+    #[command(flatten)]
+    pub floor: FloorArgs,
+    #[command(flatten)]
+    pub peers: GivenPeers,
     #[command(flatten)]
     pub output: Output,
 }
@@ -151,8 +166,20 @@ pub struct ListArgs {
     #[arg(long, value_enum, default_value = "text")]
     pub format: ListFormat,
     /// List the files instead, each with what became of it and why
-    #[arg(long)]
+    #[arg(long, conflicts_with = "all")]
     pub files: bool,
+    #[command(flatten)]
+    pub reach: Reach,
+}
+
+#[derive(Args)]
+pub struct StatusArgs {
+    #[command(flatten)]
+    pub side: OneSide,
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: StatusFormat,
+    #[command(flatten)]
+    pub reach: Reach,
 }
 
 #[derive(Args)]
@@ -168,6 +195,8 @@ pub struct RegistryArgs {
     /// Write nothing, and exit with 1 if the file at --output is out of date
     #[arg(long, requires = "output")]
     pub check: bool,
+    #[command(flatten)]
+    pub reach: Reach,
 }
 
 #[derive(Args)]
@@ -203,6 +232,29 @@ pub struct ConfigSource {
 }
 
 #[derive(Args)]
+pub struct GivenPeers {
+    /// Add this repository or folder as a peer, as it is on disk; may be repeated
+    #[arg(long = "peer", value_name = "PATH")]
+    pub folders: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Reach {
+    /// Take in the events of the peers too
+    #[arg(long)]
+    pub all: bool,
+    #[command(flatten)]
+    pub peers: GivenPeers,
+}
+
+#[derive(Args)]
+pub struct FloorArgs {
+    /// A floor: what is an error under this file stays one, whatever evcompat.toml says
+    #[arg(long = "policy", value_name = "FILE")]
+    pub file: Option<PathBuf>,
+}
+
+#[derive(Args)]
 pub struct PolicyArgs {
     /// Who is guarded [default: full]
     #[arg(long, value_enum)]
@@ -210,6 +262,8 @@ pub struct PolicyArgs {
     /// What counts as a break [default: contract]
     #[arg(long, value_enum)]
     pub semantics: Option<Semantics>,
+    #[command(flatten)]
+    pub floor: FloorArgs,
     #[command(flatten)]
     pub source: ConfigSource,
 }
@@ -240,6 +294,13 @@ pub enum FailOn {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum ListFormat {
     Text,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum StatusFormat {
+    Text,
+    Markdown,
     Json,
 }
 

@@ -2,12 +2,11 @@
 
 use jiff::civil::Date;
 
-use super::args::{self, ConfigSource, FailOn, ListFormat, OneSide, Output};
+use super::args::{self, ConfigSource, FailOn, ListFormat, OneSide, Output, Reach};
 use super::sides::{self, Operands};
 use super::{Outcome, console, write};
-use crate::check::{Check, Options, Snapshot};
+use crate::check::{Check, Member, Options, Scope, Snapshot, Survey};
 use crate::error::Result;
-use crate::model::Severity;
 use crate::report::{self, files, list};
 use crate::rules::Report;
 use crate::source::Repository;
@@ -16,7 +15,8 @@ pub fn diff(args: &args::DiffArgs, today: Date) -> Result<Outcome> {
     let (mut report, loaded) = console::with_progress("checking contracts", || {
         let Operands { base, further_bases, head, options, notes, fix_arguments } = Operands::of_diff(args, today)?;
         let check = Check::load(&base, &head, options.clone())?;
-        let mut report = Report { notes, ..check.report()? };
+        let mut report = check.report()?;
+        report.notes.splice(0..0, notes);
         if let Some(arguments) = fix_arguments
             && further_bases.is_empty()
         {
@@ -40,38 +40,60 @@ pub struct Loaded {
     pub snapshot: Snapshot,
 }
 
+impl Loaded {
+    /// `usual` is the scope without `--all` and `--peer`. One old file must not keep the others from being described.
+    pub fn survey(&mut self, reach: &Reach, usual: Scope) -> Result<Survey<'_>> {
+        self.options.peers.folders.clone_from(&reach.peers.folders);
+        let scope = match (reach.all, reach.peers.folders.is_empty()) {
+            (true, _) => Scope::All,
+            (false, false) => Scope::WithConsumers,
+            (false, true) => usual,
+        };
+        let survey = console::with_progress("reading peers", || Survey::new(&self.snapshot, scope, &self.options))?;
+        survey.unreadable().for_each(|problem| console::remark("warning", &format!("not read: {problem}")));
+        Ok(survey)
+    }
+}
+
 pub fn load(side: &OneSide, today: Date) -> Result<Loaded> {
     load_at(side.revision.as_deref(), &side.source, today)
 }
 
 pub fn load_at(revision: Option<&str>, source: &ConfigSource, today: Date) -> Result<Loaded> {
+    load_with(revision, |repository| source.options(repository, None, today))
+}
+
+fn load_with(revision: Option<&str>, options: impl FnOnce(Option<&Repository>) -> Result<Options>) -> Result<Loaded> {
     console::with_progress("reading contracts", || {
         let (repository, tree) = sides::one_side(revision)?;
-        let options = source.options(repository.as_ref(), None, today)?;
+        let options = options(repository.as_ref())?;
         Ok(Loaded { snapshot: Snapshot::read(&tree, &options)?, repository, options })
     })
 }
 
 pub fn lint(args: &args::LintArgs, today: Date) -> Result<Outcome> {
-    let Loaded { options, snapshot, .. } = load(&args.side, today)?;
-    snapshot.require_contracts()?;
+    let Loaded { options, snapshot, .. } = load_with(args.side.revision.as_deref(), |repository| {
+        let options = args.side.source.options(repository, None, today)?;
+        Ok(Options { floor: args.floor.read()?, peers: args.peers.options(), ..options })
+    })?;
+    snapshot.require_contracts_or_consumers()?;
     deliver(&mut console::with_progress("checking contracts", || snapshot.lint(&options))?, &args.output)
 }
 
 pub fn list(args: &args::ListArgs, today: Date) -> Result<Outcome> {
-    let Loaded { snapshot, .. } = load(&args.side, today)?;
+    let mut loaded = load(&args.side, today)?;
     let text = if args.files {
-        let accounts = snapshot.accounts();
+        let accounts = loaded.snapshot.accounts();
         match args.format {
             ListFormat::Text => files::text(&accounts),
             ListFormat::Json => files::json(&accounts),
         }
     } else {
-        snapshot.require_contracts()?;
-        name_unreadable(&snapshot);
+        let survey = loaded.survey(&args.reach, Scope::Alone)?;
+        let publishers: Vec<_> = survey.members()?.iter().map(Member::publisher).collect();
         match args.format {
-            ListFormat::Text => list::text(&snapshot.inventory),
-            ListFormat::Json => list::json(&snapshot.inventory),
+            ListFormat::Text => list::text(&publishers),
+            ListFormat::Json => list::json(&publishers),
         }
     };
     console::print(&text).map(|()| Outcome::Passes)
@@ -95,8 +117,7 @@ pub fn deliver(report: &mut Report, output: &Output) -> Result<Outcome> {
     }
     report.was_whole()?;
     let fails = match output.fail_on {
-        FailOn::Error => !report.ok(),
-        FailOn::Warning => !report.ok() || report.count(Severity::Warning) > 0,
+        FailOn::Error | FailOn::Warning => !report.ok() || report.failing_warnings() > 0,
         FailOn::Never => false,
     };
     Ok(if fails { Outcome::Violation } else { Outcome::Passes })

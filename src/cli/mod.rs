@@ -3,6 +3,7 @@
 mod args;
 mod checks;
 mod console;
+mod peers;
 mod release;
 mod sides;
 mod validate;
@@ -15,13 +16,12 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use jiff::{Timestamp, tz::Offset};
 
+use crate::check::STACK_SIZE;
 use crate::error::{Context, Error, Result};
 use crate::report::explain;
 use crate::words::did_you_mean;
 use args::{Cli, Command};
 
-/// Nesting is limited, and the deepest allowed fits into this. Only the part that is used takes memory.
-const STACK_SIZE: usize = 32 << 20;
 /// Each thread reserves address space and runs a git process of its own.
 const MOST_THREADS: usize = 8;
 
@@ -68,6 +68,8 @@ fn execute(cli: Cli) -> Result<Outcome> {
         Command::Lint(args) => return checks::lint(&args, today),
         Command::Validate(args) => return validate::run(&args, today),
         Command::List(args) => return checks::list(&args, today),
+        Command::Status(args) => return peers::status(&args, today),
+        Command::Sync(side) => return peers::sync(&side, today),
         Command::Fix(args) => return writers::fix(&args, today),
         Command::Registry(args) => return writers::registry(&args, today),
         Command::Init(args) => return writers::init(&args, today),

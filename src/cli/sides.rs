@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 
-use super::args::{ConfigSource, DiffArgs, PolicyArgs};
-use crate::check::{Options, Supplied, TwoFiles};
+use super::args::{ConfigSource, DiffArgs, FloorArgs, GivenPeers, PolicyArgs};
+use crate::check::{Extended, Options, PeerOptions, Supplied, TwoFiles, read_floor};
 use crate::config::{FILE_NAME, Flags, Patterns};
 use crate::error::{Context, Error, Result};
 use crate::model::SourceFile;
@@ -52,14 +52,16 @@ impl ConfigSource {
         let read_at = |repository, revision: &Revision, path: &str| {
             read_one([&Tree::commit(repository, revision)?], path).map(|[file]| file)
         };
-        let (file, path_at_base) = if let Some(path) = &self.config {
+        let (file, home, path_at_base) = if let Some(path) = &self.config {
             let bytes = std::fs::read(path).context(path.display())?;
             let inside = repository.and_then(|repository| repository.path_of(path));
             let file = SourceFile::decode(inside.as_deref().unwrap_or(&path.to_string_lossy()), "".into(), &bytes);
-            (Some(Arc::new(file)), inside.unwrap_or_else(|| FILE_NAME.to_owned()))
+            (Some(Arc::new(file)), None, inside.unwrap_or_else(|| FILE_NAME.to_owned()))
         } else if let Some(name) = &self.config_ref {
             let repository = repository.ok_or_else(|| Error::new("--config-ref needs a git repository"))?;
-            (read_at(repository, &repository.resolve(name)?, FILE_NAME)?, FILE_NAME.to_owned())
+            let home = Tree::commit(repository, &repository.resolve(name)?)?;
+            let [file] = read_one([&home], FILE_NAME)?;
+            (file, Some(home), FILE_NAME.to_owned())
         } else {
             return Ok(Options::on(today));
         };
@@ -68,20 +70,36 @@ impl ConfigSource {
             .map(|(repository, tip)| read_at(repository, tip, &path_at_base))
             .transpose()?
             .flatten();
-        let supplied = Supplied { file, path_at_base: Some(path_at_base), at_tip };
+        let supplied = Supplied { file, home, path_at_base: Some(path_at_base), at_tip };
         Ok(Options { supplied: Some(supplied), ..Options::on(today) })
+    }
+}
+
+impl FloorArgs {
+    pub fn read(&self) -> Result<Option<Extended>> {
+        self.file.as_deref().map(read_floor).transpose()
+    }
+}
+
+impl GivenPeers {
+    pub fn options(&self) -> PeerOptions {
+        PeerOptions { folders: self.folders.clone(), skips_new: false }
     }
 }
 
 impl PolicyArgs {
     fn is_default(&self) -> bool {
-        let Self { compatibility, semantics, source: ConfigSource { config, config_ref } } = self;
-        compatibility.is_none() && semantics.is_none() && config.is_none() && config_ref.is_none()
+        let Self { compatibility, semantics, floor, source: ConfigSource { config, config_ref } } = self;
+        compatibility.is_none()
+            && semantics.is_none()
+            && config.is_none()
+            && config_ref.is_none()
+            && floor.file.is_none()
     }
 
     pub fn options(&self, repository: Option<&Repository>, base: Option<&Revision>, today: Date) -> Result<Options> {
         let flags = Flags { compatibility: self.compatibility, semantics: self.semantics };
-        Ok(Options { flags, ..self.source.options(repository, base, today)? })
+        Ok(Options { flags, floor: self.floor.read()?, ..self.source.options(repository, base, today)? })
     }
 }
 
@@ -97,6 +115,7 @@ impl Operands {
                 (Self::in_git(&repository, base, head, baseline, &diff.policy, today)?, repository.prefix)
             }
         };
+        operands.options.peers = PeerOptions { skips_new: diff.skip_new_peers, ..diff.peers.options() };
         if !diff.paths.is_empty() {
             let paths: Vec<String> =
                 diff.paths.iter().map(|path| operands.pattern(&folder, path)).collect::<Result<_>>()?;
@@ -202,8 +221,8 @@ impl Operands {
             (false, false) => {
                 let ((base, old_path), (head, new_path)) = (Tree::around(old)?, Tree::around(new)?);
                 options.two_files = Some(TwoFiles { old: old_path, new: new_path });
-                let file = options.supplied.and_then(|supplied| supplied.file);
-                options.supplied = Some(Supplied { file, path_at_base: None, at_tip: None });
+                let (file, home) = options.supplied.map(|supplied| (supplied.file, supplied.home)).unwrap_or_default();
+                options.supplied = Some(Supplied { file, home, path_at_base: None, at_tip: None });
                 (base, head)
             }
             _ => return Err(Error::new("--no-index takes two folders or two files, not one of each")),

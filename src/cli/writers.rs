@@ -10,7 +10,7 @@ use super::checks::{self, Loaded};
 use super::sides::{self, Baseline, Head, Operands};
 use super::write::{self, Replacement};
 use super::{Outcome, console};
-use crate::check::Check;
+use crate::check::{Check, Options};
 use crate::config::{Config, FILE_NAME};
 use crate::error::{Context, Error, Result};
 use crate::model::SourceFile;
@@ -22,7 +22,7 @@ pub fn fix(args: &args::FixArgs, today: Date) -> Result<Outcome> {
     let (check, plan) = console::with_progress("checking contracts", || {
         let baseline = if args.no_merge_base { Baseline::Tip } else { Baseline::MergeBase };
         let sides = Operands::in_git(&repository, args.base.as_deref(), Head::Working, baseline, &args.policy, today)?;
-        let check = Check::load(&sides.base, &sides.head, sides.options)?;
+        let check = Check::load(&sides.base, &sides.head, Options { peers: args.peers.options(), ..sides.options })?;
         let report = check.report()?;
         report.was_whole()?;
         let plan = fix::plan(&check, &report, args.sunset);

@@ -2,15 +2,17 @@
 //! The doc comments on its types are also the descriptions in its JSON Schema.
 
 mod catalog;
+mod consumes;
 mod overrides;
+mod parse;
 mod patterns;
+mod peer;
 mod policy;
 mod standards;
 mod traffic;
 mod waiver;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -18,17 +20,18 @@ use serde_json::{Value, json};
 use toml::Spanned;
 
 pub use catalog::CatalogKeys;
+pub use consumes::Consumes;
 pub use overrides::{Override, Overrides};
 pub use patterns::{Patterns, Selection};
+pub use peer::PeerEntry;
 pub use policy::{Compatibility, Drafts, Flags, Informal, Policy, RuleSetting};
 pub use standards::{Case, Envelope, MarkdownHeaders, Metadata, NamingStandard, PayloadStandard, Require, Versioning};
 pub use traffic::{CodeStandard, Expectation, Expectations, Word};
 pub use waiver::{Waiver, WaiverKey};
 
 use crate::contract::Contract;
-use crate::model::{ChangeKind, Level, Problem, SourceFile};
+use crate::model::{ChangeKind, Level};
 use crate::schema::Semantics;
-use crate::words::{did_you_mean, regex};
 
 pub const FILE_NAME: &str = "evcompat.toml";
 
@@ -40,6 +43,9 @@ pub type RuleId = Spanned<String>;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(title = "evcompat.toml")]
 pub struct Config {
+    /// A file that supplies defaults: a path in this repository, or PEER:PATH.
+    #[schemars(with = "Option<String>")]
+    pub extends: Option<Spanned<String>>,
     /// Globs of the files that hold events. Default: the whole repository.
     pub include: Patterns,
     /// Globs of the files that hold no events. References still resolve into them.
@@ -87,73 +93,37 @@ pub struct Config {
     pub markdown: MarkdownHeaders,
     /// More keys for YAML and JSON catalogs.
     pub catalog: CatalogKeys,
+    /// What other repositories call this one's consumer. Default: the name that they give this peer.
+    pub service: Option<String>,
+    /// The events that this repository reads.
+    pub consumes: Vec<Consumes>,
+    /// The repositories that read its events, or publish those that it reads.
+    #[serde(rename = "peer")]
+    #[schemars(with = "Vec<PeerEntry>")]
+    pub peers: Vec<Spanned<PeerEntry>>,
 }
 
 impl Config {
-    pub fn parse(file: &Arc<SourceFile>, rule_ids: &[&str]) -> Result<Self, Problem> {
-        if let Some(flaw) = file.flaw {
-            return Err(file.start().problem(flaw));
-        }
-        let config: Self = toml::from_str(&file.text).map_err(|error| {
-            let at = file.at(error.span().unwrap_or_default());
-            if file.text[file.line_around(at.span.start())].contains('\u{a0}') {
-                return at.problem("the line holds a non-breaking space; type an ordinary one");
-            }
-            at.problem(with_nearest_spelling(error.message()))
-        })?;
-        let unknown = config.rule_ids().filter(|id| !rule_ids.contains(&id.get_ref().as_str()));
-        if let Some(id) = unknown.min_by_key(|id| id.span().start) {
-            let expected = format!(" one of `{}`", rule_ids.join("`, `"));
-            return Err(file.at(id.span()).problem(unknown_word("word", id.get_ref(), &expected)));
-        }
-        if let Some(waiver) = config.waivers.iter().find(|waiver| waiver.get_ref().reason.trim().is_empty()) {
-            return Err(file.at(waiver.span()).problem("a waiver needs a `reason` that is not empty"));
-        }
-        let place_of = |word: &str| file.text.find(word).map_or(file.start(), |at| file.at(at..at + word.len()));
-        if config.overrides.iter().any(|section| section.events.is_empty() && section.paths.is_empty()) {
-            return Err(place_of("[[override]]").problem("an override needs `events` or `paths`"));
-        }
-        if let Some(part) = config.naming.unknown_part() {
-            let known = did_you_mean(part, config.naming.parts());
-            return Err(place_of("[naming").problem(format!("no pattern in [naming] has a part `{{{part}}}`{known}")));
-        }
-        if config.envelope.as_ref().is_some_and(Envelope::lacks_event) {
-            return Err(place_of("[envelope").problem("[envelope] needs `event`, unless it has only `values`"));
-        }
-        if config.headers.names_of(Word::Payload).next().is_some() {
-            return Err(place_of("[headers").problem("a header cannot hold the `payload`"));
-        }
-        if config.code.iter().flat_map(|code| &code.registered).any(|pattern| pattern.captures_len() < 2) {
-            return Err(place_of("registered").problem("`registered` needs a group in parentheses around the name"));
-        }
-        Ok(config)
-    }
-
     pub fn is_envelope(&self, contract: &Contract) -> bool {
         self.envelope.iter().flat_map(|envelope| &envelope.event).any(|name| contract.is_called(name))
-    }
-
-    fn rule_ids(&self) -> impl Iterator<Item = &RuleId> {
-        let tables = self.overrides.iter().map(|section| &section.rules).chain([&self.rules]);
-        tables.flat_map(BTreeMap::keys).chain(self.waivers.iter().map(|waiver| &waiver.get_ref().rule))
-    }
-
-    /// The waivers of a file that may be wrong elsewhere, so that mending it does not make them new again.
-    pub fn waivers_in(file: &SourceFile) -> Vec<Spanned<Waiver>> {
-        #[derive(Deserialize)]
-        struct Waivers {
-            waiver: Vec<Spanned<Waiver>>,
-        }
-        toml::from_str(&file.text).map_or(Vec::new(), |found: Waivers| found.waiver)
     }
 
     pub fn selection(&self) -> Selection {
         Selection::Patterns { include: self.include.clone(), exclude: self.exclude.clone(), links: Vec::new() }
     }
 
-    /// Whether the two judge every change alike, waivers aside.
+    /// Whether the two judge every change alike, waivers and peers aside.
     pub fn same_policy(&self, other: &Self) -> bool {
-        *self == Self { waivers: self.waivers.clone(), ..other.clone() }
+        let Self { waivers, peers, extends, service, .. } = self.clone();
+        *self == Self { waivers, peers, extends, service, ..other.clone() }
+    }
+
+    /// This policy, for the files and the consumers of a repository that has the configuration `own`.
+    pub fn applied_to(&self, own: &Self) -> Self {
+        let Self { include, exclude, markdown, catalog, service, consumes, waivers, .. } = own.clone();
+        let markdown = if markdown == MarkdownHeaders::default() { self.markdown.clone() } else { markdown };
+        let catalog = if catalog == CatalogKeys::default() { self.catalog.clone() } else { catalog };
+        Self { include, exclude, markdown, catalog, service, consumes, waivers, ..self.clone() }
     }
 
     pub fn json_schema(rule_ids: &[&str]) -> String {
@@ -167,21 +137,5 @@ impl Config {
         list_ids(&mut schema["definitions"]["Override"]["properties"]["rules"]);
         schema["definitions"]["Waiver"]["properties"]["rule"]["enum"] = json!(rule_ids);
         format!("{schema:#}\n")
-    }
-}
-
-/// Shortens serde's list of every allowed word to the one that was probably meant.
-fn with_nearest_spelling(message: &str) -> String {
-    let Some(found) = regex!(r"(?s)^unknown (field|variant) `(.*?)`, expected(.*)").captures(message) else {
-        return message.trim().to_owned();
-    };
-    unknown_word(if &found[1] == "field" { "key" } else { "word" }, &found[2], found[3].trim_end())
-}
-
-/// `expected` has each allowed word in backticks.
-fn unknown_word(what: &str, typed: &str, expected: &str) -> String {
-    match did_you_mean(typed, expected.split('`').skip(1).step_by(2)) {
-        hint if hint.is_empty() => format!("unknown {what} `{typed}`; expected{expected}"),
-        hint => format!("unknown {what} `{typed}`{hint}"),
     }
 }

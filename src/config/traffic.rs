@@ -97,10 +97,16 @@ impl Expectations {
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Code")]
 pub struct CodeStandard {
-    /// Globs of the source files that name events.
-    pub include: Patterns,
+    /// Globs of the source files that name events. This file or one that it extends must have it.
+    pub include: Option<Patterns>,
     /// A regular expression for a registration, whose group is a message's or an event's name.
     pub registered: Option<Expression>,
+}
+
+impl CodeStandard {
+    pub fn includes(&self, path: &str) -> bool {
+        self.include.as_ref().is_some_and(|include| include.matches(path))
+    }
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]

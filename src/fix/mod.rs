@@ -15,7 +15,7 @@ use crate::formats::Formats;
 use crate::formats::common::repair::{Draft, Finished, Task, Workspace};
 use crate::model::{Change, Location, Severity, Span};
 use crate::resolve::Resolver;
-use crate::rules::{Finding, Report};
+use crate::rules::{Finding, Report, names_the_hurt};
 use crate::source::{Files, NotFound};
 
 /// Past these, trying the repair would multiply the time of a failing `diff`, so it is not offered.
@@ -42,11 +42,15 @@ fn place_of(contract: &Contract) -> Place<'_> {
 
 /// Mends every error of the report, or says of each obstacle why it cannot.
 pub fn plan(check: &Check, report: &Report, sunset: Option<Date>) -> Result<Plan, Obstacles> {
-    let errors: Vec<&Finding> = report.findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
+    let mut errors: Vec<&Finding> =
+        report.findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
     if errors.is_empty() {
         return Ok(Plan::default());
     }
     let restored = Restored::by(&errors);
+    let repaired: FxHashSet<_> =
+        errors.iter().filter(|error| error.repair.is_some()).map(|error| error.event()).collect();
+    errors.retain(|error| !(names_the_hurt(error.rule) && repaired.contains(&error.event())));
     let (wrappers, errors): (Vec<&Finding>, Vec<&Finding>) = errors.iter().partition(|error| restored.mends(error));
     let written = check.read(&check.head);
     let (finished, steps) = draft(check, report, &errors, &wrappers, &written.types, sunset)?;

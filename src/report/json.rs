@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use super::{escape, outline};
 use crate::model::{self, Level, Location, Severity, Side};
-use crate::rules::{self, Release};
+use crate::rules::{self, PeerCommit, Release};
 use crate::traffic::{Seen, Traffic};
 
 #[derive(Serialize)]
@@ -18,6 +18,8 @@ struct JsonReport<'r> {
     checked: usize,
     summary: String,
     notes: &'r [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    peers: &'r [PeerCommit],
     events: Vec<JsonEvent<'r>>,
     findings: Vec<JsonFinding<'r>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -111,6 +113,7 @@ pub fn render(report: &rules::Report) -> String {
         checked: report.checked.unwrap_or(0),
         summary: outline::summary(report),
         notes: &report.notes,
+        peers: &report.peers,
         events: report.events.iter().map(event).collect(),
         findings: report.findings.iter().map(finding).collect(),
         release: report.release.as_ref(),

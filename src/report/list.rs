@@ -3,16 +3,13 @@
 use serde_json::json;
 
 use super::escape;
+use crate::consumers::Publisher;
 use crate::contract::Contract;
-use crate::events::Inventory;
 use crate::model::Problem;
 use crate::words::count;
 
-fn contracts(inventory: &Inventory) -> impl Iterator<Item = &Contract> {
-    inventory.events().into_values().flatten().map(|contract| &**contract)
-}
-
-pub fn text(inventory: &Inventory) -> String {
+pub fn text(publishers: &[Publisher<'_>]) -> String {
+    let events: Vec<_> = publishers.iter().flat_map(|publisher| publisher.inventory.events().into_values()).collect();
     let row = |contract: &Contract| {
         let lifecycle = &contract.lifecycle;
         let sunset = lifecycle.sunset.iter().map(|sunset| format!(" until {}", sunset.value));
@@ -26,8 +23,9 @@ pub fn text(inventory: &Inventory) -> String {
             contract.at.to_string(),
         ]
     };
-    let table = table(["EVENT", "VERSION", "STATUS", "FORMAT", "FILE"], contracts(inventory).map(row));
-    format!("{table}\n{}.\n", count(inventory.events().len(), "event"))
+    let table =
+        table(["EVENT", "VERSION", "STATUS", "FORMAT", "FILE"], events.iter().flatten().map(|contract| row(contract)));
+    format!("{table}\n{}.\n", count(events.len(), "event"))
 }
 
 /// Columns of text, aligned with spaces.
@@ -44,7 +42,7 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [Stri
     lines.collect()
 }
 
-pub fn json(inventory: &Inventory) -> String {
+pub fn json(publishers: &[Publisher<'_>]) -> String {
     let version = |contract: &&std::sync::Arc<Contract>| {
         json!({
             "version": contract.version.to_string(),
@@ -61,10 +59,12 @@ pub fn json(inventory: &Inventory) -> String {
             "consumers": contract.consumers,
         })
     };
-    let events = inventory.events().into_iter().map(|((name, _), all)| {
-        json!({"name": name, "kind": all[0].kind, "versions": Vec::from_iter(all.iter().map(version))})
+    let events = publishers.iter().flat_map(|Publisher { peer, inventory }| {
+        inventory.events().into_iter().map(move |((name, _), all)| {
+            json!({"name": name, "kind": all[0].kind, "peer": peer, "versions": Vec::from_iter(all.iter().map(version))})
+        })
     });
-    let unreadable = inventory.problems.iter().map(
+    let unreadable = publishers.iter().flat_map(|publisher| &publisher.inventory.problems).map(
         |(_, Problem { at, message })| json!({"file": at.file.shown_path(), "line": at.line(), "message": message}),
     );
     escape::json(

@@ -12,17 +12,18 @@ use crate::words::{count, shorten, some_of};
 
 // In bytes. Together they fit a GitHub comment's 65,536 characters.
 const ROOM_FOR_TABLE: usize = 12_000;
-const ROOM_FOR_FINDINGS: usize = 35_000;
+const ROOM_FOR_FINDINGS: usize = 33_000;
 const ROOM_FOR_CHANGES: usize = 8_000;
 const ROOM_FOR_NOTICES: usize = 5_000;
+const ROOM_FOR_PEERS: usize = 2_000;
 const MOST_CHANGES: usize = 25;
 const MOST_DIFF_LINES: usize = 40;
 const LONGEST_LINE: usize = 700;
 
 pub fn render(report: &Report) -> String {
     let verdict = match (report.ok(), report.release.as_ref().and_then(|release| release.version.as_ref())) {
-        (true, _) if report.strict && report.count(Severity::Warning) > 0 => {
-            format!("❌ Event contracts: {}", count(report.count(Severity::Warning), "warning"))
+        (true, _) if report.failing_warnings() > 0 => {
+            format!("❌ Event contracts: {}", count(report.failing_warnings(), "warning"))
         }
         (true, Some(version)) => format!("✅ Event contracts in {}", markdown(version)),
         (true, None) => "✅ Event contracts: passed".to_owned(),
@@ -56,6 +57,9 @@ pub fn render(report: &Report) -> String {
         });
         page += &fitted(items, ROOM_FOR_NOTICES, "change");
     }
+    page.extend(
+        outline::peers_line(&report.peers).map(|line| format!("\n{}\n", markdown(&shorten(&line, ROOM_FOR_PEERS)))),
+    );
     page
 }
 

@@ -11,6 +11,7 @@ pub mod list;
 mod markdown;
 mod outline;
 mod sarif;
+pub mod status;
 mod text;
 
 use clap::ValueEnum;

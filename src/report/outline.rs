@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::escape;
 use crate::model::{Change, Level, Location, Severity, Side, Witness};
-use crate::rules::{EventDiff, Finding, Report};
-use crate::words::{count, shorten, some_of};
+use crate::rules::{EventDiff, Finding, PeerCommit, Report, names_the_hurt};
+use crate::words::{count, digest, shorten, some_of};
 
 /// Findings that have one cause, such as a break in a type that several events share.
 pub struct Group<'r> {
@@ -22,7 +22,8 @@ pub fn groups(report: &Report) -> Vec<Group<'_>> {
     let mut alike = IndexMap::<_, Vec<&Finding>>::new();
     for (index, finding) in report.findings.iter().enumerate() {
         let causes: Vec<_> = finding.changes.iter().map(Change::cause).collect();
-        let alone = if causes.is_empty() { Some(index) } else { None };
+        // Each event has readers of its own, and a group shows only those of its first.
+        let alone = if causes.is_empty() || names_the_hurt(finding.rule) { Some(index) } else { None };
         alike.entry((finding.rule, finding.severity as u8, &finding.reason, causes, alone)).or_default().push(finding);
     }
     let mut shown = FxHashMap::default();
@@ -44,7 +45,10 @@ impl Group<'_> {
         let mut remarks: Vec<_> = self
             .repeated
             .iter()
-            .map(|(change, event)| ("also", format!("{} (shown under {event})", change.message())))
+            .map(|(change, event)| match self.finding.event() {
+                Some(own) if own == *event => ("cause", change.message()),
+                _ => ("also", format!("{} (shown under {event})", change.message())),
+            })
             .collect();
         remarks.extend(self.finding.impact.clone().map(|impact| ("breaks", impact)));
         let reached = self.others.iter().filter_map(|finding| {
@@ -121,6 +125,7 @@ pub fn summary(report: &Report) -> String {
             format!("{} checked: {} invalid", count(traffic.total.events, "captured event"), traffic.total.invalid)
         }
         None => "0 events checked: the change touches no contract".to_owned(),
+        Some(0) if report.consumed > 0 => format!("{} checked", count(report.consumed, "consumed event")),
         Some(events) if report.sides.is_none() => format!("{} checked", count(events, "event")),
         Some(events) => {
             format!("{} checked: {}", count(events, "event"), if levels.is_empty() { "no changes" } else { &levels })
@@ -137,6 +142,15 @@ pub fn summary(report: &Report) -> String {
         "{checked}. {}.",
         listed([(1, errors), (warnings, count(warnings, "warning")), (waived, format!("{waived} waived"))])
     )
+}
+
+/// Which state of each peer a result rests on.
+pub fn peers_line(peers: &[PeerCommit]) -> Option<String> {
+    let state = |PeerCommit { name, commit }: &PeerCommit| match commit {
+        Some(commit) => format!("{name} at {commit:.10}"),
+        None => format!("{name} (a folder)"),
+    };
+    if peers.is_empty() { None } else { Some(format!("Peers: {}.", some_of(peers.iter().map(state), 100))) }
 }
 
 pub fn release_verdict(report: &Report) -> Option<String> {
@@ -174,15 +188,11 @@ pub fn place(finding: &Finding) -> (String, usize) {
         .map_or((crate::config::FILE_NAME.to_owned(), 1), |at: &Location| (at.file.shown_path(), at.line()))
 }
 
-/// Stays the same when lines move. FNV-1a, since the standard hashers may change between Rust releases.
+/// Stays the same when lines move.
 pub fn fingerprint(finding: &Finding) -> String {
     let document = finding.contract.as_ref().and_then(|contract| contract.document.clone());
-    let text =
-        [finding.rule.id(), finding.event().unwrap_or_default(), &document.unwrap_or_default(), &finding.subject]
-            .join("\0");
-    format!(
-        "{:016x}",
-        text.bytes()
-            .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+    digest(
+        &[finding.rule.id(), finding.event().unwrap_or_default(), &document.unwrap_or_default(), &finding.subject]
+            .join("\0"),
     )
 }

@@ -22,7 +22,12 @@ pub fn render(report: &Report) -> String {
     groups.sort_by_key(|group| std::cmp::Reverse(group.finding.severity));
     let mut blocks = Vec::from_iter(accepted(report));
     blocks.extend(groups.iter().map(|group| renderer.render(&[finding(group)]).replace("##[", "## [")));
-    let notes = report.notes.iter().map(|note| format!("note: {note}")).chain(outline::release_verdict(report));
+    let notes = report
+        .notes
+        .iter()
+        .map(|note| format!("note: {note}"))
+        .chain(outline::peers_line(&report.peers))
+        .chain(outline::release_verdict(report));
     blocks.push(notes.map(|note| line(&note)).chain([outline::summary(report)]).collect::<Vec<_>>().join("\n"));
     blocks.join("\n\n") + "\n"
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evidence::VersionChange;
+use super::readers::all_spared;
 use super::wording::{how_to_exclude, impact, phrase};
 use super::{Checker, Finding, Rule, Rules, Timing, departures};
 use crate::contract::{Contract, Naming, Repair};
@@ -52,6 +53,9 @@ fn major_bump(change: &VersionChange<'_>) -> Option<Finding> {
     let breaks = changes.iter().fold(Sides::NONE, |sides, change| sides | change.breaks);
     let mut finding = Finding::new(&MAJOR_BUMP_REQUIRED, message, help + &how_to_exclude(new));
     finding.impact = impact(&old.consumers, &old.version, breaks);
+    if let Some(declared) = all_spared(change, step) {
+        finding.impact = Some(finding.impact.map_or(declared.clone(), |listed| format!("{listed}; {declared}")));
+    }
     if new.version == *change.newest {
         let keep_old = !next.is_initial();
         finding.repair = Some(Repair { old: Arc::clone(old), new: Arc::clone(new), version: next, keep_old });

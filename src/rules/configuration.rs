@@ -2,7 +2,7 @@
 
 use super::evidence::{ConfigEdit, Edit, Run, UnusedWaiver};
 use super::{Checker, Finding, Rule, Timing};
-use crate::config::{FILE_NAME, WaiverKey};
+use crate::config::WaiverKey;
 use crate::model::{Explanation, Severity};
 use crate::words::did_you_mean;
 
@@ -12,7 +12,7 @@ const MOST_SUGGESTED: usize = 100;
 pub static CONFIG_CHANGED: Rule = Rule {
     explanation: Explanation {
         id: "config-changed",
-        what: "The change edits `evcompat.toml`.",
+        what: "The change edits `evcompat.toml`, or a file of this repository that it extends.",
         why: "The file decides what passes, so a reviewer should read the edit. What base's configuration would have failed is reported as waived.",
         example: "+ exclude = [\"billing/**\"]",
         fix: "Review it. A gate that must not trust the change passes `--config-ref`.",
@@ -30,7 +30,7 @@ fn changed(run: &Run<'_>) -> Vec<Finding> {
         Edit::Deleted => "deletes",
     };
     let help = "have it reviewed: the file decides what passes";
-    vec![Finding::new(&CONFIG_CHANGED, format!("this change {verb} {FILE_NAME}"), help).at(&file.start())]
+    vec![Finding::new(&CONFIG_CHANGED, format!("this change {verb} {}", file.path), help).at(&file.start())]
 }
 
 pub static WAIVER_UNUSED: Rule = Rule {

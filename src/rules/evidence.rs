@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::driver::FieldSearch;
 use super::{EventDiff, Finding, Rule, Rules};
-use crate::config::Waiver;
+use crate::config::{Consumes, Waiver};
+use crate::consumers::{Readers, Supply};
 use crate::contract::Contract;
 use crate::events::{Inventory, Lineage, Major, Step};
 use crate::model::{Level, Located, Location, Problem, SourceFile, Version};
@@ -23,6 +24,7 @@ pub struct VersionChange<'a> {
     pub steps: &'a [Step],
     /// The event's highest version on either side.
     pub newest: &'a Version,
+    pub readers: &'a Readers<'a>,
 }
 
 /// One major that base publishes, and what becomes of it.
@@ -33,6 +35,7 @@ pub struct MajorChange<'a> {
     pub fate: Fate<'a>,
     /// The majors that head publishes.
     pub remaining: &'a [Major<'a>],
+    pub readers: &'a Readers<'a>,
 }
 
 impl<'a> MajorChange<'a> {
@@ -127,6 +130,26 @@ pub struct PublishedMajor<'a> {
     pub major: &'a Major<'a>,
     /// The event's higher published majors.
     pub newer: &'a [Major<'a>],
+}
+
+/// One `[[consumes]]` entry, and what is published.
+#[derive(Clone, Copy)]
+pub struct Consumption<'a> {
+    pub rules: Rules<'a>,
+    pub entry: &'a Consumes,
+    pub file: &'a Arc<SourceFile>,
+    /// This repository, and the peers that may have the event.
+    pub supply: &'a Supply<'a>,
+    /// The events of all peers.
+    pub other_names: &'a [&'a str],
+    /// The peers that were passed over.
+    pub unseen_peers: &'a [String],
+}
+
+pub struct UnreadPeer<'a> {
+    pub name: &'a str,
+    /// At least one.
+    pub problems: &'a [String],
 }
 
 /// A change as a whole.

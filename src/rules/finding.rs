@@ -15,6 +15,8 @@ pub struct Finding {
     pub severity: Severity,
     /// The contract that it is about: head's, unless that is gone.
     pub contract: Option<Arc<Contract>>,
+    /// For an event that has no contract here.
+    pub event_name: Option<String>,
     /// What tells it from the rule's other findings on the same event: a field, a version, a file.
     pub subject: String,
     pub message: String,
@@ -33,6 +35,8 @@ pub struct Finding {
     pub repair: Option<Repair>,
     /// The change could not be checked, which no setting or waiver makes good.
     pub stops_the_run: bool,
+    /// Its cause lies in a peer, so it is only ever a warning, and fails no run.
+    pub is_beyond_reach: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -55,6 +59,7 @@ impl Finding {
             rule,
             severity: rule.default.unwrap_or(Severity::Error),
             contract: None,
+            event_name: None,
             subject: String::new(),
             message: message.to_string(),
             impact: None,
@@ -66,6 +71,7 @@ impl Finding {
             waiver: None,
             repair: None,
             stops_the_run: false,
+            is_beyond_reach: false,
         }
     }
 
@@ -73,6 +79,10 @@ impl Finding {
         self.at.get_or_insert_with(|| contract.at.clone());
         self.contract = Some(Arc::clone(contract));
         self
+    }
+
+    pub fn on_name(self, event: String) -> Self {
+        Self { event_name: Some(event), ..self }
     }
 
     pub fn at(mut self, at: &Location) -> Self {
@@ -109,7 +119,7 @@ impl Finding {
     }
 
     pub fn event(&self) -> Option<&str> {
-        self.contract.as_ref().map(|contract| contract.name.as_str())
+        self.contract.as_ref().map(|contract| contract.name.as_str()).or(self.event_name.as_deref())
     }
 
     pub fn key(&self) -> FindingKey {

@@ -13,6 +13,7 @@ mod wording;
 mod bumps;
 mod code;
 mod configuration;
+mod consumes;
 mod copies;
 mod departures;
 mod documentation;
@@ -23,6 +24,7 @@ mod metadata;
 mod mismatch;
 mod naming;
 mod payload;
+mod readers;
 pub mod release;
 mod removals;
 mod requirements;
@@ -30,10 +32,13 @@ mod sunsets;
 mod traffic;
 mod unread;
 
+pub use departures::Hindrance;
 pub use driver::{Occasion, Rules, Verdicts, WaiverHistory, only_new};
-pub use evidence::{Captured, ConfigEdit, Coverage, Edit, Privacy, Run, UncheckedFile, Unread, UnreadSince};
+pub use evidence::{
+    Captured, ConfigEdit, Consumption, Coverage, Edit, Privacy, Run, UncheckedFile, Unread, UnreadPeer, UnreadSince,
+};
 pub use finding::{Compared, Finding};
-pub use report::{EventDiff, Labels, Release, Report};
+pub use report::{EventDiff, Labels, PeerCommit, Release, Report};
 pub use rule::Rule;
 use rule::{Checker, Timing};
 
@@ -44,6 +49,10 @@ pub static ALL: &[&Rule] = &[
     &removals::DUAL_PUBLISH_REQUIRED,
     &removals::REMOVED_TOO_EARLY,
     &removals::CONSUMER_NOT_MIGRATED,
+    &readers::CONSUMER_BROKEN,
+    &readers::CONSUMER_DROPPED,
+    &consumes::CONSUMES_UNKNOWN,
+    &consumes::CONSUMES_DEPRECATED,
     &sunsets::SUNSET_TOO_SOON,
     &sunsets::SUNSET_REQUIRED,
     &mismatch::VERSION_MISMATCH,
@@ -82,6 +91,16 @@ pub static ALL: &[&Rule] = &[
     &traffic::DUAL_PUBLISH_MISSING,
     &traffic::UNDECLARED_FIELD,
 ];
+
+/// Whether the rule names who is hurt by a change that another rule reports, so that mending that mends both.
+pub fn names_the_hurt(rule: &Rule) -> bool {
+    [&readers::CONSUMER_BROKEN, &removals::CONSUMER_NOT_MIGRATED].contains(&rule)
+}
+
+/// Whether `diff` reports the rule's findings on a `[[consumes]]` entry that base has too.
+pub fn is_a_reminder(rule: &Rule) -> bool {
+    *rule == consumes::CONSUMES_DEPRECATED
+}
 
 /// The ids that a configuration may name.
 pub fn ids() -> Vec<&'static str> {

@@ -8,10 +8,11 @@ use jiff::civil::Date;
 use super::evidence::{Fate, MajorChange};
 use super::wording::{how_to_exclude, impact, phrase, succession};
 use super::{Checker, Finding, Rule, Timing};
+use crate::consumers::still_listed;
 use crate::contract::{Contract, Repair};
 use crate::events::{Lineage, Major};
-use crate::model::{Explanation, Severity, Sides};
-use crate::words::{same_word, some_of};
+use crate::model::{Explanation, Severity, Sides, Version};
+use crate::words::some_of;
 
 pub static DUAL_PUBLISH_REQUIRED: Rule = Rule {
     explanation: Explanation {
@@ -80,10 +81,10 @@ fn removed_too_early(change: &MajorChange<'_>) -> Option<Finding> {
 pub static CONSUMER_NOT_MIGRATED: Rule = Rule {
     explanation: Explanation {
         id: "consumer-not-migrated",
-        what: "A version goes after its sunset, and one of its consumers is listed on no remaining version at base.",
-        why: "By the contracts' own account, that consumer still reads the old version.",
+        what: "A version goes while a declared consumer reads it, or after its sunset with a consumer that base lists on no remaining version.",
+        why: "By its own account or the contracts', that consumer still reads the old version.",
         example: "- version: \"1.0\"\n- consumers: [payments, reviews]\n  version: \"2.0\"\n  consumers: [payments]",
-        fix: "First merge a change that lists the consumer on a remaining version, or takes it off the old one.",
+        fix: "Wait until a declared consumer has moved. For a listed one, first merge a change that lists it on a remaining version, or takes it off the old one.",
     },
     default: Some(Severity::Error),
     timing: Timing::EachChange,
@@ -91,18 +92,37 @@ pub static CONSUMER_NOT_MIGRATED: Rule = Rule {
 };
 
 fn left_behind(change: &MajorChange<'_>) -> Option<Finding> {
-    let Fate::Expired = change.fate else { return None };
-    let migrated: Vec<&str> = change.remaining.iter().flat_map(|other| consumers(change.event, other)).collect();
-    let mut left = consumers(change.event, change.old);
-    left.retain(|name| !migrated.iter().any(|other| same_word(name, other)));
-    if left.is_empty() {
+    if matches!(change.fate, Fate::Stays(_) | Fate::Excused) {
         return None;
     }
-    let (names, version) = (some_of(&left, 20), change.old.version);
-    let message = format!("{} {version} goes, and no remaining version lists {names}", change.old.contract.name);
-    let help = format!("first merge a change that lists {names} on a remaining version, or no longer on {version}");
-    let finding = Finding::new(&CONSUMER_NOT_MIGRATED, message, help).on(last_seen(change)).about(version);
-    Some(Finding { impact: Some(names), ..finding })
+    let (name, version) = (&change.old.contract.name, change.old.version);
+    let remains = |other: &Version| Major::find(change.remaining, other).is_some();
+    let declared = change.readers.stranded(None, &Major::published(&change.event.old), version, remains);
+    // Before the sunset, the rule that asks for one names those that are only listed.
+    let listed = match change.fate {
+        Fate::Expired => still_listed(&change.event.old, version, remains),
+        _ => IndexSet::new(),
+    };
+    let (mut facts, mut steps) = (Vec::new(), Vec::new());
+    if !declared.is_empty() {
+        let names = some_of(declared.iter().map(|reader| &reader.service).collect::<IndexSet<_>>(), 20);
+        facts.push(format!("it is still read by {names}"));
+        steps
+            .push(format!("keep it for {names}, until they no longer declare it; `evcompat status` shows who is left"));
+    }
+    if !listed.is_empty() {
+        let names = some_of(&listed, 20);
+        facts.push(format!("no remaining version lists {names}"));
+        steps
+            .push(format!("first merge a change that lists {names} on a remaining version, or no longer on {version}"));
+    }
+    if facts.is_empty() {
+        return None;
+    }
+    let message = format!("{name} {version} goes, and {}", facts.join(", and "));
+    let hurt = declared.iter().map(ToString::to_string).chain(listed.into_iter().map(str::to_owned));
+    let finding = Finding::new(&CONSUMER_NOT_MIGRATED, message, steps.join("\n")).on(last_seen(change)).about(version);
+    Some(Finding { impact: Some(some_of(hurt, 20)), ..finding })
 }
 
 pub static VERSION_DECREASED: Rule = Rule {

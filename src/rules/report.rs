@@ -60,14 +60,25 @@ pub struct Release {
     pub version: Option<String>,
 }
 
+/// The state of a peer that a run has seen.
+#[derive(Debug, Clone, Serialize)]
+pub struct PeerCommit {
+    pub name: String,
+    /// `None` for a plain folder.
+    pub commit: Option<String>,
+}
+
 #[derive(Debug, Default)]
 pub struct Report {
     /// `None` if one side was checked on its own.
     pub sides: Option<Labels>,
     /// Remarks on the run itself.
     pub notes: Vec<String>,
+    pub peers: Vec<PeerCommit>,
     /// How many events were checked. `None` if the change touches no file that could matter.
     pub checked: Option<usize>,
+    /// How many `[[consumes]]` entries were checked.
+    pub consumed: usize,
     pub events: Vec<EventDiff>,
     pub findings: Vec<Finding>,
     pub release: Option<Release>,
@@ -92,6 +103,13 @@ pub struct Tally {
 impl Report {
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    /// The warnings that fail this run.
+    pub fn failing_warnings(&self) -> usize {
+        let fails =
+            |finding: &&Finding| self.strict && finding.severity == Severity::Warning && !finding.is_beyond_reach;
+        self.findings.iter().filter(fails).count()
     }
 
     /// Shows one break in several copies of a version as one finding, which names the other places.

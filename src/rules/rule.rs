@@ -5,8 +5,8 @@ use std::hash::{Hash, Hasher};
 
 use super::Finding;
 use super::evidence::{
-    Captured, EventChange, Holdings, MajorChange, NewRelease, PublishedMajor, PublishedVersion, Run, Sources,
-    UnusedWaiver, VersionChange,
+    Captured, Consumption, EventChange, Holdings, MajorChange, NewRelease, PublishedMajor, PublishedVersion, Run,
+    Sources, UnusedWaiver, VersionChange,
 };
 use crate::events::Step;
 use crate::model::{Explanation, Severity};
@@ -47,6 +47,8 @@ pub enum Checker {
     CodeStandard(fn(&Sources<'_>) -> Vec<Finding>),
     /// A side as a whole, in `lint` alone.
     Lint(fn(&Holdings<'_>) -> Vec<Finding>),
+    /// Each `[[consumes]]` entry.
+    Consumption(fn(&Consumption<'_>) -> Vec<Finding>),
     /// Once for all the captures of `validate`.
     Traffic(fn(&Captured<'_>) -> Vec<Finding>),
     /// Once for a change.

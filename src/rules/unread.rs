@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::evidence::{Run, UncheckedFile, Unread, UnreadSince};
+use super::evidence::{Run, UncheckedFile, Unread, UnreadPeer, UnreadSince};
 use super::wording::exclusion;
 use super::{Checker, EventDiff, Finding, Rule, Timing};
 use crate::model::{ChangeKind, Explanation, Severity};
@@ -39,6 +39,12 @@ fn unreadable(run: &Run<'_>) -> Vec<Finding> {
         Finding { stops_the_run: *since == UnreadSince::ThisChange, ..finding }
     };
     run.unread.iter().map(finding).collect()
+}
+
+pub fn in_peer(UnreadPeer { name, problems }: &UnreadPeer<'_>) -> Finding {
+    let message = format!("part of the peer {name} cannot be read: {}", some_of(*problems, 3));
+    let help = "its team can mend that; until then, what it reads or publishes there is not seen";
+    Finding { is_beyond_reach: true, ..Finding::new(&UNREADABLE_CONTRACT, message, help).about(name) }
 }
 
 pub static UNCHECKED_FILE: Rule = Rule {

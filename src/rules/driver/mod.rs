@@ -2,6 +2,7 @@
 
 mod diffs;
 mod fate;
+mod floor;
 mod search;
 mod waivers;
 
@@ -15,12 +16,13 @@ pub use search::FieldSearch;
 pub use waivers::WaiverHistory;
 
 use super::evidence::{
-    Captured, Depth, EventChange, Holdings, MajorChange, NewRelease, PublishedMajor, PublishedVersion, Run, Sources,
-    UnusedWaiver, VersionChange,
+    Captured, Consumption, Depth, EventChange, Holdings, MajorChange, NewRelease, PublishedMajor, PublishedVersion,
+    Run, Sources, UnreadPeer, UnusedWaiver, VersionChange,
 };
 use super::wording::how_it_was_read;
 use super::{ALL, Checker, EventDiff, Finding, Timing};
 use crate::config::{Config, Drafts, Flags, Informal, Policy};
+use crate::consumers::Readers;
 use crate::contract::Contract;
 use crate::events::{Inventory, Lineage, Major};
 use crate::model::{ChangeKind, Severity};
@@ -43,6 +45,8 @@ macro_rules! findings {
 #[derive(Clone, Copy)]
 pub struct Rules<'a> {
     pub config: &'a Config,
+    /// The policy of `--policy`, whose errors `config` cannot take back.
+    pub floor: Option<&'a Config>,
     pub flags: Flags,
     pub today: Date,
     pub occasion: Occasion,
@@ -77,13 +81,14 @@ impl<'a> Rules<'a> {
     }
 
     /// Judges what a change does to each event.
-    pub fn diff(&self, base: &Inventory, head: &Inventory, lineages: Vec<Lineage>) -> Verdicts {
+    pub fn diff(&self, base: &Inventory, head: &Inventory, lineages: Vec<Lineage>, readers: &Readers<'_>) -> Verdicts {
         let (base, head) = (Holdings::new(*self, base), Holdings::new(*self, head));
         let mut verdicts = Verdicts::default();
         for mut event in lineages {
             diffs::set_levels(self, &mut event);
-            let mut own = Verdicts { events: diffs::of_versions(self, &event), findings: self.on_versions(&event) };
-            self.on_majors(&event, &mut own);
+            let mut own =
+                Verdicts { events: diffs::of_versions(self, &event), findings: self.on_versions(&event, readers) };
+            self.on_majors(&event, readers, &mut own);
             own.findings.extend(self.on_copies(&event));
             if !own.events.is_empty() || !has_same_files(&event) {
                 let change = EventChange { event: &event, base: &base, head: &head, depth: depth(&own.events) };
@@ -118,25 +123,33 @@ impl<'a> Rules<'a> {
         self.settle_all(findings!(Traffic, captured))
     }
 
+    pub fn on_consumption(&self, consumption: &Consumption<'_>) -> Vec<Finding> {
+        self.with_floor(|rules| rules.settle_all(findings!(Consumption, consumption)))
+    }
+
+    pub fn on_peer(&self, peer: &UnreadPeer<'_>) -> Option<Finding> {
+        self.settle(super::unread::in_peer(peer), None)
+    }
+
     pub fn on_run(&self, run: &Run<'_>) -> Vec<Finding> {
-        self.settle_all(findings!(Run, run))
+        self.with_floor(|rules| rules.settle_all(findings!(Run, run)))
     }
 
     pub(super) fn on_release(&self, release: &NewRelease<'_>) -> Vec<Finding> {
-        self.settle_all(findings!(Release, release))
+        self.with_floor(|rules| rules.settle_all(findings!(Release, release)))
     }
 
     fn on_unused_waiver(&self, unused: &UnusedWaiver<'_>) -> Vec<Finding> {
         self.settle_all(findings!(Waiver, unused))
     }
 
-    fn on_versions(&self, event: &Lineage) -> Vec<Finding> {
+    fn on_versions(&self, event: &Lineage, readers: &Readers<'_>) -> Vec<Finding> {
         let Some(newest) = event.old.iter().chain(&event.new).map(|contract| &contract.version).max() else {
             return Vec::new();
         };
         let mut found = Vec::new();
         for steps in event.steps.chunk_by(|a, b| Arc::ptr_eq(&a.new, &b.new)) {
-            for finding in findings!(Version, &VersionChange { rules: *self, event, steps, newest }) {
+            for finding in findings!(Version, &VersionChange { rules: *self, event, steps, newest, readers }) {
                 let old = Arc::clone(finding.compared.as_ref().map_or(&steps[0].old, |compared| &compared.old));
                 found.extend(self.settle(finding, Some(event.least_draft(&old))));
             }
@@ -144,10 +157,10 @@ impl<'a> Rules<'a> {
         found
     }
 
-    fn on_majors(&self, event: &Lineage, verdicts: &mut Verdicts) {
+    fn on_majors(&self, event: &Lineage, readers: &Readers<'_>, verdicts: &mut Verdicts) {
         let (before, after) = (Major::published(&event.old), Major::published(&event.new));
         for (old, fate) in before.iter().zip(fate::of_each(event, &before, &after, self.today)) {
-            let change = MajorChange { rules: *self, event, old, fate, remaining: &after };
+            let change = MajorChange { rules: *self, event, old, fate, remaining: &after, readers };
             verdicts.events.extend(diffs::of_removal(&change));
             for finding in findings!(Major, &change) {
                 verdicts.findings.extend(self.settle(finding, Some(event.least_draft(old.contract))));
@@ -206,7 +219,7 @@ impl<'a> Rules<'a> {
         let contract = old.or(finding.contract.as_deref());
         let policy = self.policy(contract);
         finding.severity = policy.severity(rule.id(), rule.default)?;
-        if policy.drafts == Drafts::Warn && old.is_some_and(Contract::is_draft) {
+        if finding.is_beyond_reach || policy.drafts == Drafts::Warn && old.is_some_and(Contract::is_draft) {
             finding.severity = Severity::Warning;
         }
         if let Some(remark) = contract.and_then(how_it_was_read) {

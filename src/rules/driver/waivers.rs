@@ -104,6 +104,7 @@ impl<'a> ActiveWaivers<'a> {
     fn candidates(&self, finding: &Finding) -> Vec<usize> {
         let old = finding.compared.iter().map(|compared| &compared.old);
         let names = finding.contract.iter().chain(old).flat_map(|contract| [&contract.name, &contract.written_name]);
+        let names = names.chain(&finding.event_name);
         let mut found: Vec<usize> =
             names.filter_map(|name| self.by_event.get(name.as_str())).flatten().copied().collect();
         found.retain(|position| self.get(*position).key().rule == finding.rule.id());

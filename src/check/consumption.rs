@@ -1,0 +1,53 @@
+//! Takes this repository's `[[consumes]]` entries, reads the peers that they need, and gives the findings on them.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::peers::{Peer, Peers};
+use super::settings::Claims;
+use crate::config::Consumes;
+use crate::consumers::{Publisher, Supply};
+use crate::error::Result;
+use crate::events::Inventory;
+use crate::rules::{Consumption, Finding, Rules, is_a_reminder};
+
+/// `known` are base's entries, whose mistakes are not the change's.
+pub fn findings(
+    rules: Rules<'_>,
+    claims: &Claims,
+    known: &[Consumes],
+    own: &Inventory,
+    peers: &Peers,
+) -> Result<Vec<Finding>> {
+    let Some(file) = claims.file.as_ref().filter(|_| !claims.entries.is_empty()) else { return Ok(Vec::new()) };
+    let names: FxHashSet<String> = claims.entries.iter().map(Consumes::name).collect();
+    let new_names: FxHashSet<String> =
+        claims.entries.iter().filter(|entry| !known.contains(entry)).map(Consumes::name).collect();
+    let is_needed = |Peer { summary, .. }: &&Peer| {
+        summary.retiring.iter().any(|name| names.contains(name))
+            || summary.publishes.iter().any(|name| new_names.contains(name))
+            || !(summary.unreadable.is_empty() || new_names.is_empty())
+    };
+    let needed = peers.found.par_iter().filter(is_needed);
+    let mut publishers: Vec<Publisher<'_>> = needed
+        .map(|peer| Ok(Publisher { peer: Some(peer.name()), inventory: &peer.snapshot()?.inventory }))
+        .collect::<Result<_>>()?;
+    publishers.insert(0, Publisher { peer: None, inventory: own });
+
+    let supply = &Supply::new(publishers);
+    // Only a new entry's findings are shown with a suggestion, and finding one is slow among thousands of names.
+    let all_names: Vec<&str> = if new_names.is_empty() { Vec::new() } else { peers.event_names().collect() };
+    let judge = |entry: &Consumes, other_names| {
+        rules.on_consumption(&Consumption { rules, entry, file, supply, other_names, unseen_peers: &peers.skipped })
+    };
+    let mut found = Vec::new();
+    for entry in &claims.entries {
+        let earlier = known.iter().filter(|old| old.event == entry.event && old.version == entry.version);
+        let old_mistakes: FxHashSet<_> = earlier.flat_map(|old| judge(old, &[])).map(|old| old.key()).collect();
+        let own = judge(entry, if known.contains(entry) { &[] } else { &all_names });
+        found.extend(
+            own.into_iter().filter(|finding| is_a_reminder(finding.rule) || !old_mistakes.contains(&finding.key())),
+        );
+    }
+    Ok(found)
+}

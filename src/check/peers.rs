@@ -1,0 +1,217 @@
+//! Takes the peers that a configuration lists, and gives what each reads and publishes.
+//! A synced peer comes with its summary, so that git is asked for its files only if a rule needs its types.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Snapshot;
+use crate::config::PeerEntry;
+use crate::consumers::{DeclaredConsumer, Readers, Summary};
+use crate::error::{Error, Result};
+use crate::events::Inventory;
+use crate::rules::{Finding, PeerCommit, Rules, UnreadPeer};
+use crate::source::{Copies, PeerCopy, PeerFiles, Repository, Tree};
+use crate::words::some_of;
+
+/// A note from another release may lack what this one would have read.
+const WRITER: &str = concat!("evcompat ", env!("CARGO_PKG_VERSION"));
+
+/// What `sync` leaves beside a copy.
+#[derive(Serialize, Deserialize)]
+struct Note {
+    writer: String,
+    commit: String,
+    summary: Summary,
+}
+
+#[derive(Clone)]
+pub struct ListedPeer {
+    pub entry: PeerEntry,
+    /// Where its `path` starts.
+    pub root: PathBuf,
+    pub listing: Listing,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Listing {
+    Kept,
+    Added,
+    Dropped,
+}
+
+/// What the command line says of peers.
+#[derive(Clone, Default)]
+pub struct PeerOptions {
+    pub folders: Vec<PathBuf>,
+    /// Those that the change adds are not looked for.
+    pub skips_new: bool,
+}
+
+pub struct Peer {
+    files: PeerFiles,
+    pub summary: Summary,
+    snapshot: OnceLock<Snapshot>,
+}
+
+#[derive(Default)]
+pub struct Peers {
+    pub found: Vec<Peer>,
+    /// The names of the new peers that were passed over.
+    pub skipped: Vec<String>,
+    /// Why each peer that the change drops is not there.
+    pub lost: Vec<String>,
+}
+
+/// Finds peers on this machine. It asks git for the place of the copies once, and only if a peer has a `url`.
+#[derive(Default)]
+pub struct PeerFinder(OnceLock<Copies>);
+
+impl PeerFinder {
+    pub fn copy<'f>(&'f self, entry: &'f PeerEntry, url: &'f str) -> Result<PeerCopy<'f>> {
+        let copies = once(&self.0, || {
+            let outside =
+                || Error::new("`evcompat sync` keeps a peer with a `url` in the git directory, and there is none");
+            Copies::of(Repository::discover(Path::new("."))?.ok_or_else(outside)?)
+        })?;
+        Ok(copies.get(&entry.name, url, entry.revision.as_deref()))
+    }
+
+    /// The files, and their summary if `sync` has left one.
+    fn find(&self, entry: &PeerEntry, root: &Path) -> Result<(PeerFiles, Option<Summary>)> {
+        let name = &entry.name;
+        let Some(url) = &entry.url else {
+            let folder = root.join(entry.path.as_deref().unwrap_or_default());
+            let files = PeerFiles::published_in(name, &folder, entry.revision.as_deref()).map_err(|cause| {
+                Error::new(format!("the peer {name} is not there: {cause}"))
+                    .help("check it out at its `path`, or give it a `url` and run `evcompat sync`")
+            });
+            return Ok((files?, None));
+        };
+        let copy = self.copy(entry, url)?;
+        let note = copy.read_note().and_then(|text| serde_json::from_str::<Note>(&text).ok());
+        if let Some(note) = note.filter(|note| note.writer == WRITER) {
+            return Ok((copy.at_commit(note.commit), Some(note.summary)));
+        }
+        let missing = || Error::new(format!("the peer {name} has not been fetched")).help("run `evcompat sync`");
+        Ok((copy.fetched()?.ok_or_else(missing)?, None))
+    }
+
+    pub fn tree(&self, entry: &PeerEntry, root: &Path) -> Result<Tree> {
+        self.find(entry, root)?.0.tree()
+    }
+}
+
+fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(known) => Ok(known),
+        None => make().map(|made| cell.get_or_init(|| made)),
+    }
+}
+
+impl Peer {
+    fn new(files: PeerFiles, known: Option<Summary>) -> Result<Self> {
+        if let Some(summary) = known {
+            return Ok(Self { files, summary, snapshot: OnceLock::new() });
+        }
+        let (snapshot, flaw) = Snapshot::of_peer(&files.tree()?)?;
+        let mut summary = Summary::new(&snapshot.inventory, snapshot.declared_consumers(Some(&files.name)));
+        summary.unreadable.splice(0..0, flaw);
+        Ok(Self { files, summary, snapshot: snapshot.into() })
+    }
+
+    /// Reads a copy that has just been fetched, and leaves its summary beside it.
+    pub fn note_in(copy: &PeerCopy<'_>, files: PeerFiles) -> Result<()> {
+        let commit = files.commit.clone().unwrap_or_default();
+        let note = Note { writer: WRITER.to_owned(), commit, summary: Self::new(files, None)?.summary };
+        copy.write_note(&serde_json::to_string(&note).map_err(Error::new)?)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.files.name
+    }
+
+    pub fn commit(&self) -> Option<&str> {
+        self.files.commit.as_deref()
+    }
+
+    pub fn snapshot(&self) -> Result<&Snapshot> {
+        once(&self.snapshot, || Ok(Snapshot::of_peer(&self.files.tree()?)?.0))
+    }
+}
+
+impl Peers {
+    pub fn load(listed: &[ListedPeer], options: &PeerOptions, finder: &PeerFinder) -> Result<Self> {
+        let (mut peers, mut present, mut failures) = (Self::default(), Vec::new(), Vec::new());
+        let (skipped, listed): (Vec<_>, Vec<_>) =
+            listed.iter().partition(|peer| options.skips_new && peer.listing == Listing::Added);
+        peers.skipped = skipped.iter().map(|peer| peer.entry.name.clone()).collect();
+        // One after the other at first, so that git is asked for the copies' folder once.
+        let (first, rest) = listed.split_at(listed.len().min(1));
+        let find = |peer: &&ListedPeer| finder.find(&peer.entry, &peer.root);
+        let mut results: Vec<_> = first.iter().map(find).collect();
+        results.par_extend(rest.par_iter().map(find));
+        for (peer, result) in listed.iter().zip(results) {
+            match (result, peer.listing) {
+                (Ok(found), _) => present.push(found),
+                (Err(error), Listing::Dropped) => peers.lost.push(error.to_string()),
+                (Err(error), _) => failures.push(error),
+            }
+        }
+        if let Some(help) = failures.first().map(|first| first.help.clone()) {
+            return Err(Error { messages: failures.into_iter().flat_map(|error| error.messages).collect(), help });
+        }
+        for folder in &options.folders {
+            present.push((given(folder)?, None));
+        }
+        // Base and head may reach one commit by two ways.
+        let distinct: IndexMap<_, _> = (present.into_iter().enumerate())
+            .map(|(index, (files, known))| ((files.name.clone(), files.commit.clone().ok_or(index)), (files, known)))
+            .collect();
+        let distinct = Vec::from_iter(distinct.into_values());
+        peers.found = distinct.into_par_iter().map(|(files, known)| Peer::new(files, known)).collect::<Result<_>>()?;
+        Ok(peers)
+    }
+
+    /// The peers' consumers with this repository's, whose events are in `inventory`.
+    pub fn readers<'a>(&'a self, own: &'a [DeclaredConsumer], inventory: &Inventory) -> Readers<'a> {
+        let all = own.iter().chain(self.found.iter().flat_map(|peer| &peer.summary.consumers));
+        let published = inventory.contracts.iter().filter(|contract| !contract.is_only_received());
+        Readers::new(all.collect(), published.map(|contract| contract.name.as_str()).chain(self.event_names()))
+    }
+
+    pub fn event_names(&self) -> impl Iterator<Item = &str> {
+        self.found.iter().flat_map(|peer| &peer.summary.publishes).map(String::as_str)
+    }
+
+    pub fn commits(&self) -> Vec<PeerCommit> {
+        let commit =
+            |peer: &Peer| PeerCommit { name: peer.name().to_owned(), commit: peer.commit().map(str::to_owned) };
+        self.found.iter().map(commit).collect()
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes: Vec<String> = self.lost.iter().map(|why| format!("{why}, and this change drops it")).collect();
+        if !self.skipped.is_empty() {
+            notes.push(format!("these new peers count once the change is merged: {}", some_of(&self.skipped, 10)));
+        }
+        notes
+    }
+
+    pub fn warnings(&self, rules: Rules<'_>) -> Vec<Finding> {
+        let flawed = self.found.iter().filter(|peer| !peer.summary.unreadable.is_empty());
+        flawed
+            .filter_map(|peer| rules.on_peer(&UnreadPeer { name: peer.name(), problems: &peer.summary.unreadable }))
+            .collect()
+    }
+}
+
+/// The folder of `--peer`, under its own name.
+fn given(folder: &Path) -> Result<PeerFiles> {
+    let whole = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let name = whole.file_name().unwrap_or(whole.as_os_str()).to_string_lossy();
+    PeerFiles::as_it_is(&name, folder).map_err(|cause| Error::new(format!("--peer: {cause}")))
+}

@@ -1,0 +1,94 @@
+//! This repository among its peers: for `status`, and for `list` and `registry` with `--all`.
+
+use jiff::civil::Date;
+use rayon::prelude::*;
+
+use super::peers::Peers;
+use super::{Options, Snapshot};
+use crate::consumers::{DeclaredConsumer, Migration, Publisher, Readers};
+use crate::contract::Contract;
+use crate::error::Result;
+use crate::rules::{Hindrance, PeerCommit};
+use crate::schema::FieldInfo;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// No peer is looked for.
+    Alone,
+    /// This repository's events, and the peers as their consumers.
+    WithConsumers,
+    /// The peers' events too.
+    All,
+}
+
+/// A repository whose events are shown.
+#[derive(Clone, Copy)]
+pub struct Member<'a> {
+    /// `None` for this repository.
+    pub peer: Option<&'a str>,
+    pub snapshot: &'a Snapshot,
+}
+
+impl<'a> Member<'a> {
+    pub fn publisher(&self) -> Publisher<'a> {
+        Publisher { peer: self.peer, inventory: &self.snapshot.inventory }
+    }
+}
+
+pub struct Survey<'a> {
+    own: &'a Snapshot,
+    own_consumers: Vec<DeclaredConsumer>,
+    peers: Peers,
+    scope: Scope,
+    options: &'a Options,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(own: &'a Snapshot, scope: Scope, options: &'a Options) -> Result<Self> {
+        let peers = if scope == Scope::Alone { Peers::default() } else { own.settings.load_peers(options)? };
+        if scope != Scope::All || peers.found.is_empty() {
+            own.require_contracts_or_consumers()?;
+        }
+        Ok(Self { own, own_consumers: own.declared_consumers(None), peers, scope, options })
+    }
+
+    /// This repository first.
+    pub fn members(&self) -> Result<Vec<Member<'_>>> {
+        let peers = if self.scope == Scope::All { &self.peers.found[..] } else { &[] };
+        let peers = peers.par_iter().map(|peer| Ok(Member { peer: Some(peer.name()), snapshot: peer.snapshot()? }));
+        rayon::iter::once(Ok(Member { peer: None, snapshot: self.own })).chain(peers).collect()
+    }
+
+    pub fn peer_commits(&self) -> Vec<PeerCommit> {
+        self.peers.commits()
+    }
+
+    /// What could not be read, here or in a peer.
+    pub fn unreadable(&self) -> impl Iterator<Item = String> {
+        let own = self.own.inventory.problems.iter().map(|(_, problem)| problem.to_string());
+        own.chain(self.peers.found.iter().flat_map(|peer| &peer.summary.unreadable).cloned())
+    }
+
+    pub fn readers(&self) -> Readers<'_> {
+        self.peers.readers(&self.own_consumers, &self.own.inventory)
+    }
+
+    /// The nearest sunset first.
+    pub fn migrations(&self) -> Result<Vec<Migration>> {
+        let (readers, mut all) = (self.readers(), Vec::new());
+        for member in self.members()? {
+            let rules = self.options.rules(&member.snapshot.settings);
+            let obstacle = |contract: &Contract, field: &FieldInfo| match rules.why_field_stays(
+                contract,
+                field.retirement.as_ref(),
+                field.required,
+            )? {
+                Hindrance::NoSunset | Hindrance::NotBefore(_) => None,
+                lasting => Some(lasting.to_string()),
+            };
+            all.extend(Migration::all(member.publisher(), &readers, rules.today, obstacle));
+        }
+        all.sort_by_key(|migration| migration.sunset.unwrap_or(Date::MAX));
+        Ok(all)
+    }
+}

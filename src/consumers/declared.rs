@@ -1,0 +1,118 @@
+//! One service's own word that it reads an event.
+
+use std::fmt::{self, Display};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::Config;
+use crate::contract::Receipt;
+use crate::events::Major;
+use crate::model::{Change, FieldPath, SourceFile, Version};
+use crate::words::{same_word, without_parameters};
+
+/// Plain text and numbers, so that `sync` can keep it and a `diff` need not read the peer.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DeclaredConsumer {
+    pub service: String,
+    /// The peer's name, or `None` for this repository.
+    pub repository: Option<String>,
+    pub declaration: Declaration,
+    /// Without the version.
+    pub event: String,
+    pub version: Option<String>,
+    /// `None` for all.
+    pub fields: Option<Vec<String>>,
+    pub topics: Vec<String>,
+    pub file: String,
+    pub line: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Declaration {
+    /// An entry in `evcompat.toml`.
+    Consumes,
+    /// An AsyncAPI operation or an EventCatalog service. It counts for other repositories only.
+    Receives,
+}
+
+impl DeclaredConsumer {
+    /// All of one repository, whose configuration stands in `file`.
+    pub fn all(peer: Option<&str>, config: &Config, file: Option<&Arc<SourceFile>>, receipts: &[Receipt]) -> Vec<Self> {
+        let usual = config.service.as_deref().or(peer).unwrap_or("this repository");
+        let entries = config.consumes.iter().map(|entry| Self {
+            service: entry.service.as_deref().unwrap_or(usual).to_owned(),
+            repository: peer.map(str::to_owned),
+            declaration: Declaration::Consumes,
+            event: entry.name(),
+            version: entry.wanted_version().map(|version| version.to_string()),
+            fields: entry.fields.as_ref().map(|fields| fields.iter().map(|field| field.get_ref().clone()).collect()),
+            topics: Vec::new(),
+            file: file.map(|file| file.path.clone()).unwrap_or_default(),
+            line: file.map_or(1, |file| file.line_of(entry.event.span().start)),
+        });
+        let received = receipts.iter().map(|receipt| Self {
+            service: receipt.service.as_deref().unwrap_or(usual).to_owned(),
+            repository: peer.map(str::to_owned),
+            declaration: Declaration::Receives,
+            event: receipt.event.clone(),
+            version: receipt.version.as_ref().map(Version::to_string),
+            fields: None,
+            topics: receipt.topics.iter().map(|topic| without_parameters(topic).into_owned()).collect(),
+            file: receipt.at.file.path.clone(),
+            line: receipt.at.line(),
+        });
+        entries.chain(received).collect()
+    }
+
+    /// Among the majors that its event has.
+    pub fn majors_read<'m, 'a>(&self, majors: &'m [Major<'a>]) -> Vec<&'m Major<'a>> {
+        let wanted = self.version.as_deref().and_then(Version::parse);
+        majors_meant(&self.event, wanted.as_ref(), &self.topics, majors)
+    }
+
+    /// Whether it reads the field at this path, or something inside it or around it.
+    pub fn reads_field(&self, path: &str) -> bool {
+        self.reads(|field| field.overlaps(path))
+    }
+
+    /// A change to the event as a whole, such as to its topic, reaches even a consumer that reads no field.
+    pub fn is_reached_by(&self, change: &Change) -> bool {
+        change.path.is_empty() || self.reads(|field| change.touches(field))
+    }
+
+    fn reads(&self, is_wanted: impl Fn(&FieldPath) -> bool) -> bool {
+        self.fields.as_ref().is_none_or(|fields| fields.iter().any(|field| is_wanted(&FieldPath::new(field))))
+    }
+}
+
+/// `reports (reports:evcompat.toml:4)`.
+impl Display for DeclaredConsumer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let repository = self.repository.as_ref().map(|name| format!("{name}:")).unwrap_or_default();
+        write!(f, "{} ({repository}{}:{})", self.service, self.file, self.line)
+    }
+}
+
+/// Who names no version reads the majors that its topic or its spelling of the name picks, and else any of them.
+pub(super) fn majors_meant<'m, 'a>(
+    event: &str,
+    wanted: Option<&Version>,
+    topics: &[String],
+    majors: &'m [Major<'a>],
+) -> Vec<&'m Major<'a>> {
+    if let Some(wanted) = wanted {
+        // A document's version may have moved on for the sake of its other messages.
+        let outgrown = || majors.iter().find(|major| major.contract.document.is_some() && major.version > wanted);
+        return Major::find(majors, wanted).or_else(outgrown).into_iter().collect();
+    }
+    let picked = |is_meant: &dyn Fn(&Major<'_>) -> bool| {
+        let found: Vec<_> = majors.iter().filter(|major| is_meant(major)).collect();
+        if found.is_empty() { None } else { Some(found) }
+    };
+    let is_heard = |topic: &str| topics.iter().any(|own| *own == without_parameters(topic));
+    picked(&|major| major.contract.topics.iter().any(|topic| is_heard(&topic.value)))
+        .or_else(|| picked(&|major| same_word(&major.contract.written_name, event)))
+        .unwrap_or_else(|| majors.iter().collect())
+}

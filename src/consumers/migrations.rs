@@ -1,0 +1,161 @@
+//! Takes an event's contracts, and gives each version and field that is on its way out, with who still reads it.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use jiff::civil::Date;
+
+use super::supply::published_events;
+use super::{DeclaredConsumer, Publisher, Readers};
+use crate::contract::Contract;
+use crate::events::Major;
+use crate::model::{Location, Version};
+use crate::schema::{FieldInfo, TypeGraph};
+use crate::words::{count, same_word};
+
+/// A major, or a field of one, that is deprecated, has a sunset, or has been superseded.
+#[derive(Debug, Clone)]
+pub struct Retiring<'a> {
+    pub contract: &'a Arc<Contract>,
+    pub version: &'a Version,
+    pub field: Option<FieldInfo>,
+    pub sunset: Option<Date>,
+    pub successors: Vec<String>,
+    /// False for a major that merely has a newer one.
+    pub is_announced: bool,
+}
+
+impl<'a> Retiring<'a> {
+    /// `versions` are one event's, oldest first.
+    pub fn all(versions: &'a [Arc<Contract>], types: &TypeGraph) -> Vec<Self> {
+        let majors = Major::published(versions);
+        let mut parts = Vec::new();
+        for (index, major) in majors.iter().enumerate() {
+            let newest = majors[index + 1..].iter().rfind(|newer| !newer.contract.is_draft());
+            parts.extend(Self::of_major(major, newest));
+            if !major.only_declared {
+                parts.extend(
+                    major.contract.retiring_fields(types).into_iter().filter_map(|field| Self::of_field(major, field)),
+                );
+            }
+        }
+        parts
+    }
+
+    fn of_major(major: &Major<'a>, newest: Option<&Major<'a>>) -> Option<Self> {
+        let named = &major.contract.lifecycle.replaced_by;
+        let successors = if major.only_declared || named.is_empty() {
+            Vec::from_iter(newest.map(|newest| newest.version.spoken()))
+        } else {
+            named.iter().map(|name| name.value.clone()).collect()
+        };
+        let sunset = major.sunset.map(|sunset| sunset.value);
+        let is_announced = sunset.is_some() || major.is_deprecated() || !major.only_declared && !named.is_empty();
+        if !is_announced && successors.is_empty() {
+            return None;
+        }
+        Some(Self { contract: major.contract, version: major.version, field: None, sunset, successors, is_announced })
+    }
+
+    fn of_field(major: &Major<'a>, field: FieldInfo) -> Option<Self> {
+        let retirement = field.retirement.as_ref()?;
+        let (sunset, successors) = (retirement.date(), Vec::from_iter(retirement.replaced_by.clone()));
+        let (contract, version) = (major.contract, major.version);
+        Some(Self { contract, version, field: Some(field), sunset, successors, is_announced: true })
+    }
+}
+
+/// One row of `evcompat status`.
+#[derive(Debug, Clone)]
+pub struct Migration {
+    /// `None` for this repository.
+    pub peer: Option<String>,
+    pub event: String,
+    pub version: Version,
+    pub field: Option<String>,
+    pub successors: Vec<String>,
+    pub sunset: Option<Date>,
+    /// Negative once the sunset has passed.
+    pub days_left: Option<i32>,
+    /// The declared consumers who still read it.
+    pub readers: Vec<DeclaredConsumer>,
+    /// Those whom the contracts list on this major and on no other.
+    pub listed: Vec<String>,
+    /// What keeps a field in place apart from its date and its readers, as a predicate.
+    pub obstacle: Option<String>,
+    pub at: Location,
+}
+
+impl Migration {
+    /// `obstacle` knows the publisher's rules for the removal of fields.
+    pub fn all(
+        publisher: Publisher<'_>,
+        readers: &Readers<'_>,
+        today: Date,
+        obstacle: impl Fn(&Contract, &FieldInfo) -> Option<String>,
+    ) -> Vec<Self> {
+        let mut migrations = Vec::new();
+        for versions in published_events(publisher.inventory) {
+            let majors = Major::published(&versions);
+            for Retiring { contract, version, field, sunset, successors, .. } in
+                Retiring::all(&versions, &publisher.inventory.types)
+            {
+                let is_other = |other: &Version| !other.same_major(version);
+                let (reading, listed) = match &field {
+                    Some(field) => {
+                        let all = readers.of(publisher.peer, &majors, version).into_iter();
+                        (all.filter(|reader| reader.reads_field(&field.path)).collect(), IndexSet::new())
+                    }
+                    None => (
+                        readers.stranded(publisher.peer, &majors, version, is_other),
+                        still_listed(&versions, version, is_other),
+                    ),
+                };
+                migrations.push(Self {
+                    peer: publisher.peer.map(str::to_owned),
+                    event: contract.name.clone(),
+                    version: version.clone(),
+                    successors,
+                    sunset,
+                    days_left: sunset.map(|sunset| (sunset - today).get_days()),
+                    readers: reading.into_iter().cloned().collect(),
+                    listed: listed.into_iter().map(str::to_owned).collect(),
+                    obstacle: field.as_ref().and_then(|field| obstacle(contract, field)),
+                    at: field.as_ref().map_or(&contract.at, |field| &field.at).clone(),
+                    field: field.map(|field| field.path),
+                });
+            }
+        }
+        migrations
+    }
+
+    pub fn may_go(&self) -> bool {
+        let is_unread = self.readers.is_empty() && self.listed.is_empty();
+        self.days_left.is_some_and(|days| days <= 0) && is_unread && self.obstacle.is_none()
+    }
+
+    /// `in 45 days`, `today`, `2 days ago`.
+    pub fn distance(days_left: i32) -> String {
+        let days = count(days_left.unsigned_abs() as usize, "day");
+        match days_left {
+            1.. => format!("in {days}"),
+            0 => "today".to_owned(),
+            _ => format!("{days} ago"),
+        }
+    }
+}
+
+/// The names in `consumers` on the major of `version` that no major which `remains` lists.
+pub fn still_listed<'c>(
+    versions: &'c [Arc<Contract>],
+    version: &Version,
+    remains: impl Fn(&Version) -> bool,
+) -> IndexSet<&'c str> {
+    let listed_on = |is_wanted: &dyn Fn(&Version) -> bool| -> IndexSet<&'c str> {
+        let own = versions.iter().filter(|contract| contract.is_published() && is_wanted(&contract.version));
+        own.flat_map(|contract| &contract.consumers).map(String::as_str).collect()
+    };
+    let (mut left, migrated) = (listed_on(&|own| own.same_major(version)), listed_on(&remains));
+    left.retain(|name| !migrated.iter().any(|other| same_word(name, other)));
+    left
+}

@@ -1,0 +1,34 @@
+//! Takes a peer's contracts and configuration, and gives the little that most runs need of them.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::supply::{names_of, published_events};
+use super::{DeclaredConsumer, Retiring};
+use crate::events::Inventory;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Summary {
+    pub consumers: Vec<DeclaredConsumer>,
+    /// The names of its events.
+    pub publishes: Vec<String>,
+    /// Those of them that have a deprecated version or field.
+    pub retiring: Vec<String>,
+    /// What could not be read, each with its place.
+    pub unreadable: Vec<String>,
+}
+
+impl Summary {
+    pub fn new(inventory: &Inventory, consumers: Vec<DeclaredConsumer>) -> Self {
+        let (mut publishes, mut retiring) = (BTreeSet::new(), BTreeSet::new());
+        for versions in published_events(inventory) {
+            if Retiring::all(&versions, &inventory.types).iter().any(|part| part.is_announced) {
+                retiring.extend(names_of(&versions));
+            }
+            publishes.extend(names_of(&versions));
+        }
+        let unreadable = inventory.problems.iter().map(|(_, problem)| problem.to_string()).collect();
+        Self { consumers, publishes: Vec::from_iter(publishes), retiring: Vec::from_iter(retiring), unreadable }
+    }
+}

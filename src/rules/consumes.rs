@@ -1,0 +1,113 @@
+//! Whether what this repository says that it reads is published, and stays so.
+
+use super::evidence::Consumption;
+use super::{Checker, Finding, Rule, Timing};
+use crate::consumers::{Migration, Offer, Retiring};
+use crate::model::{Explanation, FieldPath, Severity};
+use crate::words::{did_you_mean, some_of};
+
+pub static CONSUMES_UNKNOWN: Rule = Rule {
+    explanation: Explanation {
+        id: "consumes-unknown",
+        what: "A `[[consumes]]` entry names an event, a version or a field that neither this repository nor a peer publishes.",
+        why: "The consumer would ship ahead of its publisher, or a misspelt name would protect nothing.",
+        example: "  [[consumes]]\n  event = \"billing.order.created\"\n- version = \"v1\"\n+ version = \"v2\"",
+        fix: "Correct the name, list the publisher as a `[[peer]]`, or wait for its change and run `evcompat sync`.",
+    },
+    default: Some(Severity::Error),
+    timing: Timing::EachChange,
+    check: Checker::Consumption(unknown),
+};
+
+const WAIT: &str = "if the publisher has just merged it, run `evcompat sync`";
+
+fn unknown(consumption: &Consumption<'_>) -> Vec<Finding> {
+    let Consumption { entry, file, supply, .. } = *consumption;
+    let offers = supply.offers(entry);
+    let Some(newest) = offers.first() else { return vec![not_published(consumption)] };
+    let mut findings = Vec::new();
+    for field in entry.fields.iter().flatten() {
+        let path = field.get_ref();
+        let missing: Option<Vec<_>> = offers.iter().map(|offer| offer.lacks(path)).collect();
+        let Some(missing) = missing else { continue };
+        let hint = missing.into_iter().find_map(|field| field.nearest).map(|path| format!("; did you mean `{path}`?"));
+        let (name, version) = (entry.name(), newest.version.spoken());
+        let message = format!("{name} {version} has no field `{path}`{}", hint.unwrap_or_default());
+        let finding = Finding::new(&CONSUMES_UNKNOWN, message, format!("correct `fields`; {WAIT}"));
+        findings.push(finding.at(&file.at(field.span())).on_name(name).about(path));
+    }
+    findings
+}
+
+fn not_published(consumption: &Consumption<'_>) -> Finding {
+    let Consumption { entry, file, supply, other_names, unseen_peers, .. } = *consumption;
+    let (name, wanted) = (entry.name(), entry.wanted_version());
+    let versions = supply.versions(&name);
+    let mut finding = match &wanted {
+        Some(wanted) if !versions.is_empty() => {
+            let published = some_of(versions.iter().map(|version| version.spoken()), 10);
+            let message = format!("{name} is not published as {}, only as {published}", wanted.spoken());
+            Finding::new(&CONSUMES_UNKNOWN, message, format!("correct `version`; {WAIT}"))
+        }
+        _ => {
+            let hint = did_you_mean(&name, supply.names().chain(other_names.iter().copied()));
+            let message = format!("neither this repository nor a peer publishes {name}{hint}");
+            Finding::new(
+                &CONSUMES_UNKNOWN,
+                message,
+                format!("correct `event`, or list its publisher as a `[[peer]]`; {WAIT}"),
+            )
+        }
+    };
+    let doubt = match supply.flaw_around(&name) {
+        Some(problem) => Some(format!("it may be in {}, which cannot be read", problem.at)),
+        None if unseen_peers.is_empty() => None,
+        None => Some(format!("it may be in {}, which this run has not seen", some_of(unseen_peers, 5))),
+    };
+    if let Some(doubt) = doubt {
+        finding = Finding { help: doubt, is_beyond_reach: true, ..finding };
+    }
+    let version = wanted.map(|version| version.spoken()).unwrap_or_default();
+    finding.at(&file.at(entry.event.span())).on_name(name).about(version)
+}
+
+pub static CONSUMES_DEPRECATED: Rule = Rule {
+    explanation: Explanation {
+        id: "consumes-deprecated",
+        what: "A `[[consumes]]` entry reads a version or a field that is deprecated or has a sunset.",
+        why: "Its publisher waits for this consumer, who would otherwise not hear of it.",
+        example: "  [[consumes]]\n  event = \"billing.order.created.v1\"  # deprecated, with a sunset",
+        fix: "Move to the successor, and then change the entry.",
+    },
+    default: Some(Severity::Warning),
+    timing: Timing::EachChange,
+    check: Checker::Consumption(deprecated),
+};
+
+fn deprecated(consumption: &Consumption<'_>) -> Vec<Finding> {
+    let Consumption { rules, entry, file, supply, .. } = *consumption;
+    let parts = supply.offers(entry).first().map(Offer::retiring).unwrap_or_default();
+    let finding = |Retiring { contract, version, field, sunset, successors, .. }: Retiring<'_>| {
+        let event = format!("{} {}", contract.name, version.spoken());
+        let (what, span) = match (&field, &entry.fields) {
+            (None, _) => (event, entry.event.span()),
+            (Some(field), None) => (format!("`{}` of {event}", field.path), entry.event.span()),
+            (Some(field), Some(listed)) => {
+                let own = listed.iter().find(|own| FieldPath::new(own.get_ref()).overlaps(&field.path))?;
+                (format!("`{}` of {event}", field.path), own.span())
+            }
+        };
+        let when = sunset.map_or("has no sunset yet".to_owned(), |sunset| {
+            format!("its sunset is {sunset} ({})", Migration::distance((sunset - rules.today).get_days()))
+        });
+        let help = match (successors.is_empty(), &field) {
+            (false, _) => format!("move to {}, and then change this entry", some_of(&successors, 10)),
+            (true, None) => "stop reading it, and then remove this entry".to_owned(),
+            (true, Some(_)) => "stop reading it, and then leave it out of `fields`".to_owned(),
+        };
+        let subject = field.map_or(version.spoken(), |field| field.path);
+        let finding = Finding::new(&CONSUMES_DEPRECATED, format!("{what} is deprecated, and {when}"), help);
+        Some(finding.at(&file.at(span)).on_name(entry.name()).about(subject))
+    };
+    parts.into_iter().filter_map(finding).collect()
+}
