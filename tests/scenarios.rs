@@ -70,6 +70,13 @@ fn apply(folder: &Folder, steps: &Steps) {
                 folder.commit();
                 folder.git(&format!("tag {name}"));
             }
+            ["peer", name, path, text] => {
+                folder.write(".git/info/exclude", "/peers/\n");
+                folder.write(&format!("peers/{name}/{path}"), text);
+                for command in ["init --initial-branch=main", "add --all", "commit --message=change"] {
+                    folder.git(&format!("-C peers/{name} {command}"));
+                }
+            }
             _ => panic!("unknown step {step:?}"),
         }
     }

@@ -12,4 +12,5 @@ mod saved_files;
 
 mod skipped_work;
 mod support;
+mod sync;
 mod unknown_asyncapi;
