@@ -17,6 +17,9 @@ inputs:
   config-ref:
     description: A branch whose evcompat.toml supplies the whole configuration, so that a change cannot loosen it.
     default: ""
+  policy:
+    description: A file whose errors stay errors, whatever the repository's own configuration says.
+    default: ""
   working-directory:
     description: A folder of the checked-out repository.
     default: .
@@ -38,6 +41,9 @@ inputs:
   token:
     description: Fetches the base and the program, and writes the comment.
     default: ${{ github.token }}
+  peer-token:
+    description: "Fetches the peers on this GitHub server, and goes to no other host. Default: `token`."
+    default: ""
   sarif:
     description: Also write a SARIF report to this path.
     default: ""
@@ -93,6 +99,7 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_CONFIG_REF: ${{ inputs.config-ref }}
+        INPUT_POLICY: ${{ inputs.policy }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_VERSION: ${{ inputs.version }}
@@ -100,4 +107,5 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_TOKEN: ${{ inputs.token }}
+        INPUT_PEER_TOKEN: ${{ inputs.peer-token }}
         INPUT_SARIF: ${{ inputs.sarif }}

@@ -20,6 +20,20 @@ def arguments(clone: Clone, event: Event) -> list[str]:
     return [*of_checkout(clone, event, named), "HEAD"]
 
 
+def commits(clone: Clone, sides: list[str]) -> list[str]:
+    """The commits that `diff` takes for its base, given these arguments."""
+    if "--no-merge-base" in sides:
+        return sides[:1]
+    return clone.ask("merge-base", "--all", sides[0], sides[-1]).split() or sides[:1]
+
+
+def trusted_commit(clone: Clone, event: Event) -> str:
+    """For a release: what is checked out, unless that is a pull request."""
+    if "pull_request" in event:
+        return clone.obtain(f"refs/heads/{event['pull_request']['base']['ref']}")
+    return clone.head
+
+
 def is_closed(event: Event) -> bool:
     return bool(event.get("pull_request", {}).get("state") == "closed")
 

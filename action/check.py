@@ -14,6 +14,7 @@ from typing import Any
 import base
 import comment
 import home
+import peers
 import runner
 from clone import Clone
 
@@ -74,9 +75,9 @@ def release_arguments(clone: Clone, tag: str) -> list[str]:
     return ["release", *options(tag_prefix=prefix, **{"from": start}), "--", *filter(None, [version])]
 
 
-def diff_arguments(clone: Clone, event: base.Event) -> list[str]:
+def diff_arguments(sides: list[str], synced: peers.Synced) -> list[str]:
     paths = filter(None, map(str.strip, runner.given("paths").splitlines()))
-    return ["diff", *base.arguments(clone, event), "--", *paths]
+    return ["diff", *synced.diff_options, *sides, "--", *paths]
 
 
 def judge(event: base.Event) -> Verdict:
@@ -87,7 +88,13 @@ def judge(event: base.Event) -> Verdict:
     config_ref = runner.given("config-ref") and clone.obtain(runner.given("config-ref"))
     tag = os.environ["GITHUB_REF"].partition("refs/tags/")[2]
     releasing = runner.chosen("command", *(["release", "diff"] if tag else ["diff", "release"])) == "release"
-    command, *arguments = release_arguments(clone, tag) if releasing else diff_arguments(clone, event)
+    if releasing:
+        command, *arguments = release_arguments(clone, tag)
+        synced = peers.sync(clone, [base.trusted_commit(clone, event)], config_ref)
+    else:
+        sides = base.arguments(clone, event)
+        synced = peers.sync(clone, base.commits(clone, sides), config_ref)
+        command, *arguments = diff_arguments(sides, synced)
 
     folder = Path(tempfile.mkdtemp(prefix="evcompat-report-", dir=os.environ["RUNNER_TEMP"]))
     files = {name: folder / f"report.{name}" for name in ["json", "markdown", "text"]}
@@ -98,9 +105,12 @@ def judge(event: base.Event) -> Verdict:
         fail_on=runner.chosen("fail-on", "error", "warning", "never"),
         config=runner.given("config"),
         config_ref=config_ref,
+        policy=runner.given("policy"),
     )
     outputs = [f"--output={name}={path}" for name, path in files.items()]
-    return deliver(clone.execute(os.environ["PROGRAM"], command, *settings, *outputs, *arguments), files)
+    done = clone.execute(os.environ["PROGRAM"], command, *settings, *outputs, *arguments)
+    done.stderr = synced.failure + done.stderr
+    return deliver(done, files)
 
 
 def deliver(done: subprocess.CompletedProcess[str], files: dict[str, Path]) -> Verdict:

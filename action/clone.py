@@ -23,6 +23,17 @@ def global_configurations() -> list[Path]:
     return [Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config", "git/config"), home / ".gitconfig"]
 
 
+def with_token(environment: dict[str, str], token: str) -> dict[str, str]:
+    """Git then sends the token to the workflow's own server alone, in place of any other header for it."""
+    credentials = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+    first = int(environment.get("GIT_CONFIG_COUNT", "0"))
+    added = {"GIT_CONFIG_COUNT": str(first + 2)}
+    for index, header in enumerate(["", f"Authorization: basic {credentials}"], first):
+        added[f"GIT_CONFIG_KEY_{index}"] = f"http.{os.environ['GITHUB_SERVER_URL']}/.extraheader"
+        added[f"GIT_CONFIG_VALUE_{index}"] = header
+    return {**environment, **added}
+
+
 class Clone:
     def __init__(self, folder: Path, token: str) -> None:
         if not folder.is_dir():
@@ -30,6 +41,7 @@ class Clone:
         self.folder = folder
         self.environment = {**os.environ, "GIT_TERMINAL_PROMPT": "0"}
         self.environment.pop("INPUT_TOKEN", None)
+        self.environment.pop("INPUT_PEER_TOKEN", None)
         self.trust_workspace()
         found = self.attempt("rev-parse", "HEAD")
         if found.returncode != 0:
@@ -64,15 +76,12 @@ class Clone:
         """Lend git the token, unless the checkout left its own: a server refuses two."""
         server = os.environ["GITHUB_SERVER_URL"] + "/"
         if token and not self.ask("config", "--get-urlmatch", "http.extraheader", server):
-            index = int(self.environment.get("GIT_CONFIG_COUNT", "0"))
-            credentials = base64.b64encode(f"x-access-token:{token}".encode()).decode()
-            self.environment["GIT_CONFIG_COUNT"] = str(index + 1)
-            self.environment[f"GIT_CONFIG_KEY_{index}"] = f"http.{server}.extraheader"
-            self.environment[f"GIT_CONFIG_VALUE_{index}"] = f"Authorization: basic {credentials}"
+            self.environment = with_token(self.environment, token)
 
-    def execute(self, *command: str) -> subprocess.CompletedProcess[str]:
+    def execute(self, *command: str, token: str = "") -> subprocess.CompletedProcess[str]:
+        environment = with_token(self.environment, token) if token else self.environment
         return subprocess.run(
-            command, cwd=self.folder, env=self.environment, capture_output=True, errors="replace", check=False
+            command, cwd=self.folder, env=environment, capture_output=True, errors="replace", check=False
         )
 
     def attempt(self, *arguments: str) -> subprocess.CompletedProcess[str]:

@@ -24,6 +24,8 @@ class GitHub(HTTPServer):
         # As an Enterprise Server in private mode does.
         self.wants_login = False
         self.read_only = False
+        # The `Authorization` headers of each request by git for a repository, none of which is there.
+        self.git_requests: list[list[str]] = []
         # Statuses for the next writes, which still take effect.
         self.failures: list[int] = []
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -64,6 +66,9 @@ class Handler(BaseHTTPRequestHandler):
         url = urlsplit(self.path)
         if url.path.startswith(DOWNLOADS):
             return self.redirect("/login" if self.server.wants_login else STORAGE + url.path.removeprefix(DOWNLOADS))
+        if url.path.endswith("/info/refs"):
+            self.server.git_requests.append(self.headers.get_all("Authorization", []))
+            return self.answer(404)
         if url.path == "/login":
             return self.answer(200, b"<!DOCTYPE html><title>Sign in</title>")
         if url.path.startswith(STORAGE):
