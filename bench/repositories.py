@@ -147,3 +147,16 @@ def broken_events(scratch: Path, name: str, events: int) -> Path:
     """Events of ten fields in one format. The branch `change` retypes a field of each."""
     write = FORMATS[name]
     return create(scratch / f"{write.__name__}-{events}", write(events, "string"), {"change": write(events, "boolean")})
+
+
+def organisation(scratch: Path, peers: int, events: int) -> tuple[Path, Path]:
+    """One publisher twice: alone, and among peers that each publish as many events and read 20 of its own."""
+    listing = ""
+    for peer in range(peers):
+        files = {path: text.replace(b"shop.", b"team%d." % peer) for path, text in protobuf(events, "string").items()}
+        entries = (f'[[consumes]]\nevent = "shop.e{n}.v1"\nfields = ["field0", "field9"]\n' for n in range(20))
+        folder = create(scratch / f"team{peer}", {**files, "evcompat.toml": "".join(entries).encode()}, {})
+        listing += f'[[peer]]\nname = "team{peer}"\nurl = "{folder.as_uri()}"\n'
+    own, change = protobuf(events, "string"), {"change": protobuf(1, "boolean")}
+    alone = create(scratch / "alone", {**own, "evcompat.toml": b""}, change)
+    return alone, create(scratch / "among", {**own, "evcompat.toml": listing.encode()}, change)

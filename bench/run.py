@@ -111,6 +111,14 @@ def growth(evcompat: str, scratch: Path) -> None:
         row(name, few, many, f"{many.seconds / few.seconds:.1f}", f"{many.megabytes / few.megabytes:.1f}")
 
 
+def with_peers(evcompat: str, scratch: Path) -> None:
+    alone, among = repositories.organisation(scratch, peers=40, events=200)
+    fetching = measure(among, [evcompat, "sync", "main"], 0, 1)
+    without, synced = (measure(folder, [evcompat, "diff", "main", "change"], 1, 31) for folder in (alone, among))
+    header("No peers", "40 peers", "Time ratio", "The first `sync`")
+    row(without, synced, f"{synced.seconds / without.seconds:.1f}", fetching)
+
+
 def beside_jq(evcompat: str, scratch: Path) -> None:
     folder = captures.contracts(scratch)
     few, many = (captures.envelopes(folder, events) for events in (100_000, 1_000_000))
@@ -130,7 +138,7 @@ def beside_jq(evcompat: str, scratch: Path) -> None:
 
 
 def main() -> None:
-    parts = {"buf": beside_buf, "monorepo": beside_git, "growth": growth, "validate": beside_jq}
+    parts = {"buf": beside_buf, "monorepo": beside_git, "growth": growth, "peers": with_peers, "validate": beside_jq}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, help="run one part")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="build the repositories in this new folder")
