@@ -4,36 +4,10 @@
 set -eu
 
 examples=$(cd "$(dirname "$0")" && pwd)
-if [ -z "${EVCOMPAT:-}" ]; then
-  cargo build --locked --manifest-path "$examples/../Cargo.toml" --target-dir "$examples/../target"
-  EVCOMPAT=$examples/../target/debug/evcompat
-fi
-
-repository=$(mktemp -d)
-trap 'rm -rf "$repository"' EXIT
-cp -R "$examples/nats/." "$repository"
-cd "$repository"
+# shellcheck source=examples/common.sh
+. "$examples/common.sh"
+cp -R "$examples/nats/." .
 catalog=catalog/events/order/events.yaml
-
-commit() {
-  git add --all
-  git -c user.name=example -c user.email=example@example.com -c commit.gpgsign=false commit --quiet --no-verify --message "$1"
-}
-
-edit() {
-  awk "$1" "$catalog" >edited && mv edited "$catalog"
-  git --no-pager diff --unified=1 "$catalog" | tail -n +6
-}
-
-# Runs evcompat, and stops unless it exits with the code given first.
-run() {
-  expected=$1
-  shift
-  printf '\n$ evcompat %s\n' "$*"
-  "$EVCOMPAT" "$@" && code=0 || code=$?
-  echo "(exit code $code)"
-  [ "$code" = "$expected" ]
-}
 
 git -c init.defaultBranch=main init --quiet
 commit "Start the catalog"
@@ -42,13 +16,13 @@ run 0 list
 
 printf '\n== 1. A new optional field, and 1.0 becomes 1.1: it passes\n'
 git checkout --quiet -b add-coupon
-edit '{ sub(/version: "1.0"/, "version: \"1.1\""); print } /^      currency:/ { print "      coupon: string?" }'
+edit "$catalog" '{ sub(/version: "1.0"/, "version: \"1.1\""); print } /^      currency:/ { print "      coupon: string?" }'
 commit "Add the coupon"
 run 0 diff main HEAD
 
 printf '\n== 2. The amount becomes a string: it fails\n'
 git checkout --quiet -b exact-amounts main
-edit '{ sub(/amount: number/, "amount: string"); sub(/amount: 59.9/, "amount: \"59.90\""); print }'
+edit "$catalog" '{ sub(/amount: number/, "amount: string"); sub(/amount: 59.9/, "amount: \"59.90\""); print }'
 commit "Send exact amounts"
 run 1 diff main HEAD
 

@@ -29,6 +29,19 @@ fn the_walkthrough_runs_and_the_readme_shows_its_output() {
     run.says(readme.split("```console\n").nth(1).unwrap().split("```").next().unwrap());
 }
 
+#[cfg(unix)]
+#[test]
+fn the_migration_runs_and_its_page_shows_its_output() {
+    use crate::support::{Run, isolated, program};
+    let run = Run::of(isolated(project("examples/migration.sh"), &project("")).env("EVCOMPAT", program())).exits(0);
+    let (page, mut rest) = (read("docs/migration.md"), run.out.as_str());
+    let blocks = page.split("```console\n").skip(1).filter_map(|rest| rest.split("```").next());
+    for shown in blocks.flat_map(|block| block.split("...\n")) {
+        rest = rest.split_once(shown).unwrap_or_else(|| panic!("no {shown:?} in:\n{rest}")).1;
+    }
+    assert!(rest.len() < run.out.len() / 10);
+}
+
 #[test]
 fn every_configuration_in_the_docs_is_valid_for_the_program_and_for_editors() {
     let validator = jsonschema::validator_for(&serde_json::from_str(&read("evcompat.schema.json")).unwrap()).unwrap();
@@ -38,7 +51,9 @@ fn every_configuration_in_the_docs_is_valid_for_the_program_and_for_editors() {
             let folder = Folder::new();
             folder.write("contracts/a.proto", crate::support::ORDER_PROTO);
             folder.write("evcompat.toml", config);
-            folder.run("list").exits(0);
+            let run = folder.run("list");
+            // What it extends is in a peer, which is looked for only once the file itself is found valid.
+            assert!(run.code == 0 || config.starts_with("extends") && run.has("evcompat sync"), "{run:?}");
             assert!(validator.is_valid(&toml::from_str(config).unwrap()), "{path}: {config}");
             seen += 1;
         }
