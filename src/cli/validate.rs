@@ -1,7 +1,7 @@
 //! `evcompat validate`: opens the captures, and streams them through the validator.
 
 use std::fs::File;
-use std::io::{BufReader, IsTerminal};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
@@ -47,7 +47,7 @@ fn read(capture: &Path, validator: &mut Validator<'_>) -> Result<()> {
     for entry in WalkDir::new(capture).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry)) {
         let path = entry.map_err(Error::new)?.into_path();
         if !path.is_dir() {
-            validator.read(&name(&path), BufReader::new(File::open(&path).context(path.display())?))?;
+            validator.read(&name(&path), File::open(&path).context(path.display())?)?;
         }
     }
     Ok(())

@@ -44,6 +44,9 @@ impl Value {
         if text.len() > 1000 {
             return None;
         }
+        if let Some(number) = short_decimal(text) {
+            return Some(number);
+        }
         let number: BigDecimal = text.parse().ok()?;
         (number.fractional_digit_count().unsigned_abs() <= 1000).then(|| number.normalized())
     }
@@ -67,6 +70,22 @@ impl Value {
             other => other.to_string(),
         }
     }
+}
+
+/// A number such as `-59.90`, whose digits fit in a machine word. Most do, and normalising them there is far quicker.
+fn short_decimal(text: &str) -> Option<BigDecimal> {
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+    if whole.is_empty() {
+        return None;
+    }
+    let append = |number: i64, digit: u8| number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?.into());
+    let mut digits = whole.bytes().chain(fraction.bytes()).try_fold(0, append)?;
+    let mut scale = if digits == 0 { 0 } else { fraction.len() as i64 };
+    while digits != 0 && digits % 10 == 0 {
+        (digits, scale) = (digits / 10, scale - 1);
+    }
+    Some(BigDecimal::new(if text.starts_with('-') { -digits } else { digits }.into(), scale))
 }
 
 impl Display for Value {
@@ -128,6 +147,11 @@ impl Kinds {
         !(self & other).is_empty()
     }
 
+    pub fn has(self, value: &Value) -> bool {
+        // Telling a whole number from a fraction takes a division.
+        matches!(value, Value::Number(_)) && self & Self::NUMBER == Self::NUMBER || self.meets(value.kind())
+    }
+
     pub fn each(self) -> impl Iterator<Item = Self> {
         (0..7).map(|bit| Self(1 << bit)).filter(move |kind| self.meets(*kind))
     }
@@ -166,5 +190,20 @@ impl Display for Kinds {
         let covered = |kinds: Self| shown & kinds == kinds && !(kinds == Self::INTEGER && shown.meets(Self::FRACTION));
         let names: Vec<_> = Self::NAMES.iter().filter(|(_, kinds)| covered(*kinds)).map(|(name, _)| *name).collect();
         f.write_str(&names.join(" or "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_number_is_read_like_a_long_one() {
+        for text in ["0", "-0.00", "7", "1200", "-59.90", "0.0010", "9223372036854775807", "9223372036854775808", "1e3"]
+        {
+            let expected = text.parse::<BigDecimal>().unwrap().normalized().into_bigint_and_scale();
+            assert_eq!(Value::parse_number(text).unwrap().into_bigint_and_scale(), expected, "{text}");
+        }
+        assert!(["", "-", ".", "1.2.3", "--1", "1a"].into_iter().all(|text| Value::parse_number(text).is_none()));
     }
 }

@@ -1,5 +1,6 @@
 //! Takes what an event says about itself, and gives the contracts that may judge it.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -16,10 +17,10 @@ const MOST_ANSWERS: usize = 10_000;
 const LONGEST_NAME: usize = 200;
 
 #[derive(Default, PartialEq, Eq, Hash)]
-pub struct Claims {
-    pub topic: Option<String>,
-    pub name: Option<String>,
-    pub version: Option<String>,
+pub struct Claims<'e> {
+    pub topic: Option<Cow<'e, str>>,
+    pub name: Option<Cow<'e, str>>,
+    pub version: Option<Cow<'e, str>>,
 }
 
 pub enum Match<'a> {
@@ -53,7 +54,7 @@ pub struct Directory<'a> {
     templates: Vec<(Regex, &'a Arc<Contract>)>,
     /// What `--event` gives.
     chosen: Option<&'a str>,
-    answers: FxHashMap<Claims, Rc<Match<'a>>>,
+    answers: FxHashMap<Claims<'a>, Rc<Match<'a>>>,
 }
 
 impl<'a> Directory<'a> {
@@ -75,21 +76,24 @@ impl<'a> Directory<'a> {
         !self.named(name).contracts.is_empty()
     }
 
-    pub fn find(&mut self, claims: Claims) -> Rc<Match<'a>> {
-        if let Some(answer) = self.answers.get(&claims) {
+    pub fn find(&mut self, claims: &Claims<'_>) -> Rc<Match<'a>> {
+        let answers: &FxHashMap<Claims<'_>, _> = &self.answers;
+        if let Some(answer) = answers.get(claims) {
             return Rc::clone(answer);
         }
         if self.answers.len() >= MOST_ANSWERS {
             self.answers.clear();
         }
-        let answer = Rc::new(self.search(&claims));
-        if [&claims.topic, &claims.name, &claims.version].into_iter().flatten().all(|text| text.len() <= LONGEST_NAME) {
-            self.answers.insert(claims, Rc::clone(&answer));
+        let answer = Rc::new(self.search(claims));
+        let texts = [&claims.topic, &claims.name, &claims.version];
+        if texts.into_iter().flatten().all(|text| text.len() <= LONGEST_NAME) {
+            let [topic, name, version] = texts.map(|text| text.as_deref().map(|text| text.to_owned().into()));
+            self.answers.insert(Claims { topic, name, version }, Rc::clone(&answer));
         }
         answer
     }
 
-    fn search(&self, claims: &Claims) -> Match<'a> {
+    fn search(&self, claims: &Claims<'_>) -> Match<'a> {
         let Some(said) = self.chosen.or(claims.name.as_deref()).or(claims.topic.as_deref()) else {
             return unknown("", "has no topic, envelope or header that names it".to_owned());
         };
@@ -111,7 +115,7 @@ impl<'a> Directory<'a> {
             .unwrap_or_else(|| unknown(&contracts[0].name, format!("has no contract for {}", version.spoken())))
     }
 
-    fn candidates(&self, claims: &Claims) -> Found<'a> {
+    fn candidates(&self, claims: &Claims<'_>) -> Found<'a> {
         let on_topic = claims.topic.as_deref().map(|topic| self.on_topic(topic)).unwrap_or_default();
         let Some(name) = self.chosen.or(claims.name.as_deref()) else { return on_topic };
         let named = self.named(name);

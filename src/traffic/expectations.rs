@@ -1,7 +1,8 @@
 //! Takes a value of an envelope or a header, and gives what the configuration's word for it holds against it.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
+use std::hash::{BuildHasher, DefaultHasher, Hasher};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::tally::{Fault, Offence};
 use crate::config::{Expectation, Word};
@@ -10,6 +11,10 @@ use crate::model::{Value, Version};
 use crate::schema::Content;
 use crate::schema::json::is_timestamp;
 use crate::words::shorten;
+
+/// So many versions are remembered, of so many bytes, which keeps memory flat.
+const MOST_VERSIONS: usize = 1_000;
+const LONGEST_VERSION: usize = 100;
 
 /// The event that a value belongs to.
 pub struct Context<'e> {
@@ -20,14 +25,37 @@ pub struct Context<'e> {
     pub whole: Content<'e>,
 }
 
-/// Each id, with a hash of the event that had it first.
+/// What is kept of earlier events.
 #[derive(Default)]
-pub struct Ids(HashMap<Box<str>, u64>, RandomState);
+pub struct Memory {
+    /// A hash of each id, with one of the event that had it first. With 128 bits, no two ids get the same.
+    ids: FxHashMap<[u64; 2], u64>,
+    /// Each version as it was written, and parsed.
+    versions: FxHashMap<String, Option<Version>>,
+}
 
-impl Ids {
-    fn belongs_to(&mut self, id: &str, event: &Context<'_>) -> bool {
-        let hash = self.1.hash_one((event.matched.map(|(contract, _)| &contract.name), event.whole));
-        *self.0.entry(id.into()).or_insert(hash) == hash
+impl Memory {
+    fn is_id_of(&mut self, id: &str, event: &Context<'_>) -> bool {
+        let mut hasher = DefaultHasher::new();
+        let halves = [id, "."].map(|text| {
+            hasher.write(text.as_bytes());
+            hasher.finish()
+        });
+        let content = FxBuildHasher.hash_one((event.matched.map(|(contract, _)| &contract.name), event.whole));
+        *self.ids.entry(halves).or_insert(content) == content
+    }
+
+    /// The minor has already chosen the contract.
+    fn is_version(&mut self, text: &str, version: &Version) -> bool {
+        let agrees = |own: &Option<Version>| own.as_ref().is_some_and(|own| own.same_major(version));
+        if let Some(known) = self.versions.get(text) {
+            return agrees(known);
+        }
+        let parsed = Version::parse(text);
+        if self.versions.len() < MOST_VERSIONS && text.len() <= LONGEST_VERSION {
+            self.versions.insert(text.to_owned(), parsed.clone());
+        }
+        agrees(&parsed)
     }
 }
 
@@ -38,15 +66,15 @@ pub struct Expected<'e> {
 }
 
 impl Expected<'_> {
-    pub fn check(&self, value: Option<&Value>, event: &Context<'_>, ids: &mut Ids) -> Option<Offence> {
-        let Some(value) = value.filter(|value| **value != Value::Null) else {
+    pub fn check(&self, value: Option<&Value>, event: &Context<'_>, memory: &mut Memory) -> Option<Offence> {
+        let Some(value) = value.filter(|value| !matches!(value, Value::Null)) else {
             return Some(Offence::new(self.fault, self.name, "is missing"));
         };
-        let problem = self.problem(value, event, ids)?;
+        let problem = self.problem(value, event, memory)?;
         Some(Offence { value: Some(shorten(&value.to_string(), 200)), ..Offence::new(self.fault, self.name, problem) })
     }
 
-    fn problem(&self, value: &Value, event: &Context<'_>, ids: &mut Ids) -> Option<String> {
+    fn problem(&self, value: &Value, event: &Context<'_>, memory: &mut Memory) -> Option<String> {
         let Expectation { word, pattern, equals } = self.expectation;
         if *word == Word::Payload {
             return None;
@@ -58,7 +86,9 @@ impl Expected<'_> {
             written = value.to_string();
             &written
         };
-        if text.trim().is_empty() || matches!(value, Value::Array(_) | Value::Object(_)) && value.size() == 0 {
+        if text.chars().all(char::is_whitespace)
+            || matches!(value, Value::Array(_) | Value::Object(_)) && value.size() == 0
+        {
             return Some("is empty".to_owned());
         }
         if let Some(wanted) = equals.as_ref().filter(|wanted| *wanted != text) {
@@ -67,23 +97,25 @@ impl Expected<'_> {
         if let Some(pattern) = pattern.as_ref().filter(|pattern| !pattern.is_match(text)) {
             return Some(format!("does not match `{}`", pattern.as_str()));
         }
-        against_word(*word, text, event, ids)
+        against_word(*word, text, event, memory)
     }
 }
 
-fn against_word(word: Word, text: &str, event: &Context<'_>, ids: &mut Ids) -> Option<String> {
+fn against_word(word: Word, text: &str, event: &Context<'_>, memory: &mut Memory) -> Option<String> {
     let is_utc = || text.ends_with(['Z', 'z']) || text.ends_with("+00:00") || text.ends_with("-00:00");
     Some(match (word, event.matched) {
         (Word::Timestamp | Word::Utc, _) if !is_timestamp(text) => "is not an RFC 3339 timestamp".to_owned(),
         (Word::Utc, _) if !is_utc() => "is not in UTC".to_owned(),
-        (Word::Id, _) if !ids.belongs_to(text, event) => "was used for another event".to_owned(),
+        (Word::Id, _) if !memory.is_id_of(text, event) => "was used for another event".to_owned(),
         (Word::Topic, _) if event.topic.is_some_and(|topic| topic != text) => {
             "is not the topic on which the event arrived".to_owned()
         }
         (Word::Name, Some((contract, version))) if !is_name(text, contract, version) => {
             format!("must be `{}`", contract.written_name)
         }
-        (Word::Version, Some((_, version))) if !is_version(text, version) => format!("must be {}", version.spoken()),
+        (Word::Version, Some((_, version))) if !memory.is_version(text, version) => {
+            format!("must be {}", version.spoken())
+        }
         (Word::Owner, Some((Contract { owner: Some(owner), publishers, .. }, _)))
             if owner != text && !publishers.iter().any(|publisher| publisher == text) =>
         {
@@ -97,9 +129,4 @@ fn is_name(text: &str, contract: &Contract, version: &Version) -> bool {
     text == contract.name
         || text == contract.written_name && *version == contract.version
         || matches!(Version::split_name(text), (name, Some(own)) if name == contract.name && own.same_major(version))
-}
-
-/// The minor has already chosen the contract.
-fn is_version(text: &str, version: &Version) -> bool {
-    text == version.digits() || Version::parse(text).is_some_and(|own| own.same_major(version))
 }

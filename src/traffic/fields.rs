@@ -36,16 +36,25 @@ pub fn key_mismatch(key: &[u8], contract: &Contract, payload: &Value, types: &Ty
 }
 
 /// The names of the fields, at any depth, that `[payload] forbid` lists or the contract's security table excludes.
-pub fn forbidden<'v>(value: &'v Value, contract: &Contract, config: &Config, found: &mut Vec<&'v str>) {
+pub fn forbidden<'v>(payload: &'v Value, contract: &Contract, config: &Config) -> Vec<&'v str> {
+    let excluded = contract.data_classes.iter().filter(|row| row.excluded).map(|row| &row.field);
+    let words: Vec<&String> = config.payload.forbid.iter().chain(excluded).collect();
+    let mut found = Vec::new();
+    if !words.is_empty() {
+        find_names(payload, &words, &mut found);
+    }
+    found
+}
+
+fn find_names<'v>(value: &'v Value, words: &[&String], found: &mut Vec<&'v str>) {
     match value {
-        Value::Array(items) => items.iter().for_each(|item| forbidden(item, contract, config, found)),
+        Value::Array(items) => items.iter().for_each(|item| find_names(item, words, found)),
         Value::Object(members) => {
             for (name, inner) in members {
-                let excluded = contract.data_classes.iter().filter(|row| row.excluded).map(|row| &row.field);
-                if config.payload.forbid.iter().chain(excluded).any(|word| same_word(word, name)) {
+                if words.iter().any(|word| same_word(word, name)) {
                     found.push(name);
                 }
-                forbidden(inner, contract, config, found);
+                find_names(inner, words, found);
             }
         }
         _ => {}

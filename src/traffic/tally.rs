@@ -110,7 +110,12 @@ impl Traffic {
             |seen: &mut Seen| *seen = Seen { events: seen.events + 1, invalid: seen.invalid + usize::from(is_invalid) };
         count(&mut self.total);
         if let Some((contract, version)) = matched {
-            count(self.versions.entry(contract.name.clone()).or_default().entry(version.clone()).or_default());
+            match self.versions.get_mut(&contract.name).and_then(|versions| versions.get_mut(version)) {
+                Some(seen) => count(seen),
+                None => {
+                    count(self.versions.entry(contract.name.clone()).or_default().entry(version.clone()).or_default())
+                }
+            }
         }
         for offence in offences {
             self.add_offence(matched.map(|(contract, _)| contract), offence, &place);

@@ -1,6 +1,7 @@
 //! Takes captures, and gives their traffic: it opens each event, finds its contract, and holds it to that.
 
-use std::io::BufRead;
+use std::borrow::Cow;
+use std::io::Read;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -8,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::capture::{self, Message, Place, Record};
 use super::directory::{Claims, Directory, Match};
 use super::envelope::{Inside, Standard, cloud_event_data, cloud_event_in, cloud_event_type};
-use super::expectations::{Context, Expected, Ids};
+use super::expectations::{Context, Expected, Memory};
 use super::fields::{forbidden, key_mismatch};
 use super::tally::{Fault, Offence, Traffic};
 use crate::config::{Config, Word};
@@ -27,7 +28,7 @@ pub struct Validator<'a> {
     takes_bare_payloads: bool,
     directory: Directory<'a>,
     inspector: Inspector<'a>,
-    ids: Ids,
+    memory: Memory,
     /// Whether a payload declares a forbidden name, which is then a matter for `lint`.
     declares: FxHashMap<(Payload, String), bool>,
     pub traffic: Traffic,
@@ -73,13 +74,13 @@ impl<'a> Validator<'a> {
             takes_bare_payloads: chosen.is_some(),
             directory,
             inspector: Inspector::new(&inventory.types),
-            ids: Ids::default(),
+            memory: Memory::default(),
             declares: FxHashMap::default(),
             traffic: Traffic::default(),
         })
     }
 
-    pub fn read(&mut self, name: &str, input: impl BufRead) -> Result<()> {
+    pub fn read(&mut self, name: &str, input: impl Read) -> Result<()> {
         capture::read(name, input, |record, place| match &record {
             Record::Message(message) => self.add_message(message, place),
             Record::Json(value) => self.add_json(value, place),
@@ -109,7 +110,7 @@ impl<'a> Validator<'a> {
     }
 
     fn judge(&mut self, event: &Event<'_>, mut offences: Vec<Offence>, place: Place<'_>) {
-        let matched = match &*self.directory.find(self.claims(event)) {
+        let matched = match &*self.directory.find(&self.claims(event)) {
             Match::Contracts(candidates) => self.best_of(candidates, event).map(|(contract, verdict)| {
                 offences.extend(verdict.offences);
                 verdict.notes.into_iter().for_each(|note| self.traffic.note(note));
@@ -132,20 +133,23 @@ impl<'a> Validator<'a> {
         self.traffic.add(matched, offences, place);
     }
 
-    fn claims(&self, event: &Event<'_>) -> Claims {
+    fn claims<'e>(&self, event: &Event<'e>) -> Claims<'e> {
+        let text = |value: &'e Value| match value {
+            Value::String(text) => Cow::from(text),
+            other => Cow::from(other.to_string()),
+        };
         let said = |word| {
             let in_envelope =
                 self.standard.as_ref().zip(event.envelope).and_then(|(own, value)| own.holder_of(value, word));
             let in_header = || self.config.headers.names_of(word).find_map(|name| event.headers(name).last());
-            in_envelope.or_else(in_header).filter(|value| **value != Value::Null).map(Value::plain)
+            in_envelope.or_else(in_header).filter(|value| !matches!(value, Value::Null)).map(text)
         };
         let cloud_type = || event.cloud_event.and_then(cloud_event_type).or(event.headers("ce_type").last());
-        let name = said(Word::Name).or_else(|| cloud_type().map(Value::plain));
-        let (topic, name) = match event.message {
-            Some(message) => (Some(message.topic.clone()), name),
-            None => (said(Word::Topic), name),
-        };
-        Claims { topic, name, version: said(Word::Version) }
+        Claims {
+            topic: event.message.map(|message| Cow::from(&message.topic)).or_else(|| said(Word::Topic)),
+            name: said(Word::Name).or_else(|| cloud_type().map(text)),
+            version: said(Word::Version),
+        }
     }
 
     fn best_of(
@@ -219,8 +223,7 @@ impl<'a> Validator<'a> {
     }
 
     fn secrets(&mut self, payload: &Value, contract: &Contract, root: Payload) -> Vec<Offence> {
-        let mut names = Vec::new();
-        forbidden(payload, contract, self.config, &mut names);
+        let mut names = forbidden(payload, contract, self.config);
         names.retain(|name| {
             let is_declared = || !self.types.fields(root, |own| same_word(own, name)).is_empty();
             !*self.declares.entry((root, fold(name))).or_insert_with(is_declared)
@@ -242,7 +245,7 @@ impl<'a> Validator<'a> {
         if let Some((standard, envelope)) = self.standard.as_ref().zip(event.envelope) {
             for (name, expectation) in standard.values.iter() {
                 let expected = Expected { fault: Fault::Envelope, name, expectation };
-                offences.extend(expected.check(standard.value(envelope, name), &context, &mut self.ids));
+                offences.extend(expected.check(standard.value(envelope, name), &context, &mut self.memory));
             }
         }
         for (name, expectation) in self.config.headers.iter() {
@@ -252,7 +255,7 @@ impl<'a> Validator<'a> {
             let expected = Expected { fault: Fault::Header, name, expectation };
             let mut values = event.headers(name);
             for value in [values.next()].into_iter().chain(values.map(Some)) {
-                offences.extend(expected.check(value, &context, &mut self.ids));
+                offences.extend(expected.check(value, &context, &mut self.memory));
             }
         }
     }

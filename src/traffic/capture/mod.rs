@@ -8,11 +8,14 @@ mod split;
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
-use std::io::BufRead;
+use std::io::{self, BufReader};
 
 use crate::error::{Error, Result};
 use crate::model::Value;
 use crate::schema::json::parse;
+use split::Item;
+
+const BUFFER_SIZE: usize = 64 << 10;
 
 type Members = BTreeMap<String, Value>;
 /// Why an event cannot be read, without any of its values.
@@ -50,10 +53,10 @@ impl Display for Place<'_> {
     }
 }
 
-pub fn read(name: &str, input: impl BufRead, mut receive: impl FnMut(Record, Place<'_>)) -> Result<()> {
-    let mut values = split::Values::new(name, input);
+pub fn read(name: &str, input: impl io::Read, mut receive: impl FnMut(Record, Place<'_>)) -> Result<()> {
+    let mut values = split::Values::new(name, BufReader::with_capacity(BUFFER_SIZE, input));
     loop {
-        match values.next().and_then(|text| text.map(record).transpose()) {
+        match values.next().and_then(|item| item.map(record).transpose()) {
             Ok(Some(record)) => receive(record, values.place),
             Ok(None) => return Ok(()),
             Err(why) => {
@@ -64,10 +67,13 @@ pub fn read(name: &str, input: impl BufRead, mut receive: impl FnMut(Record, Pla
     }
 }
 
-fn record(text: &[u8]) -> Read<Record> {
-    let value = match parse(text) {
-        Ok(value) => value,
-        Err(why) => return kcat::read_binary(text).unwrap_or(Err(why)).map(Record::Message),
+fn record(item: Item<'_>) -> Read<Record> {
+    let value = match item {
+        Item::Parsed(value) => value,
+        Item::Text(text) => match parse(text) {
+            Ok(value) => value,
+            Err(why) => return kcat::read_binary(text).unwrap_or(Err(why)).map(Record::Message),
+        },
     };
     match value {
         Value::Object(members) if kcat::wrote(&members) => kcat::read(members, String::into_bytes).map(Record::Message),

@@ -1,10 +1,10 @@
-//! Takes a stream of JSON values, and gives the text of each in turn. An array at the top gives its items, so that it
-//! streams too.
+//! Takes a stream of JSON values, and gives each in turn. An array at the top gives its items, so that it streams too.
 
 use std::io::BufRead;
 
 use super::{Place, Read};
-use crate::model::{MAX_DEPTH, too_deep};
+use crate::model::{MAX_DEPTH, Value, too_deep};
+use crate::schema::json::parse;
 
 /// The largest event in a capture, in bytes.
 const MAX_EVENT_SIZE: usize = 16 << 20;
@@ -18,6 +18,12 @@ pub struct Values<'c, R> {
     line: usize,
     started_on_line: usize,
     in_array: bool,
+}
+
+pub enum Item<'t> {
+    Parsed(Value),
+    /// It may turn out to be no JSON.
+    Text(&'t [u8]),
 }
 
 /// How far one value has been read.
@@ -59,13 +65,32 @@ impl<'c, R: BufRead> Values<'c, R> {
         Self { input, text: Vec::new(), place, line: 1, started_on_line: 0, in_array: false }
     }
 
-    pub fn next(&mut self) -> Read<Option<&[u8]>> {
+    pub fn next(&mut self) -> Read<Option<Item<'_>>> {
         let has_value = self.skip_to_value();
         self.place = Place { line: self.line, earlier: self.started_on_line, ..self.place };
         if !has_value? {
             return if self.in_array { Err("its array is cut off".to_owned()) } else { Ok(None) };
         }
         self.started_on_line += 1;
+        if let Some(value) = self.whole_line() {
+            return Ok(Some(Item::Parsed(value)));
+        }
+        self.scan().map(|text| Some(Item::Text(text)))
+    }
+
+    /// Most captures have one value on each line, which can be parsed where it lies.
+    fn whole_line(&mut self) -> Option<Value> {
+        if self.in_array || self.started_on_line > 1 {
+            return None;
+        }
+        let bytes = self.input.fill_buf().ok()?;
+        let line = bytes[..{ bytes }.skip_until(b'\n').ok()?].strip_suffix(b"\n")?;
+        let (value, length) = (parse(line).ok()?, line.len());
+        self.input.consume(length);
+        Some(value)
+    }
+
+    fn scan(&mut self) -> Read<&[u8]> {
         self.text.clear();
         let mut scan = Scan::default();
         loop {
@@ -82,7 +107,7 @@ impl<'c, R: BufRead> Values<'c, R> {
             }
             if end.is_some() || length == 0 {
                 self.pass_lines(scan.lines);
-                return Ok(Some(&self.text));
+                return Ok(&self.text);
             }
         }
     }

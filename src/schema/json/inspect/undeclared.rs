@@ -53,10 +53,10 @@ impl<'t> Search<'t> {
     }
 
     fn declared_by(&mut self, roots: &[SchemaId]) -> Rc<Declared<'t>> {
-        if !self.known.contains_key(roots) {
-            self.known.insert(roots.to_vec(), Rc::new(Declared::by(self.schemas, roots)));
+        if let Some(declared) = self.known.get(roots) {
+            return Rc::clone(declared);
         }
-        Rc::clone(&self.known[roots])
+        Rc::clone(self.known.entry(roots.to_vec()).or_insert(Rc::new(Declared::by(self.schemas, roots))))
     }
 
     pub fn run(&mut self, roots: &[SchemaId], value: &Value, solver: &mut Solver<'t>, objections: &mut Objections<'t>) {

@@ -55,7 +55,7 @@ impl<'a> Solver<'a> {
             (Term::Schema(Claim { node, holds, semantics }), _) => {
                 solver.accepts(*node, *semantics, value).map(|ok| ok == *holds)
             }
-            (Term::Kinds(kinds), _) => Some(kinds.meets(value.kind())),
+            (Term::Kinds(kinds), _) => Some(kinds.has(value)),
             (Term::Among(values), _) => Some(values.contains(value)),
             (Term::NotAmong(values), _) => Some(!values.contains(value)),
             (Term::Any(options), _) => solver.some(options.iter(), |solver, option| solver.meets(option, value)),
@@ -92,7 +92,7 @@ impl<'a> Solver<'a> {
 
     fn accepts(&mut self, node: Node<'a>, semantics: Semantics, value: &Value) -> Option<bool> {
         let assertion = &node.schema().assertion;
-        if self.is_skipped(node, semantics) || !concerns(assertion).meets(value.kind()) {
+        if self.is_skipped(node, semantics) || !concerns(assertion).has(value) {
             return Some(true);
         }
         let within = |size: usize, limit: &usize, upper: &bool| if *upper { size <= *limit } else { size >= *limit };
@@ -114,7 +114,7 @@ impl<'a> Solver<'a> {
                 let branch = if solver.accepts(node.part(0), Wire, value)? { 1 } else { 2 };
                 solver.accepts(node.part(branch), semantics, value)
             }
-            (Assertion::Type(kinds), _) => Some(kinds.meets(value.kind())),
+            (Assertion::Type(kinds), _) => Some(kinds.has(value)),
             (Assertion::Enum(values), _) => Some(values.contains(value)),
             (Assertion::Bound { limit, upper, exclusive }, Value::Number(number)) => {
                 Some(if number == limit { !exclusive } else { (number < limit) == *upper })

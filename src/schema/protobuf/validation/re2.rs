@@ -1,6 +1,10 @@
 //! Takes two patterns in RE2's syntax, and says whether one matches all that the other does.
 
+use std::cell::RefCell;
+
+use regex::Regex;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
+use rustc_hash::FxHashMap;
 
 use crate::schema::json::pattern_includes;
 use crate::words::regex;
@@ -12,7 +16,16 @@ pub fn includes(wide: &str, narrow: &str) -> Option<bool> {
 }
 
 pub fn is_match(pattern: &str, text: &str) -> Option<bool> {
-    Some(regex::Regex::new(&translate(pattern)).ok()?.is_match(text))
+    thread_local! {
+        /// Only contracts hold patterns, so this does not grow with the events.
+        static COMPILED: RefCell<FxHashMap<String, Option<Regex>>> = RefCell::default();
+    }
+    COMPILED.with_borrow_mut(|compiled| {
+        if !compiled.contains_key(pattern) {
+            compiled.insert(pattern.to_owned(), Regex::new(&translate(pattern)).ok());
+        }
+        Some(compiled[pattern].as_ref()?.is_match(text))
+    })
 }
 
 /// To the syntax of the `regex` crate, whose `\d`, `\w`, `\s` and `\b` are not ASCII and whose classes nest.
@@ -35,7 +48,7 @@ fn take(rest: &mut &str) -> Option<char> {
     Some(first)
 }
 
-fn take_match<'t>(rest: &mut &'t str, pattern: &regex::Regex) -> Option<&'t str> {
+fn take_match<'t>(rest: &mut &'t str, pattern: &Regex) -> Option<&'t str> {
     let (found, after) = rest.split_at(pattern.find(rest)?.end());
     *rest = after;
     Some(found)
