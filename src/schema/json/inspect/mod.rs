@@ -4,6 +4,7 @@
 mod formats;
 mod text;
 mod undeclared;
+mod widths;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -86,7 +87,7 @@ impl<'t> Inspector<'t> {
                 found if found.is_empty() => self.check(parts[1], value),
                 _ => self.objections.unchecked("its condition", at),
             },
-            (Assertion::Type(kinds), _) if kinds.meets(value.kind()) => {}
+            (Assertion::Type(kinds), _) if kinds.has(value) => {}
             (Assertion::Type(kinds), _) if kinds.is_empty() => {
                 self.objections.invalid("is not allowed", Some(value), Some(at));
             }
@@ -112,6 +113,9 @@ impl<'t> Inspector<'t> {
             }
             (Assertion::Note(Note::Format(format)), Value::String(text)) if has_format(format, text) == Some(false) => {
                 self.objections.invalid(format!("is not a valid {format}"), Some(value), Some(at));
+            }
+            (Assertion::Note(note), Value::Number(number)) if let Some(bits) = widths::exceeded(note, at, number) => {
+                self.objections.invalid(format!("does not fit in {bits} bits"), Some(value), Some(at));
             }
             (Assertion::Note(_), _) => {}
             (Assertion::External(name), _) => self.objections.unchecked(format!("`{name}`, which is not here"), at),
