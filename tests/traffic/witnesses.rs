@@ -42,8 +42,7 @@ fn the_witnesses_of_generated_json_schemas_hold() {
     let (folder, mut rng) = (Folder::new(), Rng::with_seed(3));
     for number in 0..300 {
         for side in ["old", "new"] {
-            // A witness holds for validators that skip formats, and may miss one that other keywords contradict.
-            let schema = crate::json::schema(&mut rng).to_string().replace(r#""format""#, r#""title""#);
+            let schema = crate::json::schema(&mut rng).to_string();
             folder.write(&format!("{side}/e{number}.schema.json"), schema);
         }
     }
@@ -53,10 +52,37 @@ fn the_witnesses_of_generated_json_schemas_hold() {
 }
 
 #[test]
+fn a_witness_has_its_format_wherever_a_string_can() {
+    let changes = json!([
+        ["email", {"maxLength": 254}, {"maxLength": 100}],
+        ["uri", {"maxLength": 2048}, {"maxLength": 1024}],
+        ["uri", {"pattern": "^s3://"}, {"pattern": "^s3://logs/"}],
+        ["email", {}, {"pattern": "\\.com$"}],
+        ["date", {}, {"not": {"const": "2030-01-01"}, "pattern": "^2"}],
+        ["date", {"pattern": "^19"}, {"pattern": "^199"}],
+        ["date-time", {}, {"pattern": "Z$"}],
+        ["time", {}, {"maxLength": 9}],
+        ["uuid", {}, {"pattern": "^[0-9a-f-]+$"}],
+        ["ipv4", {"pattern": "^10\\."}, {"pattern": "^10\\.0"}],
+        ["ipv6", {}, {"pattern": "^2001"}],
+    ]);
+    for change in items(&changes) {
+        let folder = Folder::new();
+        for (side, keywords) in [("old", &change[1]), ("new", &change[2])] {
+            let field = json!({"type": "string", "format": change[0], "allOf": [keywords]});
+            let schema = json!({"type": "object", "properties": {"it": field}});
+            folder.write(&format!("{side}/e.schema.json"), schema.to_string());
+        }
+        assert!(check_witnesses(folder.path(), "contract") > 0, "{change}");
+    }
+}
+
+#[test]
 fn the_witnesses_of_avro_changes_hold() {
-    // No string is among them, since Avro's JSON encoding writes one like an enum's symbol.
-    let types = json!(["int", "double", "boolean", ["null", "long"], {"type": "array", "items": "int"},
-        {"type": "enum", "name": "Mode", "symbols": ["A"]}, {"type": "enum", "name": "Mode", "symbols": ["A", "B"]}]);
+    let types = json!(["int", "long", "float", "double", "boolean", "string", "bytes", ["null", "long"], ["null", "int"],
+        {"type": "string", "logicalType": "uuid"}, {"type": "array", "items": "int"}, {"type": "fixed", "name": "One", "size": 1},
+        {"type": "enum", "name": "Mode", "symbols": ["a"]}, {"type": "enum", "name": "Mode", "symbols": ["a", "b"]},
+        {"type": "enum", "name": "Renamed", "symbols": ["a"]}]);
     let folder = Folder::new();
     for (number, pair) in items(&types).flat_map(|old| items(&types).map(move |new| [old, new])).enumerate() {
         for (side, kind) in ["old", "new"].into_iter().zip(pair) {
@@ -66,7 +92,7 @@ fn the_witnesses_of_avro_changes_hold() {
             folder.write(&format!("{side}/e{number}.avsc"), record.to_string());
         }
     }
-    assert!(check_witnesses(folder.path(), "wire") > 40);
+    assert!(check_witnesses(folder.path(), "wire") > 300);
 }
 
 #[test]

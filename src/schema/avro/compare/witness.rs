@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{AvroComparer, AvroEdge, AvroPair, AvroProof, matches};
 use crate::model::{Side, Value, Witness};
-use crate::schema::avro::{Primitive, Shape, TypeId, Types};
+use crate::schema::avro::{Primitive, Shape, TypeId, Types, inspect};
 use crate::schema::walk::Reached;
+use crate::schema::{Content, Gravity};
 
 /// The most values in a witness, and the most bytes in a fixed one.
 const LARGEST: usize = 500;
@@ -13,8 +14,24 @@ const LARGEST: usize = 500;
 impl AvroComparer<'_> {
     pub(super) fn witness(&self, root: AvroPair, reached: &Reached<Self>, side: Side) -> Option<Witness> {
         let (writer, reader) = side.writer_and_reader(self.old, self.new);
+        let (written, read) = side.writer_and_reader(root.old, root.new);
+        // Avro's JSON encoding does not name a value's type, so `1` shows nothing about a `long` that was an `int`.
+        let shows_the_break = |event: &Value| {
+            let is_invalid = |types, id| inspect(types, id, Content::Json(event)).has(Gravity::Invalid);
+            resolves(writer, written, reader, read, event) == Some(false)
+                && !is_invalid(writer, written)
+                && is_invalid(reader, read)
+        };
+        let mut events =
+            [Style::Small, Style::Telling].into_iter().filter_map(|style| self.event(reached, side, style));
+        Some(Witness { breaks: side, event: events.find(shows_the_break)? })
+    }
+
+    /// `style` is that of the value that changed.
+    fn event(&self, reached: &Reached<Self>, side: Side, style: Style) -> Option<Value> {
+        let writer = side.writer(self.old, self.new);
         let written = |pair: AvroPair| side.writer(pair.old, pair.new);
-        let mut sampler = Sampler { types: writer, budget: LARGEST, open: Vec::new() };
+        let mut sampler = Sampler { types: writer, style, budget: LARGEST, open: Vec::new() };
         let mut inner = written(reached.pair);
         let mut event = match &reached.proof {
             AvroProof::Metadata => return None,
@@ -22,6 +39,7 @@ impl AvroComparer<'_> {
             AvroProof::Symbol(symbol) => Value::String(symbol.clone()),
             AvroProof::Branch(branch) => tagged(writer, inner, *branch, sampler.sample(*branch)?),
         };
+        sampler.style = Style::Small;
         for (pair, edge) in reached.trail.as_ref()? {
             event = match edge {
                 AvroEdge::Item => Value::Array(vec![event]),
@@ -31,8 +49,7 @@ impl AvroComparer<'_> {
             };
             inner = written(*pair);
         }
-        let read = side.reader(root.old, root.new);
-        (!resolves(writer, written(root), reader, read, &event)?).then_some(Witness { breaks: side, event })
+        Some(event)
     }
 }
 
@@ -46,8 +63,16 @@ fn tagged(types: &Types, outer: TypeId, branch: TypeId, value: Value) -> Value {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    Small,
+    /// A value that no narrower type has.
+    Telling,
+}
+
 struct Sampler<'a> {
     types: &'a Types,
+    style: Style,
     budget: usize,
     /// The records being built, which must not hold themselves.
     open: Vec<TypeId>,
@@ -56,15 +81,20 @@ struct Sampler<'a> {
 impl Sampler<'_> {
     fn sample(&mut self, id: TypeId) -> Option<Value> {
         self.budget = self.budget.checked_sub(1)?;
+        let style = self.style;
+        let pick = |small, telling| if style == Style::Small { small } else { telling };
+        let number = |text| Value::parse_number(text).map(Value::Number);
         Some(match &self.types[id].shape {
             Shape::Primitive(Primitive::Null) => Value::Null,
             Shape::Primitive(Primitive::Boolean) => Value::Bool(true),
             Shape::Primitive(Primitive::String) if self.types[id].logical.is_some() => {
                 Value::String(Value::SAMPLE_UUID.to_owned())
             }
-            Shape::Primitive(Primitive::String | Primitive::Bytes) => Value::String("a".to_owned()),
-            Shape::Primitive(Primitive::Float | Primitive::Double) => Value::Number(Value::parse_number("1.5")?),
-            Shape::Primitive(Primitive::Int | Primitive::Long) => Value::Number(1.into()),
+            Shape::Primitive(Primitive::String | Primitive::Bytes) => Value::String(pick("a", "no symbol").to_owned()),
+            Shape::Primitive(Primitive::Int) => number("1")?,
+            Shape::Primitive(Primitive::Long) => number(pick("1", "3000000000"))?,
+            Shape::Primitive(Primitive::Float) => number("1.5")?,
+            Shape::Primitive(Primitive::Double) => number(pick("1.5", "1e39"))?,
             Shape::Enum { symbols, .. } => Value::String(symbols.first()?.clone()),
             Shape::Fixed(size) if *size > LARGEST => return None,
             Shape::Fixed(size) => Value::String("a".repeat(*size)),

@@ -69,7 +69,10 @@ fn is_leaf_of(of: &Type, value: &Value) -> bool {
     match (&of.shape, value) {
         (Shape::Primitive(Primitive::Null), Value::Null)
         | (Shape::Primitive(Primitive::Boolean), Value::Bool(_))
-        | (Shape::Primitive(Primitive::Float | Primitive::Double), Value::Number(_)) => true,
+        | (Shape::Primitive(Primitive::Double), Value::Number(_)) => true,
+        (Shape::Primitive(Primitive::Float), Value::Number(number)) => {
+            number.to_f64().is_some_and(|number| (number as f32).is_finite())
+        }
         (Shape::Primitive(Primitive::Int), Value::Number(number)) => number.is_integer() && number.to_i32().is_some(),
         (Shape::Primitive(Primitive::Long), Value::Number(number)) => number.is_integer() && number.to_i64().is_some(),
         (Shape::Primitive(Primitive::String), Value::String(text)) => super::string(of, text.clone()).is_ok(),

@@ -5,8 +5,9 @@ use super::{Edge, JsonComparer, Pair, PerSide, Proof};
 use crate::model::{Change, ChangeKind, Side, Sides, Value, Witness};
 use crate::schema::Semantics::Wire;
 use crate::schema::json::solver::{Goal, Node, Outcome, Term};
-use crate::schema::json::{Assertion, SchemaId};
+use crate::schema::json::{Assertion, Inspector, SchemaId};
 use crate::schema::walk::{Reached, Walk};
+use crate::schema::{Age, Content, Gravity};
 
 /// A heavier event is no help to a reader.
 const HEAVIEST_WITNESS: usize = 20_000;
@@ -45,6 +46,7 @@ pub fn compare(walk: &mut Walk<JsonComparer<'_>>, old: SchemaId, new: SchemaId) 
             walk.comparer.check_whole(&root, side, &mut changes);
         }
     }
+    keep_valid_witnesses(&root, &mut changes);
     if changes.is_empty() {
         changes.extend(walk.comparer.ignored_anywhere(root.old.anchor, root.new.anchor));
     }
@@ -168,6 +170,22 @@ impl<'a> JsonComparer<'a> {
         let mut change = Change::new(ChangeKind::of_constraint(side.into()), &root.new.anchor.at, detail);
         change.witnesses.extend(self.checked(root, side, event));
         changes.push(change);
+    }
+}
+
+/// `validate` also checks formats and widths, which a plain validator skips. It must agree with each witness too.
+fn keep_valid_witnesses(root: &Pair<'_>, changes: &mut [Change]) {
+    for side in Side::BOTH {
+        let [mut writer_rejects, mut reader_rejects] = [root.writer(side), root.reader(side)].map(|place| {
+            let Node { schemas, id } = place.anchor;
+            let mut inspector = Inspector::new(schemas);
+            move |event: &Value| inspector.inspect(id, Content::Json(event), Age::Current).has(Gravity::Invalid)
+        });
+        for change in changes.iter_mut() {
+            change
+                .witnesses
+                .retain(|Witness { breaks, event }| *breaks != side || !writer_rejects(event) && reader_rejects(event));
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::{Goal, Node, Term};
 use crate::model::{Kinds, Value};
 use crate::schema::Semantics;
-use crate::schema::json::Assertion;
+use crate::schema::json::{Assertion, Note};
 
 /// Everything only grows, so leaving a branch is truncating.
 pub struct Branch<'a> {
@@ -136,6 +136,14 @@ impl<'a> Branch<'a> {
     pub fn claims(&self) -> impl Iterator<Item = Claim<'a>> {
         self.facts.iter().filter_map(|fact| match fact {
             Term::Schema(claim) => Some(*claim),
+            _ => None,
+        })
+    }
+
+    /// The formats that a string should have.
+    pub fn formats(&self) -> impl Iterator<Item = &'a str> {
+        self.claims().filter_map(|claim| match claim.assertion() {
+            Assertion::Note(Note::Format(format)) => Some(format.as_str()),
             _ => None,
         })
     }

@@ -81,7 +81,7 @@ impl<'a> Solver<'a> {
         if always_holds {
             return match assertion {
                 _ if !claim.holds => Expansion::Impossible,
-                // A format asserts nothing, but a witness reads better if it fits.
+                // A format asserts nothing, but a witness must fit it.
                 Assertion::Note(Note::Format(_)) => Expansion::Fact(Term::Schema(claim)),
                 _ => Expansion::Nothing,
             };

@@ -16,6 +16,7 @@ mod branch;
 mod budget;
 mod evaluate;
 mod expand;
+mod formats;
 mod numbers;
 mod objects;
 mod patterns;

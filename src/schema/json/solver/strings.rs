@@ -11,22 +11,11 @@ use rustc_hash::FxBuildHasher;
 
 use super::branch::{Branch, Sizes};
 use super::patterns::Automaton;
-use super::{HEAVIEST, Outcome, Solver, Term};
+use super::{HEAVIEST, Outcome, Solver, Term, formats};
 use crate::model::Value;
-use crate::schema::json::{Assertion, Note};
 
-fn sample_of(format: &str) -> Option<&'static str> {
-    Some(match format {
-        "uuid" => Value::SAMPLE_UUID,
-        "date-time" => "2030-01-01T00:00:00Z",
-        "date" => "2030-01-01",
-        "time" => "00:00:00Z",
-        "email" => "a@example.com",
-        "uri" | "url" => "https://example.com/",
-        "ipv4" => "192.0.2.1",
-        _ => return None,
-    })
-}
+/// The most steps that go into making a string fit its formats.
+const STEPS_FOR_FORMATS: usize = 10_000;
 
 /// A pattern that the string must match, or must not.
 struct Requirement {
@@ -61,15 +50,25 @@ impl<'a> Solver<'a> {
             return Outcome::Unknown;
         }
         self.spend(sizes.least / 64);
-        let samples = branch.claims().filter_map(|claim| match claim.assertion() {
-            Assertion::Note(Note::Format(format)) => sample_of(format).map(str::to_owned),
-            _ => None,
-        });
-        for text in samples.chain(["a", "b", "c"].map(|letter| letter.repeat(sizes.least.max(1).min(sizes.most)))) {
-            let value = Value::String(text);
-            if self.meets(&branch.facts, &value) == Some(true) {
-                return Outcome::Found(value);
-            }
+        let samples = branch.formats().filter_map(|format| formats::sample(format, sizes.least));
+        if let Some(found) = self.first_fitting(branch, samples) {
+            return Outcome::Found(found);
+        }
+        match self.any_string(branch, sizes) {
+            Outcome::Found(plain) => Outcome::Found(self.formatted(branch, sizes).unwrap_or(plain)),
+            outcome => outcome,
+        }
+    }
+
+    fn first_fitting(&mut self, branch: &Branch<'a>, texts: impl IntoIterator<Item = String>) -> Option<Value> {
+        texts.into_iter().map(Value::String).find(|value| self.meets(&branch.facts, value) == Some(true))
+    }
+
+    /// Whatever its formats are.
+    fn any_string(&mut self, branch: &Branch<'a>, sizes: Sizes) -> Outcome {
+        let letters = ["a", "b", "c"].map(|letter| letter.repeat(sizes.least.max(1).min(sizes.most)));
+        if let Some(found) = self.first_fitting(branch, letters) {
+            return Outcome::Found(found);
         }
         let Some(requirements) = self.requirements(branch) else { return Outcome::Empty };
         let (readable, others) = alphabet(&requirements);
@@ -78,6 +77,24 @@ impl<'a> Solver<'a> {
             outcome => outcome,
         };
         outcome.unwrap_or(Outcome::Unknown)
+    }
+
+    /// A string that has its formats too. Only a witness needs it, so it may take just a part of the steps that are left.
+    fn formatted(&mut self, branch: &Branch<'a>, sizes: Sizes) -> Option<Value> {
+        let patterns = branch.formats().filter_map(formats::pattern);
+        let automata: Vec<_> = patterns.filter_map(|pattern| self.patterns.get(&pattern)).collect();
+        if automata.is_empty() {
+            return None;
+        }
+        let kept = self.budget - STEPS_FOR_FORMATS.min(self.budget / 16);
+        self.budget -= kept;
+        let outcome = self.requirements(branch).and_then(|mut requirements| {
+            requirements.extend(automata.into_iter().map(|automaton| Requirement { automaton, matches: true }));
+            self.shortest(&requirements, &alphabet(&requirements).0, sizes)
+        });
+        self.budget += kept;
+        let Some(Outcome::Found(Value::String(text))) = outcome else { return None };
+        self.first_fitting(branch, [text])
     }
 
     /// `None` if one pattern must both match and not match.
