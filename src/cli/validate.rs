@@ -45,10 +45,18 @@ fn read(capture: &Path, validator: &mut Validator<'_>) -> Result<()> {
     let is_hidden =
         |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
     for entry in WalkDir::new(capture).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry)) {
-        let path = entry.map_err(Error::new)?.into_path();
+        let path = entry.map_err(unlisted)?.into_path();
         if !path.is_dir() {
             validator.read(&name(&path), File::open(&path).context(path.display())?)?;
         }
     }
     Ok(())
+}
+
+/// The error's own text lacks its cause.
+fn unlisted(error: walkdir::Error) -> Error {
+    match (error.path(), error.io_error()) {
+        (Some(path), Some(cause)) => Error::new(format!("{}: {cause}", path.display())),
+        _ => Error::new(error),
+    }
 }

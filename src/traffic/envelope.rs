@@ -12,6 +12,8 @@ use crate::model::Value;
 use crate::schema::json::parse_body;
 use crate::schema::{Age, Content, Encoding, Gravity, Inspector, Payload, base64};
 
+pub const NO_OBJECT: &str = "is not a JSON object";
+
 /// The configuration's `[envelope]`, if it has `values`.
 pub struct Standard<'a> {
     pub values: &'a Expectations,
@@ -54,7 +56,7 @@ impl<'a> Standard<'a> {
                 offences.extend(invalid.map(|objection| Offence::from_objection(Fault::Envelope, objection)));
                 return inspection.value.map(Cow::into_owned);
             }
-            (Ok(_), None) => "is not a JSON object".to_owned(),
+            (Ok(_), None) => NO_OBJECT.to_owned(),
             (Err(why), None) => format!("is not JSON: {why}"),
         };
         offences.push(Offence::new(Fault::Envelope, "", why));

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::capture::{self, Message, Place, Record};
 use super::directory::{Claims, Directory, Match};
-use super::envelope::{Inside, Standard, cloud_event_data, cloud_event_in, cloud_event_type};
+use super::envelope::{Inside, NO_OBJECT, Standard, cloud_event_data, cloud_event_in, cloud_event_type};
 use super::expectations::{Context, Expected, Memory};
 use super::fields::{forbidden, key_mismatch};
 use super::tally::{Fault, Offence, Traffic};
@@ -19,6 +19,9 @@ use crate::events::Inventory;
 use crate::model::{Value, Version};
 use crate::schema::{Age, Content, Gravity, Inspector, Payload, TypeGraph};
 use crate::words::{did_you_mean, fold, same_word};
+
+/// Where a CloudEvent in binary mode has its `type`, on Kafka and on NATS.
+const CLOUD_TYPE_HEADERS: [&str; 2] = ["ce_type", "ce-type"];
 
 pub struct Validator<'a> {
     config: &'a Config,
@@ -88,11 +91,18 @@ impl<'a> Validator<'a> {
     }
 
     fn add_json(&mut self, value: &Value, place: Place<'_>) {
-        let is_envelope =
-            self.standard.as_ref().is_some_and(|standard| !self.takes_bare_payloads || standard.fits(value));
-        let envelope = if is_envelope { Some(value) } else { None };
+        let mut offences = Vec::new();
+        let envelope = match &self.standard {
+            Some(standard) if self.takes_bare_payloads && !standard.fits(value) => None,
+            Some(_) if matches!(value, Value::Object(_)) => Some(value),
+            Some(_) => {
+                offences.push(Offence::new(Fault::Envelope, "", NO_OBJECT));
+                None
+            }
+            None => None,
+        };
         let cloud_event = cloud_event_type(value).map(|_| value);
-        self.judge(&Event { message: None, whole: Content::Json(value), envelope, cloud_event }, Vec::new(), place);
+        self.judge(&Event { message: None, whole: Content::Json(value), envelope, cloud_event }, offences, place);
     }
 
     fn add_message(&mut self, message: &Message, place: Place<'_>) {
@@ -144,7 +154,8 @@ impl<'a> Validator<'a> {
             let in_header = || self.config.headers.names_of(word).find_map(|name| event.headers(name).last());
             in_envelope.or_else(in_header).filter(|value| !matches!(value, Value::Null)).map(text)
         };
-        let cloud_type = || event.cloud_event.and_then(cloud_event_type).or(event.headers("ce_type").last());
+        let type_header = || CLOUD_TYPE_HEADERS.into_iter().find_map(|name| event.headers(name).last());
+        let cloud_type = || event.cloud_event.and_then(cloud_event_type).or_else(type_header);
         Claims {
             topic: event.message.map(|message| Cow::from(&message.topic)).or_else(|| said(Word::Topic)),
             name: said(Word::Name).or_else(|| cloud_type().map(text)),
@@ -197,6 +208,11 @@ impl<'a> Validator<'a> {
                 verdict.offences.extend(key_mismatch(key, contract, value, self.types));
             }
             verdict.offences.extend(self.secrets(value, contract, root));
+        }
+        if inspection.value.is_none() && has_replaced_bytes(event.whole) {
+            verdict.notes.push(
+                "a payload that does not decode holds U+FFFD, which jq and editors write in place of binary".to_owned(),
+            );
         }
         for objection in inspection.objections {
             match objection.gravity {
@@ -259,6 +275,10 @@ impl<'a> Validator<'a> {
             }
         }
     }
+}
+
+fn has_replaced_bytes(whole: Content<'_>) -> bool {
+    matches!(whole, Content::Bytes(body) if str::from_utf8(body).is_ok_and(capture::is_damaged))
 }
 
 impl<'e> Event<'e> {

@@ -69,9 +69,31 @@ fn causes_past_the_limit_are_counted_together() {
 }
 
 #[test]
-fn a_capture_in_utf_16_is_named_as_such() {
-    let capture: Vec<u8> = format!("\u{feff}{NATS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    validate(&contracts(), capture, "").exits(2).says("UTF-16");
+fn a_capture_that_was_saved_wrongly_gets_its_cause() {
+    let folder = contracts();
+    let utf_16: Vec<u8> = format!("\u{feff}{NATS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    validate(&folder, utf_16, "").exits(2).says("UTF-16");
+    validate(&folder, b"\x1f\x8b\x08\0", "").exits(2).says("gunzip");
+    validate(&folder, format!("{NATS}\n% Reached end of topic\n"), "").exits(2).says("capture:2").says("log line");
+    validate(&folder, r#"{"topic":"ping","partition":0,"offset":0,"payload":{}}"#, "").exits(2).says("without -s");
+    let binary = kcat_line("tree", b"\x12\x01\xff");
+    validate(&folder, &binary, "").exits(0);
+    validate(&folder, String::from_utf8_lossy(&binary).as_bytes(), "").exits(1).says("U+FFFD");
+    folder.run("validate absent").exits(2).says("absent: ").says("os error 2");
+}
+
+#[test]
+fn values_keep_their_places_however_the_lines_are_broken() {
+    let (good, bad) = (r#"{"n": 1}"#, r#"{"n": "a"}"#);
+    for (capture, place) in [
+        (format!("{good}\r\n\r\n{bad}\r\n"), "capture:3)"),
+        (format!("{good} {bad}\n{good}\n"), "capture:1 (event 2 of that line)"),
+        (format!("{{\n}}\n{bad}"), "capture:3)"),
+        (format!("[\n{good},\n{bad}\n]\n"), "capture:3)"),
+        (format!("{}{bad}\n", format!("{good}\n").repeat(20_000)), "capture:20001)"),
+    ] {
+        validate(&contracts(), capture, "--event ping").exits(1).says(&format!("1 event, first at {place}"));
+    }
 }
 
 #[test]

@@ -25,6 +25,9 @@ pub fn read_binary(line: &[u8]) -> Option<Read<Message>> {
 }
 
 pub fn read(mut members: Members, bytes_of: fn(String) -> Vec<u8>) -> Read<Message> {
+    if matches!(members.get("payload"), Some(Value::Object(_))) {
+        return Err("its `payload` has been decoded; run kcat without -s".to_owned());
+    }
     let text_of = |text: String| String::from_utf8_lossy(&bytes_of(text)).into_owned();
     let mut headers = Vec::new();
     let mut listed = take_list(&mut members, "headers")?.into_iter();

@@ -83,6 +83,11 @@ fn record(item: Item<'_>) -> Read<Record> {
     }
 }
 
+/// Whether a tool has replaced bytes that were not UTF-8.
+pub fn is_damaged(text: &str) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER)
+}
+
 fn has_only(members: &Members, keys: &[&str]) -> bool {
     members.keys().all(|key| keys.contains(&key.as_str()))
 }

@@ -1,6 +1,6 @@
 //! Takes an object of `rpk topic consume`, and gives its message.
 
-use super::{Members, Message, Read, has_only, take_list, take_text};
+use super::{Members, Message, Read, has_only, is_damaged, take_list, take_text};
 use crate::model::Value;
 use crate::schema::json::parse;
 
@@ -31,8 +31,4 @@ pub fn read(mut members: Members) -> Read<Message> {
         headers: take_list(&mut members, "headers")?.into_iter().map(header).collect::<Read<_>>()?,
         body: value.map(String::into_bytes),
     })
-}
-
-fn is_damaged(text: &str) -> bool {
-    text.contains(char::REPLACEMENT_CHARACTER)
 }

@@ -9,6 +9,7 @@ use crate::schema::json::parse;
 /// The largest event in a capture, in bytes.
 const MAX_EVENT_SIZE: usize = 16 << 20;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+const GZIP_START: u8 = 0x1f;
 
 pub struct Values<'c, R> {
     input: R,
@@ -127,6 +128,8 @@ impl<'c, R: BufRead> Values<'c, R> {
                 Some(b' ' | b'\t' | b'\r' | 0) => {}
                 Some(byte) if BYTE_ORDER_MARK.contains(byte) => {}
                 Some(0xfe | 0xff) => return Err("the capture is UTF-16; save it as UTF-8".to_owned()),
+                Some(&GZIP_START) => return Err("the capture is compressed; pipe it through `gunzip`".to_owned()),
+                Some(b'%') => return Err("it is a log line of kcat; capture the standard output alone".to_owned()),
                 Some(b'[') if !self.in_array => self.in_array = true,
                 Some(b']') if self.in_array => self.in_array = false,
                 Some(b',') if self.in_array => {}
