@@ -1,17 +1,20 @@
 #!/bin/sh
-# Fuzzes the reader, comparer, repair and outputs for one kind of file, starting from the test data.
-# Usage: fuzz/run.sh proto|md|yaml|json|avsc [SECONDS]
+# Fuzzes one target with libFuzzer, starting from the test data. It needs Rust, a C++ compiler and Python 3.11.
+# Usage: fuzz/run.sh TARGET [SECONDS [OPTION OF LIBFUZZER]...]
+#   proto, md, yaml, json, avsc, avdl   the reader, comparer, repair and outputs for that kind of file
+#   capture                             the readers of captures, and all of `validate` behind them
+#   payload                             the decoders of protobuf, Avro and JSON payloads
 set -eu
 cd "$(dirname "$0")/.."
+target=$1 seconds=${2:-600}
+shift $(($# > 1 ? 2 : 1))
+built=${CARGO_TARGET_DIR:-fuzz/target}
 
 cp fuzz/manifest.toml fuzz/Cargo.toml
-corpus=fuzz/corpus/$1
-mkdir -p "$corpus"
-find testdata examples -name "*.$1" ! -path '*/new/*' | while read -r old; do
-  new=$(echo "$old" | sed 's|/old/|/new/|')
-  [ -f "$new" ] || new=$old
-  { cat "$old"; printf '\0'; cat "$new"; } >"$corpus/$(echo "$old" | tr / -)"
-done
+cp Cargo.lock fuzz/Cargo.lock
+RUSTC_WRAPPER=$PWD/fuzz/instrument.sh cargo build --release --manifest-path fuzz/Cargo.toml
 
-# The crate has no unsafe code for a sanitizer to watch, and without one stable Rust is enough.
-FUZZ_FILE=a.$1 cargo fuzz run --sanitizer none contracts "$corpus" -- -max_total_time="${2:-600}" -timeout=20
+mkdir -p "fuzz/corpus/$target" fuzz/artifacts
+python3 fuzz/seeds.py "$target" "fuzz/corpus/$target"
+FUZZ_TARGET=$target "$built/release/evcompat-fuzz" "fuzz/corpus/$target" -max_total_time="$seconds" -timeout=20 \
+  -max_len=8192 -artifact_prefix="fuzz/artifacts/$target-" -print_final_stats=1 "$@"

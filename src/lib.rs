@@ -25,5 +25,5 @@ mod traffic;
 mod words;
 
 #[cfg(fuzzing)]
-pub use check::fuzzing::fuzz;
+pub use check::fuzzing;
 pub use cli::run;

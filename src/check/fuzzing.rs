@@ -1,22 +1,26 @@
 //! The whole pipeline on bytes in memory, for the fuzzer in `fuzz/`.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use clap::ValueEnum;
 
-use super::{Check, Options, Settings};
+use super::{Check, Options, Settings, Snapshot};
 use crate::model::SourceFile;
 use crate::report::{OutputFormat, render};
-use crate::source::Files;
+use crate::rules::{Coverage, Privacy, Report};
+use crate::schema::{Age, Content, Inspector};
+use crate::source::{Files, Tree};
+use crate::traffic::Validator;
 
 /// Compares two versions of one file, tries to mend what fails, and renders every output.
-pub fn fuzz(path: &str, old: &[u8], new: &[u8]) {
+pub fn change(path: &str, old: &[u8], new: &[u8]) {
     let [base, head] = [old, new].map(|bytes| {
         let mut files = Files::default();
         files.insert(Arc::new(SourceFile::decode(path, "".into(), bytes)));
         files
     });
-    let mut options = Options::on(jiff::civil::date(2030, 1, 15));
+    let mut options = options();
     options.flags.semantics = (old.len() % 2 == 0).then_some(crate::schema::Semantics::Wire);
     let settings = Settings::default();
     let check = Check {
@@ -31,6 +35,43 @@ pub fn fuzz(path: &str, old: &[u8], new: &[u8]) {
     };
     if let Ok(mut report) = check.report() {
         crate::fix::advertise(&check, &mut report, "");
-        OutputFormat::value_variants().iter().for_each(|format| drop(render(&report, *format)));
+        render_all(&report);
     }
+}
+
+/// The contracts of a folder, read once for many inputs.
+pub struct Contracts(Snapshot);
+
+impl Contracts {
+    pub fn read(folder: &Path) -> Self {
+        let snapshot = Tree::folder(folder).and_then(|tree| Snapshot::read(&tree, &options())).ok();
+        Self(snapshot.filter(|snapshot| snapshot.require_contracts().is_ok()).expect("a folder of contracts"))
+    }
+
+    /// Validates a capture, and renders every output.
+    pub fn capture(&self, capture: &[u8]) {
+        let Snapshot { inventory, settings, .. } = &self.0;
+        if let Ok(mut validator) = Validator::new(inventory, &settings.head, None)
+            && validator.read("capture", capture).is_ok()
+        {
+            render_all(&self.0.validate(validator.traffic, Coverage::EveryTopic, Privacy::ShowValues, &options()));
+        }
+    }
+
+    /// Decodes a message's body as each of the events.
+    pub fn payload(&self, body: &[u8]) {
+        let inventory = &self.0.inventory;
+        let mut inspector = Inspector::new(&inventory.types);
+        for payload in inventory.contracts.iter().filter_map(|contract| contract.payload) {
+            inspector.inspect(payload, Content::Bytes(body), Age::Current);
+        }
+    }
+}
+
+fn options() -> Options {
+    Options::on(jiff::civil::date(2030, 1, 15))
+}
+
+fn render_all(report: &Report) {
+    OutputFormat::value_variants().iter().for_each(|format| drop(render(report, *format)));
 }
