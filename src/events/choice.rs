@@ -54,18 +54,7 @@ impl From<Harvest> for Inventory {
         }
         problems.extend(problems_reached(&types, &by_type, &contracts));
         let documentation = Vec::new();
-        Self {
-            contracts,
-            latent,
-            problems,
-            broken: by_type,
-            documentation,
-            unchecked,
-            receipts,
-            reasons,
-            dependencies,
-            types,
-        }
+        Self { contracts, latent, problems, documentation, unchecked, receipts, reasons, dependencies, types }
     }
 }
 

@@ -2,22 +2,20 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Inventory, Reached, flaws, metadata};
+use super::{Inventory, Reached, metadata};
 use crate::contract::Contract;
 use crate::model::{Change, ChangeKind};
 use crate::schema::{Semantics, TypeComparison};
 
 /// Compares contracts of one inventory with contracts of another.
 pub struct Comparison<'a> {
-    old: &'a Inventory,
-    new: &'a Inventory,
     reached: &'a Reached,
     types: TypeComparison<'a>,
 }
 
 impl<'a> Comparison<'a> {
     pub fn new(old: &'a Inventory, new: &'a Inventory, reached: &'a Reached) -> Self {
-        Self { old, new, reached, types: TypeComparison::new(&old.types, &new.types) }
+        Self { reached, types: TypeComparison::new(&old.types, &new.types) }
     }
 
     pub fn changes(&mut self, old: &Contract, new: &Contract, semantics: Semantics) -> Vec<Change> {
@@ -36,7 +34,6 @@ impl<'a> Comparison<'a> {
         }
         changes.retain(|change| !metadata::only_repeats_version(change, old, new));
         changes.extend(self.key_schema(old, new, semantics));
-        flaws::excuse(&mut changes, (self.old, old), (self.new, new));
         changes
     }
 

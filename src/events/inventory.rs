@@ -5,7 +5,7 @@ use crate::formats::common::Unchecked;
 use crate::model::{Location, Problem, SourceFile};
 use crate::resolve::Dependency;
 use crate::schema::{Payload, TypeGraph};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
@@ -16,8 +16,6 @@ pub struct Inventory {
     pub latent: Vec<Arc<Contract>>,
     /// What could not be read, with the file of the contract that it spoils.
     pub problems: Vec<(Arc<SourceFile>, Problem)>,
-    /// The types that could not be read. The contracts that reach them are compared as far as they can be.
-    pub broken: FxHashMap<Payload, Vec<Problem>>,
     /// Informal descriptions of events that have a real schema. They gate nothing.
     pub documentation: Vec<Arc<Contract>>,
     pub unchecked: Vec<Unchecked>,

@@ -3,7 +3,6 @@
 mod choice;
 mod comparison;
 mod documentation;
-mod flaws;
 mod identity;
 mod inventory;
 mod key;

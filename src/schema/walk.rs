@@ -11,7 +11,7 @@ use std::hash::Hash;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::model::Change;
+use crate::model::{Change, ChangeKind};
 use routes::{Branching, ELLIPSIS, RouteGraph, RouteSet, extend};
 
 /// A deeper path is shown by its end, and gets no witness.
@@ -51,6 +51,11 @@ impl<C: Comparer> PairStep<C> {
 
     pub fn proved(&mut self, change: Change, proof: C::Proof) {
         self.found.push((change, proof));
+    }
+
+    /// Takes back the changes of these kinds that were found so far.
+    pub fn forget(&mut self, kinds: &[ChangeKind]) {
+        self.found.retain(|(change, _)| !kinds.contains(&change.kind));
     }
 
     /// `label` is the part of the path: a field's name, `[]`, or nothing for a variant.
@@ -277,7 +282,7 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::model::{ChangeKind, SourceFile};
+    use crate::model::SourceFile;
 
     /// Each type has fields that lead to other types. A type with no entry has changed.
     struct Types(FxHashMap<usize, Vec<(String, usize)>>);

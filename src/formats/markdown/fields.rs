@@ -75,8 +75,16 @@ impl Table<'_> {
             }
             let mut row = Row::new(without_remark(&name.text), file.at(name.span));
             row.set_type(&type_name.text, file.at(type_name.span))?;
-            let mut answer = |flag: Result<Option<bool>, Problem>| flag.map_err(|flaw| flaws.push(flaw)).ok().flatten();
-            let [required, optional, nullable] = [required(cells), optional(cells), nullable(cells)].map(&mut answer);
+            let mut answer = |flag: Result<Option<bool>, Problem>, note| {
+                flag.unwrap_or_else(|flaw| {
+                    row.constraints.push(schemas.leaf(Assertion::Note(note), "cell", flaw.at.clone()));
+                    flaws.push(flaw);
+                    None
+                })
+            };
+            let [required, optional] =
+                [required(cells), optional(cells)].map(|flag| answer(flag, Note::UnclearRequirement));
+            let nullable = answer(nullable(cells), Note::UnclearNull);
             row.required = required.or(optional.map(|optional| !optional)).or(row.required);
             row.type_name.nullable |= nullable == Some(true);
             let words: Vec<&str> = self.columns(Term::Description).map(|column| cells[column].text.as_str()).collect();

@@ -186,6 +186,7 @@ impl<'a> Compiler<'a> {
         };
         let id = self.types.add(shape, name.at);
         self.definitions.entry(full.clone()).or_default().push((scope.schema, id));
+        self.types[id].has_flawed_default = kind == "enum" && !flaws.is_empty();
         self.broken.extend(flaws.into_iter().map(|problem| (id, problem)));
         let aliases = texts(doc, "aliases").iter().map(|alias| full_name(alias, namespace)).collect();
         self.types[id].name = Some(Name { full, aliases });
@@ -212,6 +213,7 @@ impl<'a> Compiler<'a> {
                 default: doc.get("default").map(Doc::value),
                 doc: doc.text_of("doc").unwrap_or_default().to_owned(),
                 retirement,
+                is_repeated: fields.contains_key(&name.value),
                 misplaced_logical: Logical::written(doc),
                 attributes: others,
                 at: name.at.clone(),

@@ -24,6 +24,8 @@ pub struct Type {
     pub logical: Option<Logical>,
     pub doc: String,
     pub attributes: Attributes,
+    /// An enum's `default` is none of its symbols, and may have meant any.
+    pub has_flawed_default: bool,
     pub at: Location,
 }
 
@@ -74,6 +76,8 @@ pub struct Field {
     pub default: Option<Value>,
     pub doc: String,
     pub retirement: Option<Box<Retirement>>,
+    /// The record has two fields of this name, which is a flaw. This is the last.
+    pub is_repeated: bool,
     /// One that stands beside the type, where it has no effect.
     pub misplaced_logical: Option<Logical>,
     pub attributes: Attributes,
@@ -131,6 +135,10 @@ impl Type {
         }
     }
 
+    pub fn is_unreadable(&self) -> bool {
+        matches!(self.shape, Shape::Unreadable(_))
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.shape, Shape::Primitive(Primitive::Null))
     }
@@ -147,7 +155,15 @@ impl Type {
 
 impl Types {
     pub fn add(&mut self, shape: Shape, at: Location) -> TypeId {
-        self.0.push(Type { shape, name: None, logical: None, doc: String::new(), attributes: Attributes::new(), at });
+        self.0.push(Type {
+            shape,
+            name: None,
+            logical: None,
+            doc: String::new(),
+            attributes: Attributes::new(),
+            has_flawed_default: false,
+            at,
+        });
         TypeId(self.0.len() as u32 - 1)
     }
 

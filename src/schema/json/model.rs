@@ -109,6 +109,10 @@ pub enum Note {
     OpenEnum(BTreeSet<Value>),
     /// The value was only seen in an example, so it fits whatever shares a JSON type with it.
     Sample,
+    /// A table's cell that should say whether the field is required has a flaw.
+    UnclearRequirement,
+    /// The same for whether it may be null.
+    UnclearNull,
     /// Where a field's value comes from.
     Source {
         from: String,

@@ -113,11 +113,15 @@ impl walk::Comparer for AvroComparer<'_> {
             );
             change.was(&self.old[pair.old].at).breaking(breaks)
         };
+        // A flaw that is made or mended may have meant anything.
+        if old.is_unreadable() != new.is_unreadable() {
+            return;
+        }
         self.remarks(*pair, step);
         match (&old.shape, &new.shape) {
             (Shape::Union(_), _) | (_, Shape::Union(_)) => return self.unions(*pair, step),
             (Shape::Unresolved(name) | Shape::Unreadable(name), _) if name == new.branch_name() => return,
-            (Shape::Unreadable(_), _) | (_, Shape::Unreadable(_)) => {
+            (Shape::Unreadable(_), _) => {
                 let detail = "has another type, which cannot be read on both sides";
                 return step.found(Change::new(ChangeKind::Undecided, &new.at, detail).was(&old.at));
             }
@@ -238,7 +242,7 @@ impl AvroComparer<'_> {
                 );
             }
         }
-        if old_default != new_default {
+        if old_default != new_default && old.has_flawed_default == new.has_flawed_default {
             let [before, after] = [old_default, new_default].map(|default| default.as_deref().unwrap_or("none"));
             let change = Change::new(
                 ChangeKind::DefaultChanged,

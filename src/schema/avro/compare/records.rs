@@ -23,6 +23,8 @@ impl AvroComparer<'_> {
         for (old, named) in before.iter().zip(named) {
             let mut other_names = aliased.get(&old.name).map(|new| &new.name).into_iter().chain(&old.aliases);
             match named.or_else(|| other_names.find_map(|name| unmatched.remove(name.as_str()))) {
+                // Either of two fields of one name may have been the one that was meant.
+                Some(new) if old.is_repeated != new.is_repeated => {}
                 Some(new) => self.field(old, new, sides, step),
                 None => {
                     let retirement = old.retirement.as_deref().cloned();

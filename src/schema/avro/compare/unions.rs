@@ -1,5 +1,7 @@
 //! The branches of two Avro unions. Any other type is a union of one.
 
+use rustc_hash::FxHashSet;
+
 use super::{AvroComparer, AvroEdge, AvroPair, AvroProof, matches};
 use crate::model::{Change, ChangeKind, Side, Sides};
 use crate::schema::avro::{Logical, Shape, Type, TypeId, Types, unqualified};
@@ -28,6 +30,8 @@ impl AvroComparer<'_> {
                 false
             });
         }
+        set_aside_flaws(self.old, &mut before, self.new, &mut after);
+        set_aside_flaws(self.new, &mut after, self.old, &mut before);
         // Under `wire`, a branch without a partner may still be promoted to another.
         let old_is_read =
             |old: TypeId| self.on_wire() && all_after.iter().any(|new| promoted(&self.old[old], &self.new[*new]));
@@ -84,6 +88,16 @@ impl AvroComparer<'_> {
         );
         Some(change.breaking(side.into()).effect("a decoder that takes the first match by name reads one as the other"))
     }
+}
+
+/// Of the branches without a partner, each that has a flaw stands for one of the other side's, and for null last.
+fn set_aside_flaws(types: &Types, branches: &mut Vec<TypeId>, other_types: &Types, others: &mut Vec<TypeId>) {
+    let mut sound: Vec<TypeId> = others.iter().copied().filter(|id| !other_types[*id].is_unreadable()).collect();
+    sound.sort_by_key(|id| other_types[*id].is_null());
+    let flawed = branches.iter().copied().filter(|id| types[*id].is_unreadable());
+    let (flawed, meant): (FxHashSet<TypeId>, FxHashSet<TypeId>) = flawed.zip(sound).unzip();
+    branches.retain(|id| !flawed.contains(id));
+    others.retain(|id| !meant.contains(id));
 }
 
 fn promoted(writer: &Type, reader: &Type) -> bool {

@@ -1,10 +1,10 @@
 //! Takes one value on both sides, and sets aside what one side says in the place of the other's flaw. So mending a
 //! keyword is no change, and the keywords beside it are still compared.
 
-use super::Both;
-use super::view::View;
-use crate::schema::json::Assertion;
+use super::view::{Place, View};
+use super::{Both, Pair};
 use crate::schema::json::solver::Node;
+use crate::schema::json::{Assertion, Note};
 
 /// These bring in whole schemas. A node that is no schema at all counts as an `allOf`.
 const APPLICATORS: [&str; 4] = ["$ref", "$dynamicRef", "$recursiveRef", "allOf"];
@@ -17,6 +17,14 @@ pub(super) fn set_aside(both: &mut Both<'_>) {
     for keyword in after.iter().filter(|keyword| !before.contains(keyword)) {
         set_aside_one(keyword, &mut both.new, &mut both.old);
     }
+}
+
+/// Whether just one side has such a cell that cannot be read.
+pub(super) fn is_mended(pair: &Pair<'_>, cell: Note) -> bool {
+    let cell = Assertion::Note(cell);
+    let has_it =
+        |place: &Place<'_>| place.roots.iter().flat_map(|root| root.parts()).any(|part| part.assertion == cell);
+    has_it(&pair.old) != has_it(&pair.new)
 }
 
 fn flawed_keywords(view: &View<'_>) -> Vec<&'static str> {

@@ -192,18 +192,8 @@ impl<'a> JsonComparer<'a> {
         Self::report(Change { kind: ChangeKind::of_constraint(verdict.broken), ..change }, proof, verdict, step);
         verdict
     }
-}
 
-impl<'a> walk::Comparer for JsonComparer<'a> {
-    type Pair = Pair<'a>;
-    type Edge = Edge<'a>;
-    type Proof = Proof<'a>;
-
-    fn was_cut_short(&self) -> bool {
-        self.budget.is_spent() || self.solver.was_cut_short()
-    }
-
-    fn step(&mut self, pair: &Pair<'a>, step: &mut PairStep<Self>) {
+    fn values(&mut self, pair: &Pair<'a>, step: &mut PairStep<Self>) {
         if self.budget.is_spent() {
             let (old, new) = (&pair.old.roots, &pair.new.roots);
             if old.len() != new.len() || !old.iter().zip(new).all(|(a, b)| self.solver.same(*a, *b)) {
@@ -246,6 +236,23 @@ impl<'a> walk::Comparer for JsonComparer<'a> {
         }
         if both.common_kinds().meets(Kinds::ARRAY) {
             self.arrays(&both, step);
+        }
+    }
+}
+
+impl<'a> walk::Comparer for JsonComparer<'a> {
+    type Pair = Pair<'a>;
+    type Edge = Edge<'a>;
+    type Proof = Proof<'a>;
+
+    fn was_cut_short(&self) -> bool {
+        self.budget.is_spent() || self.solver.was_cut_short()
+    }
+
+    fn step(&mut self, pair: &Pair<'a>, step: &mut PairStep<Self>) {
+        self.values(pair, step);
+        if flaws::is_mended(pair, Note::UnclearNull) {
+            step.forget(&[ChangeKind::NullableAdded, ChangeKind::NullableRemoved]);
         }
     }
 }

@@ -4,11 +4,11 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::view::{Place, View};
-use super::{Both, Edge, JsonComparer, Pair, Proof};
+use super::{Both, Edge, JsonComparer, Pair, Proof, flaws};
 use crate::model::{Change, ChangeKind, Departure, Location, Side, Sides};
 use crate::schema::Semantics::{self, Wire};
-use crate::schema::json::Assertion;
 use crate::schema::json::solver::{Node, Term};
+use crate::schema::json::{Assertion, Note};
 use crate::schema::walk::PairStep;
 
 /// What one side says of an object's properties.
@@ -188,6 +188,7 @@ impl<'a> JsonComparer<'a> {
         };
         let change = |kind, detail| Change::new(kind, at(new), detail).of(name).was(at(old));
         match (old.required.contains_key(name), new.required.contains_key(name)) {
+            (was, is) if was != is && flaws::is_mended(&value, Note::UnclearRequirement) => {}
             (false, true) => step.proved(change(ChangeKind::FieldMadeRequired, "became required"), missing),
             (true, false) => step.proved(change(ChangeKind::FieldMadeOptional, "became optional"), missing),
             _ => {}

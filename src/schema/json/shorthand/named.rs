@@ -93,7 +93,10 @@ impl<'a> Compiler<'a> {
         for (id, doc) in undefined {
             match self.shorthand(Manner::Strict).definition(doc) {
                 Ok(value) => self.schemas[id].parts = vec![value],
-                Err(problem) => drop(self.broken.insert(id, problem)),
+                Err(problem) => {
+                    self.schemas[id].assertion = Assertion::Unread;
+                    self.broken.insert(id, problem);
+                }
             }
         }
     }

@@ -5,7 +5,7 @@ use crate::model::{Change, ChangeKind, Departure, Location, Sides};
 use crate::schema::protobuf::validation::FieldRules;
 use crate::schema::protobuf::{LinkedField, Target};
 use crate::schema::walk::PairStep;
-use crate::syntax::protobuf::{Declaration, Scalar, setting};
+use crate::syntax::protobuf::{Declaration, Scalar, Setting, setting};
 
 #[derive(Clone, Copy)]
 pub struct CheckedField<'a> {
@@ -51,7 +51,15 @@ impl ProtobufComparer<'_> {
         }
         let closed = Sides::when(|side| side.reader(before, after).rules.closes_enum());
         self.field_types(old, new, closed, step);
-        let constraints = constraints::of_field(before.rules, after.rules, "", &at);
+        // What a rule accepts depends on the type, so mending that would seem to change the rules.
+        let is_mended = matches!(old.target, Target::Undefined(_)) && old.target != new.target;
+        let has_same_rules =
+            || was.options.iter().map(stated).eq(now.options.iter().map(stated)) && was.label == now.label;
+        let constraints = if is_mended && has_same_rules() {
+            Vec::new()
+        } else {
+            constraints::of_field(before.rules, after.rules, "", &at)
+        };
         let presence = if constraints.is_empty() { presence(before, after) } else { None };
         for change in constraints.into_iter().chain(presence).chain(utf8(old, new)) {
             step.found(own(change));
@@ -90,6 +98,10 @@ impl ProtobufComparer<'_> {
             .effect("the binary form still decodes, but JSON and generated code lose the field");
         Some(self.or_on_wire(renamed, Sides::NONE))
     }
+}
+
+fn stated(option: &Setting) -> (&str, &str) {
+    (&option.name, &option.value)
 }
 
 pub fn added(field: CheckedField<'_>) -> Change {

@@ -24,7 +24,7 @@ fn full_name<'a>(pool: &'a Pool, target: &'a Target) -> Option<&'a str> {
     match target {
         Target::Message(id) => Some(&pool.message(*id).declaration.full_name),
         Target::Enum(id) => Some(&pool.enumeration(*id).declaration.full_name),
-        Target::Unresolved(name) | Target::Undefined(name) => Some(name),
+        Target::Unresolved(name) => Some(name),
         _ => None,
     }
 }
@@ -64,11 +64,13 @@ impl ProtobufComparer<'_> {
         match (old_value, new_value) {
             (Target::Message(a), Target::Message(b)) => step.descend(&label(), (), ProtobufPair::Messages(*a, *b)),
             (Target::Enum(a), Target::Enum(b)) => step.descend(&label(), (), ProtobufPair::Enums(*a, *b, closed)),
-            (Target::Message(_) | Target::Enum(_), Target::Unresolved(name) | Target::Undefined(name)) => {
+            // A flaw may have meant any type. Its number, name and label are still compared.
+            (Target::Undefined(_), _) | (_, Target::Undefined(_)) => {}
+            (Target::Message(_) | Target::Enum(_), Target::Unresolved(name)) => {
                 let detail = format!("has the type `{name}`, which cannot be found or read any more");
                 return step.found(change(ChangeKind::Undecided, detail));
             }
-            (Target::Unresolved(_) | Target::Undefined(_), _) if same_name() => {}
+            (Target::Unresolved(_), _) if same_name() => {}
             (a, b) if a == b => {}
             (a, b) => breaks = Some(Sides::when(|side| !self.reads(a, b, side))),
         }
