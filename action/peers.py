@@ -33,7 +33,9 @@ def sync(clone: Clone, bases: list[str], config_ref: str) -> Synced:
             source = [f"--config={config if is_the_workflows else copy_at(clone, commit, config)}"]
         else:
             source = []
-        done = clone.execute(program, "sync", *source, commit, token=runner.given("peer-token") or runner.given("token"))
+        done = clone.execute(
+            program, "sync", *source, commit, token=runner.given("peer-token") or runner.given("token")
+        )
         if ": " in done.stdout:
             runner.log(done.stdout)
         if "could not be fetched" in done.stderr:
