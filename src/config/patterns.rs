@@ -154,6 +154,16 @@ impl Selection {
         self.names(path) || matches!(self, Self::Patterns { links, .. } if links.iter().any(through))
     }
 
+    /// Whether the command line names the file, or a pattern of `include` that matches it has this folder in it.
+    pub fn asks_for(&self, path: &str, folder: &str) -> bool {
+        match self {
+            Self::File(only) => path == only,
+            Self::Patterns { include, .. } => {
+                include.names(path) || include.matching(path).any(|pattern| pattern.contains(folder))
+            }
+        }
+    }
+
     /// `None` if the file holds events.
     pub fn why_left_out(&self, path: &str) -> Option<String> {
         let Self::Patterns { include, exclude, .. } = self else { return None };

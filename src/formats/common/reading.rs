@@ -70,6 +70,11 @@ impl<'a> Reading<'a> {
         matches!(self.selection, Selection::File(path) if *path == file.path)
     }
 
+    /// For a file in a folder that holds no events unless someone says so.
+    pub fn is_asked_for(&self, file: &SourceFile, folder: &str) -> bool {
+        self.selection.asks_for(&file.path, folder)
+    }
+
     /// The documents in these files that `is_own` accepts and no earlier format took. A syntax error is reported.
     pub fn claim(&mut self, files: &[&Arc<SourceFile>], is_own: impl Fn(Doc<'a>) -> bool) -> Vec<Doc<'a>> {
         let mut own = Vec::new();

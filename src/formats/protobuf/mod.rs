@@ -68,7 +68,7 @@ fn report_unreadable_imports(reading: &mut Reading<'_>) {
 fn read_messages(reading: &mut Reading<'_>, position: usize) {
     let file = Arc::clone(&reading.types.protobuf.pool.files[position]);
     let is_well_known = matches!(file.package.as_str(), "google.protobuf" | "google.protobuf.compiler");
-    if is_well_known && !reading.is_named(&file.source) {
+    if is_well_known && !reading.is_asked_for(&file.source, "google/protobuf") {
         return;
     }
     let package = annotations::Package::of(&file);
