@@ -94,7 +94,7 @@ fn next_reference(task: &Task<'_>, holder: Doc<'_>, has_twin: impl Fn(usize) -> 
 }
 
 fn children(doc: Doc<'_>) -> Vec<Doc<'_>> {
-    doc.members().map(|(_, value)| value).chain(doc.items()).collect()
+    doc.children().collect()
 }
 
 /// Where a channel lists messages: under `messages` in version 3, and under its two operations in version 2.

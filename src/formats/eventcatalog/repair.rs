@@ -83,7 +83,7 @@ fn archive(task: &Task<'_>, page: &Page<'_>, draft: &mut Draft) -> Attempt {
     copies.insert(old.path(), (matter.file, keys::set(matter, &deprecation)));
     let mut next = 0;
     while let Some((_, &(file, _))) = copies.get_index(next) {
-        for scalar in base.library.first_document(file).map(links::descendants).unwrap_or_default() {
+        for scalar in base.library.first_document(file).into_iter().flat_map(Doc::descendants) {
             let Some(used) = links::named_file(scalar, base) else { continue };
             let typed = scalar.text().unwrap_or_default();
             let is_relative =

@@ -1,6 +1,6 @@
 //! A node that knows its file, for readers to walk and to complain about.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use bigdecimal::BigDecimal;
@@ -86,6 +86,17 @@ impl<'a> Doc<'a> {
         items.iter().map(move |node| Self { node, member: None, ..self })
     }
 
+    /// A map's values, or a list's items.
+    pub fn children(self) -> impl Iterator<Item = Self> + Clone {
+        self.members().map(|(_, value)| value).chain(self.items())
+    }
+
+    /// The node and all that it holds, the outer ones first.
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
+        let mut waiting = VecDeque::from([self]);
+        std::iter::from_fn(move || waiting.pop_front().inspect(|doc| waiting.extend(doc.children())))
+    }
+
     /// A list's items; any other node is its own only item.
     pub fn one_or_many(self) -> Vec<Self> {
         if self.is_list() { self.items().collect() } else { vec![self] }
@@ -93,11 +104,8 @@ impl<'a> Doc<'a> {
 
     /// Each key that hides an earlier one, at any depth. The hidden value goes unchecked.
     pub fn repeated_keys(self) -> Vec<Problem> {
-        let (mut found, mut waiting) = (BTreeMap::new(), vec![self]);
-        while let Some(doc) = waiting.pop() {
-            waiting.extend(
-                doc.members().map(|(_, value)| value).chain(doc.items()).filter(|inner| inner.text().is_none()),
-            );
+        let mut found = BTreeMap::new();
+        for doc in self.descendants() {
             if let Shape::Map(map) = &doc.node.shape {
                 found.extend(map.repeated.iter().map(|member| (member.key_span, &member.key)));
             }

@@ -33,7 +33,7 @@ impl Task<'_> {
             let quoted = |added: String| vec![(listed.at().span.range(), serde_json::Value::from(added).to_string())];
             return self.added_consumers(text).map_or_else(empty, quoted);
         }
-        let children: Vec<Doc<'_>> = listed.members().map(|(_, value)| value).chain(listed.items()).collect();
+        let children: Vec<Doc<'_>> = listed.children().collect();
         let goes = |index: usize| {
             let child = children[index];
             let named = child.find(&["name", "service", "id", "team"]).unwrap_or(child).text();

@@ -31,9 +31,8 @@ pub fn readdressed(typed: &str, reference: &str, root: Doc<'_>, copy: &str) -> S
 impl SchemaCopy<'_> {
     pub fn edits(&self, root: Doc<'_>) -> Vec<Edit> {
         let id = declared_id(root).map(|id| (id, self.next_id(id)));
-        let (mut edits, mut waiting) = (Vec::new(), vec![root]);
-        while let Some(doc) = waiting.pop() {
-            waiting.extend(doc.members().map(|(_, value)| value).chain(doc.items()));
+        let mut edits = Vec::new();
+        for doc in root.descendants() {
             let Some((key, text)) = doc.key().zip(doc.string()) else { continue };
             let address = text.split('#').next().unwrap_or_default();
             let replacement = match (key, &id) {

@@ -100,9 +100,8 @@ fn own_anchors(doc: Doc<'_>, slot: &Slot) -> Vec<Edit> {
 
 /// The places of the words that the node holds, in order. An alias is none.
 fn scalars_within(doc: Doc<'_>, slot: &Slot) -> Vec<Range<usize>> {
-    let (mut found, mut waiting) = (Vec::new(), vec![doc]);
-    while let Some(inner) = waiting.pop() {
-        waiting.extend(inner.members().map(|(_, value)| value).chain(inner.items()));
+    let mut found = Vec::new();
+    for inner in doc.descendants() {
         let at = inner.at();
         let is_alias = at.text().starts_with('*') && inner.text().is_some_and(|text| !text.starts_with('*'));
         if inner.text().is_some() && !is_alias && slot.range.contains(&at.span.start()) {

@@ -24,17 +24,6 @@ pub enum Mention<'a> {
     AvroName,
 }
 
-/// The node and all that it holds.
-pub fn descendants<'a>(doc: Doc<'a>) -> Vec<Doc<'a>> {
-    let mut found = vec![doc];
-    let mut next = 0;
-    while let Some(&inner) = found.get(next) {
-        found.extend(inner.members().map(|(_, value)| value).chain(inner.items()));
-        next += 1;
-    }
-    found
-}
-
 /// The file that a scalar names by its path, as a catalog or a page names a payload.
 pub fn named_file<'a>(scalar: Doc<'a>, resolver: &Resolver<'a>) -> Option<&'a std::sync::Arc<SourceFile>> {
     let path = regex!(r"(?i)^([^\s#]+\.(?:json|ya?ml|avsc|avro|avdl|proto))(?:#.*)?$")
@@ -52,7 +41,7 @@ pub fn within<'a>(doc: Doc<'a>, workspace: &Workspace<'a>) -> Vec<Link<'a>> {
         links.extend(targets.map(|target| Link { from: doc, target, by: Mention::AvroName }));
     }
     let speaks_shorthand = doc.root().find(&["events", "commands", "types"]).is_some();
-    for from in descendants(doc) {
+    for from in doc.descendants() {
         let Some(text) = from.string() else { continue };
         if let Some(target) = addressed(from, &workspace.head) {
             links.push(Link { from, target, by: Mention::Address });

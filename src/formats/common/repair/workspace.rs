@@ -121,7 +121,7 @@ impl<'a> Outline<'a> {
         let (mut outline, mut waiting) = (Self::default(), VecDeque::from(roots));
         while let Some(doc) = waiting.pop_front() {
             outline.by_extent.entry(doc.extent().span).or_insert(doc);
-            for child in doc.members().map(|(_, value)| value).chain(doc.items()) {
+            for child in doc.children() {
                 outline.parents.entry(child.identity()).or_insert(doc);
                 waiting.push_back(child);
             }

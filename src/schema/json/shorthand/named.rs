@@ -36,9 +36,10 @@ impl<'a> SharedTypes<'a> {
     /// The types of other documents that this one mentions and does not define, each with its document.
     fn borrowed_by(&self, root: Doc<'a>, own: &NamedTypes) -> IndexMap<String, Doc<'a>> {
         let mut borrowed = IndexMap::new();
-        let mut waiting = if self.0.is_empty() { Vec::new() } else { vec![root] };
-        while let Some(doc) = waiting.pop() {
-            waiting.extend(doc.items().chain(doc.members().map(|(_, value)| value)));
+        if self.0.is_empty() {
+            return borrowed;
+        }
+        for doc in root.descendants() {
             let text = doc.string().unwrap_or_default().to_lowercase();
             for word in text.split(|c: char| !c.is_alphanumeric() && !"_.-".contains(c)) {
                 if let Some(Some(owner)) = self.0.get(word)
