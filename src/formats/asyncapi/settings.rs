@@ -3,7 +3,7 @@
 use super::merged::Merged;
 use super::{Reader, bindings};
 use crate::contract::{Bearing, Setting};
-use crate::formats::common::is_common_key;
+use crate::formats::common::metadata::is_common_key;
 use crate::model::Problem;
 use crate::syntax::document::Doc;
 use crate::words::same_word;

@@ -14,7 +14,7 @@ use crate::syntax::document::Doc;
 static SYNTAX: Syntax = Syntax {
     state: "add `@{key}(...)` before the record",
     set_version: "write `@version(\"{version}\")` before the record",
-    add_major: "add a record for {version} beside it, with that in its name or namespace",
+    add_major: "add a second record for {version}, with that in its name or namespace",
     set_sunset: "add `@deprecated(true) @sunset(\"{date}\")` before the record",
     dual_publish: Some(
         "add `@dual_publish([{\"version\": \"{version}\", \"sunset\": \"{date}\"}])` before the new record",

@@ -20,7 +20,7 @@ static SYNTAX: Syntax = Syntax {
     id: "avro",
     state: "add `\"{key}\"` to the record",
     set_version: "publish the schema as version {version}",
-    add_major: "add a schema file for {version} beside it",
+    add_major: "add a second schema file for {version}",
     set_sunset: "add `\"deprecated\": true` and `\"sunset\": \"{date}\"` to the record",
     dual_publish: Some(
         "add `\"dual_publish\": [{\"version\": \"{version}\", \"sunset\": \"{date}\"}]` to the new record",

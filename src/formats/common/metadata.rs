@@ -6,7 +6,17 @@ use crate::contract::{Contract, DualPublish, Status};
 use crate::model::{Located, Location, Problem, Version, parse_date};
 use crate::syntax::document::Doc;
 use crate::syntax::phrases::{is_placeholder, without_remark, without_remarks, yes_or_no};
-use crate::words::regex;
+use crate::words::{regex, same_word};
+
+// The keys that every YAML and JSON format shares.
+const OF_ONE_SPELLING: &[&str] =
+    &["status", "lifecycle", "draft", "deprecated", "retired", "dual_publish", "consumers"];
+const SUCCESSOR: &[&str] = &["replaced_by", "superseded_by"];
+const SUNSET: &[&str] = &["sunset", "sunset_date", "sunset_at"];
+const PUBLISHER: &[&str] = &["producer", "producers", "publisher", "publishers"];
+const OWNER: &[&str] = &["owner", "owners"];
+const KEY: &[&str] = &["key", "partition_key"];
+const DESCRIPTION: &[&str] = &["description", "summary", "doc"];
 
 const RETIRED: [&str; 12] = [
     "retired",
@@ -144,6 +154,13 @@ pub fn assign_sunset(contract: &mut Contract) {
     }
 }
 
+/// Whether `read_common` reads the key, so that a format need not account for it.
+pub fn is_common_key(key: &str) -> bool {
+    let bare = key.strip_prefix("x-").unwrap_or(key);
+    let all = [OF_ONE_SPELLING, SUCCESSOR, SUNSET, PUBLISHER, OWNER, KEY, DESCRIPTION];
+    all.into_iter().flatten().any(|known| same_word(bare, known))
+}
+
 /// Reads the keys that every YAML and JSON format shares, with or without `x-`. The version must be known by now.
 /// The first layer that has a key gives its value.
 pub fn read_common(contract: &mut Contract, layers: &[Doc<'_>]) -> Result<(), Problem> {
@@ -165,9 +182,9 @@ pub fn read_common(contract: &mut Contract, layers: &[Doc<'_>]) -> Result<(), Pr
     ];
     contract.lifecycle.status = marks.into_iter().flatten().max().unwrap_or_default();
     let nested = |key| [lifecycle, find(&["deprecated"])].into_iter().flatten().find_map(|map| map.find(&[key]));
-    let successors = find(&["replaced_by", "superseded_by"]).or_else(|| nested("replaced_by"));
+    let successors = find(SUCCESSOR).or_else(|| nested("replaced_by"));
     contract.lifecycle.replaced_by = successors.map(successors_in).unwrap_or_default();
-    if let Some(date) = find(&["sunset", "sunset_date", "sunset_at"]).or_else(|| nested("sunset")) {
+    if let Some(date) = find(SUNSET).or_else(|| nested("sunset")) {
         contract.lifecycle.sunset = sunset(&date.located_text()?.value, &date.at())?;
     }
     let enabled = |entry: &Doc<'_>| entry.find(&["enabled"]).and_then(Doc::text).and_then(yes_or_no) != Some(false);
@@ -184,13 +201,13 @@ pub fn read_common(contract: &mut Contract, layers: &[Doc<'_>]) -> Result<(), Pr
     assign_sunset(contract);
     contract.states_consumers = find(&["consumers"]).is_some();
     contract.consumers = find(&["consumers"]).map(names_in).unwrap_or_default();
-    contract.publishers = find(&["producer", "producers", "publisher", "publishers"]).map(names_in).unwrap_or_default();
-    let owners = find(&["owner", "owners"]).map_or_else(|| contract.publishers.clone(), names_in);
+    contract.publishers = find(PUBLISHER).map(names_in).unwrap_or_default();
+    let owners = find(OWNER).map_or_else(|| contract.publishers.clone(), names_in);
     contract.owner = (!owners.is_empty()).then(|| owners.join(", "));
-    if let Some(key) = find(&["key", "partition_key"]) {
+    if let Some(key) = find(KEY) {
         contract.key = Some(key_in(key));
     }
-    let description = layers.iter().find_map(|doc| doc.find(&["description", "summary", "doc"])).and_then(Doc::text);
+    let description = layers.iter().find_map(|doc| doc.find(DESCRIPTION)).and_then(Doc::text);
     description.unwrap_or_default().trim().clone_into(&mut contract.description);
     Ok(())
 }

@@ -2,7 +2,6 @@
 
 pub mod evidence;
 mod glance;
-mod known_keys;
 pub mod metadata;
 mod path;
 mod payload;
@@ -11,6 +10,5 @@ pub mod repair;
 pub mod wrapper;
 
 pub use glance::Glance;
-pub use known_keys::is_common_key;
 pub use path::split_path;
 pub use reading::{Harvest, Reading, Unchecked};

@@ -14,7 +14,7 @@ pub static SYNTAX: Syntax = Syntax {
     id: "wrapped-schema",
     state: "state the {key} inside the schema",
     set_version: "publish the schema as version {version}",
-    add_major: "add a schema file for {version} beside it",
+    add_major: "add a second schema file for {version}",
     set_sunset: "mark it as deprecated inside the schema, with the sunset {date}",
     dual_publish: None,
 };

@@ -19,7 +19,7 @@ static SYNTAX: Syntax = Syntax {
     id: "eventbridge",
     state: "add `x-{key}` beside `x-amazon-events-detail-type`",
     set_version: "set `info.version` to {version}",
-    add_major: "add a schema file beside it, with `info.version` set to {version}",
+    add_major: "add a second schema file, with `info.version` set to {version}",
     set_sunset: "add `deprecated: true` and `x-sunset: {date}` beside `x-amazon-events-detail-type`",
     dual_publish: Some("add `x-dual-publish: [{version: {version}, sunset: {date}}]` to the new schema"),
 };

@@ -5,7 +5,7 @@ use super::channels::Channels;
 use super::links::{Links, Role};
 use super::pages::{Collection, Page, Shelf};
 use crate::contract::{Bearing, Contract, MessageKind, Setting, Status};
-use crate::formats::common::{is_common_key, metadata};
+use crate::formats::common::metadata;
 use crate::model::Problem;
 use crate::syntax::document::Doc;
 use crate::words::same_word;
@@ -69,7 +69,7 @@ pub fn contract<'a>(page: &Page<'a>, links: &Links<'a>, channels: &Channels<'_, 
 fn own_settings(matter: Doc<'_>) -> Vec<Setting> {
     let bearing = |key: &str| {
         let is_read = ["schemaPath", "schemas", "channels", "operation"].iter().any(|read| same_word(key, read));
-        if is_read || is_common_key(key) { None } else { Some(Bearing::Operations) }
+        if is_read || metadata::is_common_key(key) { None } else { Some(Bearing::Operations) }
     };
     let mut found = settings("page", matter, bearing);
     if let Some(operation) = matter.get("operation") {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::wrapper::Language;
-use super::common::{Glance, Reading, is_common_key, metadata, split_path};
+use super::common::{Glance, Reading, metadata, split_path};
 use crate::contract::{Contract, Layout, Naming, Syntax};
 use crate::model::{Located, Problem, SourceFile, Value, Version};
 use crate::resolve::{Scoped, declared_id};
@@ -23,7 +23,7 @@ static SYNTAX: Syntax = Syntax {
     id: "json-schema",
     state: "add `\"x-{key}\"` to the schema",
     set_version: "publish the schema as version {version}",
-    add_major: "add a schema file for {version} beside it",
+    add_major: "add a second schema file for {version}",
     set_sunset: "add `\"deprecated\": true` and `\"x-sunset\": \"{date}\"` to the schema",
     dual_publish: Some(
         "add `\"x-dual-publish\": [{\"version\": \"{version}\", \"sunset\": \"{date}\"}]` to the new schema",
@@ -110,8 +110,9 @@ fn compile_event<'a>(compiler: &mut Compiler<'a>, root: Doc<'a>) -> SchemaId {
 }
 
 fn forget_metadata(schemas: &mut Schemas, event: SchemaId) {
-    let is_metadata =
-        |key: &str| is_common_key(key) || METADATA.iter().any(|known| same_word(key.trim_start_matches("x-"), known));
+    let is_metadata = |key: &str| {
+        metadata::is_common_key(key) || METADATA.iter().any(|known| same_word(key.trim_start_matches("x-"), known))
+    };
     schemas[event].ignored.retain(|(key, _)| !is_metadata(key));
 }
 

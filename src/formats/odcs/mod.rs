@@ -22,7 +22,7 @@ static SYNTAX: Syntax = Syntax {
     id: "odcs",
     state: "add `{property: {key}, value: ...}` to the object's `customProperties`",
     set_version: "set the contract's `version` to {version}",
-    add_major: "add a data contract for {version} beside it",
+    add_major: "add a second data contract for {version}",
     set_sunset: "set `status: deprecated`, and add `{property: sunset, value: {date}}` to `customProperties`",
     dual_publish: None,
 };
