@@ -19,7 +19,7 @@ pub fn findings(
     own: &Inventory,
     peers: &Peers,
 ) -> Result<Vec<Finding>> {
-    let Some(file) = claims.file.as_ref().filter(|_| !claims.entries.is_empty()) else { return Ok(Vec::new()) };
+    let (Some(file), [_, ..]) = (&claims.file, &claims.entries[..]) else { return Ok(Vec::new()) };
     let names: FxHashSet<String> = claims.entries.iter().map(Consumes::name).collect();
     let new_names: FxHashSet<String> =
         claims.entries.iter().filter(|entry| !known.contains(entry)).map(Consumes::name).collect();

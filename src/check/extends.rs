@@ -1,12 +1,13 @@
 //! Takes a configuration's file, follows its `extends`, and gives the whole configuration.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::config::{Config, PeerEntry};
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::model::{Location, SourceFile};
 use crate::rules;
-use crate::source::{Tree, join, read_one};
+use crate::source::{PeerFiles, Tree, join, read_one};
 use crate::words::did_you_mean;
 
 const MOST_FILES: usize = 16;
@@ -50,6 +51,16 @@ pub fn resolve(file: &Arc<SourceFile>, home: &Tree, open_peer: OpenPeer<'_>) -> 
         }
     }
     Ok(Extended { config: Config::merge(&files).map_err(Error::new)?, files })
+}
+
+/// The file of `--policy`. It cannot extend a peer's, since the repository would choose that.
+pub fn read_floor(path: &Path) -> Result<Extended> {
+    let bytes = std::fs::read(path).context(path.display())?;
+    let file = Arc::new(SourceFile::decode(&path.to_string_lossy(), "".into(), &bytes));
+    let extends = Config::parse(&file, &rules::ids()).map_err(Error::new)?.extends.is_some();
+    let home = if extends { PeerFiles::holding(path)?.tree()? } else { Tree::default() };
+    let refuse = |_: &PeerEntry| Err(Error::new(format!("{}: a floor cannot extend a peer's file", path.display())));
+    resolve(&file, &home, &refuse)
 }
 
 fn peer_called<'p>(name: &str, peers: &'p [PeerEntry], at: &Location) -> Result<&'p PeerEntry> {

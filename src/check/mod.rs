@@ -20,9 +20,9 @@ mod unchecked;
 
 use jiff::civil::Date;
 
-pub use extends::Extended;
+pub use extends::{Extended, read_floor};
 pub use peers::PeerOptions;
-pub use settings::{Settings, Supplied, read_floor};
+pub use settings::{Settings, Supplied};
 pub use snapshot::Snapshot;
 pub use survey::{Member, Scope, Survey};
 pub use sync::{Synced, sync};

@@ -1,16 +1,15 @@
 //! Takes two trees, and gives the configuration that applies to each.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::Options;
 use super::extends::{self, Extended, OpenPeer};
 use super::peers::{ListedPeer, Listing, PeerFinder, Peers};
 use crate::config::{Config, Consumes, FILE_NAME, PeerEntry, Waiver};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::model::SourceFile;
-use crate::rules::{self, ConfigEdit, Edit};
-use crate::source::{PeerFiles, Tree, read_one};
+use crate::rules::{ConfigEdit, Edit};
+use crate::source::{Tree, read_one};
 use crate::words::did_you_mean;
 
 /// A configuration from outside the two sides, which then supplies everything.
@@ -80,16 +79,6 @@ impl Supplied {
     }
 }
 
-/// The file of `--policy`. It cannot extend a peer's, since the repository would choose that.
-pub fn read_floor(path: &Path) -> Result<Extended> {
-    let bytes = std::fs::read(path).context(path.display())?;
-    let file = Arc::new(SourceFile::decode(&path.to_string_lossy(), "".into(), &bytes));
-    let extends = Config::parse(&file, &rules::ids()).map_err(Error::new)?.extends.is_some();
-    let home = if extends { PeerFiles::holding(path)?.tree()? } else { Tree::default() };
-    let refuse = |_: &PeerEntry| Err(Error::new(format!("{}: a floor cannot extend a peer's file", path.display())));
-    extends::resolve(&file, &home, &refuse)
-}
-
 fn edit_between(old: Option<&Arc<SourceFile>>, new: Option<&Arc<SourceFile>>) -> Option<ConfigEdit> {
     let (edit, file) = match (old, new) {
         (Some(old), Some(new)) if !old.same_text(new) => (Edit::Altered, new),
@@ -156,8 +145,10 @@ impl Settings {
         let [known] = supplied.path_at_base.as_ref().map_or(Ok([None]), |path| read_one([old.tree], path))?;
         let known = || known.iter().chain(&supplied.at_tip);
         // A change cannot add a peer to a configuration that comes from a commit.
-        let in_file = supplied.file.iter().filter(|_| supplied.home.is_none());
-        let mut added: Vec<PeerEntry> = in_file.flat_map(|file| peers_in_own_file(file)).collect();
+        let mut added = match (&supplied.file, &supplied.home) {
+            (Some(file), None) => peers_in_own_file(file),
+            _ => Vec::new(),
+        };
         let merged: Vec<PeerEntry> = known().flat_map(|file| peers_in_own_file(file)).collect();
         added.retain(|entry| !merged.contains(entry));
         let listing = |entry: &PeerEntry| if added.contains(entry) { Listing::Added } else { Listing::Kept };

@@ -32,8 +32,8 @@ impl Config {
         let mut merged = DeTable::new();
         for (depth, file) in files.iter().enumerate().rev() {
             let mut table = DeTable::parse(&file.text).map_err(|error| problem(file, &error))?.into_inner();
-            for key in OWN_KEYS.into_iter().filter(|_| depth > 0) {
-                table.remove(key);
+            if depth > 0 {
+                OWN_KEYS.into_iter().for_each(|key| drop(table.remove(key)));
             }
             lay_over(&mut merged, table);
         }

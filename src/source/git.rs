@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use super::Revision;
 use crate::error::{Context, Error, Result};
 
 #[derive(Debug, Clone)]
@@ -79,21 +78,6 @@ impl Repository {
     pub fn path_of(&self, file: &Path) -> Option<String> {
         let (root, file) = (self.root.canonicalize().ok()?, file.canonicalize().ok()?);
         Some(super::folder::with_slashes(file.strip_prefix(root).ok()?))
-    }
-
-    /// Where a merge that `git merge` is about to commit leaves `base`, if we run in its `pre-merge-commit` hook.
-    /// `MERGE_HEAD` is not written yet at that point, and only variables name the commits that are merged in.
-    pub fn merge_bases_in_hook(&self, base: &Revision) -> Result<Option<Vec<Revision>>> {
-        let merged_in: Vec<String> = std::env::vars_os()
-            .filter_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned()))
-            .collect();
-        if merged_in.is_empty() {
-            return Ok(None);
-        }
-        let mut arguments = vec!["merge-base", "--all", "--end-of-options", &base.id, "HEAD"];
-        arguments.extend(merged_in.iter().map(String::as_str));
-        let revision = |id: &str| Revision { name: base.name.clone(), id: id.to_owned() };
-        Ok(self.ask(&arguments)?.map(|ids| ids.lines().map(revision).collect()))
     }
 
     /// Git runs where we were started, since a hook's `GIT_DIR` and `GIT_INDEX_FILE` are relative to that.

@@ -109,6 +109,21 @@ impl Repository {
         })
     }
 
+    /// Where a merge that `git merge` is about to commit leaves `base`, if we run in its `pre-merge-commit` hook.
+    /// `MERGE_HEAD` is not written yet at that point, and only variables name the commits that are merged in.
+    pub fn merge_bases_in_hook(&self, base: &Revision) -> Result<Option<Vec<Revision>>> {
+        let merged_in: Vec<String> = std::env::vars_os()
+            .filter_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned()))
+            .collect();
+        if merged_in.is_empty() {
+            return Ok(None);
+        }
+        let mut arguments = vec!["merge-base", "--all", "--end-of-options", &base.id, "HEAD"];
+        arguments.extend(merged_in.iter().map(String::as_str));
+        let revision = |id: &str| Revision { name: base.name.clone(), id: id.to_owned() };
+        Ok(self.ask(&arguments)?.map(|ids| ids.lines().map(revision).collect()))
+    }
+
     /// Where `head` left `base`: at least one commit. Without `head` it is the working tree, which may be in the middle of a merge.
     pub fn merge_bases(&self, base: &Revision, head: Option<&Revision>) -> Result<Vec<Revision>> {
         let heads = match head {
