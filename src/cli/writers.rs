@@ -14,6 +14,7 @@ use crate::check::{Check, Options};
 use crate::config::{Config, FILE_NAME};
 use crate::error::{Context, Error, Result};
 use crate::model::SourceFile;
+use crate::registry::{Registry, Source};
 use crate::report::escape;
 use crate::{fix, init, registry, rules};
 
@@ -142,9 +143,11 @@ pub fn registry(args: &args::RegistryArgs, today: Date) -> Result<Outcome> {
         }
         _ => Default::default(),
     };
-    let events = registry::events(&snapshot.inventory, &history);
-    let unread: Vec<_> = snapshot.inventory.problems.iter().map(|(_, problem)| problem).collect();
-    let page = if html { registry::html(&events, &unread, today) } else { registry::markdown(&events, &unread) };
+    let sources = [Source { peer: None, snapshot: &snapshot, history: &history }];
+    let page = console::with_progress("writing the registry", || {
+        let described = Registry::of(&sources);
+        if html { registry::html(&described, today) } else { registry::markdown(&described) }
+    });
     match &args.output {
         Some(path) if args.check => {
             let bytes = if path.exists() { std::fs::read(path).context(path.display())? } else { Vec::new() };

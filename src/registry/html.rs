@@ -1,99 +1,66 @@
-//! The registry as one page that needs no network.
-
-use std::collections::BTreeMap;
+//! The registry as one page that needs no network: its data as JSON, and the script that draws one view at a time.
 
 use askama::Template;
 use jiff::civil::Date;
+use serde::Serialize;
 
-use super::{Event, Sunset, sunsets};
-use crate::model::Problem;
-use crate::words::{count, shorten};
+use super::{ANSWERS, Answer, Registry};
+use crate::words::regex;
 
-/// Each column of the picture shows its busiest services.
-const MOST_SERVICES: usize = 24;
-const ROW_HEIGHT: usize = 34;
+macro_rules! modules {
+    ($($name:literal),*) => { [$(include_str!(concat!("../../templates/registry/", $name, ".js"))),*] };
+}
+
+/// Each after those that it imports.
+const MODULES: &[&str] = &modules![
+    "dom",
+    "data",
+    "route",
+    "widgets",
+    "tree",
+    "search",
+    "results",
+    "picture",
+    "fields",
+    "changes",
+    "migrations",
+    "lists",
+    "panels",
+    "event",
+    "service",
+    "main"
+];
 
 #[derive(Template)]
-#[template(path = "registry.html")]
-struct Page<'e, 'a> {
-    events: &'e [Event<'a>],
-    unread: &'e [&'e Problem],
-    sunsets: Vec<&'e Sunset<'a>>,
-    picture: Picture<'a>,
-    today: Date,
+#[template(path = "registry/page.html")]
+struct Page {
+    index: String,
+    shapes: String,
+    script: String,
 }
 
-/// Publishers on the left, consumers on the right, and a line for each pair that shares events.
-struct Picture<'a> {
-    columns: [Vec<Service<'a>>; 2],
-    links: Vec<Link<'a>>,
-    height: usize,
-    hidden: usize,
+#[derive(Serialize)]
+struct Index<'a> {
+    #[serde(flatten)]
+    registry: &'a Registry,
+    answers: &'a [Answer],
+    today: String,
 }
 
-struct Service<'a> {
-    name: &'a str,
-    label: String,
-    y: usize,
+pub fn html(registry: &Registry, today: Date) -> String {
+    let index = Index { registry, answers: &ANSWERS, today: today.to_string() };
+    Page { index: embedded(&index), shapes: embedded(&registry.shapes), script: script() }.to_string() + "\n"
 }
 
-struct Link<'a> {
-    from: &'a str,
-    to: &'a str,
-    from_y: usize,
-    to_y: usize,
-    events: usize,
+/// A page in one file cannot import, so the modules share one scope.
+fn script() -> String {
+    regex!(r"(?m)^import [^;]*;\s*|^export ").replace_all(&MODULES.concat(), "").into_owned()
 }
 
-impl<'a> Picture<'a> {
-    fn new(events: &[Event<'a>]) -> Self {
-        let mut pairs = BTreeMap::<[&str; 2], usize>::new();
-        for event in events {
-            let unknown = event.publishers.is_empty().then_some("(not stated)");
-            for publisher in event.publishers.iter().copied().chain(unknown) {
-                event.consumers.iter().for_each(|consumer| *pairs.entry([publisher, consumer]).or_default() += 1);
-            }
-        }
-        let mut hidden = 0;
-        let names = [0, 1].map(|column| {
-            let mut weights = BTreeMap::<&str, usize>::new();
-            pairs.iter().for_each(|(pair, events)| *weights.entry(pair[column]).or_default() += events);
-            let mut names: Vec<&str> = weights.keys().copied().collect();
-            names.sort_by_key(|name| std::cmp::Reverse(weights[name]));
-            hidden += names.len().saturating_sub(MOST_SERVICES);
-            names.truncate(MOST_SERVICES);
-            names
-        });
-        let height = ROW_HEIGHT * names[0].len().max(names[1].len());
-        let columns = names.map(|names| {
-            let place = |(row, name): (usize, &&'a str)| Service {
-                name,
-                label: shorten(name, 20),
-                y: height * (2 * row + 1) / (2 * names.len()),
-            };
-            names.iter().enumerate().map(place).collect::<Vec<_>>()
-        });
-        let y = |column: usize, name: &str| {
-            columns[column].iter().find(|service| service.name == name).map(|service| service.y)
-        };
-        let links = pairs
-            .into_iter()
-            .filter_map(|([from, to], events)| Some(Link { from, to, from_y: y(0, from)?, to_y: y(1, to)?, events }))
-            .collect();
-        Self { columns, links, height, hidden }
-    }
-}
-
-impl Page<'_, '_> {
-    fn when(&self, sunset: &Sunset<'_>) -> String {
-        match (sunset.date - self.today).get_days() {
-            0 => "today".to_owned(),
-            days if days < 0 => format!("{} overdue", count(days.unsigned_abs() as usize, "day")),
-            days => format!("in {}", count(days as usize, "day")),
-        }
-    }
-}
-
-pub fn html(events: &[Event<'_>], unread: &[&Problem], today: Date) -> String {
-    Page { events, unread, sunsets: sunsets(events), picture: Picture::new(events), today }.to_string() + "\n"
+/// JSON that cannot end its element, and is no command to a terminal or a CI runner.
+fn embedded(value: &impl Serialize) -> String {
+    let json = serde_json::to_string(value).expect("the registry has string keys only");
+    let escape =
+        |found: &regex::Captures<'_>| found[0].encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect::<String>();
+    regex!(r"[<\p{Cc}\p{Cf}\p{Zl}\p{Zp}\x{fffe}\x{ffff}]|##\[").replace_all(&json, escape).into_owned()
 }

@@ -1,10 +1,10 @@
-//! A payload's fields in one form, whatever its encoding: for house standards and the registry.
+//! A payload's fields in one form, whatever its encoding: for the rules that look fields up.
 
-use super::json::{Assertion, Note, SchemaId};
+use super::json::{Assertion, SchemaId};
 use super::{Payload, TypeGraph, avro, protobuf};
-use crate::model::{Kinds, Location, Retirement, Value};
+use crate::model::{Location, Retirement};
 use crate::syntax::protobuf::Label;
-use crate::words::{same_word, some_of};
+use crate::words::same_word;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Debug, Clone)]
@@ -13,10 +13,8 @@ pub struct FieldInfo {
     /// Dotted, from the payload's root.
     pub path: String,
     pub nested: bool,
-    pub type_text: String,
     /// `None` if the contract does not say.
     pub required: Option<bool>,
-    pub description: String,
     /// `Some` if it is deprecated or has a sunset.
     pub retirement: Option<Retirement>,
     pub at: Location,
@@ -188,44 +186,12 @@ impl TypeGraph {
     }
 
     pub(super) fn describe(&self, member: &Member<'_>) -> FieldInfo {
-        let (type_text, required, description, at) = match member.definition {
-            Definition::Protobuf(linked) => {
-                let required = Some(linked.field.label == Label::Required);
-                (linked.field.type_text(), required, linked.file.prose(&linked.field.comments), linked.at())
-            }
-            Definition::Avro(field) => {
-                (self.avro.describe(field.type_id), Some(field.default.is_none()), field.doc.clone(), field.at.clone())
-            }
-            Definition::Json { property, required } => {
-                let schema = self.json[property].parts[0];
-                let words = self.json.flatten(&[schema]).into_iter().find_map(|id| self.json[id].words.first());
-                let description = words.cloned().unwrap_or_default();
-                (self.json_type(schema, 2), required, description, self.json[property].at.clone())
-            }
+        let (required, at) = match member.definition {
+            Definition::Protobuf(linked) => (Some(linked.field.label == Label::Required), linked.at()),
+            Definition::Avro(field) => (Some(field.default.is_none()), field.at.clone()),
+            Definition::Json { property, required } => (required, self.json[property].at.clone()),
         };
         let (name, retirement) = (member.name.to_owned(), self.retirement(member));
-        FieldInfo { path: name.clone(), name, nested: false, type_text, required, description, retirement, at }
-    }
-
-    fn json_type(&self, id: SchemaId, depth: usize) -> String {
-        let (mut kinds, mut detail) = (Kinds::ALL, None);
-        for id in self.json.flatten(&[id]) {
-            let inner = || self.json[id].parts.iter().map(|part| self.json_type(*part, depth - 1));
-            match &self.json[id].assertion {
-                Assertion::Type(allowed) => kinds = kinds & *allowed,
-                Assertion::Enum(values) => detail = Some(some_of(values.iter().map(Value::plain), 12)),
-                Assertion::Note(Note::Format(name) | Note::Named(name)) | Assertion::External(name) => {
-                    detail = Some(name.clone());
-                }
-                Assertion::Items { onward: true, .. } if depth > 0 => detail = inner().next(),
-                Assertion::AnyOf | Assertion::OneOf if depth > 0 => detail = Some(some_of(inner(), 6)),
-                _ => {}
-            }
-        }
-        match detail {
-            Some(detail) if kinds | Kinds::NULL == Kinds::ALL => detail,
-            Some(detail) => format!("{kinds} ({detail})"),
-            None => kinds.to_string(),
-        }
+        FieldInfo { path: name.clone(), name, nested: false, required, retirement, at }
     }
 }

@@ -10,6 +10,7 @@ mod inspection;
 pub mod json;
 mod lookup;
 mod marks;
+pub mod outline;
 mod payload;
 pub mod protobuf;
 mod retiring;

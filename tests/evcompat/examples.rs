@@ -46,7 +46,7 @@ fn the_registry_shows_fields_history_and_sunsets() {
     let commits = regex::Regex::new(r"\([0-9a-f]{7}\)").unwrap();
     let page = repository.run("registry").exits(0).out;
     assert_snapshot(&project("testdata/outputs"), "registry", &commits.replace_all(&page, "(COMMIT)"));
-    let html = repository.run("registry --format html").exits(0).says("Coming sunsets (1)").says("in 90 days");
+    let html = repository.run("registry --format html").exits(0).says(r#""sunset":"2030-04-15""#);
     assert!(!html.has("src=") && !html.has("http://") && !html.has("https://"));
 }
 

@@ -7,6 +7,7 @@ mod limits;
 mod manual;
 mod outputs;
 mod properties;
+mod registry;
 mod repositories;
 mod saved_files;
 

@@ -6,6 +6,7 @@ mod defaults;
 mod inspect;
 mod logical;
 mod model;
+pub(super) mod outline;
 
 pub use compile::Compiler;
 pub use inspect::inspect;

@@ -4,6 +4,7 @@ pub mod compare;
 mod compile;
 mod inspect;
 mod model;
+pub(super) mod outline;
 pub mod shorthand;
 mod solver;
 

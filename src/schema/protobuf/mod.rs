@@ -4,6 +4,7 @@ pub mod compare;
 mod inspect;
 mod link;
 mod model;
+pub(super) mod outline;
 mod scalars;
 mod symbols;
 mod tags;

@@ -1,0 +1,27 @@
+//! Takes the events, and gives for each service what it publishes and what it consumes.
+
+use super::{names, table, title};
+use crate::registry::events::{Event, Reader};
+use crate::report::escape::{code, markdown as text};
+
+pub fn services(events: &[Event]) -> String {
+    let publishing = events.iter().flat_map(|event| {
+        event.publishers.iter().map(|name| [code(name), "publishes".to_owned(), title(event), String::new()])
+    });
+    let reading = events.iter().flat_map(|event| event.readers.iter().map(|reader| reading(event, reader)));
+    let mut rows: Vec<[String; 4]> = publishing.chain(reading).collect();
+    if rows.is_empty() {
+        return String::new();
+    }
+    rows.sort_by(|[a, ..], [b, ..]| a.cmp(b));
+    format!("\n## Services\n{}", table(["Service", "Role", "Subject", "Fields read"], rows.into_iter()))
+}
+
+fn reading(event: &Event, reader: &Reader) -> [String; 4] {
+    let fields = match &reader.declaration {
+        None => String::new(),
+        Some(declaration) if declaration.fields.is_empty() => "all".to_owned(),
+        Some(declaration) => names(&declaration.fields),
+    };
+    [code(&reader.service), format!("reads {}", text(&reader.version)), title(event), fields]
+}

@@ -1,0 +1,143 @@
+//! Takes the contracts of one event, and gives all that each of them says.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use crate::contract::{Contract, Naming};
+use crate::schema::outline::{Member, Outliner};
+use crate::schema::{Encoding, Payload};
+use crate::words::some_of;
+
+/// One contract. A version that several files describe has one for each.
+#[derive(Serialize)]
+pub struct Version {
+    pub label: String,
+    /// How many contracts of the same version come before it.
+    pub copy: usize,
+    pub status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sunset: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub successors: Vec<String>,
+    pub description: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
+    pub path: String,
+    pub line: usize,
+    /// What else people know it by: the name as written, and the name of its message or record.
+    pub aliases: Vec<String>,
+    pub topics: Vec<String>,
+    pub facts: Vec<Fact>,
+    /// The payload, the headers and the key, as far as it has them.
+    pub parts: Vec<Part>,
+    /// As JSON.
+    pub examples: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Fact {
+    pub label: &'static str,
+    /// What stands between backticks is code.
+    pub text: String,
+}
+
+#[derive(Serialize)]
+pub struct Part {
+    pub title: &'static str,
+    pub root: Member,
+}
+
+pub const PAYLOAD: &str = "Payload";
+/// Every event on a topic repeats them.
+const MOST_PARAMETER_VALUES: usize = 100;
+
+pub fn of(newest_first: &[Arc<Contract>], outliner: &mut Outliner<'_>) -> Vec<Version> {
+    let mut versions = Vec::new();
+    for copies in newest_first.chunk_by(|a, b| a.version == b.version) {
+        // `v1` and `1.0` are one version, and it needs one label.
+        let label = copies[0].version.to_string();
+        for (copy, contract) in copies.iter().enumerate() {
+            versions.push(Version { label: label.clone(), copy, ..version(contract, outliner) });
+        }
+    }
+    versions
+}
+
+fn version(contract: &Contract, outliner: &mut Outliner<'_>) -> Version {
+    let key = contract.key_schema.as_ref().map(|key| key.value);
+    let schemas = [(PAYLOAD, contract.payload), ("Headers", contract.headers), ("Key", key)];
+    let parts = schemas.into_iter().filter_map(|(title, schema)| Some(Part { title, root: outliner.payload(schema?) }));
+    let parts: Vec<Part> = parts.collect();
+    let payload = parts.iter().find(|part| part.title == PAYLOAD);
+    let description = match payload {
+        Some(payload) if contract.description.is_empty() => outliner.description(&payload.root),
+        _ => &contract.description,
+    };
+    let topics: IndexSet<&String> = contract.topics.iter().map(|topic| &topic.value).collect();
+    Version {
+        label: contract.version.to_string(),
+        copy: 0,
+        status: contract.lifecycle.status.name(),
+        sunset: contract.lifecycle.sunset.as_ref().map(|sunset| sunset.value.to_string()),
+        successors: contract.lifecycle.replaced_by.iter().map(|name| name.value.clone()).collect(),
+        description: description.to_owned(),
+        owner: contract.owner.clone(),
+        path: contract.path().to_owned(),
+        line: contract.at.line(),
+        parts,
+        aliases: aliases(contract, outliner),
+        topics: topics.into_iter().cloned().collect(),
+        facts: facts(contract),
+        examples: contract.examples.iter().map(|example| example.value.to_string()).collect(),
+    }
+}
+
+fn aliases(contract: &Contract, outliner: &Outliner<'_>) -> Vec<String> {
+    let written = (contract.naming != Naming::Path).then_some(contract.written_name.as_str());
+    let of_type = contract.payload.and_then(|payload| outliner.type_name(payload));
+    let names: IndexSet<&str> = [written, of_type].into_iter().flatten().collect();
+    names.into_iter().filter(|name| *name != contract.name).map(str::to_owned).collect()
+}
+
+fn facts(contract: &Contract) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    let mut state = |label, text: String| facts.push(Fact { label, text });
+    if let Some(key) = &contract.key {
+        state("Key", format!("`{}`", key.value));
+    }
+    if let Some(partitions) = &contract.partitions {
+        state("Partitions", partitions.value.to_string());
+    }
+    for parameter in &contract.topic_parameters {
+        let values = some_of(parameter.values.value.iter().map(|value| format!("`{value}`")), MOST_PARAMETER_VALUES);
+        state("Topic parameter", format!("`{}` is one of {values}", parameter.name));
+    }
+    match (&contract.media_type, contract.payload.map(Payload::encoding)) {
+        (Some(media_type), _) => state("Content type", format!("`{}`", media_type.value)),
+        (None, Some(Encoding::Json)) => state("Encoding", "JSON".to_owned()),
+        (None, Some(Encoding::Protobuf)) => state("Encoding", "Protobuf".to_owned()),
+        (None, Some(Encoding::Avro)) => state("Encoding", "Avro".to_owned()),
+        (None, None) => {}
+    }
+    for setting in &contract.delivery.settings {
+        let topic = setting.topic.as_ref().map(|topic| format!(" on `{topic}`")).unwrap_or_default();
+        state("Delivery", format!("`{}` is `{}`{topic}", setting.name, setting.value.value));
+    }
+    for old in &contract.lifecycle.dual_publish {
+        let until = old.sunset.as_ref().map(|sunset| format!(" until {}", sunset.value)).unwrap_or_default();
+        state("Also published as", format!("{}{until}", old.version));
+    }
+    for row in &contract.data_classes {
+        let excluded = if row.excluded { ", and is left out of the event" } else { "" };
+        state("Data class", format!("`{}` is {}{excluded}", row.field, row.class));
+    }
+    if let Some(origin) = &contract.informal {
+        state("Pieced together from", origin.clone());
+    }
+    if contract.has_unread_payload {
+        state("Not read", "Its fields could not be read, so they are neither shown nor compared.".to_owned());
+    }
+    facts
+}

@@ -1,0 +1,177 @@
+//! Takes JSON schemas, and describes the value that they allow for people to read: its type, words and rules.
+
+mod members;
+mod words;
+
+use rustc_hash::FxHashMap;
+
+pub use members::shape;
+
+use super::{Assertion, Note, SchemaId, Schemas};
+use crate::model::{Kinds, Retirement, Value};
+use crate::schema::outline::{Deprecation, Member, Outliner, Subject};
+use crate::words::{regex, shorten};
+
+/// How many lists, maps and unions a type's text looks into. Those below it become shapes.
+const DEEPEST_TEXT: usize = 4;
+/// References may go round in a circle.
+const MOST_REFERENCES: usize = 32;
+const LONGEST_TEXT: usize = 100;
+/// `allOf` can combine a few schemas in very many ways.
+const SHAPES_PER_SCHEMA: usize = 2;
+
+/// What is known of a schema, by the depth that was left for it.
+pub type Described = FxHashMap<(SchemaId, usize), Member>;
+
+pub fn payload(outliner: &mut Outliner<'_>, id: SchemaId) -> Member {
+    value(outliner, &[id], DEEPEST_TEXT)
+}
+
+/// The value of which all these schemas hold.
+fn value(outliner: &mut Outliner<'_>, roots: &[SchemaId], depth: usize) -> Member {
+    let schemas = &outliner.types.json;
+    let &[root] = roots else { return describe(outliner, &schemas.flatten(roots), depth) };
+    let way: Vec<SchemaId> =
+        std::iter::successors(Some(root), |id| referred_to(schemas, *id)).take(MOST_REFERENCES).collect();
+    let (&target, references) = way.split_last().expect("the way starts at the root");
+    if !outliner.json_values.contains_key(&(target, depth)) {
+        let described = describe(outliner, &schemas.flatten(&[target]), depth);
+        outliner.json_values.insert((target, depth), described);
+    }
+    let mut member = outliner.json_values[&(target, depth)].clone();
+    annotate(&mut member, schemas, references);
+    if member.type_text == "object"
+        && let Some(name) = way.windows(2).find_map(|step| name_of(schemas, step[0], step[1]))
+    {
+        member.type_text = name;
+    }
+    member
+}
+
+/// The schema that this one does nothing but refer to.
+fn referred_to(schemas: &Schemas, id: SchemaId) -> Option<SchemaId> {
+    let &[only] = &schemas[id].parts[..] else { return None };
+    let is_plain = |id: SchemaId| schemas[id].assertion == Assertion::All && !schemas[id].advisory;
+    (is_plain(id) && is_plain(only)).then_some(only)
+}
+
+/// The key that a definition stands under, or the name of the file that it fills.
+fn name_of(schemas: &Schemas, user: SchemaId, target: SchemaId) -> Option<String> {
+    let at = &schemas[target].at;
+    let key = at.text().trim_matches(['"', '\'']);
+    if regex!(r"\A[\w.-]+\z").is_match(key) {
+        return (key != "allOf").then(|| key.to_owned());
+    }
+    if at.file.path == schemas[user].at.file.path {
+        return None;
+    }
+    let file = at.file.path.rsplit('/').next()?;
+    Some(file.rsplit_once('.').map_or(file, |(stem, _)| stem).to_owned())
+}
+
+/// Adds the words of these schemas, of which the first outweighs the others and what the member has.
+fn annotate(member: &mut Member, schemas: &Schemas, ids: &[SchemaId]) {
+    // A schema keeps its default and its examples among its words, and does not say which is which.
+    let is_value = |text: &&String| serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok();
+    let (values, prose): (Vec<_>, Vec<_>) = ids.iter().flat_map(|id| &schemas[*id].words).partition(is_value);
+    if let Some(first) = prose.first() {
+        member.description.clone_from(first);
+    }
+    let samples = values.into_iter().filter(|value| !value.contains('{'));
+    member.rules.extend(samples.map(|value| format!("default or example `{}`", shorten(value, LONGEST_TEXT))));
+    let retirements = ids.iter().filter_map(|id| schemas[*id].retirement.as_deref().cloned());
+    if let Some(retirement) = retirements.reduce(Retirement::and) {
+        member.deprecation = Some(Deprecation::from(&retirement));
+    }
+}
+
+fn describe(outliner: &mut Outliner<'_>, all: &[SchemaId], depth: usize) -> Member {
+    let schemas = &outliner.types.json;
+    let inside: Vec<SchemaId> = all.iter().copied().filter(|id| members::stem_from(schemas, *id)).collect();
+    let kinds = all.iter().fold(Kinds::ALL, |kinds, id| match &schemas[*id].assertion {
+        Assertion::Type(allowed) => kinds & *allowed,
+        Assertion::Enum(values) => kinds & Kinds::of(values),
+        _ => kinds,
+    });
+    let folded = match inside[..] {
+        [only] if depth > 0 => fold(outliner, only, kinds, depth - 1),
+        _ => None,
+    };
+    let mut member = folded.unwrap_or_else(|| {
+        let has_fields = inside.iter().any(|id| members::field_name(schemas, *id).is_some());
+        let kinds = if kinds == Kinds::ALL && has_fields { Kinds::OBJECT } else { kinds };
+        with_shape(outliner, Member::of_type(type_text(schemas, all, kinds)), inside)
+    });
+    member.rules.splice(0..0, all.iter().filter_map(|id| words::rule(schemas, *id)));
+    annotate(&mut member, schemas, all);
+    member
+}
+
+fn with_shape(outliner: &mut Outliner<'_>, mut member: Member, assertions: Vec<SchemaId>) -> Member {
+    if outliner.json_shapes > SHAPES_PER_SCHEMA * outliner.types.json.size() {
+        member.rules.push("what is inside combines in too many ways to be shown".to_owned());
+    } else if !assertions.is_empty() {
+        member.shape = Some(outliner.shape_of(Subject::Json(assertions)));
+    }
+    member
+}
+
+/// A list, a map or a union, told in its type's text with no shape of its own where that says all.
+fn fold(outliner: &mut Outliner<'_>, id: SchemaId, kinds: Kinds, depth: usize) -> Option<Member> {
+    let schema = &outliner.types.json[id];
+    let mut member = match schema.assertion {
+        Assertion::Items { from: 0, onward: true } if kinds == Kinds::ALL || kinds - Kinds::NULL == Kinds::ARRAY => {
+            value(outliner, &schema.parts, depth).into_list()
+        }
+        Assertion::Additional { .. } if kinds == Kinds::ALL || kinds - Kinds::NULL == Kinds::OBJECT => {
+            value(outliner, &schema.parts, depth).into_map()
+        }
+        Assertion::AnyOf | Assertion::OneOf => return Some(union(outliner, id, kinds, depth)),
+        _ => return None,
+    };
+    if kinds != Kinds::ALL && kinds.meets(Kinds::NULL) {
+        member.type_text += " or null";
+    }
+    Some(member)
+}
+
+fn union(outliner: &mut Outliner<'_>, id: SchemaId, kinds: Kinds, depth: usize) -> Member {
+    let parts = &outliner.types.json[id].parts;
+    let mut variants: Vec<Member> = parts.iter().map(|part| value(outliner, &[*part], depth)).collect();
+    let mut names: indexmap::IndexSet<&str> = variants.iter().map(|variant| variant.type_text.as_str()).collect();
+    // Variants that only add rules have the union's own type.
+    let own = kinds.to_string();
+    if names.contains(Kinds::ALL.to_string().as_str()) {
+        names = [own.as_str()].into();
+    }
+    let type_text = shorten(&Vec::from_iter(names).join(" or "), LONGEST_TEXT);
+    variants.retain(|variant| variant.type_text != "null");
+    if variants.len() == 1 {
+        Member { type_text, ..variants.remove(0) }
+    } else if variants.iter().all(Member::is_plain) && !type_text.ends_with('…') {
+        Member::of_type(type_text)
+    } else {
+        with_shape(outliner, Member::of_type(type_text), vec![id])
+    }
+}
+
+fn type_text(schemas: &Schemas, all: &[SchemaId], kinds: Kinds) -> String {
+    let detail = all.iter().find_map(|id| match &schemas[*id].assertion {
+        Assertion::Note(Note::Format(name) | Note::Named(name)) | Assertion::External(name) => Some(name.clone()),
+        Assertion::Note(Note::Bits(bits)) => Some(format!("{bits} bits")),
+        _ => None,
+    });
+    match detail {
+        Some(detail) if kinds | Kinds::NULL == Kinds::ALL => detail,
+        Some(detail) => format!("{kinds} ({detail})"),
+        None => kinds.to_string(),
+    }
+}
+
+/// The one value that the schema allows.
+fn constant(schemas: &Schemas, id: SchemaId) -> Option<&Value> {
+    schemas.flatten(&[id]).into_iter().find_map(|id| match &schemas[id].assertion {
+        Assertion::Enum(values) if values.len() == 1 => values.first(),
+        _ => None,
+    })
+}

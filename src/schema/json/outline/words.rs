@@ -1,0 +1,70 @@
+//! Takes an assertion, and says it in a few words.
+
+use super::constant;
+use crate::model::{Kinds, Value};
+use crate::schema::json::{Assertion, Note, SchemaId, Schemas};
+use crate::schema::outline::bound;
+use crate::words::count;
+
+/// `None` for an assertion that the value's type or its members show.
+pub fn rule(schemas: &Schemas, id: SchemaId) -> Option<String> {
+    Some(match &schemas[id].assertion {
+        _ if schemas.closes(id) => "no other fields".to_owned(),
+        Assertion::Enum(values) if values.len() == 1 => format!("always `{}`", values.first()?.plain()),
+        Assertion::Bound { limit, upper, exclusive } => bound(Value::Number(limit.clone()), *upper, *exclusive),
+        Assertion::MultipleOf(factor) => format!("a multiple of {}", Value::Number(factor.clone())),
+        Assertion::Size { of, limit, upper } => {
+            let unit = match *of {
+                Kinds::STRING => "character",
+                Kinds::ARRAY => "item",
+                _ => "field",
+            };
+            bound(count(*limit, unit), *upper, false)
+        }
+        Assertion::Pattern(pattern) => format!("matches `{pattern}`"),
+        Assertion::Unique => "no item twice".to_owned(),
+        Assertion::Property(name) if schemas.is_never(schemas[id].parts[0]) => format!("never has `{name}`"),
+        Assertion::Note(Note::OpenEnum(_)) => "more values may come".to_owned(),
+        Assertion::Note(Note::Sample) => "type taken from an example".to_owned(),
+        Assertion::Note(Note::Source { from, immutable }) => {
+            let source = (!from.is_empty()).then(|| format!("comes from `{from}`"));
+            Vec::from_iter(source.into_iter().chain(immutable.then(|| "immutable".to_owned()))).join(", ")
+        }
+        Assertion::Opaque { text, .. } => format!("`{text}`"),
+        Assertion::Unevaluated { .. } => format!("`{}` applies", schemas[id].keyword),
+        Assertion::External(_) => "defined outside the repository".to_owned(),
+        Assertion::Unread => "partly unreadable".to_owned(),
+        _ => return None,
+    })
+}
+
+/// What tells a variant or a condition from the others: `kind is card`.
+pub fn mark(schemas: &Schemas, id: SchemaId) -> Option<String> {
+    let marks = schemas.flatten(&[id]).into_iter().filter_map(|id| match &schemas[id].assertion {
+        Assertion::Property(name) => Some(format!("{name} is {}", constant(schemas, schemas[id].parts[0])?.plain())),
+        _ => None,
+    });
+    let marks: Vec<String> = marks.take(3).collect();
+    (!marks.is_empty()).then(|| marks.join(" and "))
+}
+
+/// The `if` of a schema, where a few words say all of it.
+pub fn condition(schemas: &Schemas, id: SchemaId) -> Option<String> {
+    let (mut tests, mut tested, mut present) = (Vec::new(), Vec::new(), Vec::new());
+    for id in schemas.flatten(&[id]) {
+        match &schemas[id].assertion {
+            Assertion::All | Assertion::Type(Kinds::OBJECT) => {}
+            Assertion::Required { name, .. } => present.push(name),
+            Assertion::Property(name) => {
+                tests.push(format!("{name} is {}", constant(schemas, schemas[id].parts[0])?.plain()));
+                tested.push(name);
+            }
+            _ => return None,
+        }
+        if tested.len() + present.len() > 8 {
+            return None;
+        }
+    }
+    tests.extend(present.iter().filter(|name| !tested.contains(name)).map(|name| format!("{name} is there")));
+    (!tests.is_empty()).then(|| tests.join(" and "))
+}

@@ -1,0 +1,131 @@
+// The data that src/registry embeds in the page, and the services that follow from it.
+
+import { byId } from "./dom.js";
+
+/**
+ * @typedef {"required" | "optional" | "assumed" | "conditional" | "undecided"} Presence
+ * @typedef {"major" | "minor" | "patch"} Level
+ *
+ * @typedef {object} Member A field without `role`, and optional without `presence`.
+ * @property {string} name
+ * @property {"value" | "case" | "rest"} [role]
+ * @property {string} [type]
+ * @property {Presence} [presence]
+ * @property {string} [description]
+ * @property {string[]} [rules]
+ * @property {number} [shape]
+ * @property {{sunset: string | null, successor: string | null}} [deprecation]
+ *
+ * @typedef {{description?: string, rules?: string[], members: Member[]}} Shape
+ * @typedef {{title: string, root: Member}} Part
+ *
+ * @typedef {object} Version
+ * @property {string} label
+ * @property {number} copy
+ * @property {"active" | "draft" | "deprecated" | "retired"} status
+ * @property {string} [sunset]
+ * @property {string[]} [successors]
+ * @property {string} description
+ * @property {string} [owner]
+ * @property {string} path
+ * @property {number} line
+ * @property {string[]} aliases
+ * @property {string[]} topics
+ * @property {{label: string, text: string}[]} facts
+ * @property {Part[]} parts
+ * @property {string[]} examples
+ *
+ * @typedef {{repository: string | null, path: string, fields: string[]}} Declaration
+ * @typedef {{service: string, version: string, declaration?: Declaration}} Reader
+ * @typedef {{level: Level, message: string, effect?: string, breaks?: ("consumers" | "replay")[]}} Change
+ * @typedef {{from: number, to: number, changes: Change[], unlisted: number}} Difference
+ *
+ * @typedef {object} Message An event or a command.
+ * @property {string} name
+ * @property {string} [repository]
+ * @property {string} [document]
+ * @property {"event" | "command"} kind
+ * @property {Version[]} versions
+ * @property {number} current
+ * @property {string[]} publishers
+ * @property {Reader[]} readers
+ * @property {Difference[]} [differences]
+ * @property {{version: string, date: string, commit: string}[]} history
+ *
+ * @typedef {object} Migration
+ * @property {number} event
+ * @property {string} version
+ * @property {string | null} field
+ * @property {string[]} successors
+ * @property {string | null} sunset
+ * @property {string[]} readers
+ *
+ * @typedef {object} Registry
+ * @property {Message[]} events
+ * @property {Migration[]} migrations
+ * @property {{repository: string | null, path: string, line: number, message: string}[]} unread
+ * @property {{presence: Presence, word: string, meaning: string}[]} answers
+ * @property {string} today
+ *
+ * @typedef {{event: Message, reader: Reader}} Reading
+ * @typedef {{name: string, publishes: Message[], reads: Reading[]}} Service
+ */
+
+/** @type {Registry} */
+export const registry = JSON.parse(byId("index").textContent ?? "");
+
+/** @type {Shape[] | undefined} */
+let parsedShapes;
+
+/** Most of the page's data. It is there only once the page has loaded. */
+export function shapes() {
+  parsedShapes ??= /** @type {Shape[]} */ (JSON.parse(byId("shapes").textContent ?? ""));
+  return parsedShapes;
+}
+
+/** @param {Member} member */
+export function shapeOf(member) {
+  return member.shape === undefined ? undefined : shapes()[member.shape];
+}
+
+/** By name, in the order of the alphabet. */
+export const services = gatherServices();
+
+function gatherServices() {
+  /** @type {Map<string, Service>} */
+  const found = new Map();
+  /** @param {string} name */
+  const named = (name) => {
+    const service = found.get(name) ?? { name, publishes: [], reads: [] };
+    found.set(name, service);
+    return service;
+  };
+  for (const event of registry.events) {
+    for (const name of event.publishers) named(name).publishes.push(event);
+    for (const reader of event.readers) named(reader.service).reads.push({ event, reader });
+  }
+  return new Map([...found].sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** @param {Message} event */
+export function currentOf(event) {
+  return event.versions[event.current];
+}
+
+/** @param {Message} event */
+export function consumersOf(event) {
+  return [...new Set(event.readers.map((reader) => reader.service))];
+}
+
+/** @param {Service} service */
+export function consumedBy(service) {
+  return [...new Set(service.reads.map(({ event }) => event))];
+}
+
+/**
+ * Each version once, newest first.
+ * @param {Message} event
+ */
+export function distinctVersions(event) {
+  return event.versions.filter((version) => version.copy === 0);
+}

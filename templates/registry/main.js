@@ -1,0 +1,140 @@
+// Draws the view that the address names, and keeps the address, the search box and the focus in step.
+
+import { registry, services } from "./data.js";
+import { byId, h, redraw, visible } from "./dom.js";
+import { eventView } from "./event.js";
+import { eventsView, servicesView, unreadView } from "./lists.js";
+import { migrationsView } from "./migrations.js";
+import { resultsView } from "./results.js";
+import { currentRoute, href, link } from "./route.js";
+import { searchIndex } from "./search.js";
+import { serviceView } from "./service.js";
+import { empty, grouped } from "./widgets.js";
+
+/** @import { Route, View } from "./route.js" */
+
+const main = byId("view");
+const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
+/** Marks an entry of the history as drawn, after which the browser restores its scroll position. */
+const VISITED = "visited";
+const SECTIONS = [
+  { view: "events", label: "Events", total: registry.events.length },
+  { view: "services", label: "Services", total: services.size },
+  { view: "migrations", label: "Migrations", total: registry.migrations.length },
+  { view: "unread", label: "Not read", total: registry.unread.length },
+];
+
+/** @type {Route} */
+let drawnRoute = {};
+
+/** The shapes are the last thing in the file. */
+const isLoading = () => document.readyState === "loading";
+
+/**
+ * @param {Route} route
+ * @returns {View}
+ */
+function viewOf(route) {
+  if (isLoading() && (route.event ?? route.q) !== undefined) return { title: "Loading", content: [empty("Loading…")] };
+  if (route.event !== undefined) return eventView(route.event, route);
+  if (route.service !== undefined) return serviceView(route.service);
+  if (route.q?.trim()) return resultsView(route.q);
+  if (route.view === "services") return servicesView(route);
+  if (route.view === "migrations") return migrationsView();
+  if (route.view === "unread") return unreadView();
+  return eventsView(route);
+}
+
+/** @returns {boolean} whether the focus was kept */
+function drawView() {
+  drawnRoute = currentRoute();
+  const { title, section, content } = viewOf(drawnRoute);
+  const links = SECTIONS.filter(({ total }) => total > 0).map(({ view, label, total }) =>
+    link({ view }, { "aria-current": view === section && "page" }, label, h("small", {}, grouped(total))),
+  );
+  redraw(byId("sections"), links);
+  document.title = `${visible(title)} · Event registry`;
+  byId("status").textContent = visible(title);
+  return redraw(main, ...content);
+}
+
+/**
+ * What the reader came for: the field that the address names, or the list whose page was turned.
+ * @param {Route} before
+ */
+function pointOfInterest(before) {
+  const turned = Object.keys(drawnRoute).filter((key) => drawnRoute[key] !== before[key]);
+  const list = turned.map((key) => main.querySelector(`[data-paged="${CSS.escape(key)}"]`)).find(Boolean);
+  return list ?? main.querySelector(".target") ?? (turned.includes("tab") ? main.querySelector(".tabs") : null);
+}
+
+function navigate() {
+  const before = drawnRoute;
+  const isNew = history.state !== VISITED;
+  const hasKeptFocus = drawView();
+  searchBox.value = drawnRoute.q ?? "";
+  if (!isLoading()) history.replaceState(VISITED, "");
+  if (hasKeptFocus) return;
+  const point = isNew ? pointOfInterest(before) : null;
+  if (isNew) scrollTo(0, 0);
+  if (point instanceof HTMLElement) {
+    point.tabIndex = -1;
+    point.scrollIntoView({ block: point.matches(".target") ? "center" : "start" });
+  }
+  (point instanceof HTMLElement ? point : main).focus({ preventScroll: true });
+}
+
+/** A search is one entry of the history, however many keys it took. */
+function searchAsTyped() {
+  const address = href({ q: searchBox.value });
+  if (drawnRoute.q === undefined) history.pushState(VISITED, "", address);
+  else history.replaceState(VISITED, "", address);
+  if (scrollY > 0) scrollTo(0, 0);
+  drawView();
+}
+
+/** @returns {HTMLElement[]} */
+function listedLinks() {
+  return Array.from(main.querySelectorAll("[data-result], .items .name"));
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || !(target instanceof HTMLElement)) return;
+  const stops = [searchBox, ...listedLinks()];
+  const place = stops.indexOf(target);
+  if (key === "/" && !target.matches("input, select")) {
+    searchBox.focus();
+    searchBox.select();
+  } else if (key === "Enter" && target === searchBox && drawnRoute.q) {
+    stops[1]?.click();
+  } else if ((key === "ArrowDown" || key === "ArrowUp") && place >= 0) {
+    stops[place + (key === "ArrowDown" ? 1 : -1)]?.focus();
+  } else {
+    return;
+  }
+  event.preventDefault();
+}
+
+/** Draws what had to wait, and has the index ready for the first key. */
+function onLoaded() {
+  if (drawnRoute.event !== undefined) navigate();
+  if (drawnRoute.q !== undefined) drawView();
+  history.replaceState(VISITED, "");
+  setTimeout(searchIndex, 100);
+}
+
+function switchTheme() {
+  const { style } = document.documentElement;
+  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  style.colorScheme = isDark ? "light" : "dark";
+}
+
+addEventListener("popstate", navigate);
+addEventListener("keydown", onKey);
+searchBox.addEventListener("input", searchAsTyped);
+byId("skip").addEventListener("click", () => main.focus());
+byId("theme").addEventListener("click", switchTheme);
+addEventListener("DOMContentLoaded", onLoaded);
+navigate();

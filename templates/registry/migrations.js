@@ -1,0 +1,90 @@
+// What is on its way out: each deprecated version or field, with its sunset, its successor and who still reads it.
+
+import { registry } from "./data.js";
+import { h } from "./dom.js";
+import { eventRoute, link, versionRoute } from "./route.js";
+import { badge, count, empty, grouped, originBadges, paged, serviceLink, table } from "./widgets.js";
+
+/** @import { Message, Migration } from "./data.js" */
+
+const DAY = 86_400_000;
+const SOON = 30;
+const MOST_READER_CHIPS = 6;
+
+/**
+ * A page is read long after it was written, so the days count from the reader's date.
+ * @param {string} date
+ */
+function daysUntil(date) {
+  const today = Math.max(Date.parse(registry.today), Math.floor(Date.now() / DAY) * DAY);
+  return Math.round((Date.parse(date) - today) / DAY);
+}
+
+/** @param {string | null | undefined} sunset */
+export function countdown(sunset) {
+  if (!sunset) return badge("no date");
+  const days = daysUntil(sunset);
+  if (days < 0) return badge(`${count(-days, "day")} ago`, "major");
+  return badge(days === 0 ? "today" : `in ${count(days, "day")}`, days <= SOON ? "major" : "deprecated");
+}
+
+/**
+ * A link where the registry has it.
+ * @param {string} name with or without its version
+ * @param {Message} predecessor
+ */
+export function successorLink(name, predecessor) {
+  /** @param {Message} event */
+  const isMeant = (event) => name === event.name || name.replace(/\.v\d[\w.]*$/, "") === event.name;
+  const namesakes = registry.events.filter(isMeant);
+  const event = namesakes.find((own) => own.repository === predecessor.repository) ?? namesakes[0];
+  return event ? link(eventRoute(event), { class: "chip event" }, name) : h("code", {}, name);
+}
+
+/** @param {Migration} migration */
+export function migrationLink({ event: place, version, field }) {
+  const event = registry.events[place];
+  const route = { ...versionRoute(event, version), field: field?.replaceAll("[]", "") };
+  return link(route, { class: "name" }, `${event.name} ${version}`, field !== null && ` · ${field}`);
+}
+
+/** @param {Migration} migration */
+function migrationCells(migration) {
+  const { field, successors, sunset, readers } = migration;
+  const event = registry.events[migration.event];
+  const more = readers.length - MOST_READER_CHIPS;
+  /** @param {string} name */
+  const successor = (name) => (field === null ? successorLink(name, event) : h("code", {}, name));
+  return [
+    h("div", { class: "line" }, migrationLink(migration), field !== null && badge("field"), originBadges(event)),
+    h("div", { class: "line" }, sunset && h("time", {}, sunset), countdown(sunset)),
+    successors.length > 0 && h("div", { class: "line" }, successors.slice(0, MOST_READER_CHIPS).map(successor)),
+    h(
+      "div",
+      { class: "line" },
+      readers.slice(0, MOST_READER_CHIPS).map(serviceLink),
+      more > 0 && link({ ...eventRoute(event), tab: "services" }, {}, `and ${grouped(more)} more`),
+      readers.length === 0 && h("small", {}, "nobody known"),
+    ),
+  ];
+}
+
+/**
+ * @param {Migration[]} migrations
+ * @param {string} [key] the parameter that has the page's number
+ */
+export function migrationTable(migrations, key = "migrations") {
+  const headings = ["What goes", "Sunset", "Replaced by", "Still read by"];
+  return paged(migrations, { size: 25, key }, (page) => table(headings, page.map(migrationCells)));
+}
+
+/** @returns {import("./route.js").View} */
+export function migrationsView() {
+  const { migrations } = registry;
+  const content = [
+    h("h1", {}, "Migrations"),
+    h("p", { class: "lead" }, "The versions and fields that are on their way out, the nearest sunset first."),
+    h("div", { class: "card" }, migrations.length > 0 ? migrationTable(migrations) : empty("Nothing is deprecated.")),
+  ];
+  return { title: "Migrations", section: "migrations", content };
+}

@@ -1,0 +1,108 @@
+// The smaller panels of an event's view: its examples, its versions, its services and its facts.
+
+import { differenceBetween, levelBadges } from "./changes.js";
+import { distinctVersions } from "./data.js";
+import { h, lines } from "./dom.js";
+import { eventRoute, link, versionRoute } from "./route.js";
+import { badge, paged, prose, serviceLink, table } from "./widgets.js";
+
+/** @import { Message, Reader, Version } from "./data.js" */
+
+/**
+ * Indents JSON without parsing it, which would round its long numbers.
+ * @param {string} json
+ */
+function indented(json) {
+  let depth = 0;
+  const newLine = () => `\n${"  ".repeat(depth)}`;
+  return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\{\}|\[\]|[{}[\]]|, /g, (token) => {
+    if (token === "{" || token === "[") {
+      depth += 1;
+      return token + newLine();
+    }
+    if (token === "}" || token === "]") {
+      depth -= 1;
+      return newLine() + token;
+    }
+    return token === ", " ? `,${newLine()}` : token;
+  });
+}
+
+/** @param {Version} version */
+export function examplesPanel({ examples }) {
+  /** @param {string} json */
+  const example = (json) => h("pre", {}, lines(indented(json)));
+  return paged(examples, { size: 20 }, (page) => h("div", {}, page.map(example)));
+}
+
+/**
+ * The versions that have a contract, and then those that only git remembers.
+ * @param {Message} event
+ */
+export function versionsPanel(event) {
+  const versions = distinctVersions(event);
+  const arrivals = new Map(event.history.map((arrival) => [arrival.version, arrival]));
+  const labels = [...new Set([...versions.map(({ label }) => label), ...[...arrivals.keys()].reverse()])];
+  /** @param {string} label */
+  const cells = (label) => {
+    const place = versions.findIndex((version) => version.label === label);
+    const [version, older] = place < 0 ? [] : versions.slice(place, place + 2);
+    const changes = older && differenceBetween(event, older, version)?.changes;
+    const comparison = { ...eventRoute(event), tab: "changes", from: older?.label, to: label };
+    const arrival = arrivals.get(label);
+    return [
+      version ? link(eventRoute(event, version), { class: "name" }, label) : label,
+      version ? [badge(version.status, version.status), version.sunset && ` until ${version.sunset}`] : badge("gone"),
+      arrival && [h("time", {}, arrival.date), " ", h("code", {}, arrival.commit)],
+      changes && link(comparison, { class: "line" }, `from ${older.label}`, levelBadges(changes)),
+    ];
+  };
+  return paged(labels, { size: 100 }, (page) => table(["Version", "Status", "First seen", "Changes"], page.map(cells)));
+}
+
+/** @param {Reader} reader */
+export function fieldsRead({ declaration }) {
+  if (!declaration) return h("small", {}, "not declared");
+  const { repository, path, fields } = declaration;
+  const place = h("small", {}, "declared in ", repository !== null && `${repository}:`, path);
+  return [h("p", {}, fields.length > 0 ? h("code", {}, fields.join(", ")) : "all fields"), place];
+}
+
+/** @param {Message} event */
+export function servicesPanel(event) {
+  /** @type {(name: string | Reader) => import("./dom.js").Child[]} */
+  const cells = (party) =>
+    typeof party === "string"
+      ? [serviceLink(party), "publishes", undefined]
+      : [
+          serviceLink(party.service),
+          ["reads ", link(versionRoute(event, party.version), {}, party.version)],
+          fieldsRead(party),
+        ];
+  const parties = [...event.publishers, ...event.readers];
+  return paged(parties, { size: 100 }, (page) => table(["Service", "Role", "Fields read"], page.map(cells)));
+}
+
+/**
+ * @param {Message} event
+ * @param {Version} version
+ */
+export function factList(event, version) {
+  const copies = event.versions.filter((other) => other.label === version.label && other !== version);
+  /** @type {(label: string, texts: string[]) => {label: string, text: string}[]} */
+  const inCode = (label, texts) => texts.map((text) => ({ label, text: `\`${text}\`` }));
+  /** @type {{label: string, text: string, copy?: Version}[]} */
+  const facts = [
+    ...(version.owner ? [{ label: "Owner", text: version.owner }] : []),
+    ...inCode("Topic", version.topics),
+    ...version.facts,
+    ...inCode("Also called", version.aliases),
+    ...inCode("Repository", event.repository ? [event.repository] : []),
+    ...inCode("Contract", [`${version.path}:${version.line}`]),
+    ...copies.map((copy) => ({ label: "Also described in", text: copy.path, copy })),
+  ];
+  /** @param {(typeof facts)[number]} fact */
+  const entry = ({ label, text, copy }) =>
+    h("div", {}, h("dt", {}, label), h("dd", {}, copy ? link(eventRoute(event, copy), {}, text) : prose(text)));
+  return paged(facts, { size: 20, key: "facts" }, (page) => h("dl", {}, page.map(entry)));
+}

@@ -1,0 +1,222 @@
+// Takes a query, and gives the events that match it, best first, each with what matched.
+
+import { currentOf, registry, shapes } from "./data.js";
+
+/** @import { Member, Message, Part, Version } from "./data.js" */
+/**
+ * @typedef {{plain: string, folded: string}} Term One word of a query.
+ *
+ * @typedef {object} Match
+ * @property {number} rank
+ * @property {Term} term
+ * @property {string} where
+ * @property {string} text
+ * @property {Version} [version]
+ * @property {Part} [part]
+ * @property {Trail} [trail]
+ *
+ * @typedef {{member: Member, next?: Trail, rank: number, depth: number, end: Member}} Trail From a shape down to a match in it.
+ * @typedef {{event: Message, matches: Match[], worst: number, sum: number, depth: number}} Hit
+ * @typedef {{where: string, text: string, folded: string, version?: Version}} Label
+ * @typedef {{shape: number, member: Member, folded: string, words: string}} Entry
+ */
+
+/** The lower, the better. */
+export const RANK = {
+  wholeName: 0,
+  endOfName: 1,
+  name: 2,
+  label: 3,
+  wholeField: 4,
+  field: 5,
+  value: 6,
+  description: 7,
+  fieldDescription: 8,
+};
+const MOST_TERMS = 8;
+
+/**
+ * Without case and separators, so that `order_id` is `orderId`.
+ * @param {string} text
+ */
+export function fold(text) {
+  return text.toLowerCase().replace(/[\s_.:/-]+/g, "");
+}
+
+/**
+ * @param {string} text
+ * @returns {Term}
+ */
+export function termOf(text) {
+  return { plain: text.toLowerCase(), folded: fold(text) || text };
+}
+
+/** @param {Message} event */
+function indexEvent(event) {
+  // The current version first, so that it wins a tie.
+  const versions = [...new Set([currentOf(event), ...event.versions])];
+  /** @type {Map<string, Label>} */
+  const labels = new Map();
+  for (const version of versions) {
+    const numbered = [`v${/\d+/.exec(version.label)?.[0]}`, version.label].map((end) => `${event.name}.${end}`);
+    const texts = { name: [...version.aliases, ...numbered], topic: version.topics, owner: [version.owner ?? ""] };
+    for (const [where, all] of Object.entries(texts)) {
+      for (const text of all) if (!labels.has(text)) labels.set(text, { where, text, folded: fold(text), version });
+    }
+  }
+  const words = versions.map((version) => version.description.toLowerCase());
+  return { event, folded: fold(event.name), labels: [...labels.values()], versions, words };
+}
+
+function buildIndex() {
+  /** @type {Entry[]} */
+  const entries = [];
+  /** @type {Entry[][]} For each shape, the members that have it as their type. */
+  const users = shapes().map(() => []);
+  shapes().forEach(({ members }, shape) => {
+    for (const member of members) {
+      // The names of cases and items are the page's own words.
+      const folded = member.role === "case" || member.role === "rest" ? "" : fold(member.name);
+      const entry = { shape, member, folded, words: member.description?.toLowerCase() ?? "" };
+      entries.push(entry);
+      if (member.shape !== undefined) users[member.shape].push(entry);
+    }
+  });
+  return { events: registry.events.map(indexEvent), entries, users };
+}
+
+/** @type {ReturnType<typeof buildIndex> | undefined} */
+let builtIndex;
+
+export function searchIndex() {
+  builtIndex ??= buildIndex();
+  return builtIndex;
+}
+
+/**
+ * @param {Entry} entry
+ * @param {Term} term
+ */
+function rankOfMember({ member, folded, words }, term) {
+  if (!folded.includes(term.folded)) return words.includes(term.plain) ? RANK.fieldDescription : undefined;
+  if (member.role === "value") return RANK.value;
+  return folded === term.folded ? RANK.wholeField : RANK.field;
+}
+
+/**
+ * For each shape, the way to its best match at any depth. Matches spread outwards, the best first, so each shape is
+ * visited once however many events use it.
+ * @param {Term} term
+ */
+function trailsTo(term) {
+  const { entries, users } = searchIndex();
+  /** @type {Entry[][]} */
+  const byRank = Object.values(RANK).map(() => []);
+  for (const entry of entries) {
+    const rank = rankOfMember(entry, term);
+    if (rank !== undefined) byRank[rank].push(entry);
+  }
+  /** @type {Map<number | undefined, Trail>} */
+  const trails = new Map();
+  byRank.forEach((matching, rank) => {
+    const reached = [];
+    for (const { shape, member } of matching) {
+      if (trails.has(shape)) continue;
+      trails.set(shape, { member, rank, depth: 0, end: member });
+      reached.push(shape);
+    }
+    for (const inner of reached) {
+      const next = /** @type {Trail} */ (trails.get(inner));
+      for (const { shape, member } of users[inner]) {
+        if (trails.has(shape)) continue;
+        trails.set(shape, { member, rank, depth: next.depth + 1, end: next.end, next });
+        reached.push(shape);
+      }
+    }
+  });
+  return trails;
+}
+
+/** @typedef {ReturnType<typeof indexEvent>} Indexed */
+
+/**
+ * @param {Indexed} indexed
+ * @param {Term} term
+ * @returns {Match | undefined}
+ */
+function matchName({ event, folded, labels }, term) {
+  if (folded.includes(term.folded)) {
+    const ending = folded.endsWith(term.folded) ? RANK.endOfName : RANK.name;
+    return { rank: folded === term.folded ? RANK.wholeName : ending, term, where: "name", text: event.name };
+  }
+  const whole = labels.find((label) => label.folded === term.folded);
+  const label = whole ?? labels.find((own) => own.folded.includes(term.folded));
+  if (!label) return undefined;
+  const { where, text, version } = label;
+  return { rank: whole && where === "name" ? RANK.wholeName : RANK.label, term, where, text, version };
+}
+
+/**
+ * @param {Indexed} indexed
+ * @param {Term} term
+ * @param {Map<number | undefined, Trail>} trails
+ */
+function matchContent({ versions, words }, term, trails) {
+  /** @type {Match | undefined} */
+  let best;
+  versions.forEach((version, place) => {
+    for (const part of version.parts) {
+      const trail = trails.get(part.root.shape);
+      if (trail && (!best || trail.rank < best.rank)) {
+        const where = trail.end.role === "value" ? "value" : "field";
+        best = { rank: trail.rank, term, where, text: trail.end.description ?? "", version, part, trail };
+      }
+    }
+    if ((!best || RANK.description < best.rank) && words[place].includes(term.plain)) {
+      best = { rank: RANK.description, term, where: "description", text: version.description, version };
+    }
+  });
+  return best;
+}
+
+/**
+ * The events that match every term.
+ * @param {Term[]} terms
+ * @returns {Hit[]}
+ */
+function hitsOfAll(terms) {
+  let found = searchIndex().events.map((indexed) => ({ indexed, matches: /** @type {Match[]} */ ([]) }));
+  for (const term of terms) {
+    const trails = trailsTo(term);
+    found = found.filter(({ indexed, matches }) => {
+      const match = matchName(indexed, term) ?? matchContent(indexed, term, trails);
+      return match && matches.push(match);
+    });
+  }
+  return found.map(({ indexed, matches }) => {
+    const ranks = matches.map((match) => match.rank);
+    const depth = Math.max(...matches.map((match) => match.trail?.depth ?? 0));
+    return { event: indexed.event, matches, worst: Math.max(...ranks), sum: ranks.reduce((a, b) => a + b), depth };
+  });
+}
+
+/** @type {(a: Hit, b: Hit) => number} */
+const better = (a, b) =>
+  a.worst - b.worst || a.sum - b.sum || a.depth - b.depth || a.event.name.length - b.event.name.length;
+
+/**
+ * `order id` is also tried as one word, and `total.amount` as two if it finds nothing as one.
+ * @param {string} query
+ */
+export function search(query) {
+  /** @param {RegExp} separator */
+  const termsBy = (separator) => query.split(separator).filter(Boolean).slice(0, MOST_TERMS).map(termOf);
+  const terms = termsBy(/\s+/);
+  if (terms.length === 0) return [];
+  let hits = hitsOfAll(terms);
+  if (terms.length > 1) hits = hits.concat(hitsOfAll([termOf(query.trim())]));
+  const pieces = termsBy(/[\s.[\]]+/);
+  if (hits.length === 0 && pieces.length > terms.length) hits = hitsOfAll(pieces);
+  const listed = new Set();
+  return hits.sort(better).filter(({ event }) => !listed.has(event) && listed.add(event));
+}

@@ -1,0 +1,78 @@
+//! The Markdown registry, which has the same content as the page. `tests/browser` tests the page itself.
+
+use serde_json::{Map, Value, json};
+
+use crate::support::{Folder, assert_snapshot, files_in, project};
+
+fn registry_of(schema: &Value) -> String {
+    let mut schema = schema.clone();
+    schema["x-event-name"] = "thing.made".into();
+    Folder::repository([("thing.json", schema.to_string())]).run("registry").exits(0).out
+}
+
+#[test]
+fn all_of_a_contract_is_shown_in_every_encoding() {
+    let page = Folder::repository(files_in(&project("testdata/registry"))).run("registry").exits(0).out;
+    let lasting: Vec<&str> = page.lines().filter(|line| !line.starts_with("- History: ")).collect();
+    assert_snapshot(&project("testdata/outputs"), "registry-in-full", &lasting.join("\n"));
+}
+
+#[test]
+fn a_committed_registry_stays_current_as_days_pass() {
+    let repository = Folder::repository(files_in(&project("testdata/registry")));
+    repository.run("registry --output EVENTS.md").exits(0);
+    repository.run("registry --output EVENTS.md --check --today 2031-01-01").exits(0);
+}
+
+#[test]
+fn a_change_has_the_level_that_the_configuration_gives_it() {
+    let repository = Folder::repository(files_in(&project("testdata/registry")));
+    repository.run("registry").says("- major: `lines` was added, and is required");
+    repository.write("evcompat.toml", "compatibility = \"forward\"\n");
+    repository.run("registry").says("- minor: `lines` was added, and is required");
+}
+
+#[test]
+fn every_field_of_a_wide_payload_is_listed() {
+    let properties: Map<String, Value> = (0..500).map(|n| (format!("f{n}"), json!({"type": "string"}))).collect();
+    let page = registry_of(&json!({"type": "object", "properties": properties}));
+    assert_eq!(page.matches("| `string` | no |").count(), 500);
+}
+
+#[test]
+fn types_that_double_at_each_level_are_each_listed_once_more_at_most() {
+    let level = |n: usize| {
+        let next = json!({"$ref": format!("#/$defs/T{}", n + 1)});
+        (format!("T{n}"), json!({"type": "object", "properties": {"left": next, "right": next}}))
+    };
+    let mut types: Map<String, Value> = (0..200).map(level).collect();
+    types.insert("T200".to_owned(), json!({"type": "object", "properties": {"bottom": {"type": "string"}}}));
+    let page = registry_of(&json!({"$ref": "#/$defs/T0", "$defs": types}));
+    assert!(page.contains("| `bottom` | `string` |") && page.lines().count() < 2_000, "{page}");
+}
+
+#[test]
+fn a_field_that_every_variant_requires_is_required() {
+    let text = json!({"type": "string"});
+    let page = registry_of(&json!({
+        "type": "object",
+        "properties": {"id": text, "card": text, "note": text},
+        "anyOf": [{"required": ["id", "card"]}, {"required": ["id"]}],
+    }));
+    for row in ["| `id` | `string` | yes |", "| `card` | `string` | sometimes |", "| `note` | `string` | no |"] {
+        assert!(page.contains(row), "{row} in {page}");
+    }
+}
+
+#[test]
+fn a_list_or_a_union_that_holds_itself_comes_to_an_end() {
+    let page = registry_of(&json!({
+        "type": "object",
+        "properties": {"nest": {"$ref": "#/$defs/Nest"}, "tree": {"$ref": "#/$defs/Tree"}},
+        "$defs": {
+            "Nest": {"type": "array", "items": {"$ref": "#/$defs/Nest"}},
+            "Tree": {"anyOf": [{"type": "string"}, {"type": "array", "items": {"$ref": "#/$defs/Tree"}}]},
+        },
+    }));
+    assert!(page.contains("| `nest` | `list of list of") && page.contains("| `tree` | `string or list of"), "{page}");
+}
