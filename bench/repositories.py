@@ -29,8 +29,7 @@ def create(folder: Path, main: Files, branches: dict[str, Files]) -> Path:
     return folder
 
 
-def google_apis(scratch: Path) -> Path:
-    """Google Cloud's APIs from a to d, with all that they import."""
+def google_protos(scratch: Path) -> Files:
     packed = subprocess.check_output(["npm", "pack", "--silent", PROTO_PACKAGE], cwd=scratch, text=True).strip()
     published: Files = {}
     with tarfile.open(scratch / packed) as archive:
@@ -39,7 +38,16 @@ def google_apis(scratch: Path) -> Path:
             if path.endswith(".proto") and not path.startswith("google/protobuf/"):
                 content = archive.extractfile(member)
                 published[path] = content.read() if content else b""
+    return published
 
+
+def all_google_apis(scratch: Path) -> Path:
+    return create(scratch / "all-google", google_protos(scratch), {})
+
+
+def google_apis(scratch: Path) -> Path:
+    """Google Cloud's APIs from a to d, with all that they import."""
+    published = google_protos(scratch)
     files: Files = {}
     missing = {path for path in published if re.match("google/cloud/[a-d]", path)}
     while missing:

@@ -1,12 +1,14 @@
 #!/usr/bin/env python3
 """Measure evcompat beside `buf breaking` and git, and print the tables of docs/performance.md.
 
-Needs cargo, git, jq, npm and GNU time.
+Needs cargo, Chromium, git, jq, npm and GNU time. With EVCOMPAT_OLD set to another build, that build's registry page
+is measured too.
 """
 
 from __future__ import annotations
 
 import argparse
+import json
 import os
 import statistics
 import subprocess
@@ -22,6 +24,7 @@ import repositories
 PROJECT = Path(__file__).resolve().parent.parent
 BUF_PACKAGE = "@bufbuild/buf@1.76.0"
 JSONSCHEMA_PACKAGE = "jsonschema==4.26.0"
+PLAYWRIGHT_PACKAGE = "playwright-core@1.64.1"
 BUF_FOUND_A_BREAK = 100
 
 
@@ -137,8 +140,41 @@ def beside_jq(evcompat: str, scratch: Path) -> None:
     row(ours_few, ours, f"{ours.seconds / ours_few.seconds:.1f}", f"{ours.megabytes / ours_few.megabytes:.1f}")
 
 
+def registry_page(evcompat: str, scratch: Path) -> None:
+    subprocess.run(["npm", "install", "--silent", "--prefix", scratch, PLAYWRIGHT_PACKAGE], check=True)
+    folder = repositories.all_google_apis(scratch)
+    programs = {"This page": evcompat}
+    if old := os.environ.get("EVCOMPAT_OLD"):
+        programs["The old page"] = os.path.abspath(old)
+    pages = [scratch / f"registry-{number}.html" for number in range(len(programs))]
+    for program, page in zip(programs.values(), pages, strict=True):
+        subprocess.run([program, "registry", "main", "--output", page], cwd=folder, check=True)
+    environment = {**os.environ, "NODE_PATH": str(scratch / "node_modules")}
+    figures = json.loads(subprocess.check_output(["node", PROJECT / "bench" / "page.js", *pages], env=environment))
+    times = {
+        "paint": "First paint",
+        "view": "First view",
+        "load": "Loaded",
+        "key": "A key",
+        "slowestKey": "Slowest key",
+    }
+    header("Registry", "Size", "Elements", *times.values())
+    for label, page, own in zip(programs, pages, figures, strict=True):
+        size = f"{page.stat().st_size / 1e6:.1f} MB"
+        row(label, size, f"{own['elements']:,}", *(f"{own[key]:,.0f} ms" for key in times))
+    if old:
+        row("Old / new", "", "", *(f"{figures[1][key] / figures[0][key]:.1f}" for key in times))
+
+
 def main() -> None:
-    parts = {"buf": beside_buf, "monorepo": beside_git, "growth": growth, "peers": with_peers, "validate": beside_jq}
+    parts = {
+        "buf": beside_buf,
+        "monorepo": beside_git,
+        "growth": growth,
+        "peers": with_peers,
+        "validate": beside_jq,
+        "page": registry_page,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, help="run one part")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="build the repositories in this new folder")

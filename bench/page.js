@@ -1,0 +1,80 @@
+// Takes the paths of registry pages, and prints as JSON how many milliseconds each makes its reader wait.
+
+const { pathToFileURL } = require("node:url");
+const { launch } = require("../tests/browser/chromium.js");
+
+const RUNS = 5;
+const QUERY = "instance name";
+
+/** Runs before the page's script, which listens for keys once it can answer them. */
+function noteReadiness() {
+  const listen = addEventListener;
+  /** @type {(type: string, listener: EventListener) => void} */
+  const spy = (type, listener) => {
+    if (type === "keydown") requestAnimationFrame(() => setTimeout(() => performance.mark("ready")));
+    listen(type, listener);
+  };
+  Object.assign(window, { addEventListener: spy });
+}
+
+/**
+ * From the start of a frame in which the search box changes, until that frame is drawn.
+ * @param {string} text
+ * @returns {Promise<number>}
+ */
+function keystroke(text) {
+  const box = /** @type {HTMLInputElement} */ (document.getElementById("search"));
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => {
+      const start = performance.now();
+      box.value = text;
+      box.dispatchEvent(new Event("input"));
+      setTimeout(() => resolve(performance.now() - start));
+    });
+  });
+}
+
+/** @param {number[]} values */
+function median(values) {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+}
+
+/**
+ * @param {import("playwright-core").Browser} browser
+ * @param {string} path
+ */
+async function visit(browser, path) {
+  const page = await browser.newPage();
+  await page.addInitScript(noteReadiness);
+  await page.goto(pathToFileURL(path).href, { timeout: 0 });
+  await page.waitForFunction(() => performance.getEntriesByName("ready").length > 0, null, { timeout: 0 });
+  // A reader takes a moment before they type.
+  await page.waitForTimeout(1000);
+  const opening = await page.evaluate(() => ({
+    paint: performance.getEntriesByName("first-contentful-paint")[0].startTime,
+    view: performance.getEntriesByName("ready")[0].startTime,
+    load: performance.getEntriesByType("navigation")[0].duration,
+    elements: document.querySelectorAll("*").length,
+  }));
+  const keys = [];
+  for (let typed = 1; typed <= QUERY.length; typed++) keys.push(await page.evaluate(keystroke, QUERY.slice(0, typed)));
+  await page.close();
+  return { ...opening, key: median(keys), slowestKey: Math.max(...keys) };
+}
+
+async function main() {
+  const browser = await launch();
+  const paths = process.argv.slice(2);
+  /** @type {Record<string, number>[][]} */
+  const visits = paths.map(() => []);
+  // In turns, so that a busy moment of the machine hits all pages.
+  for (let run = 0; run < RUNS; run++) {
+    for (const [place, path] of paths.entries()) visits[place].push(await visit(browser, path));
+  }
+  await browser.close();
+  /** @param {Record<string, number>[]} own */
+  const medians = (own) => Object.keys(own[0]).map((key) => [key, median(own.map((figures) => figures[key]))]);
+  console.log(JSON.stringify(visits.map((own) => Object.fromEntries(medians(own)))));
+}
+
+main();
