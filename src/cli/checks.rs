@@ -99,13 +99,6 @@ pub fn list(args: &args::ListArgs, today: Date) -> Result<Outcome> {
     console::print(&text).map(|()| Outcome::Passes)
 }
 
-/// One old file must not keep the others from being described.
-pub fn name_unreadable(snapshot: &Snapshot) {
-    for (_, problem) in &snapshot.inventory.problems {
-        console::remark("warning", &format!("not read: {problem}"));
-    }
-}
-
 /// Prints and writes the report, and says whether it fails the run.
 pub fn deliver(report: &mut Report, output: &Output) -> Result<Outcome> {
     report.merge_copies();

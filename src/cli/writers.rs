@@ -10,11 +10,11 @@ use super::checks::{self, Loaded};
 use super::sides::{self, Baseline, Head, Operands};
 use super::write::{self, Replacement};
 use super::{Outcome, console};
-use crate::check::{Check, Options};
+use crate::check::{Check, Options, Scope};
 use crate::config::{Config, FILE_NAME};
 use crate::error::{Context, Error, Result};
 use crate::model::SourceFile;
-use crate::registry::{Registry, Source};
+use crate::registry::Registry;
 use crate::report::escape;
 use crate::{fix, init, registry, rules};
 
@@ -125,9 +125,6 @@ pub fn init(args: &args::InitArgs, today: Date) -> Result<Outcome> {
 }
 
 pub fn registry(args: &args::RegistryArgs, today: Date) -> Result<Outcome> {
-    let Loaded { repository, snapshot, .. } = checks::load(&args.side, today)?;
-    snapshot.require_contracts()?;
-    checks::name_unreadable(&snapshot);
     let named_html = args
         .output
         .as_ref()
@@ -137,17 +134,18 @@ pub fn registry(args: &args::RegistryArgs, today: Date) -> Result<Outcome> {
     if html && args.check {
         return Err(Error::new("--check is for the Markdown registry; build the HTML page when you publish it"));
     }
-    let history = match repository {
-        Some(repository) if !args.check => {
-            console::with_progress("reading history", || snapshot.history(&repository, args.side.revision.as_deref()))?
-        }
+    let mut loaded = checks::load(&args.side, today)?;
+    let history = match &loaded.repository {
+        Some(repository) if !args.check => console::with_progress("reading history", || {
+            loaded.snapshot.history(repository, args.side.revision.as_deref())
+        })?,
         _ => Default::default(),
     };
-    let sources = [Source { peer: None, snapshot: &snapshot, history: &history }];
-    let page = console::with_progress("writing the registry", || {
-        let described = Registry::of(&sources);
-        if html { registry::html(&described, today) } else { registry::markdown(&described) }
-    });
+    let survey = loaded.survey(&args.reach, Scope::Alone)?;
+    let page = console::with_progress("writing the registry", || -> Result<String> {
+        let described = Registry::of(&survey, &history)?;
+        Ok(if html { registry::html(&described, today) } else { registry::markdown(&described) })
+    })?;
     match &args.output {
         Some(path) if args.check => {
             let bytes = if path.exists() { std::fs::read(path).context(path.display())? } else { Vec::new() };

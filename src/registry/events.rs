@@ -3,14 +3,18 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::Source;
 use super::changes::{Comparer, Difference};
-use super::versions::{self, Version};
+use super::readers::{self, Reader};
+use super::versions::{self, Version, label_of};
+use crate::check::Member;
+use crate::consumers::Readers;
 use crate::contract::{Contract, MessageKind};
-use crate::events::Major;
+use crate::events::History;
 use crate::schema::outline::Outliner;
+use crate::words::fold;
 
 #[derive(Serialize)]
 pub struct Event {
@@ -32,28 +36,6 @@ pub struct Event {
     pub differences: Vec<Difference>,
     /// Oldest first.
     pub history: Vec<Arrival>,
-    /// Each published major that is deprecated or has a sunset.
-    #[serde(skip)]
-    pub sunsets: Vec<(String, Option<String>)>,
-}
-
-/// A service that consumes one version.
-#[derive(Clone, Serialize, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Reader {
-    pub service: String,
-    pub version: String,
-    /// `None` if only the publisher's contract lists the service.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub declaration: Option<Declaration>,
-}
-
-/// A consumer's own word on what it reads.
-#[derive(Clone, Serialize, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Declaration {
-    pub repository: Option<String>,
-    pub path: String,
-    /// Empty for all.
-    pub fields: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -63,65 +45,89 @@ pub struct Arrival {
     pub commit: String,
 }
 
-pub fn of(source: &Source<'_>, outliner: &mut Outliner<'_>) -> Vec<Event> {
-    let mut comparer = Comparer::new(source.snapshot);
-    let all = Vec::from_iter(source.snapshot.inventory.events());
-    let mut events = Vec::new();
-    for namesakes in all.chunk_by(|((a, _), _), ((b, _), _)| a == b) {
-        for ((name, document), contracts) in namesakes {
-            let sunsets = sunsets(contracts);
-            let contracts = newest_first(contracts);
-            let published = || contracts.iter().filter(|contract| contract.is_published());
-            let current = contracts.iter().position(|contract| contract.is_published()).unwrap_or(0);
-            let history = source.history.get(*name).into_iter().flatten().map(|arrival| Arrival {
-                version: arrival.version.to_string(),
-                date: arrival.date.clone(),
-                commit: arrival.commit.clone(),
-            });
-            let readers: BTreeSet<Reader> = published().flat_map(|contract| listed_readers(contract)).collect();
-            events.push(Event {
-                name: (*name).to_owned(),
-                repository: source.peer.map(str::to_owned),
-                document: if namesakes.len() > 1 { document.map(str::to_owned) } else { None },
-                kind: contracts[current].kind,
-                versions: versions::of(&contracts, outliner),
-                current,
-                publishers: published().flat_map(|contract| publishers(contract)).cloned().collect(),
-                readers: readers.into_iter().collect(),
-                differences: comparer.differences(&contracts),
-                history: history.collect(),
-                sunsets,
-            });
+/// What an event's description needs from outside its own repository's contracts.
+pub struct Context<'a> {
+    declared: Readers<'a>,
+    history: &'a History,
+    /// By an event's folded name, the repositories that publish one.
+    homes: FxHashMap<String, Vec<Option<&'a str>>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(members: &[Member<'a>], declared: Readers<'a>, history: &'a History) -> Self {
+        let mut homes = FxHashMap::<_, Vec<_>>::default();
+        for member in members {
+            for contract in member.snapshot.inventory.contracts.iter().filter(|own| !own.is_only_received()) {
+                homes.entry(fold(&contract.name)).or_default().push(member.peer);
+            }
+        }
+        Self { declared, history, homes }
+    }
+
+    pub fn events(&self, member: &Member<'_>, outliner: &mut Outliner<'_>) -> Vec<Event> {
+        let mut comparer = Comparer::new(member.snapshot);
+        let mut all = Vec::from_iter(member.snapshot.inventory.events());
+        all.retain(|((name, _), contracts)| !self.is_borrowed(name, contracts, member.peer));
+        let mut events = Vec::new();
+        for namesakes in all.chunk_by(|((a, _), _), ((b, _), _)| a == b) {
+            for ((_, document), contracts) in namesakes {
+                let oldest_first: Vec<Arc<Contract>> = contracts.iter().copied().cloned().collect();
+                let document = if namesakes.len() > 1 { document.map(str::to_owned) } else { None };
+                events.push(Event { document, ..self.event(member.peer, &oldest_first, outliner, &mut comparer) });
+            }
+        }
+        events
+    }
+
+    /// Whether the contracts are only a consumer's description of what another repository of the registry publishes.
+    fn is_borrowed(&self, name: &str, contracts: &[&Arc<Contract>], peer: Option<&str>) -> bool {
+        contracts.iter().all(|contract| contract.is_only_received())
+            && self.homes.get(&fold(name)).is_some_and(|homes| homes.iter().any(|home| *home != peer))
+    }
+
+    fn event(
+        &self,
+        peer: Option<&str>,
+        oldest_first: &[Arc<Contract>],
+        outliner: &mut Outliner<'_>,
+        comparer: &mut Comparer<'_>,
+    ) -> Event {
+        let contracts = newest_first(oldest_first);
+        let published = contracts.iter().filter(|contract| contract.is_published());
+        let current = contracts.iter().position(|contract| contract.is_published()).unwrap_or(0);
+        let name = contracts[current].name.clone();
+        let versions = versions::of(&contracts, outliner);
+        let arrivals = if peer.is_none() { self.history.get(&name) } else { None };
+        let history = arrivals.into_iter().flatten().map(|arrival| Arrival {
+            version: label_of(&versions, &arrival.version),
+            date: arrival.date.clone(),
+            commit: arrival.commit.clone(),
+        });
+        Event {
+            name,
+            repository: peer.map(str::to_owned),
+            document: None,
+            kind: contracts[current].kind,
+            current,
+            publishers: published.flat_map(|contract| publishers(contract)).cloned().collect(),
+            readers: readers::of(peer, oldest_first, &versions, &self.declared),
+            differences: comparer.differences(&contracts),
+            history: history.collect(),
+            versions,
         }
     }
-    events
 }
 
 /// Of several copies of a version, one that has a payload comes first, and stands for the version.
-fn newest_first(contracts: &[&Arc<Contract>]) -> Vec<Arc<Contract>> {
-    let mut sorted: Vec<Arc<Contract>> = contracts.iter().copied().cloned().collect();
+fn newest_first(contracts: &[Arc<Contract>]) -> Vec<Arc<Contract>> {
+    let mut sorted = contracts.to_vec();
     sorted.sort_by(|a, b| b.version.cmp(&a.version).then(b.payload.is_some().cmp(&a.payload.is_some())));
     sorted
-}
-
-fn sunsets(contracts: &[&Arc<Contract>]) -> Vec<(String, Option<String>)> {
-    let owned: Vec<_> = contracts.iter().copied().cloned().collect();
-    let leaving = Major::published(&owned).into_iter().filter(|major| major.sunset.is_some() || major.is_deprecated());
-    leaving.map(|major| (major.version.to_string(), major.sunset.map(|sunset| sunset.value.to_string()))).collect()
 }
 
 /// The owner stands in where no publisher is named.
 fn publishers(contract: &Contract) -> &[String] {
     if contract.publishers.is_empty() { contract.owner.as_slice() } else { &contract.publishers }
-}
-
-fn listed_readers(contract: &Contract) -> impl Iterator<Item = Reader> {
-    let reader = |service: &String| Reader {
-        service: service.clone(),
-        version: contract.version.to_string(),
-        declaration: None,
-    };
-    contract.consumers.iter().map(reader)
 }
 
 impl Event {

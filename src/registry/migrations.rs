@@ -1,10 +1,13 @@
-//! What is on its way out.
+//! Takes a row of `evcompat status`, and gives it as the pages show it, without anything that depends on the date.
 
 use serde::Serialize;
 
 use super::events::Event;
+use super::versions::label_of;
+use crate::consumers;
+use crate::words::fold;
 
-/// A deprecated version, or a deprecated field of a version.
+/// A version that is on its way out, or a field of one.
 #[derive(Serialize)]
 pub struct Migration {
     /// Its place among the registry's events.
@@ -15,23 +18,29 @@ pub struct Migration {
     pub sunset: Option<String>,
     /// The services that still read it.
     pub readers: Vec<String>,
+    /// What else keeps a field in place, as a predicate.
+    pub obstacle: Option<String>,
 }
 
-pub fn of(events: &[Event]) -> Vec<Migration> {
-    let mut migrations = Vec::new();
-    for (index, event) in events.iter().enumerate() {
-        migrations.extend(event.sunsets.iter().map(|(version, sunset)| {
-            let readers = event.readers.iter().filter(|reader| reader.version == *version);
-            Migration {
-                event: index,
-                version: version.clone(),
-                field: None,
-                successors: Vec::new(),
-                sunset: sunset.clone(),
-                readers: readers.map(|reader| reader.service.clone()).collect(),
-            }
-        }));
+impl Migration {
+    /// `events` are sorted by name.
+    pub fn of(row: consumers::Migration, events: &[Event]) -> Option<Self> {
+        let first = events.partition_point(|event| event.name < row.event);
+        let namesakes = (first..events.len()).take_while(|index| events[*index].name == row.event);
+        let is_elsewhere = |index: &usize| events[*index].versions.iter().all(|own| own.path != row.at.file.path);
+        let event = namesakes.filter(|index| events[*index].repository == row.peer).min_by_key(is_elsewhere)?;
+        let mut spellings = indexmap::IndexMap::new();
+        for service in row.readers.into_iter().map(|reader| reader.service).chain(row.listed) {
+            spellings.entry(fold(&service)).or_insert(service);
+        }
+        Some(Self {
+            event,
+            version: label_of(&events[event].versions, &row.version),
+            field: row.field,
+            successors: row.successors,
+            sunset: row.sunset.map(|date| date.to_string()),
+            readers: spellings.into_values().collect(),
+            obstacle: row.obstacle,
+        })
     }
-    migrations.sort_by_key(|migration| (migration.sunset.is_none(), migration.sunset.clone()));
-    migrations
 }

@@ -5,6 +5,7 @@ mod events;
 mod html;
 mod markdown;
 mod migrations;
+mod readers;
 mod versions;
 
 use serde::Serialize;
@@ -12,19 +13,12 @@ use serde::Serialize;
 pub use html::html;
 pub use markdown::{is_current, markdown};
 
-use crate::check::Snapshot;
+use crate::check::Survey;
+use crate::error::Result;
 use crate::events::History;
 use crate::schema::outline::{Outliner, Presence, Shape};
-use events::Event;
+use events::{Context, Event};
 use migrations::Migration;
-
-/// One repository's part of a registry.
-pub struct Source<'a> {
-    /// `None` for the repository that the command runs in.
-    pub peer: Option<&'a str>,
-    pub snapshot: &'a Snapshot,
-    pub history: &'a History,
-}
 
 /// All that either page shows. The HTML page embeds it, and `templates/registry/data.js` has its types.
 #[derive(Serialize)]
@@ -34,6 +28,8 @@ pub struct Registry {
     /// The nearest sunset first.
     migrations: Vec<Migration>,
     unread: Vec<Unread>,
+    /// The name and the commit of each.
+    peers: Vec<(String, Option<String>)>,
     /// The page parses these apart, once a view needs them.
     #[serde(skip)]
     shapes: Vec<Shape>,
@@ -78,19 +74,24 @@ const ANSWERS: [Answer; 5] = [
 ];
 
 impl Registry {
-    pub fn of(sources: &[Source<'_>]) -> Self {
+    /// `history` is this repository's. A peer's copy has none.
+    pub fn of(survey: &Survey<'_>, history: &History) -> Result<Self> {
+        let members = survey.members()?;
+        let context = Context::new(&members, survey.readers(), history);
         let (mut events, mut shapes, mut unread) = (Vec::new(), Vec::new(), Vec::new());
-        for source in sources {
-            let inventory = &source.snapshot.inventory;
-            events.extend(events::of(source, &mut Outliner::new(&inventory.types, &mut shapes)));
+        for member in &members {
+            let inventory = &member.snapshot.inventory;
+            events.extend(context.events(member, &mut Outliner::new(&inventory.types, &mut shapes)));
             unread.extend(inventory.problems.iter().map(|(_, problem)| Unread {
-                repository: source.peer.map(str::to_owned),
+                repository: member.peer.map(str::to_owned),
                 path: problem.at.file.path.clone(),
                 line: problem.at.line(),
                 message: problem.message.clone(),
             }));
         }
         events.sort_by(|a, b| a.name.cmp(&b.name));
-        Self { migrations: migrations::of(&events), events, unread, shapes }
+        let migrations = survey.migrations()?.into_iter().filter_map(|own| Migration::of(own, &events)).collect();
+        let peers = survey.peer_commits().into_iter().map(|peer| (peer.name, peer.commit)).collect();
+        Ok(Self { events, migrations, unread, peers, shapes })
     }
 }

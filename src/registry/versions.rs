@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::contract::{Contract, Naming};
+use crate::model;
 use crate::schema::outline::{Member, Outliner};
 use crate::schema::{Encoding, Payload};
 use crate::words::some_of;
@@ -13,6 +14,8 @@ use crate::words::some_of;
 /// One contract. A version that several files describe has one for each.
 #[derive(Serialize)]
 pub struct Version {
+    #[serde(skip)]
+    number: model::Version,
     pub label: String,
     /// How many contracts of the same version come before it.
     pub copy: usize,
@@ -65,6 +68,12 @@ pub fn of(newest_first: &[Arc<Contract>], outliner: &mut Outliner<'_>) -> Vec<Ve
     versions
 }
 
+/// How the pages write a version of this event, which need not have a contract.
+pub fn label_of(newest_first: &[Version], number: &model::Version) -> String {
+    let found = newest_first.binary_search_by(|version| number.cmp(&version.number));
+    found.map_or_else(|_| number.to_string(), |place| newest_first[place].label.clone())
+}
+
 fn version(contract: &Contract, outliner: &mut Outliner<'_>) -> Version {
     let key = contract.key_schema.as_ref().map(|key| key.value);
     let schemas = [(PAYLOAD, contract.payload), ("Headers", contract.headers), ("Key", key)];
@@ -77,6 +86,7 @@ fn version(contract: &Contract, outliner: &mut Outliner<'_>) -> Version {
     };
     let topics: IndexSet<&String> = contract.topics.iter().map(|topic| &topic.value).collect();
     Version {
+        number: contract.version.clone(),
         label: contract.version.to_string(),
         copy: 0,
         status: contract.lifecycle.status.name(),

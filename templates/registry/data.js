@@ -35,7 +35,7 @@ import { byId } from "./dom.js";
  * @property {Part[]} parts
  * @property {string[]} examples
  *
- * @typedef {{repository: string | null, path: string, fields: string[]}} Declaration
+ * @typedef {{repository: string | null, path: string, fields: string[] | null}} Declaration
  * @typedef {{service: string, version: string, declaration?: Declaration}} Reader
  * @typedef {{level: Level, message: string, effect?: string, breaks?: ("consumers" | "replay")[]}} Change
  * @typedef {{from: number, to: number, changes: Change[], unlisted: number}} Difference
@@ -59,12 +59,14 @@ import { byId } from "./dom.js";
  * @property {string[]} successors
  * @property {string | null} sunset
  * @property {string[]} readers
+ * @property {string | null} obstacle
  *
  * @typedef {object} Registry
  * @property {Message[]} events
  * @property {Migration[]} migrations
  * @property {{repository: string | null, path: string, line: number, message: string}[]} unread
  * @property {{presence: Presence, word: string, meaning: string}[]} answers
+ * @property {[name: string, commit: string | null][]} peers
  * @property {string} today
  *
  * @typedef {{event: Message, reader: Reader}} Reading

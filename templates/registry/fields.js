@@ -5,7 +5,7 @@ import { h, redraw } from "./dom.js";
 import { marked } from "./results.js";
 import { currentRoute, href, link } from "./route.js";
 import { fold, termOf } from "./search.js";
-import { findRows, isEnum, openRows, openUpTo, pathOf, repeats, reveal, rootRow, wayTo } from "./tree.js";
+import { fieldPathOf, findRows, isEnum, openRows, openUpTo, pathOf, repeats, reveal, rootRow, wayTo } from "./tree.js";
 import { badge, empty, grouped, paged, prose, someOf, table } from "./widgets.js";
 
 /** @import { Member, Part, Reader } from "./data.js" */
@@ -76,6 +76,18 @@ function rulesOf(member) {
 }
 
 /**
+ * A consumer may write `lines[].unitPrice` for `lines.unit_price`.
+ * @param {string} path
+ */
+function pathKey(path) {
+  return path
+    .split(/\.\*?|\[[\d*]*\]/)
+    .map(fold)
+    .filter(Boolean)
+    .join(".");
+}
+
+/**
  * The services that name each field, by its path.
  * @param {Reader[]} readers
  */
@@ -84,7 +96,7 @@ function readersByField(readers) {
   const found = new Map();
   for (const { service, declaration } of readers) {
     for (const field of declaration?.fields ?? []) {
-      const path = field.replaceAll("[]", "");
+      const path = pathKey(field);
       found.set(path, [...(found.get(path) ?? []), service]);
     }
   }
@@ -99,7 +111,7 @@ function cellsAfterName(row, readers) {
   const { member } = row;
   const answer = answerFor(member);
   const description = member.description ?? shapeOf(member)?.description;
-  const readBy = !member.role && readers.get(pathOf(wayTo(row).filter((step) => !step.role)));
+  const readBy = !member.role && readers.get(pathKey(fieldPathOf(row)));
   const isRecursive = member.shape !== undefined && repeats(row);
   return [
     member.type && [h("code", { class: "type" }, member.type), " ", isRecursive && badge("recursive")],

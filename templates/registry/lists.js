@@ -105,7 +105,7 @@ export function eventsView(route) {
     h(
       "div",
       { class: "columns" },
-      h("div", {}, events.length > 0 ? eventList(events) : empty("No event fits these filters.")),
+      h("div", {}, events.length > 0 ? eventList(events) : empty("There is no such event.")),
       h("aside", {}, comingSunsets(), busiestServices(), newestVersions()),
     ),
   ];

@@ -3,7 +3,7 @@
 import { registry } from "./data.js";
 import { h } from "./dom.js";
 import { eventRoute, link, versionRoute } from "./route.js";
-import { badge, count, empty, grouped, originBadges, paged, serviceLink, table } from "./widgets.js";
+import { badge, count, empty, grouped, originBadges, paged, prose, serviceLink, table } from "./widgets.js";
 
 /** @import { Message, Migration } from "./data.js" */
 
@@ -30,41 +30,53 @@ export function countdown(sunset) {
 
 /**
  * A link where the registry has it.
- * @param {string} name with or without its version
+ * @param {string} name a version of the predecessor, or an event with or without its version
  * @param {Message} predecessor
  */
 export function successorLink(name, predecessor) {
+  const own = predecessor.versions.find(({ label }) => name === label || name === `v${label}`);
+  if (own) return link(eventRoute(predecessor, own), { class: "chip event" }, name);
   /** @param {Message} event */
   const isMeant = (event) => name === event.name || name.replace(/\.v\d[\w.]*$/, "") === event.name;
   const namesakes = registry.events.filter(isMeant);
-  const event = namesakes.find((own) => own.repository === predecessor.repository) ?? namesakes[0];
+  const event = namesakes.find((other) => other.repository === predecessor.repository) ?? namesakes[0];
   return event ? link(eventRoute(event), { class: "chip event" }, name) : h("code", {}, name);
 }
 
 /** @param {Migration} migration */
 export function migrationLink({ event: place, version, field }) {
   const event = registry.events[place];
-  const route = { ...versionRoute(event, version), field: field?.replaceAll("[]", "") };
+  const route = { ...versionRoute(event, version), field: field ?? undefined };
   return link(route, { class: "name" }, `${event.name} ${version}`, field !== null && ` · ${field}`);
 }
 
 /** @param {Migration} migration */
 function migrationCells(migration) {
-  const { field, successors, sunset, readers } = migration;
+  const { field, successors, sunset, readers, obstacle } = migration;
+  const mayGo = sunset !== null && daysUntil(sunset) <= 0 && readers.length === 0 && obstacle === null;
   const event = registry.events[migration.event];
   const more = readers.length - MOST_READER_CHIPS;
   /** @param {string} name */
   const successor = (name) => (field === null ? successorLink(name, event) : h("code", {}, name));
   return [
     h("div", { class: "line" }, migrationLink(migration), field !== null && badge("field"), originBadges(event)),
-    h("div", { class: "line" }, sunset && h("time", {}, sunset), countdown(sunset)),
+    [
+      h(
+        "div",
+        { class: "line" },
+        sunset && h("time", {}, sunset),
+        countdown(sunset),
+        mayGo && badge("may be removed", "active"),
+      ),
+      obstacle !== null && h("small", {}, prose(`It ${obstacle}.`)),
+    ],
     successors.length > 0 && h("div", { class: "line" }, successors.slice(0, MOST_READER_CHIPS).map(successor)),
     h(
       "div",
       { class: "line" },
       readers.slice(0, MOST_READER_CHIPS).map(serviceLink),
       more > 0 && link({ ...eventRoute(event), tab: "services" }, {}, `and ${grouped(more)} more`),
-      readers.length === 0 && h("small", {}, "nobody known"),
+      readers.length === 0 && h("small", {}, "nobody"),
     ),
   ];
 }

@@ -1,7 +1,7 @@
 // The smaller panels of an event's view: its examples, its versions, its services and its facts.
 
 import { differenceBetween, levelBadges } from "./changes.js";
-import { distinctVersions } from "./data.js";
+import { distinctVersions, registry } from "./data.js";
 import { h, lines } from "./dom.js";
 import { eventRoute, link, versionRoute } from "./route.js";
 import { badge, paged, prose, serviceLink, table } from "./widgets.js";
@@ -65,7 +65,10 @@ export function fieldsRead({ declaration }) {
   if (!declaration) return h("small", {}, "not declared");
   const { repository, path, fields } = declaration;
   const place = h("small", {}, "declared in ", repository !== null && `${repository}:`, path);
-  return [h("p", {}, fields.length > 0 ? h("code", {}, fields.join(", ")) : "all fields"), place];
+  return [
+    h("p", {}, fields === null ? "all fields" : fields.length > 0 ? h("code", {}, fields.join(", ")) : "no field"),
+    place,
+  ];
 }
 
 /** @param {Message} event */
@@ -88,6 +91,7 @@ export function servicesPanel(event) {
  * @param {Version} version
  */
 export function factList(event, version) {
+  const peer = registry.peers.find(([name]) => name === event.repository);
   const copies = event.versions.filter((other) => other.label === version.label && other !== version);
   /** @type {(label: string, texts: string[]) => {label: string, text: string}[]} */
   const inCode = (label, texts) => texts.map((text) => ({ label, text: `\`${text}\`` }));
@@ -97,7 +101,7 @@ export function factList(event, version) {
     ...inCode("Topic", version.topics),
     ...version.facts,
     ...inCode("Also called", version.aliases),
-    ...inCode("Repository", event.repository ? [event.repository] : []),
+    ...(peer ? [{ label: "Repository", text: peer[1] ? `${peer[0]} at \`${peer[1].slice(0, 7)}\`` : peer[0] }] : []),
     ...inCode("Contract", [`${version.path}:${version.line}`]),
     ...copies.map((copy) => ({ label: "Also described in", text: copy.path, copy })),
   ];

@@ -84,20 +84,39 @@ export function pathOf(way) {
 }
 
 /**
- * Opens the way to a path. A name may have dots of its own, so the longest that fits is taken.
+ * The path that consumers and migrations know a field by, which leaves out the cases and items on the way.
+ * @param {Row} row
+ */
+export function fieldPathOf(row) {
+  return pathOf(wayTo(row).filter((member) => !member.role));
+}
+
+/**
+ * A name may have dots of its own, so the longest that fits is taken.
  * @param {Row} root
  * @param {string} path
  */
-export function reveal(root, path) {
+function rowAt(root, path) {
   for (let row = root, rest = path; ; ) {
     const exact = childrenOf(row).find((child) => child.member.name === rest);
     if (exact) return exact;
     const leading = childrenOf(row).filter((child) => rest.startsWith(`${child.member.name}.`));
     if (leading.length === 0) return undefined;
     row = leading.reduce((a, b) => (b.member.name.length > a.member.name.length ? b : a));
-    row.isOpen = true;
     rest = rest.slice(row.member.name.length + 1);
   }
+}
+
+/**
+ * Opens the way to a path of either kind, and gives its row.
+ * @param {Row} root
+ * @param {string} path
+ */
+export function reveal(root, path) {
+  const found =
+    rowAt(root, path) ?? findRows(root, ({ name }) => path.endsWith(name)).find((row) => fieldPathOf(row) === path);
+  for (let outer = found?.parent; outer; outer = outer.parent) outer.isOpen = true;
+  return found;
 }
 
 /**

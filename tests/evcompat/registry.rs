@@ -76,3 +76,18 @@ fn a_list_or_a_union_that_holds_itself_comes_to_an_end() {
     }));
     assert!(page.contains("| `nest` | `list of list of") && page.contains("| `tree` | `string or list of"), "{page}");
 }
+
+#[test]
+fn all_takes_in_the_peers_and_what_they_read() {
+    let catalog = |owner: &str| {
+        format!("events:\n- {{name: order.placed, version: '1.0', owner: {owner}, payload: {{id: string}}}}")
+    };
+    let folder = Folder::new();
+    folder.write("shop/events.yaml", catalog("shop"));
+    folder.write("outlet/events.yaml", catalog("outlet"));
+    folder.write("ledger/evcompat.toml", "[[consumes]]\nevent = 'order.placed'\nversion = 'v1'\nfields = ['id']\n");
+    let reading = "| `ledger` | reads 1.0 | `order.placed` | `id` |";
+    assert!(!folder.run("-C shop registry --peer ../ledger --peer ../outlet").exits(0).says(reading).has("outlet"));
+    let page = folder.run("-C shop registry --all --peer ../ledger --peer ../outlet").exits(0);
+    page.says("2 events").says("## `order.placed`\n").says("## `order.placed` in `outlet`\n");
+}

@@ -95,7 +95,7 @@ fn migrations(registry: &Registry) -> String {
             names(&migration.readers),
         ]
     });
-    format!("\n## Sunsets\n{}", table(["Date", "Subject", "Version", "Replaced by", "Still read by"], rows))
+    format!("\n## Migrations\n{}", table(["Sunset", "Subject", "Version", "Replaced by", "Still read by"], rows))
 }
 
 fn section(event: &Event, tables: &mut Tables<'_>) -> String {

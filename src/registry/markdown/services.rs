@@ -1,7 +1,8 @@
 //! Takes the events, and gives for each service what it publishes and what it consumes.
 
 use super::{names, table, title};
-use crate::registry::events::{Event, Reader};
+use crate::registry::events::Event;
+use crate::registry::readers::Reader;
 use crate::report::escape::{code, markdown as text};
 
 pub fn services(events: &[Event]) -> String {
@@ -18,10 +19,11 @@ pub fn services(events: &[Event]) -> String {
 }
 
 fn reading(event: &Event, reader: &Reader) -> [String; 4] {
-    let fields = match &reader.declaration {
+    let fields = match reader.declaration.as_ref().map(|declaration| &declaration.fields) {
         None => String::new(),
-        Some(declaration) if declaration.fields.is_empty() => "all".to_owned(),
-        Some(declaration) => names(&declaration.fields),
+        Some(None) => "all".to_owned(),
+        Some(Some(fields)) if fields.is_empty() => "none".to_owned(),
+        Some(Some(fields)) => names(fields),
     };
     [code(&reader.service), format!("reads {}", text(&reader.version)), title(event), fields]
 }
