@@ -58,7 +58,7 @@ impl Check {
             diffs: &events,
             submodules: files.submodules(),
             unread: &problems.unread(),
-            unchecked: &unchecked::touched(&changed, sides[0], sides[1], &settings.head, &problems.loose),
+            unchecked: &unchecked::touched(&changed, sides, &settings.head, &problems.loose, &events, &self.library),
             config_edit: settings.edit.as_ref(),
         }));
         let history = WaiverHistory::Since { merged: &settings.merged_waivers, file: settings.file.as_ref() };

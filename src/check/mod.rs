@@ -9,6 +9,7 @@ pub mod fuzzing;
 mod history;
 mod inert;
 mod judge;
+mod lost_names;
 mod peers;
 mod problems;
 mod reader;

@@ -5,12 +5,14 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use super::accounts::files_in_use;
+use super::lost_names;
 use crate::config::Config;
 use crate::events::Inventory;
 use crate::formats::common::Unchecked;
 use crate::model::Problem;
-use crate::rules::UncheckedFile;
+use crate::rules::{EventDiff, UncheckedFile};
 use crate::source::Files;
+use crate::syntax::Library;
 use crate::words::regex;
 
 pub const NAMED_BY_INCLUDE: &str = "`include` names it, and it is in no form that is read";
@@ -25,10 +27,11 @@ pub struct ReadSide<'a> {
 /// At most one for each file. `unparsed` is why informal contracts can no longer be read.
 pub fn touched(
     changed: &BTreeSet<&str>,
-    base: ReadSide<'_>,
-    head: ReadSide<'_>,
+    [base, head]: [ReadSide<'_>; 2],
     config: &Config,
     unparsed: &[Problem],
+    diffs: &[EventDiff],
+    library: &Library,
 ) -> Vec<UncheckedFile> {
     let selection = config.selection();
     let mut found: Vec<UncheckedFile> = altered_parts(head.inventory, base.inventory).map(of_part).collect();
@@ -39,6 +42,7 @@ pub fn touched(
         why: message.clone(),
         help: "mend the file".to_owned(),
     }));
+    found.extend(lost_names::in_changed_files(changed, [base, head], diffs, library));
     let (used_before, used_now) = (files_in_use(base.inventory), files_in_use(head.inventory));
     for path in changed.iter().copied().filter(|path| selection.holds_events(path)) {
         let is_used = used_before.contains(path) || used_now.contains(path);

@@ -108,6 +108,20 @@ fn a_renamed_field_is_caught_however_the_page_is_reworded() {
 }
 
 #[test]
+fn a_name_is_never_lost_in_silence() {
+    let forms = [
+        "**Sent over:** `@`",
+        "It also has a `@`.",
+        "| Bus | Note |\n|---|---|\n| `@` | ours |",
+        "```text\nkiln -> @\n```",
+    ];
+    let with = |seed, name| format!("{}\n{}\n", page(seed, 0, None), Dice::new(seed).pick(&forms).replace('@', name));
+    let report = compared(|seed| with(seed, "glaze_line"), |seed| with(seed, "salt_line"), 0);
+    let warned = items(&report["findings"]).filter(|finding| finding["rule"] == "unchecked-file");
+    assert_eq!(warned.count() as u64, seeds(150).end);
+}
+
+#[test]
 fn a_damaged_page_is_never_refused() {
     let damaged = |seed| {
         let (mut dice, mut characters) = (Dice::new(seed), Vec::from_iter(page(seed, 0, None).chars()));

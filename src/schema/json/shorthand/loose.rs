@@ -11,6 +11,10 @@ use crate::words::regex;
 const LONGEST_TYPE: usize = 2000;
 /// What sets a remark off from the type before it.
 const REMARK_MARKS: [&str; 7] = [", ", "; ", " - ", " – ", " — ", " · ", " # "];
+/// Types that are no samples and describe nothing, though few languages have them.
+const RARER_TYPES: &str = "money bigdecimal biginteger smallint tinyint char cuid nanoid objectid localdatetime";
+/// Everyday words that are types where other fields have types.
+const TYPES_BESIDE_TYPES: &str = "time duration interval epoch binary blob byte real id ref hash map set";
 
 /// Whether the text is a type in most languages, and so hardly anything else.
 pub fn is_common_type(text: &str) -> bool {
@@ -56,13 +60,13 @@ pub enum Company {
     Samples,
 }
 
-/// The name, if the text is a single word that could be a team's own type as well as a sample: `Money`, `paid`, `EUR`.
+/// The name, if the text is a single word that could be a team's own type as well as a sample: `Weight`, `paid`, `EUR`.
 pub fn doubtful_name(text: &str, company: Company) -> Option<String> {
     let Base::Named(name) = type_in(text)?.base else { return None };
     let is_code = regex!(r"^\p{Lu}\p{Ll}+\p{Lu}|\.\p{Lu}|[<\[?]").is_match(text);
-    let is_constant = !text.contains(char::is_lowercase);
-    let is_doubtful = is_constant || company == Company::Samples;
-    (is_doubtful && !is_code && !is_common_type(text)).then_some(name)
+    let is_among = |words: &str| words.split(' ').any(|word| word == name);
+    let is_usual = is_among(RARER_TYPES) || company == Company::Types && is_among(TYPES_BESIDE_TYPES);
+    (!is_code && !is_usual && !is_common_type(text)).then_some(name)
 }
 
 /// Whether text that stands where a type must is plainly more, or less: a type with a remark, a sentence or a sample.
