@@ -285,7 +285,8 @@ impl<'a> Search<'_, 'a> {
             self.found.unnamed.extend(self.words.has_fields(doc).then_some(doc));
             return;
         };
-        let is_dead_letter = regex!(r"(?i)(^|[._-])(dlq|dlt|dead[._-]?letters?|retry)($|\.)").is_match(&name.value);
+        let is_dead_letter =
+            regex!(r"(?i)(^|[._-])(dlq|dlt|dead[._-]?letters?|retry)($|\.)|^dl[qt][_-]").is_match(&name.value);
         let is_command = place.holds == Holds::Commands;
         // Many tools list `commands` and `messages`; ours have details.
         let is_bare = !self.words.has_fields(doc) && !self.words.has_parties(doc);

@@ -106,6 +106,7 @@ fn is_at_another_place(path: &str) -> bool {
 
 pub fn is_named_for_events(path: &str) -> bool {
     regex!(r"(?i)(^|[^r])event|topics|subjects").is_match(file_name(path))
+        || regex!(r"(?i)(^|/)events?/(catalog(ue)?|registry)\.\w+$").is_match(path)
 }
 
 pub fn is_among_events(path: &str) -> bool {

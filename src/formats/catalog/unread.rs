@@ -53,8 +53,10 @@ pub fn document(root: Doc<'_>, reading: &mut Reading<'_>) {
 pub fn broken_file(file: &Arc<SourceFile>, problem: &Problem, reading: &mut Reading<'_>) {
     let has_list = regex!(r#"(?im)^\W*\w*(events|messages|topics|subjects)["']?\s*:"#).is_match(&file.text);
     let is_template = file.text.contains("{{");
+    let names = event_names(file);
+    let speaks_of_events = || has_list || Evidence::of(&file.text, &names).is_about_events();
     if !is_template
-        && (evidence(file).is_some() || has_list && is_among_events(&file.path) && !event_names(file).is_empty())
+        && (evidence(file).is_some() || is_among_events(&file.path) && !names.is_empty() && speaks_of_events())
     {
         let why = format!("line {} cannot be parsed: {}", problem.at.line(), problem.message);
         reading.leave_unchecked(file.whole(), why, "mend the file");

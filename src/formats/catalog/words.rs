@@ -203,6 +203,7 @@ impl Words {
             "commands" => Some(Holds::Commands),
             "messages" | "messagetypes" => Some(Holds::Messages),
             folded if TOPIC_LISTS.contains(&folded) => Some(Holds::Topics),
+            _ if regex!("[a-z](_t|T)opics$").is_match(key) => Some(Holds::Topics),
             folded if EVENT_LISTS.contains(&folded) => Some(Holds::Events),
             _ => regex!(
                 r"(?i:(^|[_ -])event(s|_types|_names)([_ -](published|produced|emitted))?)$|[a-z]Event(s|Types)$"

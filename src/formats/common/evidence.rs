@@ -57,7 +57,9 @@ impl Evidence {
         }
         signs.extend(worded_signs().into_iter().filter(|(_, words)| words.is_match(text)).map(|(sign, _)| sign));
         let is_there = |(_, words, least): &(_, &Regex, usize)| words.find_iter(text).nth(least - 1).is_some();
-        Self { signs, look_alike: look_alikes().into_iter().find(is_there).map(|(kind, ..)| kind) }
+        let look_alike = look_alikes().into_iter().find(is_there).map(|(kind, ..)| kind);
+        let are_hooks = signs == [Sign::PastNames, Sign::Title] && are_hooks(text, names);
+        Self { signs, look_alike: look_alike.or(are_hooks.then_some(LookAlike::Listeners)) }
     }
 
     pub fn is_about_events(&self) -> bool {
@@ -68,10 +70,27 @@ impl Evidence {
             Some(LookAlike::Changelog | LookAlike::Calendar | LookAlike::Deployment) => false,
             Some(LookAlike::SmartContract) => has(Sign::Broker) && is_named && count >= 4,
             Some(LookAlike::Listeners) => travels && is_named && count >= 4,
+            Some(LookAlike::HttpApi)
+                if [Sign::Title, Sign::Parties, Sign::Topics, Sign::Broker].into_iter().all(has) =>
+            {
+                true
+            }
             Some(LookAlike::HttpApi) => (travels || has(Sign::Parties) && has(Sign::Title)) && is_named && count >= 4,
             None if has(Sign::PastNames) => count >= 2,
             None if has(Sign::DottedNames) => count >= 3 && (travels || has(Sign::Parties) || has(Sign::Title)),
             None => count >= 3 && (travels || has(Sign::Parties) && has(Sign::Title)),
+        }
+    }
+
+    /// Whether signs that are too few to read the file are too many to pass over it in silence.
+    pub fn leaves_doubt(&self) -> bool {
+        let has = |sign| self.signs.contains(&sign);
+        match self.look_alike {
+            None => has(Sign::Broker) && self.signs.len() >= 2,
+            Some(LookAlike::HttpApi | LookAlike::Listeners) => {
+                has(Sign::Broker) && has(Sign::Topics) && has(Sign::Parties)
+            }
+            Some(_) => false,
         }
     }
 }
@@ -83,6 +102,14 @@ pub fn tells_what_happened(name: &str) -> bool {
     let [first, rest @ ..] = &words[..] else { return false };
     let calls_itself_event = rest.len() > 1 && name.ends_with("Event");
     !NO_SUBJECTS.contains(&first.as_str()) && (calls_itself_event || rest.iter().any(|word| is_participle(word)))
+}
+
+/// Classes such as `DoorOpenEvent` that are "fired", with no example, are a program's hooks.
+fn are_hooks(text: &str, names: &[&str]) -> bool {
+    let is_in_the_present = |name: &&str| name.strip_suffix("Event").is_some_and(|stem| !ends_in_the_past(stem));
+    names.iter().all(is_in_the_present)
+        && !text.contains("\":")
+        && regex!("(?i)(fired|called) (when|before|after)").is_match(text)
 }
 
 /// `DoubleEndedQueue` has a participle too, so at least one name must end in it, or in a small word behind it.
@@ -128,7 +155,7 @@ fn look_alikes() -> [(LookAlike, &'static Regex, usize); 6] {
     let deployment = regex!(r"(?m)\A(?:[^`]*\n)?(replicaCount|imagePullSecrets|fullnameOverride|nameOverride):");
     let chain = regex!(r"(?i)solidity|soroban|smart contract|on-chain|uint256|(?-u:\b)(i128|emit [A-Z]\w+\()");
     let listeners = regex!(concat!(
-        r#"(?i)add_?(event)?_?listener|CustomEvent|dispatchEvent|EventEmitter|preventDefault|(?-u:\b)DOM(?-u:\b)"#,
+        r#"(?i)add_?(event)?_?listener|AddEventHandler|bukkit|CustomEvent|dispatchEvent|EventEmitter|preventDefault|(?-u:\b)DOM(?-u:\b)"#,
         r#"|[.:>$](on|once|listen|emit|trigger)\(\s*(['"`]|[\w\\]+::class)|event_?dispatcher|EventServiceProvider"#,
         r"|Event::(listen|dispatch)|\\Events\\|livewire|jquery|@EventHandler|<script|add_(action|filter)\(|v-on:|nvim_"
     ));

@@ -29,10 +29,15 @@ pub fn of(event: &Mention, envelope: &Envelope, file: &Arc<SourceFile>, schemas:
     read_parties(&mut contract, event);
     contract.anchor = Some(format!("{}#{} {}", file.path, contract.name, contract.version));
     contract.informal = Some(sources(event, envelope, file));
-    contract.has_unread_payload = event.is_unread;
-    if !event.is_unread && (!event.pieces.is_empty() || !envelope.is_empty()) {
+    let fields = match event.may_have_other_fields {
+        _ if event.is_unread => None,
+        true => envelope.around_unknown(),
+        false => Some(envelope.around(&event.pieces)),
+    };
+    contract.has_unread_payload = fields.is_none();
+    if let Some(fields) = fields.filter(|_| !event.pieces.is_empty() || !envelope.is_empty()) {
         let sample = schemas.leaf(Assertion::Note(Note::Sample), "example", at.clone());
-        let rows = envelope.around(&event.pieces).into_rows(file, sample);
+        let rows = fields.into_rows(file, sample);
         let payload = Builder { schemas, defined: &NamedTypes::default() }.object(rows, &at);
         contract.has_unread_payload = payload.is_err();
         contract.payload = payload.ok().map(Payload::Json);

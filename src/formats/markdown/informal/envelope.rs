@@ -1,5 +1,6 @@
 //! Takes the envelope that a file states once and the pieces of one event, and gives that event's whole payload.
 
+use super::assigned::Assigned;
 use super::fields::{Field, Fields};
 use super::mention::{Gap, Piece};
 use crate::model::Span;
@@ -52,18 +53,30 @@ impl Envelope {
         self.is_empty() || 2 * known > piece.fields.0.len()
     }
 
-    pub fn add(&mut self, mut piece: Piece, gaps: &mut Vec<Gap>) {
+    /// Gives back the payload that illustrates it, if there is one.
+    pub fn add(&mut self, mut piece: Piece) -> Option<Assigned> {
+        let mut illustration = None;
         if let Some(name) = holder(&piece.fields).map(str::to_owned) {
             let payload = &mut piece.fields.0[&name];
             if let Some((first, last)) = payload.children.0.first().zip(payload.children.0.last()) {
-                let why = "this payload only illustrates the envelope, and belongs to no event";
-                gaps.push(Gap { span: first.1.span.to(last.1.span), why });
+                let span = first.1.span.to(last.1.span);
+                let pieces = vec![Piece::new(std::mem::take(&mut payload.children), piece.form, span)];
+                illustration = Some(Assigned { events: Vec::from_iter(piece.names.map(|name| name.text)), pieces });
             }
             // With a written type, an event that loses all its fields does not pass as a sample.
             *payload = Field::of_type("object", payload.span);
         }
         self.start = self.start.or(Some(piece.span.start()));
         self.fields.absorb(piece.fields);
+        illustration
+    }
+
+    /// The envelope with a payload that fits any other. `None` if no field holds the payload.
+    pub fn around_unknown(&self) -> Option<Fields> {
+        let mut whole = self.fields.clone();
+        let payload = &mut whole.0[holder(&self.fields)?];
+        *payload = Field::at(payload.span);
+        Some(whole)
     }
 
     /// A piece may state the whole message, or only what is inside the envelope.

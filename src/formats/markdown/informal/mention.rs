@@ -34,6 +34,8 @@ pub struct Mention {
     pub sentences: Vec<Span>,
     /// Whether its payload is compared with no other.
     pub is_unread: bool,
+    /// Whether fields elsewhere in the file may be its own, though it has none.
+    pub may_have_other_fields: bool,
 }
 
 /// One statement of fields.
@@ -64,7 +66,18 @@ pub struct Gap {
 impl Mention {
     pub fn new(name: Name, origin: Origin, extent: Span) -> Self {
         let (labels, pieces, unread, sentences) = Default::default();
-        Self { name, origin, extent, labels, pieces, same_as: None, unread, sentences, is_unread: false }
+        Self {
+            name,
+            origin,
+            extent,
+            labels,
+            pieces,
+            same_as: None,
+            unread,
+            sentences,
+            is_unread: false,
+            may_have_other_fields: false,
+        }
     }
 
     pub fn absorb(&mut self, other: Self) {

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::assigned::{self, Assigned};
 use super::labels::Label;
 use super::mention::{Gap, Mention, Origin, Piece};
 use super::names::{self, Likeness};
@@ -16,7 +17,12 @@ use crate::syntax::phrases::without_remark;
 const SHORTEST_TAIL: usize = 8;
 const MOST_VERSIONS: usize = 64;
 
-pub fn events(mut mentions: Vec<Mention>, shared_payload: Vec<Piece>, gaps: &mut Vec<Gap>) -> Vec<Mention> {
+pub fn events(
+    mut mentions: Vec<Mention>,
+    shared_payload: Vec<Piece>,
+    assigned: Vec<Assigned>,
+    gaps: &mut Vec<Gap>,
+) -> Vec<Mention> {
     mentions.sort_by_key(|mention| (mention.origin, mention.extent));
     let aliases = Aliases::of(&mentions);
     let mut by_key = IndexMap::<String, Vec<Mention>>::new();
@@ -30,6 +36,7 @@ pub fn events(mut mentions: Vec<Mention>, shared_payload: Vec<Piece>, gaps: &mut
     events.sort_by_key(|event| event.extent);
     set_apart_types(&mut events, gaps);
     share_payload(&mut events, shared_payload, gaps);
+    assigned::hand_out(assigned, &mut events, gaps);
     copy_same_fields(&mut events);
     for event in &mut events {
         event.is_unread = event.pieces.is_empty() && !event.unread.is_empty();

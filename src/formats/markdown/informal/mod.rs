@@ -1,8 +1,10 @@
 //! Takes Markdown that follows no template, and gives its contracts and what could not be read of them.
 //!
 //! `outline` walks the file and finds mentions of events, with `names`, `tables`, `lists`, `fences` and `labels`.
-//! `merge` joins the mentions of one event, `envelope` adds up its fields, and `contract` writes the result down.
+//! `merge` joins the mentions of one event, `assigned` and `envelope` add up its fields, and `contract` writes the
+//! result down.
 
+mod assigned;
 mod code;
 mod contract;
 mod envelope;
@@ -90,9 +92,9 @@ impl Findings {
         let is_registry = regex!(r"\A(.*\n){0,4}.*Written by `evcompat registry`").is_match(&file.text);
         let text = if is_registry || is_history.is_match(&file.path) { "" } else { file.text.as_str() };
         let blocks = if is_read { blocks(text) } else { Vec::new() };
-        let Outline { mentions, envelope, shared_payload, envelope_in_words, mut gaps } =
+        let Outline { mentions, envelope, shared_payload, assigned, envelope_in_words, mut gaps } =
             outline::read(file, &blocks, &words::Words(vocabulary));
-        let events = merge::events(mentions, shared_payload, &mut gaps);
+        let events = merge::events(mentions, shared_payload, assigned, &mut gaps);
         if envelope.is_empty() && !events.is_empty() {
             gaps.extend(envelope_in_words.into_iter().filter_map(|span| envelope::in_words(text, span)));
         }
@@ -152,6 +154,9 @@ impl Findings {
             gaps.into_iter().for_each(|gap| reading.leave_unchecked(file.at(gap.span), gap.why, HELP));
         } else if is_believed && speaks_of_events {
             let why = format!("it seems to describe events ({evidence}), but no heading, row or list item names one");
+            reading.leave_unchecked(file.whole(), why, HELP);
+        } else if speaks_of_events && evidence.leaves_doubt() && !is_guide {
+            let why = format!("it may describe events, and is not read: {evidence}");
             reading.leave_unchecked(file.whole(), why, HELP);
         } else if is_guide {
             reading.explain(file, "it looks like a guide, whose code only illustrates events");

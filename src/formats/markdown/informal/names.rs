@@ -1,6 +1,6 @@
 //! Takes a heading, a cell or a line, and gives the event that it names.
 
-use super::words::{introduces_name, is_decoration};
+use super::words::{introduces_name, is_decoration, is_notice};
 use crate::formats::common::evidence::tells_what_happened;
 use crate::model::{Span, Version};
 use crate::syntax::markdown::Cell;
@@ -99,11 +99,12 @@ pub fn in_heading(cell: &Cell) -> Vec<Name> {
         if !others.is_empty() || position > 0 {
             let is_marked = |name: &Name| cell.code.contains(&name.text) || !name.text.contains('-');
             let least = if others.is_empty() { Likeness::Dotted } else { Likeness::PastTense };
-            names.retain(|name| name.likeness >= least && is_marked(name));
+            let is_topic = |name: &Name| others.is_empty() && regex!("[-_]events$").is_match(&name.text);
+            names.retain(|name| (name.likeness >= least || is_topic(name)) && is_marked(name));
         }
         for name in &mut names {
             name.version = version_in(&cell.text);
-            if is_introduced {
+            if is_introduced || is_notice(&name.text) {
                 name.likeness = name.likeness.max(Likeness::Introduced);
             }
         }
@@ -157,4 +158,11 @@ pub fn at_start(line: &Cell) -> Option<(Name, &str)> {
     let rest = found.get(2)?.start();
     let name = Name { version: version_in(&line.text[..rest]), ..Name::new(word.as_str(), line.span)? };
     Some((name, &line.text[rest..]))
+}
+
+/// The name in the code that a line starts with, in any tense, and the rest of the line.
+pub fn in_leading_code(line: &Cell) -> Option<(Name, &str)> {
+    let code = line.code.first()?;
+    let rest = line.text.strip_prefix(code.as_str())?;
+    Some((Name::new(code, line.span)?, rest))
 }

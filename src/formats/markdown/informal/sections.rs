@@ -1,5 +1,6 @@
 //! Takes a section that has ended, and decides whose it is: an event's, its parent's, the envelope's or nobody's.
 
+use super::assigned::Assigned;
 use super::envelope;
 use super::labels::Label;
 use super::mention::{Form, Gap, Mention, Origin, Piece};
@@ -26,6 +27,10 @@ pub struct Section {
     pub is_aside: bool,
     pub is_envelope: bool,
     pub is_shared_payload: bool,
+    /// Whether its heading speaks of a payload.
+    pub is_of_payload: bool,
+    /// What the sentences above its first fields mark as code.
+    pub names_in_words: Vec<String>,
     /// How many mentions the file had before it.
     pub first_mention: usize,
     /// Whether events were found below it, so that its own name is a topic's or a service's.
@@ -47,6 +52,8 @@ impl Section {
             is_aside: false,
             is_envelope: false,
             is_shared_payload: false,
+            is_of_payload: false,
+            names_in_words: Vec::new(),
             first_mention: 0,
             holds_events: false,
             content,
@@ -72,6 +79,11 @@ impl Section {
         self.labels(term).flat_map(|label| names::in_cell(&label.value)).next()
     }
 
+    /// Whether a list of events below it gives what it carries, and not what follows from it.
+    pub fn is_over_events(&self) -> bool {
+        self.is_topic && self.names.iter().all(|name| name.likeness < Likeness::PastTense)
+    }
+
     pub fn labels(&self, term: Term) -> impl Iterator<Item = &Label> {
         self.content.labels.iter().take(MOST_LABELS).filter(move |label| label.term == term)
     }
@@ -87,7 +99,8 @@ impl Section {
             Likeness::PastTense => true,
             _ if self.holds_events => false,
             Likeness::Introduced | Likeness::Dotted => true,
-            Likeness::Possible => (has_parties || has_fields) && !is_other.is_match(&name.text),
+            Likeness::Possible if is_other.is_match(&name.text) => has_fields && self.labelled(Term::Topic).is_some(),
+            Likeness::Possible => has_parties || has_fields,
         };
         self.names.iter().filter(is_borne_out).cloned().collect()
     }
@@ -120,8 +133,11 @@ pub fn close(mut section: Section, open: &mut [Section], outline: &mut Outline) 
     section.holds_events |= is_over_rows && section.content.pieces.is_empty();
     hand_down_labels(&section, outline);
     let mut names = section.own_names();
-    let is_shared_object =
-        names.iter().all(|name| name.likeness == Likeness::Possible) && is_in_event && !names.is_empty();
+    let is_beside_events = open.last().is_some_and(|topic| topic.is_over_events() && topic.holds_events);
+    let is_shared_object = names.iter().all(|name| name.likeness == Likeness::Possible)
+        && is_in_event
+        && !names.is_empty()
+        && !is_beside_events;
     if is_shared_object && section.content.labels.is_empty() {
         return outline.gaps.extend(section.content.pieces.into_iter().map(Piece::into_gap));
     }
@@ -153,6 +169,10 @@ pub fn close(mut section: Section, open: &mut [Section], outline: &mut Outline) 
         names.retain(|_| !section.content.pieces.is_empty());
     }
     if names.is_empty() {
+        if section.is_of_payload && !section.content.pieces.is_empty() {
+            let (said, pieces) = (section.names_in_words, std::mem::take(&mut section.content.pieces));
+            outline.assigned.push(Assigned { events: said, pieces });
+        }
         outline.gaps.extend(section.content.pieces.drain(..).map(Piece::into_gap));
         outline.gaps.append(&mut section.content.unread);
     }
@@ -191,7 +211,7 @@ fn take_envelope(section: &mut Section, outline: &mut Outline) {
         (section.is_envelope || envelope::looks_like_one(piece)) && outline.envelope.may_be_stated_by(piece)
     };
     for piece in Vec::from_iter(section.content.pieces.extract_if(.., is_envelope)) {
-        outline.envelope.add(piece, &mut outline.gaps);
+        outline.assigned.extend(outline.envelope.add(piece));
     }
 }
 

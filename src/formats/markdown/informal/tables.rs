@@ -6,7 +6,7 @@ use super::labels::Label;
 use super::lists;
 use super::mention::{Mention, Origin};
 use super::names::{self, Likeness};
-use super::words::{Words, is_aside, is_vague, speaks_of_payload};
+use super::words::{Words, is_aside, is_exchange, is_vague, speaks_of_payload};
 use crate::formats::markdown::vocabulary::Term;
 use crate::model::Span;
 use crate::syntax::markdown::Cell;
@@ -151,10 +151,18 @@ impl<'t> Table<'t> {
         if column > 0 && (is_aside(&self.header[0].text) || self.terms[0] == Some(Term::Consumer)) {
             origin = Origin::Reference;
         }
+        if is_exchange(&self.header[column].text) && !self.has_names(column, Likeness::PastTense) {
+            origin = Origin::Reference;
+        }
         let others = || (0..self.header.len()).filter(|other| *other != column);
         let payloads: Vec<usize> = others().filter(|other| self.is_of_payloads(*other)).collect();
         let mut mentions = Vec::new();
         for row in self.body {
+            // In a table of a broker's objects, the first cell says what each is.
+            let kind = &row[0].text;
+            let is_plumbing =
+                column > 0 && (is_exchange(kind) || is_aside(kind) && self.terms[0].is_none() && is_word(kind));
+            let origin = if is_plumbing { Origin::Reference } else { origin };
             for name in names::in_cell(&row[column]).into_iter().take(MOST_NAMES) {
                 let mut mention = Mention::new(name, origin, span_of(row));
                 mention.labels.extend(others().filter_map(|other| Label::new(self.terms[other]?, row[other].clone())));
@@ -170,6 +178,10 @@ impl<'t> Table<'t> {
         }
         mentions
     }
+}
+
+fn is_word(text: &str) -> bool {
+    text.chars().all(char::is_alphabetic)
 }
 
 fn span_of(row: &[Cell]) -> Span {

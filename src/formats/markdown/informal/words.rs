@@ -21,20 +21,20 @@ const TERMS: [(Term, &str); 15] = [
     (
         Term::Topic,
         "topic name, nats subject, stream, exchange, routing keys, topic routing key, topico, tema, canal, \
-         clave de enrutamiento, chave de roteamento, sujet, cle de routage, thema, kanal, 主题, 路由键",
+         поток, clave de enrutamiento, chave de roteamento, sujet, cle de routage, thema, kanal, 主题, 路由键",
     ),
     (Term::Key, "kafka key, ordering key, clave, clave de particion, chave, chave de particao, cle, schlussel, 分区键"),
     (
         Term::Owner,
         "producers, publishers, produced by, published by, emitted by, emitter, productor, productores, publicador, \
-         publicado por, publica, quien publica, quem publica, emisor, produtor, produtores, emissor, producteur, emetteur, produzent, sender, \
+         publicado por, publica, quien publica, quem publica, emisor, produtor, produtores, emissor, producteur, emetteur, produzent, sender, кто пишет, кто публикует, \
          生产者, 生产方, 发布者, 发布方",
     ),
     (
         Term::Consumer,
         "consumed by, subscribed by, consumer services, known consumers, consumidor, consumidores, consumido por, \
          consume, consome, quien consume, quem consome, \
-         suscriptores, assinantes, consommateur, consommateurs, konsument, konsumenten, empfanger, \
+         кто читает, кто слушает, suscriptores, assinantes, consommateur, consommateurs, konsument, konsumenten, empfanger, \
          消费者, 消费方, 订阅者, 订阅方",
     ),
     (
@@ -118,6 +118,15 @@ pub fn introduces_name(word: &str) -> bool {
     words.is_match(word)
 }
 
+/// Whether a name ends in a word for news, as `FrostWarning` does, and so needs no past tense.
+pub fn is_notice(name: &str) -> bool {
+    let last =
+        regex!(r"[\p{Ll}_](\p{Lu}\p{Ll}+)$|_(\p{L}+)$").captures(name).and_then(|found| found.get(1).or(found.get(2)));
+    let notices =
+        regex!("(?i)^(alert|warning|notification|reminder|heartbeat|timeout|ready|overdue|available|o(ff|n)line)$");
+    last.is_some_and(|word| notices.is_match(word.as_str()))
+}
+
 pub fn speaks_of_topic(text: &str) -> bool {
     regex!(r"(?i)(topic|subject|channel|routing key|t[óo]pico|топик|主题)[\s:：]").is_match(text)
 }
@@ -144,6 +153,11 @@ pub fn speaks_of_payload(text: &str) -> bool {
 pub fn speaks_of_shared_payload(text: &str) -> bool {
     regex!(r"(?i)(shared|common) (event )?(payload|data|body)|payload (com[úu][nm]|compartid|compartilhad)")
         .is_match(text)
+}
+
+/// An exchange routes events, and is none.
+pub fn is_exchange(label: &str) -> bool {
+    regex!("(?i)^exchanges?( name)?$").is_match(label)
 }
 
 /// Whether a heading, a header or the words before a colon lead away from events and their fields.

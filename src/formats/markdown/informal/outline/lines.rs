@@ -6,6 +6,7 @@ use crate::formats::markdown::informal::labels::{self, Label};
 use crate::formats::markdown::informal::lists;
 use crate::formats::markdown::informal::mention::{Form, Origin, Piece};
 use crate::formats::markdown::informal::names::{self, Likeness, Name};
+use crate::formats::markdown::informal::sections::Section;
 use crate::formats::markdown::informal::words::speaks_of_envelope;
 use crate::formats::markdown::vocabulary::Term;
 use crate::model::Span;
@@ -28,9 +29,18 @@ impl Walk<'_> {
         }
         self.leave_items(line.span.start());
         self.note_envelope_in_words(line);
+        let section = self.section();
+        if section.is_of_payload && section.content.pieces.is_empty() {
+            section.names_in_words.extend(line.code.iter().cloned());
+        }
         let indent = self.item_indent(line.span.start());
         let is_link = self.file.text[line.span.end()..].starts_with("](#");
         if is_link || indent.is_some_and(|indent| self.item_under_lead(line, indent)) || self.named_line(line, indent) {
+            return;
+        }
+        if let (Lead::Label(term), true) = (self.lead.0, lists::is_only_code(line)) {
+            self.section().content.labels.extend(Label::new(term, line.clone()));
+            self.lead = (Lead::Other, None);
             return;
         }
         let is_bold = self.file.text[line.span.end()..].starts_with("**") && line.text.split(' ').count() <= 4;
@@ -125,14 +135,24 @@ impl Walk<'_> {
 
     /// Opens a section for a list item that starts with an event's name, or for a line that is nothing else.
     fn named_line(&mut self, line: &Cell, indent: Option<usize>) -> bool {
-        let Some((name, rest)) = names::at_start(line) else { return false };
-        let in_event = self.open.iter().any(|section| section.level != LINE_LEVEL && section.is_surely_event());
-        let is_listed = self.lead.0 == Lead::Events && !line.code.is_empty() && name.likeness == Likeness::Dotted;
+        let follows_event = self.event_item_indent.take().is_some_and(|above| Some(above) == indent);
+        let lists_events = indent.is_some() && self.lead.0 == Lead::Events;
+        let is_under_topic = lists_events && self.lead.0 != self.heading_lead && self.section().is_over_events();
+        let in_code = || names::in_leading_code(line).filter(|_| follows_event || is_under_topic);
+        let Some((name, rest)) = names::at_start(line).or_else(in_code) else { return false };
+        let is_event = |section: &Section| {
+            section.level != LINE_LEVEL
+                && (section.is_surely_event() || !section.names.is_empty() && !section.content.pieces.is_empty())
+        };
+        let in_event = !is_under_topic && self.open.iter().any(is_event);
+        let is_listed = !line.code.is_empty()
+            && (self.lead.0 == Lead::Events && name.likeness == Likeness::Dotted || follows_event || is_under_topic);
         let stands_alone = indent.is_some() || regex!(r"^:?\s*(\(.*\))?:?$").is_match(rest);
         let is_aside = self.lead.0 == Lead::Aside || self.section().is_aside;
         if in_event || is_aside || !stands_alone || name.likeness < Likeness::PastTense && !is_listed {
             return false;
         }
+        self.event_item_indent = indent.filter(|_| rest.is_empty());
         let section = self.open(indent.map_or(LINE_LEVEL, |indent| ITEM_LEVEL + indent), line.span);
         section.content.origin = Origin::Item;
         section.names = vec![Name { likeness: name.likeness.max(Likeness::Introduced), ..name }];

@@ -2,6 +2,7 @@
 
 mod lines;
 
+use super::assigned::Assigned;
 use super::envelope::Envelope;
 use super::fences::{self, Fence};
 use super::labels::{self, Label};
@@ -10,7 +11,9 @@ use super::mention::{Form, Gap, Mention, Origin, Piece};
 use super::names::{self, Likeness};
 use super::sections::{self, Section};
 use super::tables::Table;
-use super::words::{Words, is_aside, speaks_of_envelope, speaks_of_events, speaks_of_shared_payload, speaks_of_topic};
+use super::words::{
+    Words, is_aside, speaks_of_envelope, speaks_of_events, speaks_of_payload, speaks_of_shared_payload, speaks_of_topic,
+};
 use crate::formats::markdown::vocabulary::Term;
 use crate::model::{SourceFile, Span};
 use crate::syntax::markdown::{Block, Cell};
@@ -26,6 +29,8 @@ pub struct Outline {
     pub envelope: Envelope,
     /// Fields under a heading such as "Shared payload".
     pub shared_payload: Vec<Piece>,
+    /// Payloads below no event, which the text may say are those of some.
+    pub assigned: Vec<Assigned>,
     /// Paragraphs that give the envelope's fields in words.
     pub envelope_in_words: Vec<Span>,
     pub gaps: Vec<Gap>,
@@ -58,6 +63,8 @@ struct Walk<'w> {
     read_until: usize,
     /// The list whose items the line above announced, as `lines[]:` does.
     captioned_list: Option<String>,
+    /// The indentation of the item above, if that is an event's name and nothing else.
+    event_item_indent: Option<usize>,
 }
 
 pub fn read(file: &SourceFile, blocks: &[Block], words: &Words<'_>) -> Outline {
@@ -72,6 +79,7 @@ pub fn read(file: &SourceFile, blocks: &[Block], words: &Words<'_>) -> Outline {
         parents: Vec::new(),
         read_until: 0,
         captioned_list: None,
+        event_item_indent: None,
     };
     for block in blocks {
         match block {
@@ -127,6 +135,7 @@ impl Walk<'_> {
     fn heading(&mut self, level: usize, cell: &Cell) {
         let (names, is_title) = (names::in_heading(cell), level == 1 && self.open.len() == 1);
         self.open(level, cell.span);
+        self.event_item_indent = None;
         let lead = if names.is_empty() { self.lead_of(&cell.text) } else { Lead::Other };
         let section = self.section();
         section.is_envelope =
@@ -138,6 +147,7 @@ impl Walk<'_> {
         section.is_aside &= names.iter().all(|name| name.likeness < Likeness::PastTense);
         (section.is_title, section.is_topic) = (is_title, speaks_of_topic(&cell.text));
         section.is_shared_payload = names.is_empty() && speaks_of_shared_payload(&cell.text);
+        section.is_of_payload = speaks_of_payload(&cell.text);
         section.plain_name = names::in_plain_heading(cell);
         section.names = if section.is_envelope { Vec::new() } else { names };
         (self.lead, self.heading_lead) = ((lead, None), lead);
