@@ -75,11 +75,12 @@ fn speaks_of_contents(sentence: &str) -> bool {
     words.is_match(sentence)
 }
 
-/// Files, addresses, literals and sample ids are marked as code too.
+/// Files, addresses, literals, types and sample ids are marked as code too.
 fn is_no_name(word: &str) -> bool {
     let others = regex!(concat!(
         r"(?i)\.(md|json|ya?ml|[jt]sx?|py|go|rs|java|kt|cs|php|rb|proto|avsc|sql|sh|toml|xml|html|com|io|org|net|example)$",
-        r"|://|^(e\.g|i\.e|n/a|v[0-9.]+|true|false|null)$|[_:-][0-9]{2}|[0-9]{4}"
+        r"|://|^(e\.g|i\.e|n/a|v[0-9.]+|true|false|null)$|[_:-][0-9]{2}|[0-9]{4}",
+        r"|^(string|integer|int|number|boolean|bool|uuid|object|array|float|decimal|datetime)$"
     ));
     others.is_match(word)
 }
