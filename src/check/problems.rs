@@ -3,7 +3,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::events::{Inventory, Lineage, Reached};
-use crate::formats::common::Unchecked;
 use crate::model::Problem;
 use crate::rules::{Unread, UnreadSince};
 use crate::source::{Files, file_name};
@@ -86,32 +85,4 @@ impl Problems {
         }
         found
     }
-}
-
-/// Turns the flaws of types that only informal contracts reach into warnings, since those never stop a check.
-pub fn leave_informal_flaws_unchecked(side: &mut Inventory) {
-    if side.broken.is_empty() {
-        return;
-    }
-    let (informal, formal): (Vec<_>, Vec<_>) = side.contracts.iter().partition(|contract| contract.informal.is_some());
-    let (mut reached, mut places) = (FxHashSet::default(), FxHashSet::default());
-    for contract in formal.into_iter().chain(informal) {
-        let mut waiting = Vec::from_iter(contract.schemas());
-        while let Some(payload) = waiting.pop() {
-            if !reached.insert(payload) {
-                continue;
-            }
-            waiting.extend(side.types.parts(payload));
-            for flaw in side.broken.get(&payload).into_iter().flatten().filter(|_| contract.informal.is_some()) {
-                let why = format!("the schema of {} cannot be read whole: {flaw}", contract.name);
-                side.unchecked.push(Unchecked {
-                    extent: contract.extent.clone(),
-                    why,
-                    help: "mend that schema".to_owned(),
-                });
-                places.insert(flaw.at.key());
-            }
-        }
-    }
-    side.problems.retain(|(_, problem)| !places.contains(&problem.at.key()));
 }

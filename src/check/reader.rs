@@ -41,7 +41,6 @@ pub fn read_as(
     selection: &Selection,
 ) -> Inventory {
     let mut inventory = Inventory::from(formats.read(files, library, selection));
-    super::problems::leave_informal_flaws_unchecked(&mut inventory);
     if informal == Informal::Off {
         inventory.drop_informal();
     }

@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Inventory, key};
 use crate::contract::Contract;
-use crate::formats::common::Harvest;
-use crate::model::{Located, Problem, SourceFile};
+use crate::formats::common::{Harvest, Unchecked};
+use crate::model::{Located, Problem};
 use crate::schema::{BrokenType, Payload, TypeGraph};
 use crate::words::regex;
 
@@ -28,7 +28,7 @@ impl From<Harvest> for Inventory {
             mut standalone,
             mut helpers,
             mut problems,
-            unchecked,
+            mut unchecked,
             receipts,
             reasons,
             broken,
@@ -52,7 +52,15 @@ impl From<Harvest> for Inventory {
         for BrokenType { payload, problem } in broken {
             by_type.entry(payload).or_default().push(problem);
         }
-        problems.extend(problems_reached(&types, &by_type, &contracts));
+        for (contract, flaw) in flaws_reached(&types, &by_type, &contracts) {
+            // An informal contract never stops a check.
+            if contract.informal.is_some() {
+                let why = format!("the schema of {} cannot be read whole: {flaw}", contract.name);
+                unchecked.push(Unchecked { extent: contract.extent.clone(), why, help: "mend that schema".to_owned() });
+            } else {
+                problems.push((Arc::clone(&contract.at.file), flaw.clone()));
+            }
+        }
         let documentation = Vec::new();
         Self { contracts, latent, problems, documentation, unchecked, receipts, reasons, dependencies, types }
     }
@@ -120,20 +128,22 @@ fn users_first(types: &TypeGraph, candidates: &[Arc<Contract>]) -> Vec<usize> {
     starts
 }
 
-/// The problem of each broken type that an event reaches, with the file of the first such event, in the text's order.
-fn problems_reached(
+/// The problem of each broken type that an event reaches, in the text's order. It comes with the first such event, or
+/// the first informal one if no other reaches it.
+fn flaws_reached<'c>(
     types: &TypeGraph,
-    broken: &FxHashMap<Payload, Vec<Problem>>,
-    contracts: &[Arc<Contract>],
-) -> Vec<(Arc<SourceFile>, Problem)> {
+    broken: &'c FxHashMap<Payload, Vec<Problem>>,
+    contracts: &'c [Arc<Contract>],
+) -> Vec<(&'c Contract, &'c Problem)> {
     let mut found = Vec::new();
     if broken.is_empty() {
         return found;
     }
+    let (informal, formal): (Vec<_>, Vec<_>) = contracts.iter().partition(|contract| contract.informal.is_some());
     let mut reach = Reach::new(types);
-    for contract in contracts {
-        let problems = reach.add(contract.schemas()).into_iter().filter_map(|payload| broken.get(&payload)).flatten();
-        found.extend(problems.map(|problem| (Arc::clone(&contract.at.file), problem.clone())));
+    for contract in formal.into_iter().chain(informal) {
+        let flaws = reach.add(contract.schemas()).into_iter().filter_map(|payload| broken.get(&payload)).flatten();
+        found.extend(flaws.map(|flaw| (&**contract, flaw)));
     }
     found.sort_by(|(_, a), (_, b)| a.at.key().cmp(&b.at.key()));
     found
