@@ -1,5 +1,7 @@
 //! Small helpers for reading and writing English.
 
+pub mod names;
+
 use std::fmt::Display;
 
 /// A regular expression that is compiled once.

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 
 use regex::Regex;
 
+use crate::words::names::{self, is_among, last_full_word, words_in};
 use crate::words::regex;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,11 +30,9 @@ enum LookAlike {
     Deployment,
 }
 
-const IRREGULAR_PAST: &str = "sent paid built sold done made won lost held left cut begun taken given written shown \
-    seen found bought caught chosen drawn withdrawn frozen unfrozen hidden broken thrown sunk sank spent rung lit met \
-    kept undone resent rebuilt repaid stolen overridden forgotten woken sung flown grown driven worn torn";
-const NOT_PAST: &str = "speed feed seed need embed shed bed red based related shared advanced detailed nested \
-    distributed deprecated required supported unsupported estado resultado mercado entrada";
+/// Participles that are mostly adjectives or nouns.
+const NOT_PAST: &str = "based related shared advanced detailed nested distributed deprecated required supported \
+    unsupported estado resultado mercado entrada";
 /// A name that starts with one of these is a function's or a flag's.
 const NO_SUBJECTS: [&str; 10] = ["is", "has", "on", "get", "set", "use", "was", "can", "should", "handle"];
 
@@ -97,8 +96,7 @@ impl Evidence {
 
 /// Whether a name is in the past tense, as `order.paid` and `PedidoCriado` are, or calls itself an event.
 pub fn tells_what_happened(name: &str) -> bool {
-    let words: Vec<String> =
-        regex!(r"\p{Lu}?\p{Ll}+|\p{Lu}+").find_iter(name).map(|word| word.as_str().to_lowercase()).collect();
+    let words = words_in(name);
     let [first, rest @ ..] = &words[..] else { return false };
     let calls_itself_event = rest.len() > 1 && name.ends_with("Event");
     !NO_SUBJECTS.contains(&first.as_str()) && (calls_itself_event || rest.iter().any(|word| is_participle(word)))
@@ -114,15 +112,13 @@ fn are_hooks(text: &str, names: &[&str]) -> bool {
 
 /// `DoubleEndedQueue` has a participle too, so at least one name must end in it, or in a small word behind it.
 fn ends_in_the_past(name: &str) -> bool {
-    let words = regex!(r"\p{Lu}?\p{Ll}+|\p{Lu}+").find_iter(name).map(|word| word.as_str().to_lowercase());
-    let last = words.filter(|word| !regex!("^(v|in|out|up|down|on|off|back)$").is_match(word)).last();
-    last.is_some_and(|word| word == "event" || is_participle(&word))
+    last_full_word(&words_in(name)).is_some_and(|word| word == "event" || is_participle(word))
 }
 
+/// In English, Spanish, Portuguese, French or German.
 fn is_participle(word: &str) -> bool {
-    let is_among = |words: &str| words.split_whitespace().any(|known| known == word);
-    let regular = regex!(r"^(\w{2,}(ed|[ai]d[oa]|ée?|iert)|(ab|an|ein|aus|frei)?ge\w{3,}t|(er|be|ver)\w{3,}llt)$");
-    is_among(IRREGULAR_PAST) || regular.is_match(word) && !is_among(NOT_PAST)
+    let foreign = regex!(r"^(\w{2,}([ai]d[oa]|ée?|iert)|(ab|an|ein|aus|frei)?ge\w{3,}t|(er|be|ver)\w{3,}llt)$");
+    (names::is_participle(word) || is_among("cut sank", word) || foreign.is_match(word)) && !is_among(NOT_PAST, word)
 }
 
 fn worded_signs() -> [(Sign, &'static Regex); 5] {

@@ -3,42 +3,8 @@
 use crate::model::Version;
 use crate::schema::protobuf::{TypeId, Usage};
 use crate::syntax::protobuf::File;
+use crate::words::names::{is_participle, last_full_word, words_in};
 use crate::words::regex;
-
-/// The participles that end the names of events, and do not end in `ed`.
-const PARTICIPLES: [&str; 29] = [
-    "Begun",
-    "Bought",
-    "Broken",
-    "Built",
-    "Chosen",
-    "Done",
-    "Drawn",
-    "Forgotten",
-    "Found",
-    "Frozen",
-    "Given",
-    "Held",
-    "Hidden",
-    "Left",
-    "Lost",
-    "Made",
-    "Met",
-    "Paid",
-    "Reset",
-    "Seen",
-    "Sent",
-    "Shown",
-    "Sold",
-    "Spent",
-    "Stolen",
-    "Taken",
-    "Withdrawn",
-    "Won",
-    "Written",
-];
-/// What may follow the verb, as in `UserLoggedIn`.
-const PARTICLES: [&str; 6] = ["In", "Out", "Up", "Down", "On", "Off"];
 
 /// What the messages of one file are for.
 pub struct Purposes<'f> {
@@ -61,18 +27,8 @@ impl<'f> Purposes<'f> {
 }
 
 fn names_an_event(name: &str) -> bool {
-    let stems = PARTICLES.iter().filter_map(|particle| name.strip_suffix(particle));
-    stems.chain([name]).find_map(last_word).is_some_and(|word| {
-        let is_regular = word.ends_with("ed") && !word.ends_with("eed") || matches!(word, "Agreed" | "Freed");
-        is_regular || matches!(word, "Event" | "Events") || PARTICIPLES.contains(&word)
-    })
-}
-
-/// The small letters at the end, with the capital before them.
-fn last_word(name: &str) -> Option<&str> {
-    let before = name.trim_end_matches(|c: char| c.is_ascii_lowercase());
-    let start = before.strip_suffix(|c: char| c.is_ascii_uppercase()).unwrap_or(before).len();
-    (before.len() < name.len()).then(|| &name[start..])
+    last_full_word(&words_in(name))
+        .is_some_and(|word| is_participle(word) || matches!(word, "event" | "events" | "reset"))
 }
 
 #[cfg(test)]

@@ -1,35 +1,26 @@
 //! Takes a part of a name, and says whether it is in the past tense.
 
-use crate::words::regex;
+use crate::words::names::{is_among, is_participle, last_full_word, words_in};
 
-/// Past tenses and participles that do not end in `ed`.
-const IRREGULAR: &str = "became began begun bought bound broke broken brought built came caught chose chosen dealt did done \
-    drawn drew driven fed fell fallen felt fled forbidden forgot forgotten found froze frozen gave given gone got grew grown \
-    heard held hid hidden kept known laid led left lent lost made meant met paid ran ridden risen rose said saw seen sent \
-    shown sold spent spoken stolen stuck taken taught thrown told took torn went woke woken won written wrote";
+/// Past tenses that are no participles, or are other words too. A name that must be in the past gets the benefit of
+/// the doubt.
+const ALSO_PAST: &str = "became began bound broke came chose dealt did drew fell felt forgot froze gave gone got grew \
+    heard hid known laid lent meant ran rose said saw stuck took went woke wrote";
 /// Verbs whose past is spelled like their imperative: `password_reset` happened, and `reset_password` is an order.
 const UNCHANGED: &str = "bid broadcast cast cut hit let put quit read run set shut split";
 const PREFIXES: [&str; 9] = ["", "re", "un", "over", "under", "pre", "up", "out", "with"];
-const PARTICLES: [&str; 6] = ["up", "down", "off", "on", "out", "in"];
-
-/// Words that end in `ed` and are no past tense.
-const NOT_PAST: [&str; 12] =
-    ["bed", "breed", "embed", "exceed", "feed", "need", "proceed", "red", "seed", "shed", "speed", "succeed"];
 
 /// Whether some word of a name's part is in the past tense.
 pub fn is_past(part: &str) -> bool {
-    let words: Vec<String> =
-        regex!(r"\p{Lu}?\p{Ll}+|\p{Lu}+").find_iter(part).map(|word| word.as_str().to_lowercase()).collect();
-    let among = |verbs: &str, word: &str| {
-        PREFIXES
-            .iter()
-            .filter_map(|prefix| word.strip_prefix(prefix))
-            .any(|stem| verbs.split_whitespace().any(|verb| verb == stem))
-    };
-    let last = words.iter().rfind(|word| !PARTICLES.contains(&word.as_str()));
-    words.iter().any(|word| {
-        word.ends_with("ed") && !NOT_PAST.contains(&word.as_str()) || among(IRREGULAR, word) && word != "present"
-    }) || last.is_some_and(|word| among(UNCHANGED, word))
+    let words = words_in(part);
+    let is_a_past = |stem: &str| is_participle(stem) || is_among(ALSO_PAST, stem);
+    words.iter().any(|word| word != "present" && stems(word).any(is_a_past))
+        || last_full_word(&words).is_some_and(|word| stems(word).any(|stem| is_among(UNCHANGED, stem)))
+}
+
+/// The word, and what is left of it without a prefix.
+fn stems(word: &str) -> impl Iterator<Item = &str> {
+    PREFIXES.iter().filter_map(|prefix| word.strip_prefix(prefix))
 }
 
 #[cfg(test)]

@@ -1,0 +1,29 @@
+//! Takes a name such as `UserLoggedIn` or `order.paid`, and gives its words and their part of speech.
+
+use super::regex;
+
+/// The participles that do not end in `ed`, and are seldom anything else.
+const IRREGULAR: &str = "begun bought broken brought built caught chosen done drawn driven fallen flown forbidden \
+    forgotten found frozen given grown held hidden kept left lit lost made met overridden paid rebuilt repaid resent ridden \
+    risen rung seen sent shown sold spent spoken stolen sung sunk taken taught thrown told torn undone unfrozen withdrawn \
+    woken won worn written";
+const NOT_PARTICIPLES: &str = "bed breed deed embed exceed feed need proceed red seed shed speed succeed weed";
+
+/// In lower case.
+pub fn words_in(name: &str) -> Vec<String> {
+    regex!(r"\p{Lu}?\p{Ll}+|\p{Lu}+").find_iter(name).map(|word| word.as_str().to_lowercase()).collect()
+}
+
+/// The last word that can be a verb: `logged` in `UserLoggedIn`.
+pub fn last_full_word(words: &[String]) -> Option<&str> {
+    words.iter().map(String::as_str).rfind(|word| !is_among("in out up down on off back v", word))
+}
+
+pub fn is_participle(word: &str) -> bool {
+    is_among(IRREGULAR, word) || word.len() > 2 && word.ends_with("ed") && !is_among(NOT_PARTICIPLES, word)
+}
+
+/// `list` has spaces between its words.
+pub fn is_among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
+}
