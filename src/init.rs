@@ -55,7 +55,10 @@ pub fn propose(inventory: &Inventory, preset: Option<Preset>) -> Proposal {
         others.iter().map(|contract| contract.path()).chain(services).filter(|path| !wanted.contains(path)).collect();
     let narrows = !wanted.is_empty() && !unwanted.is_empty();
     let include = if narrows {
-        let patterns: BTreeSet<String> = wanted.iter().map(|path| widest_pattern(path, &unwanted)).collect();
+        // Left out, a file that seems to describe events would no longer be warned of.
+        let unchecked = inventory.unchecked.iter().map(|unchecked| unchecked.extent.file.path.as_str());
+        let kept = wanted.iter().copied().chain(unchecked.filter(|path| !unwanted.contains(path)));
+        let patterns: BTreeSet<String> = kept.map(|path| widest_pattern(path, &unwanted)).collect();
         format!(
             "# Only these files hold events; the other schemas look like gRPC or configuration.\ninclude = {}",
             toml_list(patterns.iter().map(String::as_str))

@@ -70,6 +70,16 @@ fn init_leaves_out_grpc_and_configuration_schemas() {
     repository.run("list").exits(0).says("1 event.");
 }
 
+#[test]
+fn init_keeps_a_file_that_would_be_warned_of() {
+    let settings = r#"{"type": "object", "properties": {"port": {"type": "integer"}}}"#;
+    let prose = "# Events\n\nThe kiln publishes `kiln.fired` to a Kafka topic, and its payload has the heat.\n";
+    let repository =
+        Folder::repository([("proto/a.proto", ORDER_PROTO), ("config/app.json", settings), ("docs/events.md", prose)]);
+    repository.run("init").exits(0);
+    assert!(repository.read("evcompat.toml").contains("include = [\"docs/**\", \"proto/**\"]"));
+}
+
 #[cfg(unix)]
 #[test]
 fn fix_writes_nothing_if_one_file_would_land_outside_the_tree() {
