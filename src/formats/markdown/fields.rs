@@ -56,7 +56,7 @@ impl Table<'_> {
     ) -> Result<Vec<Row>, Problem> {
         let [optional, required, nullable] =
             [Term::Optional, Term::Required, Term::Nullable].map(|term| self.flags(term, file));
-        let marked = MarkColumns::of(self);
+        let marked = MarkColumns::of(&self.rows[self.header()], |text| self.vocabulary.column_term(text));
         let mut rows = Vec::new();
         for cells in self.body() {
             let cell = |term| self.column(term).map(|column| &cells[column]);

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::coded_or_plain;
-use super::tables::Table;
 use super::vocabulary::Term;
 use crate::contract::Status;
 use crate::formats::common::metadata;
@@ -21,21 +20,21 @@ pub struct MarkColumns {
 }
 
 impl MarkColumns {
-    pub fn of(table: &Table<'_>) -> Self {
+    /// `term_of` says what a header's text stands for.
+    pub fn of(header: &[Cell], term_of: impl Fn(&str) -> Option<Term>) -> Self {
+        let terms: &Vec<Option<Term>> = &header.iter().map(|cell| term_of(&cell.text)).collect();
+        let columns_of = |term: Term| (0..terms.len()).filter(move |column| terms[*column] == Some(term));
         let says_deprecated =
             |cell: &Cell| regex!(r"(?i)^(is )?(deprecated|устарело)( since| in)?\??$").is_match(&cell.text);
         let columns = [
-            (Mark::Deprecated, table.rows[table.header()].iter().position(says_deprecated)),
-            (Mark::Sunset, table.column(Term::Sunset)),
-            (Mark::ReplacedBy, table.column(Term::ReplacedBy)),
+            (Mark::Deprecated, header.iter().position(says_deprecated)),
+            (Mark::Sunset, columns_of(Term::Sunset).next()),
+            (Mark::ReplacedBy, columns_of(Term::ReplacedBy).next()),
         ];
         Self {
             marks: columns.into_iter().filter_map(|(mark, column)| Some((mark, column?))).collect(),
-            status: table.column(Term::Status),
-            worded: [Term::Status, Term::Description, Term::Compatibility]
-                .into_iter()
-                .flat_map(|term| table.columns(term))
-                .collect(),
+            status: columns_of(Term::Status).next(),
+            worded: [Term::Status, Term::Description, Term::Compatibility].into_iter().flat_map(columns_of).collect(),
         }
     }
 

@@ -9,6 +9,7 @@ use super::mention::{Form, Mention, Origin};
 use super::{SYNTAX, names};
 use crate::contract::{Contract, MessageKind};
 use crate::formats::common::metadata;
+use crate::formats::markdown::coded_or_plain;
 use crate::formats::markdown::vocabulary::Term;
 use crate::model::{SourceFile, Version};
 use crate::schema::Payload;
@@ -35,7 +36,8 @@ pub fn of(event: &Mention, envelope: &Envelope, file: &Arc<SourceFile>, schemas:
         false => Some(envelope.around(&event.pieces)),
     };
     contract.has_unread_payload = fields.is_none();
-    if let Some(fields) = fields.filter(|_| !event.pieces.is_empty() || !envelope.is_empty()) {
+    let states_fields = !event.pieces.is_empty() || !envelope.is_empty();
+    if states_fields && let Some(fields) = fields {
         let sample = schemas.leaf(Assertion::Note(Note::Sample), "example", at.clone());
         let rows = fields.into_rows(file, sample);
         let payload = Builder { schemas, defined: &NamedTypes::default() }.object(rows, &at);
@@ -89,6 +91,9 @@ fn read_lifecycle(contract: &mut Contract, event: &Mention) {
         contract.lifecycle.dual_publish.extend(declared.unwrap_or_default());
     }
     metadata::assign_sunset(contract);
+    if let Some(cell) = values(event, Term::ReplacedBy).next() {
+        contract.lifecycle.replaced_by = metadata::successors(&coded_or_plain(cell), &file.at(cell.span));
+    }
 }
 
 fn read_parties(contract: &mut Contract, event: &Mention) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::model::{Kinds, SourceFile, Span};
+use crate::model::{Kinds, Retirement, SourceFile, Span};
 use crate::schema::json::SchemaId;
 use crate::schema::json::shorthand::{Row, TypeName};
 
@@ -23,6 +23,7 @@ pub struct Field {
     pub kind: Kind,
     pub is_list: bool,
     pub required: Option<bool>,
+    pub retirement: Option<Retirement>,
     pub children: Fields,
 }
 
@@ -55,6 +56,7 @@ impl Field {
             _ => self.is_list |= other.is_list && !other.children.is_empty(),
         }
         self.required = self.required.or(other.required);
+        self.retirement = self.retirement.take().or(other.retirement);
         self.children.absorb(other.children);
     }
 
@@ -72,6 +74,7 @@ impl Field {
             row.type_name = row.type_name.into_list();
         }
         row.required = self.required;
+        row.retirement = self.retirement;
         row.children = self.children.into_rows(file, sample);
         row
     }

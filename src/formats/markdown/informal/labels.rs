@@ -19,8 +19,11 @@ pub struct Label {
 impl Label {
     /// `None` for a term that says nothing of an event as a whole.
     pub fn new(term: Term, value: Cell) -> Option<Self> {
-        use Term::{Consumer, DualPublish, Event, Key, Owner, Status, Sunset, Topic, Version};
-        let is_label = matches!(term, Event | Version | Status | Topic | Key | Owner | DualPublish | Sunset | Consumer);
+        use Term::{Consumer, DualPublish, Event, Key, Owner, ReplacedBy, Status, Sunset, Topic, Version};
+        let is_label = matches!(
+            term,
+            Event | Version | Status | Topic | Key | Owner | DualPublish | Sunset | ReplacedBy | Consumer
+        );
         (is_label && value.text.len() <= LONGEST).then_some(Self { term, value })
     }
 

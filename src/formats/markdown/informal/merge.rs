@@ -113,12 +113,12 @@ impl Aliases {
         }
         if let Some(owners) = self.owners.get(&key) {
             let is_own_topic = mention.name.likeness == Likeness::PastTense || mention.origin < Origin::TopicRow;
-            return owners.iter().next().filter(|_| owners.len() == 1 && is_own_topic).cloned();
+            return if owners.len() == 1 && is_own_topic { owners.iter().next().cloned() } else { None };
         }
         // A row may have as its topic what a heading has as its name.
         let topics = mention.labels.iter().flat_map(Label::topics).filter(|topic| tells_what_happened(topic));
         let tails = key.char_indices().map(|(at, _)| key[at..].to_owned()).filter(|tail| tail.len() >= SHORTEST_TAIL);
-        let prefixed = tails.filter(|_| mention.origin >= Origin::Example);
+        let prefixed = (mention.origin >= Origin::Example).then_some(tails).into_iter().flatten();
         let known = topics.map(|topic| names::key(&topic)).chain(prefixed).find(is_better);
         known.or((mention.origin != Origin::Reference).then_some(key))
     }
@@ -162,7 +162,8 @@ fn copy_same_fields(events: &mut [Mention]) {
             continue;
         }
         let named = positions.get(&names::key(&other)).copied();
-        let source = named.or(position.checked_sub(1).filter(|_| other == "above")).map(|source| &events[source]);
+        let above = if other == "above" { position.checked_sub(1) } else { None };
+        let source = named.or(above).map(|source| &events[source]);
         match source.filter(|source| !source.pieces.is_empty() && copied <= MAX_FIELDS) {
             Some(source) => {
                 copied += source.size();
