@@ -98,7 +98,9 @@ impl Builder<'_> {
             }
         }
         parts.extend(row.constraints);
-        parts.extend(row.values.filter(|_| members.is_empty()).and_then(|values| self.one_of(&row.type_name, &values)));
+        if members.is_empty() {
+            parts.extend(row.values.and_then(|values| self.one_of(&row.type_name, &values)));
+        }
         let mut words: Vec<String> =
             [row.description, row.type_name.remark].into_iter().filter(|w| !w.is_empty()).collect();
         for (limit, upper) in words.iter().flat_map(|text| bounds(text)) {
