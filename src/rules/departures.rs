@@ -60,7 +60,7 @@ impl Rules<'_> {
 }
 
 fn departure_of(change: &Change) -> Option<&Departure> {
-    change.departure.as_deref().filter(|_| change.kind == ChangeKind::FieldRemoved)
+    if change.kind == ChangeKind::FieldRemoved { change.departure.as_deref() } else { None }
 }
 
 /// A sunset is notice to consumers. It does nothing for stored events.

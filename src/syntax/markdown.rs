@@ -187,13 +187,15 @@ fn as_meant(source: &str) -> String {
     let mut last_row_end = None;
     for (index, line) in lines.iter().enumerate() {
         if !is_row(line) {
-            last_row_end = last_row_end.filter(|_| line.trim().is_empty());
+            if !line.trim().is_empty() {
+                last_row_end = None;
+            }
             mended.push_str(line);
             continue;
         }
         let starts_table =
             lines[index + 1..].iter().find(|next| !next.trim().is_empty()).is_some_and(|next| is_delimiter(next));
-        if let Some(end) = last_row_end.filter(|_| !starts_table) {
+        if !starts_table && let Some(end) = last_row_end {
             let gap = mended.len() - end;
             mended.replace_range(end.., &format!("{}\n", " ".repeat(gap - 1)));
         }

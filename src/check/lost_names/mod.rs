@@ -82,7 +82,10 @@ pub fn in_changed_files(
     for path in changed {
         let own = before.in_file(path);
         let is_informal = own.iter().chain(after.in_file(path)).any(|contract| contract.informal.is_some());
-        let Some(old) = base.files.get(path).filter(|_| is_informal) else { continue };
+        if !is_informal {
+            continue;
+        }
+        let Some(old) = base.files.get(path) else { continue };
         // Its events may have moved to other files.
         let heirs = own.iter().flat_map(|contract| after.called(&contract.name)).map(|contract| contract.path());
         let paths: IndexSet<&str> = [*path].into_iter().chain(heirs).collect();

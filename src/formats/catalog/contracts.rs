@@ -1,7 +1,7 @@
 //! Takes the entries of one document, and leaves their contracts with the reading.
 
 use super::SYNTAX;
-use super::entry::{Entry, Standing, inside};
+use super::entry::{Entry, Standing};
 use super::labels::{self, Body};
 use super::payload::{self, Definitions, Failure, Source};
 use super::unread;
@@ -211,7 +211,7 @@ impl<'r, 'a> Document<'r, 'a> {
 
 /// The entry, its `versions`, or both.
 fn versions<'a>(entry: &Entry<'a>) -> Result<Vec<Doc<'a>>, Problem> {
-    let listed = entry.doc.find(&["versions"]).into_iter().flat_map(inside);
+    let listed = entry.doc.find(&["versions"]).into_iter().flat_map(Doc::children);
     // Beside the entry's own payload, versions that have none are a changelog.
     let has_payload = entry.doc.find(&PAYLOAD).is_some();
     let versions: Vec<Doc<'a>> =

@@ -27,8 +27,3 @@ pub enum Standing<'a> {
     /// Anywhere else: under this key, or at the top.
     Informal(Option<&'a str>),
 }
-
-/// A list's items, or a map's values.
-pub fn inside(doc: Doc<'_>) -> impl Iterator<Item = Doc<'_>> + Clone {
-    doc.items().chain(doc.members().map(|(_, value)| value))
-}

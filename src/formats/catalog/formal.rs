@@ -1,6 +1,6 @@
 //! Takes a document, and gives the entries of its top-level `events:` and `commands:` if it is a catalog.
 
-use super::entry::{Entry, Standing, inside};
+use super::entry::{Entry, Standing};
 use super::words::{NAME, PAYLOAD, PAYLOAD_OTHERWISE, TOPIC, VERSION, Words};
 use crate::contract::MessageKind;
 use crate::formats::common::Glance;
@@ -52,14 +52,14 @@ fn grouped(group: Doc<'_>) -> Vec<Doc<'_>> {
         (doc.key().is_some() || doc.find(&NAME).is_some())
             && (doc.find(&["payload"]).is_some() || has_schema(doc) && is_described(doc))
     };
-    let holds_entries = !has_schema(group) && group.find(&["versions"]).is_none() && inside(holder).any(is_entry);
-    inside(holder).filter(|doc| holds_entries && (is_entry(*doc) || is_described(*doc))).collect()
+    let holds_entries = !has_schema(group) && group.find(&["versions"]).is_none() && holder.children().any(is_entry);
+    holder.children().filter(|doc| holds_entries && (is_entry(*doc) || is_described(*doc))).collect()
 }
 
 fn listed(root: Doc<'_>) -> Vec<Listed<'_>> {
     let mut found = Vec::new();
     for (key, kind) in [("events", MessageKind::Event), ("commands", MessageKind::Command)] {
-        for doc in root.find(&[key]).into_iter().flat_map(inside) {
+        for doc in root.find(&[key]).into_iter().flat_map(Doc::children) {
             match Some(grouped(doc)).filter(|members| kind == MessageKind::Event && !members.is_empty()) {
                 Some(members) => {
                     found.extend(members.into_iter().map(|own| Listed { doc: own, kind, group: Some(doc) }))

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::entry::{Entry, Standing, inside};
+use super::entry::{Entry, Standing};
 use super::formal;
 use super::labels::route;
 use super::names::{is_event_like, is_name, is_spaced_name, mostly};
@@ -107,7 +107,7 @@ impl<'a> Search<'_, 'a> {
 
     fn member(&mut self, key: &'a str, value: Doc<'a>, parent: Doc<'a>, depth: usize) {
         let is_declared = self.words.declared_lists.has(key);
-        if refers_to_others(key) && !is_declared && !inside(value).any(|entry| self.words.has_fields(entry)) {
+        if refers_to_others(key) && !is_declared && !value.children().any(|entry| self.words.has_fields(entry)) {
             return;
         }
         match self.words.holds(key) {
@@ -135,7 +135,7 @@ impl<'a> Search<'_, 'a> {
             let is_other = |key| self.holds_no_events(key, *part) || refers_to_others(key) && !is_event_like(key);
             part.text().is_none() && !part.key().is_some_and(|key| is_other(key) || self.words.holds(key).is_some())
         };
-        let parts: Vec<Doc<'a>> = inside(doc).filter(is_part).collect();
+        let parts: Vec<Doc<'a>> = doc.children().filter(is_part).collect();
         if mostly(parts.iter().copied(), is_event) {
             let place = Place::new(Holds::Events, doc.key(), None);
             for part in parts {
@@ -163,7 +163,7 @@ impl<'a> Search<'_, 'a> {
     fn by_names_at_top(&mut self, root: Doc<'a>) {
         let is_event = |doc: &Doc<'a>| self.name_of(*doc).is_some_and(|(name, _)| is_event_like(&name.value));
         let is_header = |doc: &Doc<'a>| doc.key().is_some_and(|key| self.words.is_label(key) || key == "title");
-        let names: Vec<Doc<'a>> = inside(root).filter(|doc| !is_header(doc)).collect();
+        let names: Vec<Doc<'a>> = root.children().filter(|doc| !is_header(doc)).collect();
         if names.iter().all(|doc| doc.string().is_some()) && mostly(&names, is_event) {
             names.into_iter().for_each(|doc| self.entry(doc, &Place::new(Holds::Events, None, None)));
         }
@@ -175,10 +175,10 @@ impl<'a> Search<'_, 'a> {
         let is_past = |doc: Doc<'a>| tells_what_happened(&name(doc));
         let is_event = |doc: Doc<'a>| is_past(doc) || name(doc).contains('.') && is_event_like(&name(doc));
         let is_section = |(key, section): &(&str, Doc<'a>)| {
-            !refers_to_others(key) && !self.holds_no_events(key, *section) && mostly(inside(*section), is_event)
+            !refers_to_others(key) && !self.holds_no_events(key, *section) && mostly(section.children(), is_event)
         };
         let sections: Vec<(&'a str, Doc<'a>)> = root.members().filter(is_section).collect();
-        if sections.iter().any(|(_, section)| inside(*section).any(is_past)) {
+        if sections.iter().any(|(_, section)| section.children().any(is_past)) {
             for (key, section) in sections {
                 self.list(section, &Place::new(Holds::Events, Some(key), None));
             }
@@ -187,7 +187,7 @@ impl<'a> Search<'_, 'a> {
 
     /// A file for one event. A sample of an event has a name and a payload too, but no parties and no types.
     fn is_one_event(&self, root: Doc<'a>) -> bool {
-        let has_types = |payload: Doc<'_>| mostly(inside(payload), is_typed) || payload.get("properties").is_some();
+        let has_types = |payload: Doc<'_>| mostly(payload.children(), is_typed) || payload.get("properties").is_some();
         let is_contract = |payload| has_types(payload) || self.words.consumers.find(root).is_some();
         self.words.payload.find(root).is_some_and(is_contract)
             && self.name_of(root).is_some_and(|(name, _)| is_event_like(&name.value))
@@ -198,7 +198,7 @@ impl<'a> Search<'_, 'a> {
         if place.depth > DEEPEST {
             return;
         }
-        for doc in inside(list) {
+        for doc in list.children() {
             if self.lists_its_events(doc, place) {
                 continue;
             }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::entry::{Standing, inside};
+use super::entry::Standing;
 use super::labels::{Body, is_alias};
 use super::names::{is_file_name, is_name, mostly};
 use super::words::{AROUND_PAYLOAD, DEFINITIONS, PAYLOAD, PAYLOAD_OTHERWISE, PREAMBLES, Words, lists_by_requirement};
@@ -53,7 +53,7 @@ impl<'a> Source<'a> {
             return Some(Self::one(target, target, Manner::Loose));
         }
         let around = AROUND_PAYLOAD.iter().filter_map(|key| target.find(&[key]));
-        let topic = entry.group.filter(|_| entry.topic.is_some());
+        let topic = if entry.topic.is_some() { entry.group } else { None };
         let mut owners = [target].into_iter().chain(around).chain(topic);
         let under_key = owners.find_map(|owner| Self::under_keys(owner, words));
         under_key.or_else(|| is_payload_itself(target, words).then(|| Self::one(target, target, Manner::Loose)))
@@ -103,8 +103,8 @@ fn is_payload_itself(entry: Doc<'_>, words: &Words) -> bool {
     if let Some(text) = entry.text() {
         return entry.key().is_some() && !is_alias(entry) && (is_file_name(text) || text.starts_with('{'));
     }
-    let is_fields =
-        mostly(inside(entry), is_typed) && entry.members().all(|(key, value)| !words.is_label(key) || is_typed(value));
+    let is_fields = mostly(entry.children(), is_typed)
+        && entry.members().all(|(key, value)| !words.is_label(key) || is_typed(value));
     entry.get("$ref").is_some() || entry.key().is_some() && (entry.is_list() || is_fields)
 }
 

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::entry::inside;
 use super::names::{is_event_like, mostly};
 use super::signs::{is_among_contracts, is_among_events, is_named_for_events};
 use super::words::Words;
@@ -31,7 +30,7 @@ fn looks_like_fields(doc: Doc<'_>, depth: usize) -> bool {
     is_bare_list
         || mostly(doc.members(), is_field)
         || mostly(doc.items(), |item| item.is_map() && is_typed(item))
-        || depth < 2 && inside(doc).any(|inner| looks_like_fields(inner, depth + 1))
+        || depth < 2 && doc.children().any(|inner| looks_like_fields(inner, depth + 1))
 }
 
 pub fn unnamed(entries: &[Doc<'_>], reading: &mut Reading<'_>) {

@@ -82,7 +82,9 @@ pub fn sketch(source: &str, span: Span) -> Option<Fields> {
         parents.retain(|(outer, _)| *outer < indent);
         let value = found.name("value").map_or("", |value| value.as_str().trim_end_matches(','));
         let place = Span::from(start + indent..start + indent + name.len());
-        if let Some((_, parent)) = parents.last_mut().filter(|_| found.name("dash").is_some()) {
+        if found.name("dash").is_some()
+            && let Some((_, parent)) = parents.last_mut()
+        {
             // An item without a colon is a value of the list above it.
             if !line.contains(": ") {
                 continue;

@@ -86,7 +86,7 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn of(file: &SourceFile, vocabulary: &Vocabulary) -> Self {
+    pub fn of(file: &Arc<SourceFile>, vocabulary: &Vocabulary) -> Self {
         let is_read = file.flaw.is_none_or(|flaw| flaw == Flaw::NotUnicode) && file.line_starts().len() <= MAX_FIELDS;
         let is_history = regex!(r"(?i)(^|/)(change_?log|changes|history|release[-_]?notes|news)[^/]*$|\.changeset/");
         let is_registry = regex!(r"\A(.*\n){0,4}.*Written by `evcompat registry`").is_match(&file.text);

@@ -127,7 +127,10 @@ pub fn in_plain_heading(cell: &Cell) -> Option<Name> {
     let is_event = words.len() <= 4
         && !super::words::speaks_of_events(words[0])
         && (tells_what_happened(&format!("it.{last}")) || lead.ends_with(" Event"));
-    let name = Name::new(&words.iter().map(capital).collect::<String>(), cell.span).filter(|_| is_event)?;
+    if !is_event {
+        return None;
+    }
+    let name = Name::new(&words.iter().map(capital).collect::<String>(), cell.span)?;
     Some(Name { version: version_in(&cell.text), likeness: Likeness::Introduced, ..name })
 }
 

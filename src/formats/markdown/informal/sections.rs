@@ -114,7 +114,8 @@ impl Section {
         let (past, other) = (topic.clone().filter(|topic| topic.likeness == Likeness::PastTense), topic);
         let is_named_below = self.content.pieces.iter().any(|piece| piece.names.is_some());
         let has_facts = has_fields || !self.content.labels.is_empty();
-        let unless_named_below = self.plain_name.clone().filter(|_| has_facts).or(other).filter(|_| !is_named_below);
+        let plain = if has_facts { self.plain_name.clone() } else { None };
+        let unless_named_below = if is_named_below { None } else { plain.or(other) };
         self.labelled(Term::Event).or(past).or(unless_named_below)
     }
 }
@@ -146,13 +147,19 @@ pub fn close(mut section: Section, open: &mut [Section], outline: &mut Outline) 
             section.labelled(Term::Event).is_some() && open.last().is_none_or(|parent| parent.names.is_empty());
         let is_part = open.iter().rev().take(2).any(Section::may_be_event) && !has_own_label;
         let is_shared = section.is_envelope && !is_in_event;
-        if let Some(parent) = open.last_mut().filter(|_| is_part && !is_shared && !section.holds_events) {
+        if is_part
+            && !is_shared
+            && !section.holds_events
+            && let Some(parent) = open.last_mut()
+        {
             return parent.content.absorb(section.content);
         }
         if !is_in_event && section.plain_name.is_none() {
             take_envelope(&mut section, outline);
         }
-        names.extend(section.other_name().filter(|_| !section.is_envelope));
+        if !section.is_envelope {
+            names.extend(section.other_name());
+        }
     }
     if section.is_topic
         && let Some(event) = section.labelled(Term::Event).filter(|name| name.likeness == Likeness::PastTense)

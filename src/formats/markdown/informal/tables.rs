@@ -1,5 +1,7 @@
 //! Takes a table and says what it holds: fields, the labels of one event, or a row for each event.
 
+use std::sync::Arc;
+
 use super::examples::{says_optional, type_word};
 use super::fields::{Field, Fields};
 use super::labels::Label;
@@ -7,8 +9,9 @@ use super::lists;
 use super::mention::{Mention, Origin};
 use super::names::{self, Likeness};
 use super::words::{Words, is_aside, is_exchange, is_vague, speaks_of_payload};
+use crate::formats::markdown::retirement::MarkColumns;
 use crate::formats::markdown::vocabulary::Term;
-use crate::model::Span;
+use crate::model::{SourceFile, Span};
 use crate::syntax::markdown::Cell;
 use crate::syntax::phrases::{is_tick, qualified_requirement, without_remark};
 use crate::words::regex;
@@ -63,7 +66,7 @@ impl<'t> Table<'t> {
         2 * self.body.iter().filter(is_type).count() > self.body.len()
     }
 
-    pub fn fields(&self) -> Option<Fields> {
+    pub fn fields(&self, file: &Arc<SourceFile>) -> Option<Fields> {
         let type_column = self.column(Term::Type).or(self.has_types(1).then_some(1));
         // Beside types, a first column under any other header is one of fields too.
         let is_key = matches!(self.terms[0], Some(Term::Key) | None) && self.has_types(1)
@@ -77,11 +80,13 @@ impl<'t> Table<'t> {
         }
         let has_ticks =
             self.column(Term::Required).is_some_and(|at| self.body.iter().any(|row| is_tick(&row[at].text)));
+        let marks = MarkColumns::of(self.header, |text| self.words.header_term(text));
         let mut fields = Fields::default();
         for row in self.body {
             let written = type_column.map_or("", |column| &row[column].text);
             let mut field = Field::of_type(written, row[column].span);
             field.required = self.requirement(row).or((has_ticks || says_optional(written)).then_some(false));
+            field.retirement = marks.read(&row[column], row, file);
             let mut remarks = (column + 1..row.len()).filter(|other| Some(*other) != type_column);
             if let Some(inner) = remarks.find_map(|other| lists::inner_fields(&row[other], written)) {
                 field.absorb(inner);

@@ -138,7 +138,7 @@ impl Walk<'_> {
         let follows_event = self.event_item_indent.take().is_some_and(|above| Some(above) == indent);
         let lists_events = indent.is_some() && self.lead.0 == Lead::Events;
         let is_under_topic = lists_events && self.lead.0 != self.heading_lead && self.section().is_over_events();
-        let in_code = || names::in_leading_code(line).filter(|_| follows_event || is_under_topic);
+        let in_code = || if follows_event || is_under_topic { names::in_leading_code(line) } else { None };
         let Some((name, rest)) = names::at_start(line).or_else(in_code) else { return false };
         let is_event = |section: &Section| {
             section.level != LINE_LEVEL
@@ -152,7 +152,7 @@ impl Walk<'_> {
         if in_event || is_aside || !stands_alone || name.likeness < Likeness::PastTense && !is_listed {
             return false;
         }
-        self.event_item_indent = indent.filter(|_| rest.is_empty());
+        self.event_item_indent = if rest.is_empty() { indent } else { None };
         let section = self.open(indent.map_or(LINE_LEVEL, |indent| ITEM_LEVEL + indent), line.span);
         section.content.origin = Origin::Item;
         section.names = vec![Name { likeness: name.likeness.max(Likeness::Introduced), ..name }];

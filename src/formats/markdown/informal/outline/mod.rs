@@ -2,6 +2,8 @@
 
 mod lines;
 
+use std::sync::Arc;
+
 use super::assigned::Assigned;
 use super::envelope::Envelope;
 use super::fences::{self, Fence};
@@ -48,7 +50,7 @@ enum Lead {
 }
 
 struct Walk<'w> {
-    file: &'w SourceFile,
+    file: &'w Arc<SourceFile>,
     words: &'w Words<'w>,
     outline: Outline,
     /// From the whole file down to the innermost.
@@ -67,7 +69,7 @@ struct Walk<'w> {
     event_item_indent: Option<usize>,
 }
 
-pub fn read(file: &SourceFile, blocks: &[Block], words: &Words<'_>) -> Outline {
+pub fn read(file: &Arc<SourceFile>, blocks: &[Block], words: &Words<'_>) -> Outline {
     let (outline, open) = (Outline::default(), vec![Section::new(0, Span::default())]);
     let mut walk = Walk {
         file,
@@ -175,7 +177,7 @@ impl Walk<'_> {
             for (key, value) in pairs {
                 self.labelled(key, value);
             }
-        } else if let Some(fields) = table.fields() {
+        } else if let Some(fields) = table.fields(self.file) {
             let fields = match self.captioned_list.take() {
                 Some(list) => fields.into_items_of(&list, table.span()),
                 None => fields,
