@@ -57,6 +57,10 @@ impl Evidence {
         signs.extend(worded_signs().into_iter().filter(|(_, words)| words.is_match(text)).map(|(sign, _)| sign));
         let is_there = |(_, words, least): &(_, &Regex, usize)| words.find_iter(text).nth(least - 1).is_some();
         let look_alike = look_alikes().into_iter().find(is_there).map(|(kind, ..)| kind);
+        // An outbox stands for a broker, unless listeners in the same program empty it.
+        if look_alike != Some(LookAlike::Listeners) && !signs.contains(&Sign::Broker) && has_outbox(text) {
+            signs.push(Sign::Broker);
+        }
         let are_hooks = signs == [Sign::PastNames, Sign::Title] && are_hooks(text, names);
         Self { signs, look_alike: look_alike.or(are_hooks.then_some(LookAlike::Listeners)) }
     }
@@ -102,6 +106,10 @@ pub fn tells_what_happened(name: &str) -> bool {
     !NO_SUBJECTS.contains(&first.as_str()) && (calls_itself_event || rest.iter().any(|word| is_participle(word)))
 }
 
+fn has_outbox(text: &str) -> bool {
+    regex!("(?i-u)outbox").is_match(text)
+}
+
 /// Classes such as `DoorOpenEvent` that are "fired", with no example, are a program's hooks.
 fn are_hooks(text: &str, names: &[&str]) -> bool {
     let is_in_the_present = |name: &&str| name.strip_suffix("Event").is_some_and(|stem| !ends_in_the_past(stem));
@@ -133,7 +141,7 @@ fn worded_signs() -> [(Sign, &'static Regex); 5] {
     ));
     let broker = regex!(concat!(
         r"(?i)kafka|rabbit ?mq|rocketmq|activemq|pulsar|redpanda|jetstream|eventbridge|kinesis|service ?bus|event ?hubs",
-        r"|redis streams?|masstransit|message (broker|queue)|outbox|(?-u:\b)(nats|amqp|mqtt|sqs|sns)(?-u:\b)"
+        r"|redis streams?|masstransit|message (broker|queue)|(?-u:\b)(nats|amqp|mqtt|sqs|sns)(?-u:\b)"
     ));
     [
         (Sign::Title, title),
@@ -218,5 +226,12 @@ mod tests {
         assert!(Evidence::of("# Events\n", &["tab.closed"]).is_about_events());
         assert!(!Evidence::of("It consumes its items.", &["DoubleEndedQueue"]).is_about_events());
         assert!(Evidence::of(&format!("{listeners}Kafka topics"), &["tab.closed"]).is_about_events());
+    }
+
+    #[test]
+    fn an_outbox_is_no_broker_for_listeners_in_one_program() {
+        let page = "# Events\nEach payload is kept in the outbox.\n";
+        assert!(Evidence::of(page, &["TabClosed"]).to_string().ends_with("a broker"));
+        assert!(!Evidence::of(&format!("{page}See `EventServiceProvider`."), &["TabClosed"]).is_about_events());
     }
 }

@@ -8,7 +8,7 @@ use super::labels::Label;
 use super::lists;
 use super::mention::{Mention, Origin};
 use super::names::{self, Likeness};
-use super::words::{Words, is_aside, is_exchange, is_vague, speaks_of_payload};
+use super::words::{Words, is_aside, is_exchange, is_storage, is_vague, speaks_of_payload};
 use crate::formats::markdown::retirement::MarkColumns;
 use crate::formats::markdown::vocabulary::Term;
 use crate::model::{SourceFile, Span};
@@ -111,8 +111,10 @@ impl<'t> Table<'t> {
     fn name_column(&self) -> Option<(usize, Origin)> {
         let columns = || (0..self.header.len()).filter(|column| !is_aside(&self.header[*column].text));
         let headed = |term| columns().filter(move |column| self.terms[*column] == Some(term));
+        // A table of what a consumer stores has names such as `last_updated`, which are a database's.
+        let is_of_storage = is_storage(&self.header[0].text);
         let may_name = |column: &usize| {
-            self.terms[*column].is_none() && *column < 3
+            self.terms[*column].is_none() && *column < 3 && !is_of_storage
                 || self.terms[*column] == Some(Term::Type)
                 || is_vague(&self.header[*column].text)
         };
@@ -134,7 +136,7 @@ impl<'t> Table<'t> {
         let least = match self.terms[0] {
             Some(Term::Type) => Likeness::Possible,
             _ if is_vague(header) => Likeness::Possible,
-            None if !is_aside(header) => Likeness::Dotted,
+            None if !is_aside(header) && !is_storage(header) => Likeness::Dotted,
             _ => return false,
         };
         self.header[1..].iter().any(|other| speaks_of_payload(&other.text)) && self.has_names(0, least)

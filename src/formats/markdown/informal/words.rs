@@ -160,6 +160,12 @@ pub fn is_exchange(label: &str) -> bool {
     regex!("(?i)^exchanges?( name)?$").is_match(label)
 }
 
+/// Whether a header stands above the parts of a database.
+pub fn is_storage(header: &str) -> bool {
+    regex!("(?i)^((db|database|sql) )?(tables?|columns?|collections?|tablas?|tabelas?|tabelle|таблица|表)( name)?$")
+        .is_match(header)
+}
+
 /// Whether a heading, a header or the words before a colon lead away from events and their fields.
 pub fn is_aside(text: &str) -> bool {
     let words = regex!(concat!(
