@@ -4,10 +4,9 @@ mod annotations;
 mod purpose;
 mod repair;
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
@@ -17,6 +16,7 @@ use crate::model::SourceFile;
 use crate::schema::protobuf::{TypeId, UnreadableImport};
 use crate::schema::{BrokenType, Payload};
 use crate::syntax::file_type;
+use crate::words::digest;
 use annotations::SYNTAX;
 
 pub struct Protobuf;
@@ -58,8 +58,7 @@ fn report_unreadable_imports(reading: &mut Reading<'_>) {
         let import = Arc::clone(&problem.at.file);
         if reading.holds_events(&user) && !reading.holds_events(&import) && reported.insert(import.path.clone()) {
             // None of it is compared, so the flaw is an old one only while the text stays the same.
-            let digest = FxBuildHasher.hash_one(&import.text) as u32;
-            problem.message += &format!(" (in the imported text {digest:08x})");
+            problem.message += &format!(" (in the imported text {:.8})", digest(&import.text));
             reading.report(&user, problem);
         }
     }
