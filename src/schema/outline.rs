@@ -139,7 +139,8 @@ pub(super) enum Subject {
     /// Assertions that hold together.
     Json(Vec<json::SchemaId>),
     Message(protobuf::TypeId),
-    Enum(protobuf::TypeId),
+    /// With the numbers that a validation rule forbids.
+    Enum(protobuf::TypeId, Vec<i64>),
     Avro(avro::TypeId),
 }
 
@@ -177,7 +178,7 @@ impl<'a> Outliner<'a> {
             let shape = match subject {
                 Subject::Json(assertions) => json::outline::shape(self, &assertions),
                 Subject::Message(id) => protobuf::outline::message(self, id),
-                Subject::Enum(id) => protobuf::outline::enumeration(&self.types.proto, id),
+                Subject::Enum(id, forbidden) => protobuf::outline::enumeration(&self.types.proto, id, &forbidden),
                 Subject::Avro(id) => avro::outline::shape(self, id),
             };
             self.shapes.push(shape);
@@ -193,10 +194,10 @@ impl<'a> Outliner<'a> {
         }
     }
 
-    /// The full name of a message or a record.
+    /// The full name of a message or a record, or a schema's title if that is one word.
     pub fn type_name(&self, payload: Payload) -> Option<&'a str> {
         match payload {
-            Payload::Json(_) => None,
+            Payload::Json(id) => json::outline::title(&self.types.json, id),
             Payload::Protobuf(id) => Some(&self.types.proto.message(id).declaration.full_name),
             Payload::Avro(id) => Some(&self.types.avro[self.types.avro.defined(id)].name.as_ref()?.full),
         }

@@ -65,6 +65,53 @@ fn a_field_that_every_variant_requires_is_required() {
 }
 
 #[test]
+fn values_and_choices_of_a_json_schema_are_said_as_they_are_meant() {
+    let page = registry_of(&json!({
+        "type": "object",
+        "properties": {
+            "size": {"type": "integer", "default": 1, "examples": [50]},
+            "unit": {"type": "string", "default": "kg"},
+            "flag": {"enum": [true, "true"]},
+            "code": {"type": "string", "not": {"enum": ["none"]}},
+        },
+        "anyOf": [{"required": ["size"]}, {"required": ["unit"]}],
+    }));
+    for words in [
+        "(default `1`; example `50`)",
+        "| sometimes | (default `kg`) |",
+        "`true`, `\"true\"`",
+        "(never `none`)",
+        "at least one of `size`, `unit` is there",
+    ] {
+        assert!(page.contains(words), "{words} in {page}");
+    }
+}
+
+#[test]
+fn validation_rules_are_said_as_they_are_meant() {
+    let contract = r#"
+        syntax = "proto3";
+        import "google/protobuf/duration.proto";
+        enum Grade { GRADE_UNSPECIFIED = 0; GRADE_FINE = 1; }
+        message Weighed {
+          option (buf.validate.message).cel = {id: "took", expression: "has(this.took)"};
+          Grade grade = 1 [(buf.validate.field).enum = {not_in: [0]}];
+          int32 drift = 2 [(buf.validate.field).int32 = {gt: 10, lt: 5}];
+          google.protobuf.Duration took = 3 [(buf.validate.field).duration.gte = {seconds: 5}];
+          string unit = 4 [(buf.validate.field).string.len = 3, json_name = "UNIT"];
+        }"#;
+    let page = Folder::repository([("weighed.proto", contract)]).run("registry").exits(0).out;
+    for words in [
+        "(never `GRADE_UNSPECIFIED`; one of `GRADE_FINE`)",
+        "(more than 10 or less than 5)",
+        "| possibly | (at least 5 s) |",
+        "(length 3; `UNIT` in JSON)",
+    ] {
+        assert!(page.contains(words), "{words} in {page}");
+    }
+}
+
+#[test]
 fn a_list_or_a_union_that_holds_itself_comes_to_an_end() {
     let page = registry_of(&json!({
         "type": "object",

@@ -68,8 +68,8 @@ fn element<'a>(doc: Doc<'a>, json: &mut Compiler<'a>) -> Result<SchemaId, Proble
     parts.extend(properties(doc, json)?);
 
     let id = json.schemas.all(parts, doc.get("name").unwrap_or(doc).at());
-    let words = ["description", "businessName", "examples"].into_iter().filter_map(|key| doc.find(&[key]));
-    json.schemas[id].words = words.map(|text| text.value().plain()).collect();
+    let words = ["description", "businessName", "examples"].into_iter();
+    json.schemas[id].words = words.filter_map(|key| Some((key, doc.find(&[key])?.value().plain()))).collect();
     json.schemas[id].retirement = retirement(doc).map(Box::new);
     Ok(id)
 }

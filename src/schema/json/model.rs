@@ -23,8 +23,8 @@ pub struct Schema {
     /// The keyword that stated it, for messages.
     pub keyword: &'static str,
     pub at: Location,
-    /// Description, title, default and examples.
-    pub words: Vec<String>,
+    /// Description, title, default and examples, each after its keyword.
+    pub words: Vec<(&'static str, String)>,
     /// The keywords that assert nothing, with their values: `x-...`, `javaType`, or one beside `$ref` in draft 7.
     pub ignored: Vec<(String, Value)>,
     pub retirement: Option<Box<Retirement>>,

@@ -65,6 +65,20 @@ impl LinkedField<'_> {
         self.file.source.at(self.field.type_span)
     }
 
+    /// Its key in protobuf's JSON.
+    pub fn json_name(&self) -> String {
+        let name = &self.field.name;
+        if let Some(scope) = self.extension_scope {
+            return format!("[{}]", format!("{scope}.{name}").trim_start_matches('.'));
+        }
+        if let Some(stated) = setting(&self.field.options, "json_name") {
+            return stated.to_owned();
+        }
+        let before = std::iter::once(' ').chain(name.chars());
+        let letters = before.zip(name.chars()).filter(|(_, letter)| *letter != '_');
+        letters.map(|(before, letter)| if before == '_' { letter.to_ascii_uppercase() } else { letter }).collect()
+    }
+
     pub fn retirement(&self) -> Option<Retirement> {
         let mut marks = Marks::default();
         if setting(&self.field.options, "deprecated") == Some("true") {

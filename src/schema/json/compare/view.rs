@@ -106,7 +106,7 @@ impl<'a> View<'a> {
         let mut weight = seen.len();
         Self {
             kinds: kinds_of_all(&atoms, &mut weight),
-            words: seen.iter().flat_map(|node| &node.schema().words).map(String::as_str).collect(),
+            words: seen.iter().flat_map(|node| &node.schema().words).map(|(_, text)| text.as_str()).collect(),
             ignored: seen.iter().flat_map(|node| &node.schema().ignored).collect(),
             holder: seen.iter().copied().find(declares),
             place: place.clone(),

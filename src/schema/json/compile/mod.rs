@@ -130,11 +130,11 @@ impl<'a> Compiler<'a> {
         let (doc, compiled) = (schema.doc, self.keywords(schema, scope, Spelling::Exact));
         self.broken.extend(compiled.flaws);
         self.exhaustive.extend(compiled.exhausts.into_iter().map(|of| (id, of)));
-        let words = vocabulary::WORDS.iter().filter_map(|key| doc.get(key));
+        let words = vocabulary::WORDS.into_iter().filter_map(|key| Some((key, doc.get(key)?.value().plain())));
         let ignored = doc.members().filter(|(key, _)| vocabulary::is_ignored(schema, key));
         let filled = &mut self.schemas[id];
         filled.parts = compiled.parts;
-        filled.words = words.map(|text| text.value().plain()).collect();
+        filled.words = words.collect();
         filled.ignored = ignored.map(|(key, value)| (key.to_owned(), value.value())).collect();
         filled.retirement = Marks::of_keys(doc).map(Box::new);
     }

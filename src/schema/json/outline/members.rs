@@ -18,7 +18,8 @@ pub fn stem_from(schemas: &Schemas, id: SchemaId) -> bool {
         Property(_) | Additional { .. } => !schemas.is_never(schemas[id].parts[0]),
         Enum(values) => values.len() > 1,
         Required { .. } | PatternProperty(_) | PropertyNames | Items { .. } | Contains { .. } => true,
-        AnyOf | OneOf | If | Not | Note(self::Note::OpenEnum(_)) => true,
+        Not => words::excluded_values(schemas, id).is_none(),
+        AnyOf | OneOf | If | Note(self::Note::OpenEnum(_)) => true,
         _ => false,
     }
 }
@@ -41,15 +42,25 @@ pub fn shape(outliner: &mut Outliner<'_>, assertions: &[SchemaId]) -> Shape {
         let presence = own.chain(by_cases.get(name).copied()).max().unwrap_or_default();
         members.push(Member { presence, ..value(outliner, &declarations, DEEPEST_TEXT).named(*name, Role::Field) });
     }
+    let mut rules = Vec::new();
     for &id in assertions {
         match schemas[id].assertion {
-            Assertion::AnyOf | Assertion::OneOf => members.extend(variants(outliner, id, &fields)),
+            Assertion::AnyOf | Assertion::OneOf if let Some(choice) = words::choice_of_fields(schemas, id) => {
+                rules.push(choice);
+            }
+            Assertion::AnyOf | Assertion::OneOf => {
+                let variants = variants(outliner, id, &fields);
+                if variants.iter().any(|variant| variant.role == Role::Case) {
+                    rules.push(format!("fits {} of its variants", words::how_many(schemas, id)));
+                }
+                members.extend(variants);
+            }
             Assertion::If => members.extend(branches(outliner, id, &fields)),
             _ => members.extend(rest(outliner, id)),
         }
     }
     tell_apart(&mut members);
-    Shape { members, ..Shape::default() }
+    Shape { members, rules, ..Shape::default() }
 }
 
 /// In the order of their files' text, which the graph does not keep. Those that are only required come last.
@@ -129,8 +140,7 @@ fn values(schemas: &Schemas, assertions: &[SchemaId]) -> Vec<Member> {
     let lists: Vec<&BTreeSet<Value>> = lists.collect();
     let allowed =
         lists.first().copied().into_iter().flatten().filter(|own| lists.iter().all(|list| list.contains(own)));
-    let name = |value: &Value| if value.plain().is_empty() { value.to_string() } else { value.plain() };
-    allowed.map(|value| Member::default().named(name(value), Role::Value)).collect()
+    allowed.map(|value| Member::default().named(words::spelled(value), Role::Value)).collect()
 }
 
 /// One case, with what the object around it says of the fields that the case names.
@@ -153,7 +163,8 @@ fn variants(outliner: &mut Outliner<'_>, union: SchemaId, outer: &Fields<'_>) ->
     let variant = |&id: &SchemaId| {
         let member = case(outliner, id, outer);
         if let Some(only) = constant(schemas, id) {
-            return Member { description: member.description, ..Member::default() }.named(only.plain(), Role::Value);
+            return Member { description: member.description, ..Member::default() }
+                .named(words::spelled(only), Role::Value);
         }
         let name = match words::mark(schemas, id) {
             Some(mark) => format!("where {mark}"),

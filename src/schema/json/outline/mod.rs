@@ -27,6 +27,12 @@ pub fn payload(outliner: &mut Outliner<'_>, id: SchemaId) -> Member {
     value(outliner, &[id], DEEPEST_TEXT)
 }
 
+pub fn title(schemas: &Schemas, id: SchemaId) -> Option<&str> {
+    let way = std::iter::successors(Some(id), |id| referred_to(schemas, *id)).take(MOST_REFERENCES);
+    let (_, title) = way.flat_map(|id| &schemas[id].words).find(|(keyword, _)| *keyword == "title")?;
+    regex!(r"\A[\w.-]+\z").is_match(title).then_some(title)
+}
+
 /// The value of which all these schemas hold.
 fn value(outliner: &mut Outliner<'_>, roots: &[SchemaId], depth: usize) -> Member {
     let schemas = &outliner.types.json;
@@ -71,14 +77,13 @@ fn name_of(schemas: &Schemas, user: SchemaId, target: SchemaId) -> Option<String
 
 /// Adds the words of these schemas, of which the first outweighs the others and what the member has.
 fn annotate(member: &mut Member, schemas: &Schemas, ids: &[SchemaId]) {
-    // A schema keeps its default and its examples among its words, and does not say which is which.
-    let is_value = |text: &&String| serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok();
-    let (values, prose): (Vec<_>, Vec<_>) = ids.iter().flat_map(|id| &schemas[*id].words).partition(is_value);
-    if let Some(first) = prose.first() {
+    let is_value = |keyword: &str| matches!(keyword, "default" | "example" | "examples");
+    let (values, prose): (Vec<_>, Vec<_>) =
+        ids.iter().flat_map(|id| &schemas[*id].words).partition(|(keyword, _)| is_value(keyword));
+    if let Some((_, first)) = prose.first() {
         member.description.clone_from(first);
     }
-    let samples = values.into_iter().filter(|value| !value.contains('{'));
-    member.rules.extend(samples.map(|value| format!("default or example `{}`", shorten(value, LONGEST_TEXT))));
+    member.rules.extend(values.into_iter().filter_map(|(keyword, text)| words::sample(keyword, text)));
     let retirements = ids.iter().filter_map(|id| schemas[*id].retirement.as_deref().cloned());
     if let Some(retirement) = retirements.reduce(Retirement::and) {
         member.deprecation = Some(Deprecation::from(&retirement));

@@ -1,16 +1,19 @@
 //! Takes an assertion, and says it in a few words.
 
-use super::constant;
+use std::collections::BTreeSet;
+
+use super::{LONGEST_TEXT, constant};
 use crate::model::{Kinds, Value};
 use crate::schema::json::{Assertion, Note, SchemaId, Schemas};
 use crate::schema::outline::bound;
-use crate::words::count;
+use crate::words::{count, shorten, some_of};
 
 /// `None` for an assertion that the value's type or its members show.
 pub fn rule(schemas: &Schemas, id: SchemaId) -> Option<String> {
     Some(match &schemas[id].assertion {
         _ if schemas.closes(id) => "no other fields".to_owned(),
-        Assertion::Enum(values) if values.len() == 1 => format!("always `{}`", values.first()?.plain()),
+        Assertion::Enum(values) if values.len() == 1 => format!("always `{}`", spelled(values.first()?)),
+        Assertion::Not => format!("never {}", in_code(excluded_values(schemas, id)?.iter().map(spelled))),
         Assertion::Bound { limit, upper, exclusive } => bound(Value::Number(limit.clone()), *upper, *exclusive),
         Assertion::MultipleOf(factor) => format!("a multiple of {}", Value::Number(factor.clone())),
         Assertion::Size { of, limit, upper } => {
@@ -36,6 +39,54 @@ pub fn rule(schemas: &Schemas, id: SchemaId) -> Option<String> {
         Assertion::Unread => "partly unreadable".to_owned(),
         _ => return None,
     })
+}
+
+/// A string goes without quotes, unless it would then pass for another value.
+pub fn spelled(value: &Value) -> String {
+    let plain = value.plain();
+    let is_misleading = plain.is_empty() || serde_json::from_str::<serde::de::IgnoredAny>(&plain).is_ok();
+    if is_misleading { value.to_string() } else { plain }
+}
+
+/// A default or examples. Those of objects are too long for a row.
+pub fn sample(keyword: &str, text: &str) -> Option<String> {
+    let (word, text) = match text.strip_prefix('[').and_then(|items| items.strip_suffix(']')) {
+        Some(items) if keyword == "examples" => ("example", items),
+        _ => (keyword, text),
+    };
+    let text = if text.is_empty() && keyword != "examples" { "\"\"" } else { text };
+    (!text.is_empty() && !text.contains('{')).then(|| format!("{word} `{}`", shorten(text, LONGEST_TEXT)))
+}
+
+/// The values of a `not` that does nothing but list them.
+pub fn excluded_values(schemas: &Schemas, not: SchemaId) -> Option<&BTreeSet<Value>> {
+    match assertions_of(schemas, &schemas[not].parts)[..] {
+        [Assertion::Enum(values)] => Some(values),
+        _ => None,
+    }
+}
+
+/// What a union says, if each of its variants does nothing but require one field.
+pub fn choice_of_fields(schemas: &Schemas, union: SchemaId) -> Option<String> {
+    let required = |variant: &SchemaId| match assertions_of(schemas, &[*variant])[..] {
+        [Assertion::Required { name, .. }] => Some(name.clone()),
+        _ => None,
+    };
+    let names: Vec<String> = schemas[union].parts.iter().map(required).collect::<Option<_>>()?;
+    Some(format!("{} of {} is there", how_many(schemas, union), in_code(names.into_iter())))
+}
+
+pub fn how_many(schemas: &Schemas, union: SchemaId) -> &'static str {
+    if schemas[union].assertion == Assertion::OneOf { "exactly one" } else { "at least one" }
+}
+
+fn assertions_of<'s>(schemas: &'s Schemas, roots: &[SchemaId]) -> Vec<&'s Assertion> {
+    let all = schemas.flatten(roots).into_iter().map(|id| &schemas[id].assertion);
+    all.filter(|assertion| **assertion != Assertion::All).collect()
+}
+
+fn in_code(texts: impl Iterator<Item = String>) -> String {
+    some_of(texts.map(|text| format!("`{text}`")), usize::MAX)
 }
 
 /// What tells a variant or a condition from the others: `kind is card`.

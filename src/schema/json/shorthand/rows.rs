@@ -118,6 +118,7 @@ impl Builder<'_> {
             words.push(row.prose);
         }
         let id = self.schemas.all(parts, row.type_at);
+        let words = words.into_iter().map(|text| ("description", text)).collect();
         (self.schemas[id].words, self.schemas[id].retirement) = (words, row.retirement.map(Box::new));
         Ok(id)
     }

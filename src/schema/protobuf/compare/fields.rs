@@ -5,7 +5,7 @@ use crate::model::{Change, ChangeKind, Departure, Location, Sides};
 use crate::schema::protobuf::validation::FieldRules;
 use crate::schema::protobuf::{LinkedField, Target};
 use crate::schema::walk::PairStep;
-use crate::syntax::protobuf::{Declaration, Scalar, Setting, setting};
+use crate::syntax::protobuf::{Declaration, Scalar, Setting};
 
 #[derive(Clone, Copy)]
 pub struct CheckedField<'a> {
@@ -89,10 +89,10 @@ impl ProtobufComparer<'_> {
         let is_plain = |linked: LinkedField<'_>| linked.field.options.is_empty() && linked.extension_scope.is_none();
         let detail = if was.name != now.name {
             format!("was renamed to `{}`", now.name)
-        } else if is_plain(old) && is_plain(new) || json_name(old) == json_name(new) {
+        } else if is_plain(old) && is_plain(new) || old.json_name() == new.json_name() {
             return None;
         } else {
-            format!("changed its JSON name from `{}` to `{}`", json_name(old), json_name(new))
+            format!("changed its JSON name from `{}` to `{}`", old.json_name(), new.json_name())
         };
         let renamed = Change::new(ChangeKind::FieldRenamed, &new.at(), detail)
             .effect("the binary form still decodes, but JSON and generated code lose the field");
@@ -154,20 +154,4 @@ fn utf8(old: LinkedField<'_>, new: LinkedField<'_>) -> Option<Change> {
         (ChangeKind::ConstraintLoosened, "is no longer checked for UTF-8")
     };
     Some(Change::new(kind, &new.at(), detail).effect("a parser that checks it fails on the whole event"))
-}
-
-fn json_name(linked: LinkedField<'_>) -> String {
-    let name = &linked.field.name;
-    match (linked.extension_scope, setting(&linked.field.options, "json_name")) {
-        (Some(""), _) => format!("[{name}]"),
-        (Some(scope), _) => format!("[{scope}.{name}]"),
-        (None, Some(stated)) => stated.to_owned(),
-        (None, None) => {
-            let mut words = name.split('_');
-            let first = words.next().unwrap_or_default().to_owned();
-            words
-                .filter(|word| !word.is_empty())
-                .fold(first, |name, word| name + &word[..1].to_uppercase() + &word[1..])
-        }
-    }
 }

@@ -19,7 +19,6 @@ use super::{LinkedField, Pool, TypeId};
 use crate::model::{Location, Value};
 use crate::schema::inspection::{Content, Gravity, Inspection, Objections};
 use crate::schema::json::parse_body;
-use crate::syntax::protobuf::setting;
 
 pub struct Inspector<'t> {
     pool: &'t Pool,
@@ -48,24 +47,11 @@ impl<'t> Layout<'t> {
         let (mut by_number, mut by_name) = (FxHashMap::default(), FxHashMap::default());
         for (index, (linked, _)) in fields.iter().enumerate() {
             by_number.insert(linked.field.number, index);
-            by_name.extend([(json_name(*linked), index), (linked.field.name.clone(), index)]);
+            by_name.extend([(linked.json_name(), index), (linked.field.name.clone(), index)]);
         }
         let at = pool.files[id.file].source.at(pool.message(id).declaration.name_span);
         Self { fields, by_number, by_name, rules, at }
     }
-}
-
-fn json_name(linked: LinkedField<'_>) -> String {
-    let name = &linked.field.name;
-    if let Some(scope) = linked.extension_scope {
-        return format!("[{}]", format!("{scope}.{name}").trim_start_matches('.'));
-    }
-    if let Some(stated) = setting(&linked.field.options, "json_name") {
-        return stated.to_owned();
-    }
-    let before = std::iter::once(' ').chain(name.chars());
-    let letters = before.zip(name.chars()).filter(|(_, letter)| *letter != '_');
-    letters.map(|(before, letter)| if before == '_' { letter.to_ascii_uppercase() } else { letter }).collect()
 }
 
 impl<'t> Inspector<'t> {

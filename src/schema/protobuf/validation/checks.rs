@@ -172,7 +172,7 @@ impl Checks {
     }
 
     /// With the bounds the wrong way round, a range means its outside.
-    fn is_reversed(&self) -> bool {
+    pub fn is_reversed(&self) -> bool {
         let (lower, upper) = (self.number("gt").or(self.number("gte")), self.number("lt").or(self.number("lte")));
         lower.zip(upper).is_some_and(|(lower, upper)| lower > upper)
     }

@@ -1,12 +1,15 @@
 //! Takes a protobuf message or enum, and describes it for people to read, with its validation rules.
 
+mod rules;
+
 use rustc_hash::FxHashMap;
 
-use super::validation::{Checks, FieldRules, Group, Ignore, MessageRules};
+use super::validation::{FieldRules, Group, Ignore, MessageRules};
 use super::{LinkedField, Pool, Target, TypeId};
-use crate::schema::outline::{Deprecation, Member, Outliner, Presence, Role, Shape, Subject, bound};
+use crate::model::Value;
+use crate::schema::outline::{Deprecation, Member, Outliner, Presence, Role, Shape, Subject};
 use crate::syntax::protobuf::{Label, setting};
-use crate::words::{count, some_of};
+use rules::Values;
 
 pub fn payload(outliner: &mut Outliner<'_>, id: TypeId) -> Member {
     let name = outliner.types.proto.message(id).declaration.name();
@@ -24,18 +27,21 @@ pub fn message(outliner: &mut Outliner<'_>, id: TypeId) -> Shape {
     let describe = |linked: LinkedField<'_>| {
         let mut member = field(outliner, linked, &FieldRules::of(pool, linked, &rules));
         groups.get(&linked.field.number).into_iter().flatten().for_each(|group| join(&mut member, group));
+        if rules.tests_presence_of(&linked.field.name) {
+            member.presence = member.presence.max(Presence::Undecided);
+        }
         member
     };
     Shape {
         members: pool.fields(id).map(describe).collect(),
         description: pool.files[id.file].prose(&[message.declaration.comment]),
-        rules: checks(&rules.checks),
+        rules: rules::of_checks(&rules.checks, Values::Plain),
     }
 }
 
-pub fn enumeration(pool: &Pool, id: TypeId) -> Shape {
+pub fn enumeration(pool: &Pool, id: TypeId, forbidden: &[i64]) -> Shape {
     let (file, own) = (&pool.files[id.file], pool.enumeration(id));
-    let members = own.values.iter().map(|value| Member {
+    let members = own.values.iter().filter(|value| !forbidden.contains(&value.number)).map(|value| Member {
         description: file.prose(&value.comments),
         deprecation: (setting(&value.options, "deprecated") == Some("true")).then(Deprecation::default),
         ..Member::of_type(value.number.to_string()).named(&value.name, Role::Value)
@@ -44,10 +50,10 @@ pub fn enumeration(pool: &Pool, id: TypeId) -> Shape {
 }
 
 fn field(outliner: &mut Outliner<'_>, linked: LinkedField<'_>, rules: &FieldRules) -> Member {
-    let field = linked.field;
+    let (pool, field) = (&outliner.types.proto, linked.field);
     let subject = match linked.target {
         Target::Message(id) => Some(Subject::Message(*id)),
-        Target::Enum(id) => Some(Subject::Enum(*id)),
+        Target::Enum(id) => Some(Subject::Enum(*id, forbidden_values(pool, *id, rules))),
         _ => None,
     };
     let through = match (field.map_key, field.label) {
@@ -61,17 +67,27 @@ fn field(outliner: &mut Outliner<'_>, linked: LinkedField<'_>, rules: &FieldRule
         None => Presence::Optional,
     };
     let default = setting(&field.options, "default").map(|value| format!("default `{value}`"));
+    let json_name = setting(&field.options, "json_name").map(|name| format!("`{name}` in JSON"));
+    let checked = rules::of_field(rules, Values::of(pool, linked.target));
     Member {
         name: field.name.clone(),
         role: Role::Field,
         type_text: field.type_text(),
         presence,
         description: linked.file.prose(&field.comments),
-        rules: field_rules(rules).into_iter().chain(default).collect(),
+        rules: checked.into_iter().chain(default).chain(json_name).collect(),
         shape: subject.map(|subject| outliner.shape_of(subject)),
         through: through.to_owned(),
         deprecation: linked.retirement().as_ref().map(Deprecation::from),
     }
+}
+
+/// The numbers of the enum that the rules of a field, or of its items, surely reject.
+fn forbidden_values(pool: &Pool, id: TypeId, field: &FieldRules) -> Vec<i64> {
+    let rules = field.parts.last().map_or(field, |(_, part)| part);
+    let is_checked = |number: i64| number != 0 || rules.ignore == Ignore::Never;
+    let numbers = pool.enumeration(id).values.iter().map(|value| value.number);
+    numbers.filter(|number| is_checked(*number) && !rules.checks.may_accept(&Value::Number((*number).into()))).collect()
 }
 
 /// Says of a field that it is in a oneof.
@@ -86,46 +102,4 @@ fn join(member: &mut Member, group: &Group) {
         let how_many = if group.required { "exactly" } else { "at most" };
         member.rules.push(format!("{how_many} one of {}{others} is set", names.join(", ")));
     }
-}
-
-fn field_rules(rules: &FieldRules) -> Vec<String> {
-    let mut said = checks(&rules.checks);
-    if !said.is_empty() && matches!(rules.ignore, Ignore::IfUnpopulated | Ignore::IfZero) {
-        said.push("not checked when empty".to_owned());
-    }
-    for (part, inner) in &rules.parts {
-        let each = part.rsplit('.').next().unwrap_or_default().trim_end_matches('s');
-        said.extend(field_rules(inner).iter().map(|rule| format!("each {each}: {rule}")));
-    }
-    said
-}
-
-fn checks(checks: &Checks) -> Vec<String> {
-    let in_words = |name: &String| {
-        let plain = checks.shown(name);
-        let quoted = some_of(checks.rules[name].iter().map(|value| format!("`{}`", value.plain())), usize::MAX);
-        let size = |unit: &str| match plain.parse() {
-            Ok(limit) => bound(count(limit, unit), name.starts_with("max"), false),
-            Err(_) => format!("`{name}` {quoted}"),
-        };
-        match name.as_str() {
-            "gt" | "gte" | "lt" | "lte" => bound(&plain, name.starts_with('l'), !name.ends_with('e')),
-            "min_len" | "max_len" => format!("length {}", bound(&plain, name.starts_with("max"), false)),
-            "min_bytes" | "max_bytes" => size("byte"),
-            "min_items" | "max_items" => size("item"),
-            "min_pairs" | "max_pairs" => size("key"),
-            "const" => format!("always {quoted}"),
-            "in" => format!("one of {quoted}"),
-            "not_in" => format!("never {quoted}"),
-            "pattern" => format!("matches {quoted}"),
-            "prefix" => format!("starts with {quoted}"),
-            "suffix" => format!("ends with {quoted}"),
-            "cel" => format!("must satisfy {quoted}"),
-            "unique" => "no item twice".to_owned(),
-            "defined_only" => "only the listed values".to_owned(),
-            _ if plain == "true" => format!("checked as `{name}`"),
-            _ => format!("`{name}` {quoted}"),
-        }
-    };
-    checks.rules.keys().map(in_words).collect()
 }
