@@ -51,7 +51,7 @@ function chooser(end, versions, chosen) {
 /** @param {{change: Change, step: string}} entry */
 function changeItem({ change, step }) {
   const broken = change.breaks?.map((side) => BROKEN[side]).join(" and ");
-  const consequence = [broken && `Can break ${broken}`, change.effect].filter(Boolean).join(": ");
+  const consequence = [broken && `Can break ${broken}`, change.effect].filter(Boolean).join(" · ");
   return h(
     "li",
     {},

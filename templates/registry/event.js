@@ -5,7 +5,7 @@ import { currentOf, distinctVersions, registry } from "./data.js";
 import { h } from "./dom.js";
 import { fieldsPanel } from "./fields.js";
 import { countdown, migrationTable, successorLink } from "./migrations.js";
-import { examplesPanel, factList, servicesPanel, versionsPanel } from "./panels.js";
+import { examplesPanel, factList, servicesPanel, versionLabels, versionsPanel } from "./panels.js";
 import { eventPicture } from "./picture.js";
 import { eventRoute, link } from "./route.js";
 import { card, empty, eventList, grouped, missing, nameHeading, originBadges, prose } from "./widgets.js";
@@ -39,7 +39,7 @@ function tabsOf(event, version) {
       draw: () => examplesPanel(version),
     },
     versions > 1 && { title: "Changes", draw: () => changesPanel(event, version) },
-    { title: "Versions", total: versions, draw: () => versionsPanel(event) },
+    { title: "Versions", total: versionLabels(event).length, draw: () => versionsPanel(event) },
     parties > 0 && { title: "Services", total: parties, draw: () => servicesPanel(event) },
   ];
   return tabs.filter((tab) => tab !== false);

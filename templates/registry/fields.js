@@ -56,7 +56,9 @@ function canOpen(member) {
 /** @param {Member} member */
 function valueChips(member) {
   const values = shapeOf(member)?.members ?? [];
-  const chips = values.slice(0, MOST_VALUE_CHIPS).map((value) => h("code", {}, value.name));
+  const chips = values
+    .slice(0, MOST_VALUE_CHIPS)
+    .map(({ name, deprecation }) => h("code", { class: deprecation ? "struck" : "" }, name));
   const more = values.length - chips.length;
   return chips.length > 0 && h("p", { class: "values" }, "one of ", chips, more > 0 && `and ${grouped(more)} more`);
 }

@@ -57,7 +57,7 @@ function comingSunsets() {
   const dated = registry.migrations.filter((migration) => migration.sunset);
   const items = dated.slice(0, MOST_IN_A_CARD).map((own) => h("li", {}, migrationLink(own), countdown(own.sunset)));
   const all = link({ view: "migrations" }, { class: "onward" }, "All migrations");
-  return dated.length > 0 && card("Coming sunsets", h("ul", { class: "brief" }, items), all);
+  return dated.length > 0 && card("Sunsets", h("ul", { class: "brief" }, items), all);
 }
 
 function busiestServices() {

@@ -39,10 +39,16 @@ export function examplesPanel({ examples }) {
  * The versions that have a contract, and then those that only git remembers.
  * @param {Message} event
  */
+export function versionLabels(event) {
+  const remembered = event.history.map((arrival) => arrival.version).reverse();
+  return [...new Set([...distinctVersions(event).map(({ label }) => label), ...remembered])];
+}
+
+/** @param {Message} event */
 export function versionsPanel(event) {
   const versions = distinctVersions(event);
   const arrivals = new Map(event.history.map((arrival) => [arrival.version, arrival]));
-  const labels = [...new Set([...versions.map(({ label }) => label), ...[...arrivals.keys()].reverse()])];
+  const labels = versionLabels(event);
   /** @param {string} label */
   const cells = (label) => {
     const place = versions.findIndex((version) => version.label === label);
@@ -100,7 +106,7 @@ export function factList(event, version) {
     ...(version.owner ? [{ label: "Owner", text: version.owner }] : []),
     ...inCode("Topic", version.topics),
     ...version.facts,
-    ...inCode("Also called", version.aliases),
+    ...inCode("Also called", version.aliases.length > 0 ? [version.aliases.join("`, `")] : []),
     ...(peer ? [{ label: "Repository", text: peer[1] ? `${peer[0]} at \`${peer[1].slice(0, 7)}\`` : peer[0] }] : []),
     ...inCode("Contract", [`${version.path}:${version.line}`]),
     ...copies.map((copy) => ({ label: "Also described in", text: copy.path, copy })),

@@ -65,9 +65,14 @@ function explain(match) {
   const label = h("span", { class: "where" }, match.where);
   if (match.rank === RANK.description) return h("p", {}, label, snippet(match));
   if (!match.trail) return h("p", {}, label, h("code", {}, marked(match.text, [match.term])));
-  const outer = membersOn(match.trail).slice(0, -1);
+  const outer = membersOn(match.trail)
+    .slice(0, -1)
+    .filter((member) => !member.role);
   const lead = (outer.length > 4 ? "…" : "") + pathOf(outer.slice(-4)) + (outer.length > 0 ? "." : "");
   const path = h("code", {}, lead, marked(match.trail.end.name, [match.term]));
+  if (match.rank === RANK.type) {
+    return h("p", {}, label, path, " ", h("code", {}, marked(match.trail.end.type ?? "", [match.term])));
+  }
   return h("p", {}, label, path, " ", match.rank === RANK.fieldDescription ? snippet(match) : shorten(match.text, 100));
 }
 

@@ -4,7 +4,7 @@ import { currentOf, registry, shapes } from "./data.js";
 
 /** @import { Member, Message, Part, Version } from "./data.js" */
 /**
- * @typedef {{plain: string, folded: string}} Term One word of a query.
+ * @typedef {{plain: string, folded: string, within?: Term[]}} Term One word of a query, or the end of a path.
  *
  * @typedef {object} Match
  * @property {number} rank
@@ -17,8 +17,9 @@ import { currentOf, registry, shapes } from "./data.js";
  *
  * @typedef {{member: Member, next?: Trail, rank: number, depth: number, end: Member}} Trail From a shape down to a match in it.
  * @typedef {{event: Message, matches: Match[], worst: number, sum: number, depth: number}} Hit
- * @typedef {{where: string, text: string, folded: string, version?: Version}} Label
- * @typedef {{shape: number, member: Member, folded: string, words: string}} Entry
+ * @typedef {{where: string, text: string, plain: string, folded: string, version?: Version}} Label
+ * @typedef {{shape: number, member: Member, folded: string, type: string, words: string}} Entry
+ * @typedef {{shape: number, trail: Trail}} Start
  */
 
 /** The lower, the better. */
@@ -29,9 +30,10 @@ export const RANK = {
   label: 3,
   wholeField: 4,
   field: 5,
-  value: 6,
-  description: 7,
-  fieldDescription: 8,
+  type: 6,
+  value: 7,
+  description: 8,
+  fieldDescription: 9,
 };
 const MOST_TERMS = 8;
 
@@ -61,7 +63,7 @@ function indexEvent(event) {
     const numbered = [`v${/\d+/.exec(version.label)?.[0]}`, version.label].map((end) => `${event.name}.${end}`);
     const texts = { name: [...version.aliases, ...numbered], topic: version.topics, owner: [version.owner ?? ""] };
     for (const [where, all] of Object.entries(texts)) {
-      for (const text of all) if (!labels.has(text)) labels.set(text, { where, text, folded: fold(text), version });
+      for (const text of all) if (!labels.has(text)) labels.set(text, { where, text, ...termOf(text), version });
     }
   }
   const words = versions.map((version) => version.description.toLowerCase());
@@ -77,7 +79,9 @@ function buildIndex() {
     for (const member of members) {
       // The names of cases and items are the page's own words.
       const folded = member.role === "case" || member.role === "rest" ? "" : fold(member.name);
-      const entry = { shape, member, folded, words: member.description?.toLowerCase() ?? "" };
+      // A type's own name has a capital, unlike `list of` or `object`.
+      const type = member.shape === undefined ? "" : fold(/[\w.]*[A-Z][\w.]*/.exec(member.type ?? "")?.[0] ?? "");
+      const entry = { shape, member, folded, type, words: member.description?.toLowerCase() ?? "" };
       entries.push(entry);
       if (member.shape !== undefined) users[member.shape].push(entry);
     }
@@ -97,10 +101,42 @@ export function searchIndex() {
  * @param {Entry} entry
  * @param {Term} term
  */
-function rankOfMember({ member, folded, words }, term) {
-  if (!folded.includes(term.folded)) return words.includes(term.plain) ? RANK.fieldDescription : undefined;
-  if (member.role === "value") return RANK.value;
-  return folded === term.folded ? RANK.wholeField : RANK.field;
+function rankOfMember({ member, folded, type, words }, term) {
+  if (folded.includes(term.folded)) {
+    if (member.role === "value") return RANK.value;
+    return folded === term.folded ? RANK.wholeField : RANK.field;
+  }
+  if (type.includes(term.folded)) return RANK.type;
+  return words.includes(term.plain) ? RANK.fieldDescription : undefined;
+}
+
+/**
+ * One step outwards, through a member whose type has the trail.
+ * @param {Trail} next
+ * @param {Entry} user
+ * @returns {Start}
+ */
+function through(next, { shape, member }) {
+  return { shape, trail: { member, rank: next.rank, depth: next.depth + 1, end: next.end, next } };
+}
+
+/**
+ * The fields of this name that hold the matches, with any cases and items in between.
+ * @param {Start[]} inner
+ * @param {Term} name
+ */
+function within(inner, name) {
+  const { users } = searchIndex();
+  const [waiting, seen, named] = [[...inner], new Set(), /** @type {Start[]} */ ([])];
+  for (const { shape, trail } of waiting) {
+    if (seen.has(shape)) continue;
+    seen.add(shape);
+    for (const user of users[shape]) {
+      if (user.member.role) waiting.push(through(trail, user));
+      else if (user.folded === name.folded) named.push(through(trail, user));
+    }
+  }
+  return named;
 }
 
 /**
@@ -110,30 +146,23 @@ function rankOfMember({ member, folded, words }, term) {
  */
 function trailsTo(term) {
   const { entries, users } = searchIndex();
-  /** @type {Entry[][]} */
+  /** @type {Start[][]} */
   const byRank = Object.values(RANK).map(() => []);
   for (const entry of entries) {
+    const { shape, member } = entry;
     const rank = rankOfMember(entry, term);
-    if (rank !== undefined) byRank[rank].push(entry);
+    if (rank !== undefined) byRank[rank].push({ shape, trail: { member, rank, depth: 0, end: member } });
   }
   /** @type {Map<number | undefined, Trail>} */
   const trails = new Map();
-  byRank.forEach((matching, rank) => {
-    const reached = [];
-    for (const { shape, member } of matching) {
+  for (const matching of byRank) {
+    const reached = (term.within ?? []).reduceRight(within, matching);
+    for (const { shape, trail } of reached) {
       if (trails.has(shape)) continue;
-      trails.set(shape, { member, rank, depth: 0, end: member });
-      reached.push(shape);
+      trails.set(shape, trail);
+      for (const user of users[shape]) if (!trails.has(user.shape)) reached.push(through(trail, user));
     }
-    for (const inner of reached) {
-      const next = /** @type {Trail} */ (trails.get(inner));
-      for (const { shape, member } of users[inner]) {
-        if (trails.has(shape)) continue;
-        trails.set(shape, { member, rank, depth: next.depth + 1, end: next.end, next });
-        reached.push(shape);
-      }
-    }
-  });
+  }
   return trails;
 }
 
@@ -145,11 +174,13 @@ function trailsTo(term) {
  * @returns {Match | undefined}
  */
 function matchName({ event, folded, labels }, term) {
-  if (folded.includes(term.folded)) {
+  // `shop.OrderPlaced` folds to its event's name, but it is the message of one version.
+  const spelledOut = labels.find(({ where, plain }) => where === "name" && plain === term.plain);
+  if (folded.includes(term.folded) && !spelledOut) {
     const ending = folded.endsWith(term.folded) ? RANK.endOfName : RANK.name;
     return { rank: folded === term.folded ? RANK.wholeName : ending, term, where: "name", text: event.name };
   }
-  const whole = labels.find((label) => label.folded === term.folded);
+  const whole = spelledOut ?? labels.find((label) => label.folded === term.folded);
   const label = whole ?? labels.find((own) => own.folded.includes(term.folded));
   if (!label) return undefined;
   const { where, text, version } = label;
@@ -168,11 +199,11 @@ function matchContent({ versions, words }, term, trails) {
     for (const part of version.parts) {
       const trail = trails.get(part.root.shape);
       if (trail && (!best || trail.rank < best.rank)) {
-        const where = trail.end.role === "value" ? "value" : "field";
+        const where = trail.rank === RANK.type ? "type" : trail.end.role === "value" ? "value" : "field";
         best = { rank: trail.rank, term, where, text: trail.end.description ?? "", version, part, trail };
       }
     }
-    if ((!best || RANK.description < best.rank) && words[place].includes(term.plain)) {
+    if (!term.within && (!best || RANK.description < best.rank) && words[place].includes(term.plain)) {
       best = { rank: RANK.description, term, where: "description", text: version.description, version };
     }
   });
@@ -189,7 +220,7 @@ function hitsOfAll(terms) {
   for (const term of terms) {
     const trails = trailsTo(term);
     found = found.filter(({ indexed, matches }) => {
-      const match = matchName(indexed, term) ?? matchContent(indexed, term, trails);
+      const match = (term.within ? undefined : matchName(indexed, term)) ?? matchContent(indexed, term, trails);
       return match && matches.push(match);
     });
   }
@@ -205,7 +236,18 @@ const better = (a, b) =>
   a.worst - b.worst || a.sum - b.sum || a.depth - b.depth || a.event.name.length - b.event.name.length;
 
 /**
- * `order id` is also tried as one word, and `total.amount` as two if it finds nothing as one.
+ * The pages write a header as `headers.tenant`, and no field has that first name.
+ * @param {Term[]} pieces
+ */
+function hitsOfPath(pieces) {
+  const outer = pieces.slice(0, -1);
+  const last = pieces[pieces.length - 1];
+  const hits = hitsOfAll([{ ...last, within: outer }]);
+  return hits.length === 0 && outer[0].plain === "headers" ? hitsOfAll([{ ...last, within: outer.slice(1) }]) : hits;
+}
+
+/**
+ * `order id` is also tried as one word. If `total.amount` finds nothing as one, it is tried as a path, then as two.
  * @param {string} query
  */
 export function search(query) {
@@ -216,7 +258,9 @@ export function search(query) {
   let hits = hitsOfAll(terms);
   if (terms.length > 1) hits = hits.concat(hitsOfAll([termOf(query.trim())]));
   const pieces = termsBy(/[\s.[\]]+/);
-  if (hits.length === 0 && pieces.length > terms.length) hits = hitsOfAll(pieces);
+  for (const attempt of pieces.length > terms.length ? [hitsOfPath, hitsOfAll] : []) {
+    if (hits.length === 0) hits = attempt(pieces);
+  }
   const listed = new Set();
   return hits.sort(better).filter(({ event }) => !listed.has(event) && listed.add(event));
 }

@@ -19,13 +19,13 @@ pageTest("fields say whether they are required, inside lists and variants too", 
     "cents integer yes at least 0",
     "currency string yes An ISO 4217 code.",
     "parts list of Line recursive no What a bundle is made of.",
-    "payment object yes",
+    "payment object yes fits exactly one of its variants",
     "where method is card object",
     "method string yes always card",
     "last4 string yes matches ^[0-9]{4}$",
     "where method is invoice object",
     "method string yes always invoice",
-    "dueDays integer no at most 90 · default or example 30",
+    "dueDays integer no at most 90 · default 30",
     "giftNote string or null sometimes at most 200 characters",
     "isGift boolean no",
     "if isGift is true object",
@@ -89,6 +89,18 @@ pageTest("search puts names before fields, and fields before descriptions", url,
   assert.deepEqual(await found("total.cents"), ["shop.order.placed"]);
   assert.deepEqual(await found("express"), ["shipping.parcel.sent"]);
   for (const label of ["required", "Payload", "active"]) assert.deepEqual(await found(label), []);
+});
+
+pageTest("search follows a path through variants, and finds a type and a header", url, async (page) => {
+  for (const [query, shown] of [
+    ["payment.last4", /payment\.last4/],
+    ["lines.price.cents", /lines\.price\.cents/],
+    ["headers.traceId", /traceId/],
+    ["Money", /total Money/],
+  ]) {
+    await page.locator("#search").fill(String(query));
+    assert.match((await texts(page, ".items p")).join(" "), new RegExp(shown));
+  }
 });
 
 pageTest("a search, its result and the way back all have their URL", url, async (page) => {
