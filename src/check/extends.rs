@@ -83,13 +83,21 @@ fn read(tree: &Tree, path: &str, at: &Location) -> Result<Arc<SourceFile>> {
 }
 
 impl Extended {
-    /// On the keys that were left out, of the files from this depth on.
+    /// On what was left out: the keys of the files from this depth on, and a peer that is taken for this repository.
     pub fn notes(&self, depth: usize) -> impl Iterator<Item = String> {
-        self.files.iter().skip(depth).filter_map(|file| {
+        let left_out = self.files.iter().skip(depth).filter_map(|file| {
             let keys = Config::own_keys_in(file);
             let (path, listed) = (file.shown_path(), keys.join("`, `"));
             (!keys.is_empty())
                 .then(|| format!("`{listed}` in {path} is left out: only a repository's own file has that"))
-        })
+        });
+        left_out.chain(self.namesake_note())
+    }
+
+    /// A shared list is meant to name this repository too. In its own file, that may be a slip which hides a consumer.
+    fn namesake_note(&self) -> Option<String> {
+        let own = Config::declarations_in(self.files.first()?);
+        let service = own.service.filter(|service| own.peers.iter().any(|peer| peer.get_ref().name == *service))?;
+        Some(format!("the peer {service} is not checked: it has the name of this repository's `service`"))
     }
 }

@@ -119,6 +119,7 @@ impl Peer {
         }
         let (snapshot, flaw) = Snapshot::of_peer(&files.tree()?)?;
         let mut summary = Summary::new(&snapshot.inventory, snapshot.declared_consumers(Some(&files.name)));
+        summary.may_read_more = flaw.is_some();
         summary.unreadable.splice(0..0, flaw);
         Ok(Self { files, summary, snapshot: snapshot.into() })
     }

@@ -10,6 +10,7 @@ use crate::contract::Contract;
 use crate::error::Result;
 use crate::rules::{Hindrance, PeerCommit};
 use crate::schema::FieldInfo;
+use crate::words::same_word;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
@@ -73,13 +74,33 @@ impl<'a> Survey<'a> {
         self.peers.readers(&self.own_consumers, &self.own.inventory)
     }
 
-    /// The nearest sunset first.
+    /// Those of the members, the nearest sunset first.
     pub fn migrations(&self) -> Result<Vec<Migration>> {
+        Ok(self.migrations_of(self.members()?))
+    }
+
+    /// Those of the members, and those of other peers that wait for this repository.
+    pub fn migrations_in_sight(&self) -> Result<Vec<Migration>> {
+        if self.scope == Scope::All {
+            return self.migrations();
+        }
+        let is_read = |name: &String| self.own_consumers.iter().any(|consumer| same_word(&consumer.event, name));
+        let mut members = self.members()?;
+        for peer in self.peers.found.iter().filter(|peer| peer.summary.retiring.iter().any(is_read)) {
+            members.push(Member { peer: Some(peer.name()), snapshot: peer.snapshot()? });
+        }
+        let mut all = self.migrations_of(members);
+        all.retain(|own| own.peer.is_none() || own.readers.iter().any(|reader| reader.repository.is_none()));
+        Ok(all)
+    }
+
+    fn migrations_of(&self, members: Vec<Member<'_>>) -> Vec<Migration> {
         let (readers, mut all) = (self.readers(), Vec::new());
-        for member in self.members()? {
+        for member in members {
             let rules = self.options.rules(&member.snapshot.settings);
             let obstacle = |contract: &Contract, field: &FieldInfo| match rules.why_field_stays(
                 contract,
+                &field.path,
                 field.retirement.as_ref(),
                 field.required,
             )? {
@@ -88,7 +109,11 @@ impl<'a> Survey<'a> {
             };
             all.extend(Migration::all(member.publisher(), &readers, rules.today, obstacle));
         }
+        if let Some(peer) = self.peers.found.iter().find(|peer| peer.summary.may_read_more) {
+            let doubt = format!("may be read by {}, whose evcompat.toml has a flaw", peer.name());
+            all.iter_mut().filter(|own| own.may_go()).for_each(|own| own.obstacle = Some(doubt.clone()));
+        }
         all.sort_by_key(|migration| migration.sunset.unwrap_or(Date::MAX));
-        Ok(all)
+        all
     }
 }

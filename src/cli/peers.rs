@@ -41,7 +41,8 @@ pub fn sync(side: &OneSide, today: Date) -> Result<Outcome> {
 pub fn status(args: &StatusArgs, today: Date) -> Result<Outcome> {
     let mut loaded = checks::load(&args.side, today)?;
     let survey = loaded.survey(&args.reach, Scope::WithConsumers)?;
-    let (migrations, peers) = (console::with_progress("reading peers", || survey.migrations())?, survey.peer_commits());
+    let migrations = console::with_progress("reading peers", || survey.migrations_in_sight())?;
+    let peers = survey.peer_commits();
     let text = match args.format {
         StatusFormat::Text => status::text(&migrations, &peers),
         StatusFormat::Markdown => status::markdown(&migrations, &peers),

@@ -12,7 +12,7 @@ use crate::model::{Change, FieldPath, SourceFile, Version};
 use crate::words::{same_word, without_parameters};
 
 /// Plain text and numbers, so that `sync` can keep it and a `diff` need not read the peer.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DeclaredConsumer {
     pub service: String,
     /// The peer's name, or `None` for this repository.
@@ -28,7 +28,7 @@ pub struct DeclaredConsumer {
     pub line: usize,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Declaration {
     /// An entry in `evcompat.toml`.
@@ -80,6 +80,14 @@ impl DeclaredConsumer {
     /// A change to the event as a whole, such as to its topic, reaches even a consumer that reads no field.
     pub fn is_reached_by(&self, change: &Change) -> bool {
         change.path.is_empty() || self.reads(|field| change.touches(field))
+    }
+
+    /// A shared type's change is shown at one of its paths, and the consumer may read it at another.
+    pub fn path_to<'c>(&'c self, change: &'c Change) -> &'c str {
+        if change.path.is_empty() || self.reads_field(&change.path) {
+            return &change.path;
+        }
+        self.fields.iter().flatten().find(|field| change.touches(&FieldPath::new(field))).unwrap_or(&change.path)
     }
 
     fn reads(&self, is_wanted: impl Fn(&FieldPath) -> bool) -> bool {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use jiff::civil::Date;
+use rustc_hash::FxHashMap;
 
 use super::supply::published_events;
 use super::{DeclaredConsumer, Publisher, Readers};
@@ -81,7 +82,7 @@ pub struct Migration {
     pub readers: Vec<DeclaredConsumer>,
     /// Those whom the contracts list on this major and on no other.
     pub listed: Vec<String>,
-    /// What keeps a field in place apart from its date and its readers, as a predicate.
+    /// What keeps it in place apart from its date and its readers, as a predicate.
     pub obstacle: Option<String>,
     pub at: Location,
 }
@@ -126,6 +127,7 @@ impl Migration {
                 });
             }
         }
+        share_readers(&mut migrations);
         migrations
     }
 
@@ -142,6 +144,18 @@ impl Migration {
             0 => "today".to_owned(),
             _ => format!("{days} ago"),
         }
+    }
+}
+
+/// A field of a shared type goes from all its uses at once, so each waits for the readers of the others.
+fn share_readers(migrations: &mut [Migration]) {
+    let mut by_field = FxHashMap::<_, IndexSet<DeclaredConsumer>>::default();
+    let place = |migration: &Migration| (migration.at.file.path.clone(), migration.at.span);
+    for migration in migrations.iter().filter(|migration| migration.field.is_some()) {
+        by_field.entry(place(migration)).or_default().extend(migration.readers.iter().cloned());
+    }
+    for migration in migrations.iter_mut().filter(|migration| migration.field.is_some()) {
+        migration.readers = by_field[&place(migration)].iter().cloned().collect();
     }
 }
 

@@ -51,7 +51,13 @@ impl<'a> Readers<'a> {
                 consumer.declaration == Declaration::Receives && consumer.repository.as_deref() == peer;
             !receives_its_own && consumer.majors_read(majors).iter().any(|read| read.version.same_major(version))
         };
-        indices.into_iter().map(|index| self.all[index]).filter(counts).collect()
+        let mut readers: Vec<_> = indices.into_iter().map(|index| self.all[index]).filter(counts).collect();
+        // A service's own entry says more than its document, which cannot name fields.
+        let who = |reader: &'a DeclaredConsumer| (&reader.repository, fold(&reader.service));
+        let is_entry = |reader: &DeclaredConsumer| reader.declaration == Declaration::Consumes;
+        let with_entry: FxHashSet<_> = readers.iter().copied().filter(|reader| is_entry(reader)).map(who).collect();
+        readers.retain(|reader| is_entry(reader) || !with_entry.contains(&who(reader)));
+        readers
     }
 
     /// Those of them who would be left with nothing, were it to go while the majors that `remains` accepts stay.

@@ -17,6 +17,9 @@ pub struct Summary {
     pub retiring: Vec<String>,
     /// What could not be read, each with its place.
     pub unreadable: Vec<String>,
+    /// Its `evcompat.toml` has a flaw, so it may read more than `consumers` says.
+    #[serde(default)]
+    pub may_read_more: bool,
 }
 
 impl Summary {
@@ -29,6 +32,7 @@ impl Summary {
             publishes.extend(names_of(&versions));
         }
         let unreadable = inventory.problems.iter().map(|(_, problem)| problem.to_string()).collect();
-        Self { consumers, publishes: Vec::from_iter(publishes), retiring: Vec::from_iter(retiring), unreadable }
+        let (publishes, retiring) = (Vec::from_iter(publishes), Vec::from_iter(retiring));
+        Self { consumers, publishes, retiring, unreadable, may_read_more: false }
     }
 }

@@ -115,6 +115,10 @@ impl<'s> Offer<'s> {
         &self.event.publisher.inventory.types
     }
 
+    pub fn peer(&self) -> Option<&'s str> {
+        self.event.publisher.peer
+    }
+
     /// The major itself and its fields, as far as they are deprecated.
     pub fn retiring(&self) -> Vec<Retiring<'s>> {
         let mut parts = Retiring::all(&self.event.versions, self.types());

@@ -1,5 +1,7 @@
 //! Whether what this repository says that it reads is published, and stays so.
 
+use rustc_hash::FxHashSet;
+
 use super::evidence::Consumption;
 use super::{Checker, Finding, Rule, Timing};
 use crate::consumers::{Migration, Offer, Retiring};
@@ -86,7 +88,12 @@ pub static CONSUMES_DEPRECATED: Rule = Rule {
 
 fn deprecated(consumption: &Consumption<'_>) -> Vec<Finding> {
     let Consumption { rules, entry, file, supply, .. } = *consumption;
-    let parts = supply.offers(entry).first().map(Offer::retiring).unwrap_or_default();
+    // Each repository's newest offer counts, so that a stale copy of the contract hides nothing.
+    let (mut offers, mut repositories) = (supply.offers(entry), FxHashSet::default());
+    offers.retain(|offer| repositories.insert(offer.peer()));
+    let mut said = FxHashSet::default();
+    let is_new = |part: &Retiring<'_>| said.insert(part.field.as_ref().map(|field| field.path.clone()));
+    let parts = offers.iter().flat_map(Offer::retiring).filter(is_new);
     let finding = |Retiring { contract, version, field, sunset, successors, .. }: Retiring<'_>| {
         let event = format!("{} {}", contract.name, version.spoken());
         let (what, span) = match (&field, &entry.fields) {
@@ -109,5 +116,5 @@ fn deprecated(consumption: &Consumption<'_>) -> Vec<Finding> {
         let finding = Finding::new(&CONSUMES_DEPRECATED, format!("{what} is deprecated, and {when}"), help);
         Some(finding.at(&file.at(span)).on_name(entry.name()).about(subject))
     };
-    parts.into_iter().filter_map(finding).collect()
+    parts.filter_map(finding).collect()
 }

@@ -8,12 +8,13 @@ use rustc_hash::FxHashMap;
 use super::{Occasion, Rules};
 use crate::contract::Contract;
 use crate::events::Step;
-use crate::model::{Change, ChangeKind, Departure, Level, Retirement, Sides};
+use crate::model::{Change, ChangeKind, Departure, FieldPath, Level, Retirement, Sides};
 
 /// Why a field may not go as a minor change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Hindrance {
     Required,
+    Key,
     NoSunset,
     SettingOff,
     NotBefore(Date),
@@ -25,6 +26,7 @@ impl Display for Hindrance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Required => f.write_str("is not optional, so no sunset lets it go"),
+            Self::Key => f.write_str("is the event's key, so no sunset lets it go"),
             Self::NoSunset => f.write_str("needs a sunset, merged first, to go as a minor change"),
             Self::SettingOff => {
                 f.write_str("can go after its sunset only with `field-sunsets = true` in evcompat.toml")
@@ -41,11 +43,16 @@ impl Rules<'_> {
     pub fn why_field_stays(
         &self,
         contract: &Contract,
+        path: &str,
         retirement: Option<&Retirement>,
         required: Option<bool>,
     ) -> Option<Hindrance> {
+        let mut keys =
+            contract.key.iter().flat_map(|key| key.value.split([',', ' ', '+'])).filter(|key| !key.is_empty());
+        let is_key = keys.any(|key| FieldPath::new(key).overlaps(path));
         match retirement.and_then(Retirement::date) {
             _ if required != Some(false) => Some(Hindrance::Required),
+            _ if is_key => Some(Hindrance::Key),
             None => Some(Hindrance::NoSunset),
             Some(_) if !self.policy(Some(contract)).field_sunsets => Some(Hindrance::SettingOff),
             Some(date) if date > self.today => Some(Hindrance::NotBefore(date)),
@@ -53,8 +60,8 @@ impl Rules<'_> {
         }
     }
 
-    fn hindrance(&self, old: &Contract, departure: &Departure) -> Option<Hindrance> {
-        let stays = self.why_field_stays(old, departure.retirement.as_ref(), departure.required);
+    fn hindrance(&self, old: &Contract, path: &str, departure: &Departure) -> Option<Hindrance> {
+        let stays = self.why_field_stays(old, path, departure.retirement.as_ref(), departure.required);
         stays.or(departure.unreserved.map(Hindrance::Unreserved))
     }
 }
@@ -77,7 +84,7 @@ pub fn grant(rules: &Rules<'_>, steps: &mut [Step]) {
         let mut changes = std::mem::take(&mut step.changes);
         for change in &mut changes {
             if let Some(departure) = departure_of(change)
-                && rules.hindrance(&step.old, departure).is_none()
+                && rules.hindrance(&step.old, &change.path, departure).is_none()
                 && let Some(date) = departure.retirement.as_ref().and_then(Retirement::date)
             {
                 change.level = level_after_notice(rules, step, change);
@@ -118,9 +125,9 @@ pub fn may_have_had_notice(rules: &Rules<'_>, step: &Step, change: &Change) -> b
 /// What a refused removal lacks. Those who use no sunsets on fields hear nothing of them.
 pub fn advice(rules: &Rules<'_>, old: &Contract, change: &Change) -> Option<String> {
     let departure = departure_of(change)?;
-    let hindrance = rules.hindrance(old, departure)?;
+    let hindrance = rules.hindrance(old, &change.path, departure)?;
     let is_relevant = match hindrance {
-        Hindrance::Required => departure.retirement.as_ref().is_some_and(|said| said.sunset.is_some()),
+        Hindrance::Required | Hindrance::Key => departure.retirement.as_ref().is_some_and(|said| said.sunset.is_some()),
         Hindrance::NoSunset => rules.policy(Some(old)).field_sunsets,
         _ => true,
     };

@@ -87,7 +87,7 @@ fn who_reads(readers: &[&DeclaredConsumer], changes: &[Change]) -> Option<String
     for reader in readers {
         let felt = changes.iter().filter(|change| breaks(change, reader));
         let fields: IndexSet<String> = felt
-            .map(|change| match change.path.as_str() {
+            .map(|change| match reader.path_to(change) {
                 "" => "the event".to_owned(),
                 path => format!("`{path}`"),
             })
