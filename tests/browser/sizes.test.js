@@ -71,7 +71,7 @@ pageTest(`every view has under ${MOST_ELEMENTS} elements`, url, async (page) => 
 });
 
 pageTest("the last of 10,000 fields is reached by page, by name and by search", `${url}#event=wide`, async (page) => {
-  await page.getByRole("link", { name: "Last" }).click();
+  await page.locator(".fields").getByRole("link", { name: "Last" }).click();
   assert.equal((await texts(page, ".field")).at(-1), "field9999");
   await page.getByLabel("Find a field").fill("FIELD_9998");
   assert.deepEqual(await texts(page, ".field"), ["field9998"]);
