@@ -33,6 +33,10 @@ impl Lineage {
         newest_lost.map_or(old, Arc::as_ref)
     }
 
+    pub fn is_at_head(&self, contract: &Arc<Contract>) -> bool {
+        self.new.iter().any(|new| Arc::ptr_eq(new, contract))
+    }
+
     fn still_publishes(&self, version: &Version) -> bool {
         self.new.iter().any(|new| new.version == *version && new.is_published())
     }
@@ -40,6 +44,7 @@ impl Lineage {
 
 #[derive(Debug)]
 pub struct Step {
+    /// It is head's, and so are its types, if one change adds two versions.
     pub old: Arc<Contract>,
     pub new: Arc<Contract>,
     pub changes: Vec<Change>,

@@ -14,7 +14,7 @@ use crate::events::{Inventory, Step};
 use crate::model::{Change, ChangeKind, Located};
 use crate::schema::FieldInfo;
 
-/// Each finding comes with the contract at base, if there is one.
+/// Each finding comes with the contract that came before, if there is one.
 pub fn too_soon<'e>(change: &EventChange<'e, '_>) -> Vec<(Finding, Option<&'e Contract>)> {
     let EventChange { event, base, head, .. } = *change;
     let announced = LazyCell::new(|| announced_in(base.inventory));
@@ -28,7 +28,8 @@ pub fn too_soon<'e>(change: &EventChange<'e, '_>) -> Vec<(Finding, Option<&'e Co
             continue;
         }
         let earliest = head.rules.earliest_sunset(governing);
-        let before = old.map(|old| sunsets(base.inventory, old)).unwrap_or_default();
+        let side_of = |old: &Arc<Contract>| if event.is_at_head(old) { head.inventory } else { base.inventory };
+        let before = step.map(|step| sunsets(side_of(&step.old), &step.old)).unwrap_or_default();
         for field in set_or_brought_forward(before, sunsets(head.inventory, new)) {
             let comes_with_its_type = || is_in_new_part(step, &field) && announced.contains(&field.declaration());
             if field.sunset.value >= earliest || comes_with_its_type() {
