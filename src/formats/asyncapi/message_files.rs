@@ -8,7 +8,10 @@ use super::{Dialect, Reader};
 use crate::formats::common::{Glance, split_path};
 use crate::model::SourceFile;
 use crate::syntax::document::Doc;
+use crate::words::names::is_among;
 use crate::words::regex;
+
+const JSON_TYPES: &str = "object array string number integer boolean";
 
 pub fn may_be_one(glance: &Glance<'_>) -> bool {
     glance.has("payload")
@@ -20,10 +23,18 @@ pub fn may_be_one(glance: &Glance<'_>) -> bool {
 fn is_message(root: Doc<'_>) -> bool {
     let Some(payload) = root.get("payload") else { return false };
     let has_name = root.text_of("name").or(root.text_of("messageId")).is_some();
-    let has_schema = payload.text_of("type") == Some("object") && payload.get("properties").is_some()
+    let has_schema = declares_fields(payload)
         || ["$ref", "allOf", "oneOf", "anyOf", "schemaFormat"].into_iter().any(|key| payload.get(key).is_some())
         || root.get("schemaFormat").is_some();
     has_name && has_schema
+}
+
+/// A schema may leave out its `type`, and a sample may have `properties`, whose values are then no schemas.
+fn declares_fields(payload: Doc<'_>) -> bool {
+    let Some(properties) = payload.get("properties") else { return false };
+    let is_type = |name: Doc<'_>| name.text().is_some_and(|name| is_among(JSON_TYPES, &name.to_lowercase()));
+    let has_type = |schema: Doc<'_>| schema.get("type").is_some_and(|own| own.one_or_many().into_iter().any(is_type));
+    has_type(payload) || properties.children().any(|field| has_type(field) || field.get("$ref").is_some())
 }
 
 impl<'a> Reader<'_, 'a> {

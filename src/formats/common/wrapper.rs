@@ -44,7 +44,8 @@ impl Glance<'_> {
         if !self.has("schema") || !inline_schema.is_match(text) {
             return None;
         }
-        let registry_type = self.values("schemaType").next().map(str::to_ascii_uppercase);
+        let is_stated = |name: &&str| !["", "null"].contains(name);
+        let registry_type = self.values("schemaType").next().filter(is_stated).map(str::to_ascii_uppercase);
         match (registry_type.as_deref(), self.values("type").next()) {
             (Some("AVRO"), _) => Some(Language::Avro),
             (Some("JSON"), _) => Some(Language::JsonSchema),
