@@ -1,6 +1,5 @@
 //! Takes both sides' files, and gives the report on the change between them.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::problems::Problems;
@@ -133,8 +132,6 @@ impl Check {
 
     fn inventories(&self, files: &Files, old: &Config, new: &Config) -> (Inventory, Inventory) {
         let two_files = self.options.two_files.as_ref();
-        // Left to the two sides, each thread would wait for the other to parse the same file.
-        files.iter().par_bridge().for_each(|file| drop(self.library.parse(file)));
         let (mut base, mut head) = rayon::join(
             || self.inventory(&self.base, old, two_files.map(|paths| &paths.old)),
             || self.inventory(files, new, two_files.map(|paths| &paths.new)),

@@ -19,6 +19,8 @@ mod survey;
 mod sync;
 mod unchecked;
 
+use std::sync::Arc;
+
 use jiff::civil::Date;
 
 pub use extends::{Extended, read_floor};
@@ -32,7 +34,7 @@ use crate::config::{Flags, Patterns};
 use crate::error::{Error, Result};
 use crate::events::Inventory;
 use crate::rules::{Labels, Occasion, Report, Rules};
-use crate::source::{Files, Tree, load};
+use crate::source::{Files, Tree, load_with};
 use crate::syntax::Library;
 use crate::words::some_of;
 use peers::Peers;
@@ -125,6 +127,16 @@ fn no_contracts(place: &str, inventory: &Inventory) -> Error {
     )
 }
 
+/// A thread that has no more files to wait for parses those that have come.
+fn load_parsed(trees: [&Tree; 2], skim: &Skim, library: &Library) -> Result<[Files; 2]> {
+    rayon::scope(|scope| {
+        load_with(trees, skim, &|file| {
+            let file = Arc::clone(file);
+            scope.spawn(move |_| drop(library.parse(&file)));
+        })
+    })
+}
+
 impl Check {
     pub fn load(base: &Tree, head: &Tree, options: Options) -> Result<Self> {
         let settings = Settings::new(base, head, &options)?;
@@ -141,13 +153,14 @@ impl Check {
             && settings.claims.entries.is_empty()
             && !floor.into_iter().chain([&settings.head]).any(|config| code::is_touched(base, head, config));
         let skipped = may_skip && inert::spares_the_skim(base, head, &settings.head, &skim)?;
-        let [mut old, mut new] = if skipped { Default::default() } else { load([base, head], &skim)? };
+        let library = Library::default();
+        let [mut old, mut new] = if skipped { Default::default() } else { load_parsed([base, head], &skim, &library)? };
         if let Some(named) = &options.two_files {
             old.keep(&named.old);
             new.keep(&named.new);
         }
         let labels = Labels { base: base.label.clone(), head: head.label.clone() };
-        Ok(Self { base: old, head: new, settings, options, labels, peers, library: Library::default(), skipped })
+        Ok(Self { base: old, head: new, settings, options, labels, peers, library, skipped })
     }
 
     pub fn rules(&self) -> Rules<'_> {

@@ -1,5 +1,6 @@
 //! Takes the paths that a change touches, and gives those that seem to describe events and were not compared whole.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
@@ -43,15 +44,16 @@ pub fn touched(
         help: "mend the file".to_owned(),
     }));
     found.extend(lost_names::in_changed_files(changed, [base, head], diffs, library));
-    let (used_before, used_now) = (files_in_use(base.inventory), files_in_use(head.inventory));
+    let used = LazyCell::new(|| [base, head].map(|side| files_in_use(side.inventory)));
     for path in changed.iter().copied().filter(|path| selection.holds_events(path)) {
-        let is_used = used_before.contains(path) || used_now.contains(path);
+        let is_used = || used.iter().any(|paths| paths.contains(path));
         let is_submodule = [base, head].iter().any(|side| side.files.submodules().iter().any(|own| own == path));
-        if is_submodule && (is_used || regex!("(?i)event|schema|contract|proto|avro|asyncapi|messag").is_match(path)) {
+        if is_submodule && (is_used() || regex!("(?i)event|schema|contract|proto|avro|asyncapi|messag").is_match(path))
+        {
             let (why, help) = ("it is a submodule, and submodules are not read", "run evcompat in that repository too");
             found.push(UncheckedFile { path: path.to_owned(), at: None, why: why.to_owned(), help: help.to_owned() });
         } else if config.include.names(path)
-            && !is_used
+            && !is_used()
             && let Some(file) = head.files.get(path)
             && base.files.get(path).is_none_or(|old| !old.same_text(file))
         {

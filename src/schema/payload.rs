@@ -1,11 +1,10 @@
 //! A type of any encoding, and all the types of one side.
 
-use super::{avro, json, protobuf};
+use super::{avro, json, protobuf, retiring};
 use crate::model::Location;
-use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::sync::OnceLock;
+use std::sync::Mutex;
 
 /// A type in one side's `TypeGraph`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -53,8 +52,7 @@ pub struct TypeGraph {
     pub json: json::Schemas,
     pub proto: protobuf::Pool,
     pub avro: avro::Types,
-    /// The types that have a retiring field at any depth, once that was asked.
-    pub(super) leads_to_retirement: OnceLock<FxHashSet<Payload>>,
+    pub(super) explored_for_retirements: Mutex<retiring::Explored>,
 }
 
 impl TypeGraph {

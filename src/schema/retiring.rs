@@ -1,5 +1,7 @@
 //! Takes a payload, and gives its fields that are deprecated or have a sunset, under every path that leads to them.
 
+use std::sync::PoisonError;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields::{Entered, way_to};
@@ -8,10 +10,20 @@ use super::{FieldInfo, Payload, TypeGraph, avro};
 /// Shared types can make the paths countless. Past this many, each further type is entered only once.
 const MOST_PATHS: usize = 2_000;
 
+/// What is known of the types that were asked about, so that each is looked at once.
+#[derive(Debug, Default)]
+pub(super) struct Explored {
+    all: FxHashSet<Payload>,
+    /// Those that have a retiring field at any depth.
+    leading_to_one: FxHashSet<Payload>,
+}
+
 impl TypeGraph {
     /// Nearest first. Here a field is `required` if anything demands it, such as a validation rule or a condition.
     pub fn retiring_fields(&self, root: Payload) -> Vec<FieldInfo> {
-        let leads_to_one = self.leads_to_retirement.get_or_init(|| self.with_users(self.marked_types()));
+        let mut explored = self.explored_for_retirements.lock().unwrap_or_else(PoisonError::into_inner);
+        self.explore(root, &mut explored);
+        let leads_to_one = &explored.leading_to_one;
         let mut found = Vec::new();
         if !leads_to_one.contains(&root) {
             return found;
@@ -37,41 +49,33 @@ impl TypeGraph {
         found
     }
 
-    fn all_types(&self) -> impl Iterator<Item = Payload> {
-        let json = self.json.ids().map(Payload::Json);
-        json.chain(self.avro.ids().map(Payload::Avro)).chain(self.proto.message_ids().map(Payload::Protobuf))
-    }
-
-    fn marked_types(&self) -> Vec<Payload> {
-        let is_marked = |payload: &Payload| match *payload {
+    fn has_own_retiring_field(&self, payload: Payload) -> bool {
+        match payload {
             Payload::Json(id) => self.json[id].retirement.is_some(),
             Payload::Protobuf(id) => self.proto.fields(id).any(|field| field.retirement().is_some()),
             Payload::Avro(id) => match &self.avro[id].shape {
                 avro::Shape::Record(fields) => fields.iter().any(|field| field.retirement.is_some()),
                 _ => false,
             },
-        };
-        self.all_types().filter(is_marked).collect()
+        }
     }
 
-    /// These types, and all that reach one of them.
-    fn with_users(&self, mut waiting: Vec<Payload>) -> FxHashSet<Payload> {
-        let mut found = FxHashSet::from_iter(waiting.iter().copied());
-        if found.is_empty() {
-            return found;
-        }
+    /// Walks down through the types that are new, and then up from those with a retiring field to their users.
+    fn explore(&self, root: Payload, Explored { all, leading_to_one }: &mut Explored) {
+        let mut waiting = Vec::from_iter(all.insert(root).then_some(root));
         let mut users = FxHashMap::<Payload, Vec<Payload>>::default();
-        for user in self.all_types() {
+        let mut leading = Vec::new();
+        while let Some(user) = waiting.pop() {
+            leading.extend(self.has_own_retiring_field(user).then_some(user));
             self.for_each_part(user, |part| {
-                // Most types are keywords that lead nowhere.
-                if part.json().is_none_or(|id| !self.json[id].parts.is_empty()) || found.contains(&part) {
-                    users.entry(part).or_default().push(user);
-                }
+                waiting.extend(all.insert(part).then_some(part));
+                if leading_to_one.contains(&part) { &mut leading } else { users.entry(part).or_default() }.push(user);
             });
         }
-        while let Some(payload) = waiting.pop() {
-            waiting.extend(users.remove(&payload).into_iter().flatten().filter(|user| found.insert(*user)));
+        while let Some(payload) = leading.pop() {
+            if leading_to_one.insert(payload) {
+                leading.extend(users.remove(&payload).into_iter().flatten());
+            }
         }
-        found
     }
 }

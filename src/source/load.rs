@@ -29,6 +29,15 @@ struct Job<'a> {
 }
 
 pub fn load<const N: usize>(trees: [&Tree; N], interest: &impl Interest) -> Result<[Files; N]> {
+    load_with(trees, interest, &|_| {})
+}
+
+/// Hands each file that is kept to `arrived` at once, so that work on it need not wait for the last file.
+pub fn load_with<const N: usize>(
+    trees: [&Tree; N],
+    interest: &impl Interest,
+    arrived: &(impl Fn(&Arc<SourceFile>) + Sync),
+) -> Result<[Files; N]> {
     let store = Arc::new(Store::default());
     let mut sides = trees.map(|tree| Files::of(tree, &store));
     let mut jobs = IndexMap::<_, Job<'_>, rustc_hash::FxBuildHasher>::default();
@@ -48,8 +57,11 @@ pub fn load<const N: usize>(trees: [&Tree; N], interest: &impl Interest) -> Resu
 
     let is_changed = |job: &Job<'_>| job.sides.len() < N;
     // A changed file is kept even if it is of no interest, to say why it no longer is.
-    let keep = |job: &Job<'_>, file: &SourceFile| {
-        is_changed(job) || job.entry.kind == EntryKind::Symlink || interest.in_file(file)
+    let keep = |job: &Job<'_>, file: SourceFile| {
+        if job.entry.kind == EntryKind::Symlink {
+            return Some(Arc::new(file));
+        }
+        (is_changed(job) || interest.in_file(&file)).then(|| Arc::new(file)).inspect(arrived)
     };
     let share = jobs.len().div_ceil(rayon::current_num_threads()).max(BLOBS_PER_PROCESS);
     let loaded: Vec<_> = jobs.par_chunks(share).map(|jobs| read(jobs, &keep)).collect::<Result<_>>()?;
@@ -115,14 +127,14 @@ fn prefetch(trees: &[&Tree], jobs: &[Job<'_>]) -> Result<()> {
     }
 }
 
-fn read(jobs: &[Job<'_>], keep: &impl Fn(&Job<'_>, &SourceFile) -> bool) -> Result<Vec<Option<Arc<SourceFile>>>> {
+fn read(
+    jobs: &[Job<'_>],
+    keep: &impl Fn(&Job<'_>, SourceFile) -> Option<Arc<SourceFile>>,
+) -> Result<Vec<Option<Arc<SourceFile>>>> {
     let mut files = vec![None; jobs.len()];
     let mut receive = |index: usize, bytes: Option<&[u8]>| {
         let job = &jobs[index];
-        let file = decode(job.tree, job.entry, bytes);
-        if keep(job, &file) {
-            files[index] = Some(Arc::new(file));
-        }
+        files[index] = keep(job, decode(job.tree, job.entry, bytes));
     };
     let (indices, ids): (Vec<usize>, Vec<&str>) =
         jobs.iter().enumerate().filter_map(|(index, job)| Some((index, job.entry.blob()?))).unzip();

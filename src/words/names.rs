@@ -25,5 +25,6 @@ pub fn is_participle(word: &str) -> bool {
 
 /// `list` has spaces between its words.
 pub fn is_among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|known| known == word)
+    // Most words are in no list, and a search for the text says so sooner.
+    list.contains(word) && list.split_whitespace().any(|known| known == word)
 }

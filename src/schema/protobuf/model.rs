@@ -97,11 +97,6 @@ impl Pool {
         &self.files[id.file].messages[id.index]
     }
 
-    pub fn message_ids(&self) -> impl Iterator<Item = TypeId> {
-        let files = self.files.iter().enumerate();
-        files.flat_map(|(file, parsed)| (0..parsed.messages.len()).map(move |index| TypeId { file, index }))
-    }
-
     /// The fields without which a parser or a validator of the message may reject an event.
     pub fn demanded(&self, message: TypeId) -> rustc_hash::FxHashSet<&str> {
         let rules = MessageRules::of(self.message(message));

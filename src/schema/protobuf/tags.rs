@@ -6,13 +6,13 @@ use crate::words::fold;
 
 /// The comment tag that says the same: `version`, `event` or `topic`.
 pub fn tag_of(option: &Setting) -> Option<&'static str> {
-    let name = fold(option.name.rsplit('.').next().unwrap_or_default());
+    let (whole_name, name) = (fold(&option.name), fold(option.name.rsplit('.').next().unwrap_or_default()));
     match name.as_str() {
         _ if option.is_empty_aggregate => None,
         "version" | "eventversion" | "schemaversion" | "contractversion" if Version::parse(&option.value).is_some() => {
             Some("version")
         }
-        _ if ["eventtype", "eventname"].iter().any(|ending| fold(&option.name).ends_with(ending)) => Some("event"),
+        _ if whole_name.ends_with("eventtype") || whole_name.ends_with("eventname") => Some("event"),
         name if name.ends_with("topic") || name.ends_with("topicname") => Some("topic"),
         _ => None,
     }
