@@ -14,7 +14,7 @@ use crate::words::{count, some_of};
 
 /// The files that anything was read from, or could not be.
 pub fn files_in_use(inventory: &Inventory) -> FxHashSet<&str> {
-    let contracts = inventory.contracts.iter().chain(&inventory.latent).chain(&inventory.documentation);
+    let contracts = inventory.contracts.iter().chain(inventory.latent_contracts()).chain(&inventory.documentation);
     let mut paths: FxHashSet<&str> = contracts.map(|contract| contract.path()).collect();
     paths.extend(inventory.dependencies.iter().map(|dependency| dependency.used.as_str()));
     paths.extend(inventory.problems.iter().map(|(file, _)| file.path.as_str()));

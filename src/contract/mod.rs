@@ -1,9 +1,11 @@
 //! One version of one event, as every reader yields it.
 
 mod delivery;
+mod latent;
 mod receipt;
 
 pub use delivery::{Bearing, Delivery, Setting};
+pub use latent::Latent;
 pub use receipt::Receipt;
 
 use crate::model::{Located, Location, Scheme, Value, Version};

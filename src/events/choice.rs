@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Inventory, key};
-use crate::contract::Contract;
+use crate::contract::{Contract, Latent};
 use crate::formats::common::{Harvest, Unchecked};
 use crate::model::{Located, Problem};
 use crate::schema::{BrokenType, Payload, TypeGraph};
@@ -35,7 +35,7 @@ impl From<Harvest> for Inventory {
             types,
             dependencies,
         } = harvest;
-        let all = described.iter_mut().chain(&mut standalone).chain(&mut helpers);
+        let all = described.iter_mut().chain(&mut standalone).chain(helpers.iter_mut().filter_map(Latent::if_made));
         for contract in all.filter(|contract| contract.key.is_some()).map(Arc::make_mut) {
             contract.partitions = contract.partitions.take().or_else(|| partitions_beside_key(contract));
             key::settle(contract, &types);
@@ -46,7 +46,7 @@ impl From<Harvest> for Inventory {
         let roles = roles(&types, &described, &standalone);
         let (mut contracts, mut latent) = (described, helpers);
         for (contract, role) in standalone.into_iter().zip(roles) {
-            if role == Role::Event { &mut contracts } else { &mut latent }.push(contract);
+            if role == Role::Event { contracts.push(contract) } else { latent.push(Latent::Made(contract)) }
         }
         let mut by_type = FxHashMap::<Payload, Vec<Problem>>::default();
         for BrokenType { payload, problem } in broken {

@@ -64,7 +64,7 @@ impl Inventory {
         let is_page =
             |contract: &Arc<Contract>| contract.informal.is_some() && !schemas.described_by(contract).is_empty();
         self.documentation.extend(self.contracts.extract_if(.., |contract| is_page(contract)));
-        self.latent.retain(|contract| !is_page(contract));
+        self.latent.retain(|latent| !is_page(latent.contract()));
         let gates = |path: &str| self.contracts.iter().any(|contract| contract.path() == path);
         let only_documents = |path: &str| self.documentation.iter().any(|page| page.path() == path) && !gates(path);
         self.unchecked.retain(|part| !only_documents(&part.extent.file.path));
@@ -75,6 +75,6 @@ impl Inventory {
             self.unchecked.retain(|part| part.extent.file.path != contract.path());
             self.reasons.insert(contract.path().to_owned(), "it is informal, and `informal` is off".to_owned());
         }
-        self.latent.retain(|contract| contract.informal.is_none());
+        self.latent.retain(|latent| latent.contract().informal.is_none());
     }
 }

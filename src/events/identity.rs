@@ -128,7 +128,7 @@ mod tests {
 
     #[test]
     fn an_event_that_becomes_part_of_another_is_still_compared() {
-        let head = Inventory { latent: vec![Arc::new(at_path("paid"))], ..Inventory::default() };
+        let head = Inventory { latent: vec![at_path("paid").into()], ..Inventory::default() };
         assert_eq!(grouped(&side([at_path("paid")]), &head, |_, _| false), ["paid: v1 -> v1"]);
     }
 

@@ -1,6 +1,6 @@
 //! Everything that was read from one side.
 
-use crate::contract::{Contract, Receipt};
+use crate::contract::{Contract, Latent, Receipt};
 use crate::formats::common::Unchecked;
 use crate::model::{Location, Problem, SourceFile};
 use crate::resolve::Dependency;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub struct Inventory {
     pub contracts: Vec<Arc<Contract>>,
     /// Schemas that are only part of some event here, but may be events on the other side.
-    pub latent: Vec<Arc<Contract>>,
+    pub latent: Vec<Latent>,
     /// What could not be read, with the file of the contract that it spoils.
     pub problems: Vec<(Arc<SourceFile>, Problem)>,
     /// Informal descriptions of events that have a real schema. They gate nothing.
@@ -27,6 +27,10 @@ pub struct Inventory {
 }
 
 impl Inventory {
+    pub fn latent_contracts(&self) -> impl Iterator<Item = &Arc<Contract>> {
+        self.latent.iter().map(Latent::contract)
+    }
+
     /// The names that the contract uses and the repository does not define. Types that are in `searched` are passed
     /// over and the others are added, so that many events can share one search.
     pub fn unresolved(&self, contract: &Contract, searched: &mut FxHashSet<Payload>) -> BTreeMap<&str, Location> {

@@ -21,7 +21,8 @@ pub static ENVELOPE_INCOMPLETE: Rule = Rule {
 
 fn incomplete(Holdings { rules, inventory, .. }: &Holdings<'_>) -> Vec<Finding> {
     let Some(envelope @ Envelope { event: Some(name), .. }) = &rules.config.envelope else { return Vec::new() };
-    let versions = inventory.contracts.iter().chain(&inventory.latent).filter(|contract| contract.is_called(name));
+    let versions =
+        inventory.contracts.iter().chain(inventory.latent_contracts()).filter(|contract| contract.is_called(name));
     let Some(contract) = versions.max_by_key(|contract| &contract.version) else {
         let help = "define it, or correct `event` under `[envelope]`; `evcompat list` shows the names";
         return vec![Finding::new(&ENVELOPE_INCOMPLETE, format!("no contract defines the envelope {name}"), help)];

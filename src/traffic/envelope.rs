@@ -39,7 +39,7 @@ impl Inside<'_> {
 impl<'a> Standard<'a> {
     pub fn of(config: &'a Config, inventory: &Inventory) -> Option<Self> {
         let envelope = config.envelope.as_ref().filter(|envelope| !envelope.values.is_empty())?;
-        let all = inventory.contracts.iter().chain(&inventory.latent);
+        let all = inventory.contracts.iter().chain(inventory.latent_contracts());
         let newest = all.filter(|contract| config.is_envelope(contract)).max_by_key(|contract| &contract.version);
         let binary =
             newest.and_then(|contract| contract.payload).filter(|payload| payload.encoding() != Encoding::Json);

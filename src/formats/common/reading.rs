@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::config::Selection;
-use crate::contract::{Contract, Receipt};
+use crate::contract::{Contract, Latent, Receipt};
 use crate::model::{Location, Problem, SourceFile};
 use crate::resolve::{Dependency, Resolver};
 use crate::schema::{BrokenType, Compilers, TypeGraph};
@@ -31,7 +31,7 @@ pub struct Harvest {
     /// Schemas that are events unless some other event turns out to use them.
     pub standalone: Vec<Arc<Contract>>,
     /// Schemas that are no events here, but may be on the other side.
-    pub helpers: Vec<Arc<Contract>>,
+    pub helpers: Vec<Latent>,
     /// What could not be read, with the file of the contract that it spoils.
     pub problems: Vec<(Arc<SourceFile>, Problem)>,
     pub unchecked: Vec<Unchecked>,
@@ -136,8 +136,8 @@ impl<'a> Reading<'a> {
     }
 
     /// Keeps a contract that counts only if it is an event on the other side.
-    pub fn keep_helper(&mut self, contract: Contract) {
-        self.found.helpers.push(Arc::new(contract));
+    pub fn keep_helper(&mut self, contract: impl Into<Latent>) {
+        self.found.helpers.push(contract.into());
     }
 
     pub fn note_receipt(&mut self, receipt: Receipt) {

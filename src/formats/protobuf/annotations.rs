@@ -32,7 +32,8 @@ impl Tags {
             file.source.at(start + value.start..start + value.end).with(comment[value].to_owned())
         };
         let mut tags: Vec<_> = tags_in(comment).into_iter().map(|tag| (tag.name, place(tag.value))).collect();
-        let canonical = regex!(r"(?i-u:canonical[ _-]?name)\s*:\s*`?([\w./-]*\w)").captures(comment);
+        let pattern = regex!(r"(?i-u:canonical[ _-]?name)\s*:\s*`?([\w./-]*\w)");
+        let canonical = comment.contains(':').then(|| pattern.captures(comment)).flatten();
         tags.extend(canonical.and_then(|found| found.get(1)).map(|name| ("event".to_owned(), place(name.range()))));
         for option in &message.options {
             tags.extend(
@@ -70,6 +71,11 @@ impl Package {
         let parts: Vec<&str> = file.package.split('.').filter(|part| Version::from_segment(part).is_none()).collect();
         Self { name: parts.join("."), version: file.package.rsplit('.').find_map(Version::from_segment) }
     }
+}
+
+/// Whether nothing on the message speaks of an event, so that it has no declared name, no key and no flaw.
+pub fn are_absent(file: &File, message: &Declaration) -> bool {
+    Tags::of(file, message).0.is_empty()
 }
 
 /// The contract that a message is if it turns out to be an event, and what is wrong with its annotations.

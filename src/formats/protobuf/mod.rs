@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading};
-use crate::contract::{Naming, Syntax};
+use crate::contract::{Latent, Naming, Syntax};
 use crate::model::SourceFile;
 use crate::schema::protobuf::{TypeId, UnreadableImport};
 use crate::schema::{BrokenType, Payload};
@@ -70,12 +70,20 @@ fn read_messages(reading: &mut Reading<'_>, position: usize) {
     if is_well_known && !reading.is_asked_for(&file.source, "google/protobuf") {
         return;
     }
-    let package = annotations::Package::of(&file);
+    let package = Arc::new(annotations::Package::of(&file));
     let purposes = purpose::Purposes::of(&file);
     let mut in_rpc = Vec::with_capacity(file.messages.len());
     for (index, message) in file.messages.iter().enumerate() {
         let (id, parent) = (TypeId { file: position, index }, message.declaration.parent);
         in_rpc.push(reading.types.protobuf.usage.envelopes.contains(&id) || parent.is_some_and(|outer| in_rpc[outer]));
+        // A message without fields may be a namespace for events; in any other, nested ones are helpers.
+        let is_nested = parent.is_some_and(|outer| !file.messages[outer].fields.is_empty());
+        let is_helper = in_rpc[index] || is_nested || purposes.is_no_event(&reading.types.protobuf.usage, id);
+        if is_helper && annotations::are_absent(&file, &message.declaration) {
+            let (file, package) = (Arc::clone(&file), Arc::clone(&package));
+            reading.keep_helper(Latent::deferred(move || annotations::contract(&file, &package, id).0));
+            continue;
+        }
         let (contract, problem) = annotations::contract(&file, &package, id);
         if in_rpc[index] && contract.naming != Naming::Declared {
             reading.keep_helper(contract);
@@ -84,9 +92,7 @@ fn read_messages(reading: &mut Reading<'_>, position: usize) {
         if let Some(problem) = problem {
             reading.mark_broken(BrokenType { payload: Payload::Protobuf(id), problem });
         }
-        // A message without fields may be a namespace for events; in any other, nested ones are helpers.
-        let is_nested = parent.is_some_and(|outer| !file.messages[outer].fields.is_empty());
-        if (is_nested || purposes.is_no_event(&reading.types.protobuf.usage, id)) && !contract.is_declared() {
+        if is_helper && !contract.is_declared() {
             reading.keep_helper(contract);
         } else {
             reading.propose(&file.source, Ok(contract));

@@ -1,0 +1,38 @@
+//! A schema that is no event on its own side, but may be one on the other.
+
+use std::sync::{Arc, LazyLock};
+
+use super::Contract;
+
+type Maker = Box<dyn FnOnce() -> Arc<Contract> + Send>;
+
+#[derive(Debug)]
+pub enum Latent {
+    Made(Arc<Contract>),
+    /// A large API has many times more of these than events, and few changes ask for them.
+    Deferred(LazyLock<Arc<Contract>, Maker>),
+}
+
+impl Latent {
+    /// Only for a formal contract without a key, since a key is settled as soon as its side is read.
+    pub fn deferred(make: impl FnOnce() -> Contract + Send + 'static) -> Self {
+        Self::Deferred(LazyLock::new(Box::new(|| Arc::new(make()))))
+    }
+
+    pub fn contract(&self) -> &Arc<Contract> {
+        match self {
+            Self::Made(contract) => contract,
+            Self::Deferred(contract) => contract,
+        }
+    }
+
+    pub fn if_made(&mut self) -> Option<&mut Arc<Contract>> {
+        if let Self::Made(contract) = self { Some(contract) } else { None }
+    }
+}
+
+impl From<Contract> for Latent {
+    fn from(contract: Contract) -> Self {
+        Self::Made(Arc::new(contract))
+    }
+}
