@@ -15,7 +15,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import captures
@@ -55,6 +57,15 @@ def measure(folder: Path, command: list[str], exit_code: int, runs: int, stdin: 
     return Cost(statistics.median(seconds), statistics.median(megabytes))
 
 
+def in_turns(*measurements: Callable[[], Cost]) -> list[Cost]:
+    """The median of each over five turns, so that a slow minute of the machine does not hit one program alone."""
+    turns = [[take() for take in measurements] for _ in range(5)]
+    return [
+        Cost(statistics.median(cost.seconds for cost in own), statistics.median(cost.megabytes for cost in own))
+        for own in zip(*turns, strict=True)
+    ]
+
+
 def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
@@ -78,9 +89,11 @@ def beside_buf(evcompat: str, scratch: Path) -> None:
     ]:
         breaks = branch == "one-field"
         subprocess.run(["git", "checkout", "--quiet", "--force", branch], cwd=folder, check=True)
-        ours = measure(folder, [evcompat, "diff", "main", "HEAD"], int(breaks), 11)
         command = [buf, "breaking", "--against", ".git#branch=main", *narrowing]
-        theirs = measure(folder, command, BUF_FOUND_A_BREAK if breaks else 0, 3)
+        ours, theirs = in_turns(
+            partial(measure, folder, [evcompat, "diff", "main", "HEAD"], int(breaks), 5),
+            partial(measure, folder, command, BUF_FOUND_A_BREAK if breaks else 0, 1),
+        )
         row(label, ours, theirs, f"{theirs.seconds / ours.seconds:.1f}", f"{theirs.megabytes / ours.megabytes:.1f}")
     beside_reading(evcompat, folder, scratch)
 
@@ -91,8 +104,10 @@ def beside_reading(evcompat: str, folder: Path, scratch: Path) -> None:
     ids = [line for command in listings for line in subprocess.check_output(command, cwd=folder, text=True).split()]
     blobs = scratch / "blobs.txt"
     blobs.write_text("".join(f"{blob}\n" for blob in dict.fromkeys(ids)))
-    ours = measure(folder, [evcompat, "diff", "main", "one-field"], 1, 11)
-    reading = measure(folder, ["git", "cat-file", "--batch"], 0, 11, blobs)
+    ours, reading = in_turns(
+        partial(measure, folder, [evcompat, "diff", "main", "one-field"], 1, 5),
+        partial(measure, folder, ["git", "cat-file", "--batch"], 0, 5, blobs),
+    )
     header("Change", "evcompat", "`git cat-file --batch`", "Time, evcompat / git")
     row("One field", ours, reading, f"{ours.seconds / reading.seconds:.1f}")
 
