@@ -161,8 +161,11 @@ impl Operands {
                 fix_arguments: None,
             });
         }
-        let tip = base.map_or_else(|| repository.default_branch(), |name| repository.resolve(name))?;
-        let commit = if let Head::Commit(name) = head { Some(repository.resolve(name)?) } else { None };
+        let (tip, commit) = rayon::join(
+            || base.map_or_else(|| repository.default_branch(), |name| repository.resolve(name)),
+            || if let Head::Commit(name) = head { repository.resolve(name).map(Some) } else { Ok(None) },
+        );
+        let (tip, commit) = (tip?, commit?);
         let starts = match baseline {
             Baseline::Tip => vec![tip.clone()],
             Baseline::MergeBase

@@ -15,18 +15,22 @@ pub fn extension(path: &str) -> Option<String> {
 /// In a folder of schemas, the `created` of `order.created` may be no extension either.
 pub fn is_data(path: &str) -> bool {
     let among_schemas = || {
-        regex!("(?i-u)(^|/)(json-?)?schemas?/").is_match(path)
-            && !regex!(r"(?i)\.(proto|avdl|mdx?|markdown)$|\.(json|ya?ml|avsc)\.[^/]*$").is_match(path)
+        !is_other_language(path)
+            && regex!("(?i-u)(^|/)(json-?)?schemas?/").is_match(path)
+            && !regex!(r"(?i)\.(json|ya?ml|avsc)\.[^/]*$").is_match(path)
     };
     extension(path).is_none_or(|extension| DATA_EXTENSIONS.contains(&extension.as_str())) || among_schemas()
 }
 
 /// The path without an extension that is known.
 pub fn without_extension(path: &str) -> &str {
-    let known = extension(path).filter(|own| {
-        DATA_EXTENSIONS.contains(&own.as_str()) || is_markdown(path) || is_protobuf(path) || is_avro_idl(path)
-    });
+    let known = extension(path).filter(|own| DATA_EXTENSIONS.contains(&own.as_str()) || is_other_language(path));
     known.map_or(path, |extension| &path[..path.len() - extension.len() - 1])
+}
+
+/// A language of contracts that is neither JSON nor YAML.
+fn is_other_language(path: &str) -> bool {
+    is_protobuf(path) || is_markdown(path) || is_avro_idl(path)
 }
 
 pub fn is_markdown(path: &str) -> bool {
