@@ -2,6 +2,7 @@
 
 mod choice;
 mod comparison;
+mod copies;
 mod documentation;
 mod identity;
 mod inventory;

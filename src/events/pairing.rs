@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::comparison::Comparison;
+use super::copies::{self, Copies};
 use super::{identity, topics};
 use crate::contract::Contract;
 use crate::events::{Inventory, Lineage, Reached, Step};
@@ -18,9 +21,6 @@ pub struct Method {
     pub semantics: Semantics,
     pub transitive: bool,
 }
-
-/// The contracts that describe one version of an event. There is at least one.
-type Copies<'c> = &'c [Arc<Contract>];
 
 /// A version that a new one may be compared with.
 #[derive(Clone, Copy)]
@@ -111,29 +111,6 @@ fn is_published(copies: Copies<'_>) -> bool {
     copies.iter().any(|copy| copy.is_published())
 }
 
-/// Of several copies, the one that `contract` continues.
-fn counterpart<'c>(copies: impl Iterator<Item = &'c Arc<Contract>>, contract: &Contract) -> Option<&'c Arc<Contract>> {
-    copies.min_by_key(|other| Distance {
-        other_path: other.path() != contract.path(),
-        only_one_has_a_payload: other.payload.is_some() != contract.payload.is_some(),
-        other_topics: topic_names(other).ne(topic_names(contract)),
-        other_anchor: other.anchor != contract.anchor,
-    })
-}
-
-/// How unlike two copies are. The first field that differs decides.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Distance {
-    other_path: bool,
-    only_one_has_a_payload: bool,
-    other_topics: bool,
-    other_anchor: bool,
-}
-
-fn topic_names(contract: &Contract) -> impl Iterator<Item = &String> {
-    contract.topics.iter().map(|topic| &topic.value)
-}
-
 fn step(
     comparison: &mut Comparison<'_>,
     old: &Arc<Contract>,
@@ -193,9 +170,9 @@ impl Comparisons<'_> {
 
     /// One step to each copy of a version that base has too.
     fn steps_in_place(&mut self, old: Copies<'_>, new: Copies<'_>, head: &[Arc<Contract>]) -> Vec<Step> {
-        let mut steps: Vec<Step> = Vec::new();
-        for (old, new) in pair_copies(old, new, head) {
-            let is_extra_copy = steps.iter().any(|earlier| Arc::ptr_eq(&earlier.old, old));
+        let (mut steps, mut followed) = (Vec::new(), FxHashSet::default());
+        for (old, new) in copies::within_version(old, new, head) {
+            let is_extra_copy = !followed.insert(Arc::as_ptr(old));
             let mut step = step(&mut self.across, old, new, self.method);
             // A further copy takes nothing away by leaving out what is around the payload.
             if is_extra_copy {
@@ -212,17 +189,8 @@ impl Comparisons<'_> {
             Predecessor::AtBase(others) => (&mut self.across, others),
             Predecessor::AtHead(others) => (&mut self.within_head, others),
         };
-        let mut steps = Vec::new();
-        for copy in copies {
-            // A copy that moves on to this version is followed by itself, and the new files by the others.
-            let is_free = |other: &&Arc<Contract>| {
-                other.path() == copy.path() || copies.iter().all(|sibling| sibling.path() != other.path())
-            };
-            if let Some(other) = counterpart(others.iter().filter(is_free), copy).or(others.first()) {
-                steps.push(step(comparison, other, copy, self.method));
-            }
-        }
-        steps
+        let pairs = copies::between_versions(others, copies).into_iter();
+        pairs.map(|(other, copy)| step(comparison, other, copy, self.method)).collect()
     }
 
     /// The nearest published version before this one, and the rest of its major that asks for it. Newest first.
@@ -250,33 +218,4 @@ impl Comparisons<'_> {
         }
         found
     }
-}
-
-/// Copies are paired by path. The readers of a copy that is gone are left with one that remains, and a new copy must
-/// agree with an old one. `head` has all the event's versions.
-fn pair_copies<'c>(
-    old: Copies<'c>,
-    new: Copies<'c>,
-    head: &[Arc<Contract>],
-) -> Vec<(&'c Arc<Contract>, &'c Arc<Contract>)> {
-    let has_path_of = |all: &[Arc<Contract>], copy: &Contract| all.iter().any(|other| other.path() == copy.path());
-    let mut free: Vec<&Arc<Contract>> = new.iter().collect();
-    let (stayed, left): (Vec<_>, Vec<_>) = old.iter().partition(|copy| has_path_of(new, copy));
-    let mut pairs = Vec::new();
-    for copy in stayed.into_iter().chain(left) {
-        let moved_on = !has_path_of(new, copy) && has_path_of(head, copy);
-        if let Some(partner) = counterpart(free.iter().copied(), copy) {
-            free.retain(|other| !Arc::ptr_eq(partner, other));
-            pairs.push((copy, partner));
-        } else if copy.payload.is_some()
-            && !moved_on
-            && let Some(remaining) = counterpart(new.iter(), copy)
-        {
-            pairs.push((copy, remaining));
-        }
-    }
-    for added in free.into_iter().filter(|added| added.payload.is_some()) {
-        pairs.extend(counterpart(old.iter().filter(|copy| copy.payload.is_some()), added).map(|copy| (copy, added)));
-    }
-    pairs
 }

@@ -24,6 +24,8 @@ pub struct VersionChange<'a> {
     pub steps: &'a [Step],
     /// The event's highest version on either side.
     pub newest: &'a Version,
+    /// The majors that base publishes.
+    pub old_majors: &'a [Major<'a>],
     pub readers: &'a Readers<'a>,
 }
 

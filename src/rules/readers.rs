@@ -6,7 +6,7 @@ use super::evidence::{EventChange, VersionChange};
 use super::{Checker, Finding, Rule, Timing};
 use crate::consumers::DeclaredConsumer;
 use crate::contract::Contract;
-use crate::events::{Major, Step};
+use crate::events::Step;
 use crate::model::{Change, ChangeKind, Explanation, Level, Severity, Side};
 use crate::words::{same_word, some_of};
 
@@ -60,7 +60,7 @@ fn readers_of<'a>(change: &VersionChange<'a>, step: &Step) -> Vec<&'a DeclaredCo
     if step.changes.iter().all(|edit| edit.kind.is_patch()) {
         return Vec::new();
     }
-    change.readers.of(None, &Major::published(&change.event.old), &step.old.version)
+    change.readers.of(None, change.old_majors, &step.old.version)
 }
 
 fn breaks(change: &Change, reader: &DeclaredConsumer) -> bool {

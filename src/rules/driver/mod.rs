@@ -147,9 +147,12 @@ impl<'a> Rules<'a> {
         let Some(newest) = event.old.iter().chain(&event.new).map(|contract| &contract.version).max() else {
             return Vec::new();
         };
+        let old_majors = &Major::published(&event.old);
         let mut found = Vec::new();
         for steps in event.steps.chunk_by(|a, b| Arc::ptr_eq(&a.new, &b.new)) {
-            for finding in findings!(Version, &VersionChange { rules: *self, event, steps, newest, readers }) {
+            for finding in
+                findings!(Version, &VersionChange { rules: *self, event, steps, newest, old_majors, readers })
+            {
                 let old = Arc::clone(finding.compared.as_ref().map_or(&steps[0].old, |compared| &compared.old));
                 found.extend(self.settle(finding, Some(event.least_draft(&old))));
             }
