@@ -12,7 +12,7 @@ use super::{Pool, Target, TypeId, Usage};
 use crate::model::{Problem, SourceFile};
 use crate::resolve::{Imports, Resolver};
 use crate::syntax::file_type;
-use crate::syntax::protobuf::{Field, File, Import, TypeName};
+use crate::syntax::protobuf::{Field, File, Import, OwnType, TypeName};
 
 /// Links the protobuf files of one side.
 pub struct Compiler<'a> {
@@ -205,7 +205,11 @@ impl Linker<'_> {
     fn link_fields(&self, own: usize, view: &Visible) -> (Vec<Vec<Target>>, Vec<(TypeId, Problem)>) {
         let (file, mut broken) = (self.files[own], Vec::new());
         let mut link = |field: &Field, index: usize| {
-            let target = self.target(field, &file.messages[index].declaration.full_name, view);
+            let target = match field.own_type {
+                Some(OwnType::Message(index)) => Target::Message(TypeId { file: own, index }),
+                Some(OwnType::Enum(index)) => Target::Enum(TypeId { file: own, index }),
+                None => self.target(field, &file.messages[index].declaration.full_name, view),
+            };
             broken.extend(undefined(file, field, &target).map(|problem| (TypeId { file: own, index }, problem)));
             target
         };

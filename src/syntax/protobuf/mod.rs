@@ -3,6 +3,7 @@
 mod lexer;
 mod literals;
 mod options;
+mod own_types;
 mod parser;
 mod tree;
 mod validate;
@@ -10,6 +11,6 @@ mod validate;
 pub use literals::number;
 pub use parser::parse;
 pub use tree::{
-    Declaration, Enum, EnumValue, Extension, Field, File, Import, Label, Message, Oneof, RpcType, Scalar, Setting,
-    TypeName, setting,
+    Declaration, Enum, EnumValue, Extension, Field, File, Import, Label, Message, Oneof, OwnType, RpcType, Scalar,
+    Setting, TypeName, setting,
 };

@@ -260,6 +260,7 @@ impl<'a> Parser<'a> {
             map_key,
             type_name: Scalar::named(&type_name)
                 .map_or_else(|| TypeName::Named(type_name.into_owned()), TypeName::Scalar),
+            own_type: None,
             delimited: group,
             checks_utf8: self.dialect != Dialect::Proto2,
             oneof,
@@ -375,6 +376,7 @@ impl<'a> Parser<'a> {
                 }
             }
         }
+        super::own_types::link(&mut file);
         file
     }
 }

@@ -92,6 +92,8 @@ pub struct Field {
     pub label: Label,
     pub map_key: Option<Scalar>,
     pub type_name: TypeName,
+    /// What that name means, if the file alone settles it.
+    pub own_type: Option<OwnType>,
     /// Encoded as a group, not with a length in front.
     pub delimited: bool,
     /// Whether a parser fails on a string that is no UTF-8.
@@ -117,6 +119,13 @@ pub enum Label {
 pub enum TypeName {
     Scalar(Scalar),
     Named(String),
+}
+
+/// An index into the file's messages or enums.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum OwnType {
+    Message(usize),
+    Enum(usize),
 }
 
 /// An option, with an aggregate spread into one setting per leaf: `buf.validate.field.string.min_len`.
