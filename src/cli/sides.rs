@@ -186,9 +186,7 @@ impl Operands {
                         commit.name, tip.name
                     ));
                 }
-                let base_tree = Tree::commit(repository, start)?;
-                let head_tree = base_tree.related_commit(repository, commit)?;
-                (base_tree, head_tree)
+                Tree::two_commits(repository, start, commit)?
             }
             None => {
                 let (base_tree, head_tree) = rayon::join(|| Tree::commit(repository, start), uncommitted);

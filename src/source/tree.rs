@@ -75,6 +75,10 @@ impl Entry {
     }
 }
 
+fn differences(repository: &Repository, from: &str, to: &str) -> Result<Arc<String>> {
+    listing(repository, &["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to, ":/"])
+}
+
 impl Tree {
     pub fn commit(repository: &Repository, revision: &Revision) -> Result<Self> {
         let listing = listing(repository, &["ls-tree", "-r", "-z", "--full-tree", &revision.id])?;
@@ -101,13 +105,24 @@ impl Tree {
     /// Another commit, from its differences to this one, which costs far less than listing it.
     pub fn related_commit(&self, repository: &Repository, revision: &Revision) -> Result<Self> {
         let Some(own) = &self.commit else { return Self::commit(repository, revision) };
-        let arguments = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", own, &revision.id, ":/"];
-        let differences = listing(repository, &arguments)?;
+        Ok(self.after(&differences(repository, own, &revision.id)?, repository, revision))
+    }
+
+    /// A commit and a related one, for which git works at the same time.
+    pub fn two_commits(repository: &Repository, first: &Revision, second: &Revision) -> Result<(Self, Self)> {
+        let (tree, differences) =
+            rayon::join(|| Self::commit(repository, first), || differences(repository, &first.id, &second.id));
+        let tree = tree?;
+        let related = tree.after(&differences?, repository, second);
+        Ok((tree, related))
+    }
+
+    fn after(&self, differences: &Arc<String>, repository: &Repository, revision: &Revision) -> Self {
         let mut items = differences.split('\0');
         let mut changed = BTreeMap::new();
         while let (Some(header), Some(path)) = (items.next(), items.next()) {
             if let [_, mode, _, id, status] = header.split(' ').collect::<Vec<_>>()[..] {
-                changed.insert(path, (status != "D").then(|| Entry::from_git(&differences, mode, id, path)));
+                changed.insert(path, (status != "D").then(|| Entry::from_git(differences, mode, id, path)));
             }
         }
         let (mut entries, mut rest) = (Vec::with_capacity(self.entries.len() + changed.len()), &self.entries[..]);
@@ -117,7 +132,7 @@ impl Tree {
             rest = &after[usize::from(after.first().is_some_and(|known| &*known.path == path))..];
         }
         entries.extend_from_slice(rest);
-        Ok(Self::of(repository, &revision.name, Some(revision.id.clone()), entries))
+        Self::of(repository, &revision.name, Some(revision.id.clone()), entries)
     }
 
     /// The index's entries, each with its tag from `ls-files -v`.

@@ -34,13 +34,17 @@ fn is_other_language(path: &str) -> bool {
 }
 
 pub fn is_markdown(path: &str) -> bool {
-    matches!(extension(path).as_deref(), Some("md" | "mdx" | "markdown"))
+    [".md", ".mdx", ".markdown"].iter().any(|end| ends_in(path, end))
 }
 
 pub fn is_protobuf(path: &str) -> bool {
-    extension(path).as_deref() == Some("proto")
+    ends_in(path, ".proto")
 }
 
 pub fn is_avro_idl(path: &str) -> bool {
-    extension(path).as_deref() == Some("avdl")
+    ends_in(path, ".avdl")
+}
+
+fn ends_in(path: &str, end: &str) -> bool {
+    path.get(path.len().saturating_sub(end.len())..).is_some_and(|own| own.eq_ignore_ascii_case(end))
 }

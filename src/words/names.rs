@@ -1,7 +1,5 @@
 //! Takes a name such as `UserLoggedIn` or `order.paid`, and gives its words and their part of speech.
 
-use super::regex;
-
 /// The participles that do not end in `ed`, and are seldom anything else.
 const IRREGULAR: &str = "begun bought broken brought built caught chosen done drawn driven fallen flown forbidden \
     forgotten found frozen given grown held hidden kept left lit lost made met overridden paid rebuilt repaid resent ridden \
@@ -9,9 +7,18 @@ const IRREGULAR: &str = "begun bought broken brought built caught chosen done dr
     woken won worn written";
 const NOT_PARTICIPLES: &str = "bed breed deed embed exceed feed need proceed red seed shed speed succeed weed";
 
-/// In lower case.
+/// In lower case. A word is a run of capitals, or a run of small letters after at most one capital.
 pub fn words_in(name: &str) -> Vec<String> {
-    regex!(r"\p{Lu}?\p{Ll}+|\p{Lu}+").find_iter(name).map(|word| word.as_str().to_lowercase()).collect()
+    let (mut words, mut rest) = (Vec::new(), name);
+    while let Some(start) = rest.find(|c: char| c.is_uppercase() || c.is_lowercase()) {
+        let word = &rest[start..];
+        rest = word.trim_start_matches(char::is_uppercase);
+        if word[..word.len() - rest.len()].chars().count() <= 1 {
+            rest = rest.trim_start_matches(char::is_lowercase);
+        }
+        words.push(word[..word.len() - rest.len()].to_lowercase());
+    }
+    words
 }
 
 /// The last word that can be a verb: `logged` in `UserLoggedIn`.
@@ -27,4 +34,20 @@ pub fn is_participle(word: &str) -> bool {
 pub fn is_among(list: &str, word: &str) -> bool {
     // Most words are in no list, and a search for the text says so sooner.
     list.contains(word) && list.split_whitespace().any(|known| known == word)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_splits_at_capitals_and_separators() {
+        for (name, words) in [
+            ("UserLoggedIn", "user logged in"),
+            ("ORDER_PAID", "order paid"),
+            ("order.paid.v2", "order paid v"),
+            ("ЗаказСоздан", "заказ создан"),
+            ("1.0", ""),
+        ] {
+            assert_eq!(super::words_in(name).join(" "), words);
+        }
+    }
 }
