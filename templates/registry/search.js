@@ -20,6 +20,7 @@ import { currentOf, registry, shapes } from "./data.js";
  * @typedef {{where: string, text: string, plain: string, folded: string, version?: Version}} Label
  * @typedef {{shape: number, member: Member, folded: string, type: string, words: string}} Entry
  * @typedef {{shape: number, trail: Trail}} Start
+ * @typedef {{term: Term, starts: Start[], matches: Map<Indexed, Match>}} Finding Where one term matches.
  */
 
 /** The lower, the better. */
@@ -36,6 +37,7 @@ export const RANK = {
   fieldDescription: 9,
 };
 const MOST_TERMS = 8;
+const MOST_RECENT_TERMS = 32;
 
 /**
  * Without case and separators, so that `order_id` is `orderId`.
@@ -71,8 +73,8 @@ function indexEvent(event) {
 }
 
 function buildIndex() {
-  /** @type {Entry[]} */
-  const entries = [];
+  /** @type {Entry[][]} For each shape, its members. */
+  const entries = shapes().map(() => []);
   /** @type {Entry[][]} For each shape, the members that have it as their type. */
   const users = shapes().map(() => []);
   shapes().forEach(({ members }, shape) => {
@@ -82,7 +84,7 @@ function buildIndex() {
       // A type's own name has a capital, unlike `list of` or `object`.
       const type = member.shape === undefined ? "" : fold(/[\w.]*[A-Z][\w.]*/.exec(member.type ?? "")?.[0] ?? "");
       const entry = { shape, member, folded, type, words: member.description?.toLowerCase() ?? "" };
-      entries.push(entry);
+      entries[shape].push(entry);
       if (member.shape !== undefined) users[member.shape].push(entry);
     }
   });
@@ -101,13 +103,32 @@ export function searchIndex() {
  * @param {Entry} entry
  * @param {Term} term
  */
-function rankOfMember({ member, folded, type, words }, term) {
+function rankOfName({ member, folded, type }, term) {
   if (folded.includes(term.folded)) {
     if (member.role === "value") return RANK.value;
     return folded === term.folded ? RANK.wholeField : RANK.field;
   }
-  if (type.includes(term.folded)) return RANK.type;
-  return words.includes(term.plain) ? RANK.fieldDescription : undefined;
+  return type.includes(term.folded) ? RANK.type : RANK.fieldDescription;
+}
+
+/**
+ * The first of the members that match best. Descriptions are long, so they are read only if no name matches.
+ * @param {Entry[]} members
+ * @param {Term} term
+ * @returns {Start | undefined}
+ */
+function bestMember(members, term) {
+  let rank = RANK.fieldDescription;
+  /** @type {Entry | undefined} */
+  let best;
+  for (const entry of members) {
+    const own = rankOfName(entry, term);
+    if (own >= rank) continue;
+    rank = own;
+    best = entry;
+  }
+  best ??= members.find(({ words }) => words.includes(term.plain));
+  return best && { shape: best.shape, trail: { member: best.member, rank, depth: 0, end: best.member } };
 }
 
 /**
@@ -142,25 +163,22 @@ function within(inner, name) {
 /**
  * For each shape, the way to its best match at any depth. Matches spread outwards, the best first, so each shape is
  * visited once however many events use it.
- * @param {Term} term
+ * @param {Start[]} starts
+ * @param {Term[]} outerNames
  */
-function trailsTo(term) {
-  const { entries, users } = searchIndex();
+function trailsFrom(starts, outerNames) {
+  const { users } = searchIndex();
   /** @type {Start[][]} */
   const byRank = Object.values(RANK).map(() => []);
-  for (const entry of entries) {
-    const { shape, member } = entry;
-    const rank = rankOfMember(entry, term);
-    if (rank !== undefined) byRank[rank].push({ shape, trail: { member, rank, depth: 0, end: member } });
-  }
-  /** @type {Map<number | undefined, Trail>} */
-  const trails = new Map();
+  for (const start of starts) byRank[start.trail.rank].push(start);
+  /** @type {(Trail | undefined)[]} */
+  const trails = new Array(users.length);
   for (const matching of byRank) {
-    const reached = (term.within ?? []).reduceRight(within, matching);
+    const reached = outerNames.reduceRight(within, matching);
     for (const { shape, trail } of reached) {
-      if (trails.has(shape)) continue;
-      trails.set(shape, trail);
-      for (const user of users[shape]) if (!trails.has(user.shape)) reached.push(through(trail, user));
+      if (trails[shape]) continue;
+      trails[shape] = trail;
+      for (const user of users[shape]) if (!trails[user.shape]) reached.push(through(trail, user));
     }
   }
   return trails;
@@ -190,14 +208,14 @@ function matchName({ event, folded, labels }, term) {
 /**
  * @param {Indexed} indexed
  * @param {Term} term
- * @param {Map<number | undefined, Trail>} trails
+ * @param {(Trail | undefined)[]} trails
  */
 function matchContent({ versions, words }, term, trails) {
   /** @type {Match | undefined} */
   let best;
   versions.forEach((version, place) => {
     for (const part of version.parts) {
-      const trail = trails.get(part.root.shape);
+      const trail = part.root.shape === undefined ? undefined : trails[part.root.shape];
       if (trail && (!best || trail.rank < best.rank)) {
         const where = trail.rank === RANK.type ? "type" : trail.end.role === "value" ? "value" : "field";
         best = { rank: trail.rank, term, where, text: trail.end.description ?? "", version, part, trail };
@@ -210,25 +228,62 @@ function matchContent({ versions, words }, term, trails) {
   return best;
 }
 
+/** @type {Finding[]} The latest first. */
+let recent = [];
+
+/**
+ * Each key repeats the words before it, and a word that grew by a key can only match where it did before.
+ * @param {Term} term
+ * @returns {Finding}
+ */
+function find(term) {
+  const same = !term.within && recent.find((known) => known.term.plain === term.plain);
+  if (same) return same;
+  const { entries, events } = searchIndex();
+  const shorter = recent.find(
+    ({ term: { plain, folded } }) => term.plain.includes(plain) && term.folded.includes(folded),
+  );
+  const candidates = shorter?.starts.map(({ shape }) => entries[shape]) ?? entries;
+  const starts = candidates.map((members) => bestMember(members, term)).filter((start) => start !== undefined);
+  const trails = trailsFrom(starts, term.within ?? []);
+  /** @type {Finding} */
+  const finding = { term, starts, matches: new Map() };
+  for (const indexed of shorter?.matches.keys() ?? events) {
+    const match = (term.within ? undefined : matchName(indexed, term)) ?? matchContent(indexed, term, trails);
+    if (match) finding.matches.set(indexed, match);
+  }
+  if (!term.within) recent = [finding, ...recent.slice(0, MOST_RECENT_TERMS - 1)];
+  return finding;
+}
+
 /**
  * The events that match every term.
  * @param {Term[]} terms
  * @returns {Hit[]}
  */
 function hitsOfAll(terms) {
-  let found = searchIndex().events.map((indexed) => ({ indexed, matches: /** @type {Match[]} */ ([]) }));
-  for (const term of terms) {
-    const trails = trailsTo(term);
-    found = found.filter(({ indexed, matches }) => {
-      const match = (term.within ? undefined : matchName(indexed, term)) ?? matchContent(indexed, term, trails);
-      return match && matches.push(match);
-    });
+  const findings = terms.map(find);
+  /** @type {Hit[]} */
+  const hits = [];
+  for (const indexed of findings[0].matches.keys()) {
+    const matches = findings.map((finding) => finding.matches.get(indexed)).filter((match) => match !== undefined);
+    if (matches.length === terms.length) hits.push(hitOf(indexed.event, matches));
   }
-  return found.map(({ indexed, matches }) => {
-    const ranks = matches.map((match) => match.rank);
-    const depth = Math.max(...matches.map((match) => match.trail?.depth ?? 0));
-    return { event: indexed.event, matches, worst: Math.max(...ranks), sum: ranks.reduce((a, b) => a + b), depth };
-  });
+  return hits;
+}
+
+/**
+ * @param {Message} event
+ * @param {Match[]} matches
+ */
+function hitOf(event, matches) {
+  const hit = { event, matches, worst: 0, sum: 0, depth: 0 };
+  for (const { rank, trail } of matches) {
+    hit.worst = Math.max(hit.worst, rank);
+    hit.sum += rank;
+    hit.depth = Math.max(hit.depth, trail?.depth ?? 0);
+  }
+  return hit;
 }
 
 /** @type {(a: Hit, b: Hit) => number} */
