@@ -26,6 +26,8 @@ const SECTIONS = [
 
 /** @type {Route} */
 let drawnRoute = {};
+/** The search box has changed, and the view has not followed yet. */
+let isSearchDue = false;
 
 /** The shapes are the last thing in the file. */
 const isLoading = () => document.readyState === "loading";
@@ -69,6 +71,7 @@ function pointOfInterest(before) {
 }
 
 function navigate() {
+  isSearchDue = false;
   const before = drawnRoute;
   const isNew = history.state !== VISITED;
   const hasKeptFocus = drawView();
@@ -84,8 +87,16 @@ function navigate() {
   (point instanceof HTMLElement ? point : main).focus({ preventScroll: true });
 }
 
+/** A letter need not wait for its results, and keys that come while the page is busy share one search. */
+function onInput() {
+  isSearchDue = true;
+  setTimeout(searchAsTyped);
+}
+
 /** A search is one entry of the history, however many keys it took. */
 function searchAsTyped() {
+  if (!isSearchDue) return;
+  isSearchDue = false;
   const address = href({ q: searchBox.value });
   if (drawnRoute.q === undefined) history.pushState(VISITED, "", address);
   else history.replaceState(VISITED, "", address);
@@ -102,6 +113,7 @@ function listedLinks() {
 function onKey(event) {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || !(target instanceof HTMLElement)) return;
+  if (key === "Enter" || key === "ArrowDown") searchAsTyped();
   const stops = [searchBox, ...listedLinks()];
   const place = stops.indexOf(target);
   if (key === "/" && !target.matches("input, select")) {
@@ -133,7 +145,7 @@ function switchTheme() {
 
 addEventListener("popstate", navigate);
 addEventListener("keydown", onKey);
-searchBox.addEventListener("input", searchAsTyped);
+searchBox.addEventListener("input", onInput);
 byId("skip").addEventListener("click", () => main.focus());
 byId("theme").addEventListener("click", switchTheme);
 addEventListener("DOMContentLoaded", onLoaded);

@@ -2,7 +2,7 @@
 
 const assert = require("node:assert/strict");
 const { readFileSync } = require("node:fs");
-const { crawl, folder, pageTest, registryOf, texts } = require("./support.js");
+const { crawl, folder, pageTest, registryOf, search, texts } = require("./support.js");
 
 const HOSTILE = "</script><!--<img src=x onerror=alert(1)>`<b>`\"'&a=b#%20\u202e\u001b[31m\u0000\u2028\u200f{{x}}";
 const LONG = "w".repeat(500);
@@ -52,7 +52,7 @@ pageTest(
 );
 
 pageTest("such a name is found, and shown with its unseen characters spelled out", url, async (page) => {
-  await page.locator("#search").fill("<img src=x");
+  await search(page, "<img src=x");
   await page.locator(".items .name").click();
   const [heading] = await texts(page, "h1");
   assert.ok(heading.startsWith("</script><!--<img src=x onerror=alert(1)>"), heading);

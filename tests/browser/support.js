@@ -92,6 +92,16 @@ function go(page, hash) {
 }
 
 /**
+ * Types into the search box, and waits for the results.
+ * @param {Page} page
+ * @param {string} query
+ */
+async function search(page, query) {
+  await page.locator("#search").fill(query);
+  await page.waitForFunction((typed) => new URLSearchParams(location.hash.slice(1)).get("q") === typed, query);
+}
+
+/**
  * The text of each match, on one line.
  * @param {Page} page
  * @param {string} selector
@@ -124,4 +134,4 @@ function crawl(page) {
   });
 }
 
-module.exports = { crawl, folder, go, pageTest, registryOf, shop, texts };
+module.exports = { crawl, folder, go, pageTest, registryOf, search, shop, texts };

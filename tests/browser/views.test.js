@@ -1,7 +1,7 @@
 // The page as its readers use it, on testdata/registry.
 
 const assert = require("node:assert/strict");
-const { crawl, go, pageTest, registryOf, shop, texts } = require("./support.js");
+const { crawl, go, pageTest, registryOf, search, shop, texts } = require("./support.js");
 
 const url = registryOf(shop());
 const order = `${url}#event=shop.order.placed`;
@@ -76,7 +76,7 @@ pageTest("any two versions are compared, with levels", `${order}&tab=changes`, a
 pageTest("search puts names before fields, and fields before descriptions", url, async (page) => {
   /** @param {string} query */
   const found = async (query) => {
-    await page.locator("#search").fill(query);
+    await search(page, query);
     return texts(page, ".items .name");
   };
   assert.deepEqual(await found("parcel"), ["shipping.parcel.sent", "mail.receipt.sent"]);
@@ -98,9 +98,31 @@ pageTest("search follows a path through variants, and finds a type and a header"
     ["headers.traceId", /traceId/],
     ["Money", /total Money/],
   ]) {
-    await page.locator("#search").fill(String(query));
+    await search(page, String(query));
     assert.match((await texts(page, ".items p")).join(" "), new RegExp(shown));
   }
+});
+
+pageTest("a query that is typed key by key finds what it finds at once", url, async (page) => {
+  for (const query of ["order id", "total.cents", "shipping.parcel.sent.v1", "parcel ex"]) {
+    await page.goto(`${url}#${new URLSearchParams({ q: query })}`);
+    await page.reload();
+    const atOnce = await texts(page, ".items li");
+    assert.notDeepEqual(atOnce, []);
+    await go(page, "view=events");
+    await page.reload();
+    for (let typed = 1; typed <= query.length; typed++) await search(page, query.slice(0, typed));
+    assert.deepEqual(await texts(page, ".items li"), atOnce);
+  }
+});
+
+pageTest("Enter right after the last letter opens the result for all that was typed", url, async (page) => {
+  await page.locator("#search").evaluate((box) => {
+    Object.assign(box, { value: "express" }).dispatchEvent(new Event("input"));
+    box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+  });
+  await page.waitForURL(/event=shipping\.parcel\.sent/);
+  assert.deepEqual(await texts(page, "h1"), ["shipping.parcel.sent"]);
 });
 
 pageTest("a search, its result and the way back all have their URL", url, async (page) => {
