@@ -3,7 +3,7 @@
 const { pathToFileURL } = require("node:url");
 const { launch } = require("../tests/browser/chromium.js");
 
-const RUNS = 5;
+const RUNS = 11;
 const QUERY = "instance name";
 
 /** Runs before the page's script, which listens for keys once it can answer them. */
@@ -18,20 +18,29 @@ function noteReadiness() {
 }
 
 /**
- * From the start of a frame in which the search box changes, until that frame is drawn.
+ * From the start of a frame in which the search box changes, until the letter is drawn and until its results are.
  * @param {string} text
- * @returns {Promise<number>}
+ * @returns {Promise<{letter: number, results: number}>}
  */
-function keystroke(text) {
+async function keystroke(text) {
   const box = /** @type {HTMLInputElement} */ (document.getElementById("search"));
-  return new Promise((resolve) => {
-    requestAnimationFrame(() => {
-      const start = performance.now();
-      box.value = text;
-      box.dispatchEvent(new Event("input"));
-      setTimeout(() => resolve(performance.now() - start));
-    });
-  });
+  // What a frame's callback leaves to a timer runs once that frame is drawn.
+  const [frameStart, frameEnd] = [
+    () => new Promise(requestAnimationFrame),
+    () => new Promise((end) => setTimeout(end)),
+  ];
+  await frameStart();
+  const [start, firstFrame, address] = [performance.now(), frameEnd(), location.href];
+  box.value = text;
+  box.dispatchEvent(new Event("input"));
+  await firstFrame;
+  const letter = performance.now() - start;
+  await frameEnd();
+  // A page that searches after the letter is drawn has changed its address by now, and needs one more frame.
+  if (location.href === address) return { letter, results: letter };
+  await frameStart();
+  await frameEnd();
+  return { letter, results: performance.now() - start };
 }
 
 /** @param {number[]} values */
@@ -51,15 +60,15 @@ async function visit(browser, path) {
   // A reader takes a moment before they type.
   await page.waitForTimeout(1000);
   const opening = await page.evaluate(() => ({
-    paint: performance.getEntriesByName("first-contentful-paint")[0].startTime,
     view: performance.getEntriesByName("ready")[0].startTime,
-    load: performance.getEntriesByType("navigation")[0].duration,
     elements: document.querySelectorAll("*").length,
   }));
   const keys = [];
   for (let typed = 1; typed <= QUERY.length; typed++) keys.push(await page.evaluate(keystroke, QUERY.slice(0, typed)));
   await page.close();
-  return { ...opening, key: median(keys), slowestKey: Math.max(...keys) };
+  const letters = keys.map(({ letter }) => letter);
+  const results = median(keys.map((key) => key.results));
+  return { ...opening, key: median(letters), slowestKey: Math.max(...letters), results };
 }
 
 async function main() {

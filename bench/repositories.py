@@ -41,12 +41,10 @@ def google_protos(scratch: Path) -> Files:
     return published
 
 
-def all_google_apis(scratch: Path) -> Path:
-    return create(scratch / "all-google", google_protos(scratch), {})
-
-
 def google_apis(scratch: Path) -> Path:
     """Google Cloud's APIs from a to d, with all that they import."""
+    if (scratch / "google").exists():
+        return scratch / "google"
     published = google_protos(scratch)
     files: Files = {}
     missing = {path for path in published if re.match("google/cloud/[a-d]", path)}

@@ -140,12 +140,15 @@ def with_peers(evcompat: str, scratch: Path) -> None:
 def beside_jq(evcompat: str, scratch: Path) -> None:
     folder = captures.contracts(scratch)
     few, many = (captures.envelopes(folder, events) for events in (100_000, 1_000_000))
-    ours_few, ours = (measure(folder, [evcompat, "validate", str(capture)], 0, 3) for capture in (few, many))
-    jq = measure(folder, ["jq", "-c", ".", str(many)], 0, 3)
     subprocess.run([sys.executable, "-m", "venv", scratch / "python"], check=True)
     python = str(scratch / "python" / "bin" / "python")
     subprocess.run([python, "-m", "pip", "install", "--quiet", JSONSCHEMA_PACKAGE], check=True)
-    tenth = measure(folder, [python, "-c", captures.PYTHON_VALIDATOR, str(few)], 0, 1)
+    ours_few, ours, jq, tenth = in_turns(
+        partial(measure, folder, [evcompat, "validate", str(few)], 0, 1),
+        partial(measure, folder, [evcompat, "validate", str(many)], 0, 1),
+        partial(measure, folder, ["jq", "-c", ".", str(many)], 0, 1),
+        partial(measure, folder, [python, "-c", captures.PYTHON_VALIDATOR, str(few)], 0, 1),
+    )
     header("A million envelopes", "Cost", "Time, against evcompat")
     row("evcompat", ours, "1.0")
     row("`jq -c .`", jq, f"{jq.seconds / ours.seconds:.1f}")
@@ -157,7 +160,7 @@ def beside_jq(evcompat: str, scratch: Path) -> None:
 
 def registry_page(evcompat: str, scratch: Path) -> None:
     subprocess.run(["npm", "install", "--silent", "--prefix", scratch, PLAYWRIGHT_PACKAGE], check=True)
-    folder = repositories.all_google_apis(scratch)
+    folder = repositories.google_apis(scratch)
     programs = {"This page": evcompat}
     if old := os.environ.get("EVCOMPAT_OLD"):
         programs["The old page"] = os.path.abspath(old)
@@ -166,13 +169,7 @@ def registry_page(evcompat: str, scratch: Path) -> None:
         subprocess.run([program, "registry", "main", "--output", page], cwd=folder, check=True)
     environment = {**os.environ, "NODE_PATH": str(scratch / "node_modules")}
     figures = json.loads(subprocess.check_output(["node", PROJECT / "bench" / "page.js", *pages], env=environment))
-    times = {
-        "paint": "First paint",
-        "view": "First view",
-        "load": "Loaded",
-        "key": "A key",
-        "slowestKey": "Slowest key",
-    }
+    times = {"view": "First view", "key": "A key", "slowestKey": "Slowest key", "results": "A key's results"}
     header("Registry", "Size", "Elements", *times.values())
     for label, page, own in zip(programs, pages, figures, strict=True):
         size = f"{page.stat().st_size / 1e6:.1f} MB"
