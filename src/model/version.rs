@@ -177,12 +177,12 @@ impl Version {
         replaced.into_owned()
     }
 
-    fn order(&self) -> ([u64; 3], bool, (&str, usize, &str)) {
+    fn order(&self) -> ([u64; 3], bool, Option<(&str, usize, &str)>) {
         let stage = self.stage.as_deref().map(|stage| {
             let word = stage.trim_end_matches(|c: char| c.is_ascii_digit());
             (word, stage.len(), stage)
         });
-        (self.numbers, stage.is_none(), stage.unwrap_or_default())
+        (self.numbers, stage.is_none(), stage)
     }
 }
 
