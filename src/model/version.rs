@@ -177,7 +177,7 @@ impl Version {
         replaced.into_owned()
     }
 
-    fn order(&self) -> ([u64; 3], bool, Option<(&str, usize, &str)>) {
+    fn order(&self) -> impl Ord {
         let stage = self.stage.as_deref().map(|stage| {
             let word = stage.trim_end_matches(|c: char| c.is_ascii_digit());
             (word, stage.len(), stage)
