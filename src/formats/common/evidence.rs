@@ -96,6 +96,13 @@ impl Evidence {
             Some(_) => false,
         }
     }
+
+    /// Whether the text shows HTTP requests, and no other way for an event to travel.
+    pub fn has_only_http(&self, text: &str) -> bool {
+        let request = regex!(r"(?m)^[ `]*(GET|POST|PUT|PATCH|DELETE) +(/|https?:)");
+        let has_messaging = self.signs.contains(&Sign::Broker) || self.signs.contains(&Sign::Topics);
+        !has_messaging && (self.look_alike == Some(LookAlike::HttpApi) || request.is_match(text))
+    }
 }
 
 /// Whether a name is in the past tense, as `order.paid` and `PedidoCriado` are, or calls itself an event.

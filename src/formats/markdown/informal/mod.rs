@@ -110,7 +110,9 @@ impl Findings {
         let evidence = Evidence::of(text, &names);
         let title = regex!(r"(?i)\A\s*#.*(event|topic|messag|[ée]v[ée]nement|ereignis|событи|事件)");
         let is_titled = path_suggests_events(&file.path) || title.is_match(text);
-        let speaks_of_events = is_titled && (!names.is_empty() || !gaps.is_empty() || !envelope.is_empty());
+        let has_traces = !names.is_empty() || !gaps.is_empty() || !envelope.is_empty();
+        // The bodies of requests and responses leave the same traces as events do.
+        let speaks_of_events = is_titled && has_traces && !evidence.has_only_http(text);
         Self { events, envelope, gaps, evidence, speaks_of_events }
     }
 
