@@ -97,7 +97,8 @@ impl Evidence {
         }
     }
 
-    /// Whether the text shows HTTP requests, and no other way for an event to travel.
+    /// Whether the text shows HTTP requests, and no other way for an event to travel. A request in an example counts
+    /// here, but makes no look-alike: it must not keep a page's events from being read.
     pub fn has_only_http(&self, text: &str) -> bool {
         let request = regex!(r"(?m)^[ `]*(GET|POST|PUT|PATCH|DELETE) +(/|https?:)");
         let has_messaging = self.signs.contains(&Sign::Broker) || self.signs.contains(&Sign::Topics);

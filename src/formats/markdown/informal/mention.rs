@@ -63,6 +63,14 @@ pub struct Gap {
     pub why: &'static str,
 }
 
+impl Gap {
+    const STRAY_FIELDS: &str = "these fields belong to no event that could be told";
+
+    pub fn is_stray_fields(&self) -> bool {
+        self.why == Self::STRAY_FIELDS
+    }
+}
+
 impl Mention {
     pub fn new(name: Name, origin: Origin, extent: Span) -> Self {
         let (labels, pieces, unread, sentences) = Default::default();
@@ -131,6 +139,6 @@ impl Piece {
     }
 
     pub fn into_gap(self) -> Gap {
-        Gap { span: self.span, why: "these fields belong to no event that could be told" }
+        Gap { span: self.span, why: Gap::STRAY_FIELDS }
     }
 }

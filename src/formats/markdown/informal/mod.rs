@@ -111,8 +111,9 @@ impl Findings {
         let title = regex!(r"(?i)\A\s*#.*(event|topic|messag|[ée]v[ée]nement|ereignis|событи|事件)");
         let is_titled = path_suggests_events(&file.path) || title.is_match(text);
         let has_traces = !names.is_empty() || !gaps.is_empty() || !envelope.is_empty();
-        // The bodies of requests and responses leave the same traces as events do.
-        let speaks_of_events = is_titled && has_traces && !evidence.has_only_http(text);
+        // The bodies of requests and responses leave names and stray fields, but no part that could not be read.
+        let are_http_bodies = || gaps.iter().all(Gap::is_stray_fields) && evidence.has_only_http(text);
+        let speaks_of_events = is_titled && has_traces && !are_http_bodies();
         Self { events, envelope, gaps, evidence, speaks_of_events }
     }
 
