@@ -14,7 +14,9 @@ use crate::consumers::Readers;
 use crate::contract::{Contract, MessageKind};
 use crate::events::History;
 use crate::schema::outline::Outliner;
-use crate::words::fold;
+use crate::words::{fold, shorten};
+
+const LONGEST_SUMMARY: usize = 180;
 
 #[derive(Serialize)]
 pub struct Event {
@@ -26,13 +28,16 @@ pub struct Event {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub document: Option<String>,
     pub kind: MessageKind,
+    /// The start of the current version's description, for a list.
+    pub summary: String,
     /// Newest first.
     pub versions: Vec<Version>,
     /// Among the versions: the newest published one, else the newest.
     pub current: usize,
     pub publishers: BTreeSet<String>,
     pub readers: Vec<Reader>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    /// The HTML page embeds these with the versions' details.
+    #[serde(skip)]
     pub differences: Vec<Difference>,
     /// Oldest first.
     pub history: Vec<Arrival>,
@@ -108,6 +113,7 @@ impl<'a> Context<'a> {
             repository: peer.map(str::to_owned),
             document: None,
             kind: contracts[current].kind,
+            summary: summary(&versions[current].details.description),
             current,
             publishers: published.flat_map(|contract| publishers(contract)).cloned().collect(),
             readers: readers::of(peer, oldest_first, &versions, &self.declared),
@@ -123,6 +129,10 @@ fn newest_first(contracts: &[Arc<Contract>]) -> Vec<Arc<Contract>> {
     let mut sorted = contracts.to_vec();
     sorted.sort_by(|a, b| b.version.cmp(&a.version).then(b.payload.is_some().cmp(&a.payload.is_some())));
     sorted
+}
+
+fn summary(description: &str) -> String {
+    shorten(&Vec::from_iter(description.split_ascii_whitespace()).join(" "), LONGEST_SUMMARY)
 }
 
 /// The owner stands in where no publisher is named.

@@ -4,7 +4,11 @@ use askama::Template;
 use jiff::civil::Date;
 use serde::Serialize;
 
+use super::changes::Difference;
+use super::events::Event;
+use super::versions::Details;
 use super::{ANSWERS, Answer, Registry};
+use crate::schema::outline::Shape;
 use crate::words::regex;
 
 macro_rules! modules {
@@ -35,10 +39,11 @@ const MODULES: &[&str] = &modules![
 #[template(path = "registry/page.html")]
 struct Page {
     index: String,
-    shapes: String,
+    details: String,
     script: String,
 }
 
+/// What the lists show. It stands before the script.
 #[derive(Serialize)]
 struct Index<'a> {
     #[serde(flatten)]
@@ -47,9 +52,31 @@ struct Index<'a> {
     today: String,
 }
 
+/// Most of the data. It stands after the script, so that the first view is drawn before it is read.
+#[derive(Serialize)]
+struct AllDetails<'a> {
+    /// In the order of the index.
+    events: Vec<EventDetails<'a>>,
+    shapes: &'a [Shape],
+}
+
+#[derive(Serialize)]
+struct EventDetails<'a> {
+    versions: Vec<&'a Details>,
+    differences: &'a [Difference],
+}
+
+impl<'a> From<&'a Event> for EventDetails<'a> {
+    fn from(event: &'a Event) -> Self {
+        let versions = event.versions.iter().map(|version| &version.details).collect();
+        Self { versions, differences: &event.differences }
+    }
+}
+
 pub fn html(registry: &Registry, today: Date) -> String {
     let index = Index { registry, answers: &ANSWERS, today: today.to_string() };
-    Page { index: embedded(&index), shapes: embedded(&registry.shapes), script: script() }.to_string() + "\n"
+    let details = AllDetails { events: registry.events.iter().map(Into::into).collect(), shapes: &registry.shapes };
+    Page { index: embedded(&index), details: embedded(&details), script: script() }.to_string() + "\n"
 }
 
 /// A page in one file cannot import, so the modules share one scope.

@@ -27,7 +27,8 @@ impl Migration {
     pub fn of(row: consumers::Migration, events: &[Event]) -> Option<Self> {
         let first = events.partition_point(|event| event.name < row.event);
         let namesakes = (first..events.len()).take_while(|index| events[*index].name == row.event);
-        let is_elsewhere = |index: &usize| events[*index].versions.iter().all(|own| own.path != row.at.file.path);
+        let is_elsewhere =
+            |index: &usize| events[*index].versions.iter().all(|own| own.details.path != row.at.file.path);
         let event = namesakes.filter(|index| events[*index].repository == row.peer).min_by_key(is_elsewhere)?;
         let mut spellings = indexmap::IndexMap::new();
         for service in row.readers.into_iter().map(|reader| reader.service).chain(row.listed) {

@@ -30,7 +30,7 @@ pub struct Registry {
     unread: Vec<Unread>,
     /// The name and the commit of each.
     peers: Vec<(String, Option<String>)>,
-    /// The page parses these apart, once a view needs them.
+    /// The HTML page embeds these with the versions' details.
     #[serde(skip)]
     shapes: Vec<Shape>,
 }

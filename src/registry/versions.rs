@@ -20,6 +20,13 @@ pub struct Version {
     /// How many contracts of the same version come before it.
     pub copy: usize,
     pub status: &'static str,
+    #[serde(skip)]
+    pub details: Details,
+}
+
+/// What no list shows. The HTML page embeds it apart, so that its first view need not wait for it.
+#[derive(Serialize)]
+pub struct Details {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sunset: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -62,7 +69,13 @@ pub fn of(newest_first: &[Arc<Contract>], outliner: &mut Outliner<'_>) -> Vec<Ve
         // `v1` and `1.0` are one version, and it needs one label.
         let label = copies[0].version.to_string();
         for (copy, contract) in copies.iter().enumerate() {
-            versions.push(Version { label: label.clone(), copy, ..version(contract, outliner) });
+            versions.push(Version {
+                number: contract.version.clone(),
+                label: label.clone(),
+                copy,
+                status: contract.lifecycle.status.name(),
+                details: details(contract, outliner),
+            });
         }
     }
     versions
@@ -74,7 +87,7 @@ pub fn label_of(newest_first: &[Version], number: &model::Version) -> String {
     found.map_or_else(|_| number.to_string(), |place| newest_first[place].label.clone())
 }
 
-fn version(contract: &Contract, outliner: &mut Outliner<'_>) -> Version {
+fn details(contract: &Contract, outliner: &mut Outliner<'_>) -> Details {
     let key = contract.key_schema.as_ref().map(|key| key.value);
     let schemas = [(PAYLOAD, contract.payload), ("Headers", contract.headers), ("Key", key)];
     let parts = schemas.into_iter().filter_map(|(title, schema)| Some(Part { title, root: outliner.payload(schema?) }));
@@ -85,11 +98,7 @@ fn version(contract: &Contract, outliner: &mut Outliner<'_>) -> Version {
         _ => &contract.description,
     };
     let topics: IndexSet<&String> = contract.topics.iter().map(|topic| &topic.value).collect();
-    Version {
-        number: contract.version.clone(),
-        label: contract.version.to_string(),
-        copy: 0,
-        status: contract.lifecycle.status.name(),
+    Details {
         sunset: contract.lifecycle.sunset.as_ref().map(|sunset| sunset.value.to_string()),
         successors: contract.lifecycle.replaced_by.iter().map(|name| name.value.clone()).collect(),
         description: description.to_owned(),

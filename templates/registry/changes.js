@@ -20,7 +20,7 @@ const NEARBY_VERSIONS = 100;
  * @param {Version} newer
  */
 export function differenceBetween(event, older, newer) {
-  return event.differences?.find(({ from, to }) => event.versions[from] === older && event.versions[to] === newer);
+  return event.differences.find(({ from, to }) => event.versions[from] === older && event.versions[to] === newer);
 }
 
 /** @param {Change[]} changes */

@@ -19,10 +19,9 @@ import { byId } from "./dom.js";
  * @typedef {{description?: string, rules?: string[], members: Member[]}} Shape
  * @typedef {{title: string, root: Member}} Part
  *
- * @typedef {object} Version
- * @property {string} label
- * @property {number} copy
- * @property {"active" | "draft" | "deprecated" | "retired"} status
+ * @typedef {{label: string, copy: number, status: "active" | "draft" | "deprecated" | "retired"} & Details} Version
+ *
+ * @typedef {object} Details What a version has only after `readDetails`.
  * @property {string} [sunset]
  * @property {string[]} [successors]
  * @property {string} description
@@ -45,11 +44,12 @@ import { byId } from "./dom.js";
  * @property {string} [repository]
  * @property {string} [document]
  * @property {"event" | "command"} kind
+ * @property {string} summary
  * @property {Version[]} versions
  * @property {number} current
  * @property {string[]} publishers
  * @property {Reader[]} readers
- * @property {Difference[]} [differences]
+ * @property {Difference[]} differences Only after `readDetails`.
  * @property {{version: string, date: string, commit: string}[]} history
  *
  * @typedef {object} Migration
@@ -76,18 +76,38 @@ import { byId } from "./dom.js";
 /** @type {Registry} */
 export const registry = JSON.parse(byId("index").textContent ?? "");
 
-/** @type {Shape[] | undefined} */
-let parsedShapes;
+/** @type {Shape[]} Only after `readDetails`. */
+export let shapes = [];
 
-/** Most of the page's data. It is there only once the page has loaded. */
-export function shapes() {
-  parsedShapes ??= /** @type {Shape[]} */ (JSON.parse(byId("shapes").textContent ?? ""));
-  return parsedShapes;
+/** Adds what no list shows. It is most of the page's data, and is there only once the page has loaded. */
+export const readDetails = once(() => {
+  /** @type {{events: {versions: Details[], differences: Difference[]}[], shapes: Shape[]}} */
+  const details = JSON.parse(byId("details").textContent ?? "");
+  shapes = details.shapes;
+  registry.events.forEach((event, place) => {
+    const { versions, differences } = details.events[place];
+    event.differences = differences;
+    for (const [own, version] of event.versions.entries()) Object.assign(version, versions[own]);
+  });
+});
+
+/**
+ * Calls `make` when its result is first asked for.
+ * @template T
+ * @param {() => T} make
+ */
+export function once(make) {
+  /** @type {{value: T} | undefined} */
+  let made;
+  return () => {
+    made ??= { value: make() };
+    return made.value;
+  };
 }
 
 /** @param {Member} member */
 export function shapeOf(member) {
-  return member.shape === undefined ? undefined : shapes()[member.shape];
+  return member.shape === undefined ? undefined : shapes[member.shape];
 }
 
 /** By name, in the order of the alphabet. */

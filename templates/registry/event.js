@@ -1,7 +1,7 @@
 // The view of one event, at one of its versions.
 
 import { changesPanel } from "./changes.js";
-import { currentOf, distinctVersions, registry } from "./data.js";
+import { currentOf, distinctVersions, readDetails, registry } from "./data.js";
 import { h } from "./dom.js";
 import { fieldsPanel } from "./fields.js";
 import { countdown, migrationTable, successorLink } from "./migrations.js";
@@ -125,6 +125,7 @@ function choiceAmong(name, namesakes) {
  * @returns {View}
  */
 export function eventView(name, route) {
+  readDetails();
   const namesakes = registry.events.filter((event) => event.name === name);
   const exact = namesakes.find(
     ({ repository, document }) => repository === route.repository && document === route.document,

@@ -29,7 +29,7 @@ let drawnRoute = {};
 /** The search box has changed, and the view has not followed yet. */
 let isSearchDue = false;
 
-/** The shapes are the last thing in the file. */
+/** The details are the last thing in the file. */
 const isLoading = () => document.readyState === "loading";
 
 /**

@@ -1,6 +1,6 @@
 // Takes a query, and gives the events that match it, best first, each with what matched.
 
-import { currentOf, registry, shapes } from "./data.js";
+import { currentOf, readDetails, registry, shapes } from "./data.js";
 
 /** @import { Member, Message, Part, Version } from "./data.js" */
 /**
@@ -73,11 +73,12 @@ function indexEvent(event) {
 }
 
 function buildIndex() {
+  readDetails();
   /** @type {Entry[][]} For each shape, its members. */
-  const entries = shapes().map(() => []);
+  const entries = shapes.map(() => []);
   /** @type {Entry[][]} For each shape, the members that have it as their type. */
-  const users = shapes().map(() => []);
-  shapes().forEach(({ members }, shape) => {
+  const users = shapes.map(() => []);
+  shapes.forEach(({ members }, shape) => {
     for (const member of members) {
       // The names of cases and items are the page's own words.
       const folded = member.role === "case" || member.role === "rest" ? "" : fold(member.name);

@@ -1,6 +1,6 @@
 // The pieces that several views are made of. None grows with the registry: a long list comes in pages.
 
-import { consumersOf, currentOf, distinctVersions } from "./data.js";
+import { consumersOf, distinctVersions } from "./data.js";
 import { h, lines } from "./dom.js";
 import { currentRoute, eventRoute, link } from "./route.js";
 
@@ -104,7 +104,6 @@ export function serviceLink(name) {
  * @param {{route?: import("./route.js").Route, name?: Piece[], detail?: Piece}} [shown]
  */
 export function eventItem(event, { route = eventRoute(event), name = [event.name], detail } = {}) {
-  const description = currentOf(event).description;
   const consumers = consumersOf(event);
   const flow = [
     event.publishers.length > 0 && `from ${someOf(event.publishers, 2)}`,
@@ -115,7 +114,7 @@ export function eventItem(event, { route = eventRoute(event), name = [event.name
     "li",
     { class: `item ${event.kind}` },
     h("div", { class: "line" }, link(route, { class: "name" }, name), versions, originBadges(event)),
-    detail ?? (description !== "" && h("p", {}, shorten(description, 180))),
+    detail ?? (event.summary !== "" && h("p", {}, event.summary)),
     flow.length > 0 && h("small", {}, flow.join(" ")),
   );
 }

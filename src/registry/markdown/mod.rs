@@ -7,7 +7,7 @@ mod services;
 use super::Registry;
 use super::changes::Difference;
 use super::events::Event;
-use super::versions::{PAYLOAD, Version};
+use super::versions::{Details, PAYLOAD};
 use crate::contract::MessageKind;
 use crate::report::escape::{cell, code, fenced, markdown as text};
 use crate::words::{count, some_of};
@@ -73,8 +73,8 @@ fn facts<'l>(facts: impl IntoIterator<Item = (&'l str, String)>) -> String {
 fn overview(events: &[Event]) -> String {
     let rows = events.iter().flat_map(|event| {
         event.versions.iter().map(|version| {
-            let owner = text(version.owner.as_deref().unwrap_or_default());
-            let schema = file(event.repository.as_deref(), &version.path);
+            let owner = text(version.details.owner.as_deref().unwrap_or_default());
+            let schema = file(event.repository.as_deref(), &version.details.path);
             [code(&event.name), text(&version.label), version.status.to_owned(), owner, schema]
         })
     });
@@ -104,7 +104,7 @@ fn section(event: &Event, tables: &mut Tables<'_>) -> String {
     page += &facts([
         ("Current version", text(&current.label)),
         ("Kind", if event.kind == MessageKind::Command { "command".to_owned() } else { String::new() }),
-        ("Meaning", prose(&current.description)),
+        ("Meaning", prose(&current.details.description)),
         ("Publisher", names(&event.publishers)),
         ("Consumers", names(event.consumers())),
     ]);
@@ -118,15 +118,16 @@ fn section(event: &Event, tables: &mut Tables<'_>) -> String {
     // Each version's first difference is the one to its neighbour.
     let mut steps = event.differences.chunk_by(|a, b| a.from == b.from).map(|from_one| &from_one[0]).peekable();
     for (index, version) in event.versions.iter().enumerate() {
-        let place = if version.copy > 0 { format!(", as {} has it", code(&version.path)) } else { String::new() };
+        let place =
+            if version.copy > 0 { format!(", as {} has it", code(&version.details.path)) } else { String::new() };
         page += &format!("\n### {}, {}{place}\n", text(&version.label), version.status);
-        page += &contract(version, current, tables);
+        page += &contract(&version.details, &current.details, tables);
         page.extend(steps.next_if(|step| step.to == index).map(|step| changes(step, event)));
     }
     page
 }
 
-fn contract(version: &Version, current: &Version, tables: &mut Tables<'_>) -> String {
+fn contract(version: &Details, current: &Details, tables: &mut Tables<'_>) -> String {
     let own = [
         (
             "Meaning",
