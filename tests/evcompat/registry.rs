@@ -65,6 +65,19 @@ fn a_field_that_every_variant_requires_is_required() {
 }
 
 #[test]
+fn a_variant_without_a_tag_is_called_by_a_field_of_its_own() {
+    let text = json!({"type": "string"});
+    let page = registry_of(&json!({"oneOf": [
+        {"type": "object", "properties": {"id": text, "note": text, "card": text}, "required": ["card"]},
+        {"type": "object", "properties": {"id": text, "iban": text}},
+        {"type": "object", "properties": {"id": text}},
+    ]}));
+    for name in ["with card", "with iban", "as object"] {
+        assert!(page.contains(name), "{name} in {page}");
+    }
+}
+
+#[test]
 fn values_and_choices_of_a_json_schema_are_said_as_they_are_meant() {
     let page = registry_of(&json!({
         "type": "object",

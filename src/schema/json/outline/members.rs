@@ -160,19 +160,34 @@ fn case(outliner: &mut Outliner<'_>, id: SchemaId, outer: &Fields<'_>) -> Member
 
 fn variants(outliner: &mut Outliner<'_>, union: SchemaId, outer: &Fields<'_>) -> Vec<Member> {
     let schemas = &outliner.types.json;
-    let variant = |&id: &SchemaId| {
+    let variant = |(&id, own_field): (&SchemaId, Option<&str>)| {
         let member = case(outliner, id, outer);
         if let Some(only) = constant(schemas, id) {
             return Member { description: member.description, ..Member::default() }
                 .named(words::spelled(only), Role::Value);
         }
-        let name = match words::mark(schemas, id) {
-            Some(mark) => format!("where {mark}"),
-            None => format!("as {}", member.type_text),
+        let name = match (words::mark(schemas, id), own_field) {
+            (Some(mark), _) => format!("where {mark}"),
+            (None, Some(field)) if member.type_text == Kinds::OBJECT.to_string() => format!("with {field}"),
+            (None, _) => format!("as {}", member.type_text),
         };
         member.named(name, Role::Case)
     };
-    schemas[union].parts.iter().map(variant).collect()
+    schemas[union].parts.iter().zip(telling_fields(schemas, union)).map(variant).collect()
+}
+
+/// For each variant, a field that no other one names: a required one, if there is any.
+fn telling_fields(schemas: &Schemas, union: SchemaId) -> Vec<Option<&str>> {
+    let fields_of = |variant: &SchemaId| fields_among(schemas, &schemas.flatten(&[*variant]));
+    let all: Vec<Fields<'_>> = schemas[union].parts.iter().map(fields_of).collect();
+    let mut uses = FxHashMap::<&str, usize>::default();
+    all.iter().flat_map(Fields::keys).for_each(|name| *uses.entry(name).or_default() += 1);
+    let is_optional = |about: &[SchemaId]| about.iter().all(|id| requirement(schemas, *id).is_none());
+    let telling = all.iter().map(|fields| {
+        let own = fields.iter().filter(|(name, _)| uses[*name] == 1);
+        own.min_by_key(|(_, about)| is_optional(about)).map(|(name, _)| *name)
+    });
+    telling.collect()
 }
 
 fn branches(outliner: &mut Outliner<'_>, id: SchemaId, outer: &Fields<'_>) -> Vec<Member> {
