@@ -118,7 +118,9 @@ export function eventPicture(event) {
 export function servicePicture(service) {
   /** @type {(event: Message, word: string, others: string[]) => Neighbour} */
   const neighbour = (event, word, others) => {
-    const notes = [others.length > 0 && `${word} ${someOf(others, 2)}`, event.repository && `in ${event.repository}`];
+    // A service often has its repository's name.
+    const home = event.repository && !event.publishers.includes(event.repository) && `in ${event.repository}`;
+    const notes = [others.length > 0 && `${word} ${someOf(others, 2)}`, home];
     return { name: event.name, note: notes.filter(Boolean).join(", "), kind: event.kind, route: eventRoute(event) };
   };
   const published = new Set(service.publishes);

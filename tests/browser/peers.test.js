@@ -38,6 +38,12 @@ pageTest("a service's page has the fields that it reads, and its migrations", `$
   assert.match((await texts(page, ".target"))[0], /^fax .* read by audit$/);
 });
 
+pageTest("the picture names a repository only if no publisher has its name", `${url}#service=audit`, async (page) => {
+  assert.deepEqual(await texts(page, ".picture .in small"), ["from mailer, in shop"]);
+  await go(page, "service=outlet");
+  assert.deepEqual(await texts(page, ".picture .out li"), ["shop.order.placed"]);
+});
+
 pageTest("a migration counts its days from the reader's date", `${url}#service=audit`, async (page) => {
   assert.match((await texts(page, "td[data-label=Sunset]"))[0], /^2030-03-01 in 45 days/);
   await page.clock.setFixedTime("2030-03-03");
