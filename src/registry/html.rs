@@ -22,6 +22,8 @@ const MODULES: &[&str] = &modules![
     "route",
     "widgets",
     "tree",
+    "terms",
+    "trails",
     "search",
     "results",
     "picture",

@@ -22,14 +22,22 @@ export function visible(text) {
  * @param {Child[]} children
  */
 function filled(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
+  for (const name in attributes) {
+    const value = attributes[name];
     if (value !== false && value !== undefined) element.setAttribute(name, visible(String(value)));
   }
-  for (const child of children.flat(2)) {
-    if (child instanceof Node) element.append(child);
-    else if (child || child === 0) element.append(visible(String(child)));
-  }
+  append(element, children);
   return element;
+}
+
+/**
+ * @param {Element} element
+ * @param {Child | Child[]} child
+ */
+function append(element, child) {
+  if (Array.isArray(child)) for (const own of child) append(element, own);
+  else if (child instanceof Node) element.appendChild(child);
+  else if (child || child === 0) element.append(visible(String(child)));
 }
 
 /**

@@ -4,7 +4,7 @@ import { registry, shapeOf } from "./data.js";
 import { h, redraw } from "./dom.js";
 import { marked } from "./results.js";
 import { currentRoute, href, link } from "./route.js";
-import { fold, termOf } from "./search.js";
+import { fold, termOf } from "./terms.js";
 import { fieldPathOf, findRows, isEnum, openRows, openUpTo, pathOf, repeats, reveal, rootRow, wayTo } from "./tree.js";
 import { badge, empty, grouped, paged, prose, someOf, table } from "./widgets.js";
 
@@ -23,7 +23,7 @@ const trees = new WeakMap();
 /** @param {Part} part */
 function treeOf(part) {
   const root = trees.get(part) ?? rootRow(part.root);
-  if (!trees.has(part)) openUpTo(root, ROWS_AT_FIRST);
+  if (!trees.has(part)) openUpTo(root, ROWS_AT_FIRST, (member) => !isEnum(member));
   trees.set(part, root);
   return root;
 }
@@ -172,12 +172,12 @@ function toolbar(root, draw) {
   const opener = (label, most) => {
     const button = h("button", { class: "button" }, label);
     button.addEventListener("click", () => {
-      openUpTo(root, most);
+      openUpTo(root, most, canOpen);
       draw();
     });
     return button;
   };
-  const isNested = shapeOf(root.member)?.members.some((member) => canOpen(member) && !isEnum(member));
+  const isNested = shapeOf(root.member)?.members.some(canOpen);
   return h(
     "div",
     { class: "toolbar" },

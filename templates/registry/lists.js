@@ -4,7 +4,7 @@ import { consumedBy, registry, services } from "./data.js";
 import { h } from "./dom.js";
 import { countdown, migrationLink } from "./migrations.js";
 import { link, versionRoute } from "./route.js";
-import { fold } from "./search.js";
+import { fold } from "./terms.js";
 import { card, count, empty, eventList, grouped, paged, someOf, table } from "./widgets.js";
 
 /** @import { Message, Service } from "./data.js" */

@@ -1,14 +1,15 @@
 // Draws the view that the address names, and keeps the address, the search box and the focus in step.
 
-import { registry, services } from "./data.js";
+import { readDetails, registry, services } from "./data.js";
 import { byId, h, redraw, visible } from "./dom.js";
 import { eventView } from "./event.js";
 import { eventsView, servicesView, unreadView } from "./lists.js";
 import { migrationsView } from "./migrations.js";
 import { resultsView } from "./results.js";
 import { currentRoute, href, link } from "./route.js";
-import { searchIndex } from "./search.js";
+import { eventIndex } from "./search.js";
 import { serviceView } from "./service.js";
+import { shapeIndex } from "./trails.js";
 import { empty, grouped } from "./widgets.js";
 
 /** @import { Route, View } from "./route.js" */
@@ -17,6 +18,8 @@ const main = byId("view");
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
 /** Marks an entry of the history as drawn, after which the browser restores its scroll position. */
 const VISITED = "visited";
+/** In milliseconds. */
+const PAUSE = 250;
 const SECTIONS = [
   { view: "events", label: "Events", total: registry.events.length },
   { view: "services", label: "Services", total: services.size },
@@ -26,8 +29,8 @@ const SECTIONS = [
 
 /** @type {Route} */
 let drawnRoute = {};
-/** The search box has changed, and the view has not followed yet. */
-let isSearchDue = false;
+/** @type {number | undefined} The timer that runs while the address lags behind the search box. */
+let dueSearch;
 
 /** The details are the last thing in the file. */
 const isLoading = () => document.readyState === "loading";
@@ -71,7 +74,7 @@ function pointOfInterest(before) {
 }
 
 function navigate() {
-  isSearchDue = false;
+  forgetSearch();
   const before = drawnRoute;
   const isNew = history.state !== VISITED;
   const hasKeptFocus = drawView();
@@ -87,21 +90,29 @@ function navigate() {
   (point instanceof HTMLElement ? point : main).focus({ preventScroll: true });
 }
 
-/** A letter need not wait for its results, and keys that come while the page is busy share one search. */
+/** A key draws the results in sight. The others, the address and the title follow once the keys pause. */
 function onInput() {
-  isSearchDue = true;
-  setTimeout(searchAsTyped);
+  const query = searchBox.value;
+  forgetSearch();
+  dueSearch = setTimeout(settleSearch, PAUSE);
+  if (isLoading() || query.trim() === "") settleSearch();
+  else redraw(main, ...resultsView(query, { isTyping: true }).content);
 }
 
 /** A search is one entry of the history, however many keys it took. */
-function searchAsTyped() {
-  if (!isSearchDue) return;
-  isSearchDue = false;
+function settleSearch() {
+  if (dueSearch === undefined) return;
+  forgetSearch();
   const address = href({ q: searchBox.value });
   if (drawnRoute.q === undefined) history.pushState(VISITED, "", address);
   else history.replaceState(VISITED, "", address);
   if (scrollY > 0) scrollTo(0, 0);
   drawView();
+}
+
+function forgetSearch() {
+  clearTimeout(dueSearch);
+  dueSearch = undefined;
 }
 
 /** @returns {HTMLElement[]} */
@@ -113,7 +124,7 @@ function listedLinks() {
 function onKey(event) {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || !(target instanceof HTMLElement)) return;
-  if (key === "Enter" || key === "ArrowDown") searchAsTyped();
+  if (key === "Enter" || key === "ArrowDown" || key === "Tab") settleSearch();
   const stops = [searchBox, ...listedLinks()];
   const place = stops.indexOf(target);
   if (key === "/" && !target.matches("input, select")) {
@@ -134,7 +145,17 @@ function onLoaded() {
   if (drawnRoute.event !== undefined) navigate();
   if (drawnRoute.q !== undefined) drawView();
   history.replaceState(VISITED, "");
-  setTimeout(searchIndex, 100);
+  prepareSearch();
+}
+
+/** A browser runs code slowly at first, so a few searches are rehearsed. A key can come between any two steps. */
+function prepareSearch() {
+  for (const step of [readDetails, eventIndex, shapeIndex]) setTimeout(step, PAUSE);
+  for (const query of ["state id", "error_code", "project time"]) {
+    for (let typed = 1; typed <= query.length; typed++) {
+      setTimeout(() => resultsView(query.slice(0, typed), { isTyping: true }), PAUSE);
+    }
+  }
 }
 
 function switchTheme() {

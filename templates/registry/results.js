@@ -3,15 +3,21 @@
 import { currentOf, services } from "./data.js";
 import { h } from "./dom.js";
 import { eventRoute, link } from "./route.js";
-import { fold, RANK, search, termOf } from "./search.js";
+import { search } from "./search.js";
+import { fold, RANK, termOf } from "./terms.js";
+import { membersOn } from "./trails.js";
 import { pathOf } from "./tree.js";
 import { count, empty, eventItem, grouped, paged, shorten } from "./widgets.js";
 
-/** @import { Hit, Match, Term, Trail } from "./search.js" */
-/** @import { Piece } from "./dom.js" */
+/** @import { Hit, Match } from "./search.js" */
+/** @import { Term } from "./terms.js" */
+/** @import { Child, Piece } from "./dom.js" */
 
+const RESULTS_ON_A_PAGE = 20;
 const MOST_SERVICE_CHIPS = 8;
 const SNIPPET_MARGIN = 70;
+/** In pixels. */
+const HEIGHT = { aboveTheList: 128, row: 47, line: 23 };
 
 /**
  * Where the term is in a name, which may have other separators and another case.
@@ -19,13 +25,14 @@ const SNIPPET_MARGIN = 70;
  * @param {Term} term
  */
 function spanIn(name, { folded }) {
+  const start = fold(name).indexOf(folded);
+  if (start < 0) return [];
   /** For each character of the folded name, where it comes from. */
   const sources = [];
-  for (let place = 0; place < name.length; place++) {
+  for (let place = 0; sources.length < start + folded.length; place++) {
     for (const _ of fold(name[place])) sources.push(place);
   }
-  const start = fold(name).indexOf(folded);
-  return start < 0 ? [] : [{ start: sources[start], end: sources[start + folded.length - 1] + 1 }];
+  return [{ start: sources[start], end: sources[start + folded.length - 1] + 1 }];
 }
 
 /**
@@ -44,8 +51,11 @@ export function marked(name, terms) {
   return [...pieces, name.slice(done)];
 }
 
-/** @param {Match} match */
-function snippet({ text, term }) {
+/**
+ * @param {string} text
+ * @param {Term} term
+ */
+function snippet(text, term) {
   const start = text.toLowerCase().indexOf(term.plain);
   const end = start + term.plain.length;
   const lead = shorten(text.slice(Math.max(0, start - SNIPPET_MARGIN), start), SNIPPET_MARGIN);
@@ -53,40 +63,37 @@ function snippet({ text, term }) {
   return [cut + lead, h("mark", {}, text.slice(start, end)), shorten(text.slice(end), 2 * SNIPPET_MARGIN)];
 }
 
-/** @param {Trail | undefined} trail */
-function membersOn(trail) {
-  const way = [];
-  for (let step = trail; step; step = step.next) way.push(step.member);
-  return way;
-}
+/** @type {(where: string, ...shown: Child[]) => HTMLElement} */
+const foundIn = (where, ...shown) => h("p", {}, h("span", { class: "where" }, where), ...shown);
 
 /** @param {Match} match */
-function explain(match) {
-  const label = h("span", { class: "where" }, match.where);
-  if (match.rank === RANK.description) return h("p", {}, label, snippet(match));
-  if (!match.trail) return h("p", {}, label, h("code", {}, marked(match.text, [match.term])));
-  const outer = membersOn(match.trail)
-    .slice(0, -1)
-    .filter((member) => !member.role);
+function explain({ rank, term, version, label, trail }) {
+  if (label) return foundIn(label.where, h("code", {}, marked(label.text, [term])));
+  if (!trail) return foundIn("description", snippet(version?.description ?? "", term));
+  const way = membersOn(trail, term);
+  const { name, role, type = "", description = "" } = way[way.length - 1];
+  const outer = way.slice(0, -1).filter((member) => !member.role);
   const lead = (outer.length > 4 ? "…" : "") + pathOf(outer.slice(-4)) + (outer.length > 0 ? "." : "");
-  const path = h("code", {}, lead, marked(match.trail.end.name, [match.term]));
-  if (match.rank === RANK.type) {
-    return h("p", {}, label, path, " ", h("code", {}, marked(match.trail.end.type ?? "", [match.term])));
-  }
-  return h("p", {}, label, path, " ", match.rank === RANK.fieldDescription ? snippet(match) : shorten(match.text, 100));
+  const path = h("code", {}, lead, marked(name, [term]));
+  if (rank === RANK.type) return foundIn("type", path, " ", h("code", {}, marked(type, [term])));
+  const meaning = rank === RANK.fieldDescription && [" ", ...snippet(description, term)];
+  return foundIn(role === "value" ? "value" : "field", path, meaning);
 }
 
 /** @param {Hit} hit */
 function result({ event, matches }) {
   const elsewhere = matches.filter((match) => match.version !== undefined);
   const [first] = elsewhere;
-  const route = eventRoute(event, first?.version === currentOf(event) ? undefined : first?.version);
-  if (first?.part) Object.assign(route, { tab: first.part.title.toLowerCase(), field: pathOf(membersOn(first.trail)) });
+  const version = first?.version ?? currentOf(event);
+  const route = eventRoute(event, version === currentOf(event) ? undefined : version);
+  if (first?.part && first.trail) {
+    Object.assign(route, { tab: first.part.title.toLowerCase(), field: pathOf(membersOn(first.trail, first.term)) });
+  }
   const name = marked(
     event.name,
     matches.map((match) => match.term),
   );
-  return eventItem(event, { route, name, detail: first && h("div", {}, elsewhere.map(explain)) });
+  return eventItem(event, { route, name, versions: [version], detail: first && elsewhere.map(explain) });
 }
 
 /** @param {string} query */
@@ -103,17 +110,36 @@ function matchingServices(query) {
 }
 
 /**
+ * The first hits, as many as can be in sight. A row is at least as high as its lines are without wrapping.
+ * @param {Hit[]} hits
+ */
+function inSight(hits) {
+  const shown = [];
+  let bottom = HEIGHT.aboveTheList;
+  for (const hit of hits) {
+    if (bottom > innerHeight) break;
+    const explained = hit.matches.filter((match) => match.version).length;
+    bottom += HEIGHT.row + HEIGHT.line * (explained || Number(hit.event.summary !== ""));
+    shown.push(hit);
+  }
+  return shown.slice(0, RESULTS_ON_A_PAGE);
+}
+
+/**
  * @param {string} query
+ * @param {{isTyping?: boolean}} [reader] while keys still come, what is out of sight can wait
  * @returns {import("./route.js").View}
  */
-export function resultsView(query) {
+export function resultsView(query, { isTyping = false } = {}) {
   const hits = search(query);
   const { total, chips } = matchingServices(query);
   const title = `${count(hits.length, "event")}${total > 0 ? ` and ${count(total, "service")}` : ""} for “${query}”`;
+  /** @param {Hit[]} shown */
+  const list = (shown) => h("ol", { class: "items" }, shown.map(result));
   const content = [
     h("h1", { class: "modest" }, title),
     total > 0 && h("p", { class: "chips" }, chips),
-    hits.length > 0 && paged(hits, { size: 15 }, (page) => h("ol", { class: "items" }, page.map(result))),
+    hits.length > 0 && (isTyping ? list(inSight(hits)) : paged(hits, { size: RESULTS_ON_A_PAGE }, list)),
     hits.length + total === 0 && empty("No name, topic, field, value or description has all of these words."),
   ];
   return { title, content };

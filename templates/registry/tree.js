@@ -67,13 +67,14 @@ export function openRows(root) {
  * Opens the outer rows first, while no more than `most` rows come into sight, and closes the others.
  * @param {Row} root
  * @param {number} most
+ * @param {(member: Member) => boolean} isWanted
  */
-export function openUpTo(root, most) {
+export function openUpTo(root, most, isWanted) {
   const rows = [...childrenOf(root)];
   for (const row of rows) {
     const inside = shapeOf(row.member)?.members.length ?? 0;
     const fits = inside > 0 && rows.length + inside <= most && row.depth < DEEPEST_OPENED;
-    row.isOpen = fits && !isEnum(row.member) && !repeats(row);
+    row.isOpen = fits && isWanted(row.member) && !repeats(row);
     if (row.isOpen) rows.push(...childrenOf(row));
   }
 }

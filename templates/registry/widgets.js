@@ -101,19 +101,24 @@ export function serviceLink(name) {
 /**
  * An event in a list. Its link covers the whole of it.
  * @param {Message} event
- * @param {{route?: import("./route.js").Route, name?: Piece[], detail?: Piece}} [shown]
+ * @param {{route?: import("./route.js").Route, name?: Piece[], versions?: Version[], detail?: Piece[]}} [shown]
  */
-export function eventItem(event, { route = eventRoute(event), name = [event.name], detail } = {}) {
+export function eventItem(event, shown = {}) {
+  const {
+    route = eventRoute(event),
+    name = [event.name],
+    versions = distinctVersions(event).slice(0, 3),
+    detail,
+  } = shown;
   const consumers = consumersOf(event);
   const flow = [
     event.publishers.length > 0 && `from ${someOf(event.publishers, 2)}`,
     consumers.length > 0 && `to ${someOf(consumers, 3)}`,
   ].filter(Boolean);
-  const versions = distinctVersions(event).slice(0, 3).map(versionBadge);
   return h(
     "li",
     { class: `item ${event.kind}` },
-    h("div", { class: "line" }, link(route, { class: "name" }, name), versions, originBadges(event)),
+    h("div", { class: "line" }, link(route, { class: "name" }, name), versions.map(versionBadge), originBadges(event)),
     detail ?? (event.summary !== "" && h("p", {}, event.summary)),
     flow.length > 0 && h("small", {}, flow.join(" ")),
   );

@@ -80,6 +80,24 @@ pageTest("the last of 10,000 fields is reached by page, by name and by search", 
   assert.deepEqual(await texts(page, ".target .field"), ["field7777"]);
 });
 
+for (const height of [400, 1000]) {
+  /** @param {import("playwright-core").Page} page */
+  const body = async (page) => {
+    const atOnce = await page.locator("#search").evaluate((box) => {
+      Object.assign(box, { value: "bulk" }).dispatchEvent(new Event("input"));
+      const names = Array.from(document.querySelectorAll(".items .name"), (name) => name.textContent);
+      return { names, bottom: document.querySelector(".items")?.getBoundingClientRect().bottom ?? 0 };
+    });
+    assert.ok(atOnce.bottom >= height);
+    await page.waitForURL(/#q=bulk$/);
+    const whole = await texts(page, ".items .name");
+    assert.deepEqual(atOnce.names, whole.slice(0, atOnce.names.length));
+    assert.deepEqual(await texts(page, ".pager small"), ["1–20 of 5,000"]);
+  };
+  const viewport = { width: 1280, height };
+  pageTest(`a key fills a window ${height} pixels high, and the other results follow`, url, body, { viewport });
+}
+
 pageTest("a field 2,000 types down is found", `${url}#q=bottom`, async (page) => {
   await page.locator(".items .name").click();
   assert.deepEqual(await texts(page, ".target .field"), ["bottom"]);

@@ -47,6 +47,11 @@ pageTest("a type that holds itself opens as often as it is asked to, by keyboard
   assert.equal(await page.locator(".fields tbody tr").count(), 8);
 });
 
+pageTest("Open all opens the values that have a meaning", `${url}#shipping.parcel.sent`, async (page) => {
+  await page.getByRole("button", { name: "Open all" }).click();
+  assert.ok((await texts(page, ".fields tbody tr")).includes("SPEED_EXPRESS 1 By noon of the next day."));
+});
+
 pageTest("headers, examples, commands and successors are shown", `${url}#payments.card.charge`, async (page) => {
   await page.getByRole("link", { name: "Headers" }).click();
   assert.deepEqual(await texts(page, ".fields tbody tr"), ["traceId string yes Ties the command to its request."]);
@@ -104,7 +109,7 @@ pageTest("search follows a path through variants, and finds a type and a header"
 });
 
 pageTest("a query that is typed key by key finds what it finds at once", url, async (page) => {
-  for (const query of ["order id", "total.cents", "shipping.parcel.sent.v1", "parcel ex"]) {
+  for (const query of ["order id", "total.cents", "noon of", "buyer pl", "shipping.parcel.sent.v1", "parcel ex"]) {
     await page.goto(`${url}#${new URLSearchParams({ q: query })}`);
     await page.reload();
     const atOnce = await texts(page, ".items li");
@@ -122,6 +127,15 @@ pageTest("Enter right after the last letter opens the result for all that was ty
     box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
   });
   await page.waitForURL(/event=shipping\.parcel\.sent/);
+  assert.deepEqual(await texts(page, "h1"), ["shipping.parcel.sent"]);
+});
+
+pageTest("a link that is followed right after a key is not undone by the search", url, async (page) => {
+  await page.locator("#search").evaluate((box) => {
+    Object.assign(box, { value: "express" }).dispatchEvent(new Event("input"));
+    document.querySelector(".items .name")?.dispatchEvent(new MouseEvent("click"));
+  });
+  await page.clock.runFor(1000);
   assert.deepEqual(await texts(page, "h1"), ["shipping.parcel.sent"]);
 });
 
