@@ -73,7 +73,7 @@ impl DeclaredConsumer {
     }
 
     /// Whether it reads the field at this path, or something inside it or around it.
-    pub fn reads_field(&self, path: &str) -> bool {
+    fn reads_field(&self, path: &str) -> bool {
         self.reads(|field| field.overlaps(path))
     }
 

@@ -95,17 +95,17 @@ impl Migration {
         today: Date,
         obstacle: impl Fn(&Contract, &FieldInfo) -> Option<String>,
     ) -> Vec<Self> {
-        let mut migrations = Vec::new();
+        let (types, mut migrations) = (&publisher.inventory.types, Vec::new());
         for versions in published_events(publisher.inventory) {
             let majors = Major::published(&versions);
-            for Retiring { contract, version, field, sunset, successors, .. } in
-                Retiring::all(&versions, &publisher.inventory.types)
-            {
+            for Retiring { contract, version, field, sunset, successors, .. } in Retiring::all(&versions, types) {
                 let is_other = |other: &Version| !other.same_major(version);
                 let (reading, listed) = match &field {
                     Some(field) => {
                         let all = readers.of(publisher.peer, &majors, version).into_iter();
-                        (all.filter(|reader| reader.reads_field(&field.path)).collect(), IndexSet::new())
+                        let depends = |path: &String| contract.path_depends_on(path, field, types);
+                        let reads = |paths: &Vec<String>| paths.iter().any(depends);
+                        (all.filter(|reader| reader.fields.as_ref().is_none_or(reads)).collect(), IndexSet::new())
                     }
                     None => (
                         readers.stranded(publisher.peer, &majors, version, is_other),

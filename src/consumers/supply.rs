@@ -99,6 +99,13 @@ impl<'a> Supply<'a> {
         offers
     }
 
+    /// The newest contract of an event that was published under this name, and has been retired.
+    pub fn retired(&self, name: &str) -> Option<&Contract> {
+        let contracts = self.publishers.iter().flat_map(|publisher| &publisher.inventory.contracts);
+        let retired = contracts.filter(|contract| !contract.is_published() && contract.is_called(name));
+        retired.max_by_key(|contract| &contract.version).map(Arc::as_ref)
+    }
+
     /// A flaw in a peer's file that mentions the event, and so may be why it was not found.
     pub fn flaw_around(&self, name: &str) -> Option<&Problem> {
         let last_word = name.rsplit('.').next().unwrap_or(name);
@@ -111,7 +118,7 @@ impl<'a> Supply<'a> {
 }
 
 impl<'s> Offer<'s> {
-    fn types(&self) -> &'s TypeGraph {
+    pub fn types(&self) -> &'s TypeGraph {
         &self.event.publisher.inventory.types
     }
 

@@ -8,7 +8,7 @@ pub use delivery::{Bearing, Delivery, Setting};
 pub use latent::Latent;
 pub use receipt::Receipt;
 
-use crate::model::{Located, Location, Scheme, Value, Version};
+use crate::model::{FieldPath, Located, Location, Scheme, Value, Version};
 use crate::schema::{FieldInfo, Payload, TypeGraph};
 use jiff::civil::Date;
 use serde::Serialize;
@@ -266,6 +266,15 @@ impl Contract {
         let below = |root: Option<Payload>| root.into_iter().flat_map(|root| types.retiring_fields(root));
         let headers = below(self.headers).map(|field| FieldInfo { path: format!("headers.{}", field.path), ..field });
         below(self.payload).chain(headers).collect()
+    }
+
+    /// Whether a consumer that reads `path` depends on `field`, which is one of the `retiring_fields`.
+    pub fn path_depends_on(&self, path: &str, field: &FieldInfo, types: &TypeGraph) -> bool {
+        let read = FieldPath::new(path);
+        let reaches = |root: Payload, read: &FieldPath| types.reaches_retiring_field(root, read, &field.at);
+        read.overlaps(&field.path)
+            || self.payload.is_some_and(|payload| reaches(payload, &read))
+            || self.headers.zip(read.inside("headers")).is_some_and(|(headers, read)| reaches(headers, &read))
     }
 
     pub fn path(&self) -> &str {

@@ -6,7 +6,7 @@ use crate::words::{fold, regex};
 const ANY_KEY: &str = "*";
 
 /// `lines[].unitPrice` and `lines.unit_price` are one path: lists, letter case and separators make no difference.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct FieldPath(Vec<String>);
 
 impl FieldPath {

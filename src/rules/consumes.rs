@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::evidence::Consumption;
 use super::{Checker, Finding, Rule, Timing};
 use crate::consumers::{Migration, Offer, Retiring};
-use crate::model::{Explanation, FieldPath, Severity};
+use crate::model::{Explanation, Severity};
 use crate::words::{did_you_mean, some_of};
 
 pub static CONSUMES_UNKNOWN: Rule = Rule {
@@ -45,11 +45,16 @@ fn not_published(consumption: &Consumption<'_>) -> Finding {
     let Consumption { entry, file, supply, other_names, unseen_peers, .. } = *consumption;
     let (name, wanted) = (entry.name(), entry.wanted_version());
     let versions = supply.versions(&name);
-    let mut finding = match &wanted {
-        Some(wanted) if !versions.is_empty() => {
+    let mut finding = match (&wanted, supply.retired(&name)) {
+        (Some(wanted), _) if !versions.is_empty() => {
             let published = some_of(versions.iter().map(|version| version.spoken()), 10);
             let message = format!("{name} is not published as {}, only as {published}", wanted.spoken());
             Finding::new(&CONSUMES_UNKNOWN, message, format!("correct `version`; {WAIT}"))
+        }
+        (_, Some(retired)) => {
+            let successors = Vec::from_iter(retired.lifecycle.replaced_by.iter().map(|name| name.value.clone()));
+            let message = format!("{name} is retired in {}", retired.at);
+            Finding::new(&CONSUMES_UNKNOWN, message, advice_to_leave(&successors))
         }
         _ => {
             let hint = did_you_mean(&name, supply.names().chain(other_names.iter().copied()));
@@ -73,6 +78,14 @@ fn not_published(consumption: &Consumption<'_>) -> Finding {
     finding.at(&file.at(entry.event.span())).on_name(name).about(version)
 }
 
+fn advice_to_leave(successors: &[String]) -> String {
+    if successors.is_empty() {
+        "stop reading it, and then remove this entry".to_owned()
+    } else {
+        format!("move to {}, and then change this entry", some_of(successors, 10))
+    }
+}
+
 pub static CONSUMES_DEPRECATED: Rule = Rule {
     explanation: Explanation {
         id: "consumes-deprecated",
@@ -92,25 +105,26 @@ fn deprecated(consumption: &Consumption<'_>) -> Vec<Finding> {
     let (mut offers, mut repositories) = (supply.offers(entry), FxHashSet::default());
     offers.retain(|offer| repositories.insert(offer.peer()));
     let mut said = FxHashSet::default();
-    let is_new = |part: &Retiring<'_>| said.insert(part.field.as_ref().map(|field| field.path.clone()));
-    let parts = offers.iter().flat_map(Offer::retiring).filter(is_new);
-    let finding = |Retiring { contract, version, field, sunset, successors, .. }: Retiring<'_>| {
+    let parts = offers.iter().flat_map(|offer| offer.retiring().into_iter().map(move |part| (offer, part)));
+    let parts = parts.filter(|(_, part)| said.insert(part.field.as_ref().map(|field| field.path.clone())));
+    let finding = |(offer, part): (&Offer<'_>, Retiring<'_>)| {
+        let Retiring { contract, version, field, sunset, successors, .. } = part;
         let event = format!("{} {}", contract.name, version.spoken());
         let (what, span) = match (&field, &entry.fields) {
             (None, _) => (event, entry.event.span()),
             (Some(field), None) => (format!("`{}` of {event}", field.path), entry.event.span()),
             (Some(field), Some(listed)) => {
-                let own = listed.iter().find(|own| FieldPath::new(own.get_ref()).overlaps(&field.path))?;
+                let own = listed.iter().find(|own| contract.path_depends_on(own.get_ref(), field, offer.types()))?;
                 (format!("`{}` of {event}", field.path), own.span())
             }
         };
         let when = sunset.map_or("has no sunset yet".to_owned(), |sunset| {
             format!("its sunset is {sunset} ({})", Migration::distance((sunset - rules.today).get_days()))
         });
-        let help = match (successors.is_empty(), &field) {
-            (false, _) => format!("move to {}, and then change this entry", some_of(&successors, 10)),
-            (true, None) => "stop reading it, and then remove this entry".to_owned(),
-            (true, Some(_)) => "stop reading it, and then leave it out of `fields`".to_owned(),
+        let help = if successors.is_empty() && field.is_some() {
+            "stop reading it, and then leave it out of `fields`".to_owned()
+        } else {
+            advice_to_leave(&successors)
         };
         let subject = field.map_or(version.spoken(), |field| field.path);
         let finding = Finding::new(&CONSUMES_DEPRECATED, format!("{what} is deprecated, and {when}"), help);

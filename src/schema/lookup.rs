@@ -53,6 +53,10 @@ impl TypeGraph {
         None
     }
 
+    pub(super) fn is_map(&self, owner: Payload, name: &str) -> bool {
+        self.onward(owner, name) == Onward::AnyKey
+    }
+
     fn onward(&self, owner: Payload, name: &str) -> Onward {
         if let Payload::Protobuf(id) = owner {
             return match self.proto.fields(id).find(|linked| linked.field.name == name) {

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields::{Entered, way_to};
 use super::{FieldInfo, Payload, TypeGraph, avro};
+use crate::model::{FieldPath, Location, Span};
 
 /// Shared types can make the paths countless. Past this many, each further type is entered only once.
 const MOST_PATHS: usize = 2_000;
@@ -16,6 +17,8 @@ pub(super) struct Explored {
     all: FxHashSet<Payload>,
     /// Those that have a retiring field at any depth.
     leading_to_one: FxHashSet<Payload>,
+    /// The file and place of each retiring field that a consumer's path reaches.
+    reached: FxHashMap<(Payload, FieldPath), FxHashSet<(String, Span)>>,
 }
 
 impl TypeGraph {
@@ -49,6 +52,39 @@ impl TypeGraph {
         found
     }
 
+    /// Whether the retiring field that is defined `at` lies on the way to `read`, or inside it. A consumer's path may
+    /// name a map's key, or go round a type that holds itself, and so be none of those that `retiring_fields` gives.
+    pub fn reaches_retiring_field(&self, root: Payload, read: &FieldPath, at: &Location) -> bool {
+        let mut explored = self.explored_for_retirements.lock().unwrap_or_else(PoisonError::into_inner);
+        self.explore(root, &mut explored);
+        let Explored { leading_to_one, reached, .. } = &mut *explored;
+        let places = reached.entry((root, read.clone())).or_insert_with(|| self.follow(root, read, leading_to_one));
+        places.contains(&(at.file.path.clone(), at.span))
+    }
+
+    fn follow(&self, root: Payload, read: &FieldPath, leads_to_one: &FxHashSet<Payload>) -> FxHashSet<(String, Span)> {
+        let (mut waiting, mut seen, mut places) = (vec![(root, 0)], FxHashSet::default(), FxHashSet::default());
+        while let Some((payload, matched)) = waiting.pop() {
+            if !leads_to_one.contains(&payload) || !seen.insert((payload, matched)) {
+                continue;
+            }
+            for member in self.members(payload) {
+                for matched in read.advance(matched, member.name) {
+                    if self.retirement(&member).is_some() {
+                        let at = self.describe(&member).at;
+                        places.insert((at.file.path.clone(), at.span));
+                    }
+                    let Some(inner) = member.inner else { continue };
+                    waiting.push((inner, matched));
+                    if !read.is_whole(matched) && self.is_map(payload, member.name) {
+                        waiting.push((inner, matched + 1));
+                    }
+                }
+            }
+        }
+        places
+    }
+
     fn has_own_retiring_field(&self, payload: Payload) -> bool {
         match payload {
             Payload::Json(id) => self.json[id].retirement.is_some(),
@@ -61,7 +97,7 @@ impl TypeGraph {
     }
 
     /// Walks down through the types that are new, and then up from those with a retiring field to their users.
-    fn explore(&self, root: Payload, Explored { all, leading_to_one }: &mut Explored) {
+    fn explore(&self, root: Payload, Explored { all, leading_to_one, .. }: &mut Explored) {
         let mut waiting = Vec::from_iter(all.insert(root).then_some(root));
         let mut users = FxHashMap::<Payload, Vec<Payload>>::default();
         let mut leading = Vec::new();
