@@ -5,6 +5,8 @@ const { launch } = require("../tests/browser/chromium.js");
 
 const RUNS = 11;
 const QUERY = "instance name";
+/** Milliseconds, as at 60 words a minute. */
+const BETWEEN_KEYS = 200;
 
 /** Runs before the page's script, which listens for keys once it can answer them. */
 function noteReadiness() {
@@ -18,29 +20,18 @@ function noteReadiness() {
 }
 
 /**
- * From the start of a frame in which the search box changes, until the letter is drawn and until its results are.
+ * From the start of a frame in which the search box changes, until that frame is drawn. Both pages search in it.
  * @param {string} text
- * @returns {Promise<{letter: number, results: number}>}
  */
 async function keystroke(text) {
   const box = /** @type {HTMLInputElement} */ (document.getElementById("search"));
+  await new Promise(requestAnimationFrame);
   // What a frame's callback leaves to a timer runs once that frame is drawn.
-  const [frameStart, frameEnd] = [
-    () => new Promise(requestAnimationFrame),
-    () => new Promise((end) => setTimeout(end)),
-  ];
-  await frameStart();
-  const [start, firstFrame, address] = [performance.now(), frameEnd(), location.href];
+  const [start, frameEnd] = [performance.now(), new Promise((end) => setTimeout(end))];
   box.value = text;
   box.dispatchEvent(new Event("input"));
-  await firstFrame;
-  const letter = performance.now() - start;
-  await frameEnd();
-  // A page that searches after the letter is drawn has changed its address by now, and needs one more frame.
-  if (location.href === address) return { letter, results: letter };
-  await frameStart();
-  await frameEnd();
-  return { letter, results: performance.now() - start };
+  await frameEnd;
+  return performance.now() - start;
 }
 
 /** @param {number[]} values */
@@ -63,12 +54,14 @@ async function visit(browser, path) {
     view: performance.getEntriesByName("ready")[0].startTime,
     elements: document.querySelectorAll("*").length,
   }));
+  await page.focus("#search");
   const keys = [];
-  for (let typed = 1; typed <= QUERY.length; typed++) keys.push(await page.evaluate(keystroke, QUERY.slice(0, typed)));
+  for (let typed = 1; typed <= QUERY.length; typed++) {
+    keys.push(await page.evaluate(keystroke, QUERY.slice(0, typed)));
+    await page.waitForTimeout(BETWEEN_KEYS);
+  }
   await page.close();
-  const letters = keys.map(({ letter }) => letter);
-  const results = median(keys.map((key) => key.results));
-  return { ...opening, key: median(letters), slowestKey: Math.max(...letters), results };
+  return { ...opening, key: median(keys), firstKey: keys[0], slowestKey: Math.max(...keys) };
 }
 
 async function main() {

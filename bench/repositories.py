@@ -7,6 +7,7 @@ import re
 import subprocess
 import tarfile
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 Files = dict[str, bytes]
@@ -41,10 +42,9 @@ def google_protos(scratch: Path) -> Files:
     return published
 
 
-def google_apis(scratch: Path) -> Path:
+@cache
+def cloud_protos(scratch: Path) -> Files:
     """Google Cloud's APIs from a to d, with all that they import."""
-    if (scratch / "google").exists():
-        return scratch / "google"
     published = google_protos(scratch)
     files: Files = {}
     missing = {path for path in published if re.match("google/cloud/[a-d]", path)}
@@ -52,14 +52,25 @@ def google_apis(scratch: Path) -> Path:
         files |= {path: published[path] for path in sorted(missing)}
         imports = (name for path in missing for name in re.findall(r'(?m)^import [a-z ]*"(.+)"', files[path].decode()))
         missing = (set(imports) & published.keys()) - files.keys()
+    return files
 
+
+@cache
+def google_apis(scratch: Path) -> Path:
+    files = cloud_protos(scratch)
     retyped = {RETYPED_FILE: files[RETYPED_FILE].replace(b"string service_name", b"int64 service_name")}
     extended = {
         path: re.sub(rb"(?m)^(message \w+ \{)$", rb"\1\n  string added_here = 18999;", text, count=1)
         for path, text in files.items()
     }
-    files["buf.yaml"] = b"version: v2\nbreaking:\n  use: [WIRE_JSON]\n"
-    return create(scratch / "google", files, {"one-field": retyped, "every-file": extended})
+    settings = {"buf.yaml": b"version: v2\nbreaking:\n  use: [WIRE_JSON]\n"}
+    return create(scratch / "google", files | settings, {"one-field": retyped, "every-file": extended})
+
+
+def google_messages(scratch: Path) -> Path:
+    """The same without its services, so that requests and responses count as events too."""
+    files = {path: re.sub(rb"(?ms)^service \w+ \{$.*?^\}$", b"", text) for path, text in cloud_protos(scratch).items()}
+    return create(scratch / "messages", files, {})
 
 
 def monorepo(scratch: Path) -> Path:

@@ -160,20 +160,24 @@ def beside_jq(evcompat: str, scratch: Path) -> None:
 
 def registry_page(evcompat: str, scratch: Path) -> None:
     subprocess.run(["npm", "install", "--silent", "--prefix", scratch, PLAYWRIGHT_PACKAGE], check=True)
-    folder = repositories.google_apis(scratch)
+    for folder in (repositories.google_apis(scratch), repositories.google_messages(scratch)):
+        beside_old_page(evcompat, folder, scratch)
+
+
+def beside_old_page(evcompat: str, folder: Path, scratch: Path) -> None:
     programs = {"This page": evcompat}
     if old := os.environ.get("EVCOMPAT_OLD"):
         programs["The old page"] = os.path.abspath(old)
-    pages = [scratch / f"registry-{number}.html" for number in range(len(programs))]
+    pages = [scratch / f"{folder.name}-{number}.html" for number in range(len(programs))]
     for program, page in zip(programs.values(), pages, strict=True):
         subprocess.run([program, "registry", "main", "--output", page], cwd=folder, check=True)
     environment = {**os.environ, "NODE_PATH": str(scratch / "node_modules")}
     figures = json.loads(subprocess.check_output(["node", PROJECT / "bench" / "page.js", *pages], env=environment))
-    times = {"view": "First view", "key": "A key", "slowestKey": "Slowest key", "results": "A key's results"}
-    header("Registry", "Size", "Elements", *times.values())
+    times = {"view": "First view", "key": "A key", "firstKey": "First key", "slowestKey": "Slowest key"}
+    header(f"Registry of {folder.name}", "Size", "Elements", *times.values())
     for label, page, own in zip(programs, pages, figures, strict=True):
         size = f"{page.stat().st_size / 1e6:.1f} MB"
-        row(label, size, f"{own['elements']:,}", *(f"{own[key]:,.0f} ms" for key in times))
+        row(label, size, f"{own['elements']:,}", *(f"{own[key]:,.1f} ms" for key in times))
     if old:
         row("Old / new", "", "", *(f"{figures[1][key] / figures[0][key]:.1f}" for key in times))
 
