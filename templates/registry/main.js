@@ -110,6 +110,16 @@ function settleSearch() {
   drawView();
 }
 
+/** A click is lost if its link is drawn anew while it is pressed. */
+function holdSearch() {
+  clearTimeout(dueSearch);
+}
+
+function resumeSearch() {
+  clearTimeout(dueSearch);
+  if (dueSearch !== undefined) dueSearch = setTimeout(settleSearch, PAUSE);
+}
+
 function forgetSearch() {
   clearTimeout(dueSearch);
   dueSearch = undefined;
@@ -167,6 +177,11 @@ function switchTheme() {
 addEventListener("popstate", navigate);
 addEventListener("keydown", onKey);
 searchBox.addEventListener("input", onInput);
+addEventListener("pointerdown", holdSearch);
+addEventListener("pointerup", resumeSearch);
+addEventListener("pointercancel", resumeSearch);
+// Before a link is followed, so that the way back leads to the search.
+addEventListener("click", settleSearch);
 byId("skip").addEventListener("click", () => main.focus());
 byId("theme").addEventListener("click", switchTheme);
 addEventListener("DOMContentLoaded", onLoaded);

@@ -133,8 +133,21 @@ pageTest("Enter right after the last letter opens the result for all that was ty
 pageTest("a link that is followed right after a key is not undone by the search", url, async (page) => {
   await page.locator("#search").evaluate((box) => {
     Object.assign(box, { value: "express" }).dispatchEvent(new Event("input"));
-    document.querySelector(".items .name")?.dispatchEvent(new MouseEvent("click"));
+    document.querySelector(".items .name")?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
   });
+  await page.clock.runFor(1000);
+  assert.deepEqual(await texts(page, "h1"), ["shipping.parcel.sent"]);
+  await page.goBack();
+  assert.equal(page.url(), `${url}#q=express`);
+});
+
+pageTest("a slow click right after a key opens its result", `${url}#q=expres`, async (page) => {
+  await page.locator(".items .name").first().hover();
+  await page.clock.pauseAt("2030-01-16");
+  await page.locator("#search").fill("express");
+  await page.mouse.down();
+  await page.clock.runFor(1000);
+  await page.mouse.up();
   await page.clock.runFor(1000);
   assert.deepEqual(await texts(page, "h1"), ["shipping.parcel.sent"]);
 });
