@@ -173,7 +173,7 @@ def beside_old_page(evcompat: str, folder: Path, scratch: Path) -> None:
         subprocess.run([program, "registry", "main", "--output", page], cwd=folder, check=True)
     environment = {**os.environ, "NODE_PATH": str(scratch / "node_modules")}
     figures = json.loads(subprocess.check_output(["node", PROJECT / "bench" / "page.js", *pages], env=environment))
-    times = {"view": "First view", "key": "A key", "firstKey": "First key", "slowestKey": "Slowest key"}
+    times = {"view": "First view", "key": "Median key", "firstKey": "First key", "slowestKey": "Slowest key"}
     header(f"Registry of {folder.name}", "Size", "Elements", *times.values())
     for label, page, own in zip(programs, pages, figures, strict=True):
         size = f"{page.stat().st_size / 1e6:.1f} MB"
