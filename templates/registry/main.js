@@ -29,7 +29,7 @@ const SECTIONS = [
 
 /** @type {Route} */
 let drawnRoute = {};
-/** @type {number | undefined} The timer that runs while the address lags behind the search box. */
+/** @type {number | undefined} A timer, set while the address lags behind the search box, even when it is held. */
 let dueSearch;
 
 /** The details are the last thing in the file. */
@@ -93,8 +93,7 @@ function navigate() {
 /** A key draws the results in sight. The others, the address and the title follow once the keys pause. */
 function onInput() {
   const query = searchBox.value;
-  forgetSearch();
-  dueSearch = setTimeout(settleSearch, PAUSE);
+  startPause();
   if (isLoading() || query.trim() === "") settleSearch();
   else redraw(main, ...resultsView(query, { isTyping: true }).content);
 }
@@ -110,14 +109,18 @@ function settleSearch() {
   drawView();
 }
 
+function startPause() {
+  clearTimeout(dueSearch);
+  dueSearch = setTimeout(settleSearch, PAUSE);
+}
+
 /** A click is lost if its link is drawn anew while it is pressed. */
 function holdSearch() {
   clearTimeout(dueSearch);
 }
 
 function resumeSearch() {
-  clearTimeout(dueSearch);
-  if (dueSearch !== undefined) dueSearch = setTimeout(settleSearch, PAUSE);
+  if (dueSearch !== undefined) startPause();
 }
 
 function forgetSearch() {

@@ -141,6 +141,15 @@ pageTest("a link that is followed right after a key is not undone by the search"
   assert.equal(page.url(), `${url}#q=express`);
 });
 
+pageTest("an address that changes right after a key is not undone by the search", url, async (page) => {
+  await page.locator("#search").evaluate((box) => {
+    Object.assign(box, { value: "express" }).dispatchEvent(new Event("input"));
+    location.hash = "service=mailer";
+  });
+  await page.clock.runFor(1000);
+  assert.equal(page.url(), `${url}#service=mailer`);
+});
+
 pageTest("a slow click right after a key opens its result", `${url}#q=expres`, async (page) => {
   await page.locator(".items .name").first().hover();
   await page.clock.pauseAt("2030-01-16");
