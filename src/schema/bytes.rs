@@ -1,5 +1,8 @@
 //! Takes the bytes of a binary payload, and gives the pieces that protobuf and Avro have in common.
 
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD_PAD_INDIFFERENT, URL_SAFE_PAD_INDIFFERENT};
+
 use crate::model::Value;
 
 /// Why bytes do not decode, as a predicate: `is cut off`.
@@ -9,11 +12,6 @@ pub type Decoded<T> = Result<T, String>;
 pub struct Bytes<'b>(pub &'b [u8]);
 
 impl<'b> Bytes<'b> {
-    /// What follows Confluent's zero byte and schema id.
-    pub fn after_frame(bytes: &'b [u8]) -> Option<Self> {
-        if let [0, _, _, _, _, rest @ ..] = bytes { Some(Self(rest)) } else { None }
-    }
-
     pub fn take(&mut self, length: impl TryInto<usize>) -> Decoded<&'b [u8]> {
         let taken = length.try_into().ok().and_then(|length| self.0.split_off(..length));
         taken.ok_or_else(|| "is cut off".to_owned())
@@ -51,6 +49,12 @@ pub fn zigzag(number: u64) -> i64 {
 
 pub fn text(bytes: &[u8]) -> Decoded<String> {
     String::from_utf8(bytes.to_vec()).map_err(|_| "is not valid UTF-8".to_owned())
+}
+
+/// Protobuf's JSON mapping allows the standard and the URL alphabet, with or without padding.
+pub fn from_base64(text: &str) -> Option<Vec<u8>> {
+    let alphabet = if text.contains(['-', '_']) { &URL_SAFE_PAD_INDIFFERENT } else { &STANDARD_PAD_INDIFFERENT };
+    alphabet.decode(text).ok()
 }
 
 /// JSON has no number for the infinities and NaN, so they are words.

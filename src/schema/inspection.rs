@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use super::{Payload, TypeGraph, avro, json, protobuf};
 use crate::model::{Location, Value};
-use crate::words::shorten;
+use crate::words::{same_word, shorten};
 
 /// For one event, of each gravity.
 const MOST_OBJECTIONS: usize = 100;
@@ -14,6 +14,8 @@ const MOST_OBJECTIONS: usize = 100;
 pub enum Content<'c> {
     Bytes(&'c [u8]),
     Json(&'c Value),
+    /// JSON that a capturing tool may have made of a binary payload.
+    Transcribed(&'c Value),
 }
 
 /// How an event's version stands to that of the contract which judges it.
@@ -30,9 +32,11 @@ pub enum Gravity {
     Undeclared,
     /// The contract says something that cannot be evaluated.
     Unchecked,
+    /// The event is only valid on a guess about its writer.
+    Guessed,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Objection {
     pub gravity: Gravity,
     /// Dotted. Neither positions in lists nor keys of maps are part of it.
@@ -55,12 +59,13 @@ impl Objections<'_> {
         self.raise(Gravity::Invalid, self.path.join("."), problem, value, at);
     }
 
-    pub fn missing(&mut self, field: &str, at: &Location) {
-        self.raise(Gravity::Invalid, self.path_to(field), "is missing", None, Some(at));
+    pub fn missing<'n>(&mut self, field: &str, sent: impl IntoIterator<Item = &'n str>, at: &Location) {
+        self.raise(Gravity::Invalid, self.path_to(field), missing_from(field, sent), None, Some(at));
     }
 
-    pub fn undeclared(&mut self, field: &str, value: Option<&Value>) {
-        self.raise(Gravity::Undeclared, self.path_to(field), "is not in the contract", value, None);
+    pub fn undeclared<'n>(&mut self, field: &str, declared: impl IntoIterator<Item = &'n str>, value: Option<&Value>) {
+        let hint = other_spelling(field, declared).map(|own| format!(", which spells it `{own}`")).unwrap_or_default();
+        self.raise(Gravity::Undeclared, self.path_to(field), format!("is not in the contract{hint}"), value, None);
     }
 
     pub fn unchecked(&mut self, what: impl Display, at: &Location) {
@@ -90,6 +95,19 @@ impl Objections<'_> {
         {
             self.found.push(new);
         }
+    }
+}
+
+/// The name that differs from this one only in letter case or separators.
+pub fn other_spelling<'n>(name: &str, others: impl IntoIterator<Item = &'n str>) -> Option<&'n str> {
+    others.into_iter().filter(|other| *other != name && same_word(other, name)).min()
+}
+
+/// The problem of a name that is not among those that an event has `sent`.
+pub fn missing_from<'n>(name: &str, sent: impl IntoIterator<Item = &'n str>) -> String {
+    match other_spelling(name, sent) {
+        Some(own) => format!("is missing, as the event spells it `{}`", shorten(own, 100)),
+        None => "is missing".to_owned(),
     }
 }
 

@@ -1,11 +1,11 @@
 //! Takes parsed files and gives types; takes two types and gives their changes. Each encoding has a folder.
 
 pub mod avro;
-pub mod base64;
 mod bytes;
 mod comparison;
 mod compilers;
 mod fields;
+mod frames;
 mod inspection;
 pub mod json;
 mod lookup;
@@ -16,10 +16,11 @@ pub mod protobuf;
 mod retiring;
 mod walk;
 
+pub use bytes::from_base64;
 pub use comparison::{Semantics, TypeComparison};
 pub use compilers::{BrokenType, Compilers};
 pub use fields::FieldInfo;
-pub use inspection::{Age, Content, Gravity, Inspector, Objection};
+pub use inspection::{Age, Content, Gravity, Inspector, Objection, missing_from};
 pub use lookup::MissingField;
 pub use marks::{Mark, Marks};
 pub use payload::{Encoding, Payload, TypeGraph};

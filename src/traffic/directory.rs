@@ -21,6 +21,8 @@ pub struct Claims<'e> {
     pub topic: Option<Cow<'e, str>>,
     pub name: Option<Cow<'e, str>>,
     pub version: Option<Cow<'e, str>>,
+    /// That of an EventBridge event.
+    pub source: Option<Cow<'e, str>>,
 }
 
 pub enum Match<'a> {
@@ -85,10 +87,10 @@ impl<'a> Directory<'a> {
             self.answers.clear();
         }
         let answer = Rc::new(self.search(claims));
-        let texts = [&claims.topic, &claims.name, &claims.version];
+        let texts = [&claims.topic, &claims.name, &claims.version, &claims.source];
         if texts.into_iter().flatten().all(|text| text.len() <= LONGEST_NAME) {
-            let [topic, name, version] = texts.map(|text| text.as_deref().map(|text| text.to_owned().into()));
-            self.answers.insert(Claims { topic, name, version }, Rc::clone(&answer));
+            let [topic, name, version, source] = texts.map(|text| text.as_deref().map(|text| text.to_owned().into()));
+            self.answers.insert(Claims { topic, name, version, source }, Rc::clone(&answer));
         }
         answer
     }
@@ -99,7 +101,10 @@ impl<'a> Directory<'a> {
         };
         let Found { mut contracts, version: spelled } = self.candidates(claims);
         if contracts.is_empty() {
-            return unknown(said, "has no contract".to_owned());
+            return match claims.source.as_ref().filter(|_| self.knows(said)) {
+                Some(source) => unknown(said, format!("has no contract for the source `{source}`")),
+                None => unknown(said, "has no contract".to_owned()),
+            };
         }
         contracts.sort_by(|a, b| b.version.cmp(&a.version));
         let stated = claims.version.as_deref().and_then(Version::parse);
@@ -118,7 +123,12 @@ impl<'a> Directory<'a> {
     fn candidates(&self, claims: &Claims<'_>) -> Found<'a> {
         let on_topic = claims.topic.as_deref().map(|topic| self.on_topic(topic)).unwrap_or_default();
         let Some(name) = self.chosen.or(claims.name.as_deref()) else { return on_topic };
-        let named = self.named(name);
+        let mut named = self.named(name);
+        if let Some(source) = claims.source.as_deref()
+            && (self.chosen.is_none() || named.contracts.iter().any(|contract| may_come_from(contract, source)))
+        {
+            named.contracts.retain(|contract| may_come_from(contract, source));
+        }
         let mut both = on_topic.contracts.clone();
         both.retain(|contract| named.contracts.iter().any(|other| Arc::ptr_eq(contract, other)));
         let has_one_event = on_topic.contracts.chunk_by(|a, b| a.name == b.name).count() == 1;
@@ -164,6 +174,12 @@ impl<'a> Directory<'a> {
         let others = self.by_stem.get(&stem).into_iter().flatten().copied().filter(|other| !has_major(other));
         Found { contracts: others.collect(), version }
     }
+}
+
+/// An EventBridge schema has its source as its topic. Other contracts say nothing of a source.
+fn may_come_from(contract: &Contract, source: &str) -> bool {
+    let has_source = contract.syntax.id == "eventbridge" && !contract.topics.is_empty();
+    !has_source || contract.topics.iter().any(|topic| topic.value == source)
 }
 
 /// `orders.{region}.paid`, `orders.*.paid` and `orders.>` each stand for many topics.

@@ -10,7 +10,7 @@ use crate::contract::Contract;
 use crate::events::Inventory;
 use crate::model::Value;
 use crate::schema::json::parse_body;
-use crate::schema::{Age, Content, Encoding, Gravity, Inspector, Payload, base64};
+use crate::schema::{Age, Content, Encoding, Gravity, Inspector, Payload, from_base64};
 
 pub const NO_OBJECT: &str = "is not a JSON object";
 
@@ -25,6 +25,7 @@ pub struct Standard<'a> {
 pub enum Inside<'e> {
     Borrowed(Content<'e>),
     Decoded(Vec<u8>),
+    Assembled(Value),
 }
 
 impl Inside<'_> {
@@ -32,6 +33,7 @@ impl Inside<'_> {
         match self {
             Self::Borrowed(content) => *content,
             Self::Decoded(bytes) => Content::Bytes(bytes),
+            Self::Assembled(value) => Content::Json(value),
         }
     }
 }
@@ -97,27 +99,6 @@ impl<'a> Standard<'a> {
             },
             _ => return Some(Inside::Borrowed(Content::Json(held))),
         };
-        Some(base64::decode(text).map_or(Inside::Borrowed(Content::Bytes(text.as_bytes())), Inside::Decoded))
-    }
-}
-
-/// The `type` of a CloudEvent in structured mode.
-pub fn cloud_event_type(value: &Value) -> Option<&Value> {
-    match value {
-        Value::Object(members) if members.contains_key("specversion") => members.get("type"),
-        _ => None,
-    }
-}
-
-pub fn cloud_event_in(body: &[u8]) -> Option<Value> {
-    // Most bodies are none, and need not be parsed twice.
-    let may_be_one = str::from_utf8(body).is_ok_and(|text| text.contains("\"specversion\""));
-    if may_be_one { parse_body(body).ok().filter(|value| cloud_event_type(value).is_some()) } else { None }
-}
-
-pub fn cloud_event_data(event: &Value) -> Inside<'_> {
-    match field(event, "data_base64") {
-        Some(Value::String(text)) if let Some(bytes) = base64::decode(text) => Inside::Decoded(bytes),
-        _ => Inside::Borrowed(Content::Json(field(event, "data").unwrap_or(&Value::Null))),
+        Some(from_base64(text).map_or(Inside::Borrowed(Content::Bytes(text.as_bytes())), Inside::Decoded))
     }
 }

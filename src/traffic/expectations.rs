@@ -8,8 +8,8 @@ use super::tally::{Fault, Offence};
 use crate::config::{Expectation, Word};
 use crate::contract::Contract;
 use crate::model::{Value, Version};
-use crate::schema::Content;
 use crate::schema::json::is_timestamp;
+use crate::schema::{Content, missing_from};
 use crate::words::shorten;
 
 /// So many versions are remembered, of so many bytes, which keeps memory flat.
@@ -66,9 +66,16 @@ pub struct Expected<'e> {
 }
 
 impl Expected<'_> {
-    pub fn check(&self, value: Option<&Value>, event: &Context<'_>, memory: &mut Memory) -> Option<Offence> {
+    /// `sent` are the names beside it.
+    pub fn check<'n>(
+        &self,
+        value: Option<&Value>,
+        sent: impl IntoIterator<Item = &'n str>,
+        event: &Context<'_>,
+        memory: &mut Memory,
+    ) -> Option<Offence> {
         let Some(value) = value.filter(|value| !matches!(value, Value::Null)) else {
-            return Some(Offence::new(self.fault, self.name, "is missing"));
+            return Some(Offence::new(self.fault, self.name, missing_from(self.name, sent)));
         };
         let problem = self.problem(value, event, memory)?;
         Some(Offence { value: Some(shorten(&value.to_string(), 200)), ..Offence::new(self.fault, self.name, problem) })

@@ -24,15 +24,28 @@ pub fn key_mismatch(key: &[u8], contract: &Contract, payload: &Value, types: &Ty
         return None;
     }
     let agrees = match field(payload, &stated.value) {
-        Some(value) => value.plain() == text || parse(key).is_ok_and(|parsed| parsed == *value),
+        Some(value) => value.plain() == text || parse(key).is_ok_and(|parsed| holds(&parsed, &stated.value, value)),
         // Protobuf leaves out a field that is zero.
-        None => text.is_empty() || text == "0" && root.encoding() == Encoding::Protobuf,
+        None => text.is_empty() || ["0", "{}"].contains(&text) && root.encoding() == Encoding::Protobuf,
     };
     if agrees {
         return None;
     }
     let offence = Offence::new(Fault::Key, &stated.value, "is not the message's key");
     Some(Offence { value: Some(format!("the key {:?}", shorten(text, 200))), at: Some(stated.at.clone()), ..offence })
+}
+
+/// A key in JSON is the value itself, or a record. That has it under the field's name, or else anywhere.
+fn holds(key: &Value, path: &str, value: &Value) -> bool {
+    match key {
+        _ if key == value => true,
+        Value::Object(members) => match field(key, path).or_else(|| field(key, path.rsplit('.').next()?)) {
+            Some(named) => holds(named, path, value),
+            None => members.values().any(|inner| holds(inner, path, value)),
+        },
+        // Protobuf's JSON writes a long number as text.
+        _ => key.plain() == value.plain(),
+    }
 }
 
 /// The names of the fields, at any depth, that `[payload] forbid` lists or the contract's security table excludes.

@@ -8,6 +8,7 @@ mod expectations;
 mod fields;
 mod tally;
 mod validator;
+mod wrapper;
 
 pub use code::{Code, has_type_name};
 pub use tally::{Cause, Fault, Seen, Traffic};

@@ -81,6 +81,8 @@ pub struct Traffic {
     pub total: Seen,
     /// By each event's name, and the version of its contract.
     pub versions: BTreeMap<String, BTreeMap<Version, Seen>>,
+    /// The captures were not read to their end.
+    pub is_partial: bool,
     /// What could not be checked.
     pub notes: IndexSet<String>,
     causes: IndexMap<CauseKey, Cause>,
@@ -90,6 +92,12 @@ pub struct Traffic {
 impl Traffic {
     pub fn causes(&self, fault: Fault) -> impl Iterator<Item = &Cause> {
         self.causes.values().filter(move |cause| cause.offence.fault == fault)
+    }
+
+    pub fn end_early(&mut self) {
+        self.is_partial = true;
+        self.notes
+            .shift_insert(0, "the captures were not read to their end, so later events are not checked".to_owned());
     }
 
     pub(super) fn note(&mut self, note: String) {

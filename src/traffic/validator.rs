@@ -8,20 +8,19 @@ use rustc_hash::FxHashMap;
 
 use super::capture::{self, Message, Place, Record};
 use super::directory::{Claims, Directory, Match};
-use super::envelope::{Inside, NO_OBJECT, Standard, cloud_event_data, cloud_event_in, cloud_event_type};
+use super::envelope::{Inside, NO_OBJECT, Standard};
 use super::expectations::{Context, Expected, Memory};
 use super::fields::{forbidden, key_mismatch};
 use super::tally::{Fault, Offence, Traffic};
+use super::wrapper::Wrapper;
 use crate::config::{Config, Word};
 use crate::contract::Contract;
 use crate::error::{Error, Result};
 use crate::events::Inventory;
 use crate::model::{Value, Version};
-use crate::schema::{Age, Content, Gravity, Inspector, Payload, TypeGraph};
+use crate::schema::json::parse;
+use crate::schema::{Age, Content, Encoding, Gravity, Inspector, Payload, TypeGraph};
 use crate::words::{did_you_mean, fold, same_word};
-
-/// Where a CloudEvent in binary mode has its `type`, on Kafka and on NATS.
-const CLOUD_TYPE_HEADERS: [&str; 2] = ["ce_type", "ce-type"];
 
 pub struct Validator<'a> {
     config: &'a Config,
@@ -43,7 +42,7 @@ struct Event<'e> {
     whole: Content<'e>,
     /// The envelope of the configuration.
     envelope: Option<&'e Value>,
-    cloud_event: Option<&'e Value>,
+    wrapper: Option<&'e Wrapper<'e>>,
 }
 
 /// What one contract makes of an event's payload.
@@ -51,12 +50,13 @@ struct Event<'e> {
 struct Verdict {
     offences: Vec<Offence>,
     notes: Vec<String>,
+    is_guess: bool,
 }
 
 impl Verdict {
     /// Lower is better.
-    fn rank(&self) -> (bool, bool) {
-        (self.offences.iter().any(|offence| offence.fault == Fault::Payload), !self.offences.is_empty())
+    fn rank(&self) -> (bool, bool, bool) {
+        (self.offences.iter().any(|offence| offence.fault == Fault::Payload), self.is_guess, !self.offences.is_empty())
     }
 }
 
@@ -101,22 +101,34 @@ impl<'a> Validator<'a> {
             }
             None => None,
         };
-        let cloud_event = cloud_event_type(value).map(|_| value);
-        self.judge(&Event { message: None, whole: Content::Json(value), envelope, cloud_event }, offences, place);
+        let wrapper = Wrapper::of_value(value);
+        self.judge(
+            &Event { message: None, whole: Content::Json(value), envelope, wrapper: wrapper.as_ref() },
+            offences,
+            place,
+        );
     }
 
     fn add_message(&mut self, message: &Message, place: Place<'_>) {
         let mut offences = Vec::new();
         let Some(body) = &message.body else { return self.traffic.add(None, offences, place) };
-        let envelope =
-            self.standard.as_ref().and_then(|standard| standard.open(body, &mut self.inspector, &mut offences));
-        let cloud_event = cloud_event_in(body);
-        let (envelope, cloud_event) = (envelope.as_ref(), cloud_event.as_ref());
-        self.judge(
-            &Event { message: Some(message), whole: Content::Bytes(body), envelope, cloud_event },
-            offences,
-            place,
-        );
+        let parsed = Wrapper::parse_likely(body);
+        let wrapper = match (parsed.as_ref().and_then(Wrapper::of_value), Wrapper::of_headers(message)) {
+            // A message in structured mode may repeat its attributes in headers.
+            (structured @ Some(Wrapper::StructuredCloudEvent(_)), _) => structured,
+            (in_body, in_headers) => in_headers.or(in_body),
+        };
+        let envelope = self.standard.as_ref().and_then(|standard| {
+            let in_body = standard.open(body, &mut self.inspector, &mut offences);
+            if in_body.as_ref().is_some_and(|envelope| standard.fits(envelope)) {
+                return in_body;
+            }
+            // The configured envelope may be the CloudEvent, which binary mode has taken apart.
+            let assembled = wrapper.as_ref().and_then(Wrapper::in_structured_mode).map(Value::Object);
+            assembled.filter(|event| standard.fits(event)).inspect(|_| offences.clear()).or(in_body)
+        });
+        let (envelope, wrapper) = (envelope.as_ref(), wrapper.as_ref());
+        self.judge(&Event { message: Some(message), whole: Content::Bytes(body), envelope, wrapper }, offences, place);
     }
 
     fn judge(&mut self, event: &Event<'_>, mut offences: Vec<Offence>, place: Place<'_>) {
@@ -154,12 +166,11 @@ impl<'a> Validator<'a> {
             let in_header = || self.config.headers.names_of(word).find_map(|name| event.headers(name).last());
             in_envelope.or_else(in_header).filter(|value| !matches!(value, Value::Null)).map(text)
         };
-        let type_header = || CLOUD_TYPE_HEADERS.into_iter().find_map(|name| event.headers(name).last());
-        let cloud_type = || event.cloud_event.and_then(cloud_event_type).or_else(type_header);
         Claims {
             topic: event.message.map(|message| Cow::from(&message.topic)).or_else(|| said(Word::Topic)),
-            name: said(Word::Name).or_else(|| cloud_type().map(text)),
+            name: said(Word::Name).or_else(|| event.wrapper?.name().map(text)),
             version: said(Word::Version),
+            source: event.wrapper.and_then(Wrapper::source).map(text),
         }
     }
 
@@ -171,7 +182,7 @@ impl<'a> Validator<'a> {
         let mut best: Option<(_, Verdict)> = None;
         for &(contract, age) in candidates {
             let verdict = self.check_payload(contract, age, event);
-            if verdict.offences.is_empty() {
+            if verdict.offences.is_empty() && !verdict.is_guess {
                 return Some((contract, verdict));
             }
             if best.as_ref().is_none_or(|(_, best)| verdict.rank() < best.rank()) {
@@ -183,11 +194,10 @@ impl<'a> Validator<'a> {
 
     /// `None` if the envelope lacks it or could not be opened, which is the envelope's fault.
     fn payload_of<'e>(&self, event: &Event<'e>, contract: &Arc<Contract>, root: Payload) -> Option<Inside<'e>> {
-        match (self.standard.as_ref().zip(event.envelope), event.cloud_event) {
+        match (self.standard.as_ref().zip(event.envelope), event.wrapper) {
             (Some((standard, envelope)), _) if standard.holds_payload() => standard.payload(envelope, contract),
             (None, _) if self.standard.is_some() && event.message.is_some() => None,
-            // A contract may describe the whole CloudEvent.
-            (_, Some(cloud_event)) if !self.types.has_field(root, "specversion") => Some(cloud_event_data(cloud_event)),
+            (_, Some(wrapper)) => Some(wrapper.payload(root, self.types)),
             _ => Some(Inside::Borrowed(event.whole)),
         }
     }
@@ -200,7 +210,10 @@ impl<'a> Validator<'a> {
             return verdict;
         };
         let Some(inside) = self.payload_of(event, contract, root) else { return verdict };
-        let inspection = self.inspector.inspect(root, inside.content(), age);
+        let transcribed = event.transcribed(root, inside.content());
+        let content = transcribed.as_ref().map_or(inside.content(), Content::Transcribed);
+        let inspection = self.inspector.inspect(root, content, age);
+        verdict.is_guess = inspection.has(Gravity::Guessed);
         if let Some(value) = &inspection.value {
             if let Some(key) = event.message.and_then(|message| message.key.as_ref())
                 && !inspection.has(Gravity::Invalid)
@@ -219,7 +232,7 @@ impl<'a> Validator<'a> {
                 Gravity::Invalid => verdict.offences.push(Offence::from_objection(Fault::Payload, objection)),
                 Gravity::Undeclared if self.is_of_flat_envelope(&objection.path) => {}
                 Gravity::Undeclared => verdict.offences.push(Offence::from_objection(Fault::Undeclared, objection)),
-                Gravity::Unchecked => {
+                Gravity::Unchecked | Gravity::Guessed => {
                     let subject = if objection.path.is_empty() {
                         "the payload".to_owned()
                     } else {
@@ -259,9 +272,11 @@ impl<'a> Validator<'a> {
             whole: event.whole,
         };
         if let Some((standard, envelope)) = self.standard.as_ref().zip(event.envelope) {
+            let members = if let Value::Object(members) = envelope { Some(members) } else { None };
             for (name, expectation) in standard.values.iter() {
                 let expected = Expected { fault: Fault::Envelope, name, expectation };
-                offences.extend(expected.check(standard.value(envelope, name), &context, &mut self.memory));
+                let sent = members.into_iter().flatten().map(|(name, _)| name.as_str());
+                offences.extend(expected.check(standard.value(envelope, name), sent, &context, &mut self.memory));
             }
         }
         for (name, expectation) in self.config.headers.iter() {
@@ -271,7 +286,8 @@ impl<'a> Validator<'a> {
             let expected = Expected { fault: Fault::Header, name, expectation };
             let mut values = event.headers(name);
             for value in [values.next()].into_iter().chain(values.map(Some)) {
-                offences.extend(expected.check(value, &context, &mut self.memory));
+                let sent = event.message.iter().flat_map(|message| &message.headers).map(|(name, _)| name.as_str());
+                offences.extend(expected.check(value, sent, &context, &mut self.memory));
             }
         }
     }
@@ -282,6 +298,15 @@ fn has_replaced_bytes(whole: Content<'_>) -> bool {
 }
 
 impl<'e> Event<'e> {
+    /// The JSON that the capturing tool has made of an Avro payload. From any other tool, JSON is the publisher's fault.
+    fn transcribed(&self, root: Payload, content: Content<'_>) -> Option<Value> {
+        let may_be_one = root.encoding() == Encoding::Avro && self.message?.may_be_decoded;
+        match content {
+            Content::Bytes(body) if may_be_one => parse(body).ok().filter(|value| matches!(value, Value::Object(_))),
+            _ => None,
+        }
+    }
+
     fn headers(&self, wanted: &str) -> impl Iterator<Item = &'e Value> {
         let all = self.message.into_iter().flat_map(|message| &message.headers);
         all.filter(move |(name, _)| name == wanted).map(|(_, value)| value)

@@ -6,6 +6,7 @@ mod support;
 
 mod avro;
 mod captures;
+mod frames;
 mod json;
 mod protobuf;
 mod witnesses;

@@ -8,7 +8,7 @@ use crate::model::Value;
 /// How often the branches of unions are tried for one default. Nested unions of records multiply.
 const BUDGET: usize = 100_000;
 /// JSON has no numbers for these.
-const NOT_FINITE: [&str; 5] = ["NaN", "Infinity", "-Infinity", "INF", "-INF"];
+pub const NOT_FINITE: [&str; 5] = ["NaN", "Infinity", "-Infinity", "INF", "-INF"];
 
 pub fn set_aside_misfits(types: &mut Types) {
     // A record's default may count on the defaults of its fields, so one misfit can make another.

@@ -25,8 +25,16 @@ pub fn read_binary(line: &[u8]) -> Option<Read<Message>> {
 }
 
 pub fn read(mut members: Members, bytes_of: fn(String) -> Vec<u8>) -> Read<Message> {
-    if matches!(members.get("payload"), Some(Value::Object(_))) {
-        return Err("its `payload` has been decoded; run kcat without -s".to_owned());
+    for [part, error, schema_id] in
+        [["payload", "payload_error", "value_schema_id"], ["key", "key_error", "key_schema_id"]]
+    {
+        // What it could not decode, kcat writes as `null`, like a tombstone.
+        if members.contains_key(error) {
+            return Err(format!("kcat could not decode its `{part}`; run kcat without -s"));
+        }
+        if members.contains_key(schema_id) || matches!(members.get(part), Some(Value::Object(_))) {
+            return Err(format!("its `{part}` has been decoded; run kcat without -s"));
+        }
     }
     let text_of = |text: String| String::from_utf8_lossy(&bytes_of(text)).into_owned();
     let mut headers = Vec::new();
@@ -43,5 +51,6 @@ pub fn read(mut members: Members, bytes_of: fn(String) -> Vec<u8>) -> Read<Messa
         key: take_text(&mut members, "key")?.map(bytes_of),
         headers,
         body: take_text(&mut members, "payload")?.map(bytes_of),
+        may_be_decoded: false,
     })
 }

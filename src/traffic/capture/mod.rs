@@ -35,6 +35,8 @@ pub struct Message {
     pub headers: Vec<(String, Value)>,
     /// `None` for a tombstone.
     pub body: Option<Vec<u8>>,
+    /// The tool prints a payload that it has decoded just as it prints one that was JSON.
+    pub may_be_decoded: bool,
 }
 
 /// Where an event starts.

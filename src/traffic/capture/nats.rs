@@ -1,8 +1,9 @@
 //! Takes an object of `nats sub --dump`, and gives its message.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use super::{Members, Message, Read, has_only, take_text};
 use crate::model::Value;
-use crate::schema::base64;
 
 pub fn wrote(members: &Members) -> bool {
     members.contains_key("Subject")
@@ -24,6 +25,7 @@ pub fn read(mut members: Members) -> Read<Message> {
         topic: take_text(&mut members, "Subject")?.unwrap_or_default(),
         key: None,
         headers,
-        body: Some(base64::decode(&data).ok_or("its `Data` is not base64")?),
+        body: Some(BASE64_STANDARD.decode(data).map_err(|_| "its `Data` is not base64")?),
+        may_be_decoded: false,
     })
 }

@@ -30,5 +30,6 @@ pub fn read(mut members: Members) -> Read<Message> {
         key: take_text(&mut members, "key")?.filter(|key| !is_damaged(key)).map(String::into_bytes),
         headers: take_list(&mut members, "headers")?.into_iter().map(header).collect::<Read<_>>()?,
         body: value.map(String::into_bytes),
+        may_be_decoded: true,
     })
 }

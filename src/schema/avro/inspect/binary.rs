@@ -1,24 +1,42 @@
 //! Takes an Avro type and bytes, and gives their value. Bytes become base64, and a union the value of its branch.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ptr;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use crate::model::{Location, MAX_DEPTH, MAX_NODES, Value, too_deep};
 use crate::schema::avro::{Field, Primitive, Shape, Type, TypeId, Types};
-use crate::schema::base64;
 use crate::schema::bytes::{Bytes, Decoded, float, text};
-use crate::schema::inspection::{Inspection, Objections};
+use crate::schema::inspection::{Gravity, Objection, Objections};
 
-pub fn read(types: &Types, id: TypeId, bytes: Bytes<'_>) -> Inspection<'static> {
-    let mut decoder = Decoder { types, bytes, objections: Objections::default(), at: None, values: 0 };
+/// One attempt to decode an event.
+pub struct Reading<'t> {
+    pub value: Option<Value>,
+    pub objections: Vec<Objection>,
+    /// The fields that the writer was taken to lack.
+    pub absent: Vec<&'t Field>,
+    /// Each other field with a default that was reached, followed by the rest of its record.
+    pub optional: Vec<&'t [Field]>,
+    pub values: usize,
+    pub bytes_left: usize,
+}
+
+pub fn read<'t>(types: &'t Types, id: TypeId, bytes: &[u8], absent: Vec<&'t Field>) -> Reading<'t> {
+    let (bytes, objections) = (Bytes(bytes), Objections::default());
+    let mut decoder = Decoder { types, bytes, objections, at: None, values: 0, absent, optional: IndexMap::default() };
     let mut value = decoder.value(id, 0);
-    if value.is_ok() && !decoder.bytes.0.is_empty() {
-        (value, decoder.at) = (Err("has bytes left over".to_owned()), None);
+    let Decoder { bytes, mut objections, mut at, values, absent, optional, .. } = decoder;
+    if value.is_ok() && !bytes.0.is_empty() {
+        (value, at) = (Err("has bytes left over".to_owned()), None);
     }
     if let Err(problem) = &value {
-        decoder.objections.invalid(problem, None, decoder.at);
+        objections.invalid(problem, None, at);
     }
-    Inspection { value: value.ok().map(Cow::Owned), objections: decoder.objections.found }
+    let optional = optional.into_values().collect();
+    Reading { value: value.ok(), objections: objections.found, absent, optional, values, bytes_left: bytes.0.len() }
 }
 
 /// After an error, its path and `at` stay at the field that has it.
@@ -28,23 +46,22 @@ struct Decoder<'t, 'b> {
     objections: Objections<'t>,
     at: Option<&'t Location>,
     values: usize,
+    absent: Vec<&'t Field>,
+    optional: IndexMap<*const Field, &'t [Field], FxBuildHasher>,
 }
 
 impl<'t, 'b> Decoder<'t, 'b> {
     fn value(&mut self, id: TypeId, depth: usize) -> Decoded<Value> {
-        self.values += 1;
+        self.count_values(1)?;
         if depth > MAX_DEPTH {
             return Err(format!("does not decode: {}", too_deep()));
-        }
-        if self.values > MAX_NODES {
-            return Err(format!("holds more than the limit of {MAX_NODES} values"));
         }
         let found = &self.types[id];
         match &found.shape {
             Shape::Primitive(primitive) => self.primitive(found, *primitive),
             Shape::Record(fields) => self.record(fields, depth),
             Shape::Enum { symbols, .. } => Ok(Value::String(self.choice(symbols, "symbol")?.clone())),
-            Shape::Fixed(size) => Ok(Value::String(base64::encode(self.bytes.take(*size)?))),
+            Shape::Fixed(size) => Ok(Value::String(BASE64_STANDARD.encode(self.bytes.take(*size)?))),
             Shape::Array(item) => self.blocks(|decoder| decoder.value(*item, depth + 1)).map(Value::Array),
             Shape::Map(inner) => {
                 let entries =
@@ -62,6 +79,11 @@ impl<'t, 'b> Decoder<'t, 'b> {
         }
     }
 
+    fn count_values(&mut self, more: usize) -> Decoded<()> {
+        self.values += more;
+        if self.values > MAX_NODES { Err(format!("holds more than the limit of {MAX_NODES} values")) } else { Ok(()) }
+    }
+
     fn primitive(&mut self, of: &Type, primitive: Primitive) -> Decoded<Value> {
         Ok(match primitive {
             Primitive::Null => Value::Null,
@@ -75,14 +97,25 @@ impl<'t, 'b> Decoder<'t, 'b> {
             Primitive::Long => Value::Number(self.bytes.signed()?.into()),
             Primitive::Float => float(f32::from_le_bytes(self.bytes.array()?)),
             Primitive::Double => float(f64::from_le_bytes(self.bytes.array()?)),
-            Primitive::Bytes => Value::String(base64::encode(self.sized()?)),
+            Primitive::Bytes => Value::String(BASE64_STANDARD.encode(self.sized()?)),
             Primitive::String => super::string(of, text(self.sized()?)?)?,
         })
     }
 
     fn record(&mut self, fields: &'t [Field], depth: usize) -> Decoded<Value> {
         let (mut members, outer) = (BTreeMap::new(), self.at);
-        for field in fields {
+        for (index, field) in fields.iter().enumerate() {
+            if let Some(default) = &field.default {
+                if self.absent.iter().any(|absent| ptr::eq(*absent, field)) {
+                    let path = self.objections.path_to(&field.name);
+                    let problem = "seems absent from some events, which are taken to be older than that field";
+                    self.objections.raise(Gravity::Guessed, path, problem, None, Some(&field.at));
+                    self.count_values(default.weight())?;
+                    members.insert(field.name.clone(), default.clone());
+                    continue;
+                }
+                self.optional.insert(ptr::from_ref(field), &fields[index..]);
+            }
             self.objections.path.push(&field.name);
             self.at = Some(&field.at);
             members.insert(field.name.clone(), self.value(field.type_id, depth + 1)?);

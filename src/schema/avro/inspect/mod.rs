@@ -2,32 +2,47 @@
 
 mod binary;
 mod json;
+mod older;
 
 use std::borrow::Cow;
 
 use super::{Logical, Type, TypeId, Types};
 use crate::model::Value;
-use crate::schema::bytes::{Bytes, Decoded};
+use crate::schema::bytes::Decoded;
+use crate::schema::frames::{first_success, unframed};
 use crate::schema::inspection::{Content, Inspection, Objections};
 use crate::schema::json::has_format;
+use binary::Reading;
+use json::Dialect;
 
 pub fn inspect<'c>(types: &Types, id: TypeId, content: Content<'c>) -> Inspection<'c> {
-    let bytes = match content {
-        Content::Json(value) => {
-            let mut objections = Objections::default();
-            let value = json::read(types, id, value, &mut objections);
-            return Inspection { value: Some(Cow::Owned(value)), objections: objections.found };
-        }
-        Content::Bytes(bytes) => bytes,
+    let (value, dialect) = match content {
+        Content::Json(value) => (value, Dialect::Specified),
+        Content::Transcribed(value) => (value, Dialect::OfAnyTool),
+        Content::Bytes(bytes) => return inspect_binary(types, id, bytes),
     };
-    // Bare Avro may start with a zero too, so the frame is only the first guess.
-    let Some(body) = Bytes::after_frame(bytes) else { return binary::read(types, id, Bytes(bytes)) };
-    let framed = binary::read(types, id, body);
-    if framed.value.is_some() {
-        return framed;
+    let mut objections = Objections::default();
+    let value = json::read(types, id, value, dialect, &mut objections);
+    Inspection { value: Some(Cow::Owned(value)), objections: objections.found }
+}
+
+/// Bare Avro may start as a frame does, so each frame is only a guess.
+fn inspect_binary(types: &Types, id: TypeId, bytes: &[u8]) -> Inspection<'static> {
+    let bodies = || unframed(bytes).map(|(_, body)| body).chain([Ok(Cow::Borrowed(bytes))]);
+    let exact = bodies().map(|body| match body.map(|body| binary::read(types, id, &body, Vec::new())) {
+        Ok(Reading { value: None, objections, .. }) => Err(objections),
+        Ok(reading) => Ok(reading),
+        Err(problem) => {
+            let mut objections = Objections::default();
+            objections.invalid(problem, None, None);
+            Err(objections.found)
+        }
+    });
+    let older = |objections| bodies().flatten().find_map(|body| older::read(types, id, &body)).ok_or(objections);
+    match first_success(exact).expect("the bare bytes are always read").or_else(older) {
+        Ok(Reading { value, objections, .. }) => Inspection { value: value.map(Cow::Owned), objections },
+        Err(objections) => Inspection { value: None, objections },
     }
-    let bare = binary::read(types, id, Bytes(bytes));
-    if bare.value.is_some() { bare } else { framed }
 }
 
 fn string(of: &Type, text: String) -> Decoded<Value> {

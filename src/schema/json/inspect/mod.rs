@@ -9,6 +9,8 @@ mod widths;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 pub use formats::{has_format, is_timestamp};
 pub use text::{parse, parse_body};
 
@@ -16,10 +18,10 @@ use super::solver::{Node, Solver, Term};
 use super::{Assertion, Note, SchemaId, Schemas};
 use crate::model::{MAX_DEPTH, MAX_NODES, Value};
 use crate::schema::Semantics;
-use crate::schema::inspection::{Age, Content, Gravity, Inspection, Objection, Objections, any_of};
+use crate::schema::inspection::{Age, Content, Gravity, Inspection, Objection, Objections, any_of, other_spelling};
 use crate::words::some_of;
 
-/// Variants within variants multiply the work, and a schema may refer to itself without end.
+/// A schema may refer to itself without end.
 const STEPS_PER_EVENT: usize = 10 * MAX_NODES;
 const DEEPEST: usize = 16 * MAX_DEPTH;
 
@@ -28,6 +30,9 @@ pub struct Inspector<'t> {
     solver: Solver<'t>,
     undeclared: undeclared::Search<'t>,
     objections: Objections<'t>,
+    /// What `trial` found inside other trials, by the schema and the address of the value.
+    tried: FxHashMap<(SchemaId, usize), Vec<Objection>>,
+    is_on_trial: bool,
     age: Age,
     steps_left: usize,
     depth: usize,
@@ -40,6 +45,8 @@ impl<'t> Inspector<'t> {
             solver: Solver::new(Semantics::Contract),
             undeclared: undeclared::Search::new(schemas),
             objections: Objections::default(),
+            tried: FxHashMap::default(),
+            is_on_trial: false,
             age: Age::Current,
             steps_left: 0,
             depth: 0,
@@ -48,7 +55,7 @@ impl<'t> Inspector<'t> {
 
     pub fn inspect<'c>(&mut self, id: SchemaId, content: Content<'c>, age: Age) -> Inspection<'c> {
         let value = match content {
-            Content::Json(value) => Ok(Cow::Borrowed(value)),
+            Content::Json(value) | Content::Transcribed(value) => Ok(Cow::Borrowed(value)),
             Content::Bytes(bytes) => parse_body(bytes).map(Cow::Owned),
         };
         match &value {
@@ -101,7 +108,7 @@ impl<'t> Inspector<'t> {
             }
             (Assertion::Required { name, stated }, Value::Object(members)) => {
                 if !members.contains_key(name) && (*stated || self.age == Age::Current) {
-                    self.objections.missing(name, at);
+                    self.objections.missing(name, members.keys().map(String::as_str), at);
                 }
             }
             (Assertion::PatternProperty(_) | Assertion::Additional { .. }, Value::Object(members)) => {
@@ -144,7 +151,15 @@ impl<'t> Inspector<'t> {
                 Some(false) => {}
                 Some(true) if schemas.is_never(part) => {
                     let path = self.objections.path_to(name);
-                    self.objections.raise(Gravity::Invalid, path, "is not allowed", Some(inner), Some(at));
+                    let problem = match &schemas[id].assertion {
+                        Assertion::Additional { names, .. }
+                            if let Some(own) = other_spelling(name, names.iter().map(String::as_str)) =>
+                        {
+                            format!("is not allowed, as the contract spells it `{own}`")
+                        }
+                        _ => "is not allowed".to_owned(),
+                    };
+                    self.objections.raise(Gravity::Invalid, path, problem, Some(inner), Some(at));
                 }
                 Some(true) => self.inside("*", part, inner),
                 None => self.objections.unchecked("`patternProperties`", at),
@@ -153,10 +168,25 @@ impl<'t> Inspector<'t> {
     }
 
     /// The objections that a schema would have, without raising them.
+    ///
+    /// Each variant of a tree's node tries the node's children again, so without a memory the work would multiply with
+    /// every level.
     fn trial(&mut self, id: SchemaId, value: &Value) -> Vec<Objection> {
+        let key = (id, std::ptr::from_ref(value).addr());
+        if let Some(found) = self.tried.get(&key) {
+            return found.clone();
+        }
         let before = std::mem::take(&mut self.objections.found);
+        let is_nested = std::mem::replace(&mut self.is_on_trial, true);
         self.check(id, value);
-        std::mem::replace(&mut self.objections.found, before)
+        self.is_on_trial = is_nested;
+        let found = std::mem::replace(&mut self.objections.found, before);
+        if !is_nested {
+            self.tried = FxHashMap::default();
+        } else if matches!(value, Value::Array(_) | Value::Object(_)) {
+            self.tried.insert(key, found.clone());
+        }
+        found
     }
 
     fn variants(&mut self, id: SchemaId, value: &Value) {

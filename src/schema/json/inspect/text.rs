@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use crate::model::{MAX_DEPTH, MAX_NODES, Value, too_deep};
-use crate::schema::bytes::Bytes;
+use crate::schema::frames::{first_success, unframed};
 
 /// An error never quotes the text, which may be personal data.
 type Parsed<T> = Result<T, String>;
@@ -16,9 +16,10 @@ pub fn parse(bytes: &[u8]) -> Parsed<Value> {
     if parser.peek().is_none() { Ok(value) } else { Err("text follows the value".to_owned()) }
 }
 
-/// The same for a message's body, which may be in Confluent's framing.
+/// The same for a message's body, which may be in a registry's frame.
 pub fn parse_body(bytes: &[u8]) -> Parsed<Value> {
-    parse(Bytes::after_frame(bytes).map_or(bytes, |rest| rest.0))
+    let framed = unframed(bytes).map(|(_, body)| parse(&body.map_err(|problem| format!("it {problem}"))?));
+    first_success(framed).unwrap_or_else(|| parse(bytes))
 }
 
 struct Parser<'t> {

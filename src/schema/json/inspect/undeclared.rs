@@ -85,7 +85,7 @@ impl<'t> Search<'t> {
                         objections.path.pop();
                     // An object that names no field at all is free in form.
                     } else if !declared.fields.is_empty() && !declared.is_partial {
-                        objections.undeclared(name, Some(inner));
+                        objections.undeclared(name, declared.fields.keys().copied(), Some(inner));
                     }
                 }
             }

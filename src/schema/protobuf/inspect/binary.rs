@@ -22,7 +22,7 @@ impl<'t> Inspector<'t> {
         for part in parts {
             for (number, piece) in wire::pieces(part)? {
                 let Some(&index) = layout.by_number.get(&number) else {
-                    self.objections.undeclared(&format!("#{number}"), None);
+                    self.objections.undeclared(&format!("#{number}"), [], None);
                     continue;
                 };
                 sent.entry(index).or_default().push(piece);

@@ -6,8 +6,7 @@ use bigdecimal::ToPrimitive;
 
 use super::{Inspector, well_known};
 use crate::model::Value;
-use crate::schema::base64;
-use crate::schema::bytes::Decoded;
+use crate::schema::bytes::{Decoded, from_base64};
 use crate::schema::protobuf::{LinkedField, Target, TypeId};
 use crate::syntax::protobuf::{Label, Scalar};
 
@@ -17,7 +16,7 @@ impl<'t> Inspector<'t> {
         let (layout, mut members) = (self.layout(id), BTreeMap::new());
         for (name, inner) in sent {
             let Some(&index) = layout.by_name.get(name) else {
-                self.objections.undeclared(name, Some(inner));
+                self.objections.undeclared(name, layout.by_name.keys().map(String::as_str), Some(inner));
                 members.insert(name.clone(), inner.clone());
                 continue;
             };
@@ -90,7 +89,7 @@ pub fn map_key(of: Scalar, text: &str) -> Option<Value> {
 fn scalar(of: Scalar, value: &Value) -> Option<Value> {
     let number = match (of, value) {
         (Scalar::String, Value::String(_)) | (Scalar::Bool, Value::Bool(_)) => return Some(value.clone()),
-        (Scalar::Bytes, Value::String(text)) => return base64::decode(text).map(|_| value.clone()),
+        (Scalar::Bytes, Value::String(text)) => return from_base64(text).map(|_| value.clone()),
         (Scalar::String | Scalar::Bool | Scalar::Bytes, _) => return None,
         (Scalar::Float | Scalar::Double, Value::String(word))
             if ["NaN", "Infinity", "-Infinity"].contains(&&**word) =>

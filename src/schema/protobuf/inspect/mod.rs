@@ -17,6 +17,8 @@ use rustc_hash::FxHashMap;
 use super::validation::{FieldRules, MessageRules};
 use super::{LinkedField, Pool, TypeId};
 use crate::model::{Location, Value};
+use crate::schema::bytes::Decoded;
+use crate::schema::frames::{Frame, first_success, unframed};
 use crate::schema::inspection::{Content, Gravity, Inspection, Objections};
 use crate::schema::json::parse_body;
 
@@ -62,10 +64,10 @@ impl<'t> Inspector<'t> {
     pub fn inspect(&mut self, id: TypeId, content: Content<'_>) -> Inspection<'static> {
         (self.field, self.values) = (None, 0);
         let value = match content {
-            Content::Json(value) => self.json_message(id, value),
+            Content::Json(value) | Content::Transcribed(value) => self.json_message(id, value),
             Content::Bytes(bytes) => match parse_body(bytes) {
                 Ok(value @ Value::Object(_)) => self.json_message(id, &value),
-                _ => wire::without_frame(bytes).and_then(|body| self.binary_message(id, &[body], 0)),
+                _ => self.binary_event(id, bytes),
             },
         };
         match &value {
@@ -73,6 +75,19 @@ impl<'t> Inspector<'t> {
             Err(problem) => self.objections.invalid(problem, None, self.field.map(|field| field.at()).as_ref()),
         }
         Inspection { value: value.ok().map(Cow::Owned), objections: std::mem::take(&mut self.objections).found }
+    }
+
+    /// No message starts as a registry's frame does. That of Avro's single object is a valid tag.
+    fn binary_event(&mut self, id: TypeId, bytes: &[u8]) -> Decoded<Value> {
+        let framed = unframed(bytes).filter(|(frame, _)| *frame != Frame::AvroSingleObject).map(|(frame, body)| {
+            let body = body?;
+            let message = wire::after_type(frame, &body)?;
+            wire::pieces(message).map(|_| message.to_vec())
+        });
+        match first_success(framed) {
+            Some(message) => self.binary_message(id, &[&message?], 0),
+            None => self.binary_message(id, &[bytes], 0),
+        }
     }
 
     fn layout(&mut self, id: TypeId) -> Rc<Layout<'t>> {

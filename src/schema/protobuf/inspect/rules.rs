@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::{Inspector, json, well_known};
 use crate::model::Value;
-use crate::schema::base64;
+use crate::schema::bytes::from_base64;
 use crate::schema::json::has_format;
 use crate::schema::protobuf::validation::{Checks, FieldRules, Ignore};
 use crate::schema::protobuf::{LinkedField, Target, TypeId};
@@ -21,7 +21,7 @@ impl<'t> Inspector<'t> {
             if operand.is_some() && (rules.has_presence || operand != rules.checks.zero) {
                 set.insert(linked.field.number);
             } else if rules.required {
-                self.objections.missing(&linked.field.name, &linked.at());
+                self.objections.missing(&linked.field.name, [], &linked.at());
                 continue;
             }
             self.objections.path.push(&linked.field.name);
@@ -131,7 +131,7 @@ impl<'t> Inspector<'t> {
             }
             // One character for each byte, so that lengths count bytes.
             (_, Value::String(text)) if is_bytes => {
-                base64::decode(text).map(|bytes| Value::String(bytes.into_iter().map(char::from).collect()))
+                from_base64(text).map(|bytes| Value::String(bytes.into_iter().map(char::from).collect()))
             }
             // No rule looks inside a message, so it need not be copied.
             (Target::Message(_), Value::Object(_)) => Some(Value::Object(Default::default())),

@@ -1,11 +1,15 @@
 //! Takes the bytes of a message, and gives its numbered pieces, and a piece as a scalar. It needs no schema.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use crate::model::{MAX_DEPTH, MAX_NODES, Value, too_deep};
-use crate::schema::base64;
 use crate::schema::bytes::{Bytes, Decoded, float, text, zigzag};
+use crate::schema::frames::Frame;
 use crate::syntax::protobuf::Scalar;
 
 const HIGHEST_FIELD_NUMBER: u64 = (1 << 29) - 1;
+/// That of field 1, as a varint.
+const LOWEST_TAG: u8 = 8;
 const END_OF_GROUP: u64 = 4;
 
 #[derive(Clone, Copy)]
@@ -21,13 +25,32 @@ pub fn wrong_type() -> String {
     "has the wrong wire type".to_owned()
 }
 
-/// No message starts with a zero, so one that does has Confluent's frame, with the indexes of its type.
-pub fn without_frame(bytes: &[u8]) -> Decoded<&[u8]> {
-    let Some(mut rest) = Bytes::after_frame(bytes) else { return Ok(bytes) };
+/// The message in a frame's body, after what the registry writes to say which type of the file it has.
+pub fn after_type(frame: Frame, body: &[u8]) -> Decoded<&[u8]> {
+    let mut rest = Bytes(body);
+    if frame == Frame::Glue {
+        return rest.varint().map(|_| rest.0);
+    }
+    // Apicurio writes the name, and Confluent's indexes only on request. No message starts as those do.
+    if let Some(after) = after_type_name(body) {
+        rest = Bytes(after);
+        if after.first().is_none_or(|byte| *byte >= LOWEST_TAG) {
+            return Ok(after);
+        }
+    }
     for _ in 0..u64::try_from(rest.signed()?).map_err(|_| "has a frame without message indexes")? {
         rest.signed()?;
     }
     Ok(rest.0)
+}
+
+/// The name is the only field of a message that stands behind its length.
+fn after_type_name(body: &[u8]) -> Option<&[u8]> {
+    let mut rest = Bytes(body);
+    let reference = rest.varint().and_then(|length| rest.take(length)).ok()?;
+    let [(1, Piece::Sized(name))] = pieces(reference).ok()?[..] else { return None };
+    let is_name = name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(byte));
+    (is_name && !name.is_empty()).then_some(rest.0)
 }
 
 /// Each with its field's number.
@@ -95,7 +118,7 @@ pub fn scalar(of: Scalar, piece: Piece<'_>) -> Decoded<Value> {
     let number = |number: i128| Value::Number(number.into());
     Ok(match (of, piece) {
         (Scalar::String, Piece::Sized(bytes)) => Value::String(text(bytes)?),
-        (Scalar::Bytes, Piece::Sized(bytes)) => Value::String(base64::encode(bytes)),
+        (Scalar::Bytes, Piece::Sized(bytes)) => Value::String(BASE64_STANDARD.encode(bytes)),
         (Scalar::Bool, Piece::Varint(bits)) => Value::Bool(bits != 0),
         (Scalar::Int32, Piece::Varint(bits)) => number((bits as i32).into()),
         (Scalar::Int64, Piece::Varint(bits)) => number((bits as i64).into()),
