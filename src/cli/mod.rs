@@ -3,6 +3,7 @@
 mod args;
 mod checks;
 mod console;
+mod interruptible;
 mod peers;
 mod release;
 mod sides;

@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 
 use super::args::ValidateArgs;
 use super::checks::{self, Loaded};
+use super::interruptible::Interrupt;
 use super::{Outcome, console};
 use crate::error::{Context, Error, Result};
 use crate::rules::{Coverage, Privacy};
@@ -25,29 +26,43 @@ pub fn run(args: &ValidateArgs, today: Date) -> Result<Outcome> {
     snapshot.require_contracts()?;
     let captures = if args.captures.is_empty() { &[PathBuf::from(STANDARD_INPUT)] } else { &args.captures[..] };
     let mut validator = Validator::new(&snapshot.inventory, &snapshot.settings.head, args.event.as_deref())?;
-    console::with_progress("checking events", || captures.iter().try_for_each(|path| read(path, &mut validator)))?;
+    let outcome = console::with_progress("checking events", || read_all(captures, &mut validator));
     if validator.traffic.total.events == 0 {
+        outcome?;
         return Err(Error::new(format!("there is no event in {}", some_of(captures.iter().map(|path| name(path)), 5))));
     }
-    let coverage = if args.complete { Coverage::EveryTopic } else { Coverage::SomeTopics };
+    if outcome.is_err() {
+        validator.traffic.end_early();
+    }
+    // What was not read may hold the older major.
+    let coverage = if args.complete && outcome.is_ok() { Coverage::EveryTopic } else { Coverage::SomeTopics };
     let privacy = if args.show_values { Privacy::ShowValues } else { Privacy::HideValues };
-    checks::deliver(&mut snapshot.validate(validator.traffic, coverage, privacy, &options), &args.output)
+    let verdict =
+        checks::deliver(&mut snapshot.validate(validator.traffic, coverage, privacy, &options), &args.output)?;
+    outcome.map(|()| verdict)
+}
+
+fn read_all(captures: &[PathBuf], validator: &mut Validator<'_>) -> Result<()> {
+    let interrupt = Interrupt::catch().context("could not watch for Ctrl-C")?;
+    let outcome = captures.iter().try_for_each(|path| read(path, validator, &interrupt));
+    // Ctrl-C also ends the program that fills the pipe, whose last line may then be cut off.
+    if interrupt.has_come() { Err(Error::new("the check was interrupted")) } else { outcome }
 }
 
 fn name(path: &Path) -> String {
     if path == STANDARD_INPUT { "<stdin>".to_owned() } else { path.display().to_string() }
 }
 
-fn read(capture: &Path, validator: &mut Validator<'_>) -> Result<()> {
+fn read(capture: &Path, validator: &mut Validator<'_>, interrupt: &Interrupt) -> Result<()> {
     if capture == STANDARD_INPUT {
-        return validator.read(&name(capture), std::io::stdin().lock());
+        return validator.read(&name(capture), interrupt.ends(std::io::stdin()));
     }
     let is_hidden =
         |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
     for entry in WalkDir::new(capture).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry)) {
         let path = entry.map_err(unlisted)?.into_path();
         if !path.is_dir() {
-            validator.read(&name(&path), File::open(&path).context(path.display())?)?;
+            validator.read(&name(&path), interrupt.ends(File::open(&path).context(path.display())?))?;
         }
     }
     Ok(())

@@ -62,6 +62,47 @@ fn a_schema_that_never_ends_fails_the_event() {
 }
 
 #[test]
+fn a_deep_tree_of_tagged_variants_gets_its_verdict() {
+    let variant = |tag| {
+        let children = serde_json::json!({"items": {"$ref": "#/properties/when"}});
+        serde_json::json!({"required": ["op"], "properties": {"of": children, "op": {"const": tag}}})
+    };
+    let when = serde_json::json!({"oneOf": (["and", "or", "not"].map(variant))});
+    let folder = Folder::new();
+    folder.write("rule.schema.json", serde_json::json!({"type": "object", "properties": {"when": when}}).to_string());
+    let tree =
+        |leaf| format!(r#"{{"when": {}{{"op": "{leaf}"}}{}}}"#, r#"{"op": "or", "of": ["#.repeat(60), "]}".repeat(60));
+    validate(&folder, tree("and"), "--event rule").exits(0);
+    validate(&folder, tree("xor"), "--event rule").exits(1).says("fits none of its variants");
+}
+
+#[test]
+fn the_events_before_a_cut_off_line_are_reported() {
+    let run = validate(&contracts(), "{\"n\": \"a\"}\n{\"n\": 1}\n{\"n", "--event ping").exits(2);
+    run.says("payload-invalid").says("2 captured events").says("not read to their end").says("capture:3");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_reports_the_events_so_far_though_the_pipe_stays_open() {
+    use std::io::Write;
+    use std::process::{Command, Stdio};
+
+    let folder = contracts();
+    let mut command = isolated(program(), folder.path());
+    command.args(["validate", "--event", "ping"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut pipe = child.stdin.take().unwrap();
+    // No buffer holds so many blank lines, so the event has been judged when they are written.
+    pipe.write_all(format!("{{\"n\": \"a\"}}{}", "\n".repeat(2 << 20)).as_bytes()).unwrap();
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("payload-invalid"), "{output:?}");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("interrupted"), "{output:?}");
+}
+
+#[test]
 fn causes_past_the_limit_are_counted_together() {
     let capture: Vec<u8> = (0..1_500).flat_map(|number| kcat_line(&format!("t{number}"), b"{}")).collect();
     let report = validate(&contracts(), capture, "--format json").exits(1).says("(500 events").json();
