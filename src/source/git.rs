@@ -4,6 +4,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use crate::error::{Context, Error, Result};
+use crate::words::regex;
+
+/// The first whose `fetch` has `--no-write-fetch-head` and `--stdin`. `--no-relative` came with 2.28.
+const OLDEST_GIT: (u32, u32) = (2, 29);
+/// How git ends on an option that it does not know.
+const USAGE_ERROR: i32 = 129;
 
 #[derive(Debug, Clone)]
 pub struct Repository {
@@ -114,6 +120,9 @@ impl Repository {
     /// The answer to a question that git may say no to.
     pub(super) fn ask(&self, arguments: &[&str]) -> Result<Option<String>> {
         let output = self.output(arguments)?;
+        if output.status.code() == Some(USAGE_ERROR) {
+            return Err(refusal(arguments, &output));
+        }
         Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
     }
 
@@ -156,9 +165,26 @@ pub(super) fn feed(input: Option<std::process::ChildStdin>, lines: &[&str], end:
 }
 
 fn checked(arguments: &[&str], output: Output) -> Result<Vec<u8>> {
-    if output.status.success() {
-        return Ok(output.stdout);
-    }
+    if output.status.success() { Ok(output.stdout) } else { Err(refusal(arguments, &output)) }
+}
+
+fn refusal(arguments: &[&str], output: &Output) -> Error {
     let cause = String::from_utf8_lossy(&output.stderr).split_whitespace().collect::<Vec<_>>().join(" ");
-    Err(Error::new(format!("`git {}` failed: {cause}", arguments.join(" "))))
+    failure(&format!("`git {}` failed: {cause}", arguments.join(" ")))
+}
+
+/// The error for a git command that failed. Only now is git asked for its version, so a run that works pays nothing.
+pub(super) fn failure(cause: &str) -> Error {
+    let Some(version) = version_if_too_old() else { return Error::new(cause) };
+    let (major, minor) = OLDEST_GIT;
+    let cause = cause.split_once(" usage: ").map_or(cause, |(cause, _)| cause).trim_end_matches(':');
+    Error::new(format!("evcompat needs git {major}.{minor} or later, and this is git {version} ({cause})"))
+        .help("install a later git")
+}
+
+fn version_if_too_old() -> Option<String> {
+    let output = Command::new("git").arg("--version").output().ok()?;
+    let said = String::from_utf8_lossy(&output.stdout);
+    let found = regex!(r"(\d+)\.(\d+)\S*").captures(&said)?;
+    ((found[1].parse().ok()?, found[2].parse().ok()?) < OLDEST_GIT).then(|| found[0].to_owned())
 }

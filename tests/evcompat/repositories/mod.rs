@@ -2,6 +2,8 @@
 
 mod dates;
 mod histories;
+#[cfg(unix)]
+mod old_git;
 
 use std::process::Stdio;
 
