@@ -12,12 +12,14 @@ Event = dict[str, Any]
 RISK = "under `pull_request_target`, a step that runs a fork's code hands it your secrets and a token that can write"
 
 
-def arguments(clone: Clone, event: Event) -> list[str]:
-    """The base, the head and their options, with everything fetched that they need."""
+def comparisons(clone: Clone, event: Event) -> list[list[str]]:
+    """For each `diff` that must pass: the base, the head and their options, with everything fetched that they need."""
     named = runner.given("base")
     if is_closed(event):
-        return of_closed_pull_request(clone, event["pull_request"], named)
-    return [*of_checkout(clone, event, named), "HEAD"]
+        return [of_closed_pull_request(clone, event["pull_request"], named)]
+    if "merge_group" in event and not named:
+        return [[*from_tip(clone, start), "HEAD"] for start in of_merge_group(clone, event["merge_group"])]
+    return [[*of_checkout(clone, event, named), "HEAD"]]
 
 
 def commits(clone: Clone, sides: list[str]) -> list[str]:
@@ -44,8 +46,6 @@ def of_checkout(clone: Clone, event: Event, named: str) -> list[str]:
     # A push to the named base itself would be compared with itself.
     if named and not ("before" in event and event["ref"] in clone.meanings(named)[1]):
         return from_merge_base(clone, named)
-    if "merge_group" in event:
-        return from_tip(clone, event["merge_group"]["base_sha"])
     if event.get("before", "").strip("0") and event["ref"].startswith("refs/heads/"):
         return of_push(clone, event)
     return from_merge_base(clone, default_branch(event))
@@ -100,6 +100,19 @@ def before_the_merge(clone: Clone, pull_request: Event) -> str:
     if not merge or merge == pull_request["head"]["sha"]:
         return str(pull_request["base"]["sha"])
     return clone.parents(clone.obtain(merge))[0]
+
+
+def of_merge_group(clone: Clone, group: Event) -> list[str]:
+    """The entry before this one, which may be merged first, and then the target branch.
+
+    GitHub can take the last entry's check for that of all the entries before it, even if theirs failed.
+    """
+    previous = clone.obtain(group["base_sha"])
+    # The branch may by now hold some entries, or all of them.
+    target = clone.merge_base(clone.obtain(group["base_ref"]), previous)
+    if not target:
+        raise runner.CannotCheck(f"the merge queue has no commit in common with {group['base_ref']}")
+    return [previous] if target == previous else [previous, target]
 
 
 def of_push(clone: Clone, event: Event) -> list[str]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -15,14 +14,30 @@ import base
 import comment
 import home
 import peers
+import release
 import runner
-from clone import Clone
+from clone import Clone, complaint_about_git
 
 HELP_PAGE = "docs/red-pull-request.md"
 IN_PART = """## ❌ Event contracts could not be checked in full
 
 A contract cannot be read, so the check fails whatever `fail-on` says. The others were checked.
 """
+NOT_SYNCED = (
+    "Not every peer was fetched. Such a peer is left out, or read from an earlier copy that may be out of date."
+)
+LONGEST_SYNC_FAILURE = 4000
+
+
+@dataclass
+class Run:
+    """One run of `diff` or `release`."""
+
+    done: subprocess.CompletedProcess[str]
+    # By the name of their format.
+    files: dict[str, Path]
+    report: Any
+    sync_failure: str
 
 
 @dataclass
@@ -40,8 +55,8 @@ def run() -> int:
     except runner.CannotCheck as failure:
         runner.annotate("error", str(failure))
         runner.output("ok", "false")
-        as_code = "".join(f"    {line}\n" for line in str(failure).splitlines())
-        verdict = Verdict(runner.CANNOT_CHECK, f"## ❌ Event contracts could not be checked\n\n{as_code}", False)
+        cause = as_code(str(failure))
+        verdict = Verdict(runner.CANNOT_CHECK, f"## ❌ Event contracts could not be checked\n\n{cause}", False)
     markdown = verdict.markdown + footnote(event, verdict)
     runner.summarise(markdown)
     if comments and "pull_request" in event and not base.is_closed(event):
@@ -59,48 +74,46 @@ def footnote(event: base.Event, verdict: Verdict) -> str:
     return ""
 
 
-def options(**values: str) -> list[str]:
-    """Each in one argument, so that no value is read as another option."""
-    return [f"--{name.replace('_', '-')}={value}" for name, value in values.items() if value]
-
-
-def release_arguments(clone: Clone, tag: str) -> list[str]:
-    clone.fetch_releases()
-    start = runner.given("base") and clone.obtain(runner.given("base"))
-    # A tag keeps its name, which is the last release's version.
-    if start and start == clone.commit(f"refs/tags/{runner.given('base')}"):
-        start = runner.given("base")
-    prefix = runner.given("tag-prefix")
-    version = runner.given("version") or (tag if re.match(re.escape(prefix) + r"v?\d+\.\d+\.\d+", tag) else "")
-    return ["release", *options(tag_prefix=prefix, **{"from": start}), "--", *filter(None, [version])]
-
-
-def diff_arguments(sides: list[str], synced: peers.Synced) -> list[str]:
-    paths = filter(None, map(str.strip, runner.given("paths").splitlines()))
-    return ["diff", *synced.diff_options, *sides, "--", *paths]
-
-
 def judge(event: base.Event) -> Verdict:
+    """An older git does for some events, so it is a warning until something fails."""
+    complaint = complaint_about_git()
+    try:
+        verdict = deliver(check(event))
+    except (runner.CannotCheck, OSError) as failure:
+        raise runner.CannotCheck(f"{complaint}\n{failure}".strip()) from failure
+    if complaint:
+        runner.annotate("warning", complaint)
+    return verdict
+
+
+def check(event: base.Event) -> Run:
     clone = Clone(Path(os.environ["GITHUB_WORKSPACE"], runner.given("working-directory")), runner.given("token"))
     if fork := event.get("pull_request", {}).get("head", {}).get("repo"):
         clone.distrust(fork["full_name"])
     # First, since a fetch of depth 1 would cut the history that the base needs.
     config_ref = runner.given("config-ref") and clone.obtain(runner.given("config-ref"))
     tag = os.environ["GITHUB_REF"].partition("refs/tags/")[2]
-    releasing = runner.chosen("command", *(["release", "diff"] if tag else ["diff", "release"])) == "release"
-    if releasing:
-        command, *arguments = release_arguments(clone, tag)
+    if runner.chosen("command", *(["release", "diff"] if tag else ["diff", "release"])) == "release":
+        arguments = release.arguments(clone, tag)
         synced = peers.sync(clone, [base.trusted_commit(clone, event)], config_ref)
-    else:
-        sides = base.arguments(clone, event)
-        synced = peers.sync(clone, base.commits(clone, sides), config_ref)
-        command, *arguments = diff_arguments(sides, synced)
+        with release.published_tags_only(clone, tag):
+            return run_program(clone, "release", arguments, config_ref, synced)
 
+    paths = list(filter(None, map(str.strip, runner.given("paths").splitlines())))
+    for sides in base.comparisons(clone, event):
+        synced = peers.sync(clone, base.commits(clone, sides), config_ref)
+        last = run_program(clone, "diff", [*synced.diff_options, *sides, "--", *paths], config_ref, synced)
+        if last.done.returncode != 0 or not last.report["ok"]:
+            break
+    return last
+
+
+def run_program(clone: Clone, command: str, arguments: list[str], config_ref: str, synced: peers.Synced) -> Run:
     folder = Path(tempfile.mkdtemp(prefix="evcompat-report-", dir=os.environ["RUNNER_TEMP"]))
     files = {name: folder / f"report.{name}" for name in ["json", "markdown", "text"]}
     if runner.given("sarif"):
         files["sarif"] = clone.folder / runner.given("sarif")
-    settings = options(
+    settings = runner.options(
         format="github",
         fail_on=runner.chosen("fail-on", "error", "warning", "never"),
         config=runner.given("config"),
@@ -109,27 +122,37 @@ def judge(event: base.Event) -> Verdict:
     )
     outputs = [f"--output={name}={path}" for name, path in files.items()]
     done = clone.execute(os.environ["PROGRAM"], command, *settings, *outputs, *arguments)
-    done.stderr = synced.failure + done.stderr
-    return deliver(done, files)
-
-
-def deliver(done: subprocess.CompletedProcess[str], files: dict[str, Path]) -> Verdict:
     report = json.loads(files["json"].read_text()) if files["text"].exists() else {"findings": []}
+    return Run(done, files, report, synced.failure)
+
+
+def deliver(ran: Run) -> Verdict:
+    done, files, report = ran.done, ran.files, ran.report
     in_part = done.returncode == runner.CANNOT_CHECK and any(map(is_unreadable, report["findings"]))
     if done.returncode not in (0, 1) and not in_part:
-        raise runner.CannotCheck(done.stderr.strip() or f"evcompat ended with the code {done.returncode}")
+        cause = done.stderr.strip() or f"evcompat ended with the code {done.returncode}"
+        # A fault in the configuration stops both commands with the same words.
+        raise runner.CannotCheck(cause if cause in ran.sync_failure else ran.sync_failure + cause)
 
-    runner.log(files["text"].read_text() + done.stderr)
+    runner.log(files["text"].read_text() + ran.sync_failure + done.stderr)
     print(done.stdout, end="")
     runner.output("ok", json.dumps(report["ok"]))
     runner.output("report", str(files["json"]))
-    markdown = files["markdown"].read_text()
+    heading, _, details = files["markdown"].read_text().partition("\n")
+    if ran.sync_failure:
+        runner.annotate("warning", f"{NOT_SYNCED}\n{ran.sync_failure.strip()}")
+        # At the top, since a long comment loses its end.
+        details = f"\n⚠️ {NOT_SYNCED}\n\n{as_code(ran.sync_failure[:LONGEST_SYNC_FAILURE])}{details}"
     if in_part:
         # No level is given, since what was not read may be a break.
-        return Verdict(done.returncode, IN_PART + markdown.partition("\n")[2], True)
+        return Verdict(done.returncode, IN_PART + details, True)
     runner.output("level", report["level"])
     runner.output("next-version", report.get("release", {}).get("next", ""))
-    return Verdict(done.returncode, markdown, touches_contracts(report))
+    return Verdict(done.returncode, f"{heading}\n{details}", touches_contracts(report))
+
+
+def as_code(text: str) -> str:
+    return "".join(f"    {line}\n" for line in text.splitlines())
 
 
 def is_unreadable(finding: Any) -> bool:

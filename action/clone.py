@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -13,6 +14,18 @@ from runner import CannotCheck
 
 DEEPENINGS = ["--deepen=32", "--deepen=512", "--unshallow"]
 COMMIT_ID = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
+# The first with `GIT_CONFIG_GLOBAL`. The token needs `GIT_CONFIG_COUNT`, of 2.31.
+OLDEST_GIT = (2, 32)
+
+
+def complaint_about_git() -> str:
+    """Nothing if git is recent enough."""
+    needed = "the Action needs git {}.{} or later".format(*OLDEST_GIT)
+    if not shutil.which("git"):
+        return f"{needed} on PATH"
+    said = subprocess.run(["git", "--version"], capture_output=True, errors="replace", check=False).stdout
+    found = re.search(r"(\d+)\.(\d+)\S*", said)
+    return f"{needed}, and this is git {found[0]}" if found and (int(found[1]), int(found[2])) < OLDEST_GIT else ""
 
 
 def global_configurations() -> list[Path]:
@@ -78,10 +91,10 @@ class Clone:
         if token and not self.ask("config", "--get-urlmatch", "http.extraheader", server):
             self.environment = with_token(self.environment, token)
 
-    def execute(self, *command: str, token: str = "") -> subprocess.CompletedProcess[str]:
+    def execute(self, *command: str, token: str = "", feed: str = "") -> subprocess.CompletedProcess[str]:
         environment = with_token(self.environment, token) if token else self.environment
         return subprocess.run(
-            command, cwd=self.folder, env=environment, capture_output=True, errors="replace", check=False
+            command, cwd=self.folder, env=environment, input=feed, capture_output=True, errors="replace", check=False
         )
 
     def attempt(self, *arguments: str) -> subprocess.CompletedProcess[str]:
@@ -91,6 +104,13 @@ class Clone:
         """Git's answer, or nothing if it says no."""
         done = self.attempt(*arguments)
         return done.stdout.strip() if done.returncode == 0 else ""
+
+    def insist(self, *arguments: str, feed: str = "") -> str:
+        """Git's answer, without which there is no verdict."""
+        done = self.execute("git", *arguments, feed=feed)
+        if done.returncode != 0:
+            raise CannotCheck(f"`git {arguments[0]}` failed: {done.stderr.strip()}")
+        return done.stdout
 
     def is_shallow(self) -> bool:
         return self.ask("rev-parse", "--is-shallow-repository") == "true"
@@ -179,7 +199,3 @@ class Clone:
                 break
             self.fetch(deepening, base, head)
         return self.ask("merge-base", base, head)
-
-    def fetch_releases(self) -> None:
-        # Forced, since actions/checkout stores an annotated tag as a plain one.
-        self.fetch("--unshallow", self.head, "+refs/tags/*:refs/tags/*")

@@ -19,7 +19,7 @@ class Synced:
 
 
 def sync(clone: Clone, bases: list[str], config_ref: str) -> Synced:
-    """A failure is for the check to judge: the change may drop a peer that is gone."""
+    """A failure is for the check to judge, which knows whether the change could hurt a peer that is gone."""
     program, config = os.environ["PROGRAM"], runner.given("config")
     # A program on PATH may be from a release that has no peers.
     if clone.execute(program, "sync", "--help").returncode != 0:
@@ -38,10 +38,8 @@ def sync(clone: Clone, bases: list[str], config_ref: str) -> Synced:
         )
         if ": " in done.stdout:
             runner.log(done.stdout)
-        if "could not be fetched" in done.stderr:
-            synced.failure += done.stderr
-    if synced.failure:
-        runner.annotate("warning", synced.failure.strip())
+        if done.returncode != 0:
+            synced.failure += done.stderr or f"`evcompat sync` ended with the code {done.returncode}\n"
     return synced
 
 

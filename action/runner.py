@@ -26,6 +26,11 @@ def chosen(name: str, *allowed: str) -> str:
     return word
 
 
+def options(**values: str) -> list[str]:
+    """Inputs as the program's options, each in one argument, so that no value is read as another option."""
+    return [f"--{name.replace('_', '-')}={value}" for name, value in values.items() if value]
+
+
 def annotate(level: str, message: str) -> None:
     escaped = message[:LONGEST_ANNOTATION].replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
     print(f"::{level} title=evcompat::{escaped}")

@@ -156,6 +156,14 @@ class Shop:
         checksum = f"{hashlib.sha256(packed.getvalue()).hexdigest()}  {ASSET}\n"
         self.github.assets = {ASSET: packed.getvalue(), f"{ASSET}.sha256": checksum.encode()}
 
+    def stand_in(self, tool: str, lines: str) -> None:
+        """Runs these lines of shell before the real tool."""
+        place = self.tools / tool
+        real = place.readlink()
+        place.unlink()
+        place.write_text(f'#!/bin/sh\n{lines}\nexec "{real}" "$@"\n')
+        place.chmod(0o755)
+
     def commits_fetched(self) -> int:
         kinds = git(self.workspace, "cat-file", "--batch-all-objects", "--batch-check=%(objecttype)")
         return kinds.split().count("commit")

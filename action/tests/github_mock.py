@@ -28,6 +28,8 @@ class GitHub(HTTPServer):
         self.git_requests: list[list[str]] = []
         # Statuses for the next writes, which still take effect.
         self.failures: list[int] = []
+        # The status, headers and message with which the next writes are refused.
+        self.refusals: list[tuple[int, dict[str, str], str]] = []
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def add(self, body: str, author: str = "Bot") -> None:
@@ -45,6 +47,14 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Link", link)
         self.end_headers()
         self.wfile.write(content)
+
+    def refuse(self) -> None:
+        status, headers, message = self.server.refusals.pop(0)
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(json.dumps({"message": message}).encode())
 
     def redirect(self, path: str) -> None:
         self.send_response(302)
@@ -87,6 +97,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["body"]
+        if self.server.refusals:
+            return self.refuse()
         if self.server.read_only:
             return self.answer(403)
         if len(body) > 65_536:

@@ -49,10 +49,48 @@ def test_a_checked_out_base_does_not_pass_for_the_pull_request(broken: Shop, bas
     assert broken.pull_request(name="pull_request_target").code == 1
 
 
-def test_a_merge_group_is_compared_with_its_base(broken: Shop) -> None:
+def queue(shop: Shop, previous: str, **inputs: str) -> Result:
+    """The check of the entry at the tip of `change`, which stands on `previous` in the queue for main."""
+    group = {"base_sha": previous, "base_ref": "refs/heads/main"}
+    return shop.job("merge_group", "refs/heads/change", {"merge_group": group}, **inputs)
+
+
+def test_the_first_entry_of_a_queue_is_compared_with_its_base(broken: Shop) -> None:
     broken.commit("code.txt", "")
-    result = broken.job("merge_group", "refs/heads/change", {"merge_group": {"base_sha": broken.first}})
+    result = queue(broken, broken.first)
     assert (result.code, changed(result), broken.commits_fetched()) == (1, ["shop.paid"], 2)
+
+
+@pytest.mark.parametrize("main_has_moved", [False, True])
+def test_the_last_entry_of_a_queue_answers_for_those_before_it(broken: Shop, main_has_moved: bool) -> None:
+    previous = broken.commit("code.txt", "")
+    broken.commit("more.txt", "")
+    if main_has_moved:
+        broken.move_main(2)
+    result = queue(broken, previous)
+    assert (result.code, changed(result), len(result.commands())) == (1, ["shop.paid"], 1)
+
+
+def test_an_entry_is_not_blamed_for_one_that_is_merged(broken: Shop) -> None:
+    broken.git("branch", "--force", "main", "change")
+    previous = broken.set_fields("sent", "int32 weight = 1; string note = 2;")
+    broken.commit("code.txt", "")
+    result = queue(broken, previous)
+    assert (result.code, changed(result)) == (0, ["shop.sent"])
+
+
+@pytest.mark.parametrize(("fail_on", "code"), [("error", 1), ("never", 0)])
+def test_an_entry_may_not_break_what_the_one_before_it_adds(shop: Shop, fail_on: str, code: int) -> None:
+    shop.switch("change", "main")
+    previous = shop.set_fields("paid", "int32 amount = 1; string note = 2;")
+    shop.set_fields("paid", "int32 amount = 1; bool note = 2;")
+    result = queue(shop, previous, fail_on=fail_on)
+    assert (result.code, result.outputs["ok"]) == (code, "false")
+
+
+def test_an_entry_that_is_already_merged_is_not_compared_with_itself(broken: Shop) -> None:
+    broken.git("branch", "--force", "main", "change")
+    assert queue(broken, broken.first).code == 1
 
 
 def test_a_push_is_compared_with_what_was_there(shop: Shop) -> None:

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import email.message
+import io
 import json
+import urllib.error
 
+import api
 import comment
 import composite
 import pytest
@@ -65,6 +69,68 @@ def test_each_job_has_its_own_comment(broken: Shop) -> None:
     assert len(broken.github.bodies()) == 2
 
 
+def test_jobs_that_differ_in_their_base_have_a_comment_each(broken: Shop) -> None:
+    broken.git("branch", "stable", "main")
+    for base in ["", "main", "stable", "main"]:
+        broken.pull_request(base=base)
+    assert len(broken.github.bodies()) == 3
+
+
+def test_steps_whose_bases_are_commits_keep_a_comment_each_as_those_move(broken: Shop) -> None:
+    for push in ["first", "second"]:
+        (temporary := broken.scratch / push).mkdir()
+        broken.variables = {"RUNNER_TEMP": str(temporary)}
+        broken.switch("main")
+        bases = [broken.commit("notes.txt", push), broken.commit("notes.txt", "")]
+        summaries = [broken.pull_request(base=base).summary for base in bases]
+        assert [body.partition("\n")[2] for body in broken.github.bodies()] == summaries
+        assert summaries[0] != summaries[1]
+
+
+def test_the_comment_of_an_earlier_release_is_updated(broken: Shop) -> None:
+    broken.github.add("<!-- evcompat 530247af72e8 -->\nPassed.")
+    broken.pull_request()
+    [body] = broken.github.bodies()
+    assert "`amount` changed type" in body
+
+
+@pytest.mark.parametrize(
+    ("status", "headers"),
+    [
+        (403, {"Retry-After": "0"}),
+        (429, {"Retry-After": "0"}),
+        (403, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "1"}),
+    ],
+)
+def test_a_short_rate_limit_is_waited_out(broken: Shop, status: int, headers: dict[str, str]) -> None:
+    broken.github.refusals = [(status, headers, "")]
+    result = broken.pull_request()
+    assert (result.code, len(result.commands()), len(broken.github.bodies())) == (1, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("headers", "tries"),
+    [
+        ({"Retry-After": "0"}, 3),
+        ({"Retry-After": "3600"}, 1),
+        ({"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "99999999999"}, 1),
+    ],
+)
+def test_a_lasting_rate_limit_is_not_blamed_on_permissions(broken: Shop, headers: dict[str, str], tries: int) -> None:
+    broken.github.refusals = [(403, headers, "")] * 5
+    result = broken.pull_request()
+    assert result.code == 1 and "rate limit" in result.commands()[-1] and "pull-requests" not in result.log
+    assert len(broken.github.refusals) == 5 - tries
+
+
+@pytest.mark.parametrize(
+    ("status", "text", "wait"),
+    [(403, b"You have exceeded a secondary rate limit", 60), (429, b"", 60), (403, b"Resource not accessible", None)],
+)
+def test_a_rate_limit_that_names_no_time_lasts_a_minute(status: int, text: bytes, wait: int | None) -> None:
+    assert api.wait_asked_by(urllib.error.HTTPError("", status, "", email.message.Message(), io.BytesIO(text))) == wait
+
+
 def test_a_read_only_token_loses_only_the_comment(broken: Shop) -> None:
     broken.github.read_only = True
     result = broken.pull_request()
@@ -79,7 +145,7 @@ def test_a_server_error_is_tried_again_without_a_second_comment(broken: Shop) ->
     assert (result.code, len(result.commands()), len(broken.github.bodies())) == (1, 1, 1)
 
 
-def test_a_huge_report_fits_into_a_comment(shop: Shop, monkeypatch: pytest.MonkeyPatch) -> None:
+def test_a_huge_report_fits_into_a_comment(shop: Shop) -> None:
     events = "".join(f"message E{number} {{ optional int32 a = 1; }}\n" for number in range(600))
     shop.commit("many.proto", events)
     shop.switch("change", "main")
@@ -87,8 +153,6 @@ def test_a_huge_report_fits_into_a_comment(shop: Shop, monkeypatch: pytest.Monke
     assert shop.pull_request().code == 1
     assert "cut for size" in shop.github.bodies()[0]
 
-    monkeypatch.setenv("GITHUB_WORKFLOW", "CI")
-    monkeypatch.setenv("GITHUB_JOB", "contracts")
     fitted = comment.fitted("строка\n" * 20_000)
     assert len(fitted) <= 65_536 and fitted.endswith(comment.CUT_NOTICE)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pytest
-from conftest import Shop, changed
+from conftest import Shop, changed, git
 
 LAX = '[rules]\nmajor-bump-required = "off"\n'
 
@@ -37,6 +37,43 @@ def test_a_stale_branch_is_not_the_start_of_a_release(shop: Shop) -> None:
     shop.after_checkout = [f"fetch --quiet --depth=1 origin {shop.first}:refs/remotes/origin/main"]
     for base, level in [("origin/main", "none"), ("v1.0.0", "minor")]:
         assert shop.job("push", "refs/heads/change", {}, command="release", base=base).outputs["level"] == level
+
+
+@pytest.mark.parametrize("deleted_at", ["HEAD", "HEAD^"])
+def test_a_deleted_tag_is_not_the_last_release(shop: Shop, deleted_at: str) -> None:
+    shop.git("tag", "v1.0.0")
+    shop.set_fields("paid", "string amount = 1;")
+    shop.commit("code.txt", "")
+    shop.git("tag", "v1.0.2")
+    shop.after_checkout = ["fetch --quiet --unshallow --no-tags origin main", f"tag --message=x v1.0.1 {deleted_at}"]
+    result = shop.job("push", "refs/tags/v1.0.2", {})
+    assert (result.code, result.outputs["next-version"]) == (1, "2.0.0")
+
+
+def test_a_deleted_tag_does_not_take_its_number(shop: Shop) -> None:
+    shop.git("tag", "v1.0.0")
+    shop.switch("change", "main")
+    shop.commit("code.txt", "")
+    shop.switch("main")
+    shop.after_checkout = ["fetch --quiet --depth=1 --no-tags origin change:refs/tags/v1.0.1"]
+    assert shop.job("push", "refs/heads/main", {}, command="release", version="1.0.1").code == 0
+
+
+@pytest.mark.parametrize(("tag", "code"), [("v1.0.10", 1), ("v1.1.0", 0)])
+def test_a_tag_that_an_earlier_step_made_is_judged_and_no_tag_is_lost(shop: Shop, tag: str, code: int) -> None:
+    shop.git("tag", "v1.0.0")
+    shop.set_fields("paid", "int32 amount = 1; string note = 2;")
+    shop.after_checkout = ["tag --message=deleted v1.0.9", f"tag --message=new {tag}"]
+    result = shop.job("push", "refs/heads/main", {}, command="release")
+    assert (result.code, result.outputs["next-version"]) == (code, "1.1.0")
+    assert [git(shop.workspace, "cat-file", "-t", name) for name in ["v1.0.9", tag]] == ["tag", "tag"]
+
+
+@pytest.mark.parametrize("base", ["v1.0.0", "refs/tags/v1.0.0"])
+def test_a_tag_that_an_earlier_step_made_can_be_the_last_release(shop: Shop, base: str) -> None:
+    shop.set_fields("paid", "string amount = 1;")
+    shop.after_checkout = [f"fetch --quiet --depth=1 origin {shop.first}:refs/tags/v1.0.0"]
+    assert shop.job("push", "refs/heads/main", {}, command="release", base=base).outputs["next-version"] == "2.0.0"
 
 
 def test_the_remains_of_a_deleted_branch_are_no_base(broken: Shop) -> None:
