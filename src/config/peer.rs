@@ -28,6 +28,8 @@ impl PeerEntry {
             Some("a peer's `name` starts with a letter or a digit, and has up to 100 of those, `.`, `_` and `-`")
         } else if self.url.is_some() == self.path.is_some() {
             Some("a peer needs either `url` or `path`")
+        } else if self.path.as_deref().is_some_and(|path| regex!(r"://|^[^/\\]*@[^/\\]*:").is_match(path)) {
+            Some("a peer's `path` is a folder on this machine; put a URL under `url`")
         } else if !self.revision.iter().all(is_plain_ref) {
             Some("a peer's `ref` is the name of one branch, tag or commit")
         } else {

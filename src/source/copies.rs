@@ -62,52 +62,70 @@ impl PeerCopy<'_> {
     /// Waits for any other `sync` of this copy. The lock ends with the file, or with the process.
     pub fn lock(&self) -> Result<File> {
         fs::create_dir_all(&self.folder).context(self.folder.display())?;
-        let file = File::create(self.folder.join("evcompat.lock")).context(self.folder.display())?;
+        let file = File::create(self.folder.with_added_extension("lock")).context(self.folder.display())?;
         file.lock().context(self.folder.display())?;
         Ok(file)
     }
 
-    /// The caller holds the lock.
+    /// The caller holds the lock. If the peer answers and the fetch fails all the same, the copy is at fault: it is
+    /// damaged, or names its objects by another hash. A new one then takes its place.
     pub fn fetch(&self) -> Result<PeerFiles> {
+        if let Err(failure) = self.fetch_into(&self.folder, &[]) {
+            let Some(hash) = self.hash_of_peer() else { return Err(failure) };
+            let fresh = self.folder.with_added_extension("new");
+            let _ = fs::remove_dir_all(&fresh);
+            fs::create_dir(&fresh).context(fresh.display())?;
+            let fetched = self.fetch_into(&fresh, &["--object-format", hash]);
+            fetched.inspect_err(|_| drop(fs::remove_dir_all(&fresh)))?;
+            fs::remove_dir_all(&self.folder)
+                .and_then(|()| fs::rename(&fresh, &self.folder))
+                .context(self.folder.display())?;
+        }
+        self.fetched()?.ok_or_else(|| Error::new(format!("`{}` is no commit", self.revision)))
+    }
+
+    fn fetch_into(&self, folder: &Path, init_options: &[&str]) -> Result<()> {
         // Only a fetch that was killed can have left these, and git would refuse to run past them.
         for left in ["shallow", "config", "HEAD", FETCHED] {
-            let _ = fs::remove_file(self.folder.join(format!("{left}.lock")));
+            let _ = fs::remove_file(folder.join(format!("{left}.lock")));
         }
-        let repository = self.repository();
-        repository.run(&["init", "--quiet", "--bare", "--template="])?;
+        let repository = Repository::bare(folder, Relation::Copy);
+        repository.run(&[&["init", "--quiet", "--bare", "--template="], init_options].concat())?;
+        let fetch = ["fetch", "--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
+        self.reach_out(&repository, &fetch, &format!("+{}:{FETCHED}", self.revision))?;
+        // A fetch takes the objects that are there for good. This reads each of them.
+        repository.run(&["rev-list", "--verify-objects", "--quiet", FETCHED]).map(drop)
+    }
+
+    /// `None` if the peer does not answer.
+    fn hash_of_peer(&self) -> Option<&'static str> {
+        let refs = self.reach_out(self.owner, &["ls-remote"], "*").ok()?;
+        Some(if refs.iter().position(u8::is_ascii_whitespace)? == 64 { "sha256" } else { "sha1" })
+    }
+
+    /// Runs a git command that takes the peer's URL and a ref.
+    fn reach_out(&self, repository: &Repository, arguments: &[&str], refs: &str) -> Result<Vec<u8>> {
         let mut command = repository.command(&["-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false"]);
         let settings = self.owner.ask(&["config", "--local", "--null", "--get-regexp", ACCESS_SETTINGS])?;
         for setting in settings.iter().flat_map(|settings| settings.split_terminator('\0')) {
             command.args(["-c", &setting.replacen('\n', "=", 1)]);
         }
-        command.args([
-            "fetch",
-            "--quiet",
-            "--depth=1",
-            "--no-tags",
-            "--no-write-fetch-head",
-            "--no-recurse-submodules",
-        ]);
-        command.arg("--").arg(self.source()).arg(format!("+{}:{FETCHED}", self.revision));
+        command.args(arguments).arg("--").arg(self.source()).arg(refs);
         // Several fetches run at once, and their questions would mingle.
         let output = command.env("GIT_TERMINAL_PROMPT", "0").output().context("could not run git")?;
-        if !output.status.success() {
-            let said = String::from_utf8_lossy(&output.stderr);
-            let cause = said.split_whitespace().collect::<Vec<_>>().join(" ");
-            return Err(Error::new(if cause.is_empty() {
-                "git was stopped".to_owned()
-            } else {
-                self.redacted(&cause)
-            }));
+        if output.status.success() {
+            return Ok(output.stdout);
         }
-        self.fetched()?.ok_or_else(|| Error::new(format!("`{}` is no commit", self.revision)))
+        let cause = String::from_utf8_lossy(&output.stderr).split_whitespace().collect::<Vec<_>>().join(" ");
+        Err(Error::new(if cause.is_empty() { "git was stopped".to_owned() } else { self.redacted(&cause) }))
     }
 
     /// Git may quote any part of the URL, or another URL that the user's configuration made of it.
     fn redacted(&self, message: &str) -> String {
         let masked = without_credentials(self.url);
         let secrets = regex!(r"\*+").find_iter(&masked).filter_map(|stars| self.url.get(stars.range()));
-        let pieces = secrets.flat_map(|secret| secret.split([':', '/', '@', '&', '='])).filter(|piece| piece.len() > 3);
+        let pieces =
+            secrets.flat_map(|secret| secret.split([':', '/', '@', '&', '=', '#'])).filter(|piece| piece.len() > 3);
         pieces.fold(without_credentials(message).into_owned(), |message, piece| message.replace(piece, "***"))
     }
 

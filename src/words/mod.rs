@@ -80,10 +80,10 @@ pub fn did_you_mean<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a st
     nearest(typed, candidates).map(|word| format!("; did you mean `{word}`?")).unwrap_or_default()
 }
 
-/// The text with stars for what URLs in it may hold as secrets: a user, a password and a query. Its length in bytes
-/// stays, so that places in it do.
+/// The text with stars for what URLs in it may hold as secrets: a user, a password, a query and a fragment. Its
+/// length in bytes stays, so that places in it do.
 pub fn without_credentials(text: &str) -> std::borrow::Cow<'_, str> {
-    let url = regex!(r#"(://)(?:([^/\s"'][^\s"]*)(@))?([^\s"'?]*\??)([^\s"']*)"#);
+    let url = regex!(r#"(://)(?:([^/\s"'][^\s"]*)(@))?([^\s"'?#]*[?#]?)([^\s"']*)"#);
     url.replace_all(text, |found: &regex::Captures<'_>| {
         let part = |index| found.get(index).map_or("", |part| part.as_str());
         [part(1), &"*".repeat(part(2).len()), part(3), part(4), &"*".repeat(part(5).len())].concat()

@@ -106,7 +106,35 @@ fn a_fetch_that_is_cut_off_leaves_the_last_good_copy() {
 }
 
 fn only_copy(repository: &Folder) -> std::path::PathBuf {
-    repository.path().join(".git/evcompat/peers").read_dir().unwrap().next().unwrap().unwrap().path()
+    let entries = repository.path().join(".git/evcompat/peers").read_dir().unwrap();
+    entries.map(|entry| entry.unwrap().path()).find(|path| path.is_dir()).unwrap()
+}
+
+#[test]
+fn a_copy_whose_objects_are_damaged_is_fetched_anew() {
+    let ledger = consumer();
+    let billing = publisher(&listing("ledger", &ledger));
+    billing.run("sync").exits(0);
+    let objects = only_copy(&billing).join("objects");
+    for (path, _) in files_in(&objects) {
+        std::fs::remove_file(objects.join(&path)).unwrap();
+        std::fs::write(objects.join(&path), "").unwrap();
+    }
+    billing.run("sync").exits(0);
+    std::fs::remove_file(only_copy(&billing).join("evcompat.json")).unwrap();
+    assert!(breaks_a_consumer(&billing));
+}
+
+#[test]
+fn a_peer_may_name_its_objects_by_sha_256() {
+    let ledger = Folder::new();
+    ledger.git("init --initial-branch=main --object-format=sha256");
+    ledger.write("evcompat.toml", consumer().read("evcompat.toml"));
+    ledger.commit();
+    let billing = publisher(&listing("ledger", &ledger));
+    billing.run("sync").exits(0);
+    billing.run("sync").exits(0).says("still at");
+    assert!(breaks_a_consumer(&billing));
 }
 
 #[test]
@@ -154,6 +182,8 @@ fn credentials_are_neither_printed_nor_stored() {
     for config in [
         format!("peer = [{{name = 'x', url = '{url}'}}]"),
         format!("peer = '{url}'"),
+        format!("peer = [{{name = 'x', path = '{url}'}}]"),
+        "peer = [{name = 'x', url = 'file:///nowhere#hunter2'}]".to_owned(),
         format!("peer = [{{name = 'x', url = '{url}', rf = 'a'}}]"),
     ] {
         billing.write("evcompat.toml", &config);
