@@ -81,10 +81,10 @@ impl Supplied {
 
 fn edit_between(old: Option<&Arc<SourceFile>>, new: Option<&Arc<SourceFile>>) -> Option<ConfigEdit> {
     let (edit, file) = match (old, new) {
-        (Some(old), Some(new)) if !old.same_text(new) => (Edit::Altered, new),
-        (None, Some(new)) => (Edit::Added, new),
+        _ if !Config::differ_in_policy(old.map(Arc::as_ref), new.map(Arc::as_ref)) => return None,
+        (Some(_), Some(new)) => (Edit::Altered, new),
+        (None, new) => (Edit::Added, new?),
         (Some(old), None) => (Edit::Deleted, old),
-        _ => return None,
     };
     Some(ConfigEdit { edit, file: file.without_credentials() })
 }

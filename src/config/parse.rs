@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -64,15 +65,26 @@ impl Config {
 
     /// The service, consumers and peers of a file that may be wrong elsewhere, or written for a later release.
     pub fn declarations_in(file: &SourceFile) -> Self {
-        fn entries<'t, T: Deserialize<'t>>(list: Option<Spanned<DeValue<'t>>>) -> Vec<T> {
-            let Some(DeValue::Array(items)) = list.map(Spanned::into_inner) else { return Vec::new() };
-            items.into_iter().filter_map(|item| T::deserialize(toml::de::ValueDeserializer::from(item)).ok()).collect()
-        }
-        let mut table = DeTable::parse(&file.text).map(Spanned::into_inner).unwrap_or_default();
+        let mut table = DeTable::parse_recoverable(&file.text).0.into_inner();
         let service = table.get("service").and_then(|name| name.get_ref().as_str()).map(str::to_owned);
-        let mut peers: Vec<Spanned<PeerEntry>> = entries(table.remove("peer"));
+        let mut peers: Vec<Spanned<PeerEntry>> = readable_entries(table.remove("peer"), "name");
         peers.retain(|peer| peer.get_ref().mistake().is_none());
-        Self { service, consumes: entries(table.remove("consumes")), peers, ..Self::default() }
+        Self { service, consumes: readable_entries(table.remove("consumes"), "event"), peers, ..Self::default() }
+    }
+
+    /// Whether two files differ in more than `[[consumes]]` and which waivers they have. Those have findings of their
+    /// own, but a merged waiver that gets another date has none.
+    pub fn differ_in_policy(old: Option<&SourceFile>, new: Option<&SourceFile>) -> bool {
+        let policy = |file: Option<&SourceFile>| {
+            let mut table: toml::Table = file.map_or("", |file| &file.text).parse().ok()?;
+            table.retain(|key, _| !["waiver", "consumes"].contains(&key));
+            Some(table)
+        };
+        let [merged, waivers] = [old, new].map(|file| file.map(Self::waivers_in).unwrap_or_default());
+        let dates: FxHashMap<_, _> = merged.iter().map(|old| (old.get_ref().key(), old.get_ref().until)).collect();
+        let lasts_longer = |waiver: &Waiver| dates.get(&waiver.key()).is_some_and(|until| waiver.until > *until);
+        policy(old).zip(policy(new)).is_none_or(|(old, new)| old != new)
+            || waivers.iter().any(|waiver| lasts_longer(waiver.get_ref()))
     }
 
     fn check_entries(&self, file: &Arc<SourceFile>, rule_ids: &[&str]) -> Result<(), Problem> {
@@ -131,6 +143,21 @@ impl Config {
         let tables = self.overrides.iter().map(|section| &section.rules).chain([&self.rules]);
         tables.flat_map(BTreeMap::keys).chain(self.waivers.iter().map(|waiver| &waiver.get_ref().rule))
     }
+}
+
+/// Each table of the list that has the key `required`, without the keys that this release cannot read.
+fn readable_entries<'t, T: Deserialize<'t>>(list: Option<Spanned<DeValue<'t>>>, required: &str) -> Vec<T> {
+    let entry = |item: Spanned<DeValue<'t>>| {
+        let table = item.get_ref().as_table()?;
+        let read = |is_kept: &dyn Fn(&str) -> bool| {
+            let kept = table.iter().filter(|(key, _)| is_kept(key.get_ref()));
+            let kept = DeValue::Table(kept.map(|(key, value)| (key.clone(), value.clone())).collect());
+            T::deserialize(toml::de::ValueDeserializer::from(Spanned::new(item.span(), kept))).ok()
+        };
+        read(&|_| true).or_else(|| read(&|key| read(&|other| other == required || other == key).is_some()))
+    };
+    let Some(DeValue::Array(items)) = list.map(Spanned::into_inner) else { return Vec::new() };
+    items.into_iter().filter_map(entry).collect()
 }
 
 /// Tables merge by key, and any other value of `upper` replaces that of `lower`.

@@ -12,7 +12,7 @@ const MOST_SUGGESTED: usize = 100;
 pub static CONFIG_CHANGED: Rule = Rule {
     explanation: Explanation {
         id: "config-changed",
-        what: "The change edits `evcompat.toml`, or a file of this repository that it extends.",
+        what: "The change edits `evcompat.toml`, or a file of this repository that it extends, in more than its waivers and `[[consumes]]`.",
         why: "The file decides what passes, so a reviewer should read the edit. What base's configuration would have failed is reported as waived.",
         example: "+ exclude = [\"billing/**\"]",
         fix: "Review it. A gate that must not trust the change passes `--config-ref`.",
