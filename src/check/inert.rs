@@ -23,7 +23,11 @@ pub fn spares_the_skim(base: &Tree, head: &Tree, config: &Config, skim: &Skim) -
 fn is_inert(base: &Tree, head: &Tree, config: &Config, skim: &Skim) -> Result<bool> {
     let mut changed = base.changed_paths(head);
     let surely_matters = |path: &&str| {
-        base.redirects(path) || head.redirects(path) || config.include.names(path) || file_type::is_protobuf(path)
+        base.redirects(path)
+            || head.redirects(path)
+            || config.include.names(path)
+            || file_type::is_protobuf(path)
+            || path.ends_with(super::unchecked::BUF_LOCK)
     };
     if changed.iter().any(surely_matters) {
         return Ok(false);

@@ -45,6 +45,11 @@ pub fn is_avro_idl(path: &str) -> bool {
     ends_in(path, ".avdl")
 }
 
+/// For a file or folder whose content cannot be seen.
+pub fn speaks_of_contracts(path: &str) -> bool {
+    regex!("(?i-u)event|schema|contract|proto|avro|asyncapi|messag").is_match(path)
+}
+
 fn ends_in(path: &str, end: &str) -> bool {
     path.get(path.len().saturating_sub(end.len())..).is_some_and(|own| own.eq_ignore_ascii_case(end))
 }

@@ -6,7 +6,7 @@ use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading};
 use crate::contract::{Layout, Syntax};
-use crate::model::SourceFile;
+use crate::model::{Flaw, SourceFile};
 use crate::syntax::file_type;
 use crate::words::regex;
 
@@ -41,7 +41,9 @@ struct Standard {
     any_of: &'static [&'static str],
 }
 
-const STANDARDS: [Standard; 9] = [
+const STANDARDS: [Standard; 11] = [
+    Standard { name: "a message pact", key: "messages", any_of: &["pactSpecification", "pact-specification"] },
+    Standard { name: "a message pact", key: "interactions", any_of: &["Asynchronous/Messages"] },
     Standard { name: "an xRegistry document", key: "messagegroups", any_of: &["messages"] },
     Standard { name: "an xRegistry document", key: "schemagroups", any_of: &["versions"] },
     Standard { name: "a Segment tracking plan", key: "rules", any_of: &["jsonSchema"] },
@@ -61,16 +63,18 @@ impl Format for Unread {
     }
 
     fn looks_at(&self, path: &str) -> bool {
-        file_type::is_data(path) || language(path).is_some()
+        file_type::is_data(path) || file_type::is_markdown(path) || language(path).is_some()
     }
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {
-        standard(glance).is_some()
+        standard(glance).is_some() || is_contract_in_lfs(glance.file)
     }
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
         for file in files {
-            if let (Some(name), false) = (standard(&Glance::new(file)), reading.is_claimed(file)) {
+            if is_contract_in_lfs(file) {
+                reading.leave_unchecked(file.whole(), "it is kept in Git LFS", "store contracts in git itself");
+            } else if let (Some(name), false) = (standard(&Glance::new(file)), reading.is_claimed(file)) {
                 reading.leave_unchecked(
                     file.whole(),
                     format!("it is {name}, which evcompat does not read"),
@@ -85,6 +89,11 @@ impl Format for Unread {
     }
 }
 
+/// Only its path can tell, since git has a pointer in place of its text.
+fn is_contract_in_lfs(file: &SourceFile) -> bool {
+    file.flaw == Some(Flaw::LfsPointer) && file_type::speaks_of_contracts(&file.path)
+}
+
 fn language(path: &str) -> Option<&'static str> {
     let extension = file_type::extension(path)?;
     LANGUAGES.iter().find(|(own, _)| *own == extension).map(|(_, name)| *name)
@@ -96,6 +105,7 @@ fn standard(glance: &Glance<'_>) -> Option<&'static str> {
     match language(&file.path) {
         Some(name) if has_event_types(file) => Some(name),
         Some(_) => None,
+        None if file_type::is_markdown(&file.path) => None,
         None => {
             let fits = |standard: &&Standard| {
                 glance.has(standard.key) && standard.any_of.iter().any(|word| file.text.contains(word))
