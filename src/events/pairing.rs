@@ -9,7 +9,7 @@ use super::copies::{self, Copies};
 use super::{identity, topics};
 use crate::contract::Contract;
 use crate::events::{Inventory, Lineage, Reached, Step};
-use crate::model::{ChangeKind, Problem, Version};
+use crate::model::{ChangeKind, Problem, Scheme, Version};
 use crate::schema::Semantics;
 
 const MOST_VERSIONS: usize = 1_000;
@@ -144,6 +144,14 @@ impl Comparisons<'_> {
                 }
                 if !comes_alive || earlier.is_empty() {
                     steps.extend(self.steps_in_place(same, copies, new));
+                }
+                // Snowplow reads each version's data with the later ones, so those must accept a newcomer's below them.
+                if let Some(below @ Predecessor::AtHead(added)) = earlier.last().copied()
+                    && version.scheme == Scheme::Dashed
+                    && version.same_major(&added[0].version)
+                    && is_published(copies)
+                {
+                    steps.extend(self.steps_from(below, copies));
                 }
                 continue;
             }

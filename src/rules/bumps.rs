@@ -42,6 +42,11 @@ fn major_bump(change: &VersionChange<'_>) -> Option<Finding> {
         let earlier = some_of(steps.iter().map(|step| &step.old.version), 5);
         format!("{} {} has {what} against {earlier}", new.name, new.version)
     };
+    if change.event.is_at_head(old) && change.event.old.iter().any(|known| known.version == new.version) {
+        let help = format!("{} is published, so number the new version above {}", new.version, change.newest);
+        let finding = Finding::new(&MAJOR_BUMP_REQUIRED, message, help).at(old.version_at());
+        return Some(finding.caused_by(step, changes).on(old).about(subject(old)));
+    }
     let next = change.newest.next_major();
     let mut help = how_to_publish(change, step, &next);
     if changes.iter().any(|change| change.kind == ChangeKind::EnumValueAdded) {
