@@ -39,7 +39,7 @@ pub fn render(report: &Report) -> String {
         page += &fitted(events.into_iter().map(row), ROOM_FOR_TABLE, "row");
     }
     page += &fitted(outline::groups(report).iter().map(finding), ROOM_FOR_FINDINGS, "finding");
-    let accepted = outline::accepted(report);
+    let accepted = outline::accepted(report, Level::Minor);
     if !accepted.is_empty() {
         page += if report.findings.is_empty() { "\n### Changes\n\n" } else { "\n### Other changes\n\n" };
         let items = accepted.iter().map(|(change, diffs)| {

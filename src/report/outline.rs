@@ -85,9 +85,9 @@ fn describe(witness: &Witness) -> String {
     format!("{who} `{}`", shorten(&witness.event.to_string(), 600).replace('`', "\\u0060"))
 }
 
-/// The changes that no finding shows, each once, with the events that it reaches. Patches are left out.
-pub fn accepted(report: &Report) -> Vec<(&Change, Vec<&EventDiff>)> {
-    unshown(report, |_, change| change.level > Level::Patch)
+/// The changes of at least this level that no finding shows, each once, with the events that it reaches.
+pub fn accepted(report: &Report, least: Level) -> Vec<(&Change, Vec<&EventDiff>)> {
+    unshown(report, |_, change| change.level >= least)
 }
 
 /// The same for the patches that reviewers should see. A new major beside the old one changes nothing of the old one's.

@@ -1,12 +1,13 @@
 //! For a terminal, in the manner of a compiler.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use rustc_hash::FxHashSet;
 
 use super::escape::line;
 use super::outline;
-use crate::model::{self, ChangeKind, Location, Severity};
-use crate::rules::{EventDiff, Report};
-use crate::words::{shorten, some_of};
+use crate::model::{self, Change, ChangeKind, Location, Severity};
+use crate::rules::{EventDiff, Finding, Report};
+use crate::words::{count, shorten, some_of};
 
 /// Further changes of one finding get a line each.
 const MOST_SNIPPETS: usize = 6;
@@ -34,23 +35,40 @@ pub fn render(report: &Report) -> String {
 
 /// The changes that no finding is about.
 fn accepted(report: &Report) -> Option<String> {
-    let accepted = outline::accepted(report);
+    let accepted = outline::accepted(report, if report.verbose { model::Level::Patch } else { model::Level::Minor });
     if accepted.is_empty() {
         return None;
     }
     if accepted.len() > MOST_LISTED && !report.verbose {
-        let at_level = |level: model::Level| {
-            let number = accepted.iter().filter(|(change, _)| change.level == level).count();
-            if number == 0 { None } else { Some(format!("{number} {}", level.name())) }
-        };
-        let levels = some_of([model::Level::Major, model::Level::Minor].into_iter().filter_map(at_level), 2);
-        return Some(format!("{} changes need no action ({levels}); --verbose lists them", accepted.len()));
+        return Some(counted(&accepted, report));
     }
     let lines = accepted.iter().map(|(change, diffs)| {
         let events = some_of(diffs.iter().map(|diff| versions(diff)), 3);
         line(&format!("{}: {events}: {}", change.level.name(), change.message()))
     });
     Some(lines.collect::<Vec<_>>().join("\n"))
+}
+
+/// An error about a version names none of its changes, and those of a failing event may well need action.
+fn counted(changes: &[(&Change, Vec<&EventDiff>)], report: &Report) -> String {
+    let errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error);
+    let failing: FxHashSet<&str> = errors.filter_map(Finding::event).collect();
+    let (open, settled): (Vec<_>, Vec<_>) =
+        changes.iter().partition(|(_, diffs)| diffs.iter().any(|diff| failing.contains(diff.name())));
+    let at_level = |level: model::Level| {
+        let number = settled.iter().filter(|(change, _)| change.level == level).count();
+        if number == 0 { None } else { Some(format!("{number} {}", level.name())) }
+    };
+    let levels = some_of([model::Level::Major, model::Level::Minor].into_iter().filter_map(at_level), 2);
+    let mut parts = Vec::new();
+    if !settled.is_empty() {
+        let verb = if settled.len() == 1 { "needs" } else { "need" };
+        parts.push(format!("{} {verb} no action ({levels})", count(settled.len(), "change")));
+    }
+    if !open.is_empty() {
+        parts.push(format!("the events that fail below have {}", count(open.len(), "further change")));
+    }
+    format!("{}; --verbose lists them", parts.join(", and "))
 }
 
 fn versions(diff: &EventDiff) -> String {
