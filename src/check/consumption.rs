@@ -42,6 +42,9 @@ pub fn findings(
     };
     let mut found = Vec::new();
     for entry in &claims.entries {
+        if !known.contains(entry) && supply.offers(entry).is_empty() {
+            peers.require_all()?;
+        }
         let earlier = known.iter().filter(|old| old.event == entry.event && old.version == entry.version);
         let old_mistakes: FxHashSet<_> = earlier.flat_map(|old| judge(old, &[])).map(|old| old.key()).collect();
         let own = judge(entry, if known.contains(entry) { &[] } else { &all_names });

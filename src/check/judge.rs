@@ -10,7 +10,7 @@ use crate::consumers::DeclaredConsumer;
 use crate::contract::Contract;
 use crate::error::{Error, Result};
 use crate::events::{Inputs, Inventory, Lineage, Method, Pairing, Reached};
-use crate::model::{Change, ChangeKind, Location, Severity, Side};
+use crate::model::{Change, Location, Severity};
 use crate::rules::{EventDiff, Finding, Report, Rules, Run, Verdicts, WaiverHistory, only_new};
 use crate::source::Files;
 
@@ -50,7 +50,9 @@ impl Check {
             verdicts.raise_to(self.verdicts_under(rules, &floor.base, files, &problems)?);
         }
         let Verdicts { events, mut findings } = verdicts;
-        self.require_dropped_peers(&events)?;
+        if events.iter().any(EventDiff::could_hurt_readers) {
+            self.peers.require_all()?;
+        }
         findings.extend(consumption::findings(rules, &settings.claims, &settings.merged_claims, &head, &self.peers)?);
         findings.extend(rules.on_run(&Run {
             head: &head,
@@ -107,18 +109,6 @@ impl Check {
         let mut lineages = self.lineages(rules, &base, &head, &Reached::Everything)?;
         lineages.retain(|event| !problems.hide(event));
         self.verdicts(rules, &base, &head, lineages)
-    }
-
-    /// A peer that no longer exists can be dropped, but only by a change that could not have hurt it.
-    fn require_dropped_peers(&self, events: &[EventDiff]) -> Result<()> {
-        let mut changes = events.iter().flat_map(|diff| &diff.changes);
-        let could_hurt =
-            |change: &Change| change.breaks.has(Side::Consumers) || change.kind == ChangeKind::FieldRemoved;
-        if self.peers.lost.is_empty() || !changes.any(could_hurt) {
-            return Ok(());
-        }
-        let help = "base lists it, so fetch it with `evcompat sync BASE`; if it is gone for good, drop it in a change of its own";
-        Err(Error { messages: self.peers.lost.clone(), help: Some(help.to_owned()) })
     }
 
     fn new_in_code(&self, rules: Rules<'_>, base: &Inventory, head: &Inventory) -> Result<Vec<Finding>> {

@@ -15,10 +15,13 @@ use crate::error::{Error, Result};
 use crate::events::Inventory;
 use crate::rules::{Finding, PeerCommit, Rules, UnreadPeer};
 use crate::source::{Copies, PeerCopy, PeerFiles, Repository, Tree};
-use crate::words::some_of;
+use crate::words::{some_of, without_credentials};
 
 /// A note from another release may lack what this one would have read.
 const WRITER: &str = concat!("evcompat ", env!("CARGO_PKG_VERSION"));
+
+const HOW_TO_DROP: &str =
+    "base lists it, so fetch it with `evcompat sync BASE`; if it is gone for good, drop it in a change of its own";
 
 /// What `sync` leaves beside a copy.
 #[derive(Serialize, Deserialize)]
@@ -62,8 +65,14 @@ pub struct Peers {
     pub found: Vec<Peer>,
     /// The names of the new peers that were passed over.
     pub skipped: Vec<String>,
-    /// Why each peer that the change drops is not there.
-    pub lost: Vec<String>,
+    missing: Vec<MissingPeer>,
+}
+
+/// A listed peer that is not on this machine. It stops only what needs it.
+struct MissingPeer {
+    name: String,
+    listing: Listing,
+    cause: Error,
 }
 
 /// Finds peers on this machine. It asks git for the place of the copies once, and only if a peer has a `url`.
@@ -146,7 +155,7 @@ impl Peer {
 
 impl Peers {
     pub fn load(listed: &[ListedPeer], options: &PeerOptions, finder: &PeerFinder) -> Result<Self> {
-        let (mut peers, mut present, mut failures) = (Self::default(), Vec::new(), Vec::new());
+        let (mut peers, mut present) = (Self::default(), Vec::new());
         let (skipped, listed): (Vec<_>, Vec<_>) =
             listed.iter().partition(|peer| options.skips_new && peer.listing == Listing::Added);
         peers.skipped = skipped.iter().map(|peer| peer.entry.name.clone()).collect();
@@ -156,14 +165,16 @@ impl Peers {
         let mut results: Vec<_> = first.iter().map(find).collect();
         results.par_extend(rest.par_iter().map(find));
         for (peer, result) in listed.iter().zip(results) {
-            match (result, peer.listing) {
-                (Ok(found), _) => present.push(found),
-                (Err(error), Listing::Dropped) => peers.lost.push(error.to_string()),
-                (Err(error), _) => failures.push(error),
+            match result {
+                Ok(found) => present.push(found),
+                Err(cause) => {
+                    peers.missing.push(MissingPeer { name: peer.entry.name.clone(), listing: peer.listing, cause })
+                }
             }
         }
-        if let Some(help) = failures.first().map(|first| first.help.clone()) {
-            return Err(Error { messages: failures.into_iter().flat_map(|error| error.messages).collect(), help });
+        // The change that adds a peer is the one that can mend a wrong address.
+        if peers.missing.iter().any(|peer| peer.listing == Listing::Added) {
+            peers.require_all()?;
         }
         for folder in &options.folders {
             present.push((given(folder)?, None));
@@ -175,6 +186,16 @@ impl Peers {
         let distinct = Vec::from_iter(distinct.into_values());
         peers.found = distinct.into_par_iter().map(|(files, known)| Peer::new(files, known)).collect::<Result<_>>()?;
         Ok(peers)
+    }
+
+    /// An error if a listed peer is not there.
+    pub fn require_all(&self) -> Result<()> {
+        let Some(first) = self.missing.first() else { return Ok(()) };
+        let help = match first.listing {
+            Listing::Dropped => Some(HOW_TO_DROP.to_owned()),
+            Listing::Kept | Listing::Added => first.cause.help.clone(),
+        };
+        Err(Error { messages: self.missing.iter().map(|peer| peer.cause.to_string()).collect(), help })
     }
 
     /// The peers' consumers with this repository's, whose events are in `inventory`.
@@ -195,7 +216,8 @@ impl Peers {
     }
 
     pub fn notes(&self) -> Vec<String> {
-        let mut notes: Vec<String> = self.lost.iter().map(|why| format!("{why}, and this change drops it")).collect();
+        let dropped = self.missing.iter().filter(|peer| peer.listing == Listing::Dropped);
+        let mut notes: Vec<String> = dropped.map(|peer| format!("{}, and this change drops it", peer.cause)).collect();
         if !self.skipped.is_empty() {
             notes.push(format!("these new peers count once the change is merged: {}", some_of(&self.skipped, 10)));
         }
@@ -204,9 +226,10 @@ impl Peers {
 
     pub fn warnings(&self, rules: Rules<'_>) -> Vec<Finding> {
         let flawed = self.found.iter().filter(|peer| !peer.summary.unreadable.is_empty());
-        flawed
-            .filter_map(|peer| rules.on_peer(&UnreadPeer { name: peer.name(), problems: &peer.summary.unreadable }))
-            .collect()
+        let flawed = flawed.map(|peer| UnreadPeer::Part { name: peer.name(), problems: &peer.summary.unreadable });
+        let missing = self.missing.iter().filter(|peer| peer.listing != Listing::Dropped);
+        let missing = missing.map(|peer| UnreadPeer::Whole { name: &peer.name, cause: &peer.cause });
+        missing.chain(flawed).filter_map(|peer| rules.on_peer(&peer)).collect()
     }
 }
 
@@ -214,5 +237,5 @@ impl Peers {
 fn given(folder: &Path) -> Result<PeerFiles> {
     let whole = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
     let name = whole.file_name().unwrap_or(whole.as_os_str()).to_string_lossy();
-    PeerFiles::as_it_is(&name, folder).map_err(|cause| Error::new(format!("--peer: {cause}")))
+    PeerFiles::as_it_is(&name, folder).map_err(|cause| Error::new(without_credentials(&format!("--peer: {cause}"))))
 }

@@ -47,6 +47,7 @@ pub struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub fn new(own: &'a Snapshot, scope: Scope, options: &'a Options) -> Result<Self> {
         let peers = if scope == Scope::Alone { Peers::default() } else { own.settings.load_peers(options)? };
+        peers.require_all()?;
         if scope != Scope::All || peers.found.is_empty() {
             own.require_contracts_or_consumers()?;
         }

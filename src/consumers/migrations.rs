@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
 use super::supply::published_events;
-use super::{DeclaredConsumer, Publisher, Readers};
+use super::{DeclaredConsumer, Listings, Publisher, Readers, Successors};
 use crate::contract::Contract;
 use crate::events::Major;
 use crate::model::{Location, Version};
@@ -82,6 +82,8 @@ pub struct Migration {
     pub readers: Vec<DeclaredConsumer>,
     /// Those whom the contracts list on this major and on no other.
     pub listed: Vec<String>,
+    /// False if nothing says who reads it, so that an empty list proves nothing.
+    pub readers_are_known: bool,
     /// What keeps it in place apart from its date and its readers, as a predicate.
     pub obstacle: Option<String>,
     pub at: Location,
@@ -96,21 +98,34 @@ impl Migration {
         obstacle: impl Fn(&Contract, &FieldInfo) -> Option<String>,
     ) -> Vec<Self> {
         let (types, mut migrations) = (&publisher.inventory.types, Vec::new());
+        let heirs = Successors::on(publisher.inventory);
         for versions in published_events(publisher.inventory) {
             let majors = Major::published(&versions);
             for Retiring { contract, version, field, sunset, successors, .. } in Retiring::all(&versions, types) {
                 let is_other = |other: &Version| !other.same_major(version);
-                let (reading, listed) = match &field {
+                let (listings, declared) = (Listings(&versions), readers.of(publisher.peer, &majors, version));
+                let (reading, listed, readers_are_known) = match &field {
                     Some(field) => {
-                        let all = readers.of(publisher.peer, &majors, version).into_iter();
                         let depends = |path: &String| contract.path_depends_on(path, field, types);
                         let reads = |paths: &Vec<String>| paths.iter().any(depends);
-                        (all.filter(|reader| reader.fields.as_ref().is_none_or(reads)).collect(), IndexSet::new())
+                        // A list of names does not say which fields they read.
+                        let declares = |name: &&str| declared.iter().any(|reader| same_word(&reader.service, name));
+                        let are_known = (listings.are_stated(version) || !declared.is_empty())
+                            && listings.on_major(version).iter().all(declares);
+                        let reading =
+                            declared.iter().copied().filter(|reader| reader.fields.as_ref().is_none_or(reads));
+                        (reading.collect(), IndexSet::new(), are_known)
                     }
-                    None => (
-                        readers.stranded(publisher.peer, &majors, version, is_other),
-                        still_listed(&versions, version, is_other),
-                    ),
+                    None => {
+                        let named = Major::find(&majors, version).map_or(&[][..], Major::successors);
+                        let is_declared =
+                            |major: &Major<'_>| !readers.of(publisher.peer, &majors, major.version).is_empty();
+                        (
+                            readers.stranded(publisher.peer, &majors, version, is_other),
+                            listings.not_moved(version, is_other, &heirs.of(&contract.name, named)),
+                            listings.are_stated(version) || majors.iter().any(is_declared),
+                        )
+                    }
                 };
                 migrations.push(Self {
                     peer: publisher.peer.map(str::to_owned),
@@ -121,6 +136,7 @@ impl Migration {
                     days_left: sunset.map(|sunset| (sunset - today).get_days()),
                     readers: reading.into_iter().cloned().collect(),
                     listed: listed.into_iter().map(str::to_owned).collect(),
+                    readers_are_known,
                     obstacle: field.as_ref().and_then(|field| obstacle(contract, field)),
                     at: field.as_ref().map_or(&contract.at, |field| &field.at).clone(),
                     field: field.map(|field| field.path),
@@ -157,19 +173,4 @@ fn share_readers(migrations: &mut [Migration]) {
     for migration in migrations.iter_mut().filter(|migration| migration.field.is_some()) {
         migration.readers = by_field[&place(migration)].iter().cloned().collect();
     }
-}
-
-/// The names in `consumers` on the major of `version` that no major which `remains` lists.
-pub fn still_listed<'c>(
-    versions: &'c [Arc<Contract>],
-    version: &Version,
-    remains: impl Fn(&Version) -> bool,
-) -> IndexSet<&'c str> {
-    let listed_on = |is_wanted: &dyn Fn(&Version) -> bool| -> IndexSet<&'c str> {
-        let own = versions.iter().filter(|contract| contract.is_published() && is_wanted(&contract.version));
-        own.flat_map(|contract| &contract.consumers).map(String::as_str).collect()
-    };
-    let (mut left, migrated) = (listed_on(&|own| own.same_major(version)), listed_on(&remains));
-    left.retain(|name| !migrated.iter().any(|other| same_word(name, other)));
-    left
 }

@@ -1,13 +1,15 @@
 //! Takes what repositories say that they read and what they publish, and tells who reads which version and field.
 
 mod declared;
+mod listed;
 mod migrations;
 mod readers;
 mod summary;
 mod supply;
 
 pub use declared::{Declaration, DeclaredConsumer};
-pub use migrations::{Migration, Retiring, still_listed};
+pub use listed::{Listings, Successors};
+pub use migrations::{Migration, Retiring};
 pub use readers::Readers;
 pub use summary::Summary;
 pub use supply::{Offer, Publisher, Supply};

@@ -116,6 +116,8 @@ pub enum Status {
 pub struct DualPublish {
     pub version: Version,
     pub sunset: Option<Located<Date>>,
+    /// Who still reads that major, whatever the newer contract lists. `None` if it does not say.
+    pub consumers: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone)]

@@ -82,9 +82,14 @@ fn content_type_change(old: &Contract, new: &Contract) -> Option<Change> {
 /// What the contract says about itself, each with its name in a message.
 fn facts(contract: &Contract) -> [(&'static str, BTreeSet<String>); 8] {
     let lifecycle = &contract.lifecycle;
-    let dual = lifecycle.dual_publish.iter().map(|old| match &old.sunset {
-        Some(sunset) => format!("{} until {}", old.version, sunset.value),
-        None => old.version.to_string(),
+    let dual = lifecycle.dual_publish.iter().map(|old| {
+        let until = old.sunset.as_ref().map(|sunset| format!(" until {}", sunset.value));
+        let readers = old
+            .consumers
+            .as_ref()
+            .filter(|names| !names.is_empty())
+            .map(|names| format!(" for {}", names.join(" and ")));
+        format!("{}{}{}", old.version, until.unwrap_or_default(), readers.unwrap_or_default())
     });
     let classes = contract
         .data_classes

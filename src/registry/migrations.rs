@@ -18,6 +18,8 @@ pub struct Migration {
     pub sunset: Option<String>,
     /// The services that still read it.
     pub readers: Vec<String>,
+    /// False if nothing says who reads it.
+    pub known: bool,
     /// What else keeps a field in place, as a predicate.
     pub obstacle: Option<String>,
 }
@@ -41,6 +43,7 @@ impl Migration {
             successors: row.successors,
             sunset: row.sunset.map(|date| date.to_string()),
             readers: spellings.into_values().collect(),
+            known: row.readers_are_known,
             obstacle: row.obstacle,
         })
     }

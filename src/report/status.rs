@@ -23,7 +23,11 @@ fn sunset(migration: &Migration) -> String {
 fn readers(migration: &Migration) -> String {
     let declared = migration.readers.iter().map(|reader| reader.service.as_str());
     let names: IndexSet<&str> = declared.chain(migration.listed.iter().map(String::as_str)).collect();
-    if names.is_empty() { "nobody".to_owned() } else { some_of(names, 40) }
+    match (names.is_empty(), migration.readers_are_known) {
+        (true, true) => "nobody".to_owned(),
+        (true, false) => "unknown".to_owned(),
+        (false, _) => some_of(names, 40),
+    }
 }
 
 fn next_step(migration: &Migration) -> String {
@@ -97,6 +101,7 @@ pub fn json(migrations: &[Migration], peers: &[PeerCommit]) -> String {
             "days_left": migration.days_left,
             "readers": Vec::from_iter(readers),
             "listed_consumers": migration.listed,
+            "readers_known": migration.readers_are_known,
             "removable": migration.may_go(),
             "next": next_step(migration),
             "file": migration.at.file.shown_path(),

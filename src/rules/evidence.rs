@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use super::driver::FieldSearch;
 use super::{EventDiff, Finding, Rule, Rules};
 use crate::config::{Consumes, Waiver};
-use crate::consumers::{Readers, Supply};
+use crate::consumers::{Readers, Successors, Supply};
 use crate::contract::Contract;
+use crate::error::Error;
 use crate::events::{Inventory, Lineage, Major, Step};
 use crate::model::{Level, Located, Location, Problem, SourceFile, Version};
 use crate::schema::FieldInfo;
@@ -37,6 +38,8 @@ pub struct MajorChange<'a> {
     pub fate: Fate<'a>,
     /// The majors that head publishes.
     pub remaining: &'a [Major<'a>],
+    pub successors_at_base: &'a Successors<'a>,
+    pub successors_at_head: &'a Successors<'a>,
     pub readers: &'a Readers<'a>,
 }
 
@@ -148,10 +151,9 @@ pub struct Consumption<'a> {
     pub unseen_peers: &'a [String],
 }
 
-pub struct UnreadPeer<'a> {
-    pub name: &'a str,
-    /// At least one.
-    pub problems: &'a [String],
+pub enum UnreadPeer<'a> {
+    Whole { name: &'a str, cause: &'a Error },
+    Part { name: &'a str, problems: &'a [String] },
 }
 
 /// A change as a whole.

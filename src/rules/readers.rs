@@ -4,11 +4,11 @@ use indexmap::IndexSet;
 
 use super::evidence::{EventChange, VersionChange};
 use super::{Checker, Finding, Rule, Timing};
-use crate::consumers::DeclaredConsumer;
+use crate::consumers::{DeclaredConsumer, Listings};
 use crate::contract::Contract;
 use crate::events::Step;
 use crate::model::{Change, ChangeKind, Explanation, Level, Severity, Side};
-use crate::words::{same_word, some_of};
+use crate::words::{fold, some_of};
 
 const MOST_NAMED: usize = 40;
 
@@ -124,8 +124,8 @@ pub static CONSUMER_DROPPED: Rule = Rule {
 
 /// A version that goes with its consumers is for the rules on removals to judge.
 fn dropped(change: &EventChange<'_, '_>) -> Vec<Finding> {
-    let published = || change.event.new.iter().rev().filter(|new| new.is_published());
-    let is_listed = |name: &str| published().flat_map(|new| &new.consumers).any(|other| same_word(name, other));
+    let listed = Listings(&change.event.new).anywhere();
+    let is_listed = |name: &str| listed.contains(&fold(name));
     let mut findings = Vec::new();
     for Step { old, new, .. } in change.event.steps.iter().filter(|step| can_drop(&step.old, &step.new)) {
         let gone: IndexSet<&String> = old.consumers.iter().filter(|name| !is_listed(name)).collect();

@@ -82,9 +82,7 @@ pub fn judge(
 
 /// A new major beside the old one takes nothing from anyone.
 fn effect(diff: &EventDiff) -> Level {
-    let (Some(from), Some(to)) = (&diff.from, diff.to()) else { return diff.level() };
-    let is_beside = if from.is_initial() { diff.side_by_side } else { !from.same_major(to) };
-    if is_beside { diff.level().min(Level::Minor) } else { diff.level() }
+    if diff.is_new_major() { diff.level().min(Level::Minor) } else { diff.level() }
 }
 
 fn raised(last: &Version, level: Level) -> Version {

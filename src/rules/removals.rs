@@ -8,9 +8,9 @@ use jiff::civil::Date;
 use super::evidence::{Fate, MajorChange};
 use super::wording::{how_to_exclude, impact, phrase, succession};
 use super::{Checker, Finding, Rule, Timing};
-use crate::consumers::still_listed;
+use crate::consumers::Listings;
 use crate::contract::{Contract, Repair};
-use crate::events::{Lineage, Major};
+use crate::events::Major;
 use crate::model::{Explanation, Severity, Sides, Version};
 use crate::words::some_of;
 
@@ -81,7 +81,7 @@ fn removed_too_early(change: &MajorChange<'_>) -> Option<Finding> {
 pub static CONSUMER_NOT_MIGRATED: Rule = Rule {
     explanation: Explanation {
         id: "consumer-not-migrated",
-        what: "A version goes while a declared consumer reads it, or after its sunset with a consumer that base lists on no remaining version.",
+        what: "A version goes while a declared consumer reads it, or after its sunset with a consumer that base lists on no remaining version and no successor.",
         why: "By its own account or the contracts', that consumer still reads the old version.",
         example: "- version: \"1.0\"\n- consumers: [payments, reviews]\n  version: \"2.0\"\n  consumers: [payments]",
         fix: "Wait until a declared consumer has moved. For a listed one, first merge a change that lists it on a remaining version, or takes it off the old one.",
@@ -100,7 +100,12 @@ fn left_behind(change: &MajorChange<'_>) -> Option<Finding> {
     let declared = change.readers.stranded(None, &Major::published(&change.event.old), version, remains);
     // Before the sunset, the rule that asks for one names those that are only listed.
     let listed = match change.fate {
-        Fate::Expired => still_listed(&change.event.old, version, remains),
+        Fate::Expired => {
+            let mut successors = change.successors_at_base.of(name, change.successors());
+            let kept = change.successors_at_head.of(name, change.successors());
+            successors.retain(|old| kept.iter().any(|new| new.name == old.name));
+            Listings(&change.event.old).not_moved(version, remains, &successors)
+        }
         _ => IndexSet::new(),
     };
     let (mut facts, mut steps) = (Vec::new(), Vec::new());
@@ -164,12 +169,10 @@ pub fn last_seen<'a>(change: &MajorChange<'a>) -> &'a Arc<Contract> {
 }
 
 fn lost_readers(change: &MajorChange<'_>) -> Option<String> {
-    let readers: Vec<String> = consumers(change.event, change.old).into_iter().map(str::to_owned).collect();
+    let readers: Vec<String> = listed(change).into_iter().map(str::to_owned).collect();
     impact(&readers, change.old.version, Sides::CONSUMERS)
 }
 
-/// Those whom base lists on any published version of the major.
-fn consumers<'e>(event: &'e Lineage, major: &Major<'_>) -> IndexSet<&'e str> {
-    let own = event.old.iter().filter(|old| old.is_published() && old.version.same_major(major.version));
-    own.flat_map(|old| &old.consumers).map(String::as_str).collect()
+fn listed<'a>(change: &MajorChange<'a>) -> IndexSet<&'a str> {
+    Listings(&change.event.old).on_major(change.old.version)
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Finding;
 use crate::contract::Contract;
 use crate::error::{Error, Result};
-use crate::model::{Change, Level, Problem, Severity, Version};
+use crate::model::{Change, ChangeKind, Level, Problem, Severity, Side, Version};
 use crate::traffic::Traffic;
 
 /// What the two sides are called.
@@ -42,6 +42,19 @@ impl EventDiff {
 
     pub fn level(&self) -> Level {
         self.changes.iter().map(|change| change.level).max().unwrap_or(Level::Patch)
+    }
+
+    /// Below 1.0 that is any version which leaves the old one published.
+    pub fn is_new_major(&self) -> bool {
+        let versions = self.from.as_ref().zip(self.to());
+        versions.is_some_and(|(from, to)| if from.is_initial() { self.side_by_side } else { !from.same_major(to) })
+    }
+
+    /// Whether someone who reads the old version could notice. A new major takes nothing from them: if the old one
+    /// goes, that is an entry of its own.
+    pub fn could_hurt_readers(&self) -> bool {
+        let is_felt = |change: &Change| change.breaks.has(Side::Consumers) || change.kind == ChangeKind::FieldRemoved;
+        !self.is_new_major() && self.changes.iter().any(is_felt)
     }
 
     /// Those who read the old version, or for a new event its first readers.

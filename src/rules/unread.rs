@@ -41,9 +41,18 @@ fn unreadable(run: &Run<'_>) -> Vec<Finding> {
     run.unread.iter().map(finding).collect()
 }
 
-pub fn in_peer(UnreadPeer { name, problems }: &UnreadPeer<'_>) -> Finding {
-    let message = format!("part of the peer {name} cannot be read: {}", some_of(*problems, 3));
-    let help = "its team can mend that; until then, what it reads or publishes there is not seen";
+pub fn in_peer(peer: &UnreadPeer<'_>) -> Finding {
+    let (name, message, help) = match peer {
+        UnreadPeer::Whole { name, cause } => {
+            let until_then = "until then, a change that could hurt it cannot be checked".to_owned();
+            (name, cause.to_string(), cause.help.iter().cloned().chain([until_then]).collect::<Vec<_>>().join("; "))
+        }
+        UnreadPeer::Part { name, problems } => (
+            name,
+            format!("part of the peer {name} cannot be read: {}", some_of(*problems, 3)),
+            "its team can mend that; until then, what it reads or publishes there is not seen".to_owned(),
+        ),
+    };
     Finding { is_beyond_reach: true, ..Finding::new(&UNREADABLE_CONTRACT, message, help).about(name) }
 }
 

@@ -59,6 +59,7 @@ import { byId } from "./dom.js";
  * @property {string[]} successors
  * @property {string | null} sunset
  * @property {string[]} readers
+ * @property {boolean} known whether anything says who reads it
  * @property {string | null} obstacle
  *
  * @typedef {object} Registry

@@ -76,7 +76,7 @@ function migrationCells(migration) {
       { class: "line" },
       readers.slice(0, MOST_READER_CHIPS).map(serviceLink),
       more > 0 && link({ ...eventRoute(event), tab: "services" }, {}, `and ${grouped(more)} more`),
-      readers.length === 0 && h("small", {}, "nobody"),
+      readers.length === 0 && h("small", {}, migration.known ? "nobody" : "unknown"),
     ),
   ];
 }

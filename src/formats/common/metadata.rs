@@ -104,14 +104,17 @@ pub fn topics(text: &str) -> impl Iterator<Item = String> + use<> {
     names(&without_remarks(text)).into_iter().map(first)
 }
 
-/// `1.1`, `orders.created.v1 until 2030-06-01`, or a plain yes for the previous major.
+/// `1.1`, `orders.created.v1 until 2030-06-01`, or a plain yes for the previous major. Each may end
+/// in `consumers: billing, ledger`.
 pub fn dual_publish(text: &str, at: &Location, own: &Version) -> Result<Vec<DualPublish>, Problem> {
     if is_placeholder(text) || yes_or_no(text) == Some(false) {
         return Ok(Vec::new());
     }
     let mut declared = Vec::new();
     for clause in text.split(';') {
-        let (named, date) = split_at_sunset(clause);
+        let label = regex!(r"(?i)[,\s(]*\bconsumers\s*:").find(clause);
+        let consumers = label.map(|label| names(clause[label.end()..].trim_end().trim_end_matches(')')));
+        let (named, date) = split_at_sunset(&clause[..label.map_or(clause.len(), |label| label.start())]);
         let sunset = sunset(date, at)?;
         let words = named.split(|c: char| c.is_whitespace() || ",()+&→".contains(c));
         let mut versions: Vec<Version> =
@@ -122,7 +125,11 @@ pub fn dual_publish(text: &str, at: &Location, own: &Version) -> Result<Vec<Dual
             return Err(at.problem(format!("`{text}` does not say which version is still published")));
         }
         let older = versions.into_iter().filter(|version| version < own && !version.same_major(own));
-        declared.extend(older.map(|version| DualPublish { version, sunset: sunset.clone() }));
+        declared.extend(older.map(|version| DualPublish {
+            version,
+            sunset: sunset.clone(),
+            consumers: consumers.clone(),
+        }));
     }
     Ok(declared)
 }
@@ -195,6 +202,9 @@ pub fn read_common(contract: &mut Contract, layers: &[Doc<'_>]) -> Result<(), Pr
         if let Some(date) = entry.find(&["sunset", "until"]) {
             let date = sunset(&date.located_text()?.value, &date.at())?;
             declared.iter_mut().for_each(|old| old.sunset = date.clone());
+        }
+        if let Some(listed) = entry.find(&["consumers"]) {
+            declared.iter_mut().for_each(|old| old.consumers = Some(names_in(listed)));
         }
         contract.lifecycle.dual_publish.extend(declared);
     }

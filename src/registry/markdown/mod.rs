@@ -92,7 +92,11 @@ fn migrations(registry: &Registry) -> String {
             title(&registry.events[migration.event]),
             text(&migration.version) + &field.unwrap_or_default(),
             names(&migration.successors),
-            names(&migration.readers),
+            if migration.readers.is_empty() && !migration.known {
+                "unknown".to_owned()
+            } else {
+                names(&migration.readers)
+            },
         ]
     });
     format!("\n## Migrations\n{}", table(["Sunset", "Subject", "Version", "Replaced by", "Still read by"], rows))

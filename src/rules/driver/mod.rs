@@ -22,7 +22,7 @@ use super::evidence::{
 use super::wording::how_it_was_read;
 use super::{ALL, Checker, EventDiff, Finding, Timing};
 use crate::config::{Config, Drafts, Flags, Informal, Policy};
-use crate::consumers::Readers;
+use crate::consumers::{Readers, Successors};
 use crate::contract::Contract;
 use crate::events::{Inventory, Lineage, Major};
 use crate::model::{ChangeKind, Severity};
@@ -82,13 +82,14 @@ impl<'a> Rules<'a> {
 
     /// Judges what a change does to each event.
     pub fn diff(&self, base: &Inventory, head: &Inventory, lineages: Vec<Lineage>, readers: &Readers<'_>) -> Verdicts {
+        let successors = [base, head].map(Successors::on);
         let (base, head) = (Holdings::new(*self, base), Holdings::new(*self, head));
         let mut verdicts = Verdicts::default();
         for mut event in lineages {
             diffs::set_levels(self, &mut event);
             let mut own =
                 Verdicts { events: diffs::of_versions(self, &event), findings: self.on_versions(&event, readers) };
-            self.on_majors(&event, readers, &mut own);
+            self.on_majors(&event, readers, &successors, &mut own);
             own.findings.extend(self.on_copies(&event));
             if !own.events.is_empty() || !has_same_files(&event) {
                 let change = EventChange { event: &event, base: &base, head: &head, depth: depth(&own.events) };
@@ -160,10 +161,26 @@ impl<'a> Rules<'a> {
         found
     }
 
-    fn on_majors(&self, event: &Lineage, readers: &Readers<'_>, verdicts: &mut Verdicts) {
+    fn on_majors(
+        &self,
+        event: &Lineage,
+        readers: &Readers<'_>,
+        successors: &[Successors<'_>; 2],
+        verdicts: &mut Verdicts,
+    ) {
+        let [successors_at_base, successors_at_head] = successors;
         let (before, after) = (Major::published(&event.old), Major::published(&event.new));
         for (old, fate) in before.iter().zip(fate::of_each(event, &before, &after, self.today)) {
-            let change = MajorChange { rules: *self, event, old, fate, remaining: &after, readers };
+            let change = MajorChange {
+                rules: *self,
+                event,
+                old,
+                fate,
+                remaining: &after,
+                successors_at_base,
+                successors_at_head,
+                readers,
+            };
             verdicts.events.extend(diffs::of_removal(&change));
             for finding in findings!(Major, &change) {
                 verdicts.findings.extend(self.settle(finding, Some(event.least_draft(old.contract))));
