@@ -133,9 +133,9 @@ pub fn summary(report: &Report) -> String {
     };
     let [errors, warnings, waived] =
         [Severity::Error, Severity::Warning, Severity::Waived].map(|severity| report.count(severity));
-    let errors = match (errors, report.stops.len()) {
-        (0, 0) => "No errors".to_owned(),
-        (0, _) => "Not everything could be read".to_owned(),
+    let errors = match (errors, report.is_whole()) {
+        (0, true) => "No errors".to_owned(),
+        (0, false) => "Not everything could be read".to_owned(),
         _ => count(errors, "error"),
     };
     format!(

@@ -24,7 +24,7 @@ pub fn render(report: &Report) -> String {
         "version": "2.1.0",
         "runs": [{
             "tool": {"driver": {"name": "evcompat", "version": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(rules.map(rule))}},
-            "invocations": [{"executionSuccessful": report.was_whole().is_ok(), "toolExecutionNotifications": Vec::from_iter(notices)}],
+            "invocations": [{"executionSuccessful": report.is_whole(), "toolExecutionNotifications": Vec::from_iter(notices)}],
             "results": Vec::from_iter(findings.iter().copied().take(MOST_RESULTS).map(result)),
         }],
     }))

@@ -166,7 +166,12 @@ impl Report {
     }
 
     pub fn ok(&self) -> bool {
-        self.count(Severity::Error) == 0 && self.stops.is_empty()
+        self.count(Severity::Error) == 0 && self.is_whole()
+    }
+
+    /// Whether every contract and every captured event could be read.
+    pub fn is_whole(&self) -> bool {
+        self.stops.is_empty() && self.traffic.as_ref().is_none_or(|traffic| !traffic.is_partial)
     }
 
     /// An error if the change brings something that cannot be read, so that it was not checked whole.

@@ -82,6 +82,13 @@ fn the_events_before_a_cut_off_line_are_reported() {
     run.says("payload-invalid").says("2 captured events").says("not read to their end").says("capture:3");
 }
 
+#[test]
+fn a_report_on_part_of_a_capture_does_not_pass() {
+    let (folder, capture) = (contracts(), "{\"n\": 1}\n{\"n");
+    validate(&folder, capture, "--event ping").exits(2).says("Not everything could be read");
+    assert_eq!(validate(&folder, capture, "--event ping --format json").exits(2).json()["ok"], false);
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_reports_the_events_so_far_though_the_pipe_stays_open() {
