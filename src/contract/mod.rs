@@ -4,7 +4,7 @@ mod delivery;
 mod latent;
 mod receipt;
 
-pub use delivery::{Bearing, Delivery, Setting};
+pub use delivery::{Bearing, Delivery, Feed, Inlet, Setting};
 pub use latent::Latent;
 pub use receipt::Receipt;
 
@@ -26,6 +26,8 @@ pub struct Contract {
     pub anchor: Option<String>,
     /// The document whose version the event borrows. Events of one name in two such documents are two events.
     pub document: Option<String>,
+    /// The source or subject that a registry keeps it under, without a version. See `is_namesake_of`.
+    pub origin: Option<String>,
     pub kind: MessageKind,
     pub version: Version,
     /// False if nothing states a version, and `v1` is assumed.
@@ -171,6 +173,7 @@ impl Contract {
             naming: Naming::Declared,
             anchor: None,
             document: None,
+            origin: None,
             kind: MessageKind::Event,
             version: Version::first(),
             versioned: false,
@@ -286,6 +289,12 @@ impl Contract {
     /// By its name, with or without the version.
     pub fn is_called(&self, name: &str) -> bool {
         self.name == name || self.written_name == name
+    }
+
+    /// Whether a contract of the same name is another event: it has this major too, under another source or subject.
+    pub fn is_namesake_of(&self, other: &Self) -> bool {
+        self.version.same_major(&other.version)
+            && self.origin.as_ref().zip(other.origin.as_ref()).is_some_and(|(own, other)| own != other)
     }
 
     pub fn version_at(&self) -> &Location {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub use renames::renames;
 
 use crate::contract::{Contract, Layout};
-use crate::events::{Comparison, Inventory, Lineage};
+use crate::events::{Comparison, Inventory, Lineage, namesakes};
 use crate::schema::Semantics;
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -49,7 +49,7 @@ pub fn events(base: &Inventory, head: &Inventory, alike: impl FnMut(&Contract, &
         event.old.sort_by(|a, b| a.version.cmp(&b.version));
         event.new.sort_by(|a, b| a.version.cmp(&b.version));
     }
-    events.into_values().collect()
+    events.into_values().flat_map(namesakes::split).collect()
 }
 
 /// Whether the two differ in nothing that a consumer would notice.

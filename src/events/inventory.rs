@@ -1,5 +1,6 @@
 //! Everything that was read from one side.
 
+use super::namesakes;
 use crate::contract::{Contract, Latent, Receipt};
 use crate::formats::common::Unchecked;
 use crate::model::{Location, Problem, SourceFile};
@@ -45,13 +46,18 @@ impl Inventory {
         names
     }
 
-    /// The contracts of each event, oldest first.
+    /// The contracts of each event, oldest first, by its name and the document or origin that tells it from others.
     pub fn events(&self) -> BTreeMap<(&str, Option<&str>), Vec<&Arc<Contract>>> {
         let mut events = BTreeMap::<_, Vec<_>>::new();
         for contract in &self.contracts {
             events.entry((contract.name.as_str(), contract.document.as_deref())).or_default().push(contract);
         }
         events.values_mut().for_each(|versions| versions.sort_by(|a, b| a.version.cmp(&b.version)));
+        let shared: Vec<_> =
+            events.extract_if(.., |_, contracts| namesakes::are_among(contracts.iter().copied())).collect();
+        for contract in shared.into_iter().flat_map(|(_, contracts)| contracts) {
+            events.entry((contract.name.as_str(), contract.origin.as_deref())).or_default().push(contract);
+        }
         events
     }
 }

@@ -1,5 +1,6 @@
 //! Takes two contracts, and gives the changes around their payloads: key, content type, lifecycle and words.
 
+mod routes;
 mod settings;
 
 use std::collections::BTreeSet;
@@ -29,6 +30,7 @@ pub fn only_repeats_version(change: &Change, old: &Contract, new: &Contract) -> 
 pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
     super::topics::compare(old, new, changes);
     changes.extend(settings::compare(old, new));
+    changes.extend(routes::compare(old, new));
     changes.extend(key_change(old, new));
     changes.extend(content_type_change(old, new));
     for ((what, before), (_, after)) in facts(old).into_iter().zip(facts(new)).filter(|(old, new)| old != new) {

@@ -9,6 +9,7 @@ mod inventory;
 mod key;
 mod lineage;
 mod metadata;
+mod namesakes;
 mod pairing;
 mod reach;
 mod topics;

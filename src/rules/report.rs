@@ -188,8 +188,11 @@ impl Report {
 
     pub fn tally(&self) -> Tally {
         let mut tally = Tally::default();
-        let same_event =
-            |a: &EventDiff, b: &EventDiff| a.name() == b.name() && a.contract.document == b.contract.document;
+        let same_event = |a: &EventDiff, b: &EventDiff| {
+            a.name() == b.name()
+                && a.contract.document == b.contract.document
+                && !a.contract.is_namesake_of(&b.contract)
+        };
         for pairs in self.events.chunk_by(same_event) {
             match pairs.iter().map(EventDiff::level).max() {
                 Some(Level::Major) => tally.major += 1,

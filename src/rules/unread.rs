@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::evidence::{Run, UncheckedFile, Unread, UnreadPeer, UnreadSince};
 use super::wording::exclusion;
 use super::{Checker, EventDiff, Finding, Rule, Timing};
+use crate::contract::Bearing;
 use crate::model::{ChangeKind, Explanation, Severity};
 use crate::words::some_of;
 
@@ -114,5 +115,10 @@ fn unresolved(run: &Run<'_>) -> Vec<Finding> {
 }
 
 fn alters_what_is_sent(diff: &EventDiff) -> bool {
-    diff.changes.iter().any(|change| !change.kind.is_patch() && change.kind != ChangeKind::EventAdded)
+    let moves_a_reference = diff.old.as_ref().zip(diff.new.as_ref()).is_some_and(|(old, new)| {
+        let before: FxHashSet<_> = old.delivery.values(Bearing::Reference).collect();
+        new.delivery.values(Bearing::Reference).any(|reference| !before.contains(&reference))
+    });
+    moves_a_reference
+        || diff.changes.iter().any(|change| !change.kind.is_patch() && change.kind != ChangeKind::EventAdded)
 }

@@ -44,6 +44,11 @@ pub fn compare(old: &Contract, new: &Contract) -> Vec<Change> {
     }
     // Joining or leaving a topic is a change of its own.
     by_place.retain(|(topic, _), _| topic.as_ref().is_none_or(|topic| kept.contains(topic)));
+    // Where all servers agree, the content type speaks for them.
+    if old.media_type.is_some() && new.media_type.is_some() {
+        by_place
+            .retain(|_, sides| sides.before.iter().chain(&sides.after).all(|own| own.bearing != Bearing::ServerFormat));
+    }
     by_place.values().filter_map(|sides| change(sides, old, new)).collect()
 }
 
@@ -78,9 +83,12 @@ fn change(sides: &Sides<'_>, old: &Contract, new: &Contract) -> Option<Change> {
 fn kind(bearing: Bearing, edit: Edit) -> ChangeKind {
     match (bearing, edit) {
         (Bearing::Unknown, _) | (Bearing::Promise, Edit::Changed) => ChangeKind::Undecided,
-        (Bearing::Operations | Bearing::Promise, _) | (_, Edit::Stated) => ChangeKind::MetadataChanged,
+        (Bearing::Encoding | Bearing::ServerFormat, Edit::Changed) | (Bearing::Encoding, Edit::Dropped) => {
+            ChangeKind::EncodingChanged
+        }
+        (Bearing::Operations | Bearing::Promise | Bearing::ServerFormat | Bearing::Reference, _)
+        | (_, Edit::Stated) => ChangeKind::MetadataChanged,
         (Bearing::Address, _) => ChangeKind::TopicChanged,
-        (Bearing::Encoding, _) => ChangeKind::EncodingChanged,
         (Bearing::Key, _) => ChangeKind::KeyChanged,
     }
 }
