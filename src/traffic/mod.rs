@@ -6,6 +6,7 @@ mod directory;
 mod envelope;
 mod expectations;
 mod fields;
+mod media;
 mod tally;
 mod validator;
 mod wrapper;

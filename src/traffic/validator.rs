@@ -11,6 +11,7 @@ use super::directory::{Claims, Directory, Match};
 use super::envelope::{Inside, NO_OBJECT, Standard};
 use super::expectations::{Context, Expected, Memory};
 use super::fields::{forbidden, key_mismatch};
+use super::media;
 use super::tally::{Fault, Offence, Traffic};
 use super::wrapper::Wrapper;
 use crate::config::{Config, Word};
@@ -210,7 +211,15 @@ impl<'a> Validator<'a> {
             return verdict;
         };
         let Some(inside) = self.payload_of(event, contract, root) else { return verdict };
-        let transcribed = event.transcribed(root, inside.content());
+        if let Some(format) = media::undecodable(contract, root.encoding(), inside.content()) {
+            verdict.notes.push(format!(
+                "{} is sent as `{format}`, which its schema cannot decode, so its payload is not checked",
+                version()
+            ));
+            return verdict;
+        }
+        let transcribed = media::json_under_avro(contract, root.encoding(), inside.content())
+            .or_else(|| event.transcribed(root, inside.content()));
         let content = transcribed.as_ref().map_or(inside.content(), Content::Transcribed);
         let inspection = self.inspector.inspect(root, content, age);
         verdict.is_guess = inspection.has(Gravity::Guessed);
