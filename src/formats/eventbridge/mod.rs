@@ -1,4 +1,4 @@
-//! Amazon EventBridge's schemas in OpenAPI form: the detail type names the event, and the `detail` is its payload.
+//! Amazon EventBridge's schemas, in OpenAPI or draft 4: the detail type names the event, and the `detail` is its payload.
 
 use std::sync::Arc;
 
@@ -24,6 +24,13 @@ static SYNTAX: Syntax = Syntax {
     dual_publish: Some("add `x-dual-publish: [{version: {version}, sunset: {date}}]` to the new schema"),
 };
 
+/// A draft 4 schema has no `info`.
+static DRAFT_4_SYNTAX: Syntax = Syntax {
+    set_version: "set `x-version` to {version}",
+    add_major: "add a second schema file, with `x-version` set to {version}",
+    ..SYNTAX
+};
+
 pub struct EventBridge;
 
 impl Format for EventBridge {
@@ -36,7 +43,7 @@ impl Format for EventBridge {
     }
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {
-        glance.has("openapi") && glance.file.text.contains(DETAIL_TYPE)
+        glance.has(DETAIL_TYPE) || glance.has("openapi") && glance.file.text.contains(DETAIL_TYPE)
     }
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
@@ -62,17 +69,22 @@ struct Envelope<'a> {
     detail_type: Doc<'a>,
 }
 
+/// In draft 4 it is the root, and in OpenAPI one of the components.
 fn envelopes(root: Doc<'_>) -> Vec<Envelope<'_>> {
     let schemas = root.get("components").and_then(|components| components.get("schemas"));
-    let schemas = schemas.into_iter().flat_map(Doc::members);
-    schemas.filter_map(|(_, schema)| Some(Envelope { schema, detail_type: schema.get(DETAIL_TYPE)? })).collect()
+    let schemas = [root].into_iter().chain(schemas.into_iter().flat_map(Doc::members).map(|(_, schema)| schema));
+    schemas.filter_map(|schema| Some(Envelope { schema, detail_type: schema.get(DETAIL_TYPE)? })).collect()
 }
 
 fn contract<'a>(envelope: Envelope<'a>, reading: &mut Reading<'a>) -> Result<Contract, Problem> {
     let Envelope { schema, detail_type } = envelope;
-    let name = detail_type.located_text()?;
-    let mut contract = Contract::new(&name.value, name.at, schema.extent(), &SYNTAX);
-    if let Some(version) = schema.find(&["x-version"]) {
+    // A draft 4 file may also state its name and version as any JSON Schema does.
+    let draft_4 = Some(schema).filter(|schema| schema.identity() == schema.root().identity());
+    let name = draft_4.and_then(|root| root.find(&["x-event-name"])).unwrap_or(detail_type).located_text()?;
+    let syntax = if draft_4.is_some() { &DRAFT_4_SYNTAX } else { &SYNTAX };
+    let mut contract = Contract::new(&name.value, name.at, schema.extent(), syntax);
+    contract.anchor = draft_4.map(|root| root.file.path.clone());
+    if let Some(version) = schema.find(&["x-version"]).or_else(|| draft_4?.find(&["version"])) {
         contract.declare_version(metadata::version_in(version)?);
     }
     // EventBridge writes `1.0.0` into every schema that it generates, so the path comes first.
@@ -85,7 +97,9 @@ fn contract<'a>(envelope: Envelope<'a>, reading: &mut Reading<'a>) -> Result<Con
     }
     // Rules select events by their source, as consumers elsewhere do by topic.
     if let Some(source) = schema.get("x-amazon-events-source") {
-        contract.topics.push(source.located_text()?);
+        let source = source.located_text()?;
+        contract.origin = Some(Version::split_name(&source.value).0);
+        contract.topics.push(source);
     }
     metadata::read_common(&mut contract, &[schema])?;
     let detail = schema.get("properties").and_then(|properties| properties.get("detail"));
