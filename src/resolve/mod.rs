@@ -34,11 +34,19 @@ pub struct Resolver<'a> {
     pub library: &'a Library,
     ids: reference::Ids<'a>,
     dependencies: RefCell<BTreeSet<Dependency>>,
+    /// A file's path, and a name that it takes from a schema registry.
+    in_registry: RefCell<BTreeSet<(String, String)>>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(files: &'a Files, library: &'a Library) -> Self {
-        Self { files, library, ids: reference::Ids::default(), dependencies: RefCell::default() }
+        Self {
+            files,
+            library,
+            ids: reference::Ids::default(),
+            dependencies: RefCell::default(),
+            in_registry: RefCell::default(),
+        }
     }
 
     /// The file that `user` names by a path from `folder`.
@@ -67,6 +75,15 @@ impl<'a> Resolver<'a> {
     /// Whether `user` has named `used` so far.
     pub fn is_used_by(&self, used: &SourceFile, user: &SourceFile) -> bool {
         self.dependencies.borrow().contains(&Dependency { user: user.path.clone(), used: used.path.clone() })
+    }
+
+    /// Notes that `user` takes this name from a schema registry, so that the repository need not define it.
+    pub fn leave_to_registry(&self, user: &SourceFile, name: &str) {
+        self.in_registry.borrow_mut().insert((user.path.clone(), name.to_owned()));
+    }
+
+    pub fn is_left_to_registry(&self, user: &SourceFile, name: &str) -> bool {
+        self.in_registry.borrow().contains(&(user.path.clone(), name.to_owned()))
     }
 
     fn record_path(&self, user: &SourceFile, used: &str) {

@@ -49,6 +49,9 @@ impl<'a> Resolver<'a> {
             Ok(Addressed::Resource(resource)) => resource,
             Ok(Addressed::File(file)) => self.library.first_document(file)?,
             Err(NotFound::Outside) => return Ok(Resolved::External(text.to_owned())),
+            Err(_) if self.is_left_to_registry(reference.file, address) => {
+                return Ok(Resolved::External(text.to_owned()));
+            }
             Err(reason) => return Err(nowhere(reason.to_string())),
         };
         self.record(reference.file, resource.file);

@@ -11,7 +11,7 @@ use super::common::{Glance, Reading, metadata, split_path};
 use crate::contract::{Contract, Layout, Naming, Syntax};
 use crate::model::{Problem, SourceFile, Version};
 use crate::schema::Payload;
-use crate::schema::avro::{TypeId, Types};
+use crate::schema::avro::{Primitive, TypeId, Types};
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
 
@@ -82,7 +82,14 @@ fn propose_all(file: &Arc<SourceFile>, found: Result<Vec<Contract>, Problem>, re
 
 fn wrapped_contracts<'a>(wrapped: &Wrapped<'a>, reading: &mut Reading<'a>) -> Result<Vec<Contract>, Problem> {
     let root = reading.resolver.library.first_document(&wrapped.schema)?;
-    Ok(listed_contracts(root, reading, &SYNTAX)?.into_iter().map(|contract| wrapped.finish(contract)).collect())
+    let mut contracts = listed_contracts(root, reading, &SYNTAX)?;
+    // A union may define some of its types and name the others, which only the union as a whole accounts for.
+    let names_a_type = root.items().filter_map(Doc::text).any(|name| Primitive::named(name).is_none());
+    if names_a_type && contracts.iter().any(|contract| contract.naming == Naming::TypeName) {
+        let union = reading.types.avro.schema(root)?;
+        contracts.push(contract(&reading.types.avro.types, root, union, &SYNTAX)?);
+    }
+    Ok(contracts.into_iter().map(|contract| wrapped.finish(contract)).collect())
 }
 
 /// A file that is a list of named types holds each of them.

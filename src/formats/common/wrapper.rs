@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::{Glance, Reading};
-use crate::contract::{Contract, Layout, Syntax};
-use crate::model::SourceFile;
+use crate::contract::{Bearing, Contract, Layout, Setting, Syntax};
+use crate::model::{SourceFile, Version};
 use crate::syntax::document::Doc;
 use crate::words::regex;
 
@@ -40,6 +40,8 @@ impl Glance<'_> {
             r#"(?-u:\b)schema["']?\s*:\s*(?:["']|[|>][-+]?)(?:\s|\\[nrt])*"#,
             r#"(?:\{[^{]|\[|\\"|//|/\*|(?:syntax|edition|package|import|message)[ =])"#
         ));
+        let union_of_names =
+            regex!(r#"(?-u:\b)schema["']?\s*:\s*(?:["']|[|>][-+]?)(?:\s|\\[nrt])*\[(?:\s|\\[nrt])*\\?""#);
         let text = &self.file.text;
         if !self.has("schema") || !inline_schema.is_match(text) {
             return None;
@@ -54,6 +56,10 @@ impl Glance<'_> {
             // Pulsar describes all three with Avro, and a registry assumes Avro where no type is given.
             (None, Some("AVRO" | "JSON" | "PROTOBUF")) if text.contains("fields") => Some(Language::Avro),
             _ if regex!(r#""type\\?"\s*:\s*\\?"(record|enum)\\?""#).is_match(text) => Some(Language::Avro),
+            // A union of the types that other subjects define.
+            _ if (self.has("references") || self.has("subject")) && union_of_names.is_match(text) => {
+                Some(Language::Avro)
+            }
             _ => None,
         }
     }
@@ -65,6 +71,9 @@ impl<'a> Reading<'a> {
         let wrappers = files.iter().copied().filter(|file| Glance::new(file).wrapped_language() == Some(language));
         let schema_of = |root: Doc<'a>| root.get("schema").filter(|schema| schema.string().is_some());
         let roots = self.claim(&wrappers.collect::<Vec<_>>(), |root| schema_of(root).is_some());
+        for root in &roots {
+            references(*root).for_each(|(name, _)| self.resolver.leave_to_registry(root.file, name));
+        }
         let unwrap = |wrapper| Some(Wrapped { wrapper, schema: inner_file(schema_of(wrapper)?, language) });
         roots.into_iter().filter_map(unwrap).collect()
     }
@@ -73,11 +82,34 @@ impl<'a> Reading<'a> {
 impl Wrapped<'_> {
     /// The contract of the schema, with what the wrapper adds: a registry's subject `orders-value` names a topic.
     pub fn finish(&self, mut contract: Contract) -> Contract {
-        let subject = self.wrapper.get("subject");
-        if let Some((subject, topic)) = subject.and_then(|doc| Some((doc, doc.text()?.strip_suffix("-value")?))) {
-            contract.add_topic(subject.at().with(topic.to_owned()));
+        if let Some((at, subject)) = self.wrapper.get("subject").and_then(|doc| Some((doc.at(), doc.text()?))) {
+            let topic = subject.strip_suffix("-value");
+            contract.origin = Some(Version::split_name(topic.unwrap_or(subject)).0);
+            contract.add_topics(topic.map(|topic| at.with(topic.to_owned())));
         }
+        contract.media_type =
+            self.wrapper.get("type").and_then(|doc| Some(doc.at().with(media_type(doc.text()?)?.to_owned())));
+        contract.delivery.settings.extend(references(self.wrapper).map(|(name, entry)| {
+            let [subject, version] = ["subject", "version"].map(|key| entry.text_of(key).unwrap_or("?"));
+            let value = entry.at().with(format!("{subject}, version {version}"));
+            Setting { topic: None, name: format!("references.{name}"), value, bearing: Bearing::Reference }
+        }));
         Contract { syntax: &SYNTAX, ..contract }
+    }
+}
+
+/// Each name in the schema that stands for a version of another subject, with its entry.
+fn references(wrapper: Doc<'_>) -> impl Iterator<Item = (&str, Doc<'_>)> {
+    wrapper.get("references").into_iter().flat_map(Doc::items).filter_map(|entry| Some((entry.text_of("name")?, entry)))
+}
+
+/// Pulsar's type says how messages are written, though the schema is Avro for each.
+fn media_type(pulsar_type: &str) -> Option<&'static str> {
+    match pulsar_type {
+        "AVRO" => Some("application/avro"),
+        "JSON" => Some("application/json"),
+        "PROTOBUF" => Some("application/protobuf"),
+        _ => None,
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::Format;
 use super::common::repair::{Attempt, Draft, Task};
 use super::common::wrapper::{Language, SYNTAX, Wrapped};
@@ -9,7 +11,7 @@ use super::common::{Glance, Reading, split_path};
 use crate::contract::{Contract, Naming, Syntax};
 use crate::model::{Problem, SourceFile};
 use crate::schema::Payload;
-use crate::schema::protobuf::TypeId;
+use crate::schema::protobuf::{Pool, Target, TypeId};
 use crate::syntax::file_type;
 
 pub struct WrappedSchema;
@@ -29,9 +31,10 @@ impl Format for WrappedSchema {
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
         for wrapped in reading.claim_wrapped(files, Language::Protobuf) {
-            if reading.holds_events(wrapped.wrapper.file) {
-                let contract = protobuf_contract(&wrapped, reading);
-                reading.describe(wrapped.wrapper.file, contract);
+            if reading.holds_events(wrapped.wrapper.file)
+                && let Err(problem) = read_messages(&wrapped, reading)
+            {
+                reading.report(wrapped.wrapper.file, problem);
             }
         }
         for wrapped in reading.claim_wrapped(files, Language::Unknown) {
@@ -48,17 +51,55 @@ impl Format for WrappedSchema {
     }
 }
 
-/// A registry takes the first message of a schema for the subject's.
-fn protobuf_contract(wrapped: &Wrapped<'_>, reading: &mut Reading<'_>) -> Result<Contract, Problem> {
+/// Each record on the topic says which of the schema's messages it is, so any of them may be an event.
+fn read_messages(wrapped: &Wrapped<'_>, reading: &mut Reading<'_>) -> Result<(), Problem> {
     let file = reading.types.protobuf.file(&wrapped.schema)?;
-    let messages = &reading.types.protobuf.pool.files[file].messages;
+    let pool = &reading.types.protobuf.pool;
     let at = wrapped.wrapper.get("schema").unwrap_or(wrapped.wrapper).key_at();
-    let first = messages.iter().position(|message| message.declaration.parent.is_none());
-    let index = first.ok_or_else(|| at.problem("the protobuf schema has no message"))?;
-    let name = &messages[index].declaration.full_name;
-    let mut contract = Contract::new(name, at, wrapped.wrapper.at(), &SYNTAX);
-    contract.naming = Naming::TypeName;
-    contract.version_from_path(split_path(&wrapped.schema.path).1);
-    contract.payload = Some(Payload::Protobuf(TypeId { file, index }));
-    Ok(wrapped.finish(contract))
+    let all = (0..pool.files[file].messages.len()).map(|index| TypeId { file, index });
+    let messages: Vec<TypeId> = all.filter(|id| pool.message(*id).declaration.parent.is_none()).collect();
+    if messages.is_empty() {
+        return Err(at.problem("the protobuf schema has no message"));
+    }
+    let events = events_among(&messages, pool);
+    for id in messages {
+        let name = &reading.types.protobuf.pool.message(id).declaration.full_name;
+        let mut contract = Contract::new(name, at.clone(), wrapped.wrapper.at(), &SYNTAX);
+        contract.naming = Naming::TypeName;
+        contract.anchor = Some(format!("{}#{name}", wrapped.schema.path));
+        contract.version_from_path(split_path(&wrapped.schema.path).1);
+        contract.payload = Some(Payload::Protobuf(id));
+        if events.contains(&id) {
+            reading.describe(wrapped.wrapper.file, Ok(wrapped.finish(contract)));
+        } else {
+            reading.keep_helper(wrapped.finish(contract));
+        }
+    }
+    Ok(())
+}
+
+/// The first message, which is the subject's own, and each that no other event holds.
+fn events_among(messages: &[TypeId], pool: &Pool) -> FxHashSet<TypeId> {
+    // Whatever holds a message comes later in this list, unless the two hold each other.
+    let starts = unreached(messages.iter().copied(), pool);
+    unreached(messages.first().into_iter().chain(starts.iter().rev()).copied(), pool).into_iter().collect()
+}
+
+/// The messages that no earlier one holds, however deeply.
+fn unreached(messages: impl Iterator<Item = TypeId>, pool: &Pool) -> Vec<TypeId> {
+    let (mut starts, mut reached) = (Vec::new(), FxHashSet::default());
+    for start in messages {
+        if !reached.insert(start) {
+            continue;
+        }
+        starts.push(start);
+        let mut waiting = vec![start];
+        while let Some(id) = waiting.pop() {
+            waiting.extend(pool.fields(id).filter_map(|field| match field.target {
+                Target::Message(held) if reached.insert(*held) => Some(*held),
+                _ => None,
+            }));
+        }
+    }
+    starts
 }

@@ -254,6 +254,7 @@ impl<'a> Compiler<'a> {
                     types[used.id].shape = Shape::Reference(*target);
                 }
                 None if used.written.contains('.') => {}
+                None if self.resolver.is_left_to_registry(&types[used.id].at.file, &used.full) => {}
                 None => {
                     let problem =
                         types[used.id].at.problem(format!("no file defines the Avro type `{}`", used.written));
