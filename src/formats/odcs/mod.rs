@@ -1,6 +1,8 @@
 //! Open Data Contract Standard 3: each object that is a topic is an event, and all are if a server is a broker.
 
 mod properties;
+mod servers;
+mod types;
 
 use std::sync::Arc;
 
@@ -13,8 +15,6 @@ use crate::schema::Payload;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
 use crate::words::{regex, same_word};
-
-const BROKERS: [&str; 3] = ["kafka", "kinesis", "pubsub"];
 
 static SYNTAX: Syntax = Syntax {
     // As in AsyncAPI, events borrow the version of their document.
@@ -40,16 +40,23 @@ impl Format for Odcs {
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {
         glance.values("kind").any(is_data_contract)
-            && glance.values("apiVersion").any(|version| version.trim_start_matches(['v', 'V']).starts_with('3'))
-            && regex!("(?i-u)topic|kafka|kinesis|pubsub").is_match(&glance.file.text)
     }
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
-        for root in reading.claim_events(files, |root| root.text_of("kind").is_some_and(is_data_contract)) {
-            let has_broker = list(root, "servers").any(is_broker);
-            for object in list(root, "schema").filter(|object| has_broker || is_topic(*object)) {
-                let contract = contract(object, reading);
-                reading.describe(root.file, contract);
+        let is_own = |root: &Doc<'_>| root.text_of("kind").is_some_and(is_data_contract);
+        for file in files {
+            // A contract for tables alone is not ours to find fault with.
+            if speaks_of_events(file) && Glance::new(file).values("apiVersion").any(is_read_version) {
+                for root in reading.claim_events(&[file], |root| is_own(&root) && has_read_version(root)) {
+                    let has_broker = servers::brokers(root).next().is_some();
+                    for object in list(root, "schema").filter(|object| has_broker || is_topic(*object)) {
+                        let contract = contract(object, reading);
+                        reading.describe(root.file, contract);
+                    }
+                }
+            }
+            for root in reading.resolver.library.documents(file).into_iter().flatten().filter(is_own) {
+                note_what_is_unchecked(root, reading);
             }
         }
     }
@@ -70,8 +77,39 @@ fn list<'a>(doc: Doc<'a>, key: &str) -> impl Iterator<Item = Doc<'a>> + use<'a> 
     doc.get(key).into_iter().flat_map(Doc::items)
 }
 
-fn is_broker(server: Doc<'_>) -> bool {
-    server.text_of("type").is_some_and(|kind| BROKERS.iter().any(|broker| kind.eq_ignore_ascii_case(broker)))
+fn is_read_version(api_version: &str) -> bool {
+    api_version.trim_start_matches(['v', 'V']).split('.').next() == Some("3")
+}
+
+fn has_read_version(root: Doc<'_>) -> bool {
+    root.text_of("apiVersion").is_some_and(is_read_version)
+}
+
+fn speaks_of_events(file: &SourceFile) -> bool {
+    regex!("(?i-u)topic|kafka|kinesis|pubsub").is_match(&file.text)
+}
+
+fn note_what_is_unchecked(root: Doc<'_>, reading: &mut Reading<'_>) {
+    let unknown_server = servers::unknown_type(root);
+    if !has_read_version(root) {
+        if speaks_of_events(root.file) || unknown_server.is_some() {
+            let why = "it is a data contract, and only version 3 of that standard is read";
+            reading.leave_unchecked(root.at(), why, "write it for `apiVersion: v3.1.0`");
+        }
+    } else if let (Some(kind), None) = (unknown_server, servers::brokers(root).next()) {
+        for object in list(root, "schema").filter(|object| !is_topic(*object) && !is_stored(*object)) {
+            let why = format!("its server has the type `{kind}`, which may or may not be a broker");
+            reading.leave_unchecked(
+                object.at(),
+                why,
+                "give the object `physicalType: topic`, or `table` if it is no event",
+            );
+        }
+    }
+}
+
+fn is_stored(object: Doc<'_>) -> bool {
+    object.text_of("physicalType").is_some_and(|kind| regex!("(?i-u)(table|view|file)$").is_match(kind))
 }
 
 fn is_topic(object: Doc<'_>) -> bool {
@@ -86,12 +124,8 @@ fn contract<'a>(object: Doc<'a>, reading: &mut Reading<'a>) -> Result<Contract, 
     if let Some(version) = root.get("version").and_then(|doc| Some(doc.at().with(Version::parse(doc.text()?)?))) {
         contract.declare_version(version);
     }
-    let brokers = || list(root, "servers").filter(|server| is_broker(*server));
     contract.topics.push(object.find(&["physicalName"]).map_or(Ok(name), Doc::located_text)?);
-    for topic in brokers().filter_map(|server| server.find(&["topic", "stream"])) {
-        contract.topics.push(topic.located_text()?);
-    }
-    contract.media_type = brokers().find_map(|server| server.find(&["format"])).map(Doc::located_text).transpose()?;
+    servers::read(root, &mut contract)?;
     metadata::read_common(&mut contract, &[object, root])?;
     read_custom_properties(&mut contract, object)?;
     contract.payload = Some(Payload::Json(properties::payload(object, &mut reading.types.json)?));

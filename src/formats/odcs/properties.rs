@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::list;
+use super::{list, types};
 use crate::model::{Kinds, Located, Problem, Retirement, Value};
 use crate::resolve::Scoped;
 use crate::schema::Marks;
-use crate::schema::json::{Assertion, Compiler, Note, SchemaId, asserts};
+use crate::schema::json::{Assertion, Compiler, SchemaId, asserts};
 use crate::syntax::document::Doc;
 
 pub fn name_of(element: Doc<'_>) -> Result<Located<String>, Problem> {
@@ -39,26 +39,32 @@ fn properties<'a>(object: Doc<'a>, json: &mut Compiler<'a>) -> Result<Vec<Schema
     Ok(parts)
 }
 
-/// A property, or the items of an array.
+/// A property, the items of an array, or the keys or values of a map.
 fn element<'a>(doc: Doc<'a>, json: &mut Compiler<'a>) -> Result<SchemaId, Problem> {
+    // The standard defines `required` by whether the element may be null.
+    let may_be_null = doc.find(&["required"]).and_then(Doc::boolean) != Some(true);
+    let place = |key| doc.find(&[key, "map"]).unwrap_or(doc).key_at();
     let mut parts = Vec::new();
-    if let Some(logical) = doc.find(&["logicalType"]) {
-        let assertions = logical_type(&logical.located_text()?.value.to_lowercase()).into_iter();
-        parts.extend(assertions.map(|assertion| json.schemas.leaf(assertion, "logicalType", logical.key_at())));
+    for assertion in types::logical(doc, if may_be_null { Kinds::NULL } else { Kinds::NONE })? {
+        parts.push(json.schemas.leaf(assertion, "logicalType", place("logicalType")));
     }
-    if let Some(physical) = doc.find(&["physicalType"]) {
-        let note = physical_type(&physical.located_text()?.value.to_lowercase());
-        parts.push(json.schemas.leaf(Assertion::Note(note), "physicalType", physical.key_at()));
+    if let Some(note) = types::physical(doc)? {
+        parts.push(json.schemas.leaf(Assertion::Note(note), "physicalType", place("physicalType")));
     }
     if let Some(options) = doc.find(&["logicalTypeOptions"]) {
         parts.push(type_options(options, json));
     }
-    if let Some(values) = allowed_values(doc) {
+    if let Some(mut values) = allowed_values(doc) {
+        values.value.extend(may_be_null.then_some(Value::Null));
         parts.push(json.schemas.leaf(Assertion::Enum(values.value), "enum", values.at));
     }
     if let Some(items) = doc.find(&["items"]) {
         let item = element(items, json)?;
         parts.push(json.schemas.add(Assertion::Items { from: 0, onward: true }, vec![item], "items", items.key_at()));
+    }
+    if let Some(key) = types::map_key(doc).filter(|key| types::is_text(*key)) {
+        let names = element(key, json)?;
+        parts.push(json.schemas.add(Assertion::PropertyNames, vec![names], "map.key", key.key_at()));
     }
     if let Some(values) = doc.get("map").and_then(|map| map.get("value")) {
         let value = element(values, json)?;
@@ -83,25 +89,6 @@ fn retirement(property: Doc<'_>) -> Option<Retirement> {
         }
     }
     marks.finish()
-}
-
-fn logical_type(name: &str) -> Vec<Assertion> {
-    let text_in = |format: &str| vec![Assertion::Type(Kinds::STRING), Assertion::Note(Note::Format(format.to_owned()))];
-    match (name, Kinds::named(name)) {
-        ("date" | "time", _) => text_in(name),
-        ("timestamp", _) => text_in("date-time"),
-        ("map", _) => vec![Assertion::Type(Kinds::OBJECT)],
-        (_, Some(kinds)) => vec![Assertion::Type(kinds)],
-        (_, None) => vec![Assertion::Note(Note::Named(name.to_owned()))],
-    }
-}
-
-fn physical_type(name: &str) -> Note {
-    match name {
-        "int" | "int32" | "integer" | "float" => Note::Bits(32),
-        "long" | "int64" | "bigint" | "double" => Note::Bits(64),
-        _ => Note::Named(name.to_owned()),
-    }
 }
 
 /// Most options are JSON Schema's keywords. Those of dates are not, and are only compared for equality.

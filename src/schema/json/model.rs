@@ -106,6 +106,8 @@ pub enum Note {
     Named(String),
     /// The size of a number: `int` has 32 bits, `long` 64.
     Bits(u8),
+    /// The size of a floating-point number, where the JSON type does not tell it from an integer.
+    FloatBits(u8),
     OpenEnum(BTreeSet<Value>),
     /// The value was only seen in an example, so it fits whatever shares a JSON type with it.
     Sample,

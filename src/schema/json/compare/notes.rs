@@ -1,6 +1,7 @@
 //! Promises that no validator checks: formats, type names, open enums and the sources of fields.
 
 use std::collections::BTreeSet;
+use std::mem::discriminant;
 
 use super::values::listed;
 use super::view::View;
@@ -41,10 +42,14 @@ impl<'a> JsonComparer<'a> {
         if both.old.kinds | Kinds::NULL == both.new.kinds | Kinds::NULL {
             let (old_name, new_name) =
                 picked(both, |note| if let Note::Named(name) = note { Some(name) } else { None });
-            let bits = picked(both, |note| if let Note::Bits(bits) = note { Some(*bits) } else { None });
-            match bits {
+            let widths = picked(both, |note| match note {
+                Note::Bits(bits) | Note::FloatBits(bits) => Some((discriminant(note), *bits)),
+                _ => None,
+            });
+            match widths {
                 _ if old_name != new_name => step.found(retyped()),
-                (Some(old), Some(new)) if old != new => {
+                (Some((old_sort, _)), Some((new_sort, _))) if old_sort != new_sort => step.found(retyped()),
+                (Some((_, old)), Some((_, new))) if old != new => {
                     step.found(retyped().breaking(if old < new { Sides::CONSUMERS } else { Sides::REPLAY }));
                 }
                 _ => {}

@@ -166,6 +166,7 @@ impl<'a> View<'a> {
             Note::Named(name) => Some(name.clone()),
             Note::Format(format) => Some(format!("{kinds} ({format})")),
             Note::Bits(bits) => Some(format!("{kinds} ({bits} bits)")),
+            Note::FloatBits(bits) => Some(format!("{kinds} ({bits}-bit floating point)")),
             _ => None,
         });
         detail.unwrap_or_else(|| kinds.to_string())

@@ -15,6 +15,9 @@ pub fn has_format(format: &str, text: &str) -> Option<bool> {
         "date-time" => is_timestamp(text),
         "date" => is_date(bytes),
         "time" => is_time(bytes),
+        // As in Ajv, the offset may be left out.
+        "iso-date-time" => is_timestamp(text) || is_timestamp(&format!("{text}Z")),
+        "iso-time" => is_time(bytes) || is_time(format!("{text}Z").as_bytes()),
         "email" => regex!(r#"^([^@\s]+|".+")@[^@\s]+$"#).is_match(text),
         "uri" => regex!(r"^[A-Za-z][A-Za-z0-9+.-]*:\S*$").is_match(text),
         "ipv4" => text.parse::<Ipv4Addr>().is_ok(),
