@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Glance, Reading};
-use crate::model::{Location, Problem, SourceFile};
+use crate::model::{Located, Location, Problem, SourceFile};
 use crate::resolve::{Resolved, Scoped};
 use crate::schema::Payload;
 use crate::schema::json::has_keywords;
@@ -32,19 +32,32 @@ impl<'a> Reading<'a> {
             Err(NotFound::Outside) => return Ok(Payload::Json(self.types.json.external(text, doc))),
             Err(reason) => return Err(nowhere(&reason.to_string())),
         };
+        self.payload_in(file, fragment, event, &doc.at().with(text.as_str()))
+    }
+
+    /// The payload in a file that is found already. `fragment` may be empty, and `written` is how the document names it.
+    pub fn payload_in(
+        &mut self,
+        file: &Arc<SourceFile>,
+        fragment: &str,
+        event: &str,
+        written: &Located<&str>,
+    ) -> Result<Payload, Problem> {
+        let at = &written.at;
         if file_type::is_protobuf(&file.path) {
-            return self.protobuf_payload(file, fragment, event, &doc.at());
+            return self.protobuf_payload(file, fragment, event, at);
         }
         let root = self.resolver.library.first_document(file)?;
         if file_type::is_avro_idl(&file.path)
             && let Some(types) = root.get("types")
         {
             let named = if fragment.is_empty() { root.text_of("schema").unwrap_or_default() } else { fragment };
-            return self.idl_payload(types, named, event, &doc.at());
+            return self.idl_payload(types, named, event, at);
         }
         if Glance::new(file).is_avro() {
             return self.types.avro.schema(root).map(Payload::Avro);
         }
+        let nowhere = |why: &str| at.problem(format!("the schema `{}` was not found: {why}", written.value));
         let is_pointer = fragment.is_empty() || fragment.starts_with('/');
         match Scoped::new(root).follow(fragment) {
             Some(target) if is_pointer && has_keywords(target.doc) => Ok(Payload::Json(self.types.json.schema(target))),

@@ -1,12 +1,15 @@
 //! Takes a pointer to a channel, and gives a contract the topics, parameters and settings of that channel's page.
 
+use std::cell::LazyCell;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::links::{Link, Role};
 use super::message::{settings, whole_setting};
-use super::pages::{Collection, Page, Shelf};
-use crate::contract::{Bearing, Contract, Setting, TopicParameter};
+use super::pages::{Collection, Page, Shelf, pointer_id};
+use crate::contract::{Bearing, Contract, Feed, Inlet, Setting, TopicParameter};
 use crate::model::Problem;
 use crate::syntax::document::Doc;
 use crate::words::parameters;
@@ -34,6 +37,38 @@ impl<'p, 'a> Channels<'p, 'a> {
         let on_channel = |setting| Setting { topic: Some(id.value.clone()), ..setting };
         contract.delivery.settings.extend(found.into_iter().map(on_channel));
         Ok(())
+    }
+
+    /// The channels that the receivers take a message from, and how it gets there from those it is `published` to.
+    pub fn inlets(&self, links: &[&Link<'a>], published: &[Doc<'a>]) -> Vec<Inlet> {
+        let feeds = LazyCell::new(|| self.feeds(published));
+        let mut inlets = Vec::new();
+        for link in links.iter().filter(|link| link.role == Role::Receives) {
+            for pointer in link.pointer.get("from").into_iter().flat_map(Doc::items) {
+                let Some(id) = pointer_id(pointer) else { continue };
+                inlets.push(Inlet {
+                    consumer: link.party.to_owned(),
+                    channel: id.to_owned(),
+                    address: self.meant(id, pointer).and_then(|page| page.matter.get("address")?.located_text().ok()),
+                    feed: feeds.get(id).cloned().unwrap_or(Feed::Unconnected),
+                });
+            }
+        }
+        inlets
+    }
+
+    /// By its id, each channel that a message comes to. Routes may form a circle.
+    fn feeds(&self, published: &[Doc<'a>]) -> FxHashMap<&'a str, Feed> {
+        let (mut feeds, mut followed) = (FxHashMap::default(), FxHashSet::default());
+        let mut waiting: VecDeque<_> = published.iter().map(|pointer| (*pointer, Feed::Published)).collect();
+        while let Some((pointer, feed)) = waiting.pop_front() {
+            let Some(id) = pointer_id(pointer) else { continue };
+            feeds.entry(id).or_insert(feed);
+            if let Some(page) = self.meant(id, pointer).filter(|page| followed.insert(page.matter.identity())) {
+                waiting.extend(page.list("routes").map(|route| (route, Feed::Routed(route.at()))));
+            }
+        }
+        feeds
     }
 
     /// The highest version that the pointer means. If it means none, as when a page was renumbered, the current one.

@@ -32,7 +32,7 @@ const PRESENTATION: [&str; 16] = [
 
 pub fn contract<'a>(page: &Page<'a>, links: &Links<'a>, channels: &Channels<'_, 'a>) -> Result<Contract, Problem> {
     let matter = page.matter;
-    let name = matter.find(&["id"]).ok_or_else(|| matter.at().problem("the page needs an `id`"))?.located_text()?;
+    let name = page.written_id().ok_or_else(|| matter.at().problem("the page needs an `id`"))?.located_text()?;
     let mut contract = Contract::new(&name.value, name.at, matter.at(), &SYNTAX);
     if let Some(version) = matter.find(&["version"]) {
         contract.declare_version(metadata::version_in(version)?);
@@ -42,9 +42,7 @@ pub fn contract<'a>(page: &Page<'a>, links: &Links<'a>, channels: &Channels<'_, 
     }
     metadata::read_common(&mut contract, &[matter])?;
     contract.delivery.settings = own_settings(matter);
-    for pointer in page.list("channels") {
-        channels.add(pointer, &mut contract)?;
-    }
+    let mut published: Vec<Doc<'a>> = page.list("channels").collect();
 
     // The services say who receives it, so there is no list to leave out.
     contract.states_consumers = true;
@@ -55,10 +53,12 @@ pub fn contract<'a>(page: &Page<'a>, links: &Links<'a>, channels: &Channels<'_, 
             Role::Receives if contract.consumers.iter().any(|known| known == link.party) => {}
             Role::Receives => contract.consumers.push(link.party.to_owned()),
         }
-        for pointer in link.pointer.get("to").into_iter().flat_map(Doc::items) {
-            channels.add(pointer, &mut contract)?;
-        }
+        published.extend(link.pointer.get("to").into_iter().flat_map(Doc::items));
     }
+    for pointer in &published {
+        channels.add(*pointer, &mut contract)?;
+    }
+    contract.delivery.inlets = channels.inlets(&links, &published);
     if page.place.shelf != Shelf::Current && links.iter().all(|link| link.role != Role::Sends) {
         contract.lifecycle.status = Status::Retired;
     }

@@ -1,6 +1,7 @@
 //! EventCatalog: a page for each version of an event, and services that say what they send and receive.
 
 mod channels;
+mod first_generation;
 mod links;
 mod message;
 mod pages;
@@ -14,9 +15,11 @@ use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading};
 use crate::contract::{Layout, Syntax};
 use crate::model::SourceFile;
+use crate::syntax::document::Doc;
 use channels::Channels;
+use first_generation::SchemaFiles;
 use links::Links;
-use pages::Place;
+use pages::{Collection, Place};
 
 static SYNTAX: Syntax = Syntax {
     layout: Layout::Free,
@@ -40,11 +43,17 @@ impl Format for EventCatalog {
     }
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {
-        glance.has_word("id") && (glance.has_word("version") || glance.has_word("schemaPath"))
+        if glance.has_word("id") {
+            return glance.has_word("version") || glance.has_word("schemaPath");
+        }
+        let is_event = Place::of(&glance.file.path).is_some_and(|place| place.collection == Collection::Events);
+        is_event && glance.has("name") && glance.has("version")
     }
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
-        let pages = pages::loaded(reading.claim(files, |_| true));
+        let schema_files = SchemaFiles::new(reading.resolver.files);
+        let is_page = |matter: Doc<'_>| Glance::new(matter.file).has_word("id") || schema_files.shows_an_event(matter);
+        let pages = pages::loaded(reading.claim(files, is_page));
         let (links, channels) = (Links::new(&pages), Channels::new(&pages));
         links::receipts(&pages).into_iter().for_each(|receipt| reading.note_receipt(receipt));
         for page in pages.iter().filter(|page| page.place.collection.holds_messages()) {
@@ -52,6 +61,11 @@ impl Format for EventCatalog {
                 continue;
             }
             match message::contract(page, &links, &channels) {
+                Ok(contract)
+                    if page.is_first_generation() && page.matter.find(&["schemaPath", "schemas"]).is_none() =>
+                {
+                    schema_files.describe(page.matter, contract, reading);
+                }
                 Ok(contract) => schemas::describe(page.matter, contract, reading),
                 Err(problem) => reading.report(page.matter.file, problem),
             }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::model::Version;
 use crate::syntax::document::Doc;
-use crate::words::regex;
+use crate::words::{regex, same_word};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Collection {
@@ -97,10 +97,19 @@ pub fn loaded(matters: Vec<Doc<'_>>) -> Vec<Page<'_>> {
 
 impl<'a> Page<'a> {
     fn new(matter: Doc<'a>) -> Option<Self> {
-        let text = |key| matter.find(&[key]).and_then(Doc::text);
-        let (id, version) = (text("id").unwrap_or_default(), text("version").and_then(Version::parse));
+        let version = matter.find(&["version"]).and_then(Doc::text).and_then(Version::parse);
         let place = Place::of(&matter.file.path)?;
-        Some(Self { matter, place, id, version, is_latest: place.shelf == Shelf::Current })
+        let page = Self { matter, place, id: "", version, is_latest: place.shelf == Shelf::Current };
+        Some(Self { id: page.written_id().and_then(Doc::text).unwrap_or_default(), ..page })
+    }
+
+    /// EventCatalog 1 has no ids, and knows an event by its `name`.
+    pub fn is_first_generation(&self) -> bool {
+        self.place.collection == Collection::Events && !self.matter.members().any(|(key, _)| same_word(key, "id"))
+    }
+
+    pub fn written_id(&self) -> Option<Doc<'a>> {
+        self.matter.find(&[if self.is_first_generation() { "name" } else { "id" }])
     }
 
     fn identity(&self) -> (Collection, &'a str, Option<String>) {
