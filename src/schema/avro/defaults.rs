@@ -2,7 +2,7 @@
 
 use bigdecimal::ToPrimitive;
 
-use super::{Primitive, Shape, TypeId, Types};
+use super::{Primitive, Shape, TypeId, Types, is_symbol};
 use crate::model::Value;
 
 /// How often the branches of unions are tried for one default. Nested unions of records multiply.
@@ -51,7 +51,7 @@ fn fits(types: &Types, id: TypeId, value: &Value, budget: &mut usize) -> bool {
         }
         (Shape::Primitive(Primitive::Bytes), Value::String(text)) => are_bytes(text),
         (Shape::Fixed(size), Value::String(text)) => are_bytes(text) && value.size() == *size,
-        (Shape::Enum { symbols, .. }, Value::String(symbol)) => symbols.contains(symbol),
+        (Shape::Enum { symbols, .. }, Value::String(symbol)) => symbols.contains(symbol) && is_symbol(symbol),
         (Shape::Array(inner), Value::Array(items)) => items.iter().all(|item| fits(types, *inner, item, budget)),
         (Shape::Map(inner), Value::Object(items)) => items.values().all(|item| fits(types, *inner, item, budget)),
         (Shape::Record(fields), Value::Object(members)) => fields.iter().all(|field| match members.get(&field.name) {

@@ -122,6 +122,11 @@ pub fn unqualified(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
 }
 
+/// Whether a parser takes it as a symbol. The specification allows only ASCII letters, and Java's parser takes all.
+pub fn is_symbol(text: &str) -> bool {
+    text.starts_with(|c: char| !c.is_numeric()) && text.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
 impl Type {
     /// The name of this branch in Avro's JSON encoding of a union.
     pub fn branch_name(&self) -> &str {

@@ -1,6 +1,7 @@
 //! Avro, by the specification's rules for resolving a writer's schema against a reader's.
 
 mod attributes;
+mod enums;
 mod records;
 mod unions;
 mod witness;
@@ -9,7 +10,6 @@ use crate::model::{Change, ChangeKind, Side, Sides, Version};
 use crate::schema::Semantics;
 use crate::schema::avro::{Logical, Primitive, Shape, Type, TypeId, Types, unqualified};
 use crate::schema::walk::{self, PairStep, Walk};
-use crate::words::some_of;
 
 pub struct AvroComparer<'a> {
     pub old: &'a Types,
@@ -216,41 +216,6 @@ impl AvroComparer<'_> {
             Some(if self.on_wire() { Sides::NONE } else { Sides::BOTH })
         } else {
             None
-        }
-    }
-
-    fn enums(&self, old: &Type, new: &Type, step: &mut PairStep<Self>) {
-        let (
-            Shape::Enum { symbols: before, default: old_default },
-            Shape::Enum { symbols: after, default: new_default },
-        ) = (&old.shape, &new.shape)
-        else {
-            return;
-        };
-        let edits = [
-            (ChangeKind::EnumValueRemoved, "lost", before, after, self.on_wire() && new_default.is_some()),
-            (ChangeKind::EnumValueAdded, "gained", after, before, old_default.is_some()),
-        ];
-        for (kind, verb, these, others, falls_back) in edits {
-            let others: rustc_hash::FxHashSet<&String> = others.iter().collect();
-            let symbols: Vec<&String> = these.iter().filter(|symbol| !others.contains(symbol)).collect();
-            if let Some(first) = symbols.first() {
-                let change = Change::new(kind, &new.at, format!("{verb} the value {}", some_of(&symbols, 8)));
-                step.proved(
-                    if falls_back { change.breaking(Sides::NONE) } else { change },
-                    AvroProof::Symbol((*first).clone()),
-                );
-            }
-        }
-        if old_default != new_default && old.has_flawed_default == new.has_flawed_default {
-            let [before, after] = [old_default, new_default].map(|default| default.as_deref().unwrap_or("none"));
-            let change = Change::new(
-                ChangeKind::DefaultChanged,
-                &new.at,
-                format!("changed its fallback symbol from {before} to {after}"),
-            );
-            let disagree = !self.on_wire() && old_default.is_some() && new_default.is_some();
-            step.found(if disagree { change } else { change.breaking(Sides::NONE) });
         }
     }
 }

@@ -39,7 +39,11 @@ impl AvroComparer<'_> {
             |new: TypeId| self.on_wire() && all_before.iter().any(|old| promoted(&self.new[new], &self.old[*old]));
         let not_null =
             |types: &Types, ids: &[TypeId]| ids.iter().copied().filter(|id| !types[*id].is_null()).collect::<Vec<_>>();
-        if let (&[old], &[new]) = (&not_null(self.old, &before)[..], &not_null(self.new, &after)[..]) {
+        let retyped = match (&not_null(self.old, &before)[..], &not_null(self.new, &after)[..]) {
+            (&[old], &[new]) => vec![(old, new)],
+            (before, after) => self.promotions(before, after),
+        };
+        for (old, new) in retyped {
             let unread = Sides::when(|side| !side.writer(old_is_read(old), new_is_read(new)));
             step.descend("", AvroEdge::Branch, AvroPair { old, new, sides: pair.sides & unread, ..pair });
             before.retain(|id| *id != old);
@@ -63,6 +67,13 @@ impl AvroComparer<'_> {
             };
             step.proved(if new_is_read(new) { change.breaking(Sides::NONE) } else { change }, AvroProof::Branch(new));
         }
+    }
+
+    /// Pairs the primitive branches that have no namesake, if all of them widen, or all of them narrow.
+    fn promotions(&self, before: &[TypeId], after: &[TypeId]) -> Vec<(TypeId, TypeId)> {
+        let narrowed =
+            || Some(promoted_to(self.new, after, self.old, before)?.into_iter().map(|(new, old)| (old, new)).collect());
+        promoted_to(self.old, before, self.new, after).or_else(narrowed).unwrap_or_default()
     }
 
     /// A decoder takes the first branch that matches, and names match without their namespace. So another branch can
@@ -98,6 +109,16 @@ fn set_aside_flaws(types: &Types, branches: &mut Vec<TypeId>, other_types: &Type
     let (flawed, meant): (FxHashSet<TypeId>, FxHashSet<TypeId>) = flawed.zip(sound).unzip();
     branches.retain(|id| !flawed.contains(id));
     others.retain(|id| !meant.contains(id));
+}
+
+/// Each primitive that is written, with the narrowest branch that reads it. `None` if one is not read, or there is none.
+fn promoted_to(writer: &Types, written: &[TypeId], reader: &Types, read: &[TypeId]) -> Option<Vec<(TypeId, TypeId)>> {
+    let narrowest = |id: &TypeId| {
+        let wider = read.iter().copied().filter(|other| promoted(&writer[*id], &reader[*other]));
+        Some((*id, wider.reduce(|a, b| if matches(&reader[a], &reader[b]) { a } else { b })?))
+    };
+    let primitives = written.iter().filter(|id| matches!(writer[**id].shape, Shape::Primitive(_)));
+    primitives.map(narrowest).collect::<Option<Vec<_>>>().filter(|pairs| !pairs.is_empty())
 }
 
 fn promoted(writer: &Type, reader: &Type) -> bool {
