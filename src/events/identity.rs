@@ -4,6 +4,7 @@
 mod anchors;
 mod moves;
 mod renames;
+mod schema_ids;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -46,6 +47,7 @@ pub fn events(base: &Inventory, head: &Inventory, alike: impl FnMut(&Contract, &
     }
     moves::follow(&mut events, alike);
     for event in events.values_mut() {
+        schema_ids::forget_release_tag(event);
         event.old.sort_by(|a, b| a.version.cmp(&b.version));
         event.new.sort_by(|a, b| a.version.cmp(&b.version));
     }

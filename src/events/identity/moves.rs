@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::schema_ids::is_renamed;
 use super::{EventKey, EventsByKey};
 use crate::contract::{Contract, Layout, Naming};
 use crate::events::Lineage;
@@ -102,7 +103,7 @@ fn moves_by_clue(events: &EventsByKey, clue: Clue) -> Vec<Move> {
     groups.into_values().filter_map(lone_pair).collect()
 }
 
-/// A renamed file is known by its payload, unless another file has the same.
+/// A renamed file is known by its payload, unless another file has the same, or the schema itself was renamed too.
 fn moves_by_payload(events: &EventsByKey, mut alike: impl FnMut(&Contract, &Contract) -> bool) -> Vec<Move> {
     let named_by_path = |contract: &&Arc<Contract>| contract.naming == Naming::Path;
     let newest = |new: &Arc<Contract>| events[&EventKey::of(new)].new.iter().max_by_key(|contract| &contract.version);
@@ -113,7 +114,7 @@ fn moves_by_payload(events: &EventsByKey, mut alike: impl FnMut(&Contract, &Cont
     }
     let mut moves = Vec::new();
     for old in vanished {
-        for new in appeared.iter().filter(|new| alike(old, new)) {
+        for new in appeared.iter().filter(|new| alike(old, new) && !is_renamed(old, new)) {
             moves.push(Move { from: EventKey::of(old), to: EventKey::of(new) });
         }
     }

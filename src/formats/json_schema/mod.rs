@@ -9,7 +9,7 @@ use super::common::repair::{Attempt, Draft, Task};
 use super::common::wrapper::Language;
 use super::common::{Glance, Reading, metadata, split_path};
 use crate::contract::{Contract, Layout, Naming, Syntax};
-use crate::model::{Located, Problem, SourceFile, Value, Version};
+use crate::model::{Located, Problem, Scheme, SourceFile, Value, Version};
 use crate::resolve::{Scoped, declared_id};
 use crate::schema::Payload;
 use crate::schema::json::{Assertion, Compiler, SchemaId, Schemas, asserts};
@@ -151,7 +151,7 @@ fn is_event(root: Doc<'_>) -> bool {
 
 fn contract(schemas: &Schemas, root: Doc<'_>, schema: SchemaId) -> Result<Contract, Problem> {
     let snowplow = root.get("self").filter(|own| own.is_map());
-    let id_version = declared_id(root).and_then(|id| split_path(id.rsplit("://").next().unwrap_or(id)).1);
+    let id_version = declared_id(root).and_then(|id| version_in_id(id, &root.file.path));
     let (mut path_name, path_version) = split_path(&root.file.path);
     // Beside `1.0.0.yaml`, `current.yaml` is a copy of the version that its `$id` names.
     let folder = if id_version.is_some() {
@@ -183,6 +183,17 @@ fn contract(schemas: &Schemas, root: Doc<'_>, schema: SchemaId) -> Result<Contra
     read_metadata(&mut contract, root, schema)?;
     contract.anchor = Some(root.file.path.clone());
     Ok(contract)
+}
+
+/// In `https://host/v4.2.0/notices/a.json`, of the file `notices/a.json`, the number is a release of the whole repository.
+fn version_in_id(id: &str, path: &str) -> Option<Version> {
+    let version = |text: &str| split_path(text).1;
+    let above = id.strip_suffix(path).and_then(|above| above.strip_suffix('/')).filter(|_| path.contains('/'));
+    let release = above.and_then(|above| Version::parse(file_name(above)));
+    match release {
+        Some(release) if release.scheme == Scheme::Dotted => version(path),
+        _ => version(id.rsplit("://").next().unwrap_or(id)),
+    }
 }
 
 fn dotted_name(schemas: &Schemas, schema: SchemaId) -> Option<Located<String>> {

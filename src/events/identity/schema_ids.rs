@@ -1,0 +1,60 @@
+//! What a schema's `$id` and title tell of its identity, where nothing declares a name or a version.
+
+use std::sync::Arc;
+
+use crate::contract::Contract;
+use crate::events::Lineage;
+use crate::formats::common::split_path;
+use crate::model::{Scheme, Version};
+use crate::resolve::declared_id;
+use crate::source::file_name;
+use crate::syntax::document::{self, Doc};
+
+/// What a schema calls itself.
+#[derive(Default)]
+struct Heading {
+    id: Option<String>,
+    title: Option<String>,
+}
+
+impl Heading {
+    fn of(contract: &Contract) -> Self {
+        let file = &contract.extent.file;
+        let roots = document::parse(file).unwrap_or_default();
+        let root = roots.iter().find(|root| root.span == contract.extent.span).map(|root| Doc::new(file, root));
+        root.map_or_else(Self::default, |root| Self {
+            id: declared_id(root).map(str::to_owned),
+            title: root.text_of("title").map(str::to_owned),
+        })
+    }
+
+    /// The end of the `$id` without its version, and the title.
+    fn names(self) -> [Option<String>; 2] {
+        [self.id.map(|id| file_name(&split_path(&id).0).to_owned()), self.title]
+    }
+}
+
+/// Whether the schema names itself on both sides, and has kept none of those names.
+pub fn is_renamed(old: &Contract, new: &Contract) -> bool {
+    let [before, after] = [old, new].map(|contract| Heading::of(contract).names());
+    let names: Vec<_> = before.into_iter().zip(after).filter_map(|(before, after)| before.zip(after)).collect();
+    !names.is_empty() && names.iter().all(|(before, after)| before != after)
+}
+
+/// A release may put its tag in the place of the branch in `$id`, and take it out again. That is no version.
+pub fn forget_release_tag(event: &mut Lineage) {
+    let ([old], [new]) = (&mut event.old[..], &mut event.new[..]) else { return };
+    let (tagged, plain) = if old.versioned { (old, new) } else { (new, old) };
+    if !plain.versioned && tagged.version.scheme == Scheme::Dotted && has_tag_for_branch(tagged, plain) {
+        let contract = Arc::make_mut(tagged);
+        (contract.version, contract.versioned, contract.version_marks) = (Version::first(), false, Vec::new());
+    }
+}
+
+fn has_tag_for_branch(tagged: &Contract, plain: &Contract) -> bool {
+    let [mark] = &tagged.version_marks[..] else { return false };
+    let Some((with_tag, with_branch)) = Heading::of(tagged).id.zip(Heading::of(plain).id) else { return false };
+    let [own, other] = [&with_tag, &with_branch].map(|id| id.split('/').collect::<Vec<_>>());
+    let differing = own.iter().zip(&other).filter(|(own, other)| own != other).count();
+    mark.at.text().contains(&with_tag) && own.len() == other.len() && own.last() == other.last() && differing == 1
+}
