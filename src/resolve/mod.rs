@@ -49,8 +49,18 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// The file that `user` names by a path from `folder`.
+    /// The file that `user` names by a path from `folder`. YAML stands in for the JSON that a build makes from it.
     pub fn file(&self, user: &SourceFile, folder: &str, path: &str) -> Result<&'a Arc<SourceFile>, NotFound> {
+        match (self.exact_file(user, folder, path), path.strip_suffix(".json")) {
+            (Err(NotFound::Missing), Some(stem)) => ["yaml", "yml"]
+                .into_iter()
+                .find_map(|extension| self.exact_file(user, folder, &format!("{stem}.{extension}")).ok())
+                .ok_or(NotFound::Missing),
+            (found, _) => found,
+        }
+    }
+
+    fn exact_file(&self, user: &SourceFile, folder: &str, path: &str) -> Result<&'a Arc<SourceFile>, NotFound> {
         let found = match (self.files.lookup(folder, path), &user.link_target) {
             // The text was written for the folder that it really is in.
             (Err(_), Some(real)) if folder == folder_of(&user.path) => self.files.lookup(folder_of(real), path),

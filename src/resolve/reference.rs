@@ -7,7 +7,7 @@ use std::sync::Arc;
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
-use super::address::{absolute, has_scheme, neighbour};
+use super::address::{absolute, has_scheme, neighbour, normalized};
 use super::names::Names;
 use super::{Resolver, Scoped, declared_id};
 use crate::model::{MAX_DEPTH, Problem, SourceFile};
@@ -60,6 +60,12 @@ impl<'a> Resolver<'a> {
             Some(target) => Ok(Resolved::Node(target)),
             None => Err(nowhere(format!("{} has no `{fragment}`", resource.file.shown_path()))),
         }
+    }
+
+    /// The URL that a reference within `from` stands for.
+    pub fn url(&self, from: Scoped<'a>, reference: &str) -> String {
+        let names = self.names(from.resource.root());
+        normalized(&absolute(names.bases.get(&from.resource.identity()).map(|base| &**base), reference))
     }
 
     /// Follows a chain of `$ref`s to a node that is none.
@@ -123,10 +129,7 @@ impl<'a> Resolver<'a> {
     fn as_served(&self, user: &SourceFile, path: &str) -> Result<&'a Arc<SourceFile>, NotFound> {
         let beside = |extension: &str| self.file(user, folder_of(&user.path), &format!("{path}{extension}"));
         match beside("") {
-            Err(NotFound::Missing) => [".json", ".yaml", ".yml"]
-                .into_iter()
-                .find_map(|extension| beside(extension).ok())
-                .ok_or(NotFound::Outside),
+            Err(NotFound::Missing) => beside(".json").or(Err(NotFound::Outside)),
             found => found,
         }
     }
@@ -237,6 +240,7 @@ mod tests {
         for (reference, outcome, used) in [
             ("#", "own", &[][..]),
             ("plain.yaml", "plain", &["a/plain.yaml"]),
+            ("plain.json", "plain", &["a/plain.yaml"]),
             ("no%20keywords.txt", "spaced", &["a/no keywords.txt"]),
             ("./#", "own", &[]),
             ("file://plain.yaml", "plain", &["a/plain.yaml"]),

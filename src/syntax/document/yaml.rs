@@ -1,10 +1,10 @@
-//! YAML 1.2, with anchors and merge keys. `NO` and `on` stay text.
+//! YAML 1.2, with anchors, merge keys and the loose indentation that libyaml allows. `NO` and `on` stay text.
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle};
 use rustc_hash::{FxHashMap, FxHashSet};
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 
 use super::{Map, Member, Node, Scalar, Shape, too_many_nodes};
 use crate::model::{MAX_DEPTH, MAX_NODES, Problem, SourceFile, Span, too_deep};
@@ -29,53 +29,28 @@ struct Open {
     height: usize,
 }
 
-/// Turns the parser's lines and columns into byte offsets. Asked in order, it reads each line once.
-struct Offsets<'a> {
-    file: &'a SourceFile,
-    first_line: usize,
-    last: (usize, usize, usize),
-}
-
-impl Offsets<'_> {
-    fn of(&mut self, marker: Marker) -> usize {
-        let line = self.first_line + marker.line().saturating_sub(1);
-        let Some(&line_start) = self.file.line_starts().get(line) else { return self.file.text.len() };
-        let (column, from) = match self.last {
-            (last_line, column, offset) if last_line == line && column <= marker.col() => (column, offset),
-            (last_line, column, offset) if last_line == line => {
-                let back = self.file.text[..offset].char_indices().nth_back(column - marker.col() - 1);
-                (marker.col(), back.map_or(line_start, |(offset, _)| offset))
-            }
-            _ => (0, line_start),
-        };
-        let rest = &self.file.text[from..];
-        let offset = from + rest.char_indices().nth(marker.col() - column).map_or(rest.len(), |(offset, _)| offset);
-        self.last = (line, marker.col(), offset);
-        offset
-    }
-}
-
 pub fn parse(file: &Arc<SourceFile>, range: Range<usize>) -> Result<Vec<Node>, Problem> {
-    let mut offsets = Offsets { file, first_line: file.line_of(range.start) - 1, last: (usize::MAX, 0, 0) };
-    let mut parser = Parser::new_from_str(&file.text[range]);
+    let offset_of = |marker: &Marker| marker.byte_offset().map_or(range.end, |offset| range.start + offset);
+    let as_libyaml = granit_parser::options! { block_scalar_eof_without_line_feed: true };
+    let mut parser = Parser::new_from_str_with_options(&file.text[range.clone()], as_libyaml);
     let (mut roots, mut open, mut nodes) = (Vec::new(), Vec::<Open>::new(), 0);
     let mut anchors = FxHashMap::<usize, Measured>::default();
     while let Some(event) = parser.next_event() {
         let (event, marks) = event.map_err(|error| {
-            let offset = offsets.of(*error.marker());
+            let offset = offset_of(error.marker());
             let at = file.at(offset..offset);
-            match error.info() {
-                cause if cause.contains("recursion limit") => at.problem(too_deep()),
+            match error.kind() {
+                ErrorKind::RecursionLimitExceeded => at.problem(too_deep()),
                 _ if file.text[file.line_around(offset)].contains('\u{a0}') => at.problem(NON_BREAKING_SPACE),
-                cause => at.problem(format!("not valid YAML: {cause}")),
+                _ => at.problem(format!("not valid YAML: {}", error.info())),
             }
         })?;
-        let start = offsets.of(marks.start);
-        let end = offsets.of(marks.end).max(start);
+        let start = offset_of(&marks.start);
+        let end = offset_of(&marks.end).max(start);
         let span = Span::from(start..start + file.text[start..end].trim_end().len());
         let (anchor, done) = match event {
-            Event::Scalar(text, style, anchor, tag) => {
-                let plain = style == ScalarStyle::Plain && tag.is_none_or(|tag| tag.suffix != "str");
+            Event::Scalar { value: text, style, anchor_id: anchor, tag, .. } => {
+                let plain = matches!(style, ScalarStyle::Plain { .. }) && tag.is_none_or(|tag| tag.suffix() != "str");
                 if plain && (text.starts_with('\u{a0}') || text.starts_with("-\u{a0}") || text.contains(":\u{a0}")) {
                     return Err(file.at(span).problem(NON_BREAKING_SPACE));
                 }
@@ -84,19 +59,21 @@ pub fn parse(file: &Arc<SourceFile>, range: Range<usize>) -> Result<Vec<Node>, P
                 nodes += 1;
                 (anchor, Measured { node: Node { span, shape }, size: 1, height: 0 })
             }
-            Event::Alias(anchor) => {
+            Event::Alias { anchor_id: anchor, .. } => {
                 let target =
                     anchors.get(&anchor).ok_or_else(|| file.at(span).problem("the alias is inside its own anchor"))?;
                 nodes += target.size;
                 (0, Measured { node: Node { span, shape: target.node.shape.clone() }, ..*target })
             }
-            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) if open.len() < MAX_DEPTH => {
+            Event::SequenceStart { anchor_id: anchor, .. } | Event::MappingStart { anchor_id: anchor, .. }
+                if open.len() < MAX_DEPTH =>
+            {
                 open.push(Open { start, anchor, children: Vec::new(), nodes_before: nodes, height: 0 });
                 nodes += 1;
                 continue;
             }
-            Event::SequenceStart(..) | Event::MappingStart(..) => return Err(file.at(span).problem(too_deep())),
-            Event::SequenceEnd | Event::MappingEnd => {
+            Event::SequenceStart { .. } | Event::MappingStart { .. } => return Err(file.at(span).problem(too_deep())),
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let Some(closed) = open.pop() else { continue };
                 let last =
                     closed.children.iter().map(|child| child.span).filter(|span| span.end() > span.start()).max();
@@ -104,13 +81,13 @@ pub fn parse(file: &Arc<SourceFile>, range: Range<usize>) -> Result<Vec<Node>, P
                     file.text[closed.start..].starts_with(['{', '[']) && file.text[start..].starts_with(['}', ']']);
                 let span = (closed.start..if flow { start + 1 } else { last.map_or(start, Span::end) }).into();
                 let shape = match event {
-                    Event::SequenceEnd => Shape::List(closed.children.into()),
+                    Event::SequenceEnd { .. } => Shape::List(closed.children.into()),
                     _ => Shape::Map(map_of(file, &closed.children)?),
                 };
                 let size = nodes - closed.nodes_before;
                 (closed.anchor, Measured { node: Node { span, shape }, size, height: closed.height + 1 })
             }
-            Event::StreamEnd => break,
+            Event::StreamEnd { .. } => break,
             _ => continue,
         };
         if nodes > MAX_NODES || open.len() + done.height > MAX_DEPTH {
@@ -168,4 +145,40 @@ fn map_of(file: &Arc<SourceFile>, children: &[Node]) -> Result<Arc<Map>, Problem
         }
     }
     Ok(Map::new(members))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::document::{Doc, front_matter};
+
+    fn file(text: &str) -> Arc<SourceFile> {
+        Arc::new(SourceFile::decode("a.yaml", "".into(), text.as_bytes()))
+    }
+
+    /// The values are those that PyYAML and libyaml give.
+    #[test]
+    fn loose_indentation_is_read() {
+        for (text, expected) in [
+            ("a:\n  b: [\n    x\n  ]\n", r#"{"a": {"b": ["x"]}}"#),
+            ("a:\n  b: [\nx,\ny\n]\n", r#"{"a": {"b": ["x", "y"]}}"#),
+            ("a:\n  - {\n  b: x\n}\n", r#"{"a": [{"b": "x"}]}"#),
+            ("a:\n  b: \"x\ny\"\n", r#"{"a": {"b": "x y"}}"#),
+            ("a:\n  b: 'x\n\ty'\n", r#"{"a": {"b": "x y"}}"#),
+            ("a: |\n  x", r#"{"a": "x"}"#),
+        ] {
+            let (file, json) = (file(text), file(expected));
+            let [own, other] = [&file, &json].map(|file| parse(file, 0..file.text.len()).unwrap());
+            assert_eq!(Doc::new(&file, &own[0]).value(), Doc::new(&json, &other[0]).value(), "{text}");
+        }
+    }
+
+    #[test]
+    fn places_are_bytes_of_the_whole_file() {
+        let file = file("---\nö: [ü, 1.10 ] # ß\nb: 'é' # c\n---\n");
+        let roots = parse(&file, front_matter(&file.text).unwrap()).unwrap();
+        let root = Doc::new(&file, &roots[0]);
+        let places = [root.get("ö"), root.get("ö").unwrap().items().nth(1), root.get("b")].map(|doc| doc.unwrap().at());
+        assert_eq!(places.each_ref().map(|at| at.text()), ["[ü, 1.10 ]", "1.10", "'é'"]);
+    }
 }
