@@ -84,11 +84,8 @@ impl<'a> Reader<'_, 'a> {
                 });
             }
             for mut setting in self.settings(Object::Parameter, &parameter)? {
-                let is_implied = setting.name == "parameter.type" && setting.value.value == "string";
-                if !is_implied {
-                    setting.name = setting.name.replacen("parameter", &format!("parameter {}", position + 1), 1);
-                    found.settings.push(setting);
-                }
+                setting.name = setting.name.replacen("parameter", &format!("parameter {}", position + 1), 1);
+                found.settings.push(setting);
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! JSON payloads as a graph of assertions, whichever format they were written in.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 
 use bigdecimal::BigDecimal;
@@ -28,6 +28,8 @@ pub struct Schema {
     /// The keywords that assert nothing, with their values: `x-...`, `javaType`, or one beside `$ref` in draft 7.
     pub ignored: Vec<(String, Value)>,
     pub retirement: Option<Box<Retirement>>,
+    /// What an `External` names, once it is resolved against the `$id` around it.
+    pub url: Option<Box<str>>,
     /// Its author meant it, but a validator of its dialect skips it: `const` in draft 4, say.
     pub advisory: bool,
 }
@@ -109,6 +111,11 @@ pub enum Note {
     /// The size of a floating-point number, where the JSON type does not tell it from an integer.
     FloatBits(u8),
     OpenEnum(BTreeSet<Value>),
+    /// The property by which consumers pick a subtype, and the subtype that each of its values stands for.
+    Discriminator {
+        property: String,
+        mapping: BTreeMap<String, String>,
+    },
     /// The value was only seen in an example, so it fits whatever shares a JSON type with it.
     Sample,
     /// A table's cell that should say whether the field is required has a flaw.
@@ -122,6 +129,13 @@ pub enum Note {
     },
 }
 
+impl Schema {
+    /// Whether the two say the same, their parts aside. An outside reference may be spelled in another way.
+    pub fn asserts_as(&self, other: &Self) -> bool {
+        self.assertion == other.assertion || self.url.is_some() && self.url == other.url
+    }
+}
+
 impl Schemas {
     pub fn add(&mut self, assertion: Assertion, parts: Vec<SchemaId>, keyword: &'static str, at: Location) -> SchemaId {
         self.0.push(Schema {
@@ -132,6 +146,7 @@ impl Schemas {
             words: Vec::new(),
             ignored: Vec::new(),
             retirement: None,
+            url: None,
             advisory: false,
         });
         SchemaId(self.0.len() as u32 - 1)

@@ -11,12 +11,11 @@ pub(super) fn copies<'a>(both: &Both<'a>) -> Result<Vec<&'a str>, Box<Change>> {
         let detail = format!("{verb} `{name}`, which is outside the repository");
         Box::new(Change::new(ChangeKind::Undecided, both.new.at(), detail).was(both.old.at()))
     };
-    let (before, after) = (both.old.externals(), both.new.externals());
-    if let Some(name) = after.difference(&before).next() {
+    if let Some(name) = both.new.externals_beyond(&both.old).first() {
         return Err(undecided("now refers to", name));
     }
     let copy = |name: &&str| copy_of(name, both).ok_or_else(|| undecided("no longer refers to", name));
-    before.difference(&after).map(copy).collect()
+    both.old.externals_beyond(&both.new).iter().map(copy).collect()
 }
 
 /// A file that only the new side draws on, and that states the address.

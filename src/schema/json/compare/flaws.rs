@@ -37,6 +37,7 @@ fn set_aside_one<'a>(keyword: &str, flawed: &mut View<'a>, sound: &mut View<'a>)
     sound.retain(|atom| !could_be_it(atom) || flawed.atoms.iter().any(|own| are_counterparts(*own, atom)));
     if APPLICATORS.contains(&keyword) {
         sound.words.retain(|word| flawed.words.contains(word));
+        sound.defaults.retain(|default| flawed.defaults.contains(default));
         sound.ignored.retain(|entry| flawed.ignored.contains(entry));
     }
 }

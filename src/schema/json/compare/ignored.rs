@@ -30,7 +30,7 @@ impl<'a> JsonComparer<'a> {
         let mut pairs = IndexSet::<_, FxBuildHasher>::from_iter([(old, new)]);
         let (mut position, mut found) = (0, None);
         while let Some(&(old, new)) = pairs.get_index(position) {
-            if old.assertion != new.assertion || old.parts.len() != new.parts.len() {
+            if !old.asserts_as(&new) || old.parts.len() != new.parts.len() {
                 return None;
             }
             let [before, after] = [old, new].map(|node| node.schema().ignored.iter().collect());

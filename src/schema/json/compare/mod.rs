@@ -1,8 +1,11 @@
 //! JSON payloads. The two schemas are walked side by side to name what changed, and the solver decides whom each
 //! change breaks: every assertion of the reader is either implied by the writer, compared further down, or reported.
 
+mod annotations;
 mod arrays;
+mod discriminators;
 mod externals;
+mod finite;
 mod flaws;
 mod ignored;
 mod keywords;
@@ -206,16 +209,13 @@ impl<'a> JsonComparer<'a> {
         let mut both = Both { old, new, sides: pair.sides };
         self.spend(8 + both.old.weight + both.new.weight);
         flaws::set_aside(&mut both);
-        if both.old.words != both.new.words {
-            step.found(Change::new(ChangeKind::DocsChanged, both.new.at(), "has another description or example"));
-        }
-        if let Some(change) = ignored::change(&both.old.ignored, &both.new.ignored, both.new.at()) {
-            step.found(change);
-        }
+        annotations::changes(&both).for_each(|change| step.found(change));
         if both.is_fitting_sample() {
             return;
         }
         match externals::copies(&both) {
+            // The reference may have become one of several variants, or ceased to be one.
+            Err(_) if self.variants(&both, step) => return,
             Err(undecided) => return step.found(*undecided),
             Ok(copies) if copies.is_empty() => {}
             // What the copies say was always meant, and everything beside them is still compared.

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use super::values::listed;
 use super::view::View;
-use super::{Both, JsonComparer};
+use super::{Both, JsonComparer, discriminators};
 use crate::model::{Change, ChangeKind, Kinds, Sides};
 use crate::schema::json::Note;
 use crate::schema::walk::PairStep;
@@ -57,6 +57,9 @@ impl<'a> JsonComparer<'a> {
         }
         if both.common_kinds() - Kinds::NULL != Kinds::NONE {
             formats(both, retyped).into_iter().for_each(|change| step.found(promised(change)));
+        }
+        if let Some(change) = discriminators::change(both) {
+            step.found(change);
         }
         if let (Some(old), Some(new)) =
             picked(both, |note| if let Note::OpenEnum(values) = note { Some(values) } else { None })

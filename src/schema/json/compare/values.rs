@@ -3,16 +3,12 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::view::{Place, View};
-use super::{Both, JsonComparer, Proof, is_union};
-use crate::model::{Change, ChangeKind, Kinds, Location, Sides, Value, Version};
-use crate::schema::json::solver::{Node, Term};
-use crate::schema::json::{Assertion, Note};
+use super::{Both, JsonComparer, Proof};
+use crate::model::{Change, ChangeKind, Kinds, Sides, Value, Version};
+use crate::schema::json::Note;
+use crate::schema::json::solver::Term;
 use crate::schema::walk::PairStep;
 use crate::words::{shorten, some_of};
-
-/// How many levels of variants are looked through for constants.
-const DEEPEST_VARIANT: usize = 2;
 
 pub fn listed<'v>(values: impl IntoIterator<Item = &'v Value>) -> String {
     let values: Vec<String> = values.into_iter().map(|value| shorten(&value.plain(), 40)).collect();
@@ -65,10 +61,9 @@ impl<'a> JsonComparer<'a> {
         }
     }
 
-    /// Compares the values one by one, if both sides list theirs. Then no other assertion matters.
+    /// Compares the values one by one, if both sides have only a few. Then no other assertion matters.
     pub(super) fn constants(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) -> bool {
-        let Some((old, old_at)) = self.allowed(&both.old) else { return false };
-        let Some((new, new_at)) = self.allowed(&both.new) else { return false };
+        let Some([(old, old_at), (new, new_at)]) = self.allowed_values(both) else { return false };
         let constants = match (old.first(), new.first()) {
             (Some(before), Some(after)) if old.len() == 1 && new.len() == 1 => {
                 Some(differing_parts(before.plain(), after.plain()))
@@ -98,41 +93,5 @@ impl<'a> JsonComparer<'a> {
             report(ChangeKind::EnumValueAdded, format!("gained {}", listed(&gained)), gained);
         }
         true
-    }
-
-    /// Every value that the side allows, with the place that lists them.
-    fn allowed(&mut self, view: &View<'a>) -> Option<(BTreeSet<Value>, &'a Location)> {
-        let (candidates, node) = self.candidates(view, DEEPEST_VARIANT)?;
-        let goal = view.goal();
-        let mut allowed = BTreeSet::new();
-        for value in candidates {
-            if self.solver.check(&goal, &value)? {
-                allowed.insert(value);
-            }
-        }
-        Some((allowed, &node.schema().at))
-    }
-
-    fn candidates(&mut self, view: &View<'a>, depth: usize) -> Option<(BTreeSet<Value>, Node<'a>)> {
-        view.assertions().find_map(|(assertion, atom)| match assertion {
-            Assertion::Enum(values) => Some((values.clone(), atom)),
-            _ if is_union(atom) && depth > 0 => {
-                let mut all = BTreeSet::new();
-                for variant in atom.parts() {
-                    let variant = View::new(&Place::root(variant), self.semantics);
-                    if !self.spend(variant.weight) {
-                        return None;
-                    }
-                    if variant.kinds == Kinds::NULL {
-                        all.insert(Value::Null);
-                    } else {
-                        let (values, _) = self.candidates(&variant, depth - 1)?;
-                        all.extend(values);
-                    }
-                }
-                Some((all, atom))
-            }
-            _ => None,
-        })
     }
 }

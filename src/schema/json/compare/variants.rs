@@ -70,6 +70,11 @@ impl<'a> Variant<'a> {
         })
     }
 
+    /// Whoever lists null beside a schema from outside the repository means that the schema itself lacks it.
+    fn surely_takes_null(&self) -> bool {
+        self.own.kinds.meets(Kinds::NULL) && (self.own.is_known() || self.own.kinds != Kinds::ALL)
+    }
+
     fn addition(&self) -> Change {
         let at = &self.place.anchor.at;
         if self.own.kinds == Kinds::NULL {
@@ -170,7 +175,8 @@ impl<'a> JsonComparer<'a> {
         while let Some((place, union, depth)) = waiting.pop() {
             for part in union.parts() {
                 let (place, own) = (place.branch(&[union], part), View::new(&Place::root(part), self.semantics));
-                match own.atoms[..] {
+                let asserting = own.atoms.iter().copied().filter(|atom| atom.keyword != "discriminator");
+                match asserting.collect::<Vec<_>>()[..] {
                     [inner]
                         if self.spend(8 * own.weight)
                             && is_union(inner)
@@ -255,7 +261,9 @@ impl<'a> JsonComparer<'a> {
                 continue;
             }
             // One variant at a time, since a publisher sends the fields of that variant only.
-            let rejected = [Term::any(overlapping), place.fails(Wire)];
+            let null_is_shared = reader.iter().filter(|variant| variant.surely_takes_null()).count() > 1;
+            let kinds = if null_is_shared || !self.assumes_contract() { Kinds::ALL } else { Kinds::ALL - Kinds::NULL };
+            let rejected = [Term::Kinds(kinds), Term::any(overlapping), place.fails(Wire)];
             for variant in writer {
                 let view = View::new(&variant.place, self.semantics);
                 if self.assumes_contract() && self.spend(reader.len()) && fits_one_at_most(&view, reader) {

@@ -71,7 +71,9 @@ pub struct View<'a> {
     pub atoms: Vec<Node<'a>>,
     /// The types that the value can have at most.
     pub kinds: Kinds,
+    /// Descriptions, titles and examples.
     pub words: BTreeSet<&'a str>,
+    pub defaults: BTreeSet<&'a str>,
     pub ignored: Ignored<'a>,
     /// The first schema that declares properties.
     pub holder: Option<Node<'a>>,
@@ -103,10 +105,15 @@ impl<'a> View<'a> {
         let is_atom = |node: &Node<'a>| node.assertion != Assertion::All && !place.expanded.contains(node);
         let atoms: Vec<Node<'a>> = seen.iter().copied().filter(is_atom).collect();
         let declares = |node: &Node<'a>| node.parts().any(|part| matches!(part.assertion, Assertion::Property(_)));
+        let words = |are_defaults: bool| {
+            let all = seen.iter().flat_map(|node| &node.schema().words);
+            all.filter(|(keyword, _)| (*keyword == "default") == are_defaults).map(|(_, text)| text.as_str()).collect()
+        };
         let mut weight = seen.len();
         Self {
             kinds: kinds_of_all(&atoms, &mut weight),
-            words: seen.iter().flat_map(|node| &node.schema().words).map(|(_, text)| text.as_str()).collect(),
+            words: words(false),
+            defaults: words(true),
             ignored: seen.iter().flat_map(|node| &node.schema().ignored).collect(),
             holder: seen.iter().copied().find(declares),
             place: place.clone(),
@@ -145,9 +152,10 @@ impl<'a> View<'a> {
         !applying.any(|node| matches!(node.assertion, Assertion::External(_) | Assertion::Unread))
     }
 
-    pub fn externals(&self) -> BTreeSet<&'a str> {
-        let names = self.assertions().filter_map(|(assertion, _)| match assertion {
-            Assertion::External(name) => Some(name.as_str()),
+    /// The references that leave the repository and that `other` lacks.
+    pub fn externals_beyond(&self, other: &Self) -> BTreeSet<&'a str> {
+        let names = self.assertions().filter_map(|(assertion, atom)| match assertion {
+            Assertion::External(name) if !other.atoms.iter().any(|own| own.asserts_as(&atom)) => Some(name.as_str()),
             _ => None,
         });
         names.collect()

@@ -7,7 +7,7 @@ use bigdecimal::Signed;
 use super::Compiler;
 use super::dynamic::DynamicScope;
 use super::unevaluated::Unevaluated;
-use super::vocabulary::{FOREIGN, KEYWORDS, is_hidden_by_ref};
+use super::vocabulary::{FOREIGN, KEYWORDS, discriminating_property, is_hidden_by_ref};
 use crate::model::{Kinds, Problem, Value};
 use crate::resolve::{Resolved, Scoped};
 use crate::schema::json::{Assertion, Note, SchemaId, shorthand};
@@ -82,6 +82,7 @@ impl<'a> Compiler<'a> {
         }
         if spelling == Spelling::Exact && !schema.is_only_a_reference() {
             compiled.parts.extend(FOREIGN.into_iter().filter_map(|name| self.foreign(schema, scope, name)));
+            compiled.parts.extend(self.discriminator(schema.doc));
         }
         if spelling == Spelling::Exact {
             compiled.parts = self.or_null(schema.doc, compiled.parts);
@@ -98,6 +99,14 @@ impl<'a> Compiler<'a> {
         let value = self.schemas.all(parts, doc.key_at());
         let null = self.schemas.leaf(Assertion::Type(Kinds::NULL), "nullable", flag.extent());
         vec![self.schemas.add(Assertion::AnyOf, vec![value, null], "nullable", flag.key_at())]
+    }
+
+    fn discriminator(&mut self, schema: Doc<'a>) -> Option<SchemaId> {
+        let (stated, property) = (schema.get("discriminator")?, discriminating_property(schema)?.to_owned());
+        let entries = stated.get("mapping").into_iter().flat_map(Doc::members);
+        let mapping = entries.map(|(value, subtype)| (value.to_owned(), subtype.value().plain())).collect();
+        let note = Assertion::Note(Note::Discriminator { property, mapping });
+        Some(self.schemas.leaf(note, "discriminator", stated.extent()))
     }
 
     /// A keyword that some validators enforce, and that is only compared for equality.
@@ -229,7 +238,12 @@ impl<'a> Keyword<'_, 'a> {
                 }
                 self.parts.push(self.compiler.subschema(target, self.scope));
             }
-            Resolved::External(url) => self.assert(Assertion::External(url)),
+            Resolved::External(name) => {
+                let url = self.compiler.resolver.url(self.schema, &name);
+                let id = self.compiler.schemas.leaf(Assertion::External(name), self.name, self.value.extent());
+                self.compiler.schemas[id].url = Some(url.into());
+                self.parts.push(id);
+            }
         }
         Ok(())
     }

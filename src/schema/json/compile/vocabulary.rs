@@ -96,10 +96,17 @@ pub fn is_hidden_by_ref(schema: Scoped<'_>, key: &str) -> bool {
 }
 
 pub fn is_ignored(schema: Scoped<'_>, key: &str) -> bool {
-    if asserts(key) || FOREIGN.contains(&key) {
+    if asserts(key) || FOREIGN.contains(&key) || key == "discriminator" && discriminating_property(schema.doc).is_some()
+    {
         return is_hidden_by_ref(schema, key);
     }
     !WORDS.contains(&key) && !STRUCTURE.contains(&key)
+}
+
+/// AsyncAPI's `discriminator` is the property's name. OpenAPI's is a map, which has it as `propertyName`.
+pub fn discriminating_property(schema: Doc<'_>) -> Option<&str> {
+    let stated = schema.get("discriminator")?;
+    stated.string().or(stated.text_of("propertyName"))
 }
 
 pub fn asserts(key: &str) -> bool {

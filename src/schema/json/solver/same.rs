@@ -20,7 +20,7 @@ fn unwrapped(mut node: Node<'_>) -> Node<'_> {
 }
 
 fn alike(a: Node<'_>, b: Node<'_>) -> bool {
-    a.parts.len() == b.parts.len() && a.advisory == b.advisory && a.assertion == b.assertion
+    a.parts.len() == b.parts.len() && a.advisory == b.advisory && a.asserts_as(&b)
 }
 
 impl<'a> Solver<'a> {
