@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::git::Relation;
+use super::git::{self, Relation};
 use super::{PeerFiles, Repository, Revision};
 use crate::error::{Context, Error, Result};
 use crate::words::{digest, regex, without_credentials};
@@ -117,7 +117,7 @@ impl PeerCopy<'_> {
             return Ok(output.stdout);
         }
         let cause = String::from_utf8_lossy(&output.stderr).split_whitespace().collect::<Vec<_>>().join(" ");
-        Err(Error::new(if cause.is_empty() { "git was stopped".to_owned() } else { self.redacted(&cause) }))
+        Err(if cause.is_empty() { Error::new("git was stopped") } else { git::failure(&self.redacted(&cause)) })
     }
 
     /// Git may quote any part of the URL, or another URL that the user's configuration made of it.

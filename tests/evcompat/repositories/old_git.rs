@@ -8,6 +8,8 @@ use crate::support::{Folder, Run, isolated, program};
 /// Runs evcompat with a git that has this version and refuses this option. Also tells whether it was asked its version.
 fn run_with_git(version: &str, unknown_option: &str, arguments: &str) -> (Run, bool) {
     let (repository, tools, path) = (broken(""), Folder::new(), std::env::var("PATH").unwrap());
+    tools.write("peers.toml", format!("[[peer]]\nname = 'ledger'\nurl = 'file://{}'\n", repository.path().display()));
+    let arguments = arguments.replace("TOOLS", &tools.path().to_string_lossy());
     let script = format!(
         r#"#!/bin/sh
 case " $* " in
@@ -28,6 +30,7 @@ fn an_old_git_is_named_when_it_fails() {
     for (version, option, arguments) in [
         ("2.25.1", "--no-relative", "diff main --staged"),
         ("2.28.0.windows.1", "--no-relative", "registry -o page.html"),
+        ("2.28.0", "--no-write-fetch-head", "sync --config TOOLS/peers.toml"),
         ("2.9.5", "--all", "diff main HEAD"),
     ] {
         let (run, _) = run_with_git(version, option, arguments);
