@@ -103,3 +103,15 @@ def test_the_policy_is_a_floor(shop: Shop) -> None:
     shop.set_fields("paid", "string amount = 1;")
     (floor := shop.scratch / "floor.toml").write_text("")
     assert (shop.pull_request().code, shop.pull_request(policy=str(floor)).code) == (0, 1)
+
+
+def test_a_peer_that_is_gone_stops_only_a_change_that_could_hurt_it(shop: Shop) -> None:
+    peer = listing((shop.scratch / "gone").as_uri())
+    change(shop, peer, peer)
+    shop.set_fields("paid", "int32 amount = 1; string note = 2;")
+    result = shop.pull_request(fail_on="warning")
+    assert result.code == 0 and "ledger could not be fetched" in result.summary
+    shop.commit("evcompat.toml", peer + WAIVER)
+    shop.set_fields("paid", "string amount = 1;")
+    result = shop.pull_request()
+    assert result.code == 2 and "ledger could not be fetched" in result.summary
