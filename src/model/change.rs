@@ -135,7 +135,7 @@ pub struct Change {
     pub witnesses: Vec<Witness>,
     /// The old and the new value, if one constant replaced another.
     pub constants: Option<(String, String)>,
-    /// Of a removed field.
+    /// Of a removed field, or a removed value of a protobuf enum.
     pub departure: Option<Box<Departure>>,
     /// It is a patch that reviewers should see all the same, such as a deprecation or another owner.
     pub is_notice: bool,
@@ -198,6 +198,11 @@ impl Change {
     pub fn effect(mut self, effect: impl Display) -> Self {
         self.effect = Some(effect.to_string());
         self
+    }
+
+    /// The protobuf number that the change leaves free for reuse.
+    pub fn unreserved(&self) -> Option<i64> {
+        self.departure.as_ref()?.unreserved
     }
 
     pub fn message(&self) -> String {

@@ -19,7 +19,7 @@ pub struct Departure {
     pub retirement: Option<Retirement>,
     /// As in `FieldInfo`: only `Some(false)` is optional.
     pub required: Option<bool>,
-    /// A protobuf field's number, if the message leaves it free for reuse.
+    /// A protobuf number, if it is left free for reuse. That of an extension cannot be reserved.
     pub unreserved: Option<i64>,
 }
 

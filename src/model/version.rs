@@ -177,6 +177,14 @@ impl Version {
         replaced.into_owned()
     }
 
+    /// The topic that the major `next` gets in place of one that this version has.
+    pub fn next_topic(&self, topic: &str, next: &Self) -> String {
+        match self.replace_in(topic, next) {
+            raised if raised != topic => raised,
+            _ => format!("{topic}{}v{}", if topic.contains('/') { '/' } else { '.' }, next.major()),
+        }
+    }
+
     fn order(&self) -> impl Ord {
         let stage = self.stage.as_deref().map(|stage| {
             let word = stage.trim_end_matches(|c: char| c.is_ascii_digit());

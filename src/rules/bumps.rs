@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::evidence::VersionChange;
 use super::readers::all_spared;
 use super::wording::{how_to_exclude, impact, phrase};
-use super::{Checker, Finding, Rule, Rules, Timing, departures};
+use super::{Checker, Finding, Rule, Rules, Timing, departures, wire};
 use crate::contract::{Contract, Naming, Repair};
 use crate::events::Step;
 use crate::model::{Change, ChangeKind, Explanation, Level, Scheme, Severity, Sides, Version};
@@ -189,8 +189,9 @@ fn subject(contract: &Contract) -> String {
     format!("{} {}", contract.version, contract.path())
 }
 
-/// A break covers the additions beside it, unless it is waived or less severe.
+/// A break covers the additions beside it and the numbers that it frees, unless it is waived or less severe.
 pub fn drop_covered(findings: &mut Vec<Finding>) {
+    wire::drop_refused_removals(findings);
     let version = |finding: &Finding| (finding.event().map(str::to_owned), finding.subject.clone());
     let breaks: FxHashMap<_, Severity> = (findings.iter())
         .filter(|finding| *finding.rule == MAJOR_BUMP_REQUIRED && finding.severity != Severity::Waived)

@@ -122,8 +122,14 @@ pub fn may_have_had_notice(rules: &Rules<'_>, step: &Step, change: &Change) -> b
         && level_after_notice(rules, step, change) < Level::Major
 }
 
-/// What a refused removal lacks. Those who use no sunsets on fields hear nothing of them.
+/// What a refused removal lacks.
 pub fn advice(rules: &Rules<'_>, old: &Contract, change: &Change) -> Option<String> {
+    let reserve = |number| format!("if you waive the removal, also write `reserved {number};` in {}", change.at.text());
+    sunset_advice(rules, old, change).or_else(|| change.unreserved().map(reserve))
+}
+
+/// Those who use no sunsets on fields hear nothing of them.
+fn sunset_advice(rules: &Rules<'_>, old: &Contract, change: &Change) -> Option<String> {
     let departure = departure_of(change)?;
     let hindrance = rules.hindrance(old, &change.path, departure)?;
     let is_relevant = match hindrance {

@@ -31,6 +31,7 @@ mod requirements;
 mod sunsets;
 mod traffic;
 mod unread;
+mod wire;
 
 pub use departures::Hindrance;
 pub use driver::{Occasion, Rules, Verdicts, WaiverHistory, only_new};
@@ -41,11 +42,13 @@ pub use finding::{Compared, Finding};
 pub use report::{EventDiff, Labels, PeerCommit, Release, Report};
 pub use rule::Rule;
 use rule::{Checker, Timing};
+pub use wire::NUMBER_NOT_RESERVED;
 
 /// Every rule. The reference, and the findings on one piece of evidence, come in this order.
 pub static ALL: &[&Rule] = &[
     &bumps::MAJOR_BUMP_REQUIRED,
     &bumps::MINOR_BUMP_REQUIRED,
+    &wire::NUMBER_NOT_RESERVED,
     &removals::DUAL_PUBLISH_REQUIRED,
     &removals::REMOVED_TOO_EARLY,
     &removals::CONSUMER_NOT_MIGRATED,
@@ -60,6 +63,7 @@ pub static ALL: &[&Rule] = &[
     &bumps::VERSION_SKIPPED,
     &metadata::PUBLISHED_TO_DRAFT,
     &metadata::PARTITIONS_CHANGED,
+    &wire::TOPIC_SHARED,
     &metadata::SUSPECT_METADATA,
     &copies::DUPLICATE_EVENT,
     &unread::UNREADABLE_CONTRACT,

@@ -27,6 +27,11 @@ impl Payload {
         if let Self::Json(id) = self { Some(id) } else { None }
     }
 
+    /// Whether its bytes can be read only with the schema that wrote them, or a compatible one.
+    pub fn is_binary(self) -> bool {
+        self.encoding() != Encoding::Json
+    }
+
     pub fn encoding(self) -> Encoding {
         match self {
             Self::Json(_) => Encoding::Json,

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reservations::Numbered;
 use super::{ProtobufComparer, marks, options, words_differ};
-use crate::model::{Change, ChangeKind, Side, Sides};
+use crate::model::{Change, ChangeKind, Departure, Side, Sides};
 use crate::schema::protobuf::TypeId;
 use crate::schema::walk::PairStep;
 use crate::syntax::protobuf::EnumValue;
@@ -57,8 +57,10 @@ impl ProtobufComparer<'_> {
                     ));
                 }
                 (_, None) => {
+                    let unreserved = Some(was.number).filter(|number| !new.declaration.reserves(*number));
                     let removed = Change::new(ChangeKind::EnumValueRemoved, &enum_at, format!("lost the value {name}"))
-                        .was(&was_at);
+                        .was(&was_at)
+                        .departing(Departure { retirement: None, required: None, unreserved });
                     let kept_as_number = new.open && !closed.has(Side::Replay) && new.declaration.reserves(was.number);
                     let removed = removed
                         .effect(format!("new code reads {} from stored events, and has no name for it", was.number));

@@ -20,7 +20,8 @@ impl ProtobufComparer<'_> {
         let departure = Departure {
             retirement: was.retirement(),
             required: Some(field.message.rules.may_demand(was.field, field.rules)),
-            unreserved: Some(was.field.number).filter(|number| !message.reserves(*number)),
+            unreserved: Some(was.field.number)
+                .filter(|number| was.extension_scope.is_none() && !message.reserves(*number)),
         };
         let change = Change::new(ChangeKind::FieldRemoved, at, "was removed")
             .of(&was.field.name)
