@@ -1,9 +1,12 @@
-//! Writing files.
+//! Writes files so that a failure or a signal leaves none of them in part.
 
-use std::io::Write;
+use std::fs::{File, Metadata};
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 use std::sync::{Arc, OnceLock};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::error::{Context, Error, Result};
 use crate::source::behind_symlink;
@@ -14,14 +17,37 @@ pub struct Replacement {
     pub path: String,
     pub before: Option<Vec<u8>>,
     pub after: Vec<u8>,
+    /// If it is new, it gets the mode and owner of the file at this path.
+    pub like: Option<String>,
 }
 
-/// A file that the user named.
+/// A file that the user named. If the writing fails, the old one stays as it was.
 pub fn report(path: &Path, text: &str) -> Result<()> {
-    path.parent()
-        .map_or(Ok(()), std::fs::create_dir_all)
-        .and_then(|()| std::fs::write(path, text))
-        .context(path.display())
+    write_named(path, text.as_bytes()).context(path.display())
+}
+
+fn write_named(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    if !path.exists() && !path.is_symlink() {
+        return put(path, bytes, None);
+    }
+    // `/dev/stdout` may lead to a file, which the shell holds open.
+    if !path.is_file() || path.starts_with("/dev") || path.starts_with("/proc") {
+        return std::fs::write(path, bytes);
+    }
+    // A file that is protected from writing is not replaced either.
+    File::options().append(true).open(path)?;
+    match put(&path.canonicalize()?, bytes, None) {
+        // A file that is mounted alone, or is in another user's folder, can be written and cannot be replaced.
+        Err(failure)
+            if matches!(
+                failure.kind(),
+                ErrorKind::PermissionDenied | ErrorKind::ResourceBusy | ErrorKind::ReadOnlyFilesystem
+            ) =>
+        {
+            std::fs::write(path, bytes)
+        }
+        outcome => outcome,
+    }
 }
 
 /// What the working tree has at `path`. A symlink is refused, since it could lead out of the tree.
@@ -40,7 +66,8 @@ pub fn current(root: &Path, path: &str) -> Result<Option<Vec<u8>>> {
 pub fn all(root: &Path, files: &[Replacement]) -> Result<()> {
     let _held = Interrupts::hold().context("could not hold back interrupts")?;
     for (index, file) in files.iter().enumerate() {
-        if let Err(failure) = put(&root.join(&file.path), &file.after) {
+        let like = file.like.as_ref().and_then(|path| root.join(path).metadata().ok());
+        if let Err(failure) = put(&root.join(&file.path), &file.after, like) {
             return Err(undo(root, &files[..index], Error::new(format!("{}: {failure}", file.path))));
         }
     }
@@ -52,7 +79,7 @@ fn undo(root: &Path, written: &[Replacement], mut error: Error) -> Error {
     for (index, file) in written.iter().enumerate().rev() {
         let place = root.join(&file.path);
         if let Err(failure) =
-            file.before.as_ref().map_or_else(|| std::fs::remove_file(&place), |bytes| put(&place, bytes))
+            file.before.as_ref().map_or_else(|| std::fs::remove_file(&place), |bytes| put(&place, bytes, None))
         {
             error.messages.push(format!("{} could not be put back: {failure}", file.path));
             let left = some_of(written[..=index].iter().map(|file| &file.path), 20);
@@ -62,21 +89,36 @@ fn undo(root: &Path, written: &[Replacement], mut error: Error) -> Error {
     error.help("nothing was changed")
 }
 
-fn put(place: &Path, bytes: &[u8]) -> std::io::Result<()> {
+/// A file keeps its mode and owner, and a new one gets those of `like`.
+fn put(place: &Path, bytes: &[u8], like: Option<Metadata>) -> std::io::Result<()> {
     let folder = place.parent().unwrap_or(Path::new("."));
+    let like = place.metadata().ok().or(like);
+    let missing: Vec<&Path> = folder.ancestors().take_while(|outer| !outer.exists()).collect();
     std::fs::create_dir_all(folder)?;
     // No format takes this ending, not even in a folder of schemas. `File::create_new` gives the usual permissions,
     // where a temporary file would be private.
     let mut builder = tempfile::Builder::new();
     let mut temporary =
-        builder.prefix(".evcompat-").suffix(".json.tmp").make_in(folder, |path| std::fs::File::create_new(path))?;
-    temporary.write_all(bytes)?;
-    if let Ok(existing) = place.metadata() {
-        temporary.as_file().set_permissions(existing.permissions())?;
+        builder.prefix(".evcompat-").suffix(".json.tmp").make_in(folder, |path| File::create_new(path))?;
+    if let Some(like) = &like {
+        missing.into_iter().chain([temporary.path()]).for_each(|made| take_owner(made, like));
+        temporary.as_file().set_permissions(like.permissions())?;
     }
+    temporary.write_all(bytes)?;
     signal_for_tests();
     temporary.persist(place).map(drop).map_err(|failure| failure.error)
 }
+
+/// Only root may give a file away, and others only to a group of theirs. What is not allowed stays the writer's.
+#[cfg(unix)]
+fn take_owner(path: &Path, like: &Metadata) {
+    use std::os::unix::fs::{MetadataExt, lchown};
+    let _ = lchown(path, None, Some(like.gid()));
+    let _ = lchown(path, Some(like.uid()), None);
+}
+
+#[cfg(not(unix))]
+fn take_owner(_: &Path, _: &Metadata) {}
 
 /// In a debug build, `EVCOMPAT_TEST_SIGNAL="9 2"` raises signal 9 in the middle of the write with the index 2.
 fn signal_for_tests() {
@@ -90,7 +132,13 @@ fn signal_for_tests() {
     }
 }
 
-/// While it lives, Ctrl-C and its like are ignored. Afterwards they end the program as they did before.
+/// Ctrl-C, a request to end, and a terminal that is closed.
+#[cfg(unix)]
+const INTERRUPTS: &[i32] = &[SIGINT, SIGTERM, signal_hook::consts::SIGQUIT, signal_hook::consts::SIGHUP];
+#[cfg(not(unix))]
+const INTERRUPTS: &[i32] = &[SIGINT, SIGTERM];
+
+/// While it lives, `INTERRUPTS` are ignored. Afterwards they end the program as they did before.
 struct Interrupts(&'static Arc<AtomicBool>);
 
 impl Interrupts {
@@ -100,7 +148,7 @@ impl Interrupts {
         let are_fatal = ARE_FATAL.get_or_init(Arc::default);
         are_fatal.store(false, Ordering::SeqCst);
         if is_first {
-            for signal in signal_hook::consts::TERM_SIGNALS {
+            for signal in INTERRUPTS {
                 signal_hook::flag::register_conditional_default(*signal, Arc::clone(are_fatal))?;
             }
         }
@@ -123,6 +171,7 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         std::fs::write(root.path().join("edited"), "mine").unwrap();
         let file = |path: &str, before: Option<&str>| Replacement {
+            like: None,
             path: path.to_owned(),
             before: before.map(Vec::from),
             after: "fixed".into(),

@@ -10,7 +10,7 @@ use super::checks::{self, Loaded};
 use super::sides::{self, Baseline, Head, Operands};
 use super::write::{self, Replacement};
 use super::{Outcome, console};
-use crate::check::{Check, Options, Scope};
+use crate::check::{Check, Effort, Options, Scope};
 use crate::config::{Config, FILE_NAME};
 use crate::error::{Context, Error, Result};
 use crate::model::SourceFile;
@@ -20,15 +20,25 @@ use crate::{fix, init, registry, rules};
 
 pub fn fix(args: &args::FixArgs, today: Date) -> Result<Outcome> {
     let repository = sides::repository()?;
-    let (check, plan) = console::with_progress("checking contracts", || {
+    let (bases, plan) = console::with_progress("checking contracts", || {
         let baseline = if args.no_merge_base { Baseline::Tip } else { Baseline::MergeBase };
         let sides = Operands::in_git(&repository, args.base.as_deref(), Head::Working, baseline, &args.policy, today)?;
-        let check = Check::load(&sides.base, &sides.head, Options { peers: args.peers.options(), ..sides.options })?;
-        let report = check.report()?;
-        report.was_whole()?;
-        let plan = fix::plan(&check, &report, args.sunset);
-        Ok((check, plan))
+        let mut options = Options { peers: args.peers.options(), ..sides.options };
+        if !sides.further_bases.is_empty() {
+            // The repair may differ from a base that head does not differ from.
+            options.effort = Effort::Exhaustive;
+        }
+        let mut bases = Vec::new();
+        for base in [&sides.base].into_iter().chain(&sides.further_bases) {
+            let check = Check::load(base, &sides.head, options.clone())?;
+            let report = check.report()?;
+            report.was_whole()?;
+            bases.push((check, report));
+        }
+        let plan = fix::plan_for_all(&bases, args.sunset);
+        Ok((bases, plan))
     })?;
+    let (check, _) = &bases[0];
     let plan = match plan {
         Ok(plan) => plan,
         Err(obstacles) => {
@@ -52,10 +62,10 @@ pub fn fix(args: &args::FixArgs, today: Date) -> Result<Outcome> {
         }
         let after = match on_disk.zip(before.as_ref()) {
             Some((found, bytes)) => found.saved.encode_over(&file.text, bytes),
-            None => file.saved.encode(&file.text),
+            None => file.like.saved.encode(&file.text),
         };
         if before.as_ref() != Some(&after) {
-            files.push(Replacement { path: file.path.clone(), before, after });
+            files.push(Replacement { path: file.path.clone(), before, after, like: Some(file.like.path.clone()) });
         }
     }
     if args.dry_run {
@@ -110,7 +120,7 @@ pub fn init(args: &args::InitArgs, today: Date) -> Result<Outcome> {
             if path == FILE_NAME {
                 lines.extend_from_slice(&proposal.remarks);
             }
-            files.push(Replacement { path: path.to_owned(), before: None, after: text.into_bytes() });
+            files.push(Replacement { path: path.to_owned(), before: None, after: text.into_bytes(), like: None });
         }
     }
     write::all(root, &files)?;

@@ -1,14 +1,14 @@
-//! Takes the events as the author wrote them and as a plan would leave them, and proves that the plan is faithful:
-//! the check passes, an event without an error is untouched, a new version is the author's, and an old one is base's.
+//! Proves that a plan is faithful to the events: the check passes, an event without an error is untouched, a new
+//! version is the author's, and an old one is base's.
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Obstacles, Place, place_of};
+use super::work::{Obstacles, Place, place_of};
 use crate::contract::{Contract, Repair};
 use crate::events::{Comparison, Inventory, Reached};
-use crate::model::{Change, Level, Severity, Version};
+use crate::model::{Change, ChangeKind, Level, Severity, Version};
 use crate::rules::Report;
 use crate::schema::Semantics;
 
@@ -18,15 +18,13 @@ pub struct Proof<'p> {
     /// The report on the result.
     pub verdict: &'p Report,
     pub repairs: &'p [&'p Repair],
-    /// Events whose only error is in another event that they wrap. They go back to base with it.
-    pub wrappers: FxHashSet<Place<'p>>,
+    /// Events that only go back to base: those that wrap a repaired one, and those whose next major is there already.
+    pub only_restored: FxHashSet<Place<'p>>,
 }
 
 impl Proof<'_> {
     pub fn check(&self) -> Result<(), Obstacles> {
-        let remaining = self.verdict.findings.iter().filter(|finding| finding.severity == Severity::Error);
-        let mut obstacles: Obstacles =
-            remaining.map(|finding| format!("the result would still fail: {}", finding.message)).collect();
+        let mut obstacles = remaining_errors(self.verdict);
         let kept: FxHashSet<(&str, String)> = (self.repairs.iter().filter(|repair| repair.keep_old))
             .map(|repair| version_key(&repair.new.name, &repair.old.version))
             .collect();
@@ -45,7 +43,7 @@ impl Proof<'_> {
         }
         let mut comparison = Comparison::new(self.written, self.result, &Reached::Everything);
         let mut obstacles = Vec::new();
-        for written in self.written.contracts.iter().filter(|own| !self.wrappers.contains(&place_of(own))) {
+        for written in self.written.contracts.iter().filter(|own| !self.only_restored.contains(&place_of(own))) {
             let repair = repairs.get(&place_of(written)).filter(|repair| repair.new.version == written.version);
             let version = repair.map_or(&written.version, |repair| &repair.version);
             let namesakes = by_name.get(written.name.as_str()).map_or(&[][..], Vec::as_slice);
@@ -57,7 +55,8 @@ impl Proof<'_> {
             let is_set = repair.is_some() || kept.contains(&version_key(&written.name, version));
             let is_allowed = |change: &Change| is_set && change.kind.is_patch() && change.path.is_empty();
             let changes = comparison.changes(written, result, Semantics::Contract);
-            let Some(change) = changes.iter().find(|change| !is_allowed(change) && !is_renaming(change, repair)) else {
+            let is_repairs = |change: &Change| is_renaming(change, repair) || is_own_topic(change, result, repair);
+            let Some(change) = changes.iter().find(|change| !is_allowed(change) && !is_repairs(change)) else {
                 continue;
             };
             obstacles.push(match repair {
@@ -109,6 +108,11 @@ impl Proof<'_> {
     }
 }
 
+pub fn remaining_errors(verdict: &Report) -> Obstacles {
+    let errors = verdict.findings.iter().filter(|finding| finding.severity == Severity::Error);
+    errors.map(|finding| format!("the result would still fail: {}", finding.message)).collect()
+}
+
 fn version_key<'n>(name: &'n str, version: &Version) -> (&'n str, String) {
     (name, version.spoken())
 }
@@ -117,6 +121,14 @@ fn version_key<'n>(name: &'n str, version: &Version) -> (&'n str, String) {
 fn is_renaming(change: &Change, repair: Option<&&Repair>) -> bool {
     let names = change.detail.strip_prefix("changed type from ").and_then(|names| names.split_once(" to "));
     names.zip(repair).is_some_and(|((from, to), repair)| repair.new.version.replace_in(from, &repair.version) == to)
+}
+
+/// A new major may leave the old one's topic for its own.
+fn is_own_topic(change: &Change, result: &Contract, repair: Option<&&Repair>) -> bool {
+    let Some(Repair { old, new, version, keep_old: true }) = repair else { return false };
+    let is_on = |topic: &str| result.topics.iter().any(|own| own.value == topic);
+    change.kind == ChangeKind::TopicChanged
+        && new.topics.iter().all(|topic| is_on(&topic.value) || is_on(&old.version.next_topic(&topic.value, version)))
 }
 
 /// What became of a contract. One that borrows its document's version follows that document.

@@ -1,13 +1,18 @@
-//! Takes a plan's files, proves that no line which the author added is lost, and gives an order to write them in.
+//! Proves that no text which the author added is lost, and finds an order to write the files in.
 //!
 //! A line stays in its file, unless it is in a part that a repair carries into a new version. Then the file that takes
-//! it is written first, so that at every moment the line is somewhere on disk.
+//! it is written first, so that at every moment the line is somewhere on disk. It stays letter for letter, but where a
+//! repair respells a name or a version in it.
+
+use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::{Obstacles, Written};
-use crate::formats::common::repair::Finished;
-use crate::model::{Location, SourceFile};
+use super::work::Obstacles;
+use crate::formats::common::repair::{Edit, Finished, Written};
+use crate::model::SourceFile;
 use crate::source::Files;
 use crate::words::{regex, shorten};
 
@@ -18,81 +23,178 @@ struct Content {
     words: FxHashSet<String>,
 }
 
+/// What the repairs do to one of head's files.
+#[derive(Default)]
+struct Treatment {
+    carried: Vec<Range<usize>>,
+    rewrites: Vec<Edit>,
+}
+
+/// What the repairs do to one line.
+#[derive(Clone, Default)]
+struct LineTreatment<'t> {
+    is_carried: bool,
+    /// A carried part starts or ends inside it.
+    is_split: bool,
+    rewrites: Vec<&'t Edit>,
+}
+
 /// A line that head has and base lacks.
 struct Added<'f> {
     number: usize,
     text: &'f str,
-    freedom: Freedom,
+    may_move: bool,
+    /// If the line cannot stay whole, the words of it that no rewrite touches.
+    remains: Option<Vec<&'f str>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Freedom {
-    Untouched,
-    /// A repair edits the line, so only its words are sure to stay.
-    Edited,
-    Carried,
+/// Without its indentation, and without what stands between list items.
+fn bare(line: &str) -> &str {
+    line.trim().trim_end_matches(',')
 }
 
-/// Without versions, which repairs change, and without what stands between list items.
-fn essence(line: &str) -> String {
-    regex!(r"[._-]?[vV]?[0-9]+(?:[.-][0-9]+)*").replace_all(line, "").trim().trim_end_matches(',').to_owned()
-}
-
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
+fn words(text: &str) -> impl Iterator<Item = regex::Match<'_>> {
+    regex!(r"\w+(?:[.-]\w+)*").find_iter(text)
 }
 
 impl Content {
     fn add(&mut self, text: &str) {
-        for line in text.lines().map(essence) {
-            self.words.extend(words(&line).map(str::to_owned));
-            self.lines.insert(line);
-        }
+        self.lines.extend(text.lines().map(|line| bare(line).to_owned()));
+        self.words.extend(words(text).map(|word| word.as_str().to_owned()));
     }
 
     fn has(&self, added: &Added<'_>) -> bool {
-        let line = essence(added.text);
-        self.lines.contains(&line)
-            || added.freedom > Freedom::Untouched && words(&line).all(|word| self.words.contains(word))
-    }
-}
-
-fn added_lines<'f>(file: &'f SourceFile, base: &Files, places: &[(&Location, Freedom)]) -> Vec<Added<'f>> {
-    let known: FxHashSet<&str> = base.get(&file.path).iter().flat_map(|old| old.text.lines()).map(str::trim).collect();
-    let mut freedoms = vec![Freedom::Untouched; file.line_starts().len() + 1];
-    for (place, freedom) in places {
-        let last = place.span.end().saturating_sub(1).max(place.span.start());
-        for line in &mut freedoms[file.line_of(place.span.start())..=file.line_of(last)] {
-            *line = (*line).max(*freedom);
+        match &added.remains {
+            Some(words) => words.iter().all(|word| self.words.contains(*word)),
+            None => self.lines.contains(bare(added.text)),
         }
     }
-    let lines =
-        (1..).zip(file.text.lines()).filter(|(_, text)| !text.trim().is_empty() && !known.contains(text.trim()));
-    lines.map(|(number, text)| Added { number, text, freedom: freedoms[number] }).collect()
 }
 
-pub fn in_safe_order(finished: Finished, base: &Files, head: &Files) -> Result<Vec<Written>, Obstacles> {
-    let mut places = FxHashMap::<&str, Vec<(&Location, Freedom)>>::default();
-    for (all, freedom) in [(&finished.edited, Freedom::Edited), (&finished.carried, Freedom::Carried)] {
-        let at_head =
-            all.iter().filter(|place| head.get(&place.file.path).is_some_and(|file| file.same_text(&place.file)));
-        at_head.for_each(|place| places.entry(&place.file.path).or_default().push((place, freedom)));
+impl Treatment {
+    fn by_line(&self, file: &SourceFile) -> Vec<LineTreatment<'_>> {
+        let mut lines = vec![LineTreatment::default(); file.line_starts().len() + 1];
+        let numbers = |range: &Range<usize>| {
+            file.line_of(range.start)..=file.line_of(range.end.saturating_sub(1).max(range.start))
+        };
+        for part in &self.carried {
+            lines[numbers(part)].iter_mut().for_each(|line| line.is_carried = true);
+            for edge in [part.start, part.end] {
+                let line = file.line_around(edge);
+                let sides = [line.start..edge, edge..line.end.max(edge)];
+                lines[file.line_of(edge)].is_split |= sides.into_iter().all(|side| !bare(&file.text[side]).is_empty());
+            }
+        }
+        for rewrite in &self.rewrites {
+            lines[numbers(&rewrite.0)].iter_mut().for_each(|line| line.rewrites.push(rewrite));
+        }
+        lines
     }
-    let mut waiting = Vec::new();
+}
+
+/// Whether the replacement is the same name or reference with another version: `MoneyV2` for `Money`, `2.0` for `1.1`.
+fn respells(text: &str, replacement: &str) -> bool {
+    let mut offered = replacement.chars();
+    text.split_whitespace().count() == replacement.split_whitespace().count()
+        && text.chars().filter(|c| c.is_alphabetic()).all(|letter| offered.any(|other| other == letter))
+}
+
+/// `inherited` are the words that base has in the line's place. `Err` if a rewrite drops any other.
+fn added_line<'f>(
+    file: &'f SourceFile,
+    number: usize,
+    treatment: &LineTreatment<'_>,
+    inherited: impl Fn(&str) -> bool,
+) -> Result<Added<'f>, String> {
+    let line = file.line_around(file.line_starts()[number - 1]);
+    let mut added = Added { number, text: &file.text[line.clone()], may_move: treatment.is_carried, remains: None };
+    let mut remains = Vec::new();
+    for word in words(added.text) {
+        let (start, end) = (line.start + word.start(), line.start + word.end());
+        let is_dropped = |(range, replacement): &Edit| {
+            range.start < end
+                && start < range.end
+                && !respells(&file.text[range.clone()], replacement)
+                && words(replacement).all(|other| other.as_str() != word.as_str())
+        };
+        if !inherited(word.as_str()) && treatment.rewrites.iter().copied().any(is_dropped) {
+            return Err(lost(&file.path, &added));
+        }
+        if treatment.rewrites.iter().all(|(range, _)| range.end < start || end < range.start) {
+            remains.push(word.as_str());
+        }
+    }
+    if treatment.is_split || !treatment.rewrites.is_empty() {
+        added.remains = Some(remains);
+    }
+    Ok(added)
+}
+
+fn added_lines<'f>(file: &'f SourceFile, before: &str, treatment: &Treatment) -> Result<Vec<Added<'f>>, String> {
+    let [old, new] = [before, &file.text].map(|text| Vec::from_iter(text.lines().map(bare)));
+    let words_in = |lines: Range<usize>| old[lines].iter().flat_map(|line| words(line)).map(|word| word.as_str());
+    let hunks = capture_diff_slices(Algorithm::Patience, &old, &new);
+    let deleted = hunks.iter().filter(|hunk| hunk.tag() == DiffTag::Delete);
+    let maybe_moved: FxHashSet<&str> = deleted.flat_map(|hunk| words_in(hunk.old_range())).collect();
+    let (treatments, mut added) = (treatment.by_line(file), Vec::new());
+    for hunk in hunks.iter().filter(|hunk| hunk.tag() != DiffTag::Equal) {
+        let replaced: FxHashSet<&str> = words_in(hunk.old_range()).collect();
+        let inherited = |word: &str| replaced.contains(word) || maybe_moved.contains(word);
+        for index in hunk.new_range().filter(|index| !new[*index].is_empty()) {
+            added.push(added_line(file, index + 1, &treatments[index + 1], inherited)?);
+        }
+    }
+    Ok(added)
+}
+
+/// `former_paths` has base's path for each file that the author renamed.
+pub fn in_safe_order(
+    finished: Finished,
+    base: &Files,
+    head: &Files,
+    former_paths: &FxHashMap<&str, &str>,
+) -> Result<Vec<Written>, Obstacles> {
+    let mut treatments = FxHashMap::<&str, Treatment>::default();
+    let is_heads = |file: &Arc<SourceFile>| head.get(&file.path).is_some_and(|own| own.same_text(file));
+    for place in finished.carried.iter().filter(|place| is_heads(&place.file)) {
+        treatments.entry(&place.file.path).or_default().carried.push(place.span.range());
+    }
+    for (place, text) in finished.rewrites.iter().filter(|(place, _)| is_heads(&place.file)) {
+        treatments.entry(&place.file.path).or_default().rewrites.push((place.span.range(), text.clone()));
+    }
+    let (mut waiting, mut on_disk) = (Vec::new(), Content::default());
     for file in finished.files {
-        let own_places = places.get(file.path.as_str()).map_or(&[][..], Vec::as_slice);
-        let mut leaving = head.get(&file.path).map(|now| added_lines(now, base, own_places)).unwrap_or_default();
+        let (path, mut leaving) = (file.path.as_str(), Vec::new());
+        match head.get(path) {
+            Some(now) if now.text == file.text => {
+                on_disk.add(&file.text);
+                continue;
+            }
+            Some(now) => {
+                let before = base.get(path).or_else(|| base.get(former_paths.get(path)?)).map_or("", |old| &old.text);
+                let treatment = treatments.remove(path).unwrap_or_default();
+                leaving = added_lines(now, before, &treatment).map_err(|why| vec![why])?;
+            }
+            None => {}
+        }
         let mut own = Content::default();
         own.add(&file.text);
         leaving.retain(|line| !own.has(line));
-        if let Some(line) = leaving.iter().find(|line| line.freedom < Freedom::Carried) {
-            return Err(vec![lost(&file, line)]);
+        if let Some(line) = leaving.iter().find(|line| !line.may_move) {
+            return Err(vec![lost(path, line)]);
         }
         waiting.push((file, leaving));
     }
-    // New files come first, so that no reference is ever written before its target.
-    waiting.sort_by_key(|(file, _)| head.get(&file.path).is_some());
-    let (mut ordered, mut on_disk) = (Vec::new(), Content::default());
+    // New files come first, so that no reference is written before its target. Shared types go back last, so that an
+    // event which a kill leaves without its sunset still fails.
+    let goes_back = |file: &Written| base.get(&file.path).is_some_and(|old| old.text == file.text);
+    waiting.sort_by_key(|(file, _)| (head.get(&file.path).is_some(), goes_back(file)));
+    in_order(waiting, on_disk)
+}
+
+/// Each file follows those that take the lines which leave it.
+fn in_order(mut waiting: Vec<(Written, Vec<Added<'_>>)>, mut on_disk: Content) -> Result<Vec<Written>, Obstacles> {
+    let mut ordered = Vec::new();
     while !waiting.is_empty() {
         let (done, mut held_back) = (ordered.len(), Vec::new());
         for (file, leaving) in waiting {
@@ -105,7 +207,7 @@ pub fn in_safe_order(finished: Finished, base: &Files, head: &Files) -> Result<V
         }
         if ordered.len() == done {
             let missing = |(file, leaving): &(Written, Vec<Added<'_>>)| {
-                leaving.iter().find(|line| !on_disk.has(line)).map(|line| lost(file, line))
+                leaving.iter().find(|line| !on_disk.has(line)).map(|line| lost(&file.path, line))
             };
             return Err(held_back.iter().filter_map(missing).collect());
         }
@@ -114,50 +216,6 @@ pub fn in_safe_order(finished: Finished, base: &Files, head: &Files) -> Result<V
     Ok(ordered)
 }
 
-fn lost(file: &Written, line: &Added<'_>) -> String {
-    format!("the result would lose your line {}:{}: {}", file.path, line.number, shorten(line.text.trim(), 80))
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::Arc;
-
-    use super::*;
-
-    fn files(texts: &[(&str, &str)]) -> Files {
-        let mut files = Files::default();
-        texts
-            .iter()
-            .for_each(|(path, text)| files.insert(Arc::new(SourceFile::decode(path, "".into(), text.as_bytes()))));
-        files
-    }
-
-    /// The order in which `result` is written, where the author added a line to `a` and the repair carries `carried`.
-    fn order(result: &[(&str, &str)], carried: std::ops::Range<usize>) -> Result<Vec<String>, Obstacles> {
-        let (base, head) = (files(&[("a", "old\n"), ("b", "")]), files(&[("a", "old\nmy edit\n"), ("b", "")]));
-        let source = head.get("a").unwrap();
-        let written = |(path, text): &(&str, &str)| Written {
-            path: path.to_string(),
-            text: text.to_string(),
-            saved: source.saved,
-        };
-        let finished = Finished {
-            files: result.iter().map(written).collect(),
-            carried: vec![source.at(carried)],
-            edited: Vec::new(),
-        };
-        in_safe_order(finished, &base, &head).map(|files| files.into_iter().map(|file| file.path).collect())
-    }
-
-    #[test]
-    fn the_file_that_takes_a_line_is_written_before_the_one_that_gives_it_up() {
-        assert_eq!(order(&[("a", "old\n"), ("b", "my edit\n"), ("c", "")], 0..12).unwrap(), ["c", "b", "a"]);
-    }
-
-    #[test]
-    fn a_line_that_goes_nowhere_or_leaves_without_being_carried_is_refused() {
-        let refusal = Err(vec!["the result would lose your line a:2: my edit".to_owned()]);
-        assert_eq!(order(&[("a", "old\n"), ("c", "old\n")], 0..12), refusal);
-        assert_eq!(order(&[("a", "old\n"), ("c", "my edit\n")], 0..3), refusal);
-    }
+fn lost(path: &str, line: &Added<'_>) -> String {
+    format!("the result would lose your line {path}:{}: {}", line.number, shorten(line.text.trim(), 80))
 }

@@ -1,22 +1,28 @@
 //! `evcompat fix`: the edits that turn a failing change into a passing one. The formats only draft them. A plan counts
 //! once `events` and `lines` have proved on its result that nothing of the author's is lost.
 
+mod begun;
 mod events;
 mod lines;
+mod work;
+mod wrappers;
+mod writable;
 
 use jiff::civil::Date;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use crate::formats::common::repair::Written;
 
 use crate::check::Check;
-use crate::contract::{Contract, Repair};
+use crate::contract::Repair;
 use crate::formats::Formats;
-use crate::formats::common::repair::{Draft, Finished, Task, Workspace};
-use crate::model::{Change, Location, Severity, Span};
+use crate::formats::common::repair::{Draft, Finished, Task, Workspace, reserve};
+use crate::model::Severity;
 use crate::resolve::Resolver;
-use crate::rules::{Finding, Report, names_the_hurt};
-use crate::source::{Files, NotFound};
+use crate::rules::{Finding, Report};
+use crate::schema::TypeGraph;
+use crate::source::Files;
+use events::remaining_errors;
+use work::{Obstacles, Work, place_of};
 
 /// Past these, trying the repair would multiply the time of a failing `diff`, so it is not offered.
 const MOST_BYTES_TO_OFFER: usize = 1 << 20;
@@ -30,34 +36,50 @@ pub struct Plan {
     pub steps: Vec<String>,
 }
 
-/// Why there is no plan.
-pub type Obstacles = Vec<String>;
-
-/// Tells a contract from all others of its side, and is the same each time that side is read.
-type Place<'c> = (&'c str, Span, &'c str);
-
-fn place_of(contract: &Contract) -> Place<'_> {
-    (contract.path(), contract.at.span, &contract.name)
-}
-
 /// Mends every error of the report, or says of each obstacle why it cannot.
 pub fn plan(check: &Check, report: &Report, sunset: Option<Date>) -> Result<Plan, Obstacles> {
-    let mut errors: Vec<&Finding> =
-        report.findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
-    if errors.is_empty() {
+    if report.count(Severity::Error) == 0 {
         return Ok(Plan::default());
     }
-    let restored = Restored::by(&errors);
-    let repaired: FxHashSet<_> =
-        errors.iter().filter(|error| error.repair.is_some()).map(|error| error.event()).collect();
-    errors.retain(|error| !(names_the_hurt(error.rule) && repaired.contains(&error.event())));
-    let (wrappers, errors): (Vec<&Finding>, Vec<&Finding>) = errors.iter().partition(|error| restored.mends(error));
     let written = check.read(&check.head);
-    let (finished, steps) = draft(check, report, &errors, &wrappers, &written.types, sunset)?;
-    require_visible(&check.head, &finished.files)?;
+    let work = Work::of(report, &check.base, &written.types);
+    let (finished, steps) = draft(check, report, &work, &written.types, sunset)?;
+    writable::require(&check.head, &finished.files)?;
+    let (result, verdict) = try_out(check, &finished.files)?;
+    let repairs: Vec<&Repair> = work.repairs().collect();
+    let only_restored = work.only_restored().map(place_of).collect();
+    events::Proof {
+        written: &written,
+        result: &check.read(&result),
+        verdict: &verdict,
+        repairs: &repairs,
+        only_restored,
+    }
+    .check()?;
+    let former_paths = repairs.iter().map(|repair| (repair.new.path(), repair.old.path())).collect();
+    Ok(Plan { files: lines::in_safe_order(finished, &check.base, &check.head, &former_paths)?, steps })
+}
 
+/// The same for a change with a check and a report for each of its merge bases. The result must pass against them all.
+pub fn plan_for_all(bases: &[(Check, Report)], sunset: Option<Date>) -> Result<Plan, Obstacles> {
+    let Some((failing, report)) = bases.iter().find(|(_, report)| !report.ok()) else { return Ok(Plan::default()) };
+    let plan = plan(failing, report, sunset)?;
+    for (other, _) in bases.iter().filter(|(other, _)| !std::ptr::eq(other, failing)) {
+        let (_, verdict) = try_out(other, &plan.files)?;
+        if !verdict.ok() {
+            return Err(remaining_errors(&verdict)
+                .iter()
+                .map(|why| format!("against another merge base, {why}"))
+                .collect());
+        }
+    }
+    Ok(plan)
+}
+
+/// Head with these files, and the report on that.
+fn try_out(check: &Check, files: &[Written]) -> Result<(Files, Report), Obstacles> {
     let mut result = check.head.clone();
-    finished.files.iter().for_each(|file| result.insert(file.as_source()));
+    files.iter().for_each(|file| result.insert(file.as_source()));
     for link in check.head.iter() {
         let target = link.link_target.as_ref().and_then(|path| result.get(path));
         if let Some(linked) = target.map(|target| target.linked_from(&link.path)) {
@@ -65,76 +87,50 @@ pub fn plan(check: &Check, report: &Report, sunset: Option<Date>) -> Result<Plan
         }
     }
     let verdict = check.report_on(&result).and_then(|after| after.was_whole().map(|()| after));
-    let verdict = verdict.map_err(|error| vec![format!("the result would not be readable: {error}")])?;
-    let repairs: Vec<&Repair> = errors.iter().filter_map(|error| error.repair.as_ref()).collect();
-    let wrappers = wrappers.iter().filter_map(|error| error.contract.as_deref()).map(place_of).collect();
-    events::Proof { written: &written, result: &check.read(&result), verdict: &verdict, repairs: &repairs, wrappers }
-        .check()?;
-    Ok(Plan { files: lines::in_safe_order(finished, &check.base, &check.head)?, steps })
+    Ok((result, verdict.map_err(|error| vec![format!("the result would not be readable: {error}")])?))
 }
 
 fn draft(
     check: &Check,
     report: &Report,
-    errors: &[&Finding],
-    wrappers: &[&Finding],
-    types: &crate::schema::TypeGraph,
+    work: &Work<'_>,
+    types: &TypeGraph,
     sunset: Option<Date>,
 ) -> Result<(Finished, Vec<String>), Obstacles> {
-    let repairs = errors.iter().chain(wrappers).filter_map(|error| error.repair.as_ref());
-    let new_majors: FxHashSet<Place<'_>> =
-        repairs.filter(|repair| repair.keep_old).map(|repair| place_of(&repair.new)).collect();
-    let (mut changes, mut staying) = (FxHashMap::<Place<'_>, &[Change]>::default(), Vec::new());
-    for diff in &report.events {
-        let place = place_of(&diff.contract);
-        changes.entry(place).or_insert(&diff.changes);
-        if !new_majors.contains(&place) {
-            staying.extend(&diff.changes);
-        }
-    }
+    let leaving = work.leaving();
+    let staying = report.events.iter().filter(|diff| !leaving.contains(&place_of(&diff.contract)));
+    let moving = work.repairs().filter(|repair| repair.keep_old).map(|repair| &repair.new.extent).collect();
     let (base, head) = (&check.base, &check.head);
     let [old, new] = [base, head].map(|files| Resolver::new(files, &check.library));
-    let workspace = &Workspace::new(old, new, types, staying.into_iter());
+    let workspace = &Workspace::new(old, new, types, staying.flat_map(|diff| &diff.changes), moving);
     let formats = Formats::new(&check.settings.head);
     let (mut draft, mut steps, mut obstacles) = (Draft::default(), indexmap::IndexSet::new(), Vec::new());
-    for finding in errors {
-        let attempt = match &finding.repair {
+    let mut note = |error: &Finding, attempt| match attempt {
+        Ok(step) => drop(steps.insert(step)),
+        Err(why) => obstacles.push(format!("{}: {why}", error.message)),
+    };
+    for job in &work.jobs {
+        let attempt = match &job.repair {
             Some(repair) => {
                 let sunset = sunset.unwrap_or_else(|| check.rules().proposed_sunset(&repair.old));
-                let changes = changes.get(&place_of(&repair.new)).copied().unwrap_or_default();
-                Task { repair, changes, sunset, base, head, workspace }.run(&formats, &mut draft)
+                let (changes, is_begun) = (job.changes, job.is_begun);
+                Task { repair, is_begun, changes, sunset, base, head, workspace }.run(&formats, &mut draft)
             }
-            None => Err(format!("that takes a decision: {}", finding.help.lines().next().unwrap_or_default())),
+            None => Err(format!("that takes a decision: {}", job.error.help.lines().next().unwrap_or_default())),
         };
-        match attempt {
-            Ok(step) => drop(steps.insert(step)),
-            Err(why) => obstacles.push(format!("{}: {why}", finding.message)),
-        }
+        note(job.error, attempt);
+    }
+    for error in work.staying_in_their_major() {
+        error
+            .changes
+            .iter()
+            .filter_map(|change| reserve(change, workspace, &mut draft))
+            .for_each(|attempt| note(error, attempt));
     }
     if !obstacles.is_empty() {
         return Err(obstacles);
     }
     Ok((draft.finish().map_err(|why| vec![why])?, steps.into_iter().collect()))
-}
-
-/// An edit that moves where git does not look would be in no commit.
-fn require_visible(head: &Files, files: &[Written]) -> Result<(), Obstacles> {
-    let created: Vec<&str> =
-        files.iter().map(|file| file.path.as_str()).filter(|path| head.get(path).is_none()).collect();
-    for path in &created {
-        if path.match_indices('/').any(|(end, _)| head.is_symlink(&path[..end])) {
-            return Err(vec![format!("{path} would be behind a symlink")]);
-        }
-
-        if let Err(NotFound::InSubmodule(submodule)) = head.lookup("", path) {
-            return Err(vec![format!("{path} would be in the submodule {submodule}")]);
-        }
-    }
-    let ignored = head.tree().ignored(&created).map_err(|error| error.messages)?;
-    if ignored.is_empty() {
-        return Ok(());
-    }
-    Err(ignored.iter().map(|path| format!("git ignores {path}, so your edit would be in no commit")).collect())
 }
 
 /// Names `fix` in the help of the errors, if it mends them all.
@@ -146,30 +142,5 @@ pub fn advertise(check: &Check, report: &mut Report, arguments: &str) {
             let end = finding.help.find('\n').unwrap_or(finding.help.len());
             finding.help.insert_str(end, &format!("\n`evcompat fix{arguments}` does this for you"));
         }
-    }
-}
-
-/// The extents of the events that go back to what base had, by path and in order.
-struct Restored<'f>(Vec<&'f Location>);
-
-impl<'f> Restored<'f> {
-    fn by(errors: &[&'f Finding]) -> Self {
-        let repairs = errors.iter().filter_map(|error| error.repair.as_ref()).filter(|repair| repair.keep_old);
-        let mut extents: Vec<&Location> = repairs.map(|repair| &repair.new.extent).collect();
-        extents.sort_by_key(|extent| extent.key());
-        Self(extents)
-    }
-
-    /// Whether the finding is only about other events that it wraps, whose own repairs restore them.
-    fn mends(&self, finding: &Finding) -> bool {
-        let is_restored = |at: &Location| {
-            let after = self
-                .0
-                .partition_point(|extent| (&extent.file.path, extent.span.start()) <= (&at.file.path, at.span.start()));
-            self.0[..after].last().is_some_and(|extent| extent.contains(at))
-        };
-        let is_foreign = |at: &Location| finding.contract.as_ref().is_some_and(|own| !own.extent.contains(at));
-        !finding.changes.is_empty()
-            && finding.changes.iter().all(|change| is_foreign(&change.at) && is_restored(&change.at))
     }
 }

@@ -14,7 +14,7 @@ pub use change::{Change, Level, RouteQuestions, Side, Sides, Witness};
 pub use date::parse_date;
 pub use field_path::FieldPath;
 pub use kind::ChangeKind;
-pub use location::{Flaw, Located, Location, Problem, Saved, SourceFile, Span};
+pub use location::{Flaw, Located, Location, Problem, SourceFile, Span};
 pub use retirement::{Departure, Retirement};
 pub use rule::{Explanation, Severity};
 pub use value::{Kinds, Value};

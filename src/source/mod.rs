@@ -1,5 +1,6 @@
 //! Each side's files: a commit, the working tree or a folder. Nothing is checked out, and only `copies` writes.
 
+mod attributes;
 mod blobs;
 mod copies;
 mod files;

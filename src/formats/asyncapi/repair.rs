@@ -1,5 +1,5 @@
 //! A message gets a twin for its next major, and everything that lists the message lists the twin too. A channel with
-//! the version in its address cannot carry both, so it gets a twin as well, and so do its operations.
+//! the version in its address, or with a binary payload, cannot carry both. It gets a twin, and so do its operations.
 
 use crate::contract::Repair;
 use crate::formats::common::repair::layout::{self, Slot};
@@ -39,9 +39,10 @@ pub fn add_major(task: &Task<'_>, draft: &mut Draft) -> Attempt {
         if entries.is_empty() {
             continue;
         }
-        if Version::split_name(address(channel)).1.is_some() {
+        let own_topics = task.with_own_topics(&channel.extent(), Vec::new());
+        if Version::split_name(address(channel)).1.is_some() || !own_topics.is_empty() {
             is_placed |= entries.iter().any(|entry| twin.is_inline(*entry));
-            twin.copy_channel(channel, &entries, draft);
+            twin.copy_channel(channel, &entries, own_topics, draft);
         } else {
             twin.join_channel(channel, &entries, draft)?;
         }
@@ -171,11 +172,12 @@ impl<'a> Twin<'_, 'a> {
         Ok(())
     }
 
-    fn copy_channel(&self, channel: Doc<'a>, entries: &[Doc<'a>], draft: &mut Draft) {
+    fn copy_channel(&self, channel: Doc<'a>, entries: &[Doc<'a>], own_topics: Vec<Edit>, draft: &mut Draft) {
         let (task, copy) = (self.task, self.copy_of(channel, draft));
         let topic = channel.get("bindings").and_then(|bindings| bindings.get("kafka")?.get("topic"));
         let versioned = topic.filter(|topic| topic.text().is_some_and(|text| Version::split_name(text).1.is_some()));
         copy.edits.extend(channel.get("address").into_iter().chain(versioned).map(|name| next_scalar(task, name)));
+        copy.edits = over(own_topics, std::mem::take(&mut copy.edits));
         let members = children(channel);
         for (index, member) in members.iter().enumerate() {
             let is_operation = matches!(member.key(), Some("subscribe" | "publish"));

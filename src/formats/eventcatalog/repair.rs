@@ -97,12 +97,10 @@ fn archive(task: &Task<'_>, page: &Page<'_>, draft: &mut Draft) -> Attempt {
         }
         next += 1;
     }
-    for (path, (file, edits)) in copies {
+    // A schema is written before the page that names it.
+    for (path, (file, edits)) in copies.into_iter().rev() {
         let target = format!("{shelf}{}", &path[home.len()..]);
-        if task.head.get(&target).is_some() {
-            return Err(format!("{target} is in the way"));
-        }
-        draft.replace(&target, apply(file, 0..file.text.len(), edits)?, file.saved);
+        task.create(draft, &target, apply(file, 0..file.text.len(), edits)?, file)?;
     }
     Ok(())
 }

@@ -61,15 +61,16 @@ pub fn add_major(task: &Task<'_>, draft: &mut Draft) -> Attempt {
         deprecation.push((SUNSET, &old.lifecycle.sunset_at, task.sunset.to_string()));
     }
     let old_edits = set_rows(old, &deprecation);
-    let mut new_edits =
-        if new.versioned { task.new_marks() } else { set_rows(new, &[(VERSION, &None, version.to_string())]) };
+    let mut new_edits = task.new_marks();
+    if !new.versioned {
+        new_edits.extend(set_rows(new, &[(VERSION, &None, version.to_string())]));
+    }
     new_edits.extend(reset_consumers(task));
     if is_alone(old) && is_alone(new) {
-        let whole = |contract: &Contract, edits| apply(&contract.at.file, 0..contract.at.file.text.len(), edits);
-        return task.beside(draft, whole(old, old_edits)?, whole(new, new_edits)?);
+        return task.beside(draft, old_edits, new_edits);
     }
-    let section = |contract: &Contract, edits| apply(&contract.at.file, contract.extent.span.range(), edits);
-    let both = format!("{}\n\n{}", section(old, old_edits)?.trim_end(), section(new, new_edits)?);
+    let restored = apply(&old.at.file, old.extent.span.range(), old_edits)?;
+    let both = format!("{}\n\n{}", restored.trim_end(), draft.rewrite(&new.extent, new_edits)?);
     draft.edit(&new.at.file, (new.extent.span.range(), both));
     Ok(())
 }

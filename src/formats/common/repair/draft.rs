@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
 use super::Attempt;
-use crate::model::{Location, Saved, SourceFile};
+use crate::model::{Location, SourceFile};
 
 /// A part of a file, and what replaces it.
 pub type Edit = (Range<usize>, String);
@@ -14,8 +17,8 @@ pub type Edit = (Range<usize>, String);
 pub struct Written {
     pub path: String,
     pub text: String,
-    /// How to save it if it is new.
-    pub saved: Saved,
+    /// If it is new, it gets the encoding, line ends, mode and owner of this file.
+    pub like: Arc<SourceFile>,
 }
 
 impl Written {
@@ -29,6 +32,7 @@ pub struct Draft {
     edited: BTreeMap<String, (Arc<SourceFile>, Vec<Edit>)>,
     replaced: Vec<Written>,
     carried: Vec<Location>,
+    rewrites: Vec<(Location, String)>,
     /// By path and start. Several repairs may each add to one copy.
     copies: BTreeMap<(String, usize), SharedCopy>,
 }
@@ -49,11 +53,12 @@ pub struct Choice {
 }
 
 pub struct Finished {
+    /// Whole files stand in the order in which they were drafted.
     pub files: Vec<Written>,
     /// The places in head's files whose text may move to another file.
     pub carried: Vec<Location>,
-    /// The places that were edited where they stand.
-    pub edited: Vec<Location>,
+    /// Each place that is edited, where it stands or in the copy that carries it, with its new text.
+    pub rewrites: Vec<(Location, String)>,
 }
 
 impl Draft {
@@ -61,8 +66,14 @@ impl Draft {
         self.edited.entry(file.path.clone()).or_insert_with(|| (Arc::clone(file), Vec::new())).1.push(edit);
     }
 
-    pub fn replace(&mut self, path: &str, text: String, saved: Saved) {
-        self.replaced.push(Written { path: path.to_owned(), text, saved });
+    pub fn replace(&mut self, path: &str, text: String, like: &Arc<SourceFile>) {
+        self.replaced.push(Written { path: path.to_owned(), text, like: Arc::clone(like) });
+    }
+
+    /// The text that carries a part of head into a new version, with these edits.
+    pub fn rewrite(&mut self, part: &Location, edits: Vec<Edit>) -> Attempt<String> {
+        self.rewrites.extend(edits.iter().map(|(range, text)| (part.file.at(range.clone()), text.clone())));
+        apply(&part.file, part.span.range(), edits)
     }
 
     /// Says that the author's text here is meant to move. Anywhere else, it must stay in its file.
@@ -78,19 +89,24 @@ impl Draft {
     pub fn finish(mut self) -> Attempt<Finished> {
         for copy in std::mem::take(&mut self.copies).into_values() {
             let (file, end) = (Arc::clone(&copy.original.file), copy.original.span.end());
+            self.rewrites.extend(copy.edits.iter().map(|(range, text)| (file.at(range.clone()), text.clone())));
             self.edit(&file, (end..end, copy.into_text()?));
         }
-        let (mut files, mut edited) = (self.replaced, Vec::new());
+        let carried: FxHashSet<_> = self.carried.iter().map(Location::key).collect();
         for (path, (file, edits)) in self.edited {
-            edited.extend(edits.iter().map(|(range, _)| file.at(range.clone())));
-            files.push(Written { path, text: apply(&file, 0..file.text.len(), edits)?, saved: file.saved });
+            // What replaces a carried part is base's text, and the author's is in the copy.
+            let placed = edits.iter().map(|(range, text)| (file.at(range.clone()), text.clone()));
+            self.rewrites.extend(placed.filter(|(place, _)| !carried.contains(&place.key())));
+            self.replaced.push(Written { path, text: apply(&file, 0..file.text.len(), edits)?, like: file });
         }
-        files.sort_by(|a, b| a.path.cmp(&b.path));
-        files.dedup_by(|a, b| a.path == b.path && a.text == b.text);
-        match files.windows(2).find(|pair| pair[0].path == pair[1].path) {
-            Some(pair) => Err(format!("two repairs need different edits to {}", pair[0].path)),
-            None => Ok(Finished { files, carried: self.carried, edited }),
+        let mut files = IndexMap::<String, Written>::new();
+        for file in self.replaced {
+            if files.get(&file.path).is_some_and(|other| other.text != file.text) {
+                return Err(format!("two repairs need different edits to {}", file.path));
+            }
+            files.entry(file.path.clone()).or_insert(file);
         }
+        Ok(Finished { files: files.into_values().collect(), carried: self.carried, rewrites: self.rewrites })
     }
 }
 

@@ -44,8 +44,8 @@ pub fn restore<'a>(
 /// Adds a copy of head's node behind it, with these edits.
 pub fn duplicate<'a>(doc: Doc<'a>, mut edits: Vec<Edit>, workspace: &Workspace<'a>, draft: &mut Draft) -> Attempt {
     let slot = Slot::of(doc, workspace);
-    edits.extend(own_anchors(doc, &slot));
-    let copy = apply(doc.file, slot.range.clone(), edits)?;
+    edits.extend(own_anchors(doc, &slot, workspace));
+    let copy = draft.rewrite(&doc.file.at(slot.range.clone()), edits)?;
     draft.edit(doc.file, (slot.range.end..slot.range.end, slot.separator + &copy));
     Ok(())
 }
@@ -80,8 +80,9 @@ pub fn renamed(doc: Doc<'_>, from: &str, to: &str) -> Edit {
     (at.span.range(), at.text().replacen(from, to, 1))
 }
 
-/// Many YAML parsers refuse an anchor that is defined twice, so the copy's get other names.
-fn own_anchors(doc: Doc<'_>, slot: &Slot) -> Vec<Edit> {
+/// Many YAML parsers refuse an anchor that is defined twice, so the copy's get other names. An alias into another
+/// event that gets a new major follows the edit into that event's copy.
+fn own_anchors(doc: Doc<'_>, slot: &Slot, workspace: &Workspace<'_>) -> Vec<Edit> {
     let text = &doc.file.text;
     let quoted = scalars_within(doc, slot);
     let is_text = |offset: usize| {
@@ -94,7 +95,16 @@ fn own_anchors(doc: Doc<'_>, slot: &Slot) -> Vec<Edit> {
         .filter(|(sign, _)| !is_text(slot.range.start + sign.start()))
         .collect();
     let is_own = |name: &str| marks.iter().any(|(sign, other)| sign.as_str() == "&" && other.as_str() == name);
-    let ends = marks.iter().filter(|(_, name)| is_own(name.as_str())).map(|(_, name)| slot.range.start + name.end());
+    let moves = |name: &str| {
+        let (before, anchor) = (&text[..slot.range.start], format!("&{name}"));
+        let is_whole = |start: &usize| before[start + anchor.len()..].starts_with(char::is_whitespace);
+        let start = before.rmatch_indices(&anchor).map(|(start, _)| start).find(is_whole);
+        start.is_some_and(|start| workspace.moves_with_an_event(&doc.file.at(start..start + anchor.len())))
+    };
+    let ends = marks
+        .iter()
+        .filter(|(_, name)| is_own(name.as_str()) || moves(name.as_str()))
+        .map(|(_, name)| slot.range.start + name.end());
     ends.map(|end| (end..end, "-next".to_owned())).collect()
 }
 

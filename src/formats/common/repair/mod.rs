@@ -7,12 +7,15 @@ mod json_copy;
 pub mod keys;
 pub mod layout;
 pub mod links;
+mod reservations;
 mod schema_file;
 pub mod shared;
 mod task;
+mod topics;
 mod workspace;
 
 pub use draft::{Draft, Edit, Finished, SharedCopy, Written, apply, indentation, lines_of, over};
+pub use reservations::reserve;
 pub use schema_file::next_path;
 pub use task::Task;
 pub use workspace::Workspace;

@@ -1,7 +1,7 @@
 //! JSON Schema and Avro, where a version is a file.
 
-use super::{Attempt, Draft, Edit, Task, apply, avro_copy, json_copy, keys, over, shared};
-use crate::contract::{Contract, Repair};
+use super::{Attempt, Draft, Edit, Task, avro_copy, json_copy, keys, over, shared};
+use crate::contract::Repair;
 use crate::formats::common::split_path;
 use crate::model::Version;
 use crate::schema::Payload;
@@ -67,8 +67,7 @@ impl Task<'_> {
         };
         let mut new_edits = over(over(self.rooted_at(redirections.edits, &own, root), own), self.new_marks());
         new_edits.extend(self.reset_consumers(root, "x-consumers"));
-        let whole = |contract: &Contract, edits| apply(&contract.at.file, 0..contract.at.file.text.len(), edits);
-        self.beside(draft, whole(old, old_edits)?, whole(new, new_edits)?)
+        self.beside(draft, old_edits, new_edits)
     }
 
     /// A reference to a copied type, from a schema that itself moves to another folder, needs both edits.

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::links::{self, Link, Mention};
-use super::{Attempt, Draft, Edit, Task, apply, avro_copy, json_copy, layout, next_path};
+use super::{Attempt, Draft, Edit, Task, avro_copy, json_copy, layout, next_path};
 use crate::formats::common::{Glance, split_path};
 use crate::model::{Location, Version};
 use crate::source::file_name;
@@ -54,7 +54,8 @@ pub fn copy_types<'a>(task: &Task<'a>, event: Doc<'a>, draft: &mut Draft) -> Att
     copier.explore(event);
     copier.choose(&moving)?;
     let avro_names = copier.avro_names();
-    for part in copier.parts.values().skip(1) {
+    // A type is drafted, and so written, before those that use it.
+    for part in copier.parts.values().skip(1).rev() {
         copier.draft(part, &avro_names, draft)?;
     }
     Ok(Redirections { edits: copier.redirect(&copier.parts[0]), avro_names })
@@ -114,7 +115,12 @@ impl<'a> Copier<'_, 'a> {
         for at in moving {
             let holders = self.parts.values().filter(|part| extent(part.doc).contains(at));
             let holder = holders.min_by_key(|part| extent(part.doc).span.range().len());
-            waiting.push(self.owner(holder.ok_or_else(|| self.task.refuse_shared(at))?.doc));
+            match holder {
+                Some(holder) => waiting.push(self.owner(holder.doc)),
+                // An alias leads there, and is turned to that event's copy.
+                None if self.task.workspace.moves_with_an_event(at) => {}
+                None => return Err(self.task.refuse_shared(at)),
+            }
         }
         while let Some(index) = waiting.pop() {
             if index != 0 && self.parts[index].fate == Fate::Shared {
@@ -130,24 +136,15 @@ impl<'a> Copier<'_, 'a> {
         if workspace.at_base(doc).is_none() {
             return Ok(Fate::New);
         }
-        let (name, is_taken) = match workspace.parent(doc) {
-            Some(parent) => {
-                let name = next_name(name_of(doc));
-                let is_taken = parent.get(&name).is_some() || parent.items().any(|item| name_of(item) == name);
-                (name, is_taken)
-            }
-            None => {
-                let (now, next) = own_versions(doc);
-                let name = next_path(name_of(doc), &now, &next);
-                let is_taken = self.task.head.get(&sibling(doc, &name)).is_some();
-                (name, is_taken)
-            }
+        let Some(parent) = workspace.parent(doc) else {
+            let (now, next) = own_versions(doc);
+            return Ok(Fate::Copied { name: next_path(name_of(doc), &now, &next) });
         };
-        if is_taken {
-            Err(format!("{name}, beside {}, is in the way", doc.key_at()))
-        } else {
-            Ok(Fate::Copied { name })
+        let name = next_name(name_of(doc));
+        if parent.get(&name).is_some() || parent.items().any(|item| name_of(item) == name) {
+            return Err(format!("{name}, beside {}, is in the way", doc.key_at()));
         }
+        Ok(Fate::Copied { name })
     }
 
     fn avro_names(&self) -> FxHashMap<String, String> {
@@ -204,9 +201,9 @@ impl<'a> Copier<'_, 'a> {
                 .edits(doc)
         };
         draft.carry(doc.file.whole());
-        draft.replace(&doc.file.path, original.file.text.clone(), doc.file.saved);
-        draft.replace(&path, apply(doc.file, 0..doc.file.text.len(), super::draft::over(edits, own))?, doc.file.saved);
-        Ok(())
+        draft.replace(&doc.file.path, original.file.text.clone(), doc.file);
+        let copy = draft.rewrite(&doc.file.whole(), super::draft::over(edits, own))?;
+        self.task.create(draft, &path, copy, doc.file)
     }
 }
 

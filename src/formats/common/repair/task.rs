@@ -1,17 +1,21 @@
 //! One event's repair: the steps that every format shares.
 
+use std::sync::Arc;
+
 use jiff::civil::Date;
 
-use super::draft::{Draft, Edit};
+use super::draft::{Draft, Edit, apply};
 use super::{Attempt, Workspace, schema_file};
 use crate::contract::{Repair, Status};
 use crate::formats::Formats;
-use crate::model::{Change, Level, Location};
+use crate::model::{Change, Level, Location, SourceFile};
 use crate::source::Files;
 
 /// One repair, with what it is made from.
 pub struct Task<'a> {
     pub repair: &'a Repair,
+    /// The next major's file is there already, so it stays as it is.
+    pub is_begun: bool,
     pub changes: &'a [Change],
     pub sunset: Date,
     pub base: &'a Files,
@@ -27,6 +31,7 @@ impl Task<'_> {
             return Err(format!("{} is not valid UTF-8", new.path()));
         }
         if *keep_old
+            && !self.is_begun
             && new.version != *version
             && (new.lifecycle.status >= Status::Deprecated || new.lifecycle.sunset.is_some())
         {
@@ -51,8 +56,10 @@ impl Task<'_> {
         } else {
             format!("; list each consumer on {version} once it has moved")
         };
+        let topics = Vec::from_iter(self.own_topics().filter(|_| !self.is_begun).map(|(_, next)| next));
+        let place = if topics.is_empty() { String::new() } else { format!(" on `{}`", topics.join("`, `")) };
         Ok(format!(
-            "{}: your change is in {version}, and {} stays published until {sunset}{readers}",
+            "{}: your change is in {version}{place}, and {} stays published until {sunset}{readers}",
             new.name, old.version
         ))
     }
@@ -70,11 +77,12 @@ impl Task<'_> {
         Ok(())
     }
 
-    /// The edits that give the new contract its next version, wherever it states one.
+    /// The edits that give the new contract its next version, wherever it states one, and its own topics.
     pub fn new_marks(&self) -> Vec<Edit> {
         let Repair { new, version, .. } = self.repair;
         let own = new.version_marks.iter().filter(|mark| mark.at.file.path == new.path());
-        own.map(|mark| (mark.at.span.range(), new.version.replace_in(mark.at.text(), version))).collect()
+        let raised = own.map(|mark| (mark.at.span.range(), new.version.replace_in(mark.at.text(), version)));
+        self.with_own_topics(&new.extent, raised.collect())
     }
 
     /// The changes outside the contract's own text that must move into the next major with it.
@@ -92,8 +100,19 @@ impl Task<'_> {
         )
     }
 
-    /// Puts the old contract's whole file back at its own path, and the new text at the next version's.
-    pub fn beside(&self, draft: &mut Draft, old_text: String, new_text: String) -> Attempt {
+    /// Drafts a new file. One that an earlier run wrote is kept.
+    pub fn create(&self, draft: &mut Draft, path: &str, text: String, like: &Arc<SourceFile>) -> Attempt {
+        let text = match self.head.get(path) {
+            None => text,
+            Some(found) if self.base.get(path).is_none() && (self.is_begun || found.text == text) => found.text.clone(),
+            Some(_) => return Err(format!("{path} is in the way")),
+        };
+        draft.replace(path, text, like);
+        Ok(())
+    }
+
+    /// Puts the old contract's whole file back at its own path, and the new one's at the next version's.
+    pub fn beside(&self, draft: &mut Draft, old_edits: Vec<Edit>, new_edits: Vec<Edit>) -> Attempt {
         let Repair { old, new, version, .. } = self.repair;
         let target = if old.path() == new.path() || new.version != *version {
             schema_file::next_path(new.path(), &new.version, version)
@@ -101,13 +120,15 @@ impl Task<'_> {
             new.path().to_owned()
         };
         draft.carry(new.at.file.whole());
-        for (path, text, like) in [(old.path(), old_text, old), (target.as_str(), new_text, new)] {
-            if path != new.path()
-                && self.head.get(path).is_some_and(|other| !other.same_text(&like.at.file) || path == target)
-            {
-                return Err(format!("{path} is in the way"));
-            }
-            draft.replace(path, text, like.at.file.saved);
+        if old.path() != new.path() && self.head.get(old.path()).is_some_and(|other| !other.same_text(&old.at.file)) {
+            return Err(format!("{} is in the way", old.path()));
+        }
+        draft.replace(old.path(), apply(&old.at.file, 0..old.at.file.text.len(), old_edits)?, &old.at.file);
+        let text = draft.rewrite(&new.at.file.whole(), new_edits)?;
+        if target == new.path() {
+            draft.replace(&target, text, &new.at.file);
+        } else {
+            self.create(draft, &target, text, &new.at.file)?;
         }
         match [old.path(), &target].contains(&new.path()) {
             true => Ok(()),

@@ -21,6 +21,8 @@ pub struct Workspace<'a> {
     pub types: &'a TypeGraph,
     /// The places of changes that some event has without getting a new major. They must stay where they are.
     staying: FxHashSet<(&'a str, Span)>,
+    /// The extents of the events that get a new major, in order.
+    moving: Vec<&'a Location>,
     /// By the identity of a file's first root.
     outlines: RefCell<FxHashMap<usize, Rc<Outline<'a>>>>,
     avro_files: OnceCell<FxHashMap<String, Doc<'a>>>,
@@ -41,13 +43,16 @@ impl<'a> Workspace<'a> {
         head: Resolver<'a>,
         types: &'a TypeGraph,
         staying: impl Iterator<Item = &'a Change>,
+        mut moving: Vec<&'a Location>,
     ) -> Self {
+        moving.sort_by_key(|extent| extent.key());
         let staying = staying.map(|change| change.at.key()).collect();
         Self {
             base,
             head,
             types,
             staying,
+            moving,
             outlines: RefCell::default(),
             avro_files: OnceCell::new(),
             protobuf_paths: OnceCell::new(),
@@ -56,6 +61,13 @@ impl<'a> Workspace<'a> {
 
     pub fn must_stay(&self, change: &Change) -> bool {
         self.staying.contains(&change.at.key())
+    }
+
+    /// Whether the place is in the text of an event that gets a new major.
+    pub fn moves_with_an_event(&self, at: &Location) -> bool {
+        let place = (&at.file.path, at.span.start());
+        let after = self.moving.partition_point(|extent| (&extent.file.path, extent.span.start()) <= place);
+        self.moving[..after].last().is_some_and(|extent| extent.contains(at))
     }
 
     /// The YAML or JSON node that a contract's extent stands for, on either side.

@@ -71,7 +71,7 @@ pub fn add_major(task: &Task<'_>, draft: &mut Draft) -> Attempt {
     }
     edits.extend(reset_consumers(task, after.source.at(message.comment)));
     edits.extend(shared::copy_types(task, id, draft)?);
-    let twin = apply(&new.at.file, unit(new), edits)?;
+    let twin = draft.rewrite(&new.at.file.at(unit(new)), edits)?;
     let restored = apply(&old.at.file, unit(old), vec![deprecation(task)])?;
     draft.carry(new.at.file.at(unit(new)));
     draft.edit(&new.at.file, (unit(new), format!("{restored}\n\n{twin}")));

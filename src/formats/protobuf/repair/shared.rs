@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::{extent, messages_in, require_free, top_level};
 use crate::formats::common::repair::shared::next_name;
-use crate::formats::common::repair::{Attempt, Draft, Edit, Task, apply, indentation};
+use crate::formats::common::repair::{Attempt, Draft, Edit, Task, indentation};
 use crate::model::Span;
 use crate::schema::protobuf::{Pool, Target, TypeId};
 use crate::syntax::protobuf::{Declaration, File};
@@ -53,15 +53,15 @@ pub fn copy_types(task: &Task<'_>, event: TypeId, draft: &mut Draft) -> Attempt<
         } else if !part.is_enum {
             let name = next_name(part.declaration.name());
             require_free(task, part.file, &name)?;
-            let mut edits = copier.redirect(part, &copier.enums_of(part).collect())?;
+            let mut edits = copier.redirect(part, &copier.enums_of(part).collect(), draft)?;
             edits.push((part.declaration.name_span.range(), name));
-            let (copy, end) = (apply(&part.file.source, edited.span.range(), edits)?, edited.span.end());
+            let (copy, end) = (draft.rewrite(&edited, edits)?, edited.span.end());
             let end = part.file.source.line_around(end).end;
             draft.edit(&part.file.source, (end..end, format!("\n\n{copy}")));
         }
     }
     in_twin.extend(copier.enums_of(&copier.parts[0]));
-    copier.redirect(&copier.parts[0], &in_twin)
+    copier.redirect(&copier.parts[0], &in_twin, draft)
 }
 
 impl<'a> Copier<'_, 'a> {
@@ -136,7 +136,7 @@ impl<'a> Copier<'_, 'a> {
     }
 
     /// The edits that make a copy use the other copies, of which it takes in those that are `nested`.
-    fn redirect(&self, user: &Part<'_>, nested: &IndexSet<usize>) -> Attempt<Vec<Edit>> {
+    fn redirect(&self, user: &Part<'_>, nested: &IndexSet<usize>, draft: &mut Draft) -> Attempt<Vec<Edit>> {
         let mut edits = Vec::new();
         for Use { type_span, part } in &user.uses {
             let (used, typed) = (&self.parts[*part], &user.file.source.text[type_span.range()]);
@@ -160,8 +160,8 @@ impl<'a> Copier<'_, 'a> {
         });
         let mut inside = String::new();
         for part in nested.iter().map(|index| &self.parts[*index]) {
-            let own = self.redirect(part, &IndexSet::new())?;
-            let copy = apply(&part.file.source, extent(part.file, part.declaration).span.range(), own)?;
+            let own = self.redirect(part, &IndexSet::new(), draft)?;
+            let copy = draft.rewrite(&extent(part.file, part.declaration), own)?;
             inside += "\n";
             inside.extend(
                 copy.lines().map(|line| format!("{}{line}", indent.unwrap_or("  ")).trim_end().to_owned() + "\n"),
