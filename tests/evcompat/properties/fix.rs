@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{Dice, protobuf, seeds};
-use crate::support::{Folder, Run, changes, files_in, isolated, program, text};
+use crate::support::{Folder, Run, files_in, isolated, items, program, text};
 
 type Fields = Vec<(String, &'static str)>;
 
@@ -85,6 +85,21 @@ fn asyncapi(events: &[Fields], version: &str, address: &str) -> String {
     )
 }
 
+/// Two events that share a type through an anchor. The consumers' contacts differ from one another in digits alone.
+fn anchored(events: &[Fields], contacts: [usize; 2]) -> String {
+    let part = each(&events[2], |name, kind| format!("        {name}: {kind}\n"));
+    let entry = |(n, part): (usize, String)| {
+        let own = each(&events[n], |name, kind| format!("      {name}: {kind}\n"));
+        let consumers =
+            format!("    consumers:\n      - name: ledger\n        contact: team-{0} # ticket {0}\n", contacts[n]);
+        format!("  - name: e{n}\n    version: \"1.0\"\n{consumers}    payload:\n{own}      part: {part}")
+    };
+    let parts = [format!("&part\n{part}"), "*part\n".to_owned()];
+    format!("events:\n{}", parts.into_iter().enumerate().map(entry).collect::<String>())
+}
+
+const LAYOUTS: u64 = 11;
+
 type Tree = Vec<(&'static str, String)>;
 
 /// The seed decides the format and the layout, and the dice the fields and the prose around them.
@@ -94,7 +109,7 @@ fn contracts(seed: u64, dice: &mut Dice) -> Tree {
     let style = &mut Dice::new(seed);
     let version = style.pick(&["1", "1.4", "2.0.1", "0.3"]);
     let shorthand = Value::from_iter(events[0].iter().map(|(name, kind)| (name, json!(kind))));
-    let tree = match seed % 10 {
+    let tree = match seed % LAYOUTS {
         0 => vec![("events.yaml", format!("# {prose}\n{}", catalog(&events, version, style.below(3))))],
         1 => vec![("events.proto", format!("// {prose}\n\n{}", messages(&events, style.one_in(2))))],
         2 => vec![("events.md", format!("{prose}\n\n{}", document(&events[..=style.below(3)], version)))],
@@ -121,6 +136,7 @@ fn contracts(seed: u64, dice: &mut Dice) -> Tree {
             "asyncapi.yaml",
             format!("# {prose}\n{}", asyncapi(&events, "1.0.0", style.pick(&["shop", "shop.v1"]))),
         )],
+        9 => vec![("events.yaml", anchored(&events, [(); 2].map(|()| dice.part().pick(&[1, 2]))))],
         _ => vec![
             (
                 "events/E0/index.md",
@@ -157,14 +173,19 @@ fn try_fix(seed: u64) -> bool {
 
     run.exits(0);
     let mended = repository.run("diff main --format json").exits(0).json();
-    for change in changes(&report).filter(|change| change["level"] != "patch") {
-        let kept = changes(&mended).any(|other| other["kind"] == change["kind"] && other["path"] == change["path"]);
-        assert!(kept, "seed {seed} loses: {}", text(&change["message"]));
+    for event in items(&report["events"]) {
+        let namesakes = items(&mended["events"]).filter(|other| other["name"] == event["name"]);
+        let kept: Vec<&Value> = namesakes.flat_map(|other| items(&other["changes"])).collect();
+        for change in items(&event["changes"]).filter(|change| change["level"] != "patch") {
+            let is_kept = kept.iter().any(|other| other["kind"] == change["kind"] && other["path"] == change["path"]);
+            assert!(is_kept, "seed {seed}: {} loses: {}", text(&event["name"]), text(&change["message"]));
+        }
     }
     let remarks: usize = after.iter().map(|(_, bytes)| String::from_utf8_lossy(bytes).matches("remark").count()).sum();
     assert!(remarks >= new.iter().map(|(_, text)| text.matches("remark").count()).sum(), "seed {seed}");
     for (path, text) in &new {
-        let prose = |text: &str| Vec::from_iter(text.lines().filter(|line| line.contains("prose")).map(str::to_owned));
+        let is_prose = |line: &&str| line.contains("prose") || line.contains("contact");
+        let prose = |text: &str| Vec::from_iter(text.lines().filter(is_prose).map(str::to_owned));
         assert_eq!(prose(&repository.read(path)), prose(text), "seed {seed}");
         // protox takes no byte order mark.
         if path.ends_with(".proto") && text.is_ascii() {
@@ -185,8 +206,8 @@ fn try_fix(seed: u64) -> bool {
 fn fix_mends_everything_or_changes_nothing() {
     let mended: Vec<u64> = seeds(120).into_par_iter().filter(|seed| try_fix(*seed)).collect();
     assert!(mended.len() > seeds(120).count() / 2, "only {} were mended", mended.len());
-    for layout in 0..10 {
-        assert!(mended.iter().any(|seed| seed % 10 == layout), "layout {layout} was never mended");
+    for layout in 0..LAYOUTS {
+        assert!(mended.iter().any(|seed| seed % LAYOUTS == layout), "layout {layout} was never mended");
     }
 }
 
@@ -208,7 +229,7 @@ fn a_stop_between_any_two_writes_loses_nothing() {
         let run = Run::of(command.args(["fix", "main"]).env("EVCOMPAT_TEST_SIGNAL", format!("{signal} {write}")));
         (run, repository)
     };
-    let (kill, interrupt, writes) = (9, 2, 6);
+    let (kill, interrupts, writes) = (9, [1, 2], 6);
     let (_, finished) = stopped(kill, writes);
     for write in 0..writes {
         let (run, repository) = stopped(kill, write);
@@ -222,9 +243,65 @@ fn a_stop_between_any_two_writes_loses_nothing() {
             assert!(files.iter().any(has_edit), "a kill at write {write} loses `{field}`");
         }
         assert!(!repository.run("list --files").exits(0).has(".tmp"));
+        repository.run("fix main").exits(0);
+        let mut resumed = files_in(repository.path());
+        resumed.retain(|(path, _)| !path.ends_with(".tmp"));
+        assert!(resumed == files_in(finished.path()), "a second run after a kill at write {write}");
 
-        let (run, repository) = stopped(interrupt, write);
+        let (run, repository) = stopped(interrupts[write % 2], write);
         run.exits(0);
         assert!(files_in(repository.path()) == files_in(finished.path()), "an interrupt at write {write}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_and_its_next_major_keep_its_mode_and_owner() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+
+    let tree = |kind| vec![("v1/paid.json", object(&vec![("a".to_owned(), kind)]).to_string())];
+    let repository = edited(&tree("string"), &tree("boolean"));
+    let [old, new] = ["v1/paid.json", "v2/paid.json"].map(|path| repository.path().join(path));
+    std::fs::set_permissions(&old, PermissionsExt::from_mode(0o640)).unwrap();
+    // Only root can do this. For anyone else the owner stays the same anyway.
+    let _ = chown(&old, Some(4321), Some(4321));
+    let rights =
+        |path: &std::path::Path| path.metadata().map(|found| (found.mode(), found.uid(), found.gid())).unwrap();
+    let before = rights(&old);
+    repository.run("fix main").exits(0);
+    assert_eq!([rights(&old), rights(&new)], [before; 2]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_that_cannot_be_written_leaves_the_old_file() {
+    let schema = object(&vec![("a".to_owned(), "string")]).to_string();
+    let repository = Folder::repository([("paid.json", schema.as_str()), ("EVENTS.md", "The old page.")]);
+    let script = "trap '' XFSZ; ulimit -f 0; exec \"$0\" registry -o EVENTS.md";
+    Run::of(isolated("sh", repository.path()).args(["-c", script]).arg(program())).exits(2);
+    assert_eq!(repository.read("EVENTS.md"), "The old page.");
+}
+
+#[test]
+fn a_break_against_either_merge_base_is_mended() {
+    let catalog = |fields: &str| format!("events:\n  - name: e0\n    version: v1\n    payload: {{{fields}}}\n");
+    for (ours, theirs) in [("main", "topic"), ("topic", "main")] {
+        let repository = Folder::repository([("events.yaml", catalog("id: string"))]);
+        repository.git("branch topic");
+        for (branch, path, text) in
+            [(ours, "events.yaml", catalog("id: string, memo: string?")), (theirs, "a.txt", String::new())]
+        {
+            repository.git(&format!("checkout -q {branch}"));
+            repository.write(path, text);
+            repository.commit();
+            repository.git(&format!("tag {branch}-before"));
+        }
+        for step in ["checkout -q main", "merge topic-before -m in", "checkout -q topic", "merge main-before -m back"] {
+            repository.git(step);
+        }
+        repository.write("events.yaml", catalog("id: string"));
+        repository.run("diff main").exits(1);
+        repository.run("fix main").exits(0);
+        repository.run("diff main").exits(0);
     }
 }
