@@ -81,7 +81,8 @@ fn sources() -> Vec<(String, String)> {
 fn imports_point_one_way() {
     let files = sources();
     let folders = files.iter().filter_map(|(path, _)| path.strip_prefix("formats/")?.split_once('/'));
-    let formats: Vec<&str> = folders.map(|(folder, _)| folder).filter(|folder| *folder != "common").collect();
+    let formats: Vec<&str> =
+        folders.map(|(folder, _)| folder).filter(|folder| !["common", "repair"].contains(folder)).collect();
     // These three only start the program, for users or for the fuzzer.
     let entries = ["lib.rs", "main.rs", "check/fuzzing.rs"];
     let layered = files.iter().filter(|(path, _)| !entries.contains(&path.as_str()));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::contract::Repair;
-use crate::formats::common::repair::next_path;
+use crate::formats::repair::next_path;
 use crate::model::Change;
 use crate::rules::{EventDiff, Finding, Report};
 use crate::source::Files;

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::work::Obstacles;
-use crate::formats::common::repair::{Edit, Finished, Written};
+use crate::formats::repair::{Edit, Finished, Written};
 use crate::model::SourceFile;
 use crate::source::Files;
 use crate::words::{regex, shorten};

@@ -10,12 +10,12 @@ mod writable;
 
 use jiff::civil::Date;
 
-pub use crate::formats::common::repair::Written;
+pub use crate::formats::repair::Written;
 
 use crate::check::Check;
 use crate::contract::Repair;
 use crate::formats::Formats;
-use crate::formats::common::repair::{Draft, Finished, Task, Workspace, reserve};
+use crate::formats::repair::{Draft, Finished, Task, Workspace, reserve};
 use crate::model::Severity;
 use crate::resolve::Resolver;
 use crate::rules::{Finding, Report};

@@ -1,7 +1,7 @@
 //! Refuses edits that would not last: those that git does not see, and those that the next build undoes.
 
 use super::work::Obstacles;
-use crate::formats::common::repair::Written;
+use crate::formats::repair::Written;
 use crate::source::{Files, NotFound};
 use crate::words::regex;
 

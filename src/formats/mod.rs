@@ -11,6 +11,7 @@ mod json_schema;
 mod markdown;
 mod odcs;
 mod protobuf;
+pub mod repair;
 mod unread;
 mod wrapped;
 
@@ -24,8 +25,8 @@ use crate::model::SourceFile;
 use crate::resolve::{Imports, Resolver};
 use crate::source::{Files, Interest};
 use crate::syntax::{Library, file_type};
-use common::repair::{Attempt, Draft, Task};
 use common::{Glance, Harvest, Reading};
+use repair::{Attempt, Draft, Task};
 
 /// A place where teams write contracts.
 pub trait Format: Sync {

@@ -18,8 +18,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Format;
-use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading};
+use super::repair::{Attempt, Draft, Task};
 use crate::contract::{Layout, Syntax};
 use crate::model::{Problem, SourceFile};
 use crate::resolve::Resolved;

@@ -2,8 +2,8 @@
 //! the version in its address, or with a binary payload, cannot carry both. It gets a twin, and so do its operations.
 
 use crate::contract::Repair;
-use crate::formats::common::repair::layout::{self, Slot};
-use crate::formats::common::repair::{Attempt, Draft, Edit, SharedCopy, Task, keys, over, shared};
+use crate::formats::repair::layout::{self, Slot};
+use crate::formats::repair::{Attempt, Draft, Edit, SharedCopy, Task, keys, over, shared};
 use crate::model::Version;
 use crate::resolve::Resolved;
 use crate::syntax::document::Doc;

@@ -5,9 +5,9 @@ mod idl;
 use std::sync::Arc;
 
 use super::Format;
-use super::common::repair::{Attempt, Draft, Task};
 use super::common::wrapper::{Language, Wrapped};
 use super::common::{Glance, Reading, metadata, split_path};
+use super::repair::{Attempt, Draft, Task};
 use crate::contract::{Contract, Layout, Naming, Syntax};
 use crate::model::{Problem, SourceFile, Version};
 use crate::schema::Payload;

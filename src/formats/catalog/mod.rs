@@ -15,8 +15,8 @@ mod words;
 use std::sync::Arc;
 
 use super::Format;
-use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading};
+use super::repair::{Attempt, Draft, Task};
 use crate::config::CatalogKeys;
 use crate::contract::{Layout, Syntax};
 use crate::model::SourceFile;

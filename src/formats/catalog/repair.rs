@@ -1,7 +1,7 @@
 //! A catalog entry becomes two: the old one, deprecated, and the edited one under the next major.
 
 use crate::contract::Repair;
-use crate::formats::common::repair::{Attempt, Draft, Edit, Task, keys, layout, over, shared};
+use crate::formats::repair::{Attempt, Draft, Edit, Task, keys, layout, over, shared};
 
 /// An informal file has keys of its own, so only a version that it states is raised.
 pub fn repair(task: &Task<'_>, draft: &mut Draft) -> Attempt {

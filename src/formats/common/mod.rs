@@ -6,7 +6,6 @@ pub mod metadata;
 mod path;
 mod payload;
 mod reading;
-pub mod repair;
 pub mod wrapper;
 
 pub use glance::Glance;

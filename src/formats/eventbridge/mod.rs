@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Format;
-use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading, metadata, split_path};
+use super::repair::{Attempt, Draft, Task};
 use crate::contract::{Contract, Layout, Syntax};
 use crate::model::{Problem, SourceFile, Version};
 use crate::resolve::Scoped;

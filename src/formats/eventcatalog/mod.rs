@@ -11,8 +11,8 @@ mod schemas;
 use std::sync::Arc;
 
 use super::Format;
-use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading};
+use super::repair::{Attempt, Draft, Task};
 use crate::contract::{Layout, Syntax};
 use crate::model::SourceFile;
 use crate::syntax::document::Doc;

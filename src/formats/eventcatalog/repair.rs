@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::links::{Links, Role};
 use super::pages::{self, Page, Place, Shelf};
 use crate::contract::Repair;
-use crate::formats::common::repair::{Attempt, Draft, Edit, Task, apply, keys, layout, links};
+use crate::formats::repair::{Attempt, Draft, Edit, Task, apply, keys, layout, links};
 use crate::model::{SourceFile, Version};
 use crate::source::{folder_of, join};
 use crate::syntax::document::Doc;

@@ -5,9 +5,9 @@ mod definitions;
 use std::sync::Arc;
 
 use super::Format;
-use super::common::repair::{Attempt, Draft, Task};
 use super::common::wrapper::Language;
 use super::common::{Glance, Reading, metadata, split_path};
+use super::repair::{Attempt, Draft, Task};
 use crate::contract::{Contract, Layout, Naming, Syntax};
 use crate::model::{Located, Problem, Scheme, SourceFile, Value, Version};
 use crate::resolve::{Scoped, declared_id};

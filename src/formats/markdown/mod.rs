@@ -14,8 +14,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::Format;
-use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading, metadata};
+use super::repair::{Attempt, Draft, Task};
 use crate::config::MarkdownHeaders;
 use crate::contract::{Contract, Layout, MessageKind, Syntax};
 use crate::model::{Flaw, Located, MAX_FIELDS, Problem, SourceFile};

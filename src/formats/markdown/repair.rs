@@ -1,7 +1,7 @@
 //! A Markdown contract gets a second document, or a second section where a file has several events.
 
 use crate::contract::{Contract, Repair};
-use crate::formats::common::repair::{Attempt, Draft, Edit, Task, apply, lines_of};
+use crate::formats::repair::{Attempt, Draft, Edit, Task, apply, lines_of};
 use crate::model::{Located, Location};
 use crate::syntax::document::front_matter;
 use crate::syntax::phrases::{is_placeholder, without_remark};

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Format;
-use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading};
+use super::repair::{Attempt, Draft, Task};
 use crate::contract::{Latent, Naming, Syntax};
 use crate::model::SourceFile;
 use crate::schema::protobuf::{TypeId, UnreadableImport};

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Format;
-use super::common::repair::{Attempt, Draft, Task};
 use super::common::{Glance, Reading};
+use super::repair::{Attempt, Draft, Task};
 use crate::contract::{Layout, Syntax};
 use crate::model::{Flaw, SourceFile};
 use crate::syntax::file_type;

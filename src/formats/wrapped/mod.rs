@@ -5,9 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Format;
-use super::common::repair::{Attempt, Draft, Task};
 use super::common::wrapper::{Language, SYNTAX, Wrapped};
 use super::common::{Glance, Reading, split_path};
+use super::repair::{Attempt, Draft, Task};
 use crate::contract::{Contract, Naming, Syntax};
 use crate::model::{Problem, SourceFile};
 use crate::schema::Payload;

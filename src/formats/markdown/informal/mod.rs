@@ -29,7 +29,7 @@ use super::vocabulary::Vocabulary;
 use crate::contract::{Layout, Repair, Syntax};
 use crate::formats::common::Reading;
 use crate::formats::common::evidence::{Evidence, tells_what_happened};
-use crate::formats::common::repair::{Attempt, Draft, Task};
+use crate::formats::repair::{Attempt, Draft, Task};
 use crate::model::{Flaw, MAX_FIELDS, SourceFile, Version};
 use crate::syntax::markdown::blocks;
 use crate::words::{count, regex};

@@ -5,7 +5,7 @@ mod shared;
 use rustc_hash::FxHashSet;
 
 use crate::contract::{Contract, Repair, Status};
-use crate::formats::common::repair::{Attempt, Draft, Edit, Task, apply, indentation, lines_of};
+use crate::formats::repair::{Attempt, Draft, Edit, Task, apply, indentation, lines_of};
 use crate::model::{Location, Version};
 use crate::schema::Payload;
 use crate::source::Files;

@@ -6,8 +6,8 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::{extent, messages_in, require_free, top_level};
-use crate::formats::common::repair::shared::next_name;
-use crate::formats::common::repair::{Attempt, Draft, Edit, Task, indentation};
+use crate::formats::repair::shared::next_name;
+use crate::formats::repair::{Attempt, Draft, Edit, Task, indentation};
 use crate::model::Span;
 use crate::schema::protobuf::{Pool, Target, TypeId};
 use crate::syntax::protobuf::{Declaration, File};
