@@ -1,4 +1,4 @@
-//! Takes nodes of YAML or JSON, and gives the text ranges that copy or remove them in the style of their file.
+//! Copies and removes nodes of YAML or JSON in the style of their file.
 
 use std::ops::Range;
 

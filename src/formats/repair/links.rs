@@ -1,4 +1,4 @@
-//! Takes a node of YAML or JSON, and gives each place in it that names a type somewhere else.
+//! Finds the places in YAML or JSON that name a type somewhere else.
 
 use super::{Workspace, avro_copy};
 use crate::formats::common::Glance;

@@ -1,4 +1,4 @@
-//! Takes an event whose break is in a type outside its own text, and gives the next major a copy of that type.
+//! Copies a shared type for the next major, when an event breaks through a type outside its own text.
 //!
 //! The edited type goes back to what base had. Its copy, with the author's edit, stands beside it: a file as the next
 //! version's file, a definition under a name with `V2`. Each type on the way there is copied too. A copy does not

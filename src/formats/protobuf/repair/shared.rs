@@ -1,4 +1,4 @@
-//! Takes a message whose break is in a type that it uses, and gives its twin a copy of that type.
+//! Copies the types through which a message breaks, for its twin.
 //!
 //! A type of the event's own file is nested in the twin. A message of another file gets a `V2` beside it. An enum of
 //! another file is nested in each copy that uses it, since two enums of one package cannot share their values' names.
