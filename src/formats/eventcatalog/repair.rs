@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::first_generation::SchemaFiles;
 use super::links::{Links, Role};
 use super::pages::{self, Page, Place, Shelf};
 use crate::contract::Repair;
@@ -81,6 +82,12 @@ fn archive(task: &Task<'_>, page: &Page<'_>, draft: &mut Draft) -> Attempt {
     let shelf = format!("{}/versioned/{}/", folder_of(&page.matter.file.path), old.version);
     let mut copies = IndexMap::<&str, (&Arc<SourceFile>, Vec<Edit>)>::new();
     copies.insert(old.path(), (matter.file, keys::set(matter, &deprecation)));
+    if page.is_first_generation()
+        && let Some(name) = SchemaFiles::new(base.files).beside(matter)
+        && let Some(schema) = base.files.get(&format!("{home}{name}"))
+    {
+        copies.insert(&schema.path, (schema, Vec::new()));
+    }
     let mut next = 0;
     while let Some((_, &(file, _))) = copies.get_index(next) {
         for scalar in base.library.first_document(file).into_iter().flat_map(Doc::descendants) {
