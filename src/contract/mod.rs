@@ -148,7 +148,10 @@ pub struct Syntax {
     pub set_version: &'static str,
     pub add_major: &'static str,
     pub set_sunset: &'static str,
+    /// The entry stands in it as `{yaml}`, `{json}` or `{words}`.
     pub dual_publish: Option<&'static str>,
+    /// How to give an event another `{name}` than its type's or its path's.
+    pub set_name: Option<&'static str>,
     /// How to state the owner, the consumers or any other `{key}`.
     pub state: &'static str,
 }

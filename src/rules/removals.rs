@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use jiff::civil::Date;
 
 use super::evidence::{Fate, MajorChange};
-use super::wording::{how_to_exclude, impact, phrase, succession};
+use super::wording::{dual_publish_phrase, how_to_exclude, impact, phrase, succession};
 use super::{Checker, Finding, Rule, Timing};
 use crate::consumers::Listings;
 use crate::contract::{Contract, Repair};
@@ -35,7 +35,10 @@ fn replaced_too_early(change: &MajorChange<'_>) -> Option<Finding> {
         format!("{} {} replaces {version}, which must stay published beside it", new.name, next.version.spoken());
     let mut help = format!("keep the contract of {version} beside the new one");
     if let Some(how) = new.syntax.dual_publish {
-        help += &format!(", or {}", phrase(how, old.version, last_day(change)));
+        help += &format!(
+            ", or {}",
+            dual_publish_phrase(how, old.version, last_day(change), &Vec::from_iter(listed(change)))
+        );
     }
     let mut finding = Finding::new(&DUAL_PUBLISH_REQUIRED, message, help);
     finding.impact = lost_readers(change);
@@ -67,7 +70,9 @@ fn removed_too_early(change: &MajorChange<'_>) -> Option<Finding> {
         (format!("before its sunset, {date}"), format!("restore it, and remove it on or after {date}"))
     } else {
         let first = match contract.syntax.dual_publish {
-            Some(declare) if only_declared => phrase(declare, version, date),
+            Some(declare) if only_declared => {
+                dual_publish_phrase(declare, version, date, &Vec::from_iter(listed(change)))
+            }
             _ => format!("restore it and {}", phrase(contract.syntax.set_sunset, version, date)),
         };
         ("without a sunset".to_owned(), format!("{first}; merge that, and remove it on or after that day"))

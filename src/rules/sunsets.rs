@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use super::evidence::{Fate, MajorChange, PublishedMajor};
-use super::wording::{impact, phrase, succession};
+use super::wording::{dual_publish_phrase, impact, phrase, succession};
 use super::{Checker, Finding, Rule, Rules, Timing};
 use crate::contract::Contract;
 use crate::events::Major;
@@ -77,13 +77,14 @@ fn missing(published: &PublishedMajor<'_>) -> Option<Finding> {
     } else {
         return None;
     };
-    let how = match contract.syntax.dual_publish {
-        Some(declare) if only_declared => declare,
-        _ => contract.syntax.set_sunset,
+    let date = published.rules.proposed_sunset(contract);
+    let help = match contract.syntax.dual_publish {
+        Some(declare) if only_declared => dual_publish_phrase(declare, version, date, &[]),
+        _ => phrase(contract.syntax.set_sunset, version, date),
     };
     let message =
         format!("{} {version} is {state} and has no sunset{}", contract.name, succession(published.major.successors()));
-    let help = phrase(how, version, published.rules.proposed_sunset(contract));
+
     Some(Finding::new(&SUNSET_REQUIRED, message, help).on(contract).about(version.major()))
 }
 

@@ -12,6 +12,19 @@ pub fn phrase(template: &str, version: &Version, date: Date) -> String {
     filled.replace("{date}", &date.to_string())
 }
 
+/// Fills in a format's phrase for dual publishing. The entry names the old major's consumers, so that they hold it.
+pub fn dual_publish_phrase(template: &str, version: &Version, date: Date, consumers: &[&str]) -> String {
+    let quoted = serde_json::Value::from(consumers).to_string().replace("\",\"", "\", \"");
+    let is_plain = consumers.iter().all(|name| name.chars().all(|c| c.is_alphanumeric() || "-_./ ".contains(c)));
+    let listed = if is_plain { format!("[{}]", consumers.join(", ")) } else { quoted.clone() };
+    let more = |text: String| if consumers.is_empty() { String::new() } else { text };
+    let yaml = format!("{{version: \"{version}\", sunset: {date}{}}}", more(format!(", consumers: {listed}")));
+    let json =
+        format!("{{\"version\": \"{version}\", \"sunset\": \"{date}\"{}}}", more(format!(", \"consumers\": {quoted}")));
+    let words = format!("{version} until {date}{}", more(format!(", consumers: {}", consumers.join(", "))));
+    phrase(template, version, date).replace("{yaml}", &yaml).replace("{json}", &json).replace("{words}", &words)
+}
+
 /// For a schema that is an event only because nothing else uses it.
 pub fn how_to_exclude(contract: &Contract) -> String {
     if contract.informal.is_some() || matches!(contract.naming, Naming::Declared | Naming::Key | Naming::Topic) {

@@ -30,10 +30,11 @@ static SYNTAX: Syntax = Syntax {
     layout: Layout::Documents,
     id: "asyncapi",
     state: "add `x-{key}:` to the message",
+    set_name: None,
     set_version: "set the message's `x-version`, or else `info.version`, to {version}",
     add_major: "add a second message for {version}, with that in its `x-version` or channel",
     set_sunset: "add `x-deprecated: true` and `x-sunset: {date}` to the message",
-    dual_publish: Some("add `x-dual-publish: [{version: {version}, sunset: {date}}]` to the new message"),
+    dual_publish: Some("add `x-dual-publish: [{yaml}]` to the new message"),
 };
 
 pub struct AsyncApi;

@@ -16,9 +16,7 @@ static SYNTAX: Syntax = Syntax {
     set_version: "write `@version(\"{version}\")` before the record",
     add_major: "add a second record for {version}, with that in its name or namespace",
     set_sunset: "add `@deprecated(true) @sunset(\"{date}\")` before the record",
-    dual_publish: Some(
-        "add `@dual_publish([{\"version\": \"{version}\", \"sunset\": \"{date}\"}])` before the new record",
-    ),
+    dual_publish: Some("add `@dual_publish([{json}])` before the new record"),
     ..super::SYNTAX
 };
 

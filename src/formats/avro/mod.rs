@@ -19,12 +19,11 @@ static SYNTAX: Syntax = Syntax {
     layout: Layout::FilePerVersion,
     id: "avro",
     state: "add `\"{key}\"` to the record",
+    set_name: None,
     set_version: "publish the schema as version {version}",
     add_major: "add a second schema file for {version}",
     set_sunset: "add `\"deprecated\": true` and `\"sunset\": \"{date}\"` to the record",
-    dual_publish: Some(
-        "add `\"dual_publish\": [{\"version\": \"{version}\", \"sunset\": \"{date}\"}]` to the new record",
-    ),
+    dual_publish: Some("add `\"dual_publish\": [{json}]` to the new record"),
 };
 
 pub struct Avro;

@@ -31,10 +31,11 @@ static SYNTAX: Syntax = Syntax {
     layout: Layout::Free,
     id: "catalog",
     state: "add `{key}:` to the entry",
+    set_name: None,
     set_version: "set `version: \"{version}\"`",
     add_major: "add a second entry with `version: \"{version}\"`",
     set_sunset: "add `status: deprecated` and `sunset: {date}` to the entry",
-    dual_publish: Some("add `dual_publish: [{version: \"{version}\", sunset: {date}}]` to the new entry"),
+    dual_publish: Some("add `dual_publish: [{yaml}]` to the new entry"),
 };
 
 pub struct Catalog {

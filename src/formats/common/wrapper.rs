@@ -13,6 +13,7 @@ pub static SYNTAX: Syntax = Syntax {
     layout: Layout::FilePerVersion,
     id: "wrapped-schema",
     state: "state the {key} inside the schema",
+    set_name: None,
     set_version: "publish the schema as version {version}",
     add_major: "add a second schema file for {version}",
     set_sunset: "mark it as deprecated inside the schema, with the sunset {date}",

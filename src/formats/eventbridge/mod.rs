@@ -18,10 +18,11 @@ static SYNTAX: Syntax = Syntax {
     layout: Layout::FilePerVersion,
     id: "eventbridge",
     state: "add `x-{key}` beside `x-amazon-events-detail-type`",
+    set_name: None,
     set_version: "set `info.version` to {version}",
     add_major: "add a second schema file, with `info.version` set to {version}",
     set_sunset: "add `deprecated: true` and `x-sunset: {date}` beside `x-amazon-events-detail-type`",
-    dual_publish: Some("add `x-dual-publish: [{version: {version}, sunset: {date}}]` to the new schema"),
+    dual_publish: Some("add `x-dual-publish: [{yaml}]` to the new schema"),
 };
 
 /// A draft 4 schema has no `info`.

@@ -25,6 +25,7 @@ static SYNTAX: Syntax = Syntax {
     layout: Layout::Free,
     id: "eventcatalog",
     state: "state the {key} in the front matter, or in a service's `sends` and `receives`",
+    set_name: None,
     set_version: "set `version: {version}` in the front matter",
     add_major: "archive it under `versioned/`, keep it in a service's `sends`, and set `version: {version}` on the page",
     set_sunset: "add `deprecated: true` and `x-sunset: {date}` to the front matter",

@@ -22,12 +22,11 @@ static SYNTAX: Syntax = Syntax {
     layout: Layout::FilePerVersion,
     id: "json-schema",
     state: "add `\"x-{key}\"` to the schema",
+    set_name: Some("add `\"x-event-name\": \"{name}\"` to the schema"),
     set_version: "publish the schema as version {version}",
     add_major: "add a second schema file for {version}",
     set_sunset: "add `\"deprecated\": true` and `\"x-sunset\": \"{date}\"` to the schema",
-    dual_publish: Some(
-        "add `\"x-dual-publish\": [{\"version\": \"{version}\", \"sunset\": \"{date}\"}]` to the new schema",
-    ),
+    dual_publish: Some("add `\"x-dual-publish\": [{json}]` to the new schema"),
 };
 
 const COMBINATORS: [&str; 3] = ["allOf", "oneOf", "anyOf"];

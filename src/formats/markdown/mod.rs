@@ -34,10 +34,11 @@ static SYNTAX: Syntax = Syntax {
     layout: Layout::Free,
     id: "markdown",
     state: "add a row for the {key} to the table of metadata",
+    set_name: None,
     set_version: "set the version row to {version}",
     add_major: "add a second contract with version {version}",
     set_sunset: "add the rows `| Status | deprecated |` and `| Sunset | {date} |`",
-    dual_publish: Some("add the row `| Dual-publish | {version} until {date} |` to the new contract"),
+    dual_publish: Some("add the row `| Dual-publish | {words} |` to the new contract"),
 };
 
 pub struct Markdown {

@@ -21,6 +21,7 @@ static SYNTAX: Syntax = Syntax {
     layout: Layout::Documents,
     id: "odcs",
     state: "add `{property: {key}, value: ...}` to the object's `customProperties`",
+    set_name: None,
     set_version: "set the contract's `version` to {version}",
     add_major: "add a second data contract for {version}",
     set_sunset: "set `status: deprecated`, and add `{property: sunset, value: {date}}` to `customProperties`",

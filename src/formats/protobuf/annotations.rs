@@ -15,6 +15,7 @@ pub static SYNTAX: Syntax = Syntax {
     layout: Layout::Free,
     id: "protobuf",
     state: "write `// @{key} ...` above the message",
+    set_name: Some("write `// @event {name}` above the message"),
     set_version: "write `// @version {version}` above the message",
     add_major: "add a second message for {version}, in a new package or with a `V{major}` suffix",
     set_sunset: "write `// @deprecated` and `// @sunset {date}` above the message",

@@ -15,6 +15,7 @@ static SYNTAX: Syntax = Syntax {
     layout: Layout::Free,
     id: "unread",
     state: "",
+    set_name: None,
     set_version: "",
     add_major: "",
     set_sunset: "",

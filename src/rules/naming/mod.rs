@@ -5,7 +5,7 @@ mod tense;
 use super::evidence::PublishedVersion;
 use super::{Checker, Finding, Rule, Timing};
 use crate::config::{Case, NamingStandard};
-use crate::contract::MessageKind;
+use crate::contract::{MessageKind, Naming};
 use crate::model::{Explanation, Severity, Version};
 use crate::words::{did_you_mean, regex, some_of};
 
@@ -44,7 +44,11 @@ fn event_name(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
         format!(" to {}", some_of(patterns.iter().map(|pattern| format!("`{pattern}`")), 4).replace(", ", " or "))
     };
     let message = format!("the name `{name}` breaks the standard: {}", faults.join("; "));
-    vec![Finding::new(&EVENT_NAME, message, format!("rename it{shape} before it is published"))]
+    let mut help = format!("rename it{shape} before it is published");
+    if let Some(how) = published.contract.syntax.set_name.filter(|_| published.contract.naming != Naming::Declared) {
+        help += &format!(": {}", how.replace("{name}", "NAME"));
+    }
+    vec![Finding::new(&EVENT_NAME, message, help)]
 }
 
 pub static TOPIC_MISMATCH: Rule = Rule {

@@ -40,10 +40,11 @@ static SYNTAX: Syntax = Syntax {
     layout: Layout::Free,
     id: "markdown",
     state: "add a line `**{key}:** ...` below the event's heading, or a column for it",
+    set_name: None,
     set_version: "write `**Version:** {version}` below the event's heading",
     add_major: "describe the new form in a second section, with `**Version:** {version}` below its heading",
     set_sunset: "write `**Status:** deprecated` and `**Sunset:** {date}` below the event's heading",
-    dual_publish: Some("write `**Dual-publish:** {version} until {date}` below the new version's heading"),
+    dual_publish: Some("write `**Dual-publish:** {words}` below the new version's heading"),
 };
 
 const HELP: &str = "give each event a heading with its name, and below it a JSON example or a table of fields";
