@@ -13,6 +13,7 @@ mod events;
 mod fix;
 mod formats;
 mod init;
+mod judge;
 mod model;
 mod registry;
 mod report;

@@ -4,7 +4,7 @@ use regex::Regex;
 use walkdir::WalkDir;
 
 /// Each may use those before it.
-const LAYERS: [&str; 20] = [
+const LAYERS: [&str; 21] = [
     "words",
     "error",
     "model",
@@ -19,6 +19,7 @@ const LAYERS: [&str; 20] = [
     "consumers",
     "traffic",
     "rules",
+    "judge",
     "report",
     "check",
     "fix",

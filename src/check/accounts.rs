@@ -80,7 +80,8 @@ impl Snapshot {
 
     fn the_rest(&self) -> Vec<FileAccount> {
         let (config, inventory) = (&self.settings.head, &self.inventory);
-        let (formats, selection) = (Formats::new(config), config.selection().following(self.files.links()));
+        let (formats, selection) =
+            (Formats::new(&config.reading()), config.reading().selection().following(self.files.links()));
         let pages: FxHashSet<&str> = inventory.documentation.iter().map(|page| page.path()).collect();
         let account = |path: &str| {
             let (role, reason) = if let Some(reason) = selection.why_left_out(path) {

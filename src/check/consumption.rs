@@ -9,16 +9,17 @@ use crate::config::Consumes;
 use crate::consumers::{Publisher, Supply};
 use crate::error::Result;
 use crate::events::Inventory;
-use crate::rules::{Consumption, Finding, Rules, is_a_reminder};
+use crate::rules::evidence::Consumption;
+use crate::rules::{self, Context, Offence};
 
 /// `known` are base's entries, whose mistakes are not the change's.
-pub fn findings(
-    rules: Rules<'_>,
+pub fn offences(
+    context: Context<'_>,
     claims: &Claims,
     known: &[Consumes],
     own: &Inventory,
     peers: &Peers,
-) -> Result<Vec<Finding>> {
+) -> Result<Vec<Offence>> {
     let (Some(file), [_, ..]) = (&claims.file, &claims.entries[..]) else { return Ok(Vec::new()) };
     let names: FxHashSet<String> = claims.entries.iter().map(Consumes::name).collect();
     let new_names: FxHashSet<String> =
@@ -37,20 +38,16 @@ pub fn findings(
     let supply = &Supply::new(publishers);
     // Only a new entry's findings are shown with a suggestion, and finding one is slow among thousands of names.
     let all_names: Vec<&str> = if new_names.is_empty() { Vec::new() } else { peers.event_names().collect() };
-    let judge = |entry: &Consumes, other_names| {
-        rules.on_consumption(&Consumption { rules, entry, file, supply, other_names, unseen_peers: &peers.skipped })
-    };
+    let evidence =
+        |entry, other_names| Consumption { context, entry, file, supply, other_names, unseen_peers: &peers.skipped };
     let mut found = Vec::new();
     for entry in &claims.entries {
         if !known.contains(entry) && supply.offers(entry).is_empty() {
             peers.require_all()?;
         }
         let earlier = known.iter().filter(|old| old.event == entry.event && old.version == entry.version);
-        let old_mistakes: FxHashSet<_> = earlier.flat_map(|old| judge(old, &[])).map(|old| old.key()).collect();
-        let own = judge(entry, if known.contains(entry) { &[] } else { &all_names });
-        found.extend(
-            own.into_iter().filter(|finding| is_a_reminder(finding.rule) || !old_mistakes.contains(&finding.key())),
-        );
+        let own = evidence(entry, if known.contains(entry) { &[] } else { &all_names[..] });
+        found.extend(rules::on_consumption(&own, earlier.map(|old| evidence(old, &[]))));
     }
     Ok(found)
 }

@@ -7,8 +7,9 @@ use clap::ValueEnum;
 
 use super::{Check, Options, Settings, Snapshot};
 use crate::model::SourceFile;
+use crate::report::Report;
 use crate::report::{OutputFormat, render};
-use crate::rules::{Coverage, Privacy, Report};
+use crate::rules::evidence::{Completeness, Privacy};
 use crate::schema::{Age, Content, Inspector};
 use crate::source::{Files, Tree};
 use crate::traffic::Validator;
@@ -54,7 +55,10 @@ impl Contracts {
         if let Ok(mut validator) = Validator::new(inventory, &settings.head, None)
             && validator.read("capture", capture).is_ok()
         {
-            render_all(&self.0.validate(validator.traffic, Coverage::EveryTopic, Privacy::ShowValues, &options()));
+            self.0
+                .validate(validator.traffic, Completeness::EveryTopic, Privacy::ShowValues, &options())
+                .iter()
+                .for_each(render_all);
         }
     }
 

@@ -60,7 +60,7 @@ fn is_program_or_media(path: &str) -> bool {
 }
 
 fn has_contracts(tree: &Tree, config: &Config, skim: &Skim) -> Result<bool> {
-    let selection = config.selection();
+    let selection = config.reading().selection();
     let candidates = || tree.paths().filter(|path| skim.in_path(path) && selection.holds_events(path));
     let is_schema = |path: &&str| path.ends_with(".proto") || path.ends_with(".avsc");
     let is_suggestive =
@@ -69,7 +69,7 @@ fn has_contracts(tree: &Tree, config: &Config, skim: &Skim) -> Result<bool> {
         let likely =
             candidates().filter(is_schema).chain(candidates().filter(|path| !is_schema(path) && is_suggestive(path)));
         let [files] = load([&tree.only(likely.take(size))], skim)?;
-        if !read(&files, &Library::default(), config, &selection).contracts.is_empty() {
+        if !read(&files, &Library::default(), &config.reading(), &selection).contracts.is_empty() {
             return Ok(true);
         }
     }

@@ -1,6 +1,7 @@
 //! Takes two trees and gives a report. This file loads them, and `judge` runs the rest of the pipeline.
 
 mod accounts;
+mod change;
 mod code;
 mod consumption;
 mod extends;
@@ -8,11 +9,12 @@ mod extends;
 pub mod fuzzing;
 mod history;
 mod inert;
-mod judge;
+
 mod lost_names;
 mod peers;
 mod problems;
 mod reader;
+pub mod release;
 mod settings;
 mod snapshot;
 mod survey;
@@ -33,7 +35,9 @@ pub use sync::{Synced, sync};
 use crate::config::{Flags, Patterns};
 use crate::error::{Error, Result};
 use crate::events::Inventory;
-use crate::rules::{Labels, Occasion, Report, Rules};
+use crate::judge::{self, FurtherRun, Judge, Verdicts, WaiverHistory};
+use crate::report::{Labels, Report};
+use crate::rules::{Context, Occasion, Offence};
 use crate::source::{Files, Tree, load_with};
 use crate::syntax::Library;
 use crate::words::some_of;
@@ -80,9 +84,29 @@ impl Effort {
 }
 
 impl Options {
-    fn rules<'a>(&self, settings: &'a Settings) -> Rules<'a> {
-        let floor = settings.floor.as_ref().map(|floor| &floor.head);
-        Rules { config: &settings.head, floor, flags: self.flags, today: self.today, occasion: self.occasion }
+    fn context<'a>(&self, settings: &'a Settings) -> Context<'a> {
+        Context { config: &settings.head, flags: self.flags, today: self.today, occasion: self.occasion }
+    }
+
+    /// Flags cannot lower the floor either.
+    fn floor_context<'a>(&self, settings: &'a Settings) -> Option<Context<'a>> {
+        Some(Context { config: &settings.floor.as_ref()?.head, flags: Flags::default(), ..self.context(settings) })
+    }
+
+    /// For what is no change, so that only waivers with a date count.
+    fn judge_with_floor(
+        &self,
+        settings: &Settings,
+        offences: impl Fn(Context<'_>) -> Result<Vec<Offence>>,
+    ) -> Result<Verdicts> {
+        let judged =
+            |context| Ok(Judge { context, waivers: WaiverHistory::AllMerged }.verdicts(Vec::new(), offences(context)?));
+        let mut verdicts = judged(self.context(settings))?;
+        if let Some(floor) = self.floor_context(settings) {
+            verdicts.merge(judged(floor)?, FurtherRun::Floor);
+        }
+        judge::sort(&mut verdicts.findings);
+        Ok(verdicts)
     }
 
     /// The defaults, on this day.
@@ -163,8 +187,8 @@ impl Check {
         Ok(Self { base: old, head: new, settings, options, labels, peers, library, skipped })
     }
 
-    pub fn rules(&self) -> Rules<'_> {
-        self.options.rules(&self.settings)
+    pub fn context(&self) -> Context<'_> {
+        self.options.context(&self.settings)
     }
 
     pub fn report(&self) -> Result<Report> {

@@ -13,7 +13,9 @@ use crate::config::PeerEntry;
 use crate::consumers::{DeclaredConsumer, Readers, Summary};
 use crate::error::{Error, Result};
 use crate::events::Inventory;
-use crate::rules::{Finding, PeerCommit, Rules, UnreadPeer};
+use crate::report::PeerCommit;
+use crate::rules::evidence::UnreadPeer;
+use crate::rules::{self, Offence};
 use crate::source::{Copies, PeerCopy, PeerFiles, Repository, Tree};
 use crate::words::{some_of, without_credentials};
 
@@ -224,12 +226,12 @@ impl Peers {
         notes
     }
 
-    pub fn warnings(&self, rules: Rules<'_>) -> Vec<Finding> {
+    pub fn offences(&self) -> Vec<Offence> {
         let flawed = self.found.iter().filter(|peer| !peer.summary.unreadable.is_empty());
         let flawed = flawed.map(|peer| UnreadPeer::Part { name: peer.name(), problems: &peer.summary.unreadable });
         let missing = self.missing.iter().filter(|peer| peer.listing != Listing::Dropped);
         let missing = missing.map(|peer| UnreadPeer::Whole { name: &peer.name, cause: &peer.cause });
-        missing.chain(flawed).filter_map(|peer| rules.on_peer(&peer)).collect()
+        missing.chain(flawed).flat_map(|peer| rules::on_peer(&peer)).collect()
     }
 }
 

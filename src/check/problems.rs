@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::events::{Inventory, Lineage, Reached};
 use crate::model::Problem;
-use crate::rules::{Unread, UnreadSince};
+use crate::rules::evidence::{Unread, UnreadSince};
 use crate::source::{Files, file_name};
 use crate::syntax::Library;
 

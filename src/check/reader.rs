@@ -1,6 +1,6 @@
 //! Takes a side's files and a configuration, and gives the inventory.
 
-use crate::config::{Config, FILE_NAME, Informal, Selection};
+use crate::config::{Config, FILE_NAME, ReadOptions, Selection};
 use crate::events::{Inventory, RealSchemas};
 use crate::formats::Formats;
 use crate::model::SourceFile;
@@ -12,9 +12,9 @@ pub struct Skim(Vec<Formats>);
 
 impl Skim {
     pub fn of<'c>(configs: impl IntoIterator<Item = &'c Config>) -> Self {
-        let mut configs: Vec<&Config> = configs.into_iter().collect();
-        configs.dedup();
-        Self(configs.into_iter().map(Formats::new).collect())
+        let mut options: Vec<ReadOptions> = configs.into_iter().map(Config::reading).collect();
+        options.dedup();
+        Self(options.iter().map(Formats::new).collect())
     }
 }
 
@@ -28,20 +28,20 @@ impl Interest for Skim {
     }
 }
 
-pub fn read(files: &Files, library: &Library, config: &Config, selection: &Selection) -> Inventory {
-    read_as(&Formats::new(config), config.informal, files, library, selection)
+pub fn read(files: &Files, library: &Library, options: &ReadOptions, selection: &Selection) -> Inventory {
+    read_as(&Formats::new(options), options.reads_informal, files, library, selection)
 }
 
 /// For one who reads many sides, and sets the formats up once.
 pub fn read_as(
     formats: &Formats,
-    informal: Informal,
+    reads_informal: bool,
     files: &Files,
     library: &Library,
     selection: &Selection,
 ) -> Inventory {
     let mut inventory = Inventory::from(formats.read(files, library, selection));
-    if informal == Informal::Off {
+    if !reads_informal {
         inventory.drop_informal();
     }
     inventory

@@ -8,7 +8,7 @@ use super::peers::{ListedPeer, Listing, PeerFinder, Peers};
 use crate::config::{Config, Consumes, FILE_NAME, PeerEntry, Waiver};
 use crate::error::{Error, Result};
 use crate::model::SourceFile;
-use crate::rules::{ConfigEdit, Edit};
+use crate::rules::evidence::{ConfigEdit, Edit};
 use crate::source::{Tree, read_one};
 use crate::words::did_you_mean;
 

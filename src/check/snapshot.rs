@@ -2,10 +2,14 @@
 
 use super::reader::{self, Skim};
 use super::{Options, Settings, code, consumption, no_contracts};
+use crate::config::ReadOptions;
 use crate::consumers::DeclaredConsumer;
 use crate::error::{Error, Result};
-use crate::events::{Inputs, Inventory, Method, Pairing, Reached};
-use crate::rules::{Captured, Coverage, Finding, Privacy, Report, Rules, Verdicts, WaiverHistory};
+use crate::events::{Inputs, Inventory, Lineage, Method, Pairing, Reached};
+use crate::judge::Verdicts;
+use crate::report::Report;
+use crate::rules;
+use crate::rules::evidence::{Captured, Completeness, Privacy, Sources};
 use crate::schema::Semantics;
 use crate::source::{Files, Tree, load};
 use crate::syntax::Library;
@@ -29,11 +33,11 @@ impl Snapshot {
     }
 
     fn under(settings: Settings, tree: &Tree) -> Result<Self> {
-        let config = &settings.head;
-        let [files] = load([tree], &Skim::of([config]))?;
-        let mut inventory = reader::read(&files, &Library::default(), config, &config.selection());
-        reader::set_documentation_aside(&mut [&mut inventory]);
-        Ok(Self { inventory, settings, files })
+        let [files] = load(
+            [tree],
+            &Skim::of([&settings.head].into_iter().chain(settings.floor.as_ref().map(|floor| &floor.head))),
+        )?;
+        Ok(Self { inventory: read(&files, &settings.head.reading()), settings, files })
     }
 
     pub(super) fn declared_consumers(&self, peer: Option<&str>) -> Vec<DeclaredConsumer> {
@@ -58,41 +62,56 @@ impl Snapshot {
     }
 
     pub fn lint(&self, options: &Options) -> Result<Report> {
-        let rules = options.rules(&self.settings);
-        let method = &|_: &_| Method { semantics: Semantics::Contract, transitive: false };
-        let (base, head) = (&Inventory::default(), &self.inventory);
-        let pairing = Pairing { base, head, inputs: Inputs::Trees, reached: &Reached::Everything, method };
-        let events = pairing.lineages().map_err(Error::new)?;
-        let lint = |rules: Rules<'_>| -> Result<Verdicts> {
-            let mut findings = rules.lint(head, &events);
-            findings.extend(rules.on_code(head, &code::read(self.files.tree(), rules.config)?));
-            Ok(Verdicts { findings, events: Vec::new() })
-        };
-        let (mut verdicts, peers) = (lint(rules)?, self.settings.load_peers(options)?);
-        if let Some(floor) = rules.of_floor() {
-            verdicts.raise_to(lint(floor)?);
-        }
-        verdicts.findings.extend(consumption::findings(rules, &self.settings.claims, &[], head, &peers)?);
-        verdicts.findings.extend(peers.warnings(rules));
-        let report = self.report(events.len(), verdicts.findings, options);
-        let (notes, consumed) = (self.settings.notes.clone(), self.settings.claims.entries.len());
-        Ok(Report { peers: peers.commits(), notes, consumed, ..report })
+        let (settings, peers) = (&self.settings, self.settings.load_peers(options)?);
+        let consumed =
+            consumption::offences(options.context(settings), &settings.claims, &[], &self.inventory, &peers)?;
+        let verdicts = options.judge_with_floor(settings, |context| {
+            let reading = context.config.reading();
+            let inventory =
+                if reading == settings.head.reading() { &self.inventory } else { &read(&self.files, &reading) };
+            let code = &code::read(self.files.tree(), context.config)?;
+            let in_code = rules::on_code(&Sources { context, inventory, code });
+            Ok([
+                rules::on_side(context, inventory, &events_of(inventory)?),
+                in_code,
+                consumed.clone(),
+                peers.offences(),
+            ]
+            .concat())
+        })?;
+        let (notes, consumed) = (settings.notes.clone(), settings.claims.entries.len());
+        Ok(Report { peers: peers.commits(), notes, consumed, ..self.report(self.inventory.events().len(), verdicts) })
     }
 
-    pub fn validate(&self, traffic: Traffic, coverage: Coverage, privacy: Privacy, options: &Options) -> Report {
+    pub fn validate(
+        &self,
+        traffic: Traffic,
+        completeness: Completeness,
+        privacy: Privacy,
+        options: &Options,
+    ) -> Result<Report> {
         let captured =
-            Captured { inventory: &self.inventory, traffic: &traffic, coverage, privacy, today: options.today };
-        let findings = options.rules(&self.settings).on_traffic(&captured);
-        let report = self.report(traffic.versions.len(), findings, options);
-        Report { notes: traffic.notes.iter().cloned().collect(), traffic: Some(traffic), ..report }
+            Captured { inventory: &self.inventory, traffic: &traffic, completeness, privacy, today: options.today };
+        let verdicts = options.judge_with_floor(&self.settings, |_| Ok(rules::on_traffic(&captured)))?;
+        let report = self.report(traffic.versions.len(), verdicts);
+        Ok(Report { notes: traffic.notes.iter().cloned().collect(), traffic: Some(traffic), ..report })
     }
 
-    fn report(&self, checked: usize, findings: Vec<Finding>, options: &Options) -> Report {
-        // There is no change, so only waivers with a date count.
-        let findings = options.rules(&self.settings).waive(findings, WaiverHistory::AllMerged);
+    fn report(&self, checked: usize, verdicts: Verdicts) -> Report {
         let stops = self.inventory.problems.iter().map(|(_, problem)| problem.clone()).collect();
-        let mut report = Report { checked: Some(checked), findings, stops, ..Report::default() };
-        report.sort();
-        report
+        Report { checked: Some(checked), findings: verdicts.findings, stops, ..Report::default() }
     }
+}
+
+fn read(files: &Files, options: &ReadOptions) -> Inventory {
+    let mut inventory = reader::read(files, &Library::default(), options, &options.selection());
+    reader::set_documentation_aside(&mut [&mut inventory]);
+    inventory
+}
+
+fn events_of(head: &Inventory) -> Result<Vec<Lineage>> {
+    let method = &|_: &_| Method { semantics: Semantics::Contract, transitive: false };
+    let pairing =
+        Pairing { base: &Inventory::default(), head, inputs: Inputs::Trees, reached: &Reached::Everything, method };
+    pairing.lineages().map_err(Error::new)
 }

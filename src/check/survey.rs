@@ -8,7 +8,8 @@ use super::{Options, Snapshot};
 use crate::consumers::{DeclaredConsumer, Migration, Publisher, Readers};
 use crate::contract::Contract;
 use crate::error::Result;
-use crate::rules::{Hindrance, PeerCommit};
+use crate::report::PeerCommit;
+use crate::rules::Hindrance;
 use crate::schema::FieldInfo;
 use crate::words::same_word;
 
@@ -98,8 +99,8 @@ impl<'a> Survey<'a> {
     fn migrations_of(&self, members: Vec<Member<'_>>) -> Vec<Migration> {
         let (readers, mut all) = (self.readers(), Vec::new());
         for member in members {
-            let rules = self.options.rules(&member.snapshot.settings);
-            let obstacle = |contract: &Contract, field: &FieldInfo| match rules.why_field_stays(
+            let context = self.options.context(&member.snapshot.settings);
+            let obstacle = |contract: &Contract, field: &FieldInfo| match context.why_field_stays(
                 contract,
                 &field.path,
                 field.retirement.as_ref(),
@@ -108,7 +109,7 @@ impl<'a> Survey<'a> {
                 Hindrance::NoSunset | Hindrance::NotBefore(_) => None,
                 lasting => Some(lasting.to_string()),
             };
-            all.extend(Migration::all(member.publisher(), &readers, rules.today, obstacle));
+            all.extend(Migration::all(member.publisher(), &readers, context.today, obstacle));
         }
         if let Some(peer) = self.peers.found.iter().find(|peer| peer.summary.may_read_more) {
             let doubt = format!("may be read by {}, whose evcompat.toml has a flaw", peer.name());

@@ -11,7 +11,8 @@ use crate::config::Config;
 use crate::events::Inventory;
 use crate::formats::common::Unchecked;
 use crate::model::Problem;
-use crate::rules::{EventDiff, UncheckedFile};
+use crate::rules::EventDiff;
+use crate::rules::evidence::UncheckedFile;
 use crate::schema::Payload;
 use crate::source::{Files, file_name};
 use crate::syntax::{Library, file_type};
@@ -36,7 +37,7 @@ pub fn touched(
     diffs: &[EventDiff],
     library: &Library,
 ) -> Vec<UncheckedFile> {
-    let selection = config.selection();
+    let selection = config.reading().selection();
     let mut found: Vec<UncheckedFile> = altered_parts(head.inventory, base.inventory).map(of_part).collect();
     found.extend(altered_parts(base.inventory, head.inventory).map(of_part));
     found.extend(unparsed.iter().map(|Problem { at, message }| UncheckedFile {

@@ -7,8 +7,8 @@ use super::sides::{self, Operands};
 use super::{Outcome, console, write};
 use crate::check::{Check, Member, Options, Scope, Snapshot, Survey};
 use crate::error::Result;
+use crate::report::Report;
 use crate::report::{self, files, list};
-use crate::rules::Report;
 use crate::source::Repository;
 
 pub fn diff(args: &args::DiffArgs, today: Date) -> Result<Outcome> {
@@ -101,7 +101,7 @@ pub fn list(args: &args::ListArgs, today: Date) -> Result<Outcome> {
 
 /// Prints and writes the report, and says whether it fails the run.
 pub fn deliver(report: &mut Report, output: &Output) -> Result<Outcome> {
-    report.merge_copies();
+    crate::judge::merge_copies(&mut report.findings);
     report.verbose = output.verbose;
     report.strict = output.fail_on == FailOn::Warning;
     console::print(&report::render(report, output.format))?;

@@ -5,10 +5,11 @@ use semver::Version;
 
 use super::args::ReleaseArgs;
 use super::{Outcome, checks, console, sides};
+use crate::check::release::{self, ReleaseTag};
 use crate::check::{Check, Options};
 use crate::error::{Error, Result};
 use crate::rules::Occasion;
-use crate::rules::release::{self, ReleaseTag};
+
 use crate::source::{Repository, Revision, Tree};
 use crate::words::some_of;
 
@@ -50,8 +51,7 @@ pub fn run(args: &ReleaseArgs, today: Date) -> Result<Outcome> {
         let taken: Vec<ReleaseTag> = (repository.tags_elsewhere(&head)?.into_iter())
             .filter_map(|tag| Some(ReleaseTag { version: version_of_tag(&tag, prefix)?, name: tag }))
             .collect();
-        release::judge(check.rules(), &mut report, last, version.as_ref(), &taken);
-        report.sort();
+        release::judge(&check, &mut report, last, version.as_ref(), &taken)?;
         Ok(report)
     })?;
     checks::deliver(&mut report, &args.output)

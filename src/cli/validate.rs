@@ -12,7 +12,7 @@ use super::checks::{self, Loaded};
 use super::interruptible::Interrupt;
 use super::{Outcome, console};
 use crate::error::{Context, Error, Result};
-use crate::rules::{Coverage, Privacy};
+use crate::rules::evidence::{Completeness, Privacy};
 use crate::traffic::Validator;
 use crate::words::some_of;
 
@@ -35,10 +35,10 @@ pub fn run(args: &ValidateArgs, today: Date) -> Result<Outcome> {
         validator.traffic.end_early();
     }
     // What was not read may hold the older major.
-    let coverage = if args.complete && outcome.is_ok() { Coverage::EveryTopic } else { Coverage::SomeTopics };
+    let coverage = if args.complete && outcome.is_ok() { Completeness::EveryTopic } else { Completeness::SomeTopics };
     let privacy = if args.show_values { Privacy::ShowValues } else { Privacy::HideValues };
     let verdict =
-        checks::deliver(&mut snapshot.validate(validator.traffic, coverage, privacy, &options), &args.output)?;
+        checks::deliver(&mut snapshot.validate(validator.traffic, coverage, privacy, &options)?, &args.output)?;
     outcome.map(|()| verdict)
 }
 

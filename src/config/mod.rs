@@ -8,6 +8,7 @@ mod parse;
 mod patterns;
 mod peer;
 mod policy;
+mod reading;
 mod standards;
 mod traffic;
 mod waiver;
@@ -25,6 +26,7 @@ pub use overrides::{Override, Overrides};
 pub use patterns::{Patterns, Selection};
 pub use peer::PeerEntry;
 pub use policy::{Compatibility, Drafts, Flags, Informal, Policy, RuleSetting};
+pub use reading::ReadOptions;
 pub use standards::{Case, Envelope, MarkdownHeaders, Metadata, NamingStandard, PayloadStandard, Require, Versioning};
 pub use traffic::{CodeStandard, Expectation, Expectations, Word};
 pub use waiver::{Waiver, WaiverKey};
@@ -108,8 +110,14 @@ impl Config {
         self.envelope.iter().flat_map(|envelope| &envelope.event).any(|name| contract.is_called(name))
     }
 
-    pub fn selection(&self) -> Selection {
-        Selection::Patterns { include: self.include.clone(), exclude: self.exclude.clone(), links: Vec::new() }
+    pub fn reading(&self) -> ReadOptions {
+        ReadOptions {
+            include: self.include.clone(),
+            exclude: self.exclude.clone(),
+            reads_informal: self.informal != Informal::Off,
+            markdown: self.markdown.clone(),
+            catalog: self.catalog.clone(),
+        }
     }
 
     /// Whether the two judge every change alike, waivers and peers aside.

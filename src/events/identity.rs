@@ -79,6 +79,7 @@ mod tests {
     use crate::model::SourceFile;
 
     static SYNTAX: Syntax = Syntax {
+        set_name: None,
         layout: Layout::FilePerVersion,
         id: "test",
         set_version: "",

@@ -22,7 +22,7 @@ pub struct Lineage {
 
 impl Lineage {
     /// A draft stands for its major only while the stable versions of that major remain.
-    pub fn least_draft<'e>(&'e self, old: &'e Contract) -> &'e Contract {
+    pub fn least_draft<'e>(&'e self, old: &'e Arc<Contract>) -> &'e Arc<Contract> {
         if !old.is_draft() {
             return old;
         }
@@ -30,7 +30,7 @@ impl Lineage {
         let newest_lost = self.old.iter().rfind(|other| {
             is_stable(other) && other.version.same_major(&old.version) && !self.still_publishes(&other.version)
         });
-        newest_lost.map_or(old, Arc::as_ref)
+        newest_lost.unwrap_or(old)
     }
 
     pub fn is_at_head(&self, contract: &Arc<Contract>) -> bool {

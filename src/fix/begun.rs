@@ -7,8 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::contract::Repair;
 use crate::formats::repair::next_path;
+use crate::judge::Finding;
 use crate::model::Change;
-use crate::rules::{EventDiff, Finding, Report};
+use crate::report::Report;
+use crate::rules::EventDiff;
 use crate::source::Files;
 
 /// The versions that stand in files which base lacks, by path.

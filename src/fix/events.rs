@@ -9,7 +9,7 @@ use super::work::{Obstacles, Place, place_of};
 use crate::contract::{Contract, Repair};
 use crate::events::{Comparison, Inventory, Reached};
 use crate::model::{Change, ChangeKind, Level, Severity, Version};
-use crate::rules::Report;
+use crate::report::Report;
 use crate::schema::Semantics;
 
 pub struct Proof<'p> {
@@ -110,7 +110,7 @@ impl Proof<'_> {
 
 pub fn remaining_errors(verdict: &Report) -> Obstacles {
     let errors = verdict.findings.iter().filter(|finding| finding.severity == Severity::Error);
-    errors.map(|finding| format!("the result would still fail: {}", finding.message)).collect()
+    errors.map(|finding| format!("the result would still fail: {}", finding.message())).collect()
 }
 
 fn version_key<'n>(name: &'n str, version: &Version) -> (&'n str, String) {

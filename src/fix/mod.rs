@@ -16,9 +16,10 @@ use crate::check::Check;
 use crate::contract::Repair;
 use crate::formats::Formats;
 use crate::formats::repair::{Draft, Finished, Task, Workspace, reserve};
+use crate::judge::Finding;
 use crate::model::Severity;
+use crate::report::Report;
 use crate::resolve::Resolver;
-use crate::rules::{Finding, Report};
 use crate::schema::TypeGraph;
 use crate::source::Files;
 use events::remaining_errors;
@@ -103,16 +104,16 @@ fn draft(
     let (base, head) = (&check.base, &check.head);
     let [old, new] = [base, head].map(|files| Resolver::new(files, &check.library));
     let workspace = &Workspace::new(old, new, types, staying.flat_map(|diff| &diff.changes), moving);
-    let formats = Formats::new(&check.settings.head);
+    let formats = Formats::new(&check.settings.head.reading());
     let (mut draft, mut steps, mut obstacles) = (Draft::default(), indexmap::IndexSet::new(), Vec::new());
     let mut note = |error: &Finding, attempt| match attempt {
         Ok(step) => drop(steps.insert(step)),
-        Err(why) => obstacles.push(format!("{}: {why}", error.message)),
+        Err(why) => obstacles.push(format!("{}: {why}", error.message())),
     };
     for job in &work.jobs {
         let attempt = match &job.repair {
             Some(repair) => {
-                let sunset = sunset.unwrap_or_else(|| check.rules().proposed_sunset(&repair.old));
+                let sunset = sunset.unwrap_or_else(|| check.context().proposed_sunset(&repair.old));
                 let (changes, is_begun) = (job.changes, job.is_begun);
                 Task { repair, is_begun, changes, sunset, base, head, workspace }.run(&formats, &mut draft)
             }

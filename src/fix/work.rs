@@ -5,8 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::begun::Successors;
 use super::wrappers::{Restored, inner_types};
 use crate::contract::{Contract, Repair};
+use crate::judge::Finding;
 use crate::model::{Change, Severity, Span};
-use crate::rules::{Finding, NUMBER_NOT_RESERVED, Report, names_the_hurt};
+use crate::report::Report;
+use crate::rules::NUMBER_NOT_RESERVED;
 use crate::schema::TypeGraph;
 use crate::source::Files;
 
@@ -47,13 +49,13 @@ impl<'r> Work<'r> {
         let job = |error: &'r Finding| {
             let changes =
                 error.contract.as_ref().and_then(|own| diffs.get(&place_of(own)).copied()).unwrap_or_default();
-            let begun = if names_the_hurt(error.rule) { None } else { successors.repair_for(error, changes) };
+            let begun = if error.rule.names_the_hurt { None } else { successors.repair_for(error, changes) };
             Job { error, changes, is_begun: begun.is_some(), repair: begun.or_else(|| error.repair.clone()) }
         };
         let mut jobs: Vec<Job<'_>> = errors.into_iter().map(job).collect();
         let repaired: FxHashSet<_> =
             jobs.iter().filter(|job| job.repair.is_some()).map(|job| job.error.event()).collect();
-        jobs.retain(|job| !(names_the_hurt(job.error.rule) && repaired.contains(&job.error.event())));
+        jobs.retain(|job| !(job.error.rule.names_the_hurt && repaired.contains(&job.error.event())));
         let mut passengers = take_shared_types(&mut jobs, types);
         let restored = Restored::by(jobs.iter().filter_map(|job| job.repair.as_ref()));
         passengers.extend(jobs.extract_if(.., |job| restored.mends(job.error, types)));

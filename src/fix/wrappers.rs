@@ -7,8 +7,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::contract::{Contract, Repair};
+use crate::judge::Finding;
 use crate::model::Location;
-use crate::rules::Finding;
 use crate::schema::{Payload, TypeGraph};
 
 /// The events that go back to what base had, by path and in order.

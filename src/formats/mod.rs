@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::config::{Config, Selection};
+use crate::config::{ReadOptions, Selection};
 use crate::contract::{Contract, Syntax};
 use crate::model::SourceFile;
 use crate::resolve::{Imports, Resolver};
@@ -56,7 +56,7 @@ pub struct Formats(Vec<Box<dyn Format>>);
 
 impl Formats {
     /// A document that several formats recognise belongs to the first that claims it.
-    pub fn new(config: &Config) -> Self {
+    pub fn new(options: &ReadOptions) -> Self {
         Self(vec![
             Box::new(protobuf::Protobuf),
             Box::new(eventcatalog::EventCatalog),
@@ -65,9 +65,9 @@ impl Formats {
             Box::new(odcs::Odcs),
             Box::new(wrapped::WrappedSchema),
             Box::new(avro::Avro),
-            Box::new(catalog::Catalog::new(&config.catalog)),
+            Box::new(catalog::Catalog::new(&options.catalog)),
             Box::new(json_schema::JsonSchema),
-            Box::new(markdown::Markdown::new(&config.markdown)),
+            Box::new(markdown::Markdown::new(&options.markdown)),
             Box::new(unread::Unread),
         ])
     }

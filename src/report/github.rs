@@ -1,8 +1,8 @@
 //! GitHub Actions annotations.
 
+use super::content::Report;
 use super::{escape, outline};
 use crate::model::Severity;
-use crate::rules::Report;
 use crate::words::{count, shorten};
 
 /// GitHub shows this many of each level for one step, and drops the rest in silence.

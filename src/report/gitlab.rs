@@ -2,9 +2,10 @@
 
 use serde_json::json;
 
+use super::content::Report;
 use super::{escape, outline};
+use crate::judge::Finding;
 use crate::model::Severity;
-use crate::rules::{Finding, Report};
 use crate::words::shorten;
 
 pub fn render(report: &Report) -> String {

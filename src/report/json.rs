@@ -3,9 +3,10 @@
 use serde::Serialize;
 use serde_json::value::RawValue;
 
+use super::content::{PeerCommit, Release};
 use super::{escape, outline};
 use crate::model::{self, Level, Location, Severity, Side};
-use crate::rules::{self, PeerCommit, Release};
+use crate::rules::{self};
 use crate::traffic::{Seen, Traffic};
 
 #[derive(Serialize)]
@@ -80,7 +81,7 @@ struct JsonFinding<'r> {
     rule: &'static str,
     severity: Severity,
     event: Option<&'r str>,
-    message: &'r str,
+    message: String,
     impact: Option<&'r str>,
     help: &'r str,
     #[serde(flatten)]
@@ -103,7 +104,7 @@ fn place(at: Option<&Location>) -> Place {
     Place { file: at.map(|at| at.file.shown_path()), line: at.map(Location::line) }
 }
 
-pub fn render(report: &rules::Report) -> String {
+pub fn render(report: &super::content::Report) -> String {
     escape::json(&JsonReport {
         format_version: 1,
         ok: report.ok(),
@@ -170,12 +171,12 @@ fn change(change: &model::Change) -> JsonChange<'_> {
     }
 }
 
-fn finding(finding: &rules::Finding) -> JsonFinding<'_> {
+fn finding(finding: &crate::judge::Finding) -> JsonFinding<'_> {
     JsonFinding {
         rule: finding.rule.id(),
         severity: finding.severity,
         event: finding.event(),
-        message: &finding.message,
+        message: finding.message(),
         impact: finding.impact.as_deref(),
         help: &finding.help,
         place: place(finding.at.as_ref()),

@@ -3,9 +3,9 @@
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use rustc_hash::FxHashMap;
 
+use super::content::Report;
 use super::{escape, outline};
 use crate::model::Severity;
-use crate::rules::Report;
 
 pub fn render(report: &Report) -> String {
     let mut suite = TestSuite::new("evcompat");
@@ -24,7 +24,7 @@ pub fn render(report: &Report) -> String {
             Severity::Waived => TestCaseStatus::skipped(),
         };
         status
-            .set_message(escape::line(&finding.message))
+            .set_message(escape::line(&finding.message()))
             .set_type(finding.rule.id())
             .set_description(outline::plain(finding));
         let mut case = TestCase::new(name.trim(), status);

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use similar::TextDiff;
 
+use super::content::Report;
 use super::escape::{cell, code, fenced, markdown};
 use super::outline::{self, Group};
 use crate::model::{Level, Location, Severity};
-use crate::rules::{Compared, EventDiff, Report};
+use crate::rules::{Compared, EventDiff};
 use crate::words::{count, shorten, some_of};
 
 // In bytes. Together they fit a GitHub comment's 65,536 characters.
@@ -110,7 +111,7 @@ fn finding(group: &Group<'_>) -> String {
     };
     let place = |at: &Location| name(&at.to_string());
     let at = finding.at.as_ref().map(|at| format!(" at {}", place(at))).unwrap_or_default();
-    let mut text = format!("\n### {sign} {}\n\n`{}`{at}\n\n", prose(&finding.message), finding.rule.id());
+    let mut text = format!("\n### {sign} {}\n\n`{}`{at}\n\n", prose(&finding.message()), finding.rule.id());
     let changes = group
         .fresh
         .iter()

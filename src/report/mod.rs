@@ -1,5 +1,6 @@
 //! A report in each output format. Users' text passes through `escape` on its way into any of them.
 
+mod content;
 pub mod escape;
 pub mod explain;
 pub mod files;
@@ -16,7 +17,7 @@ mod text;
 
 use clap::ValueEnum;
 
-use crate::rules::Report;
+pub use content::{Labels, PeerCommit, Release, Report};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum OutputFormat {

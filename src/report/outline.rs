@@ -3,9 +3,11 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::content::{PeerCommit, Report};
 use super::escape;
+use crate::judge::Finding;
 use crate::model::{Change, Level, Location, Severity, Side, Witness};
-use crate::rules::{EventDiff, Finding, PeerCommit, Report, names_the_hurt};
+use crate::rules::EventDiff;
 use crate::words::{count, digest, shorten, some_of};
 
 /// Findings that have one cause, such as a break in a type that several events share.
@@ -23,7 +25,7 @@ pub fn groups(report: &Report) -> Vec<Group<'_>> {
     for (index, finding) in report.findings.iter().enumerate() {
         let causes: Vec<_> = finding.changes.iter().map(Change::cause).collect();
         // Each event has readers of its own, and a group shows only those of its first.
-        let alone = if causes.is_empty() || names_the_hurt(finding.rule) { Some(index) } else { None };
+        let alone = if causes.is_empty() || finding.rule.names_the_hurt { Some(index) } else { None };
         alike.entry((finding.rule, finding.severity as u8, &finding.reason, causes, alone)).or_default().push(finding);
     }
     let mut shown = FxHashMap::default();
@@ -172,12 +174,8 @@ pub fn plain(finding: &Finding) -> String {
     let labelled = [("Breaks", &finding.impact), ("Waived", &finding.reason)]
         .map(|(label, text)| Some(format!("{label}: {}", text.as_ref()?)));
     let help = finding.help.lines().map(|line| format!("Help: {line}"));
-    let lines = [finding.message.clone()]
-        .into_iter()
-        .chain(changes)
-        .chain(more)
-        .chain(labelled.into_iter().flatten())
-        .chain(help);
+    let lines =
+        [finding.message()].into_iter().chain(changes).chain(more).chain(labelled.into_iter().flatten()).chain(help);
     lines.map(|line| escape::line(&line)).collect::<Vec<_>>().join("\n")
 }
 

@@ -3,9 +3,11 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use super::content::Report;
 use super::{escape, outline};
+use crate::judge::Finding;
 use crate::model::Severity;
-use crate::rules::{self, Finding, Report, Rule};
+use crate::rules::{self, Rule};
 use crate::words::shorten;
 
 /// Code scanning keeps this many results of one run, and the file stays well below its 10 MB.

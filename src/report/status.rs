@@ -3,11 +3,11 @@
 use indexmap::IndexSet;
 use serde_json::json;
 
+use super::content::PeerCommit;
 use super::escape::{self, cell, code, markdown as prose};
 use super::list::table;
 use super::outline::peers_line;
 use crate::consumers::Migration;
-use crate::rules::PeerCommit;
 use crate::words::{count, some_of};
 
 fn name(migration: &Migration) -> String {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::evidence::VersionChange;
 use super::readers::all_spared;
 use super::wording::{how_to_exclude, impact, phrase};
-use super::{Checker, Finding, Rule, Rules, Timing, departures, wire};
+use super::{Checker, Context, Rule, Superseded, Violation, departures};
 use crate::contract::{Contract, Naming, Repair};
 use crate::events::Step;
 use crate::model::{Change, ChangeKind, Explanation, Level, Scheme, Severity, Sides, Version};
@@ -25,75 +25,74 @@ pub static MAJOR_BUMP_REQUIRED: Rule = Rule {
         fix: "Restore the published version and put the change into the next major beside it. Below 1.0, raise `y` in `0.y`.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::Version(major_bump),
+    checks: &[Checker::Version(major_bump)],
+    ..Rule::USUAL
 };
 
-fn major_bump(change: &VersionChange<'_>) -> Option<Finding> {
-    let rules = &change.rules;
+fn major_bump(change: &VersionChange<'_>) -> Option<Violation> {
+    let context = &change.context;
     let steps: Vec<&Step> =
-        understated(change, Level::Major).filter(|step| refused(rules, step).next().is_some()).collect();
+        understated(change, Level::Major).filter(|step| refused(context, step).next().is_some()).collect();
     let step @ Step { old, new, .. } = *steps.first()?;
-    let changes = breaking_changes(rules, &steps);
-    let what = Finding::counted(changes.len(), "breaking");
-    let message = if old.version == new.version {
-        format!("{} has {what} but is still {}", new.name, new.version.spoken())
+    let changes = breaking_changes(context, &steps);
+    let (event, rest) = if old.version == new.version {
+        (new.name.clone(), format!(" but is still {}", new.version.spoken()))
     } else {
         let earlier = some_of(steps.iter().map(|step| &step.old.version), 5);
-        format!("{} {} has {what} against {earlier}", new.name, new.version)
+        (format!("{} {}", new.name, new.version), format!(" against {earlier}"))
     };
     if change.event.is_at_head(old) && change.event.old.iter().any(|known| known.version == new.version) {
         let help = format!("{} is published, so number the new version above {}", new.version, change.newest);
-        let finding = Finding::new(&MAJOR_BUMP_REQUIRED, message, help).at(old.version_at());
-        return Some(finding.caused_by(step, changes).on(old).about(subject(old)));
+        let violation = Violation::counting(event, Level::Major, rest, help).at(old.version_at());
+        return Some(violation.caused_by(step, changes).on(old).about(subject(old)));
     }
     let next = change.newest.next_major();
     let mut help = how_to_publish(change, step, &next);
     if changes.iter().any(|change| change.kind == ChangeKind::EnumValueAdded) {
         help += "\nif your consumers tolerate unknown values, set `enum-value-added = \"minor\"` under `[levels]` in evcompat.toml";
     }
-    for advice in changes.iter().filter_map(|change| departures::advice(rules, old, change)).take(MOST_ADVICE) {
+    for advice in changes.iter().filter_map(|change| departures::advice(context, old, change)).take(MOST_ADVICE) {
         help += &format!("\n{advice}");
     }
     let breaks = changes.iter().fold(Sides::NONE, |sides, change| sides | change.breaks);
-    let mut finding = Finding::new(&MAJOR_BUMP_REQUIRED, message, help + &how_to_exclude(new));
-    finding.impact = impact(&old.consumers, &old.version, breaks);
+    let mut violation = Violation::counting(event, Level::Major, rest, help + &how_to_exclude(new));
+    violation.impact = impact(&old.consumers, &old.version, breaks);
     if let Some(declared) = all_spared(change, step) {
-        finding.impact = Some(finding.impact.map_or(declared.clone(), |listed| format!("{listed}; {declared}")));
+        violation.impact = Some(violation.impact.map_or(declared.clone(), |listed| format!("{listed}; {declared}")));
     }
     if new.version == *change.newest {
         let keep_old = !next.is_initial();
-        finding.repair = Some(Repair { old: Arc::clone(old), new: Arc::clone(new), version: next, keep_old });
+        violation.repair = Some(Repair { old: Arc::clone(old), new: Arc::clone(new), version: next, keep_old });
     }
-    Some(finding.caused_by(step, changes).on(new).about(subject(new)))
+    Some(violation.caused_by(step, changes).on(new).about(subject(new)))
 }
 
-fn refused<'s>(rules: &Rules<'_>, step: &'s Step) -> impl Iterator<Item = &'s Change> {
-    step.changes_at(Level::Major).filter(|change| !departures::may_have_had_notice(rules, step, change))
+fn refused<'s>(context: &Context<'_>, step: &'s Step) -> impl Iterator<Item = &'s Change> {
+    step.changes_at(Level::Major).filter(|change| !departures::may_have_had_notice(context, step, change))
 }
 
 /// Each once, though several earlier versions may have it.
-fn breaking_changes(rules: &Rules<'_>, steps: &[&Step]) -> Vec<Change> {
+fn breaking_changes(context: &Context<'_>, steps: &[&Step]) -> Vec<Change> {
     let mut changes = Vec::new();
     let mut listed = FxHashSet::default();
     for step in steps {
-        let fresh = refused(rules, step).filter(|change| !listed.contains(&(change.kind, &change.path)));
+        let fresh = refused(context, step).filter(|change| !listed.contains(&(change.kind, &change.path)));
         changes.extend(fresh.cloned());
-        listed.extend(refused(rules, step).map(|change| (change.kind, &change.path)));
+        listed.extend(refused(context, step).map(|change| (change.kind, &change.path)));
     }
     changes
 }
 
 fn how_to_publish(change: &VersionChange<'_>, step: &Step, next: &Version) -> String {
-    let VersionChange { rules, event, newest, .. } = change;
+    let VersionChange { context, event, newest, .. } = change;
     if step.old.version.is_initial() && newest.is_initial() {
-        return phrase(step.new.syntax.set_version, next, rules.today);
+        return phrase(step.new.syntax.set_version, next, context.today);
     }
     let old = step.old.version.spoken();
     if event.old.iter().all(|known| !known.version.same_major(newest)) {
         return format!("keep {old} as it was and make the change in {}, which is not published yet", newest.spoken());
     }
-    let how = phrase(step.new.syntax.add_major, next, rules.today);
+    let how = phrase(step.new.syntax.add_major, next, context.today);
     format!("keep {old} as it was and publish {} beside it: {how}", next_name(&step.new, next))
 }
 
@@ -118,25 +117,25 @@ pub static MINOR_BUMP_REQUIRED: Rule = Rule {
         fix: "Raise the minor: 1.0 to 1.1.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::Version(minor_bump),
+    superseded_by: Superseded::By(&MAJOR_BUMP_REQUIRED),
+    checks: &[Checker::Version(minor_bump)],
+    ..Rule::USUAL
 };
 
-fn minor_bump(change: &VersionChange<'_>) -> Option<Finding> {
+fn minor_bump(change: &VersionChange<'_>) -> Option<Violation> {
     let step @ Step { old, new, .. } = understated(change, Level::Minor).next()?;
     let at_base = change.event.old.iter().map(|contract| &contract.version);
     let next = at_base.filter(|version| version.same_major(&old.version)).fold(&old.version, Ord::max).next_minor();
     let changes: Vec<Change> = step.changes_at(Level::Minor).cloned().collect();
-    let what = Finding::counted(changes.len(), "compatible");
-    let message = if old.version == new.version {
-        format!("{} has {what} but is still {}", new.name, new.version.spoken())
+    let rest = if old.version == new.version {
+        format!(" but is still {}", new.version.spoken())
     } else {
-        format!("{} has {what}, and {} to {} is only a patch", new.name, old.version, new.version)
+        format!(", and {} to {} is only a patch", old.version, new.version)
     };
-    let help = phrase(new.syntax.set_version, &next, change.rules.today) + &how_to_exclude(new);
-    let mut finding = Finding::new(&MINOR_BUMP_REQUIRED, message, help);
-    finding.repair = Some(Repair { old: Arc::clone(old), new: Arc::clone(new), version: next, keep_old: false });
-    Some(finding.caused_by(step, changes).at(new.version_at()).on(new).about(subject(new)))
+    let help = phrase(new.syntax.set_version, &next, change.context.today) + &how_to_exclude(new);
+    let mut violation = Violation::counting(new.name.clone(), Level::Minor, rest, help);
+    violation.repair = Some(Repair { old: Arc::clone(old), new: Arc::clone(new), version: next, keep_old: false });
+    Some(violation.caused_by(step, changes).at(new.version_at()).on(new).about(subject(new)))
 }
 
 pub static VERSION_SKIPPED: Rule = Rule {
@@ -148,11 +147,11 @@ pub static VERSION_SKIPPED: Rule = Rule {
         fix: "Use the next major.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::Version(skipped),
+    checks: &[Checker::Version(skipped)],
+    ..Rule::USUAL
 };
 
-fn skipped(change: &VersionChange<'_>) -> Option<Finding> {
+fn skipped(change: &VersionChange<'_>) -> Option<Violation> {
     let step = change.steps.first()?;
     let (old, new) = (&step.old.version, &step.new.version);
     let borrowed = step.new.document.is_some() && step.changes.is_empty();
@@ -161,8 +160,8 @@ fn skipped(change: &VersionChange<'_>) -> Option<Finding> {
     }
     let expected = if old.is_initial() { "1.0".to_owned() } else { old.next_major().to_string() };
     let message = format!("{} goes from {old} to {new}", step.new.name);
-    let finding = Finding::new(&VERSION_SKIPPED, message, format!("the next major is {expected}"));
-    Some(finding.at(step.new.version_at()).on(&step.new).about(new))
+    let violation = Violation::new(message, format!("the next major is {expected}"));
+    Some(violation.at(step.new.version_at()).on(&step.new).about(new))
 }
 
 /// The steps that have a change of this level, and a number that does not say so.
@@ -187,16 +186,4 @@ fn allows(old: &Version, new: &Version, level: Level) -> bool {
 
 fn subject(contract: &Contract) -> String {
     format!("{} {}", contract.version, contract.path())
-}
-
-/// A break covers the additions beside it and the numbers that it frees, unless it is waived or less severe.
-pub fn drop_covered(findings: &mut Vec<Finding>) {
-    wire::drop_refused_removals(findings);
-    let version = |finding: &Finding| (finding.event().map(str::to_owned), finding.subject.clone());
-    let breaks: FxHashMap<_, Severity> = (findings.iter())
-        .filter(|finding| *finding.rule == MAJOR_BUMP_REQUIRED && finding.severity != Severity::Waived)
-        .map(|finding| (version(finding), finding.severity))
-        .collect();
-    let is_covered = |minor: &Finding| breaks.get(&version(minor)).is_some_and(|major| *major <= minor.severity);
-    findings.retain(|finding| *finding.rule != MINOR_BUMP_REQUIRED || !is_covered(finding));
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::evidence::Sources;
-use super::{Checker, Finding, Rule, Timing};
+use super::{Checker, Rule, Violation};
 use crate::contract::Contract;
 use crate::model::{Explanation, Located, Severity, Version};
 use crate::traffic::has_type_name;
@@ -17,22 +17,22 @@ pub static UNDECLARED_EVENT: Rule = Rule {
         fix: "Write the contract, or correct the name.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::CodeStandard(undeclared),
+    checks: &[Checker::CodeStandard(undeclared)],
+    ..Rule::USUAL
 };
 
-fn undeclared(Sources { inventory, code, .. }: &Sources<'_>) -> Vec<Finding> {
+fn undeclared(Sources { inventory, code, .. }: &Sources<'_>) -> Vec<Violation> {
     let mut known = FxHashSet::default();
     for contract in inventory.contracts.iter().filter(|contract| contract.is_published()) {
         known.extend(contract.topics.iter().map(|topic| topic.value.clone()));
         known.extend(spellings(contract).into_iter().chain([contract.name.clone()]));
         known.extend(contract.lifecycle.dual_publish.iter().map(|old| with_major(contract, &old.version)));
     }
-    let finding = |Located { value, at }: &Located<String>| {
+    let violation = |Located { value, at }: &Located<String>| {
         let message = format!("the code names the event `{value}`, which no published contract has");
-        Finding::new(&UNDECLARED_EVENT, message, "write its contract, or correct the name").at(at).about(value)
+        Violation::new(message, "write its contract, or correct the name").at(at).about(value)
     };
-    code.literals.iter().filter(|literal| known.insert(literal.value.clone())).map(finding).collect()
+    code.literals.iter().filter(|literal| known.insert(literal.value.clone())).map(violation).collect()
 }
 
 pub static UNREGISTERED_EVENT: Rule = Rule {
@@ -44,17 +44,17 @@ pub static UNREGISTERED_EVENT: Rule = Rule {
         fix: "Register the event.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::CodeStandard(unregistered),
+    checks: &[Checker::CodeStandard(unregistered)],
+    ..Rule::USUAL
 };
 
-fn unregistered(Sources { rules, inventory, code }: &Sources<'_>) -> Vec<Finding> {
+fn unregistered(Sources { context, inventory, code }: &Sources<'_>) -> Vec<Violation> {
     let Some(names) = &code.registered else { return Vec::new() };
     let subject = |contract: &Contract| with_major(contract, &contract.version);
     let is_registered = |contract: &Contract| {
         spellings(contract).iter().any(|name| names.contains(name)) || has_type_name(names, contract, &inventory.types)
     };
-    let published = inventory.contracts.iter().filter(|own| own.is_published() && !rules.config.is_envelope(own));
+    let published = inventory.contracts.iter().filter(|own| own.is_published() && !context.config.is_envelope(own));
     // One registration serves every copy and minor of a major.
     let mut settled: FxHashSet<String> =
         published.clone().filter(|own| is_registered(own)).map(|own| subject(own)).collect();
@@ -62,7 +62,7 @@ fn unregistered(Sources { rules, inventory, code }: &Sources<'_>) -> Vec<Finding
     for contract in published.filter(|contract| settled.insert(subject(contract))) {
         let message = format!("{} {} is not registered in the code", contract.name, contract.version.spoken());
         let help = "register it; `[code]` in evcompat.toml says where and how";
-        found.push(Finding::new(&UNREGISTERED_EVENT, message, help).on(contract).about(subject(contract)));
+        found.push(Violation::new(message, help).on(contract).about(subject(contract)));
     }
     found
 }

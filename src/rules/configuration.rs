@@ -1,7 +1,7 @@
 //! What a change does to `evcompat.toml` itself.
 
-use super::evidence::{ConfigEdit, Edit, Run, UnusedWaiver};
-use super::{Checker, Finding, Rule, Timing};
+use super::evidence::{ConfigEdit, Edit, UnusedWaiver, WholeChange};
+use super::{Checker, Rule, Violation};
 use crate::config::WaiverKey;
 use crate::model::{Explanation, Severity};
 use crate::words::did_you_mean;
@@ -18,11 +18,11 @@ pub static CONFIG_CHANGED: Rule = Rule {
         fix: "Review it. A gate that must not trust the change passes `--config-ref`.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::Run(changed),
+    checks: &[Checker::WholeChange(changed)],
+    ..Rule::USUAL
 };
 
-fn changed(run: &Run<'_>) -> Vec<Finding> {
+fn changed(run: &WholeChange<'_>) -> Vec<Violation> {
     let Some(ConfigEdit { edit, file }) = run.config_edit else { return Vec::new() };
     let verb = match edit {
         Edit::Added => "adds",
@@ -30,7 +30,7 @@ fn changed(run: &Run<'_>) -> Vec<Finding> {
         Edit::Deleted => "deletes",
     };
     let help = "have it reviewed: the file decides what passes";
-    vec![Finding::new(&CONFIG_CHANGED, format!("this change {verb} {}", file.path), help).at(&file.start())]
+    vec![Violation::new(format!("this change {verb} {}", file.path), help).at(&file.start())]
 }
 
 pub static WAIVER_UNUSED: Rule = Rule {
@@ -42,15 +42,15 @@ pub static WAIVER_UNUSED: Rule = Rule {
         fix: "Correct it or remove it.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::Waiver(unused),
+    checks: &[Checker::Waiver(unused)],
+    ..Rule::USUAL
 };
 
-fn unused(unused: &UnusedWaiver<'_>) -> Option<Finding> {
+fn unused(unused: &UnusedWaiver<'_>) -> Option<Violation> {
     let WaiverKey { rule, event, field } = unused.waiver.key();
-    let others = unused.findings.iter().take(MOST_SUGGESTED).filter_map(Finding::event).filter(|other| *other != event);
+    let others = unused.events.iter().copied().take(MOST_SUGGESTED).filter(|other| *other != event);
     let message = format!("the waiver of {rule} for {event} covers nothing");
     let help = format!("correct its rule, event and field, or remove it{}", did_you_mean(event, others));
     let subject = format!("{rule} {event} {}", field.unwrap_or_default());
-    Some(Finding::new(&WAIVER_UNUSED, message, help).at(&unused.at).about(subject))
+    Some(Violation::new(message, help).at(&unused.at).about(subject))
 }

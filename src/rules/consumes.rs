@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::evidence::Consumption;
-use super::{Checker, Finding, Rule, Timing};
+use super::{Checker, Rule, Timing, Violation};
 use crate::consumers::{Migration, Offer, Retiring};
 use crate::model::{Explanation, Severity};
 use crate::words::{did_you_mean, some_of};
@@ -18,16 +18,17 @@ pub static CONSUMES_UNKNOWN: Rule = Rule {
     },
     default: Some(Severity::Error),
     timing: Timing::EachChange,
-    check: Checker::Consumption(unknown),
+    checks: &[Checker::Consumption(unknown)],
+    ..Rule::USUAL
 };
 
 const WAIT: &str = "if the publisher has just merged it, run `evcompat sync`";
 
-fn unknown(consumption: &Consumption<'_>) -> Vec<Finding> {
+fn unknown(consumption: &Consumption<'_>) -> Vec<Violation> {
     let Consumption { entry, file, supply, .. } = *consumption;
     let offers = supply.offers(entry);
     let Some(newest) = offers.first() else { return vec![not_published(consumption)] };
-    let mut findings = Vec::new();
+    let mut violations = Vec::new();
     for field in entry.fields.iter().flatten() {
         let path = field.get_ref();
         let missing: Option<Vec<_>> = offers.iter().map(|offer| offer.lacks(path)).collect();
@@ -35,35 +36,31 @@ fn unknown(consumption: &Consumption<'_>) -> Vec<Finding> {
         let hint = missing.into_iter().find_map(|field| field.nearest).map(|path| format!("; did you mean `{path}`?"));
         let (name, version) = (entry.name(), newest.version.spoken());
         let message = format!("{name} {version} has no field `{path}`{}", hint.unwrap_or_default());
-        let finding = Finding::new(&CONSUMES_UNKNOWN, message, format!("correct `fields`; {WAIT}"));
-        findings.push(finding.at(&file.at(field.span())).on_name(name).about(path));
+        let violation = Violation::new(message, format!("correct `fields`; {WAIT}"));
+        violations.push(violation.at(&file.at(field.span())).on_name(name).about(path));
     }
-    findings
+    violations
 }
 
-fn not_published(consumption: &Consumption<'_>) -> Finding {
+fn not_published(consumption: &Consumption<'_>) -> Violation {
     let Consumption { entry, file, supply, other_names, unseen_peers, .. } = *consumption;
     let (name, wanted) = (entry.name(), entry.wanted_version());
     let versions = supply.versions(&name);
-    let mut finding = match (&wanted, supply.retired(&name)) {
+    let mut violation = match (&wanted, supply.retired(&name)) {
         (Some(wanted), _) if !versions.is_empty() => {
             let published = some_of(versions.iter().map(|version| version.spoken()), 10);
             let message = format!("{name} is not published as {}, only as {published}", wanted.spoken());
-            Finding::new(&CONSUMES_UNKNOWN, message, format!("correct `version`; {WAIT}"))
+            Violation::new(message, format!("correct `version`; {WAIT}"))
         }
         (_, Some(retired)) => {
             let successors = Vec::from_iter(retired.lifecycle.replaced_by.iter().map(|name| name.value.clone()));
             let message = format!("{name} is retired in {}", retired.at);
-            Finding::new(&CONSUMES_UNKNOWN, message, advice_to_leave(&successors))
+            Violation::new(message, advice_to_leave(&successors))
         }
         _ => {
             let hint = did_you_mean(&name, supply.names().chain(other_names.iter().copied()));
             let message = format!("neither this repository nor a peer publishes {name}{hint}");
-            Finding::new(
-                &CONSUMES_UNKNOWN,
-                message,
-                format!("correct `event`, or list its publisher as a `[[peer]]`; {WAIT}"),
-            )
+            Violation::new(message, format!("correct `event`, or list its publisher as a `[[peer]]`; {WAIT}"))
         }
     };
     let doubt = match supply.flaw_around(&name) {
@@ -72,10 +69,10 @@ fn not_published(consumption: &Consumption<'_>) -> Finding {
         None => Some(format!("it may be in {}, which this run has not seen", some_of(unseen_peers, 5))),
     };
     if let Some(doubt) = doubt {
-        finding = Finding { help: doubt, is_beyond_reach: true, ..finding };
+        violation = Violation { help: doubt, is_beyond_reach: true, ..violation };
     }
     let version = wanted.map(|version| version.spoken()).unwrap_or_default();
-    finding.at(&file.at(entry.event.span())).on_name(name).about(version)
+    violation.at(&file.at(entry.event.span())).on_name(name).about(version)
 }
 
 fn advice_to_leave(successors: &[String]) -> String {
@@ -96,18 +93,19 @@ pub static CONSUMES_DEPRECATED: Rule = Rule {
     },
     default: Some(Severity::Warning),
     timing: Timing::EachChange,
-    check: Checker::Consumption(deprecated),
+    checks: &[Checker::Reminder(deprecated)],
+    ..Rule::USUAL
 };
 
-fn deprecated(consumption: &Consumption<'_>) -> Vec<Finding> {
-    let Consumption { rules, entry, file, supply, .. } = *consumption;
+fn deprecated(consumption: &Consumption<'_>) -> Vec<Violation> {
+    let Consumption { context, entry, file, supply, .. } = *consumption;
     // Each repository's newest offer counts, so that a stale copy of the contract hides nothing.
     let (mut offers, mut repositories) = (supply.offers(entry), FxHashSet::default());
     offers.retain(|offer| repositories.insert(offer.peer()));
     let mut said = FxHashSet::default();
     let parts = offers.iter().flat_map(|offer| offer.retiring().into_iter().map(move |part| (offer, part)));
     let parts = parts.filter(|(_, part)| said.insert(part.field.as_ref().map(|field| field.path.clone())));
-    let finding = |(offer, part): (&Offer<'_>, Retiring<'_>)| {
+    let violation = |(offer, part): (&Offer<'_>, Retiring<'_>)| {
         let Retiring { contract, version, field, sunset, successors, .. } = part;
         let event = format!("{} {}", contract.name, version.spoken());
         let (what, span) = match (&field, &entry.fields) {
@@ -119,7 +117,7 @@ fn deprecated(consumption: &Consumption<'_>) -> Vec<Finding> {
             }
         };
         let when = sunset.map_or("has no sunset yet".to_owned(), |sunset| {
-            format!("its sunset is {sunset} ({})", Migration::distance((sunset - rules.today).get_days()))
+            format!("its sunset is {sunset} ({})", Migration::distance((sunset - context.today).get_days()))
         });
         let help = if successors.is_empty() && field.is_some() {
             "stop reading it, and then leave it out of `fields`".to_owned()
@@ -127,8 +125,8 @@ fn deprecated(consumption: &Consumption<'_>) -> Vec<Finding> {
             advice_to_leave(&successors)
         };
         let subject = field.map_or(version.spoken(), |field| field.path);
-        let finding = Finding::new(&CONSUMES_DEPRECATED, format!("{what} is deprecated, and {when}"), help);
-        Some(finding.at(&file.at(span)).on_name(entry.name()).about(subject))
+        let violation = Violation::new(format!("{what} is deprecated, and {when}"), help);
+        Some(violation.at(&file.at(span)).on_name(entry.name()).about(subject))
     };
-    parts.filter_map(finding).collect()
+    parts.filter_map(violation).collect()
 }

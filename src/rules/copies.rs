@@ -1,6 +1,6 @@
 //! Copies of one version that do not agree.
 
-use super::{Checker, Finding, Rule, Timing};
+use super::{Checker, Rule, Violation};
 use crate::events::Step;
 use crate::model::{Change, Explanation, Severity};
 use crate::words::some_of;
@@ -14,12 +14,12 @@ pub static DUPLICATE_EVENT: Rule = Rule {
         fix: "Keep one copy, or make them agree.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::Copies(differing),
+    checks: &[Checker::Copies(differing)],
+    ..Rule::USUAL
 };
 
-fn differing(Step { old, new, changes }: &Step) -> Option<Finding> {
+fn differing(Step { old, new, changes }: &Step) -> Option<Violation> {
     let differences = some_of(changes.iter().map(Change::message), 3);
     let message = format!("{} {} differs from its copy at {}: {differences}", new.name, new.version, old.at);
-    Some(Finding::new(&DUPLICATE_EVENT, message, "keep one copy, or make them agree").on(new).about(new.path()))
+    Some(Violation::new(message, "keep one copy, or make them agree").on(new).about(new.path()))
 }

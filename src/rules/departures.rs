@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
-use super::{Occasion, Rules};
+use super::{Context, Occasion};
 use crate::contract::Contract;
 use crate::events::Step;
 use crate::model::{Change, ChangeKind, Departure, FieldPath, Level, Retirement, Sides};
@@ -37,7 +37,7 @@ impl Display for Hindrance {
     }
 }
 
-impl Rules<'_> {
+impl Context<'_> {
     /// Why a field of the contract may not go today, if anything hinders it. It takes what
     /// `Contract::retiring_fields` says of the field.
     pub fn why_field_stays(
@@ -71,23 +71,23 @@ fn departure_of(change: &Change) -> Option<&Departure> {
 }
 
 /// A sunset is notice to consumers. It does nothing for stored events.
-fn level_after_notice(rules: &Rules<'_>, step: &Step, change: &Change) -> Level {
+fn level_after_notice(context: &Context<'_>, step: &Step, change: &Change) -> Level {
     let rest = change.clone().breaking(change.breaks & Sides::REPLAY);
-    rules.policy(Some(&step.old)).level_between(&rest, &step.old.version, &step.new.version)
+    context.policy(Some(&step.old)).level_between(&rest, &step.old.version, &step.new.version)
 }
 
 /// Lowers the level of each removal that its sunset allows. What it `breaks` stays, for those who still read the field.
 /// The steps end in one contract.
-pub fn grant(rules: &Rules<'_>, steps: &mut [Step]) {
+pub fn grant(context: &Context<'_>, steps: &mut [Step]) {
     share_latest_retirements(steps);
     for step in steps {
         let mut changes = std::mem::take(&mut step.changes);
         for change in &mut changes {
             if let Some(departure) = departure_of(change)
-                && rules.hindrance(&step.old, &change.path, departure).is_none()
+                && context.hindrance(&step.old, &change.path, departure).is_none()
                 && let Some(date) = departure.retirement.as_ref().and_then(Retirement::date)
             {
-                change.level = level_after_notice(rules, step, change);
+                change.level = level_after_notice(context, step, change);
                 change.detail += &format!(" after its sunset, {date}");
             }
         }
@@ -115,26 +115,26 @@ fn share_latest_retirements(steps: &mut [Step]) {
 
 /// Between two releases a sunset may have been set and have come, which the check of each merge has seen to. To whoever
 /// upgrades, the removal is still a major change.
-pub fn may_have_had_notice(rules: &Rules<'_>, step: &Step, change: &Change) -> bool {
-    rules.occasion == Occasion::Release
-        && rules.policy(Some(&step.old)).field_sunsets
+pub fn may_have_had_notice(context: &Context<'_>, step: &Step, change: &Change) -> bool {
+    context.occasion == Occasion::Release
+        && context.policy(Some(&step.old)).field_sunsets
         && departure_of(change).is_some_and(|field| field.required == Some(false) && field.unreserved.is_none())
-        && level_after_notice(rules, step, change) < Level::Major
+        && level_after_notice(context, step, change) < Level::Major
 }
 
 /// What a refused removal lacks.
-pub fn advice(rules: &Rules<'_>, old: &Contract, change: &Change) -> Option<String> {
+pub fn advice(context: &Context<'_>, old: &Contract, change: &Change) -> Option<String> {
     let reserve = |number| format!("if you waive the removal, also write `reserved {number};` in {}", change.at.text());
-    sunset_advice(rules, old, change).or_else(|| change.unreserved().map(reserve))
+    sunset_advice(context, old, change).or_else(|| change.unreserved().map(reserve))
 }
 
 /// Those who use no sunsets on fields hear nothing of them.
-fn sunset_advice(rules: &Rules<'_>, old: &Contract, change: &Change) -> Option<String> {
+fn sunset_advice(context: &Context<'_>, old: &Contract, change: &Change) -> Option<String> {
     let departure = departure_of(change)?;
-    let hindrance = rules.hindrance(old, &change.path, departure)?;
+    let hindrance = context.hindrance(old, &change.path, departure)?;
     let is_relevant = match hindrance {
         Hindrance::Required | Hindrance::Key => departure.retirement.as_ref().is_some_and(|said| said.sunset.is_some()),
-        Hindrance::NoSunset => rules.policy(Some(old)).field_sunsets,
+        Hindrance::NoSunset => context.policy(Some(old)).field_sunsets,
         _ => true,
     };
     is_relevant.then(|| format!("`{}` {hindrance}", change.path))

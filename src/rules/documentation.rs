@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::evidence::Holdings;
-use super::{Checker, Finding, Rule, Timing};
+use super::evidence::SideContracts;
+use super::{Checker, Rule, Violation};
 use crate::events::RealSchemas;
 use crate::model::{Explanation, Severity};
 use crate::words::{fold, some_of};
@@ -17,13 +17,13 @@ pub static DOCS_DRIFTED: Rule = Rule {
         fix: "Correct the page.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::Lint(drifted),
+    checks: &[Checker::Lint(drifted)],
+    ..Rule::USUAL
 };
 
-fn drifted(side: &Holdings<'_>) -> Vec<Finding> {
+fn drifted(side: &SideContracts<'_>) -> Vec<Violation> {
     let schemas = RealSchemas::of([side.inventory]);
-    let mut findings = Vec::new();
+    let mut violations = Vec::new();
     for page in &side.inventory.documentation {
         let versions = schemas.described_by(page);
         let Some(schema) = versions.last() else { continue };
@@ -43,8 +43,8 @@ fn drifted(side: &Holdings<'_>) -> Vec<Finding> {
         let Some(first) = missing.first() else { continue };
         let names = some_of(missing.iter().map(|field| format!("`{}`", field.path)), 10);
         let message = format!("the page about {} names {names}, which its schema at {} lacks", schema.name, schema.at);
-        let finding = Finding::new(&DOCS_DRIFTED, message, "correct the page, or add the field to the schema");
-        findings.push(finding.at(&first.at).on(schema).about(page.path()));
+        let violation = Violation::new(message, "correct the page, or add the field to the schema");
+        violations.push(violation.at(&first.at).on(schema).about(page.path()));
     }
-    findings
+    violations
 }

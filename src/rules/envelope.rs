@@ -1,7 +1,7 @@
 //! The standard in `[envelope]`.
 
-use super::evidence::Holdings;
-use super::{Checker, Finding, Rule, Timing};
+use super::evidence::SideContracts;
+use super::{Checker, Rule, Violation};
 use crate::config::Envelope;
 use crate::model::{Explanation, Severity};
 use crate::words::{same_word, some_of};
@@ -15,24 +15,24 @@ pub static ENVELOPE_INCOMPLETE: Rule = Rule {
         fix: "Add the field.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::SideStandard(incomplete),
+    checks: &[Checker::SideStandard(incomplete)],
+    ..Rule::USUAL
 };
 
-fn incomplete(Holdings { rules, inventory, .. }: &Holdings<'_>) -> Vec<Finding> {
-    let Some(envelope @ Envelope { event: Some(name), .. }) = &rules.config.envelope else { return Vec::new() };
+fn incomplete(SideContracts { context, inventory, .. }: &SideContracts<'_>) -> Vec<Violation> {
+    let Some(envelope @ Envelope { event: Some(name), .. }) = &context.config.envelope else { return Vec::new() };
     let versions =
         inventory.contracts.iter().chain(inventory.latent_contracts()).filter(|contract| contract.is_called(name));
     let Some(contract) = versions.max_by_key(|contract| &contract.version) else {
         let help = "define it, or correct `event` under `[envelope]`; `evcompat list` shows the names";
-        return vec![Finding::new(&ENVELOPE_INCOMPLETE, format!("no contract defines the envelope {name}"), help)];
+        return vec![Violation::new(format!("no contract defines the envelope {name}"), help)];
     };
     let fields = contract.payload.map(|payload| inventory.types.fields(payload, |_| true)).unwrap_or_default();
     let missing = envelope.fields.iter().filter(|wanted| !fields.iter().any(|field| same_word(&field.path, wanted)));
     let help = format!("add it; the standard lists {}", some_of(&envelope.fields, 20));
-    let finding = |field| {
+    let violation = |field| {
         let message = format!("the envelope {name} lacks `{field}`");
-        Finding::new(&ENVELOPE_INCOMPLETE, message, &help).on(contract).about(field)
+        Violation::new(message, &help).on(contract).about(field)
     };
-    missing.map(finding).collect()
+    missing.map(violation).collect()
 }

@@ -6,20 +6,19 @@ use std::sync::Arc;
 use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
-use super::driver::FieldSearch;
-use super::{EventDiff, Finding, Rule, Rules};
+use super::{Context, EventDiff};
 use crate::config::{Consumes, Waiver};
 use crate::consumers::{Readers, Successors, Supply};
 use crate::contract::Contract;
 use crate::error::Error;
 use crate::events::{Inventory, Lineage, Major, Step};
 use crate::model::{Level, Located, Location, Problem, SourceFile, Version};
-use crate::schema::FieldInfo;
+use crate::schema::{FieldInfo, FieldSearch};
 use crate::traffic::{Code, Traffic};
 
 /// One version at head, with what it is compared with.
 pub struct VersionChange<'a> {
-    pub rules: Rules<'a>,
+    pub context: Context<'a>,
     pub event: &'a Lineage,
     /// They end in one contract. There is at least one, and there are several under `transitive`.
     pub steps: &'a [Step],
@@ -32,7 +31,7 @@ pub struct VersionChange<'a> {
 
 /// One major that base publishes, and what becomes of it.
 pub struct MajorChange<'a> {
-    pub rules: Rules<'a>,
+    pub context: Context<'a>,
     pub event: &'a Lineage,
     pub old: &'a Major<'a>,
     pub fate: Fate<'a>,
@@ -44,6 +43,11 @@ pub struct MajorChange<'a> {
 }
 
 impl<'a> MajorChange<'a> {
+    /// The contract at head that marks the major retired or no longer declares it, else the one that is gone.
+    pub fn last_seen(&self) -> &'a Arc<Contract> {
+        self.event.new.iter().find(|new| new.version == self.old.contract.version).unwrap_or(self.old.contract)
+    }
+
     /// Those that head names as it marks the major retired, else those that base names.
     pub fn successors(&self) -> &'a [Located<String>] {
         let at_head = self.event.new.iter().filter(|new| new.version == *self.old.version);
@@ -71,8 +75,8 @@ pub enum Fate<'a> {
 /// One event that a change alters.
 pub struct EventChange<'e, 'a> {
     pub event: &'e Lineage,
-    pub base: &'e Holdings<'a>,
-    pub head: &'e Holdings<'a>,
+    pub base: &'e SideContracts<'a>,
+    pub head: &'e SideContracts<'a>,
     pub depth: Depth,
 }
 
@@ -85,15 +89,15 @@ pub enum Depth {
 }
 
 /// All that one side holds.
-pub struct Holdings<'a> {
-    pub rules: Rules<'a>,
+pub struct SideContracts<'a> {
+    pub context: Context<'a>,
     pub inventory: &'a Inventory,
-    searches: RefCell<FxHashMap<&'static Rule, FieldSearch<'a>>>,
+    searches: RefCell<FxHashMap<&'static str, FieldSearch<'a>>>,
 }
 
-impl<'a> Holdings<'a> {
-    pub fn new(rules: Rules<'a>, inventory: &'a Inventory) -> Self {
-        Self { rules, inventory, searches: RefCell::default() }
+impl<'a> SideContracts<'a> {
+    pub fn new(context: Context<'a>, inventory: &'a Inventory) -> Self {
+        Self { context, inventory, searches: RefCell::default() }
     }
 
     /// Every field of the payload and the headers, at any depth.
@@ -105,7 +109,7 @@ impl<'a> Holdings<'a> {
     /// Those with a `wanted` name. Shared types are searched once for each rule, so a rule must always want the same.
     pub fn fields_named(
         &self,
-        rule: &'static Rule,
+        rule: &'static str,
         contract: &Contract,
         wanted: impl Fn(&str) -> bool,
     ) -> Vec<FieldInfo> {
@@ -117,8 +121,8 @@ impl<'a> Holdings<'a> {
 
 /// One published version. The driver puts a rule's findings on its contract.
 pub struct PublishedVersion<'e, 'a> {
-    pub rules: Rules<'a>,
-    pub side: &'e Holdings<'a>,
+    pub context: Context<'a>,
+    pub side: &'e SideContracts<'a>,
     pub contract: &'e Contract,
     pub depth: Depth,
 }
@@ -126,12 +130,12 @@ pub struct PublishedVersion<'e, 'a> {
 impl PublishedVersion<'_, '_> {
     /// The envelope is exempt from `[naming]` and `[require]`.
     pub fn is_envelope(&self) -> bool {
-        self.rules.config.is_envelope(self.contract)
+        self.context.config.is_envelope(self.contract)
     }
 }
 
 pub struct PublishedMajor<'a> {
-    pub rules: Rules<'a>,
+    pub context: Context<'a>,
     pub major: &'a Major<'a>,
     /// The event's higher published majors.
     pub newer: &'a [Major<'a>],
@@ -140,7 +144,7 @@ pub struct PublishedMajor<'a> {
 /// One `[[consumes]]` entry, and what is published.
 #[derive(Clone, Copy)]
 pub struct Consumption<'a> {
-    pub rules: Rules<'a>,
+    pub context: Context<'a>,
     pub entry: &'a Consumes,
     pub file: &'a Arc<SourceFile>,
     /// This repository, and the peers that may have the event.
@@ -157,7 +161,7 @@ pub enum UnreadPeer<'a> {
 }
 
 /// A change as a whole.
-pub struct Run<'a> {
+pub struct WholeChange<'a> {
     pub head: &'a Inventory,
     pub diffs: &'a [EventDiff],
     /// The paths of head's submodules.
@@ -209,7 +213,7 @@ pub struct UnusedWaiver<'a> {
     pub waiver: &'a Waiver,
     pub at: Location,
     /// What it might have been meant for.
-    pub findings: &'a [Finding],
+    pub events: &'a [&'a str],
 }
 
 pub struct NewRelease<'a> {
@@ -228,7 +232,7 @@ pub struct NewRelease<'a> {
 
 /// One side's contracts and its source code.
 pub struct Sources<'a> {
-    pub rules: Rules<'a>,
+    pub context: Context<'a>,
     pub inventory: &'a Inventory,
     pub code: &'a Code,
 }
@@ -237,13 +241,13 @@ pub struct Sources<'a> {
 pub struct Captured<'a> {
     pub inventory: &'a Inventory,
     pub traffic: &'a Traffic,
-    pub coverage: Coverage,
+    pub completeness: Completeness,
     pub privacy: Privacy,
     pub today: Date,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Coverage {
+pub enum Completeness {
     SomeTopics,
     /// What the captures lack was not published.
     EveryTopic,

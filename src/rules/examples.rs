@@ -1,7 +1,7 @@
 //! Whether a contract's examples fit its payload.
 
 use super::evidence::PublishedVersion;
-use super::{Checker, Finding, Rule, Timing};
+use super::{Checker, Rule, Violation};
 use crate::model::{Explanation, Severity};
 use crate::schema::Payload;
 use crate::schema::json::why_rejected;
@@ -15,18 +15,18 @@ pub static EXAMPLE_INVALID: Rule = Rule {
         fix: "Correct the example or the schema.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::VersionStandard(invalid),
+    checks: &[Checker::VersionStandard(invalid)],
+    ..Rule::USUAL
 };
 
-fn invalid(&PublishedVersion { side, contract, .. }: &PublishedVersion<'_, '_>) -> Vec<Finding> {
+fn invalid(&PublishedVersion { side, contract, .. }: &PublishedVersion<'_, '_>) -> Vec<Violation> {
     let Some(Payload::Json(schema)) = contract.payload else { return Vec::new() };
     let mut found = Vec::new();
     for example in &contract.examples {
         if let Some(why) = why_rejected(&side.inventory.types.json, schema, &example.value) {
             let message = format!("an example of {} does not fit its payload: {why}", contract.name);
-            let finding = Finding::new(&EXAMPLE_INVALID, message, "correct the example or the schema");
-            found.push(finding.at(&example.at).about(why));
+            let violation = Violation::new(message, "correct the example or the schema");
+            found.push(violation.at(&example.at).about(why));
         }
     }
     found

@@ -1,4 +1,4 @@
-//! `sunset-too-soon` for fields: takes an event, and gives the sunsets that it sets or brings forward on short notice.
+//! `sunset-too-soon` for the fields whose sunset a change sets or brings forward.
 
 use std::cell::LazyCell;
 use std::sync::Arc;
@@ -6,28 +6,27 @@ use std::sync::Arc;
 use jiff::civil::Date;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Finding;
+use super::Violation;
 use super::evidence::EventChange;
-use super::sunsets::ShortNotice;
+use super::short_notice::ShortNotice;
 use crate::contract::Contract;
 use crate::events::{Inventory, Step};
 use crate::model::{Change, ChangeKind, Located};
 use crate::schema::FieldInfo;
 
-/// Each finding comes with the contract that came before, if there is one.
-pub fn too_soon<'e>(change: &EventChange<'e, '_>) -> Vec<(Finding, Option<&'e Contract>)> {
+pub fn too_soon(change: &EventChange<'_, '_>) -> Vec<Violation> {
     let EventChange { event, base, head, .. } = *change;
     let announced = LazyCell::new(|| announced_in(base.inventory));
     let (mut found, mut shown) = (Vec::new(), FxHashSet::default());
     for new in event.new.iter().filter(|new| new.is_published()) {
         let steps = event.steps.iter().filter(|step| Arc::ptr_eq(&step.new, new));
         let step = steps.max_by_key(|step| &step.old.version);
-        let old = step.map(|step| &*step.old);
+        let old = step.map(|step| &step.old);
         let governing = old.unwrap_or(new);
-        if !head.rules.policy(Some(governing)).field_sunsets {
+        if !head.context.policy(Some(governing)).field_sunsets {
             continue;
         }
-        let earliest = head.rules.earliest_sunset(governing);
+        let earliest = head.context.earliest_sunset(governing);
         let side_of = |old: &Arc<Contract>| if event.is_at_head(old) { head.inventory } else { base.inventory };
         let before = step.map(|step| sunsets(side_of(&step.old), &step.old)).unwrap_or_default();
         for field in set_or_brought_forward(before, sunsets(head.inventory, new)) {
@@ -37,8 +36,8 @@ pub fn too_soon<'e>(change: &EventChange<'e, '_>) -> Vec<(Finding, Option<&'e Co
             }
             if shown.insert((field.sunset.at.file.path.clone(), field.sunset.at.span)) {
                 let what = format!("`{}` of {} {}", field.info.path, new.name, new.version);
-                let finding = ShortNotice { what, sunset: &field.sunset, governing }.finding(&head.rules);
-                found.push((finding.on(new).about(&field.info.path), old));
+                let violation = ShortNotice { what, sunset: &field.sunset, governing }.violation(&head.context, "");
+                found.push(violation.on(new).about(&field.info.path).governed_by(old));
             }
         }
     }

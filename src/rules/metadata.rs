@@ -1,7 +1,7 @@
 //! What a contract says around its payload: a status that loosens the check, partitions, and likely mistakes.
 
 use super::evidence::{PublishedVersion, VersionChange};
-use super::{Checker, Finding, Rule, Timing};
+use super::{Checker, Rule, Superseded, Violation};
 use crate::config::Drafts;
 use crate::contract::Contract;
 use crate::events::Step;
@@ -17,28 +17,22 @@ pub static PUBLISHED_TO_DRAFT: Rule = Rule {
         fix: "Keep it published, and add the draft beside it under the next version.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::Version(to_draft),
+    superseded_by: Superseded::AnyError,
+    checks: &[Checker::Version(to_draft)],
+    ..Rule::USUAL
 };
 
-fn to_draft(change: &VersionChange<'_>) -> Option<Finding> {
+fn to_draft(change: &VersionChange<'_>) -> Option<Violation> {
     let Step { old, new, .. } = change.steps.first()?;
     let is_stable = |contract: &Contract| contract.is_published() && !contract.is_draft();
     let stable_remains = change.event.new.iter().any(|kept| is_stable(kept) && kept.version.same_major(&old.version));
     let becomes_draft = is_stable(old) && new.is_published() && new.version.same_major(&old.version) && !stable_remains;
-    if !becomes_draft || change.rules.policy(Some(old)).drafts != Drafts::Warn {
+    if !becomes_draft || change.context.policy(Some(old)).drafts != Drafts::Warn {
         return None;
     }
     let message = format!("{} {} is published, and becomes a draft", new.name, old.version);
     let help = "keep it published, and add the draft beside it under the next version";
-    Some(Finding::new(&PUBLISHED_TO_DRAFT, message, help).on(new).about(&old.version))
-}
-
-/// The rule is only the last guard: any other error on the event already stops the change.
-pub fn drop_covered(findings: &mut Vec<Finding>) {
-    if findings.iter().any(|finding| finding.severity == Severity::Error && *finding.rule != PUBLISHED_TO_DRAFT) {
-        findings.retain(|finding| *finding.rule != PUBLISHED_TO_DRAFT);
-    }
+    Some(Violation::new(message, help).on(new).about(&old.version))
 }
 
 pub static PARTITIONS_CHANGED: Rule = Rule {
@@ -50,11 +44,11 @@ pub static PARTITIONS_CHANGED: Rule = Rule {
         fix: "Let consumers catch up before the topic is resized, or publish to a new topic.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::Version(partitions),
+    checks: &[Checker::Version(partitions)],
+    ..Rule::USUAL
 };
 
-fn partitions(change: &VersionChange<'_>) -> Option<Finding> {
+fn partitions(change: &VersionChange<'_>) -> Option<Violation> {
     let Step { old, new, .. } = change.steps.first()?;
     let (before, after) = (old.partitions.as_ref()?, new.partitions.as_ref()?);
     let is_keyed = new.key.is_some() || new.key_schema.is_some();
@@ -64,7 +58,7 @@ fn partitions(change: &VersionChange<'_>) -> Option<Finding> {
     let message =
         format!("{} goes from {} to {} partitions, which moves its keys", new.name, before.value, after.value);
     let help = "let consumers catch up before the topic is resized, or publish to a new topic";
-    Some(Finding::new(&PARTITIONS_CHANGED, message, help).at(&after.at).on(new).about(&new.version))
+    Some(Violation::new(message, help).at(&after.at).on(new).about(&new.version))
 }
 
 pub static SUSPECT_METADATA: Rule = Rule {
@@ -76,19 +70,17 @@ pub static SUSPECT_METADATA: Rule = Rule {
         fix: "Correct the word.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::VersionStandard(suspect),
+    checks: &[Checker::VersionStandard(suspect)],
+    ..Rule::USUAL
 };
 
-fn suspect(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
+fn suspect(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
     let contract = published.contract;
-    let finding = |Located { value, at }: Located<String>| {
-        Finding::new(&SUSPECT_METADATA, format!("{} {value}", contract.name), "correct it, if it is a slip")
-            .at(&at)
-            .about(value)
+    let violation = |Located { value, at }: Located<String>| {
+        Violation::new(format!("{} {value}", contract.name), "correct it, if it is a slip").at(&at).about(value)
     };
     let of_names = unknown_key(published).into_iter().chain(misspelt_successors(published));
-    contract.suspicions.iter().cloned().chain(of_names).chain(unread_sunsets(published)).map(finding).collect()
+    contract.suspicions.iter().cloned().chain(of_names).chain(unread_sunsets(published)).map(violation).collect()
 }
 
 /// A successor may be in another repository, so only a name that is one letter off an event here is a slip.
@@ -125,7 +117,7 @@ fn unknown_key(published: &PublishedVersion<'_, '_>) -> Option<Located<String>> 
         return None;
     }
     let fields = side.all_fields(contract);
-    let in_envelope = published.rules.config.envelope.iter().flat_map(|envelope| &envelope.fields);
+    let in_envelope = published.context.config.envelope.iter().flat_map(|envelope| &envelope.fields);
     let mut known =
         fields.iter().flat_map(|field| [&field.name, &field.path]).chain(in_envelope).map(|name| fold(name));
     if fields.is_empty() || known.any(|name| name == fold(&key.value) || parts.iter().any(|part| fold(part) == name)) {

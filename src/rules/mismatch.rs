@@ -1,7 +1,7 @@
 //! Whether the places that state a contract's version agree.
 
 use super::evidence::PublishedVersion;
-use super::{Checker, Finding, Rule, Timing};
+use super::{Checker, Rule, Violation};
 use crate::model::{Explanation, Severity};
 
 pub static VERSION_MISMATCH: Rule = Rule {
@@ -13,11 +13,11 @@ pub static VERSION_MISMATCH: Rule = Rule {
         fix: "Make them agree.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::VersionStandard(mismatch),
+    checks: &[Checker::VersionStandard(mismatch)],
+    ..Rule::USUAL
 };
 
-fn mismatch(&PublishedVersion { contract, .. }: &PublishedVersion<'_, '_>) -> Vec<Finding> {
+fn mismatch(&PublishedVersion { contract, .. }: &PublishedVersion<'_, '_>) -> Vec<Violation> {
     // A document's version says nothing of one message's channel.
     if contract.document.is_some() {
         return Vec::new();
@@ -26,5 +26,5 @@ fn mismatch(&PublishedVersion { contract, .. }: &PublishedVersion<'_, '_>) -> Ve
     let Some(other) = contract.version_marks.iter().find(|mark| mark.value.major() != major) else { return Vec::new() };
     let message = format!("{name} declares the version {version}, and its name or topic says {}", other.value);
     let help = format!("write v{major} here, or correct the version at {}", contract.version_at());
-    vec![Finding::new(&VERSION_MISMATCH, message, help).at(&other.at).about(format!("{major} {}", other.value.major()))]
+    vec![Violation::new(message, help).at(&other.at).about(format!("{major} {}", other.value.major()))]
 }

@@ -1,13 +1,15 @@
-//! Takes events with their changes, and gives findings. Rules know nothing of formats, and do no I/O.
+//! What a change or a side may not do. Rules know nothing of formats or of severities, and do no I/O.
 //!
-//! A rule is a `static` [`Rule`] in the file of its family, and a line in [`ALL`]. Its [`Checker`] says which
-//! evidence it is shown. The driver does the rest: severity, overrides, drafts and waivers.
+//! A rule is a `static` [`Rule`] in the file of its family, and a line in [`ALL`]. Its checks say which evidence the
+//! driver shows it. `judge` then turns its violations into findings.
 
+mod context;
 mod driver;
-mod evidence;
-mod finding;
-mod report;
+mod event_diff;
+pub mod evidence;
 mod rule;
+mod short_notice;
+mod violation;
 mod wording;
 
 mod bumps;
@@ -25,7 +27,7 @@ mod mismatch;
 mod naming;
 mod payload;
 mod readers;
-pub mod release;
+mod release;
 mod removals;
 mod requirements;
 mod sunsets;
@@ -33,16 +35,18 @@ mod traffic;
 mod unread;
 mod wire;
 
+pub use context::{Context, Occasion};
 pub use departures::Hindrance;
-pub use driver::{Occasion, Rules, Verdicts, WaiverHistory, only_new};
-pub use evidence::{
-    Captured, ConfigEdit, Consumption, Coverage, Edit, Privacy, Run, UncheckedFile, Unread, UnreadPeer, UnreadSince,
+pub use driver::{
+    on_code, on_consumption, on_events, on_peer, on_release, on_side, on_traffic, on_unused_waiver, on_whole_change,
+    only_new,
 };
-pub use finding::{Compared, Finding};
-pub use report::{EventDiff, Labels, PeerCommit, Release, Report};
-pub use rule::Rule;
-use rule::{Checker, Timing};
+pub use event_diff::EventDiff;
+use rule::Checker;
+pub use rule::{Offence, Rule, Superseded, Timing};
+pub use violation::{Compared, Violation};
 pub use wire::NUMBER_NOT_RESERVED;
+pub use wording::how_it_was_read;
 
 /// Every rule. The reference, and the findings on one piece of evidence, come in this order.
 pub static ALL: &[&Rule] = &[
@@ -95,16 +99,6 @@ pub static ALL: &[&Rule] = &[
     &traffic::DUAL_PUBLISH_MISSING,
     &traffic::UNDECLARED_FIELD,
 ];
-
-/// Whether the rule names who is hurt by a change that another rule reports, so that mending that mends both.
-pub fn names_the_hurt(rule: &Rule) -> bool {
-    [&readers::CONSUMER_BROKEN, &removals::CONSUMER_NOT_MIGRATED].contains(&rule)
-}
-
-/// Whether `diff` reports the rule's findings on a `[[consumes]]` entry that base has too.
-pub fn is_a_reminder(rule: &Rule) -> bool {
-    *rule == consumes::CONSUMES_DEPRECATED
-}
 
 /// The ids that a configuration may name.
 pub fn ids() -> Vec<&'static str> {

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::evidence::{Depth, EventChange, Holdings, PublishedVersion};
-use super::{Checker, Finding, Rule, Timing};
+use super::evidence::{Depth, EventChange, PublishedVersion, SideContracts};
+use super::{Checker, Rule, Violation, traffic};
 use crate::contract::{Contract, DataClass};
 use crate::model::{Explanation, Severity};
 use crate::schema::FieldInfo;
@@ -18,11 +18,11 @@ pub static FORBIDDEN_FIELD: Rule = Rule {
         fix: "Send an identifier, and let the consumer ask the owner.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::VersionStandard(forbidden),
+    checks: &[Checker::VersionStandard(forbidden), Checker::Traffic(traffic::forbidden)],
+    ..Rule::USUAL
 };
 
-fn forbidden(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
+fn forbidden(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
     let PublishedVersion { side, contract, depth: Depth::Fields, .. } = *published else { return Vec::new() };
     let mut found = Vec::new();
     for field in candidates(&FORBIDDEN_FIELD, side, contract, |name| is_banned(published, name)) {
@@ -34,13 +34,13 @@ fn forbidden(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
             continue;
         };
         let message = format!("{} has the field `{}`, which {why}", contract.name, field.path);
-        found.push(Finding::new(&FORBIDDEN_FIELD, message, help).at(&field.at).about(&field.path));
+        found.push(Violation::new(message, help).at(&field.at).about(&field.path));
     }
     found
 }
 
 fn is_banned(published: &PublishedVersion<'_, '_>, name: &str) -> bool {
-    published.rules.config.payload.forbid.iter().any(|word| same_word(word, name))
+    published.context.config.payload.forbid.iter().any(|word| same_word(word, name))
 }
 
 pub static UNCLASSIFIED_FIELD: Rule = Rule {
@@ -52,11 +52,11 @@ pub static UNCLASSIFIED_FIELD: Rule = Rule {
         fix: "Add the field to the security table.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::VersionStandard(unclassified),
+    checks: &[Checker::VersionStandard(unclassified)],
+    ..Rule::USUAL
 };
 
-fn unclassified(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
+fn unclassified(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
     let PublishedVersion { side, contract, depth, .. } = *published;
     if depth == Depth::Words || contract.data_classes.is_empty() {
         return Vec::new();
@@ -67,8 +67,8 @@ fn unclassified(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
         let holds_classified = contract.data_classes.iter().any(|row| row.field.replace("[]", "").starts_with(&inside));
         if !holds_classified && class_of(contract, &field).is_none() && !is_banned(published, &field.name) {
             let message = format!("{} has the field `{}`, which has no data class", contract.name, field.path);
-            let finding = Finding::new(&UNCLASSIFIED_FIELD, message, "add it to the contract's security table");
-            found.push(finding.at(&field.at).about(&field.path));
+            let violation = Violation::new(message, "add it to the contract's security table");
+            found.push(violation.at(&field.at).about(&field.path));
         }
     }
     found
@@ -83,29 +83,29 @@ pub static PII_FIELD: Rule = Rule {
         fix: "Check that consumers need it, or send an identifier instead.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::Event(new_personal_data),
+    checks: &[Checker::Event(new_personal_data)],
+    ..Rule::USUAL
 };
 
-fn new_personal_data(change: &EventChange<'_, '_>) -> Vec<Finding> {
+fn new_personal_data(change: &EventChange<'_, '_>) -> Vec<Violation> {
     let EventChange { event, base, head, depth: Depth::Fields } = *change else { return Vec::new() };
     let mut found = Vec::new();
     for contract in event.new.iter().rev() {
         for field in personal_fields(head, contract) {
             let message = format!("{} has the new field `{}`, which is personal data", contract.name, field.path);
             let help = "check that consumers need it, since a log is hard to erase; else send an identifier";
-            found.push(Finding::new(&PII_FIELD, message, help).at(&field.at).on(contract).about(&field.path));
+            found.push(Violation::new(message, help).at(&field.at).on(contract).about(&field.path));
         }
     }
     if !found.is_empty() {
         let at_base = event.old.iter().flat_map(|old| personal_fields(base, old));
         let mut known: FxHashSet<String> = at_base.map(|field| field.path).collect();
-        found.retain(|finding| known.insert(finding.subject.clone()));
+        found.retain(|violation| known.insert(violation.subject.clone()));
     }
     found
 }
 
-fn personal_fields(side: &Holdings<'_>, contract: &Contract) -> Vec<FieldInfo> {
+fn personal_fields(side: &SideContracts<'_>, contract: &Contract) -> Vec<FieldInfo> {
     let is_personal = |row: &DataClass| regex!(r"(?i)^(pii|personal|пдн|персональн)").is_match(&row.class);
     let mut fields = candidates(&PII_FIELD, side, contract, has_personal_name);
     fields.retain(|field| has_personal_name(&field.name) || class_of(contract, field).is_some_and(is_personal));
@@ -124,12 +124,12 @@ fn has_personal_name(name: &str) -> bool {
 /// The fields with a suspect name. A security table can make any field suspect.
 fn candidates(
     rule: &'static Rule,
-    side: &Holdings<'_>,
+    side: &SideContracts<'_>,
     contract: &Contract,
     suspect: impl Fn(&str) -> bool,
 ) -> Vec<FieldInfo> {
     if contract.data_classes.is_empty() {
-        side.fields_named(rule, contract, suspect)
+        side.fields_named(rule.id(), contract, suspect)
     } else {
         side.all_fields(contract)
     }

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::evidence::{EventChange, VersionChange};
-use super::{Checker, Finding, Rule, Timing};
+use super::{Checker, Rule, Timing, Violation};
 use crate::consumers::{DeclaredConsumer, Listings};
 use crate::contract::Contract;
 use crate::events::Step;
@@ -22,10 +22,12 @@ pub static CONSUMER_BROKEN: Rule = Rule {
     },
     default: Some(Severity::Error),
     timing: Timing::EachChange,
-    check: Checker::Version(broken),
+    names_the_hurt: true,
+    checks: &[Checker::Version(broken)],
+    ..Rule::USUAL
 };
 
-fn broken(change: &VersionChange<'_>) -> Option<Finding> {
+fn broken(change: &VersionChange<'_>) -> Option<Violation> {
     let step = change.steps.first().filter(|step| is_in_place(change, step))?;
     let readers = readers_of(change, step);
     let is_felt = |edit: &&Change| readers.iter().any(|reader| breaks(edit, reader));
@@ -39,8 +41,8 @@ fn broken(change: &VersionChange<'_>) -> Option<Finding> {
     let message = format!("{} {version} changes in a way that breaks {names}", step.new.name);
     let help =
         format!("keep {version} as it was for {names}, or first have them declare that they no longer read this");
-    let finding = Finding { impact: who_reads(&readers, &changes), ..Finding::new(&CONSUMER_BROKEN, message, help) };
-    Some(finding.at(&changes[0].at).caused_by(step, changes).on(&step.new).about(format!(
+    let violation = Violation { impact: who_reads(&readers, &changes), ..Violation::new(message, help) };
+    Some(violation.at(&changes[0].at).caused_by(step, changes).on(&step.new).about(format!(
         "{} {}",
         step.new.version,
         step.new.path()
@@ -118,26 +120,26 @@ pub static CONSUMER_DROPPED: Rule = Rule {
         fix: "Have that consumer's team confirm that it no longer reads the event.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::Event(dropped),
+    checks: &[Checker::Event(dropped)],
+    ..Rule::USUAL
 };
 
 /// A version that goes with its consumers is for the rules on removals to judge.
-fn dropped(change: &EventChange<'_, '_>) -> Vec<Finding> {
+fn dropped(change: &EventChange<'_, '_>) -> Vec<Violation> {
     let listed = Listings(&change.event.new).anywhere();
     let is_listed = |name: &str| listed.contains(&fold(name));
-    let mut findings = Vec::new();
+    let mut violations = Vec::new();
     for Step { old, new, .. } in change.event.steps.iter().filter(|step| can_drop(&step.old, &step.new)) {
         let gone: IndexSet<&String> = old.consumers.iter().filter(|name| !is_listed(name)).collect();
         let names = some_of(&gone, MOST_NAMED);
-        if gone.is_empty() || findings.iter().any(|known: &Finding| known.subject == names) {
+        if gone.is_empty() || violations.iter().any(|known: &Violation| known.subject == names) {
             continue;
         }
         let message = format!("{} no longer lists {names} among its consumers", new.name);
         let help = format!("have {names} confirm that they no longer read it");
-        findings.push(Finding::new(&CONSUMER_DROPPED, message, help).on(new).about(names));
+        violations.push(Violation::new(message, help).on(new).about(names));
     }
-    findings
+    violations
 }
 
 fn can_drop(old: &Contract, new: &Contract) -> bool {

@@ -7,9 +7,9 @@ use jiff::civil::Date;
 
 use super::evidence::{Fate, MajorChange};
 use super::wording::{dual_publish_phrase, how_to_exclude, impact, phrase, succession};
-use super::{Checker, Finding, Rule, Timing};
+use super::{Checker, Rule, Timing, Violation};
 use crate::consumers::Listings;
-use crate::contract::{Contract, Repair};
+use crate::contract::Repair;
 use crate::events::Major;
 use crate::model::{Explanation, Severity, Sides, Version};
 use crate::words::some_of;
@@ -23,11 +23,11 @@ pub static DUAL_PUBLISH_REQUIRED: Rule = Rule {
         fix: "Keep the old contract beside the new one, or declare in the new one that the old is still published.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::Major(replaced_too_early),
+    checks: &[Checker::Major(replaced_too_early)],
+    ..Rule::USUAL
 };
 
-fn replaced_too_early(change: &MajorChange<'_>) -> Option<Finding> {
+fn replaced_too_early(change: &MajorChange<'_>) -> Option<Violation> {
     let Fate::Replaced(next) = change.fate else { return None };
     let (old, new) = (change.old, next.contract);
     let version = old.version.spoken();
@@ -40,13 +40,14 @@ fn replaced_too_early(change: &MajorChange<'_>) -> Option<Finding> {
             dual_publish_phrase(how, old.version, last_day(change), &Vec::from_iter(listed(change)))
         );
     }
-    let mut finding = Finding::new(&DUAL_PUBLISH_REQUIRED, message, help);
-    finding.impact = lost_readers(change);
+    let mut violation = Violation::new(message, help);
+    violation.impact = lost_readers(change);
     if !old.only_declared {
         let version = new.version.clone();
-        finding.repair = Some(Repair { old: Arc::clone(old.contract), new: Arc::clone(new), version, keep_old: true });
+        violation.repair =
+            Some(Repair { old: Arc::clone(old.contract), new: Arc::clone(new), version, keep_old: true });
     }
-    Some(finding.at(new.version_at()).on(new).about(old.version))
+    Some(violation.at(new.version_at()).on(new).about(old.version))
 }
 
 pub static REMOVED_TOO_EARLY: Rule = Rule {
@@ -59,10 +60,11 @@ pub static REMOVED_TOO_EARLY: Rule = Rule {
     },
     default: Some(Severity::Error),
     timing: Timing::EachChange,
-    check: Checker::Major(removed_too_early),
+    checks: &[Checker::Major(removed_too_early)],
+    ..Rule::USUAL
 };
 
-fn removed_too_early(change: &MajorChange<'_>) -> Option<Finding> {
+fn removed_too_early(change: &MajorChange<'_>) -> Option<Violation> {
     let Fate::Dropped = change.fate else { return None };
     let Major { contract, version, sunset, only_declared } = *change.old;
     let date = last_day(change);
@@ -79,8 +81,8 @@ fn removed_too_early(change: &MajorChange<'_>) -> Option<Finding> {
     };
     let message =
         format!("{} {version} is no longer published, {when}{}", contract.name, succession(change.successors()));
-    let finding = Finding::new(&REMOVED_TOO_EARLY, message, help + &how_to_exclude(contract));
-    Some(Finding { impact: lost_readers(change), ..finding.on(last_seen(change)).about(version) })
+    let violation = Violation::new(message, help + &how_to_exclude(contract));
+    Some(Violation { impact: lost_readers(change), ..violation.on(change.last_seen()).about(version) })
 }
 
 pub static CONSUMER_NOT_MIGRATED: Rule = Rule {
@@ -93,10 +95,12 @@ pub static CONSUMER_NOT_MIGRATED: Rule = Rule {
     },
     default: Some(Severity::Error),
     timing: Timing::EachChange,
-    check: Checker::Major(left_behind),
+    names_the_hurt: true,
+    checks: &[Checker::Major(left_behind)],
+    ..Rule::USUAL
 };
 
-fn left_behind(change: &MajorChange<'_>) -> Option<Finding> {
+fn left_behind(change: &MajorChange<'_>) -> Option<Violation> {
     if matches!(change.fate, Fate::Stays(_) | Fate::Excused) {
         return None;
     }
@@ -131,8 +135,8 @@ fn left_behind(change: &MajorChange<'_>) -> Option<Finding> {
     }
     let message = format!("{name} {version} goes, and {}", facts.join(", and "));
     let hurt = declared.iter().map(ToString::to_string).chain(listed.into_iter().map(str::to_owned));
-    let finding = Finding::new(&CONSUMER_NOT_MIGRATED, message, steps.join("\n")).on(last_seen(change)).about(version);
-    Some(Finding { impact: Some(some_of(hurt, 20)), ..finding })
+    let violation = Violation::new(message, steps.join("\n")).on(change.last_seen()).about(version);
+    Some(Violation { impact: Some(some_of(hurt, 20)), ..violation })
 }
 
 pub static VERSION_DECREASED: Rule = Rule {
@@ -144,11 +148,11 @@ pub static VERSION_DECREASED: Rule = Rule {
         fix: "Restore the version, or raise it.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::Major(decreased),
+    checks: &[Checker::Major(decreased)],
+    ..Rule::USUAL
 };
 
-fn decreased(change: &MajorChange<'_>) -> Option<Finding> {
+fn decreased(change: &MajorChange<'_>) -> Option<Violation> {
     let old = change.old;
     let new = match change.fate {
         Fate::Lowered(new) => new,
@@ -157,20 +161,14 @@ fn decreased(change: &MajorChange<'_>) -> Option<Finding> {
     };
     let message = format!("{} goes down from {} to {}", new.contract.name, old.version, new.version);
     let help = format!("restore {}, or use a higher version", old.version);
-    let mut finding = Finding::new(&VERSION_DECREASED, message, help);
-    finding.impact = impact(&old.contract.consumers, old.version, Sides::CONSUMERS);
-    Some(finding.at(new.contract.version_at()).on(new.contract).about(old.version))
+    let mut violation = Violation::new(message, help);
+    violation.impact = impact(&old.contract.consumers, old.version, Sides::CONSUMERS);
+    Some(violation.at(new.contract.version_at()).on(new.contract).about(old.version))
 }
 
 /// The major's sunset, else one to propose.
 fn last_day(change: &MajorChange<'_>) -> Date {
-    change.old.sunset.map_or_else(|| change.rules.proposed_sunset(change.old.contract), |sunset| sunset.value)
-}
-
-/// The contract at head that marks the major retired or no longer declares it, else the one that is gone.
-pub fn last_seen<'a>(change: &MajorChange<'a>) -> &'a Arc<Contract> {
-    let old = change.old.contract;
-    change.event.new.iter().find(|new| new.version == old.version).unwrap_or(old)
+    change.old.sunset.map_or_else(|| change.context.proposed_sunset(change.old.contract), |sunset| sunset.value)
 }
 
 fn lost_readers(change: &MajorChange<'_>) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use super::evidence::PublishedVersion;
 use super::wording::phrase;
-use super::{Checker, Finding, Rule, Timing};
+use super::{Checker, Rule, Violation};
 use crate::config::{Metadata, Versioning};
 use crate::contract::Contract;
 use crate::model::{Explanation, Scheme, Severity, Version};
@@ -16,18 +16,25 @@ pub static MISSING_METADATA: Rule = Rule {
         fix: "State it in the contract.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::VersionStandard(missing_metadata),
+    checks: &[Checker::VersionStandard(missing_metadata)],
+    ..Rule::USUAL
 };
 
-fn missing_metadata(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
+fn missing_metadata(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
     if published.is_envelope() {
         return Vec::new();
     }
-    published.rules.config.require.metadata.iter().filter_map(|wanted| unstated(published.contract, *wanted)).collect()
+    published
+        .context
+        .config
+        .require
+        .metadata
+        .iter()
+        .filter_map(|wanted| unstated(published.contract, *wanted))
+        .collect()
 }
 
-fn unstated(contract: &Contract, wanted: Metadata) -> Option<Finding> {
+fn unstated(contract: &Contract, wanted: Metadata) -> Option<Violation> {
     let what = match wanted {
         Metadata::Owner if contract.owner.is_none() => "owner",
         Metadata::Consumers if contract.consumers.is_empty() && !contract.states_consumers => "consumers",
@@ -45,7 +52,7 @@ fn unstated(contract: &Contract, wanted: Metadata) -> Option<Finding> {
         }
         _ => contract.syntax.state.replace("{key}", what),
     };
-    Some(Finding::new(&MISSING_METADATA, format!("{} states no {what}", contract.name), help).about(what))
+    Some(Violation::new(format!("{} states no {what}", contract.name), help).about(what))
 }
 
 pub static VERSION_FORMAT: Rule = Rule {
@@ -57,18 +64,18 @@ pub static VERSION_FORMAT: Rule = Rule {
         fix: "Write the version in the required form.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::VersionStandard(version_format),
+    checks: &[Checker::VersionStandard(version_format)],
+    ..Rule::USUAL
 };
 
-fn version_format(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
-    let PublishedVersion { rules, contract, .. } = published;
+fn version_format(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
+    let PublishedVersion { context, contract, .. } = published;
     if !contract.versioned || published.is_envelope() {
         return Vec::new();
     }
     let version = &contract.version;
     let is_major_minor = || version.scheme == Scheme::Dotted && version.digits().matches('.').count() == 1;
-    let (form, spelled) = match rules.config.require.versioning {
+    let (form, spelled) = match context.config.require.versioning {
         Some(Versioning::Major) if version.scheme != Scheme::Major => ("a major alone", version.major().to_string()),
         Some(Versioning::MajorMinor) if !is_major_minor() => {
             ("major.minor", format!("{}.{}", version.major(), version.minor()))
@@ -77,8 +84,8 @@ fn version_format(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
     };
     let Some(spelled) = Version::parse(&spelled) else { return Vec::new() };
     let message = format!("{} has the version {version}, and the standard is {form}", contract.name);
-    let help = phrase(contract.syntax.set_version, &spelled, rules.today);
-    vec![Finding::new(&VERSION_FORMAT, message, help).at(contract.version_at())]
+    let help = phrase(contract.syntax.set_version, &spelled, context.today);
+    vec![Violation::new(message, help).at(contract.version_at())]
 }
 
 pub static ENCODING_NOT_ALLOWED: Rule = Rule {
@@ -90,17 +97,17 @@ pub static ENCODING_NOT_ALLOWED: Rule = Rule {
         fix: "Write the contract in an allowed encoding.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::VersionStandard(encoding),
+    checks: &[Checker::VersionStandard(encoding)],
+    ..Rule::USUAL
 };
 
-fn encoding(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
-    let (allowed, contract) = (&published.rules.config.require.encodings, published.contract);
+fn encoding(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
+    let (allowed, contract) = (&published.context.config.require.encodings, published.contract);
     let Some(own) = contract.payload.map(|payload| payload.encoding()) else { return Vec::new() };
     if allowed.is_empty() || allowed.contains(&own) || published.is_envelope() {
         return Vec::new();
     }
     let allowed = allowed.iter().map(|allowed| allowed.name()).collect::<Vec<_>>().join(" or ");
     let message = format!("{} is encoded as {}, and the standard is {allowed}", contract.name, own.name());
-    vec![Finding::new(&ENCODING_NOT_ALLOWED, message, format!("write its payload in {allowed}")).about(own.name())]
+    vec![Violation::new(message, format!("write its payload in {allowed}")).about(own.name())]
 }

@@ -1,14 +1,11 @@
 //! Whether sunsets are set, give notice, and are kept.
 
-use jiff::civil::Date;
-
 use super::evidence::{Fate, MajorChange, PublishedMajor};
+use super::short_notice::ShortNotice;
 use super::wording::{dual_publish_phrase, impact, phrase, succession};
-use super::{Checker, Finding, Rule, Rules, Timing};
-use crate::contract::Contract;
+use super::{Checker, Rule, Timing, Violation, field_notice};
 use crate::events::Major;
-use crate::model::{Explanation, Located, Severity, Sides};
-use crate::words::count;
+use crate::model::{Explanation, Severity, Sides};
 
 pub static SUNSET_TOO_SOON: Rule = Rule {
     explanation: Explanation {
@@ -20,39 +17,22 @@ pub static SUNSET_TOO_SOON: Rule = Rule {
     },
     default: Some(Severity::Error),
     timing: Timing::EachChange,
-    check: Checker::Major(too_soon),
+    checks: &[Checker::Major(too_soon), Checker::Event(field_notice::too_soon)],
+    ..Rule::USUAL
 };
 
-fn too_soon(change: &MajorChange<'_>) -> Option<Finding> {
+fn too_soon(change: &MajorChange<'_>) -> Option<Violation> {
     let Fate::Stays(new) = change.fate else { return None };
     let (old, sunset) = (change.old, new.sunset?);
-    let earliest = change.rules.earliest_sunset(old.contract);
+    let earliest = change.context.earliest_sunset(old.contract);
     if sunset.value >= earliest || old.sunset.is_some_and(|was| sunset.value >= was.value) {
         return None;
     }
     let what = format!("{} {}", new.contract.name, new.version);
-    let mut finding = ShortNotice { what, sunset, governing: old.contract }.finding(&change.rules);
-    finding.message += &succession(new.successors());
-    finding.impact = impact(&old.contract.consumers, old.version, Sides::CONSUMERS);
-    Some(finding.on(new.contract).about(new.version))
-}
-
-/// A sunset of a version or a field that comes too soon.
-pub struct ShortNotice<'a> {
-    pub what: String,
-    pub sunset: &'a Located<Date>,
-    /// The contract that chooses the policy.
-    pub governing: &'a Contract,
-}
-
-impl ShortNotice<'_> {
-    pub fn finding(&self, rules: &Rules<'_>) -> Finding {
-        let Self { what, sunset, governing } = self;
-        let days = count(rules.policy(Some(governing)).notice_days.into(), "day");
-        let message = format!("{what} has its sunset on {}, with less than {days} of notice", sunset.value);
-        let help = format!("set it to {} or later", rules.earliest_sunset(governing));
-        Finding::new(&SUNSET_TOO_SOON, message, help).at(&sunset.at)
-    }
+    let remark = succession(new.successors());
+    let mut violation = ShortNotice { what, sunset, governing: old.contract }.violation(&change.context, &remark);
+    violation.impact = impact(&old.contract.consumers, old.version, Sides::CONSUMERS);
+    Some(violation.on(new.contract).about(new.version))
 }
 
 pub static SUNSET_REQUIRED: Rule = Rule {
@@ -64,11 +44,11 @@ pub static SUNSET_REQUIRED: Rule = Rule {
         fix: "Give the old major a sunset.",
     },
     default: None,
-    timing: Timing::Always,
-    check: Checker::MajorStandard(missing),
+    checks: &[Checker::MajorStandard(missing)],
+    ..Rule::USUAL
 };
 
-fn missing(published: &PublishedMajor<'_>) -> Option<Finding> {
+fn missing(published: &PublishedMajor<'_>) -> Option<Violation> {
     let Major { contract, version, sunset: None, only_declared } = *published.major else { return None };
     let state = if !version.is_initial() && published.newer.iter().any(|newer| !newer.contract.is_draft()) {
         "superseded"
@@ -77,7 +57,7 @@ fn missing(published: &PublishedMajor<'_>) -> Option<Finding> {
     } else {
         return None;
     };
-    let date = published.rules.proposed_sunset(contract);
+    let date = published.context.proposed_sunset(contract);
     let help = match contract.syntax.dual_publish {
         Some(declare) if only_declared => dual_publish_phrase(declare, version, date, &[]),
         _ => phrase(contract.syntax.set_sunset, version, date),
@@ -85,7 +65,7 @@ fn missing(published: &PublishedMajor<'_>) -> Option<Finding> {
     let message =
         format!("{} {version} is {state} and has no sunset{}", contract.name, succession(published.major.successors()));
 
-    Some(Finding::new(&SUNSET_REQUIRED, message, help).on(contract).about(version.major()))
+    Some(Violation::new(message, help).on(contract).about(version.major()))
 }
 
 pub static SUNSET_OVERDUE: Rule = Rule {
@@ -97,16 +77,16 @@ pub static SUNSET_OVERDUE: Rule = Rule {
         fix: "Remove the version, or move the sunset.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::MajorStandard(overdue),
+    checks: &[Checker::MajorStandard(overdue)],
+    ..Rule::USUAL
 };
 
-fn overdue(published: &PublishedMajor<'_>) -> Option<Finding> {
+fn overdue(published: &PublishedMajor<'_>) -> Option<Violation> {
     let Major { contract, version, sunset, .. } = *published.major;
-    let sunset = sunset.filter(|sunset| sunset.value < published.rules.today)?;
+    let sunset = sunset.filter(|sunset| sunset.value < published.context.today)?;
     let successor = succession(published.major.successors());
     let message =
         format!("{} {version} is still published after its sunset, {}{successor}", contract.name, sunset.value);
-    let finding = Finding::new(&SUNSET_OVERDUE, message, "remove the version, or move the sunset");
-    Some(finding.at(&sunset.at).on(contract).about(version.major()))
+    let violation = Violation::new(message, "remove the version, or move the sunset");
+    Some(violation.at(&sunset.at).on(contract).about(version.major()))
 }

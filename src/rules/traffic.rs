@@ -1,10 +1,9 @@
-//! Rules on captured events, for `validate`.
+//! Context on captured events, for `validate`.
 
 use std::sync::Arc;
 
-use super::evidence::{Captured, Coverage, Privacy};
-use super::payload::FORBIDDEN_FIELD;
-use super::{Checker, Finding, Rule, Timing};
+use super::evidence::{Captured, Completeness, Privacy};
+use super::{Checker, Rule, Violation};
 use crate::events::Major;
 use crate::model::{Explanation, Severity};
 use crate::traffic::{Cause, Fault};
@@ -19,13 +18,13 @@ pub static PAYLOAD_INVALID: Rule = Rule {
         fix: "Correct the publisher, or give the new payload a version of its own.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::Traffic(payload_invalid),
+    checks: &[Checker::Traffic(payload_invalid)],
+    ..Rule::USUAL
 };
 
-fn payload_invalid(captured: &Captured<'_>) -> Vec<Finding> {
+fn payload_invalid(captured: &Captured<'_>) -> Vec<Violation> {
     let help = "correct the publisher, or give the new payload a version of its own";
-    findings(captured, Fault::Payload, &PAYLOAD_INVALID, ["the payload", "the field"], help)
+    violations(captured, Fault::Payload, ["the payload", "the field"], help)
 }
 
 pub static ENVELOPE_INVALID: Rule = Rule {
@@ -37,13 +36,13 @@ pub static ENVELOPE_INVALID: Rule = Rule {
         fix: "Correct the code that wraps the event.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::Traffic(envelope_invalid),
+    checks: &[Checker::Traffic(envelope_invalid)],
+    ..Rule::USUAL
 };
 
-fn envelope_invalid(captured: &Captured<'_>) -> Vec<Finding> {
+fn envelope_invalid(captured: &Captured<'_>) -> Vec<Violation> {
     let help = "correct the code that wraps the event; `[envelope.values]` in evcompat.toml says what is expected";
-    findings(captured, Fault::Envelope, &ENVELOPE_INVALID, ["the envelope", "the envelope's"], help)
+    violations(captured, Fault::Envelope, ["the envelope", "the envelope's"], help)
 }
 
 pub static HEADER_INVALID: Rule = Rule {
@@ -55,13 +54,13 @@ pub static HEADER_INVALID: Rule = Rule {
         fix: "Correct the code that sets the headers.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::Traffic(header_invalid),
+    checks: &[Checker::Traffic(header_invalid)],
+    ..Rule::USUAL
 };
 
-fn header_invalid(captured: &Captured<'_>) -> Vec<Finding> {
+fn header_invalid(captured: &Captured<'_>) -> Vec<Violation> {
     let help = "correct the code that sets the headers; `[headers]` in evcompat.toml says what is expected";
-    findings(captured, Fault::Header, &HEADER_INVALID, ["a header", "the header"], help)
+    violations(captured, Fault::Header, ["a header", "the header"], help)
 }
 
 pub static UNKNOWN_EVENT: Rule = Rule {
@@ -73,14 +72,14 @@ pub static UNKNOWN_EVENT: Rule = Rule {
         fix: "Write its contract, or name the event with `--event`.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::Traffic(unknown_event),
+    checks: &[Checker::Traffic(unknown_event)],
+    ..Rule::USUAL
 };
 
-fn unknown_event(captured: &Captured<'_>) -> Vec<Finding> {
+fn unknown_event(captured: &Captured<'_>) -> Vec<Violation> {
     let help = "write its contract; if it has one, name it with --event, or say in `[envelope.values]` or `[headers]` \
                 where the name stands";
-    findings(captured, Fault::Unknown, &UNKNOWN_EVENT, ["an event", "the event"], help)
+    violations(captured, Fault::Unknown, ["an event", "the event"], help)
 }
 
 pub static KEY_MISMATCH: Rule = Rule {
@@ -92,12 +91,12 @@ pub static KEY_MISMATCH: Rule = Rule {
         fix: "Send the key field as the key.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::Traffic(key_mismatch),
+    checks: &[Checker::Traffic(key_mismatch)],
+    ..Rule::USUAL
 };
 
-fn key_mismatch(captured: &Captured<'_>) -> Vec<Finding> {
-    findings(captured, Fault::Key, &KEY_MISMATCH, ["the key", "the key field"], "send that field as the key")
+fn key_mismatch(captured: &Captured<'_>) -> Vec<Violation> {
+    violations(captured, Fault::Key, ["the key", "the key field"], "send that field as the key")
 }
 
 pub static RETIRED_EVENT_PUBLISHED: Rule = Rule {
@@ -109,13 +108,13 @@ pub static RETIRED_EVENT_PUBLISHED: Rule = Rule {
         fix: "Stop publishing it, or mark it as deprecated until then.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::Traffic(retired),
+    checks: &[Checker::Traffic(retired)],
+    ..Rule::USUAL
 };
 
-fn retired(captured: &Captured<'_>) -> Vec<Finding> {
+fn retired(captured: &Captured<'_>) -> Vec<Violation> {
     let help = "stop publishing it, or mark it as deprecated until then";
-    findings(captured, Fault::Retired, &RETIRED_EVENT_PUBLISHED, ["the version", "the version"], help)
+    violations(captured, Fault::Retired, ["the version", "the version"], help)
 }
 
 pub static DUAL_PUBLISH_MISSING: Rule = Rule {
@@ -127,13 +126,13 @@ pub static DUAL_PUBLISH_MISSING: Rule = Rule {
         fix: "Publish both majors until the old one's sunset.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::Traffic(dual_publish_missing),
+    checks: &[Checker::Traffic(dual_publish_missing)],
+    ..Rule::USUAL
 };
 
-fn dual_publish_missing(captured: &Captured<'_>) -> Vec<Finding> {
+fn dual_publish_missing(captured: &Captured<'_>) -> Vec<Violation> {
     let mut found = Vec::new();
-    if captured.coverage == Coverage::SomeTopics {
+    if captured.completeness == Completeness::SomeTopics {
         return found;
     }
     for ((name, _), versions) in captured.inventory.events() {
@@ -149,7 +148,7 @@ fn dual_publish_missing(captured: &Captured<'_>) -> Vec<Finding> {
                 let (new, major) = (new.spoken(), old.version.spoken());
                 let message = format!("{name} was published as {new}, and not as {major}");
                 let help = format!("publish both until the sunset of {major}");
-                found.push(Finding::new(&DUAL_PUBLISH_MISSING, message, help).on(old.contract).about(major));
+                found.push(Violation::new(message, help).on(old.contract).about(major));
             }
         }
     }
@@ -165,32 +164,21 @@ pub static UNDECLARED_FIELD: Rule = Rule {
         fix: "Add the field to the contract, or stop sending it.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::Traffic(undeclared),
+    checks: &[Checker::Traffic(undeclared)],
+    ..Rule::USUAL
 };
 
-fn undeclared(captured: &Captured<'_>) -> Vec<Finding> {
-    let nouns = ["the payload", "the field"];
-    let mut found = findings(captured, Fault::Forbidden, &FORBIDDEN_FIELD, nouns, "stop sending it");
-    found.extend(findings(
-        captured,
-        Fault::Undeclared,
-        &UNDECLARED_FIELD,
-        nouns,
-        "add it to the contract, or stop sending it",
-    ));
-    found
+fn undeclared(captured: &Captured<'_>) -> Vec<Violation> {
+    violations(captured, Fault::Undeclared, ["the payload", "the field"], "add it to the contract, or stop sending it")
+}
+
+pub fn forbidden(captured: &Captured<'_>) -> Vec<Violation> {
+    violations(captured, Fault::Forbidden, ["the payload", "the field"], "stop sending it")
 }
 
 /// One for each cause. `whole` is what a cause without a subject is about, and `part` stands before a subject.
-fn findings(
-    captured: &Captured<'_>,
-    fault: Fault,
-    rule: &'static Rule,
-    [whole, part]: [&str; 2],
-    help: &str,
-) -> Vec<Finding> {
-    let finding = |Cause { offence, contract, events, first, .. }: &Cause| {
+fn violations(captured: &Captured<'_>, fault: Fault, [whole, part]: [&str; 2], help: &str) -> Vec<Violation> {
+    let violation = |Cause { offence, contract, events, first, .. }: &Cause| {
         let version =
             contract.as_ref().map(|own| format!("{} {}: ", own.name, own.version.spoken())).unwrap_or_default();
         let subject =
@@ -200,9 +188,9 @@ fn findings(
         if let (Some(value), Privacy::ShowValues) = (&offence.value, captured.privacy) {
             message += &format!(" with {value}");
         }
-        let mut finding = Finding::new(rule, message + ")", help).about(&offence.subject);
-        finding.at.clone_from(&offence.at);
-        contract.iter().fold(finding, Finding::on)
+        let mut violation = Violation::new(message + ")", help).about(&offence.subject);
+        violation.at.clone_from(&offence.at);
+        contract.iter().fold(violation, Violation::on)
     };
-    captured.traffic.causes(fault).map(finding).collect()
+    captured.traffic.causes(fault).map(violation).collect()
 }

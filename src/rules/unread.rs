@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::evidence::{Run, UncheckedFile, Unread, UnreadPeer, UnreadSince};
+use super::evidence::{UncheckedFile, Unread, UnreadPeer, UnreadSince, WholeChange};
 use super::wording::exclusion;
-use super::{Checker, EventDiff, Finding, Rule, Timing};
+use super::{Checker, EventDiff, Rule, Violation};
 use crate::contract::Bearing;
 use crate::model::{ChangeKind, Explanation, Severity};
 use crate::words::some_of;
@@ -20,12 +20,12 @@ pub static UNREADABLE_CONTRACT: Rule = Rule {
         fix: "Mend the file, or exclude it.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::Run(unreadable),
+    checks: &[Checker::WholeChange(unreadable), Checker::Peer(in_peer)],
+    ..Rule::USUAL
 };
 
-fn unreadable(run: &Run<'_>) -> Vec<Finding> {
-    let finding = |Unread { problem, since }: &Unread<'_>| {
+fn unreadable(run: &WholeChange<'_>) -> Vec<Violation> {
+    let violation = |Unread { problem, since }: &Unread<'_>| {
         let (state, help) = match since {
             UnreadSince::ThisChange => ("cannot be read", MEND),
             UnreadSince::Base => ("has a flaw that base had too, so what that spoils was not compared", MEND),
@@ -36,13 +36,13 @@ fn unreadable(run: &Run<'_>) -> Vec<Finding> {
         };
         let file = &problem.at.file;
         let message = format!("{} {state}: {}", file.shown_path(), problem.message);
-        let finding = Finding::new(&UNREADABLE_CONTRACT, message, help).at(&problem.at).about(&file.path);
-        Finding { stops_the_run: *since == UnreadSince::ThisChange, ..finding }
+        let violation = Violation::new(message, help).at(&problem.at).about(&file.path);
+        Violation { stops_the_run: *since == UnreadSince::ThisChange, ..violation }
     };
-    run.unread.iter().map(finding).collect()
+    run.unread.iter().map(violation).collect()
 }
 
-pub fn in_peer(peer: &UnreadPeer<'_>) -> Finding {
+fn in_peer(peer: &UnreadPeer<'_>) -> Option<Violation> {
     let (name, message, help) = match peer {
         UnreadPeer::Whole { name, cause } => {
             let until_then = "until then, a change that could hurt it cannot be checked".to_owned();
@@ -54,7 +54,7 @@ pub fn in_peer(peer: &UnreadPeer<'_>) -> Finding {
             "its team can mend that; until then, what it reads or publishes there is not seen".to_owned(),
         ),
     };
-    Finding { is_beyond_reach: true, ..Finding::new(&UNREADABLE_CONTRACT, message, help).about(name) }
+    Some(Violation { is_beyond_reach: true, ..Violation::new(message, help).about(name) })
 }
 
 pub static UNCHECKED_FILE: Rule = Rule {
@@ -66,18 +66,18 @@ pub static UNCHECKED_FILE: Rule = Rule {
         fix: "Review the file yourself. Then write it in a form that is read, or exclude it.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::Run(unchecked),
+    checks: &[Checker::WholeChange(unchecked)],
+    ..Rule::USUAL
 };
 
-fn unchecked(run: &Run<'_>) -> Vec<Finding> {
-    let finding = |UncheckedFile { path, at, why, help }: &UncheckedFile| {
+fn unchecked(run: &WholeChange<'_>) -> Vec<Violation> {
+    let violation = |UncheckedFile { path, at, why, help }: &UncheckedFile| {
         let shown = at.as_ref().map_or(path.clone(), |at| at.file.shown_path());
         let help = format!("{help}\nif it describes no events, add {} to evcompat.toml", exclusion(path));
-        let finding = Finding::new(&UNCHECKED_FILE, format!("{shown} changed and was not checked: {why}"), help);
-        Finding { at: at.clone(), ..finding.about(path) }
+        let violation = Violation::new(format!("{shown} changed and was not checked: {why}"), help);
+        Violation { at: at.clone(), ..violation.about(path) }
     };
-    run.unchecked.iter().map(finding).collect()
+    run.unchecked.iter().map(violation).collect()
 }
 
 pub static UNRESOLVED_REFERENCE: Rule = Rule {
@@ -89,29 +89,29 @@ pub static UNRESOLVED_REFERENCE: Rule = Rule {
         fix: "Copy the file into the repository, under `third_party/` for example.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::Run(unresolved),
+    checks: &[Checker::WholeChange(unresolved)],
+    ..Rule::USUAL
 };
 
 /// Each name is reported once, on the first changed event that uses it.
-fn unresolved(run: &Run<'_>) -> Vec<Finding> {
+fn unresolved(run: &WholeChange<'_>) -> Vec<Violation> {
     let mut help = "to have it checked, copy its file into the repository, under third_party/ for example".to_owned();
     if !run.submodules.is_empty() {
         help += &format!(" (submodules are not read: {})", some_of(run.submodules, 5));
     }
     let (mut searched, mut reported) = (FxHashSet::default(), FxHashSet::default());
-    let mut findings = Vec::new();
+    let mut violations = Vec::new();
     for contract in run.diffs.iter().filter(|diff| alters_what_is_sent(diff)).filter_map(|diff| diff.new.as_ref()) {
         for (name, at) in run.head.unresolved(contract, &mut searched) {
             if reported.insert(name) {
                 let event = &contract.name;
                 let message =
                     format!("{event} uses `{name}`, which is not in the repository and is compared by name only");
-                findings.push(Finding::new(&UNRESOLVED_REFERENCE, message, &help).at(&at).on(contract).about(name));
+                violations.push(Violation::new(message, &help).at(&at).on(contract).about(name));
             }
         }
     }
-    findings
+    violations
 }
 
 fn alters_what_is_sent(diff: &EventDiff) -> bool {

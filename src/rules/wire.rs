@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashSet;
 
 use super::evidence::VersionChange;
-use super::{Checker, Finding, Rule, Timing};
+use super::{Checker, Rule, Superseded, Timing, Violation};
 use crate::contract::Contract;
 use crate::events::Major;
 use crate::model::{Change, Explanation, Severity, Side};
@@ -25,10 +24,12 @@ pub static NUMBER_NOT_RESERVED: Rule = Rule {
     },
     default: Some(Severity::Error),
     timing: Timing::EachChange,
-    check: Checker::Version(not_reserved),
+    superseded_by: Superseded::ErrorsOnItsChanges,
+    checks: &[Checker::Version(not_reserved)],
+    ..Rule::USUAL
 };
 
-fn not_reserved(change: &VersionChange<'_>) -> Option<Finding> {
+fn not_reserved(change: &VersionChange<'_>) -> Option<Violation> {
     // What only an earlier version had was removed by an earlier change.
     let step = change.steps.iter().max_by_key(|step| &step.old.version)?;
     if !step.old.version.same_major(&step.new.version) || change.event.least_draft(&step.old).is_draft() {
@@ -42,22 +43,8 @@ fn not_reserved(change: &VersionChange<'_>) -> Option<Finding> {
     let help = format!("write {}", some_of(lines.collect::<IndexSet<_>>(), MOST_NUMBERS_SHOWN));
     let (name, version) = (&step.new.name, step.new.version.spoken());
     let message = format!("{name} {version} does not reserve the number of what it removes");
-    let finding = Finding::new(&NUMBER_NOT_RESERVED, message, help).caused_by(step, removals);
-    Some(finding.at(&at).on(&step.new).about(format!("{version} {}", step.new.path())))
-}
-
-/// A removal that fails the change is to be undone, so it needs no reservation.
-pub(super) fn drop_refused_removals(findings: &mut Vec<Finding>) {
-    let place = |change: &Change| change.was.as_ref().map(|was| (was.file.path.clone(), was.span));
-    let refused: FxHashSet<_> = (findings.iter())
-        .filter(|finding| finding.severity == Severity::Error && *finding.rule != NUMBER_NOT_RESERVED)
-        .flat_map(|finding| finding.changes.iter().filter(|change| change.unreserved().is_some()).map(place))
-        .collect();
-    findings.retain(|finding| {
-        *finding.rule != NUMBER_NOT_RESERVED
-            || finding.severity == Severity::Waived
-            || !finding.changes.iter().all(|change| refused.contains(&place(change)))
-    });
+    let violation = Violation::new(message, help).caused_by(step, removals);
+    Some(violation.at(&at).on(&step.new).about(format!("{version} {}", step.new.path())))
 }
 
 pub static TOPIC_SHARED: Rule = Rule {
@@ -69,11 +56,11 @@ pub static TOPIC_SHARED: Rule = Rule {
         fix: "Give the new major a topic of its own, such as `payments.v2`. If every consumer skips the other major by a header or a schema id, switch the rule off.",
     },
     default: Some(Severity::Warning),
-    timing: Timing::Always,
-    check: Checker::Version(shared_topic),
+    checks: &[Checker::Version(shared_topic)],
+    ..Rule::USUAL
 };
 
-fn shared_topic(change: &VersionChange<'_>) -> Option<Finding> {
+fn shared_topic(change: &VersionChange<'_>) -> Option<Violation> {
     let published = Major::published(&change.event.new);
     change.steps.iter().filter(|step| step.is_new_major()).find_map(|step| {
         let (old, new) = (&step.old, &step.new);
@@ -95,6 +82,6 @@ fn shared_topic(change: &VersionChange<'_>) -> Option<Finding> {
             "give {after} a topic of its own, such as `{}`",
             old.version.next_topic(&topic.value, &new.version)
         );
-        Some(Finding::new(&TOPIC_SHARED, message, help).at(&topic.at).on(new).about(&new.version))
+        Some(Violation::new(message, help).at(&topic.at).on(new).about(&new.version))
     })
 }

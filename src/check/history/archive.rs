@@ -23,13 +23,13 @@ pub struct Archive<'a> {
 impl<'a> Archive<'a> {
     /// Every commit is read under today's configuration.
     pub fn new(repository: &'a Repository, config: &'a Config, today: &Inventory) -> Self {
-        Self { past: Past::of(repository), config, formats: Formats::new(config), homes: Homes::of(today) }
+        Self { past: Past::of(repository), config, formats: Formats::new(&config.reading()), homes: Homes::of(today) }
     }
 
     /// Oldest first, each with only its edits to files that hold contracts or once did.
     pub fn commits_to_contracts(&mut self, head: &Revision) -> Result<Vec<Commit>> {
         let mut commits = self.past.commits(head)?;
-        let (anywhere, included) = (self.selection(Patterns::default()), self.config.selection());
+        let (anywhere, included) = (self.selection(Patterns::default()), self.config.reading().selection());
         let may_hold_events =
             |path: &str| self.formats.in_path(path) && (anywhere.holds_events(path) || included.holds_events(path));
         self.retain_edits(&mut commits, may_hold_events);
@@ -70,7 +70,7 @@ impl<'a> Archive<'a> {
         let mut files = self.past.files(commit, moment, &self.formats)?;
         commit.edits.iter().flat_map(|edit| self.homes.documents_of(&edit.path)).for_each(|path| files.keep(path));
         let selection = self.selection_of(&files)?;
-        Ok(read_as(&self.formats, self.config.informal, &files, &Library::default(), &selection))
+        Ok(read_as(&self.formats, self.config.reading().reads_informal, &files, &Library::default(), &selection))
     }
 
     /// Today's `include` is left aside, since it need not name the folder that the contracts came from.

@@ -2,36 +2,35 @@
 
 use std::sync::Arc;
 
-use super::Rules;
 use crate::contract::Contract;
 use crate::events::{Lineage, Step};
 use crate::model::{Change, ChangeKind, Level};
 use crate::rules::evidence::{Fate, MajorChange};
-use crate::rules::removals::last_seen;
+
 use crate::rules::wording::succession;
-use crate::rules::{EventDiff, departures};
+use crate::rules::{Context, EventDiff, departures};
 
 /// Gives each change the level that the policy of its step's old contract has for it.
-pub fn set_levels(rules: &Rules<'_>, event: &mut Lineage) {
+pub fn set_levels(context: &Context<'_>, event: &mut Lineage) {
     for step in event.steps.iter_mut().filter(|step| !step.changes.is_empty()) {
-        let policy = rules.policy(Some(&step.old));
+        let policy = context.policy(Some(&step.old));
         for change in &mut step.changes {
             change.level = policy.level_between(change, &step.old.version, &step.new.version);
         }
     }
     for steps in event.steps.chunk_by_mut(|a, b| Arc::ptr_eq(&a.new, &b.new)) {
-        departures::grant(rules, steps);
+        departures::grant(context, steps);
     }
 }
 
 /// The versions at head that differ from what they follow, or follow nothing.
-pub fn of_versions(rules: &Rules<'_>, event: &Lineage) -> Vec<EventDiff> {
+pub fn of_versions(context: &Context<'_>, event: &Lineage) -> Vec<EventDiff> {
     let mut diffs: Vec<EventDiff> = event.steps.iter().filter_map(|step| of_step(step, event)).collect();
     let first_copies = event.new.chunk_by(|a, b| a.version == b.version).map(|copies| &copies[0]);
     diffs.extend(first_copies.filter(|new| follows_nothing(new, event)).map(of_addition));
     for diff in &mut diffs {
         for change in diff.changes.iter_mut().filter(|change| change.kind == ChangeKind::EventAdded) {
-            change.level = rules.policy(Some(&diff.contract)).level(change);
+            change.level = context.policy(Some(&diff.contract)).level(change);
         }
     }
     diffs
@@ -92,7 +91,7 @@ pub fn of_removal(change: &MajorChange<'_>) -> Option<EventDiff> {
     if matches!(change.fate, Fate::Stays(_) | Fate::Excused) {
         return None;
     }
-    let (major, at) = (change.old, &last_seen(change).at);
+    let (major, at) = (change.old, &change.last_seen().at);
     let successor = succession(change.successors());
     let removal = if change.remaining.is_empty() {
         Change::new(ChangeKind::EventRemoved, at, format!("is no longer published{successor}"))

@@ -1,255 +1,151 @@
-//! Takes two sides and their events, shows each rule its evidence, and gives the findings under the configuration.
+//! Gathers each kind of evidence, and shows it to the rules that ask for that kind.
 
 mod diffs;
 mod fate;
-mod floor;
-mod search;
-mod waivers;
 
 use std::sync::Arc;
 
-use jiff::ToSpan;
-use jiff::civil::Date;
 use rustc_hash::FxHashSet;
 
-pub use search::FieldSearch;
-pub use waivers::WaiverHistory;
-
 use super::evidence::{
-    Captured, Consumption, Depth, EventChange, Holdings, MajorChange, NewRelease, PublishedMajor, PublishedVersion,
-    Run, Sources, UnreadPeer, UnusedWaiver, VersionChange,
+    Captured, Consumption, Depth, EventChange, MajorChange, NewRelease, PublishedMajor, PublishedVersion,
+    SideContracts, Sources, UnreadPeer, UnusedWaiver, VersionChange, WholeChange,
 };
-use super::wording::how_it_was_read;
-use super::{ALL, Checker, EventDiff, Finding, Timing};
-use crate::config::{Config, Drafts, Flags, Informal, Policy};
+use super::{ALL, Checker, Context, EventDiff, Offence, Violation};
 use crate::consumers::{Readers, Successors};
 use crate::contract::Contract;
 use crate::events::{Inventory, Lineage, Major};
-use crate::model::{ChangeKind, Severity};
-use crate::traffic::Code;
+use crate::model::ChangeKind;
 
-/// The findings of every rule whose `Checker` is of this kind.
-macro_rules! findings {
+/// What every `Checker` of this kind finds.
+macro_rules! offences {
     ($kind:ident, $evidence:expr) => {{
-        let mut found: Vec<Finding> = Vec::new();
+        let mut found: Vec<Offence> = Vec::new();
         for rule in ALL {
-            if let Checker::$kind(check) = rule.check {
-                found.extend(check($evidence));
+            for checker in rule.checks {
+                if let Checker::$kind(check) = checker {
+                    found.extend(check($evidence).into_iter().map(|violation| Offence { rule, violation }));
+                }
             }
         }
         found
     }};
 }
 
-/// Everything that a rule may depend on besides the contracts.
-#[derive(Clone, Copy)]
-pub struct Rules<'a> {
-    pub config: &'a Config,
-    /// The policy of `--policy`, whose errors `config` cannot take back.
-    pub floor: Option<&'a Config>,
-    pub flags: Flags,
-    pub today: Date,
-    pub occasion: Occasion,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Occasion {
-    Change,
-    /// All the changes between two tags.
-    Release,
-}
-
-#[derive(Default)]
-pub struct Verdicts {
-    pub events: Vec<EventDiff>,
-    pub findings: Vec<Finding>,
-}
-
-impl<'a> Rules<'a> {
-    pub fn policy(&self, contract: Option<&Contract>) -> Policy<'a> {
-        self.config.policy(contract, self.flags)
-    }
-
-    /// The first day that gives the notice which the policy asks for.
-    pub fn earliest_sunset(&self, contract: &Contract) -> Date {
-        self.today.saturating_add(i64::from(self.policy(Some(contract)).notice_days).days())
-    }
-
-    /// A sunset that gives ample notice.
-    pub fn proposed_sunset(&self, contract: &Contract) -> Date {
-        self.today.saturating_add((3 * i64::from(self.policy(Some(contract)).notice_days)).days())
-    }
-
-    /// Judges what a change does to each event.
-    pub fn diff(&self, base: &Inventory, head: &Inventory, lineages: Vec<Lineage>, readers: &Readers<'_>) -> Verdicts {
-        let successors = [base, head].map(Successors::on);
-        let (base, head) = (Holdings::new(*self, base), Holdings::new(*self, head));
-        let mut verdicts = Verdicts::default();
-        for mut event in lineages {
-            diffs::set_levels(self, &mut event);
-            let mut own =
-                Verdicts { events: diffs::of_versions(self, &event), findings: self.on_versions(&event, readers) };
-            self.on_majors(&event, readers, &successors, &mut own);
-            own.findings.extend(self.on_copies(&event));
-            if !own.events.is_empty() || !has_same_files(&event) {
-                let change = EventChange { event: &event, base: &base, head: &head, depth: depth(&own.events) };
-                own.findings.extend(self.on_event(&change));
-            }
-            super::metadata::drop_covered(&mut own.findings);
-            verdicts.events.extend(own.events);
-            verdicts.findings.extend(own.findings);
+/// What a change does to each event, and what the rules say of that.
+pub fn on_events(
+    context: Context<'_>,
+    [base, head]: [&Inventory; 2],
+    lineages: Vec<Lineage>,
+    readers: &Readers<'_>,
+) -> (Vec<EventDiff>, Vec<Offence>) {
+    let [successors_at_base, successors_at_head] = &[base, head].map(Successors::on);
+    let [base, head] = &[base, head].map(|side| SideContracts::new(context, side));
+    let (mut all_diffs, mut found) = (Vec::new(), Vec::new());
+    for mut event in lineages {
+        diffs::set_levels(&context, &mut event);
+        let (event, mut diffs) = (&event, diffs::of_versions(&context, &event));
+        let (before, remaining) = (&Major::published(&event.old), &Major::published(&event.new));
+        found.extend(on_versions(context, event, before, readers));
+        for (old, fate) in before.iter().zip(fate::of_each(event, before, remaining, context.today)) {
+            let change =
+                MajorChange { context, event, old, fate, remaining, successors_at_base, successors_at_head, readers };
+            diffs.extend(diffs::of_removal(&change));
+            let governed = |violation: Violation| violation.governed_by(Some(event.least_draft(old.contract)));
+            found.extend(offences!(Major, &change).into_iter().map(|offence| offence.map(governed)));
         }
-        verdicts.findings.extend(only_new(self.side_offences(&head), || self.side_offences(&base)));
-        verdicts
-    }
-
-    /// Holds every event to the house standards.
-    pub fn lint(&self, inventory: &Inventory, lineages: &[Lineage]) -> Vec<Finding> {
-        let side = Holdings::new(*self, inventory);
-        let mut found = Vec::new();
-        for event in lineages {
-            found.extend(self.offences(&side, &event.new, Depth::Fields));
-            found.extend(self.on_copies(event));
+        found.extend(on_copies(event));
+        if !diffs.is_empty() || !has_same_files(event) {
+            let depth = depth(&diffs);
+            found.extend(only_new(standards(head, &event.new, depth), || standards(base, &event.old, depth)));
+            found.extend(offences!(Event, &EventChange { event, base, head, depth }));
         }
-        found.extend(self.side_offences(&side));
-        found.extend(self.settle_all(findings!(Lint, &side)));
-        found
+        all_diffs.extend(diffs);
     }
+    found.extend(only_new(offences!(SideStandard, head), || offences!(SideStandard, base)));
+    (all_diffs, found)
+}
 
-    pub fn on_code(&self, inventory: &Inventory, code: &Code) -> Vec<Finding> {
-        self.settle_all(findings!(CodeStandard, &Sources { rules: *self, inventory, code }))
+/// Holds every event to the house standards.
+pub fn on_side(context: Context<'_>, inventory: &Inventory, lineages: &[Lineage]) -> Vec<Offence> {
+    let side = &SideContracts::new(context, inventory);
+    let of_event = |event: &Lineage| [standards(side, &event.new, Depth::Fields), on_copies(event)];
+    lineages.iter().flat_map(of_event).chain([offences!(SideStandard, side), offences!(Lint, side)]).flatten().collect()
+}
+
+/// `earlier` are base's entries for the same version, whose mistakes are not the change's.
+pub fn on_consumption<'a>(entry: &Consumption<'_>, earlier: impl Iterator<Item = Consumption<'a>>) -> Vec<Offence> {
+    let old_mistakes = || earlier.flat_map(|old| offences!(Consumption, &old)).collect();
+    [only_new(offences!(Consumption, entry), old_mistakes), offences!(Reminder, entry)].concat()
+}
+
+pub fn on_code(sources: &Sources<'_>) -> Vec<Offence> {
+    offences!(CodeStandard, sources)
+}
+
+pub fn on_traffic(captured: &Captured<'_>) -> Vec<Offence> {
+    offences!(Traffic, captured)
+}
+
+pub fn on_peer(peer: &UnreadPeer<'_>) -> Vec<Offence> {
+    offences!(Peer, peer)
+}
+
+pub fn on_whole_change(change: &WholeChange<'_>) -> Vec<Offence> {
+    offences!(WholeChange, change)
+}
+
+pub fn on_release(release: &NewRelease<'_>) -> Vec<Offence> {
+    offences!(Release, release)
+}
+
+pub fn on_unused_waiver(unused: &UnusedWaiver<'_>) -> Vec<Offence> {
+    offences!(Waiver, unused)
+}
+
+/// The offences that base did not have.
+pub fn only_new(mut at_head: Vec<Offence>, at_base: impl FnOnce() -> Vec<Offence>) -> Vec<Offence> {
+    if !at_head.is_empty() {
+        let at_base = at_base();
+        let known: FxHashSet<_> = at_base.iter().map(|old| (old.rule, old.violation.subject.as_str())).collect();
+        at_head.retain(|new| !known.contains(&(new.rule, new.violation.subject.as_str())));
     }
+    at_head
+}
 
-    pub fn on_traffic(&self, captured: &Captured<'_>) -> Vec<Finding> {
-        self.settle_all(findings!(Traffic, captured))
-    }
-
-    pub fn on_consumption(&self, consumption: &Consumption<'_>) -> Vec<Finding> {
-        self.with_floor(|rules| rules.settle_all(findings!(Consumption, consumption)))
-    }
-
-    pub fn on_peer(&self, peer: &UnreadPeer<'_>) -> Option<Finding> {
-        self.settle(super::unread::in_peer(peer), None)
-    }
-
-    pub fn on_run(&self, run: &Run<'_>) -> Vec<Finding> {
-        self.with_floor(|rules| rules.settle_all(findings!(Run, run)))
-    }
-
-    pub(super) fn on_release(&self, release: &NewRelease<'_>) -> Vec<Finding> {
-        self.with_floor(|rules| rules.settle_all(findings!(Release, release)))
-    }
-
-    fn on_unused_waiver(&self, unused: &UnusedWaiver<'_>) -> Vec<Finding> {
-        self.settle_all(findings!(Waiver, unused))
-    }
-
-    fn on_versions(&self, event: &Lineage, readers: &Readers<'_>) -> Vec<Finding> {
-        let Some(newest) = event.old.iter().chain(&event.new).map(|contract| &contract.version).max() else {
-            return Vec::new();
+fn on_versions(context: Context<'_>, event: &Lineage, old_majors: &[Major<'_>], readers: &Readers<'_>) -> Vec<Offence> {
+    let Some(newest) = event.old.iter().chain(&event.new).map(|contract| &contract.version).max() else {
+        return Vec::new();
+    };
+    let mut found = Vec::new();
+    for steps in event.steps.chunk_by(|a, b| Arc::ptr_eq(&a.new, &b.new)) {
+        let governed = |violation: Violation| {
+            let old = Arc::clone(violation.compared.as_ref().map_or(&steps[0].old, |compared| &compared.old));
+            violation.governed_by(Some(event.least_draft(&old)))
         };
-        let old_majors = &Major::published(&event.old);
-        let mut found = Vec::new();
-        for steps in event.steps.chunk_by(|a, b| Arc::ptr_eq(&a.new, &b.new)) {
-            for finding in
-                findings!(Version, &VersionChange { rules: *self, event, steps, newest, old_majors, readers })
-            {
-                let old = Arc::clone(finding.compared.as_ref().map_or(&steps[0].old, |compared| &compared.old));
-                found.extend(self.settle(finding, Some(event.least_draft(&old))));
-            }
-        }
-        found
+        let own = offences!(Version, &VersionChange { context, event, steps, newest, old_majors, readers });
+        found.extend(own.into_iter().map(|offence| offence.map(governed)));
     }
+    found
+}
 
-    fn on_majors(
-        &self,
-        event: &Lineage,
-        readers: &Readers<'_>,
-        successors: &[Successors<'_>; 2],
-        verdicts: &mut Verdicts,
-    ) {
-        let [successors_at_base, successors_at_head] = successors;
-        let (before, after) = (Major::published(&event.old), Major::published(&event.new));
-        for (old, fate) in before.iter().zip(fate::of_each(event, &before, &after, self.today)) {
-            let change = MajorChange {
-                rules: *self,
-                event,
-                old,
-                fate,
-                remaining: &after,
-                successors_at_base,
-                successors_at_head,
-                readers,
-            };
-            verdicts.events.extend(diffs::of_removal(&change));
-            for finding in findings!(Major, &change) {
-                verdicts.findings.extend(self.settle(finding, Some(event.least_draft(old.contract))));
-            }
-        }
-    }
+fn on_copies(event: &Lineage) -> Vec<Offence> {
+    event.divergent.iter().flat_map(|step| offences!(Copies, step)).collect()
+}
 
-    fn on_copies(&self, event: &Lineage) -> Vec<Finding> {
-        self.settle_all(event.divergent.iter().flat_map(|step| findings!(Copies, step)).collect())
+/// Among one event's contracts. The newest version that has an offence stands for all.
+fn standards(side: &SideContracts<'_>, contracts: &[Arc<Contract>], depth: Depth) -> Vec<Offence> {
+    let (context, majors, mut found) = (side.context, Major::published(contracts), Vec::new());
+    for (index, major) in majors.iter().enumerate() {
+        found.extend(offences!(MajorStandard, &PublishedMajor { context, major, newer: &majors[index + 1..] }));
     }
-
-    fn on_event(&self, change: &EventChange<'_, '_>) -> Vec<Finding> {
-        let EventChange { event, base, head, depth } = *change;
-        let mut found = only_new(self.offences(head, &event.new, depth), || self.offences(base, &event.old, depth));
-        found.extend(self.settle_all(findings!(Event, change)));
-        let too_soon = super::field_notice::too_soon(change).into_iter();
-        found.extend(too_soon.filter_map(|(finding, old)| self.settle(finding, old)));
-        found
+    for contract in contracts.iter().rev().filter(|contract| contract.is_published()) {
+        let own = offences!(VersionStandard, &PublishedVersion { context, side, contract, depth });
+        found.extend(own.into_iter().map(|offence| offence.map(|violation| violation.on(contract))));
     }
-
-    /// Against the standards, among one event's contracts. The newest version that has an offence stands for all.
-    fn offences(&self, side: &Holdings<'_>, contracts: &[Arc<Contract>], depth: Depth) -> Vec<Finding> {
-        let mut found = Vec::new();
-        let majors = Major::published(contracts);
-        for (index, major) in majors.iter().enumerate() {
-            found
-                .extend(findings!(MajorStandard, &PublishedMajor { rules: *self, major, newer: &majors[index + 1..] }));
-        }
-        for contract in contracts.iter().rev().filter(|contract| contract.is_published()) {
-            let own = findings!(VersionStandard, &PublishedVersion { rules: side.rules, side, contract, depth });
-            found.extend(own.into_iter().map(|finding| finding.on(contract)));
-        }
-        let mut seen = FxHashSet::default();
-        found.retain(|finding| seen.insert((finding.rule, finding.subject.clone())));
-        self.settle_all(found)
-    }
-
-    fn side_offences(&self, side: &Holdings<'_>) -> Vec<Finding> {
-        self.settle_all(findings!(SideStandard, side))
-    }
-
-    fn settle_all(&self, findings: Vec<Finding>) -> Vec<Finding> {
-        findings.into_iter().filter_map(|finding| self.settle(finding, None)).collect()
-    }
-
-    /// Gives the finding its configured severity, or drops it. `old` is the contract at base, which chooses the
-    /// overrides, and alone can be a draft.
-    fn settle(&self, mut finding: Finding, old: Option<&Contract>) -> Option<Finding> {
-        let rule = finding.rule;
-        if self.occasion == Occasion::Release && rule.timing == Timing::EachChange {
-            return None;
-        }
-        if finding.stops_the_run {
-            return Some(Finding { severity: Severity::Error, ..finding });
-        }
-        let contract = old.or(finding.contract.as_deref());
-        let policy = self.policy(contract);
-        finding.severity = policy.severity(rule.id(), rule.default)?;
-        if finding.is_beyond_reach || policy.drafts == Drafts::Warn && old.is_some_and(Contract::is_draft) {
-            finding.severity = Severity::Warning;
-        }
-        if let Some(remark) = contract.and_then(how_it_was_read) {
-            finding.help += &remark;
-            if self.config.informal == Informal::Warn || rule.check.is_standard() {
-                finding.severity = Severity::Warning;
-            }
-        }
-        Some(finding)
-    }
+    let mut seen = FxHashSet::default();
+    found.retain(|offence| seen.insert((offence.rule, offence.violation.subject.clone())));
+    found
 }
 
 fn has_same_files(event: &Lineage) -> bool {
@@ -260,14 +156,4 @@ fn has_same_files(event: &Lineage) -> bool {
 fn depth(diffs: &[EventDiff]) -> Depth {
     let only_words = diffs.iter().flat_map(|diff| &diff.changes).all(|change| change.kind == ChangeKind::DocsChanged);
     if only_words { Depth::Words } else { Depth::Fields }
-}
-
-/// The offences that base did not have.
-pub fn only_new(mut at_head: Vec<Finding>, at_base: impl FnOnce() -> Vec<Finding>) -> Vec<Finding> {
-    if !at_head.is_empty() {
-        let at_base = at_base();
-        let known: FxHashSet<_> = at_base.iter().map(|old| (old.rule, old.subject.as_str())).collect();
-        at_head.retain(|finding| !known.contains(&(finding.rule, finding.subject.as_str())));
-    }
-    at_head
 }

@@ -3,7 +3,7 @@
 mod tense;
 
 use super::evidence::PublishedVersion;
-use super::{Checker, Finding, Rule, Timing};
+use super::{Checker, Rule, Violation};
 use crate::config::{Case, NamingStandard};
 use crate::contract::{MessageKind, Naming};
 use crate::model::{Explanation, Severity, Version};
@@ -18,16 +18,16 @@ pub static EVENT_NAME: Rule = Rule {
         fix: "Rename the event before it is published.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::VersionStandard(event_name),
+    checks: &[Checker::VersionStandard(event_name)],
+    ..Rule::USUAL
 };
 
-fn event_name(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
+fn event_name(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
     if published.is_envelope() {
         return Vec::new();
     }
     let (standard, name, kind) =
-        (&published.rules.config.naming, &published.contract.written_name, published.contract.kind);
+        (&published.context.config.naming, &published.contract.written_name, published.contract.kind);
     let patterns = if kind == MessageKind::Command { &standard.commands } else { &standard.events };
     let faults = match patterns.iter().filter_map(|pattern| faults(standard, pattern, name, kind)).min_by_key(Vec::len)
     {
@@ -48,7 +48,7 @@ fn event_name(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
     if let Some(how) = published.contract.syntax.set_name.filter(|_| published.contract.naming != Naming::Declared) {
         help += &format!(": {}", how.replace("{name}", "NAME"));
     }
-    vec![Finding::new(&EVENT_NAME, message, help)]
+    vec![Violation::new(message, help)]
 }
 
 pub static TOPIC_MISMATCH: Rule = Rule {
@@ -60,12 +60,12 @@ pub static TOPIC_MISMATCH: Rule = Rule {
         fix: "Use the name as the topic.",
     },
     default: Some(Severity::Error),
-    timing: Timing::Always,
-    check: Checker::VersionStandard(topic_mismatch),
+    checks: &[Checker::VersionStandard(topic_mismatch)],
+    ..Rule::USUAL
 };
 
-fn topic_mismatch(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
-    if !published.rules.config.naming.topic_is_name || published.is_envelope() {
+fn topic_mismatch(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
+    if !published.context.config.naming.topic_is_name || published.is_envelope() {
         return Vec::new();
     }
     let contract = published.contract;
@@ -78,8 +78,8 @@ fn topic_mismatch(published: &PublishedVersion<'_, '_>) -> Vec<Finding> {
     for topic in contract.topics.iter().filter(|topic| topic.value != expected) {
         let message = format!("{} has the topic `{}`, which is not its name", contract.name, topic.value);
         let (unversioned, _) = Version::split_name(&topic.value);
-        let finding = Finding::new(&TOPIC_MISMATCH, message, format!("use the topic `{expected}`"));
-        found.push(finding.at(&topic.at).about(unversioned));
+        let violation = Violation::new(message, format!("use the topic `{expected}`"));
+        found.push(violation.at(&topic.at).about(unversioned));
     }
     found
 }

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::schema::{FieldInfo, Payload, TypeGraph};
+use super::{FieldInfo, Payload, TypeGraph};
 
 pub struct FieldSearch<'t> {
     types: &'t TypeGraph,

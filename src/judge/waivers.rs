@@ -1,18 +1,17 @@
-//! Takes findings, and gives them with what the active waivers cover marked as waived. A waiver covers the change
-//! that adds it, and is inert once merged.
+//! A waiver covers the change that adds it, and is inert once merged, unless it has a date.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::ToSpan;
+use jiff::civil::Date;
 use rustc_hash::{FxHashMap, FxHashSet};
 use toml::Spanned;
 
-use super::Rules;
+use super::Finding;
 use crate::config::{Waiver, WaiverKey};
 use crate::model::{Change, Severity, SourceFile};
-use crate::rules::evidence::UnusedWaiver;
-use crate::rules::{Finding, bumps};
+use crate::rules::Context;
 
 /// Which of the configuration's waivers a change adds.
 #[derive(Clone, Copy)]
@@ -24,42 +23,43 @@ pub enum WaiverHistory<'a> {
 }
 
 /// The waivers that count in this run. Each is known by its position in the configuration.
-struct ActiveWaivers<'a> {
+pub struct ActiveWaivers<'a> {
     all: &'a [Spanned<Waiver>],
+    /// `None` if all are.
+    merged: Option<FxHashSet<WaiverKey<'a>>>,
     by_event: FxHashMap<&'a str, Vec<usize>>,
-    used: FxHashSet<usize>,
+    today: Date,
+    pub used: FxHashSet<usize>,
 }
 
-impl Rules<'_> {
-    pub fn waive(&self, findings: Vec<Finding>, history: WaiverHistory<'_>) -> Vec<Finding> {
-        let merged: Option<FxHashSet<WaiverKey<'_>>> = match history {
+impl<'a> ActiveWaivers<'a> {
+    pub fn new(context: Context<'a>, history: WaiverHistory<'a>) -> Self {
+        let merged = match history {
             WaiverHistory::AllMerged => None,
             WaiverHistory::Since { merged, .. } => Some(merged.iter().map(|old| old.get_ref().key()).collect()),
         };
-        let is_new = |key: WaiverKey<'_>| merged.as_ref().is_some_and(|merged| !merged.contains(&key));
-        let mut active = ActiveWaivers::new(&self.config.waivers, |waiver| {
-            is_new(waiver.key()) || waiver.until.is_some_and(|until| self.today <= until)
-        });
-        let mut judged = Vec::new();
-        for finding in findings {
-            if let Some(open) = active.take_covered(finding, &mut judged) {
-                judged.push(Finding { waiver: self.text_to_paste(&open, is_new), ..open });
+        let (all, today) = (&context.config.waivers[..], context.today);
+        let mut waivers = Self { all, merged, by_event: FxHashMap::default(), today, used: FxHashSet::default() };
+        for (position, waiver) in all.iter().map(Spanned::get_ref).enumerate() {
+            if waivers.is_new(waiver.key()) || waiver.until.is_some_and(|until| today <= until) {
+                waivers.by_event.entry(&waiver.event).or_default().push(position);
             }
         }
-        bumps::drop_covered(&mut judged);
-        if let WaiverHistory::Since { file: Some(file), .. } = history {
-            for (position, spanned) in self.config.waivers.iter().enumerate() {
-                let waiver = spanned.get_ref();
-                if is_new(waiver.key()) && !active.used.contains(&position) {
-                    let unused = UnusedWaiver { waiver, at: file.at(spanned.span()), findings: &judged };
-                    judged.extend(self.on_unused_waiver(&unused));
-                }
-            }
-        }
-        judged
+        waivers
     }
 
-    fn text_to_paste(&self, finding: &Finding, is_new: impl Fn(WaiverKey<'_>) -> bool) -> Option<String> {
+    pub fn is_new(&self, key: WaiverKey<'_>) -> bool {
+        self.merged.as_ref().is_some_and(|merged| !merged.contains(&key))
+    }
+
+    /// Adds the finding to `judged`: the parts that are covered as waived, and the rest with the waiver that it needs.
+    pub fn apply(&mut self, finding: Finding, judged: &mut Vec<Finding>) {
+        if let Some(open) = self.take_covered(finding, judged) {
+            judged.push(Finding { waiver: self.text_to_paste(&open), ..open });
+        }
+    }
+
+    fn text_to_paste(&self, finding: &Finding) -> Option<String> {
         if finding.severity != Severity::Error {
             return None;
         }
@@ -71,29 +71,10 @@ impl Rules<'_> {
         }
         text += "\nreason = \"\"  # why nobody is hurt";
         // It would not be new, so only a date makes it count.
-        if !is_new(key) {
+        if !self.is_new(key) {
             text += &format!("\nuntil = {}", self.today.saturating_add(7.days()));
         }
         Some(text)
-    }
-}
-
-/// The field that all the changes are to, if no other field leads to any of them.
-fn sole_field(changes: &[Change]) -> Option<&str> {
-    let field = changes.first()?.path.as_str();
-    let covers_all = changes.iter().all(|change| change.path == field && change.is_only_within(&[field]));
-    if covers_all && !field.is_empty() { Some(field) } else { None }
-}
-
-impl<'a> ActiveWaivers<'a> {
-    fn new(all: &'a [Spanned<Waiver>], is_active: impl Fn(&Waiver) -> bool) -> Self {
-        let mut by_event = FxHashMap::<&str, Vec<usize>>::default();
-        for (position, waiver) in all.iter().map(Spanned::get_ref).enumerate() {
-            if is_active(waiver) {
-                by_event.entry(&waiver.event).or_default().push(position);
-            }
-        }
-        Self { all, by_event, used: FxHashSet::default() }
     }
 
     fn get(&self, position: usize) -> &'a Waiver {
@@ -124,7 +105,7 @@ impl<'a> ActiveWaivers<'a> {
             else {
                 return Some(finding);
             };
-            waived.push(self.apply(&[*first], finding));
+            waived.push(self.waive(&[*first], finding));
             return None;
         }
         let mut covered = BTreeMap::<Vec<usize>, Vec<Change>>::new();
@@ -136,14 +117,16 @@ impl<'a> ActiveWaivers<'a> {
             }
         }
         while let Some((cover, changes)) = covered.pop_first() {
-            let mut part = finding.with_changes(changes);
+            let mut part = finding.clone();
+            part.changes = changes;
             // The last part keeps the finding's identity.
             if !covered.is_empty() || !open.is_empty() {
                 part.subject = format!("{} {}", part.subject, self.fields(&cover).join(" "));
             }
-            waived.push(self.apply(&cover, part));
+            waived.push(self.waive(&cover, part));
         }
-        if open.is_empty() { None } else { Some(finding.with_changes(open)) }
+        finding.changes = open;
+        if finding.changes.is_empty() { None } else { Some(finding) }
     }
 
     /// The first waiver that covers every route to the change, else several that do so together, with none to spare.
@@ -170,9 +153,16 @@ impl<'a> ActiveWaivers<'a> {
         cover.iter().filter_map(|position| self.get(*position).key().field).collect()
     }
 
-    fn apply(&mut self, cover: &[usize], finding: Finding) -> Finding {
+    fn waive(&mut self, cover: &[usize], finding: Finding) -> Finding {
         self.used.extend(cover);
         let reasons: indexmap::IndexSet<&str> = cover.iter().map(|position| &*self.get(*position).reason).collect();
         finding.waived(Vec::from_iter(reasons).join(" / "))
     }
+}
+
+/// The field that all the changes are to, if no other field leads to any of them.
+fn sole_field(changes: &[Change]) -> Option<&str> {
+    let field = changes.first()?.path.as_str();
+    let covers_all = changes.iter().all(|change| change.path == field && change.is_only_within(&[field]));
+    if covers_all && !field.is_empty() { Some(field) } else { None }
 }

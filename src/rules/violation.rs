@@ -1,25 +1,23 @@
-//! One thing that a rule found, with the next step.
+//! What a rule objects to, with the next step. How severe that is, the judge decides.
 
 use std::fmt::Display;
 use std::sync::Arc;
 
-use super::Rule;
 use crate::contract::{Contract, Repair};
 use crate::events::Step;
-use crate::model::{Change, Location, Severity};
-use crate::words::regex;
+use crate::model::{Change, Level, Location};
 
 #[derive(Debug, Clone)]
-pub struct Finding {
-    pub rule: &'static Rule,
-    pub severity: Severity,
+pub struct Violation {
     /// The contract that it is about: head's, unless that is gone.
     pub contract: Option<Arc<Contract>>,
+    /// The contract at base, which chooses the overrides, and alone can be a draft.
+    pub governing: Option<Arc<Contract>>,
     /// For an event that has no contract here.
     pub event_name: Option<String>,
-    /// What tells it from the rule's other findings on the same event: a field, a version, a file.
+    /// What tells it from the rule's other violations on the same event: a field, a version, a file.
     pub subject: String,
-    pub message: String,
+    pub(super) message: Message,
     /// Who breaks.
     pub impact: Option<String>,
     pub help: String,
@@ -28,10 +26,6 @@ pub struct Finding {
     pub changes: Vec<Change>,
     /// The old and the new contract that those changes are between.
     pub compared: Option<Compared>,
-    /// Why it is waived.
-    pub reason: Option<String>,
-    /// The waiver that would cover it, as TOML.
-    pub waiver: Option<String>,
     pub repair: Option<Repair>,
     /// The change could not be checked, which no setting or waiver makes good.
     pub stops_the_run: bool,
@@ -40,39 +34,44 @@ pub struct Finding {
 }
 
 #[derive(Debug, Clone)]
+pub(super) enum Message {
+    Text(String),
+    /// `{subject} has 2 breaking changes{rest}`. A waiver may take some of the changes away.
+    CountOfChanges {
+        subject: String,
+        level: Level,
+        rest: String,
+    },
+}
+
+#[derive(Debug, Clone)]
 pub struct Compared {
     pub old: Arc<Contract>,
     pub new: Arc<Contract>,
 }
 
-/// The same for a finding on both sides, and from one run to the next, wherever the lines move.
-#[derive(PartialEq, Eq, Hash)]
-pub struct FindingKey {
-    rule: &'static Rule,
-    event: Option<String>,
-    subject: String,
-}
-
-impl Finding {
-    pub fn new(rule: &'static Rule, message: impl Display, help: impl Display) -> Self {
+impl Violation {
+    pub fn new(message: impl Display, help: impl Display) -> Self {
         Self {
-            rule,
-            severity: rule.default.unwrap_or(Severity::Error),
             contract: None,
+            governing: None,
             event_name: None,
             subject: String::new(),
-            message: message.to_string(),
+            message: Message::Text(message.to_string()),
             impact: None,
             help: help.to_string(),
             at: None,
             changes: Vec::new(),
             compared: None,
-            reason: None,
-            waiver: None,
             repair: None,
             stops_the_run: false,
             is_beyond_reach: false,
         }
+    }
+
+    /// Its message counts its changes, which are of this level, between `subject` and `rest`.
+    pub fn counting(subject: String, level: Level, rest: String, help: impl Display) -> Self {
+        Self { message: Message::CountOfChanges { subject, level, rest }, ..Self::new("", help) }
     }
 
     pub fn on(mut self, contract: &Arc<Contract>) -> Self {
@@ -85,14 +84,16 @@ impl Finding {
         Self { event_name: Some(event), ..self }
     }
 
-    pub fn at(mut self, at: &Location) -> Self {
-        self.at = Some(at.clone());
-        self
+    pub fn at(self, at: &Location) -> Self {
+        Self { at: Some(at.clone()), ..self }
     }
 
-    pub fn about(mut self, subject: impl Display) -> Self {
-        self.subject = subject.to_string();
-        self
+    pub fn about(self, subject: impl Display) -> Self {
+        Self { subject: subject.to_string(), ..self }
+    }
+
+    pub fn governed_by(self, old: Option<&Arc<Contract>>) -> Self {
+        Self { governing: old.cloned(), ..self }
     }
 
     /// `changes` are among the step's.
@@ -100,30 +101,21 @@ impl Finding {
         Self { changes, compared: Some(Compared { old: Arc::clone(&step.old), new: Arc::clone(&step.new) }), ..self }
     }
 
-    pub fn waived(self, reason: String) -> Self {
-        Self { severity: Severity::Waived, reason: Some(reason), waiver: None, repair: None, ..self }
-    }
-
-    /// The same finding about some of its changes, with their number in its message.
-    pub fn with_changes(&self, changes: Vec<Change>) -> Self {
-        let counted = regex!(r" has (?:a|[0-9]+) (breaking|compatible) changes?");
-        let message = counted.replace(&self.message, |found: &regex::Captures<'_>| {
-            format!(" has {}", Self::counted(changes.len(), &found[1]))
-        });
-        Self { message: message.into_owned(), changes, ..self.clone() }
-    }
-
-    /// `a breaking change`, `2 breaking changes`.
-    pub fn counted(changes: usize, adjective: &str) -> String {
-        if changes == 1 { format!("a {adjective} change") } else { format!("{changes} {adjective} changes") }
+    pub fn message(&self) -> String {
+        match &self.message {
+            Message::Text(text) => text.clone(),
+            Message::CountOfChanges { subject, level, rest } => {
+                let adjective = if *level == Level::Major { "breaking" } else { "compatible" };
+                match self.changes.len() {
+                    1 => format!("{subject} has a {adjective} change{rest}"),
+                    count => format!("{subject} has {count} {adjective} changes{rest}"),
+                }
+            }
+        }
     }
 
     pub fn event(&self) -> Option<&str> {
         self.contract.as_ref().map(|contract| contract.name.as_str()).or(self.event_name.as_deref())
-    }
-
-    pub fn key(&self) -> FindingKey {
-        FindingKey { rule: self.rule, event: self.event().map(str::to_owned), subject: self.subject.clone() }
     }
 
     /// The line that a reviewer should look at first.
