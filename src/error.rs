@@ -1,6 +1,7 @@
 //! The one error type: whatever stops a check, and so exits with 2.
 
 use std::fmt::{self, Display};
+use std::sync::OnceLock;
 
 /// Why nothing could be checked. The message may hold users' text; the help lines are ours.
 #[derive(Debug)]
@@ -31,6 +32,14 @@ impl Error {
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.messages.join("; "))
+    }
+}
+
+/// `OnceLock::get_or_try_init`, which is not stable yet.
+pub fn get_or_try<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(known) => Ok(known),
+        None => make().map(|made| cell.get_or_init(|| made)),
     }
 }
 

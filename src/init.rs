@@ -56,7 +56,7 @@ pub fn propose(inventory: &Inventory, preset: Option<Preset>) -> Proposal {
     let narrows = !wanted.is_empty() && !unwanted.is_empty();
     let include = if narrows {
         // Left out, a file that seems to describe events would no longer be warned of.
-        let unchecked = inventory.unchecked.iter().map(|unchecked| unchecked.extent.file.path.as_str());
+        let unchecked = inventory.gaps.iter().filter(|gap| !gap.is_flaw()).map(|gap| gap.path());
         let kept = wanted.iter().copied().chain(unchecked.filter(|path| !unwanted.contains(path)));
         let patterns: BTreeSet<String> = kept.map(|path| widest_pattern(path, &unwanted)).collect();
         format!(
@@ -74,7 +74,7 @@ pub fn propose(inventory: &Inventory, preset: Option<Preset>) -> Proposal {
     };
     let formats: BTreeSet<&str> = inventory.contracts.iter().map(|contract| contract.syntax.id).collect();
     let unreadable =
-        if inventory.problems.is_empty() { "" } else { " Some files cannot be read; `evcompat list` names them." };
+        if inventory.flaws().next().is_none() { "" } else { " Some files cannot be read; `evcompat list` names them." };
     let mut remarks = Vec::new();
     if narrows {
         remarks.push(format!("Its `include` leaves out {}; widen it if they hold events.", some_of(unwanted, 5)));

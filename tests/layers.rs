@@ -4,7 +4,7 @@ use regex::Regex;
 use walkdir::WalkDir;
 
 /// Each may use those before it.
-const LAYERS: [&str; 21] = [
+const LAYERS: &[&str] = &[
     "words",
     "error",
     "model",
@@ -16,11 +16,18 @@ const LAYERS: [&str; 21] = [
     "config",
     "formats",
     "events",
+    "coverage",
+    "prose",
+    "index",
     "consumers",
     "traffic",
     "rules",
     "judge",
     "report",
+    "settings",
+    "snapshot",
+    "peers",
+    "history",
     "check",
     "fix",
     "registry",

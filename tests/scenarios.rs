@@ -53,6 +53,27 @@ struct Case {
     keeps: Vec<(String, String)>,
 }
 
+impl Case {
+    /// A run that exits with 2 prints a report only if it has findings.
+    fn has_findings(&self) -> bool {
+        !(self.errors.is_empty() && self.warnings.is_empty() && self.waived.is_empty())
+    }
+
+    fn expects_a_report(&self) -> bool {
+        let has_optional =
+            self.events.is_some() || self.level.is_some() || self.breaks.is_some() || self.json.is_some();
+        self.has_findings() || has_optional || !self.changes.is_empty() || !self.at.is_empty() || self.witness
+    }
+}
+
+impl Run {
+    /// A change that touches no contract has no events counted.
+    fn is_uncounted_form_of(&self, counted: &Self) -> bool {
+        let verdict = |run: &Self| ["ok", "level", "notes", "events", "findings"].map(|key| run.json()[key].clone());
+        self.has("touches no contract") && self.code == counted.code && verdict(self) == verdict(counted)
+    }
+}
+
 fn apply(folder: &Folder, steps: &Steps) {
     for step in steps {
         match step.iter().map(String::as_str).collect::<Vec<_>>()[..] {
@@ -145,6 +166,9 @@ fn unmet<const N: usize>(expectations: [(&'static str, bool); N]) -> Vec<&'stati
 }
 
 fn run_case(files: &BTreeMap<String, String>, case: &Case) -> Result<(), Failed> {
+    if case.expects_a_report() && (case.exit == Some(2) && !case.has_findings() || case.report == Some(false)) {
+        return Err("the case has keys about a report, and expects none".into());
+    }
     let folder = build(files, case);
     if !case.first.is_empty() {
         folder.run(&case.first.join(" "));
@@ -160,11 +184,18 @@ fn run_case(files: &BTreeMap<String, String>, case: &Case) -> Result<(), Failed>
         ("keeps", case.keeps.iter().all(|(path, text)| folder.read(path).contains(text))),
     ]);
     if command.starts_with("diff") {
-        let mut exhaustive = isolated(program(), folder.path());
-        let everything = Run::of(exhaustive.args(command.split_whitespace()).env("EVCOMPAT_EXHAUSTIVE", "1"));
-        wrong.extend(unmet([("report when everything is compared", everything.out == run.out)]));
+        let with_effort = |value| {
+            Run::of(
+                isolated(program(), folder.path()).args(command.split_whitespace()).env("EVCOMPAT_EXHAUSTIVE", value),
+            )
+        };
+        let (everything, least) = (with_effort("1"), with_effort("0"));
+        wrong.extend(unmet([
+            ("report when everything is compared", everything.out == run.out),
+            ("report when every shortcut is taken", least.out == run.out || least.is_uncounted_form_of(&run)),
+        ]));
     }
-    if run.code != 2 && case.report != Some(false) {
+    if case.report != Some(false) && (run.code != 2 || case.has_findings()) {
         wrong.extend(unmet_in_report(case, &run.json()));
     }
     if wrong.is_empty() { Ok(()) } else { Err(format!("wrong {}\n{}{}", wrong.join(", "), run.out, run.err).into()) }

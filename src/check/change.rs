@@ -1,30 +1,27 @@
 //! The pipeline of `diff`: read both sides, pair their events, show them to the rules, and judge.
 
-use super::problems::Problems;
-use super::unchecked::{self, ReadSide};
-use super::{Check, Effort, code, consumption, no_contracts, reader};
-use crate::config::{Config, ReadOptions, Selection};
+use super::loading::{Check, ReadSides};
+use super::paths::PathFilter;
+use super::{code, consumption};
+use crate::config::Config;
 use crate::consumers::DeclaredConsumer;
 use crate::contract::Contract;
+use crate::coverage::Coverage;
 use crate::error::{Error, Result};
-use crate::events::{Inputs, Inventory, Lineage, Method, Pairing, Reached};
-use crate::judge::{self, Finding, FurtherRun, Judge, Verdicts, WaiverHistory};
-use crate::model::{Change, Location};
+use crate::events::{EventDiff, Inputs, Lineage, Method, Pairing};
+use crate::judge::{self, FurtherRun, Judge, Verdicts, WaiverHistory};
+use crate::prose::lost_names;
 use crate::report::Report;
 use crate::rules::evidence::{Sources, WholeChange};
-use crate::rules::{self, Context, EventDiff, Offence};
+use crate::rules::{self, Context, Offence};
+use crate::snapshot::no_contracts;
 use crate::source::Files;
 
-/// Both sides, as one pair of configurations reads them.
-struct Sides {
-    options: [ReadOptions; 2],
-    base: Inventory,
-    head: Inventory,
-    reached: Reached,
-    problems: Problems,
-}
-
 impl Check {
+    pub fn report(&self) -> Result<Report> {
+        self.report_on(&self.head)
+    }
+
     /// `files` stand for head, and may be others than were loaded.
     pub fn report_on(&self, files: &Files) -> Result<Report> {
         let (settings, context) = (&self.settings, self.context());
@@ -36,12 +33,14 @@ impl Check {
         let sides = self.read_sides(files, [&settings.base, &settings.head].map(Config::reading));
         self.require_contracts(&sides)?;
         let lineages = self.lineages(context, &sides)?;
-        let checked = lineages.iter().filter(|event| self.wants_event(event)).count();
+        let paths = PathFilter(&self.options.paths);
+        let checked = lineages.iter().filter(|event| paths.has_event(event)).count()
+            + sides.spared.event_names(|path| paths.has_path(path)).len();
         let (events, offences) = self.on_events(context, &sides, lineages)?;
         let others = self.on_the_rest(files, &sides, &events)?;
         let mut verdicts = own.verdicts(events, [self.peers.offences(), offences, others.clone()].concat());
 
-        if let Some((floor, context)) = settings.floor.as_ref().zip(self.options.floor_context(settings)) {
+        if let Some((floor, context)) = settings.floor.as_ref().zip(settings.floor_context(&self.options)) {
             let (events, offences) = self.once_more(context, &floor.base, files, &sides)?;
             verdicts.merge(Judge { context, waivers }.verdicts(events, [offences, others].concat()), FurtherRun::Floor);
         }
@@ -54,71 +53,41 @@ impl Check {
         if verdicts.events.iter().any(EventDiff::could_hurt_readers) {
             self.peers.require_all()?;
         }
-        let report =
-            Report { checked: Some(checked), stops: sides.problems.caused.clone(), ..self.report_of(verdicts) };
+        let report = Report {
+            checked: Some(checked),
+            stops: sides.coverage.stops().cloned().collect(),
+            ..self.report_of(verdicts)
+        };
         // Freeing two large inventories takes longer than comparing them.
         rayon::spawn(|| drop(sides));
         Ok(report)
     }
 
-    /// The contracts of files that stand for head.
-    pub fn read(&self, files: &Files) -> Inventory {
-        self.inventory(files, &self.settings.head.reading(), None)
-    }
-
-    fn read_sides(&self, files: &Files, options: [ReadOptions; 2]) -> Sides {
-        let ([old, new], two_files) = (&options, self.options.two_files.as_ref());
-        let (mut base, mut head) = rayon::join(
-            || self.inventory(&self.base, old, two_files.map(|paths| &paths.old)),
-            || self.inventory(files, new, two_files.map(|paths| &paths.new)),
-        );
-        reader::set_documentation_aside(&mut [&mut base, &mut head]);
-        // Excluding an informal contract is not a removal.
-        let selection = new.selection().following(files.links());
-        let is_excluded = |contract: &Contract| !new.reads_informal || !selection.holds_events(contract.path());
-        base.contracts.retain(|contract| contract.informal.is_none() || !is_excluded(contract));
-        let reached = Reached::from_changed(&self.base.changed_paths(files), &base, &head);
-        let mut problems = Problems::between(&base, &head, &reached);
-        problems.add_mangled(&base, &head, files, &self.library);
-        Sides { options, base, head, reached, problems }
-    }
-
-    fn inventory(&self, files: &Files, options: &ReadOptions, only: Option<&String>) -> Inventory {
-        let selection = only.map_or_else(|| options.selection(), |path| Selection::File(path.clone()));
-        reader::read(files, &self.library, options, &selection)
-    }
-
     /// A repository that only consumes needs none.
-    fn require_contracts(&self, Sides { base, head, .. }: &Sides) -> Result<()> {
+    fn require_contracts(&self, ReadSides { base, head, .. }: &ReadSides) -> Result<()> {
         let consumes = !(self.settings.claims.entries.is_empty() && self.settings.merged_claims.is_empty());
-        if consumes || !base.contracts.is_empty() || !head.contracts.is_empty() {
-            Ok(())
-        } else if head.problems.is_empty() {
-            Err(no_contracts(&format!("{} or {}", self.labels.base, self.labels.head), head))
-        } else {
-            Err(Error::unreadable(head.problems.iter().map(|(_, problem)| problem)))
+        if consumes || base.has_events() || head.has_events() {
+            return Ok(());
         }
+        Err(no_contracts(&format!("{} or {}", self.labels.base, self.labels.head), head))
     }
 
-    fn lineages(&self, context: Context<'_>, sides: &Sides) -> Result<Vec<Lineage>> {
+    fn lineages(&self, context: Context<'_>, sides: &ReadSides) -> Result<Vec<Lineage>> {
         let inputs = if self.options.two_files.is_some() { Inputs::TwoFiles } else { Inputs::Trees };
-        // Another configuration may read the same text in another way.
-        let is_exhaustive = self.options.effort == Effort::Exhaustive || sides.options[0] != sides.options[1];
-        let reached = if is_exhaustive { &Reached::Everything } else { &sides.reached };
         let method = &|contract: &Contract| {
             let policy = context.policy(Some(contract));
             Method { semantics: policy.semantics, transitive: policy.transitive }
         };
-        let pairing = Pairing { base: &sides.base, head: &sides.head, inputs, reached, method };
+        let pairing = Pairing { base: &sides.base, head: &sides.head, inputs, reached: &sides.reached, method };
         let mut lineages = pairing.lineages().map_err(Error::new)?;
-        lineages.retain(|event| !sides.problems.hide(event));
+        lineages.retain(|event| !sides.coverage.hides(event));
         Ok(lineages)
     }
 
     fn on_events(
         &self,
         context: Context<'_>,
-        Sides { base, head, .. }: &Sides,
+        ReadSides { base, head, .. }: &ReadSides,
         lineages: Vec<Lineage>,
     ) -> Result<(Vec<EventDiff>, Vec<Offence>)> {
         let own = DeclaredConsumer::all(None, context.config, self.settings.file.as_ref(), &[]);
@@ -138,7 +107,7 @@ impl Check {
         context: Context<'_>,
         at_base: &Config,
         files: &Files,
-        known: &Sides,
+        known: &ReadSides,
     ) -> Result<(Vec<EventDiff>, Vec<Offence>)> {
         let options = [at_base, context.config].map(Config::reading);
         let sides = if options == known.options { known } else { &self.read_sides(files, options) };
@@ -146,26 +115,27 @@ impl Check {
     }
 
     /// What no policy has a say in, but for its severity: `[[consumes]]`, the files, and the configuration itself.
-    fn on_the_rest(&self, files: &Files, sides: &Sides, diffs: &[EventDiff]) -> Result<Vec<Offence>> {
-        let (Sides { base, head, problems, .. }, settings) = (sides, &self.settings);
+    fn on_the_rest(&self, files: &Files, sides: &ReadSides, diffs: &[EventDiff]) -> Result<Vec<Offence>> {
+        let (ReadSides { base, head, coverage, options, .. }, settings) = (sides, &self.settings);
         let mut offences =
             consumption::offences(self.context(), &settings.claims, &settings.merged_claims, head, &self.peers)?;
-        let read = [(&self.base, base), (files, head)].map(|(files, inventory)| ReadSide { files, inventory });
-        let changed = self.base.changed_paths(files);
+        let read = [&Coverage::of(&self.base, base, &options[0]), &Coverage::of(files, head, &options[1])];
+        let lost_names = &lost_names::in_changed_files(&self.base.changed_paths(files), read, diffs, &self.library);
         offences.extend(rules::on_whole_change(&WholeChange {
             head,
             diffs,
             submodules: files.submodules(),
-            unread: &problems.unread(),
-            unchecked: &unchecked::touched(&changed, read, &settings.head, &problems.loose, diffs, &self.library),
+            coverage,
+            lost_names,
             config_edit: settings.edit.as_ref(),
         }));
         Ok(offences)
     }
 
     fn report_of(&self, Verdicts { mut events, mut findings, .. }: Verdicts) -> Report {
-        events.retain(|diff| self.wants_diff(diff));
-        findings.retain(|finding| self.wants_finding(finding));
+        let paths = PathFilter(&self.options.paths);
+        events.retain(|diff| paths.has_diff(diff));
+        findings.retain(|finding| paths.has_finding(finding));
         judge::sort(&mut findings);
         Report {
             sides: Some(self.labels.clone()),
@@ -176,30 +146,5 @@ impl Check {
             findings,
             ..Report::default()
         }
-    }
-
-    /// Whether the place is among the paths that the report is limited to.
-    fn wants(&self, at: &Location) -> bool {
-        self.options.paths.is_empty() || self.options.paths.matches(&at.file.path)
-    }
-
-    fn wants_event(&self, event: &Lineage) -> bool {
-        event.old.iter().chain(&event.new).any(|contract| self.wants(&contract.at))
-    }
-
-    fn wants_change(&self, changes: &[Change]) -> bool {
-        changes.iter().any(|change| self.wants(&change.at))
-    }
-
-    fn wants_diff(&self, diff: &EventDiff) -> bool {
-        diff.old.iter().chain([&diff.contract]).any(|contract| self.wants(&contract.at))
-            || self.wants_change(&diff.changes)
-    }
-
-    fn wants_finding(&self, finding: &Finding) -> bool {
-        finding.stops_the_run
-            || finding.at.as_ref().is_none_or(|at| self.wants(at))
-            || finding.contract.as_ref().is_some_and(|contract| self.wants(&contract.at))
-            || self.wants_change(&finding.changes)
     }
 }

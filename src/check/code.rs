@@ -1,10 +1,9 @@
-//! Takes a tree, and gives what the source files of `[code]` say about events.
+//! The source files that `[code]` names.
 
-use super::inert::Everything;
 use crate::config::{Config, FILE_NAME};
 use crate::error::{Error, Result};
 use crate::model::Flaw;
-use crate::source::{Tree, load};
+use crate::source::{Everything, Tree, load};
 use crate::traffic::Code;
 
 pub fn read(tree: &Tree, config: &Config) -> Result<Code> {

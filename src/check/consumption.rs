@@ -1,16 +1,16 @@
-//! Takes this repository's `[[consumes]]` entries, reads the peers that they need, and gives the findings on them.
+//! This repository's `[[consumes]]` entries, held against the peers that may publish their events.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::peers::{Peer, Peers};
-use super::settings::Claims;
 use crate::config::Consumes;
 use crate::consumers::{Publisher, Supply};
 use crate::error::Result;
 use crate::events::Inventory;
+use crate::peers::{Peer, Peers};
 use crate::rules::evidence::Consumption;
 use crate::rules::{self, Context, Offence};
+use crate::settings::Claims;
 
 /// `known` are base's entries, whose mistakes are not the change's.
 pub fn offences(

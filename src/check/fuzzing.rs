@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 
-use super::{Check, Options, Settings, Snapshot};
+use super::Check;
 use crate::model::SourceFile;
 use crate::report::Report;
 use crate::report::{OutputFormat, render};
 use crate::rules::evidence::{Completeness, Privacy};
 use crate::schema::{Age, Content, Inspector};
+use crate::settings::{Options, Settings};
+use crate::snapshot::Snapshot;
 use crate::source::{Files, Tree};
 use crate::traffic::Validator;
 
@@ -55,8 +57,7 @@ impl Contracts {
         if let Ok(mut validator) = Validator::new(inventory, &settings.head, None)
             && validator.read("capture", capture).is_ok()
         {
-            self.0
-                .validate(validator.traffic, Completeness::EveryTopic, Privacy::ShowValues, &options())
+            super::validate(&self.0, validator.traffic, Completeness::EveryTopic, Privacy::ShowValues, &options())
                 .iter()
                 .for_each(render_all);
         }

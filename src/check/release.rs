@@ -3,12 +3,14 @@
 use semver::Version;
 
 use super::Check;
+use super::one_side::judge_with_floor;
 use crate::error::Result;
+use crate::events::EventDiff;
 use crate::judge;
 use crate::model::Level;
 use crate::report::{Release, Report};
 use crate::rules::evidence::NewRelease;
-use crate::rules::{self, EventDiff};
+use crate::rules::{self};
 
 /// A tag that names a version.
 pub struct ReleaseTag {
@@ -40,8 +42,7 @@ pub fn judge(
     {
         let (taken_by, diffs) = (tag_of(version), &report.events);
         let release = NewRelease { version, last_tag, taken_by, required, least: &next, next: &free, diffs };
-        let verdicts = check.options.judge_with_floor(&check.settings, |_| Ok(rules::on_release(&release)))?;
-        report.findings.extend(verdicts.findings);
+        report.findings.extend(judge_with_floor(&check.settings, &check.options, |_| Ok(rules::on_release(&release)))?);
         judge::sort(&mut report.findings);
     }
     let from = last.map(|last| last.name.clone());

@@ -5,10 +5,13 @@ use jiff::civil::Date;
 use super::args::{self, ConfigSource, FailOn, ListFormat, OneSide, Output, Reach};
 use super::sides::{self, Operands};
 use super::{Outcome, console, write};
-use crate::check::{Check, Member, Options, Scope, Snapshot, Survey};
+use crate::check::Check;
 use crate::error::Result;
+use crate::peers::{Member, Organisation, Scope};
 use crate::report::Report;
 use crate::report::{self, files, list};
+use crate::settings::Options;
+use crate::snapshot::Snapshot;
 use crate::source::Repository;
 
 pub fn diff(args: &args::DiffArgs, today: Date) -> Result<Outcome> {
@@ -42,16 +45,17 @@ pub struct Loaded {
 
 impl Loaded {
     /// `usual` is the scope without `--all` and `--peer`. One old file must not keep the others from being described.
-    pub fn survey(&mut self, reach: &Reach, usual: Scope) -> Result<Survey<'_>> {
+    pub fn organisation(&mut self, reach: &Reach, usual: Scope) -> Result<Organisation<'_>> {
         self.options.peers.folders.clone_from(&reach.peers.folders);
         let scope = match (reach.all, reach.peers.folders.is_empty()) {
             (true, _) => Scope::All,
             (false, false) => Scope::WithConsumers,
             (false, true) => usual,
         };
-        let survey = console::with_progress("reading peers", || Survey::new(&self.snapshot, scope, &self.options))?;
-        survey.unreadable().for_each(|problem| console::remark("warning", &format!("not read: {problem}")));
-        Ok(survey)
+        let organisation =
+            console::with_progress("reading peers", || Organisation::new(&self.snapshot, scope, &self.options))?;
+        organisation.unreadable().for_each(|problem| console::remark("warning", &format!("not read: {problem}")));
+        Ok(organisation)
     }
 }
 
@@ -77,20 +81,23 @@ pub fn lint(args: &args::LintArgs, today: Date) -> Result<Outcome> {
         Ok(Options { floor: args.floor.read()?, peers: args.peers.options(), ..options })
     })?;
     snapshot.require_contracts_or_consumers()?;
-    deliver(&mut console::with_progress("checking contracts", || snapshot.lint(&options))?, &args.output)
+    deliver(
+        &mut console::with_progress("checking contracts", || crate::check::lint(&snapshot, &options))?,
+        &args.output,
+    )
 }
 
 pub fn list(args: &args::ListArgs, today: Date) -> Result<Outcome> {
     let mut loaded = load(&args.side, today)?;
     let text = if args.files {
-        let accounts = loaded.snapshot.accounts();
+        let statuses = loaded.snapshot.file_statuses();
         match args.format {
-            ListFormat::Text => files::text(&accounts),
-            ListFormat::Json => files::json(&accounts),
+            ListFormat::Text => files::text(&statuses),
+            ListFormat::Json => files::json(&statuses),
         }
     } else {
-        let survey = loaded.survey(&args.reach, Scope::Alone)?;
-        let publishers: Vec<_> = survey.members()?.iter().map(Member::publisher).collect();
+        let organisation = loaded.organisation(&args.reach, Scope::Alone)?;
+        let publishers: Vec<_> = organisation.members()?.iter().map(Member::publisher).collect();
         match args.format {
             ListFormat::Text => list::text(&publishers),
             ListFormat::Json => list::json(&publishers),

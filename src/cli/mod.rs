@@ -17,8 +17,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use jiff::{Timestamp, tz::Offset};
 
-use crate::check::STACK_SIZE;
 use crate::error::{Context, Error, Result};
+use crate::index::STACK_SIZE;
 use crate::report::explain;
 use crate::words::did_you_mean;
 use args::{Cli, Command};

@@ -5,15 +5,15 @@ use jiff::civil::Date;
 use super::args::{OneSide, StatusArgs, StatusFormat};
 use super::checks;
 use super::{Outcome, console, sides};
-use crate::check::{self, Scope, Synced};
 use crate::error::{Error, Result};
+use crate::peers::{self, Scope, Synced};
 use crate::report::status;
 use crate::words::count;
 
 pub fn sync(side: &OneSide, today: Date) -> Result<Outcome> {
     let (repository, tree) = sides::one_side(side.revision.as_deref())?;
     let options = side.source.options(repository.as_ref(), None, today)?;
-    let (synced, configuration) = console::with_progress("fetching peers", || check::sync(&tree, &options));
+    let (synced, configuration) = console::with_progress("fetching peers", || peers::sync(&tree, &options));
     let (mut lines, mut failures) = (Vec::new(), Vec::new());
     for Synced { entry, before, after } in &synced {
         let name = &entry.name;
@@ -40,9 +40,9 @@ pub fn sync(side: &OneSide, today: Date) -> Result<Outcome> {
 
 pub fn status(args: &StatusArgs, today: Date) -> Result<Outcome> {
     let mut loaded = checks::load(&args.side, today)?;
-    let survey = loaded.survey(&args.reach, Scope::WithConsumers)?;
-    let migrations = console::with_progress("reading peers", || survey.migrations_in_sight())?;
-    let peers = survey.peer_commits();
+    let organisation = loaded.organisation(&args.reach, Scope::WithConsumers)?;
+    let migrations = console::with_progress("reading peers", || organisation.migrations_in_sight())?;
+    let peers = organisation.peer_commits();
     let text = match args.format {
         StatusFormat::Text => status::text(&migrations, &peers),
         StatusFormat::Markdown => status::markdown(&migrations, &peers),

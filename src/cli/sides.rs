@@ -6,10 +6,10 @@ use std::sync::Arc;
 use jiff::civil::Date;
 
 use super::args::{ConfigSource, DiffArgs, FloorArgs, GivenPeers, PolicyArgs};
-use crate::check::{Extended, Options, PeerOptions, Supplied, TwoFiles, read_floor};
 use crate::config::{FILE_NAME, Flags, Patterns};
 use crate::error::{Context, Error, Result};
 use crate::model::SourceFile;
+use crate::settings::{Extended, Options, PeerOptions, Supplied, TwoFiles, read_floor};
 use crate::source::{Repository, Revision, Tree, join, read_one};
 
 /// What a command compares.

@@ -37,8 +37,10 @@ pub fn run(args: &ValidateArgs, today: Date) -> Result<Outcome> {
     // What was not read may hold the older major.
     let coverage = if args.complete && outcome.is_ok() { Completeness::EveryTopic } else { Completeness::SomeTopics };
     let privacy = if args.show_values { Privacy::ShowValues } else { Privacy::HideValues };
-    let verdict =
-        checks::deliver(&mut snapshot.validate(validator.traffic, coverage, privacy, &options)?, &args.output)?;
+    let verdict = checks::deliver(
+        &mut crate::check::validate(&snapshot, validator.traffic, coverage, privacy, &options)?,
+        &args.output,
+    )?;
     outcome.map(|()| verdict)
 }
 

@@ -10,12 +10,15 @@ use super::checks::{self, Loaded};
 use super::sides::{self, Baseline, Head, Operands};
 use super::write::{self, Replacement};
 use super::{Outcome, console};
-use crate::check::{Check, Effort, Options, Scope};
+use crate::check::Check;
 use crate::config::{Config, FILE_NAME};
 use crate::error::{Context, Error, Result};
+use crate::index::Effort;
 use crate::model::SourceFile;
+use crate::peers::Scope;
 use crate::registry::Registry;
 use crate::report::escape;
+use crate::settings::Options;
 use crate::{fix, init, registry, rules};
 
 pub fn fix(args: &args::FixArgs, today: Date) -> Result<Outcome> {
@@ -151,9 +154,9 @@ pub fn registry(args: &args::RegistryArgs, today: Date) -> Result<Outcome> {
         })?,
         _ => Default::default(),
     };
-    let survey = loaded.survey(&args.reach, Scope::Alone)?;
+    let organisation = loaded.organisation(&args.reach, Scope::Alone)?;
     let page = console::with_progress("writing the registry", || -> Result<String> {
-        let described = Registry::of(&survey, &history)?;
+        let described = Registry::of(&organisation, &history)?;
         Ok(if html { registry::html(&described, today) } else { registry::markdown(&described) })
     })?;
     match &args.output {

@@ -71,7 +71,12 @@ impl Patterns {
 
     /// Whether a pattern is this very path.
     pub fn names(&self, path: &str) -> bool {
-        self.0.iter().any(|pattern| pattern.text.trim_start_matches("./").trim_start_matches('/') == path)
+        self.literals().any(|own| own == path)
+    }
+
+    /// Each pattern, taken for a path.
+    pub fn literals(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|pattern| pattern.text.trim_start_matches("./").trim_start_matches('/'))
     }
 
     /// The first pattern that matches none of the paths.

@@ -31,7 +31,7 @@ impl Summary {
             }
             publishes.extend(names_of(&versions));
         }
-        let unreadable = inventory.problems.iter().map(|(_, problem)| problem.to_string()).collect();
+        let unreadable = inventory.flaws().map(ToString::to_string).collect();
         let (publishes, retiring) = (Vec::from_iter(publishes), Vec::from_iter(retiring));
         Self { consumers, publishes, retiring, unreadable, may_read_more: false }
     }

@@ -10,7 +10,7 @@ use super::declared::majors_meant;
 use crate::config::Consumes;
 use crate::contract::Contract;
 use crate::events::{Inventory, Major};
-use crate::model::{FieldPath, Problem, Version};
+use crate::model::{FieldPath, Gap, Version};
 use crate::schema::{MissingField, TypeGraph};
 
 #[derive(Clone, Copy)]
@@ -73,7 +73,8 @@ impl<'a> Supply<'a> {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.events.iter().map(|event| event.versions[0].name.as_str())
+        let spared = self.publishers.iter().flat_map(|publisher| &publisher.inventory.spared);
+        self.events.iter().map(|event| &event.versions[0].name).chain(spared).map(String::as_str)
     }
 
     /// The newest version of each published major of the event. Empty if nobody publishes it.
@@ -107,13 +108,14 @@ impl<'a> Supply<'a> {
     }
 
     /// A flaw in a peer's file that mentions the event, and so may be why it was not found.
-    pub fn flaw_around(&self, name: &str) -> Option<&Problem> {
+    pub fn flaw_around(&self, name: &str) -> Option<&Gap> {
         let last_word = name.rsplit('.').next().unwrap_or(name);
         let mentions =
             |text: &str| text.contains(name) || last_word.starts_with(char::is_uppercase) && text.contains(last_word);
         let peers = self.publishers.iter().filter(|publisher| publisher.peer.is_some());
-        let mut problems = peers.flat_map(|peer| &peer.inventory.problems);
-        problems.find(|(file, _)| mentions(&file.text) || mentions(&file.path)).map(|(_, problem)| problem)
+        peers
+            .flat_map(|peer| peer.inventory.flaws())
+            .find(|flaw| mentions(&flaw.owner.text) || mentions(&flaw.owner.path))
     }
 }
 

@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Inventory, key};
 use crate::contract::{Contract, Latent};
-use crate::formats::common::{Harvest, Unchecked};
-use crate::model::{Located, Problem};
+use crate::formats::common::Harvest;
+use crate::model::{Gap, Located, Problem};
 use crate::schema::{BrokenType, Payload, TypeGraph};
 use crate::words::regex;
 
@@ -27,13 +27,13 @@ impl From<Harvest> for Inventory {
             mut described,
             mut standalone,
             mut helpers,
-            mut problems,
-            mut unchecked,
+            mut gaps,
             receipts,
             reasons,
             broken,
             types,
             dependencies,
+            outreach,
         } = harvest;
         let all = described.iter_mut().chain(&mut standalone).chain(helpers.iter_mut().filter_map(Latent::if_made));
         for contract in all.filter(|contract| contract.key.is_some()).map(Arc::make_mut) {
@@ -56,13 +56,24 @@ impl From<Harvest> for Inventory {
             // An informal contract never stops a check.
             if contract.informal.is_some() {
                 let why = format!("the schema of {} cannot be read whole: {flaw}", contract.name);
-                unchecked.push(Unchecked { extent: contract.extent.clone(), why, help: "mend that schema".to_owned() });
+                gaps.push(Gap::unchecked(contract.extent.clone(), why, "mend that schema"));
             } else {
-                problems.push((Arc::clone(&contract.at.file), flaw.clone()));
+                gaps.push(Gap::flaw(&contract.at.file, flaw.clone()));
             }
         }
         let documentation = Vec::new();
-        Self { contracts, latent, problems, documentation, unchecked, receipts, reasons, dependencies, types }
+        Self {
+            contracts,
+            latent,
+            gaps,
+            documentation,
+            spared: Vec::new(),
+            receipts,
+            reasons,
+            dependencies,
+            outreach,
+            types,
+        }
     }
 }
 

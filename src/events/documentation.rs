@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Inventory;
 use crate::contract::{Contract, Naming};
@@ -39,6 +39,12 @@ impl RealSchemas {
     }
 }
 
+/// Two contracts can only be one event, or a page and its schema, if they share one of these.
+pub fn kinship_keys(contract: &Contract) -> impl Iterator<Item = String> {
+    let topics = contract.topics.iter().map(|topic| topic.value.as_str());
+    [contract.name.as_str(), &contract.written_name].into_iter().chain(type_name(contract)).chain(topics).map(plain)
+}
+
 /// The message's or record's own name, or the file's.
 fn type_name(contract: &Contract) -> Option<&str> {
     match contract.naming {
@@ -49,9 +55,17 @@ fn type_name(contract: &Contract) -> Option<&str> {
 }
 
 /// One form for `OrderPaidEvent`, `order.paid.v1` and `ORDER_PAID`.
-fn plain(name: &str) -> String {
+pub fn plain(name: &str) -> String {
     let folded = fold(Version::split_suffix(&Version::split_name(name).0).0);
     folded.strip_suffix("event").filter(|stem| !stem.is_empty()).unwrap_or(&folded).to_owned()
+}
+
+/// A page is documentation if any side has the event's schema, so that writing that schema breaks nothing.
+pub fn set_documentation_aside(sides: &mut [&mut Inventory]) {
+    if sides.iter().any(|side| side.has_informal()) {
+        let schemas = RealSchemas::of(sides.iter().map(|side| &**side));
+        sides.iter_mut().for_each(|side| side.set_documentation_aside(&schemas));
+    }
 }
 
 impl Inventory {
@@ -65,16 +79,16 @@ impl Inventory {
             |contract: &Arc<Contract>| contract.informal.is_some() && !schemas.described_by(contract).is_empty();
         self.documentation.extend(self.contracts.extract_if(.., |contract| is_page(contract)));
         self.latent.retain(|latent| !is_page(latent.contract()));
-        let gates = |path: &str| self.contracts.iter().any(|contract| contract.path() == path);
-        let only_documents = |path: &str| self.documentation.iter().any(|page| page.path() == path) && !gates(path);
-        self.unchecked.retain(|part| !only_documents(&part.extent.file.path));
+        let gating: FxHashSet<&str> = self.contracts.iter().map(|contract| contract.path()).collect();
+        let pages: FxHashSet<&str> = self.documentation.iter().map(|page| page.path()).collect();
+        self.gaps.retain(|gap| gap.is_flaw() || gating.contains(gap.path()) || !pages.contains(gap.path()));
     }
 
     pub fn drop_informal(&mut self) {
-        for contract in self.contracts.extract_if(.., |contract| contract.informal.is_some()) {
-            self.unchecked.retain(|part| part.extent.file.path != contract.path());
-            self.reasons.insert(contract.path().to_owned(), "it is informal, and `informal` is off".to_owned());
-        }
+        let informal = self.contracts.extract_if(.., |contract| contract.informal.is_some());
+        let paths: FxHashSet<String> = informal.map(|contract| contract.path().to_owned()).collect();
+        self.gaps.retain(|gap| gap.is_flaw() || !paths.contains(gap.path()));
+        self.reasons.extend(paths.into_iter().map(|path| (path, "it is informal, and `informal` is off".to_owned())));
         self.latent.retain(|latent| latent.contract().informal.is_none());
     }
 }

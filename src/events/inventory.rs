@@ -2,9 +2,9 @@
 
 use super::namesakes;
 use crate::contract::{Contract, Latent, Receipt};
-use crate::formats::common::Unchecked;
-use crate::model::{Location, Problem, SourceFile};
-use crate::resolve::Dependency;
+
+use crate::model::{Gap, Location};
+use crate::resolve::{Dependency, Outreach};
 use crate::schema::{Payload, TypeGraph};
 use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -15,19 +15,34 @@ pub struct Inventory {
     pub contracts: Vec<Arc<Contract>>,
     /// Schemas that are only part of some event here, but may be events on the other side.
     pub latent: Vec<Latent>,
-    /// What could not be read, with the file of the contract that it spoils.
-    pub problems: Vec<(Arc<SourceFile>, Problem)>,
+    pub gaps: Vec<Gap>,
+    /// The names of the further events, whose files the change cannot reach.
+    pub spared: Vec<String>,
     /// Informal descriptions of events that have a real schema. They gate nothing.
     pub documentation: Vec<Arc<Contract>>,
-    pub unchecked: Vec<Unchecked>,
+
     pub receipts: Vec<Receipt>,
     /// By path: why a file was taken for a contract, or was not.
     pub reasons: BTreeMap<String, String>,
     pub dependencies: BTreeSet<Dependency>,
+    pub outreach: Outreach,
     pub types: TypeGraph,
 }
 
 impl Inventory {
+    pub fn flaws(&self) -> impl Iterator<Item = &Gap> {
+        self.gaps.iter().filter(|gap| gap.is_flaw())
+    }
+
+    pub fn has_events(&self) -> bool {
+        !self.contracts.is_empty() || !self.spared.is_empty()
+    }
+
+    /// With repeats.
+    pub fn event_names(&self) -> impl Iterator<Item = &str> {
+        self.contracts.iter().map(|contract| &contract.name).chain(&self.spared).map(String::as_str)
+    }
+
     pub fn latent_contracts(&self) -> impl Iterator<Item = &Arc<Contract>> {
         self.latent.iter().map(Latent::contract)
     }

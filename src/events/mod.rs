@@ -4,6 +4,7 @@ mod choice;
 mod comparison;
 mod copies;
 mod documentation;
+mod event_diff;
 mod identity;
 mod inventory;
 mod key;
@@ -15,7 +16,8 @@ mod reach;
 mod topics;
 
 pub use comparison::Comparison;
-pub use documentation::RealSchemas;
+pub use documentation::{RealSchemas, kinship_keys, plain as kinship_key, set_documentation_aside};
+pub use event_diff::EventDiff;
 pub use identity::renames;
 pub use inventory::Inventory;
 pub use lineage::{Arrival, History, Lineage, Major, Step};

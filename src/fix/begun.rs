@@ -6,11 +6,11 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::contract::Repair;
+use crate::events::EventDiff;
 use crate::formats::repair::next_path;
 use crate::judge::Finding;
 use crate::model::Change;
 use crate::report::Report;
-use crate::rules::EventDiff;
 use crate::source::Files;
 
 /// The versions that stand in files which base lacks, by path.

@@ -14,8 +14,8 @@ pub use crate::formats::repair::Written;
 
 use crate::check::Check;
 use crate::contract::Repair;
-use crate::formats::Formats;
 use crate::formats::repair::{Draft, Finished, Task, Workspace, reserve};
+use crate::index::Formats;
 use crate::judge::Finding;
 use crate::model::Severity;
 use crate::report::Report;
@@ -104,7 +104,7 @@ fn draft(
     let (base, head) = (&check.base, &check.head);
     let [old, new] = [base, head].map(|files| Resolver::new(files, &check.library));
     let workspace = &Workspace::new(old, new, types, staying.flat_map(|diff| &diff.changes), moving);
-    let formats = Formats::new(&check.settings.head.reading());
+    let formats = Formats::new(check.settings.head.reading());
     let (mut draft, mut steps, mut obstacles) = (Draft::default(), indexmap::IndexSet::new(), Vec::new());
     let mut note = |error: &Finding, attempt| match attempt {
         Ok(step) => drop(steps.insert(step)),
@@ -115,7 +115,8 @@ fn draft(
             Some(repair) => {
                 let sunset = sunset.unwrap_or_else(|| check.context().proposed_sunset(&repair.old));
                 let (changes, is_begun) = (job.changes, job.is_begun);
-                Task { repair, is_begun, changes, sunset, base, head, workspace }.run(&formats, &mut draft)
+                Task { repair, is_begun, changes, sunset, base, head, workspace }
+                    .run(&mut draft, |task, draft| formats.repair(task, draft))
             }
             None => Err(format!("that takes a decision: {}", job.error.help.lines().next().unwrap_or_default())),
         };

@@ -11,8 +11,9 @@ pub use finding::{Finding, sort};
 pub use verdicts::{FurtherRun, Verdicts, merge_copies};
 pub use waivers::WaiverHistory;
 
+use crate::events::EventDiff;
 use crate::rules::evidence::UnusedWaiver;
-use crate::rules::{self, Context, EventDiff, Offence};
+use crate::rules::{self, Context, Offence};
 use waivers::ActiveWaivers;
 
 #[derive(Clone, Copy)]

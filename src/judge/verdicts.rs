@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Finding, supersession};
 use crate::config::FILE_NAME;
+use crate::events::EventDiff;
 use crate::model::Severity;
-use crate::rules::EventDiff;
 
 #[derive(Default)]
 pub struct Verdicts {
@@ -33,13 +33,13 @@ impl Verdicts {
         let mut with_new_errors = FxHashSet::default();
         for mut finding in further.findings {
             match (finding.severity, run) {
-                (Severity::Error, FurtherRun::Floor) => {
+                (Severity::Error | Severity::Waived, FurtherRun::Floor) => {
                     finding.help += "\nthe file of `--policy` makes this an error, whatever evcompat.toml says";
                 }
                 (Severity::Error, FurtherRun::FormerPolicy) => {
                     finding = finding.waived(format!("it passes only because this change alters {FILE_NAME}"));
                 }
-                (Severity::Error, FurtherRun::OtherBase) | (Severity::Waived, FurtherRun::Floor) => {}
+                (Severity::Error, FurtherRun::OtherBase) => {}
                 _ => continue,
             }
             let binds = run == FurtherRun::Floor && finding.severity == Severity::Error;

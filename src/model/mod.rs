@@ -3,6 +3,7 @@
 mod change;
 mod date;
 mod field_path;
+mod gap;
 mod kind;
 mod location;
 mod retirement;
@@ -13,6 +14,7 @@ mod version;
 pub use change::{Change, Level, RouteQuestions, Side, Sides, Witness};
 pub use date::parse_date;
 pub use field_path::FieldPath;
+pub use gap::{Gap, GapKind};
 pub use kind::ChangeKind;
 pub use location::{Flaw, Located, Location, Problem, SourceFile, Span};
 pub use retirement::{Departure, Retirement};

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::check::Snapshot;
 use crate::config::{Config, Flags};
 use crate::contract::Contract;
 use crate::events::{Comparison, Reached};
 use crate::model::{Level, Side};
+use crate::snapshot::Snapshot;
 
 /// So many of the newest versions are each compared with every other.
 const IN_ALL_PAIRS: usize = 10;

@@ -9,10 +9,10 @@ use serde::Serialize;
 use super::changes::{Comparer, Difference};
 use super::readers::{self, Reader};
 use super::versions::{self, Version, label_of};
-use crate::check::Member;
 use crate::consumers::Readers;
 use crate::contract::{Contract, MessageKind};
 use crate::events::History;
+use crate::peers::Member;
 use crate::schema::outline::Outliner;
 use crate::words::{fold, shorten};
 

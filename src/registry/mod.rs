@@ -13,9 +13,9 @@ use serde::Serialize;
 pub use html::html;
 pub use markdown::{is_current, markdown};
 
-use crate::check::Survey;
 use crate::error::Result;
 use crate::events::History;
+use crate::peers::Organisation;
 use crate::schema::outline::{Outliner, Presence, Shape};
 use events::{Context, Event};
 use migrations::Migration;
@@ -75,23 +75,23 @@ const ANSWERS: [Answer; 5] = [
 
 impl Registry {
     /// `history` is this repository's. A peer's copy has none.
-    pub fn of(survey: &Survey<'_>, history: &History) -> Result<Self> {
-        let members = survey.members()?;
-        let context = Context::new(&members, survey.readers(), history);
+    pub fn of(organisation: &Organisation<'_>, history: &History) -> Result<Self> {
+        let members = organisation.members()?;
+        let context = Context::new(&members, organisation.readers(), history);
         let (mut events, mut shapes, mut unread) = (Vec::new(), Vec::new(), Vec::new());
         for member in &members {
             let inventory = &member.snapshot.inventory;
             events.extend(context.events(member, &mut Outliner::new(&inventory.types, &mut shapes)));
-            unread.extend(inventory.problems.iter().map(|(_, problem)| Unread {
+            unread.extend(inventory.flaws().map(|flaw| Unread {
                 repository: member.peer.map(str::to_owned),
-                path: problem.at.file.path.clone(),
-                line: problem.at.line(),
-                message: problem.message.clone(),
+                path: flaw.at.file.path.clone(),
+                line: flaw.at.line(),
+                message: flaw.why.clone(),
             }));
         }
         events.sort_by(|a, b| a.name.cmp(&b.name));
-        let migrations = survey.migrations()?.into_iter().filter_map(|own| Migration::of(own, &events)).collect();
-        let peers = survey.peer_commits().into_iter().map(|peer| (peer.name, peer.commit)).collect();
+        let migrations = organisation.migrations()?.into_iter().filter_map(|own| Migration::of(own, &events)).collect();
+        let peers = organisation.peer_commits().into_iter().map(|peer| (peer.name, peer.commit)).collect();
         Ok(Self { events, migrations, unread, peers, shapes })
     }
 }

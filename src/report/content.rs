@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use crate::error::{Error, Result};
+use crate::events::EventDiff;
 use crate::judge::{self, Finding, FurtherRun, Verdicts};
-use crate::model::{Level, Problem, Severity};
-use crate::rules::EventDiff;
+use crate::model::{Gap, Level, Severity};
 use crate::traffic::Traffic;
 
 /// What the two sides are called.
@@ -50,7 +50,7 @@ pub struct Report {
     /// What `validate` has read.
     pub traffic: Option<Traffic>,
     /// What the change brings and cannot be read.
-    pub stops: Vec<Problem>,
+    pub stops: Vec<Gap>,
     /// Warnings fail this run too.
     pub strict: bool,
     /// The terminal lists every change, however many there are.

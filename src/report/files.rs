@@ -1,58 +1,33 @@
 //! `evcompat list --files`: what became of each file.
 
-use serde::Serialize;
 use serde_json::json;
 
 use super::{escape, list};
+use crate::coverage::{FileRole, FileStatus};
 use crate::words::count;
 
-#[derive(Serialize)]
-pub struct FileAccount {
-    pub path: String,
-    role: FileRole,
-    reason: String,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum FileRole {
-    Contract,
-    Part,
-    Excluded,
-    NotAContract,
-    Unchecked,
-}
-
-impl FileAccount {
-    pub fn new(path: &str, role: FileRole, reason: impl ToString) -> Self {
-        Self { path: path.to_owned(), role, reason: reason.to_string() }
+fn name(role: FileRole) -> &'static str {
+    match role {
+        FileRole::Contract => "contract",
+        FileRole::Part => "part of one",
+        FileRole::Excluded => "excluded",
+        FileRole::NotAContract => "not a contract",
+        FileRole::Unchecked => "unchecked",
     }
 }
 
-impl FileRole {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Contract => "contract",
-            Self::Part => "part of one",
-            Self::Excluded => "excluded",
-            Self::NotAContract => "not a contract",
-            Self::Unchecked => "unchecked",
-        }
-    }
-}
-
-pub fn text(accounts: &[FileAccount]) -> String {
-    let rows = accounts.iter().map(|file| [file.path.clone(), file.role.name().to_owned(), file.reason.clone()]);
-    let with = |role| accounts.iter().filter(|file| file.role == role).count();
+pub fn text(files: &[FileStatus]) -> String {
+    let rows = files.iter().map(|file| [file.path.clone(), name(file.role).to_owned(), file.reason.clone()]);
+    let with = |role| files.iter().filter(|file| file.role == role).count();
     format!(
         "{}\n{}: {} with contracts, {} unchecked.\n",
         list::table(["FILE", "ROLE", "REASON"], rows),
-        count(accounts.len(), "file"),
+        count(files.len(), "file"),
         with(FileRole::Contract),
         with(FileRole::Unchecked)
     )
 }
 
-pub fn json(accounts: &[FileAccount]) -> String {
-    escape::json(&json!({"format_version": 1, "files": accounts}))
+pub fn json(files: &[FileStatus]) -> String {
+    escape::json(&json!({"format_version": 1, "files": files}))
 }

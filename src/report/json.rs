@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use super::content::{PeerCommit, Release};
 use super::{escape, outline};
 use crate::model::{self, Level, Location, Severity, Side};
-use crate::rules::{self};
+
 use crate::traffic::{Seen, Traffic};
 
 #[derive(Serialize)]
@@ -130,7 +130,7 @@ fn versions(traffic: &Traffic) -> Vec<JsonVersion<'_>> {
     rows.collect()
 }
 
-fn event(diff: &rules::EventDiff) -> JsonEvent<'_> {
+fn event(diff: &crate::events::EventDiff) -> JsonEvent<'_> {
     let mut changes: Vec<JsonChange<'_>> = diff.changes.iter().map(change).collect();
     // `witness` has room for one side, so it takes one that no other change shows.
     let shown =

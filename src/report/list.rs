@@ -5,7 +5,7 @@ use serde_json::json;
 use super::escape;
 use crate::consumers::Publisher;
 use crate::contract::Contract;
-use crate::model::Problem;
+use crate::model::Gap;
 use crate::words::count;
 
 pub fn text(publishers: &[Publisher<'_>]) -> String {
@@ -64,9 +64,10 @@ pub fn json(publishers: &[Publisher<'_>]) -> String {
             json!({"name": name, "kind": all[0].kind, "peer": peer, "versions": Vec::from_iter(all.iter().map(version))})
         })
     });
-    let unreadable = publishers.iter().flat_map(|publisher| &publisher.inventory.problems).map(
-        |(_, Problem { at, message })| json!({"file": at.file.shown_path(), "line": at.line(), "message": message}),
-    );
+    let unreadable = publishers
+        .iter()
+        .flat_map(|publisher| publisher.inventory.flaws())
+        .map(|Gap { at, why, .. }| json!({"file": at.file.shown_path(), "line": at.line(), "message": why}));
     escape::json(
         &json!({"format_version": 1, "events": Vec::from_iter(events), "unreadable": Vec::from_iter(unreadable)}),
     )

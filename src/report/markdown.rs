@@ -7,8 +7,9 @@ use similar::TextDiff;
 use super::content::Report;
 use super::escape::{cell, code, fenced, markdown};
 use super::outline::{self, Group};
+use crate::events::EventDiff;
 use crate::model::{Level, Location, Severity};
-use crate::rules::{Compared, EventDiff};
+use crate::rules::Compared;
 use crate::words::{count, shorten, some_of};
 
 // In bytes. Together they fit a GitHub comment's 65,536 characters.

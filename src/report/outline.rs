@@ -5,9 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::content::{PeerCommit, Report};
 use super::escape;
+use crate::events::EventDiff;
 use crate::judge::Finding;
 use crate::model::{Change, Level, Location, Severity, Side, Witness};
-use crate::rules::EventDiff;
 use crate::words::{count, digest, shorten, some_of};
 
 /// Findings that have one cause, such as a break in a type that several events share.

@@ -7,8 +7,8 @@ use super::content::Report;
 use super::escape::line;
 use super::outline;
 
+use crate::events::EventDiff;
 use crate::model::{self, Change, ChangeKind, Location, Severity};
-use crate::rules::EventDiff;
 use crate::words::{count, shorten, some_of};
 
 /// Further changes of one finding get a line each.

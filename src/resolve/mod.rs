@@ -8,7 +8,7 @@ mod names;
 mod reference;
 mod scope;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -28,12 +28,24 @@ pub struct Dependency {
     pub used: String,
 }
 
+/// How far the reading of some files has looked beyond them.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outreach {
+    #[default]
+    None,
+    /// For a path or an `$id`, which the resolver finds in any file.
+    ByAddress,
+    /// For a name, which only a file that is read can offer.
+    ByName,
+}
+
 /// Resolves references within one side.
 pub struct Resolver<'a> {
     pub files: &'a Files,
     pub library: &'a Library,
     ids: reference::Ids<'a>,
     dependencies: RefCell<BTreeSet<Dependency>>,
+    outreach: Cell<Outreach>,
     /// A file's path, and a name that it takes from a schema registry.
     in_registry: RefCell<BTreeSet<(String, String)>>,
 }
@@ -45,6 +57,7 @@ impl<'a> Resolver<'a> {
             library,
             ids: reference::Ids::default(),
             dependencies: RefCell::default(),
+            outreach: Cell::default(),
             in_registry: RefCell::default(),
         }
     }
@@ -61,6 +74,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn exact_file(&self, user: &SourceFile, folder: &str, path: &str) -> Result<&'a Arc<SourceFile>, NotFound> {
+        self.reach_out(Outreach::ByAddress);
         let found = match (self.files.lookup(folder, path), &user.link_target) {
             // The text was written for the folder that it really is in.
             (Err(_), Some(real)) if folder == folder_of(&user.path) => self.files.lookup(folder_of(real), path),
@@ -100,6 +114,15 @@ impl<'a> Resolver<'a> {
         if user.path != used {
             self.dependencies.borrow_mut().insert(Dependency { user: user.path.clone(), used: used.to_owned() });
         }
+    }
+
+    /// Notes that other files have a say in what is read.
+    pub fn reach_out(&self, how: Outreach) {
+        self.outreach.set(self.outreach.get().max(how));
+    }
+
+    pub fn outreach(&self) -> Outreach {
+        self.outreach.get()
     }
 
     pub fn take_dependencies(&self) -> BTreeSet<Dependency> {

@@ -185,6 +185,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn documents_with_ids(&self) -> impl Iterator<Item = Doc<'a>> {
+        self.reach_out(super::Outreach::ByAddress);
         let files = self.files.iter().filter(|file| Self::may_declare_id(file));
         files.flat_map(|file| self.library.documents(file).unwrap_or_default())
     }

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
-use super::{Context, EventDiff};
+use super::Context;
 use crate::config::{Consumes, Waiver};
 use crate::consumers::{Readers, Successors, Supply};
 use crate::contract::Contract;
+use crate::coverage::CoverageChange;
 use crate::error::Error;
+use crate::events::EventDiff;
 use crate::events::{Inventory, Lineage, Major, Step};
-use crate::model::{Level, Located, Location, Problem, SourceFile, Version};
+use crate::model::{Gap, Level, Located, Location, SourceFile, Version};
 use crate::schema::{FieldInfo, FieldSearch};
 use crate::traffic::{Code, Traffic};
 
@@ -166,33 +168,10 @@ pub struct WholeChange<'a> {
     pub diffs: &'a [EventDiff],
     /// The paths of head's submodules.
     pub submodules: &'a [String],
-    /// One for each file that cannot be read, if the change touches or reaches it.
-    pub unread: &'a [Unread<'a>],
-    pub unchecked: &'a [UncheckedFile],
+    pub coverage: &'a CoverageChange,
+    /// In pages, the names that the change takes out of parts that are not compared.
+    pub lost_names: &'a [Gap],
     pub config_edit: Option<&'a ConfigEdit>,
-}
-
-pub struct Unread<'a> {
-    pub problem: &'a Problem,
-    pub since: UnreadSince,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum UnreadSince {
-    /// The change is to blame, and the run ends with exit code 2.
-    ThisChange,
-    Base,
-    /// The change mends it.
-    BaseOnly,
-}
-
-/// A file that the change touches, that seems to describe events, and that was not compared whole.
-pub struct UncheckedFile {
-    pub path: String,
-    /// A submodule has no lines.
-    pub at: Option<Location>,
-    pub why: String,
-    pub help: String,
 }
 
 /// What a change does to `evcompat.toml`.

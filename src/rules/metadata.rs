@@ -86,10 +86,10 @@ fn suspect(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
 /// A successor may be in another repository, so only a name that is one letter off an event here is a slip.
 fn misspelt_successors(published: &PublishedVersion<'_, '_>) -> impl Iterator<Item = Located<String>> {
     let stem = |name: &str| fold(&Version::split_name(name).0).replace(|c: char| c.is_ascii_digit(), "");
-    let contracts = &published.side.inventory.contracts;
+    let inventory = published.side.inventory;
     published.contract.lifecycle.replaced_by.iter().filter_map(move |successor| {
         let typed = stem(&successor.value);
-        let stems = contracts.iter().map(|contract| (stem(&contract.name), &contract.name));
+        let stems = inventory.event_names().map(|name| (stem(name), name));
         let alike = stems.filter(|(known, _)| known.len().abs_diff(typed.len()) <= 2);
         let (distance, meant) = alike.map(|(known, name)| (strsim::osa_distance(&typed, &known), name)).min()?;
         let hint = format!("is replaced by `{}`, which is no event here; did you mean `{meant}`?", successor.value);

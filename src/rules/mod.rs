@@ -5,7 +5,7 @@
 
 mod context;
 mod driver;
-mod event_diff;
+
 pub mod evidence;
 mod rule;
 mod short_notice;
@@ -41,7 +41,7 @@ pub use driver::{
     on_code, on_consumption, on_events, on_peer, on_release, on_side, on_traffic, on_unused_waiver, on_whole_change,
     only_new,
 };
-pub use event_diff::EventDiff;
+
 use rule::Checker;
 pub use rule::{Offence, Rule, Superseded, Timing};
 pub use violation::{Compared, Violation};

@@ -4,7 +4,8 @@ use indexmap::IndexSet;
 use semver::Version;
 
 use super::evidence::NewRelease;
-use super::{Checker, EventDiff, Rule, Violation};
+use super::{Checker, Rule, Violation};
+use crate::events::EventDiff;
 use crate::model::{Explanation, Severity};
 use crate::words::some_of;
 

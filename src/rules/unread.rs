@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::evidence::{UncheckedFile, Unread, UnreadPeer, UnreadSince, WholeChange};
+use super::evidence::{UnreadPeer, WholeChange};
 use super::wording::exclusion;
-use super::{Checker, EventDiff, Rule, Violation};
+use super::{Checker, Rule, Violation};
 use crate::contract::Bearing;
-use crate::model::{ChangeKind, Explanation, Severity};
+use crate::coverage::{Since, TouchedGap};
+use crate::events::EventDiff;
+use crate::model::{ChangeKind, Explanation, Gap, GapKind, Severity};
 use crate::words::some_of;
 
 const MEND: &str = "mend the file; if it holds no event, add it to `exclude` in evcompat.toml";
@@ -25,21 +27,24 @@ pub static UNREADABLE_CONTRACT: Rule = Rule {
 };
 
 fn unreadable(run: &WholeChange<'_>) -> Vec<Violation> {
-    let violation = |Unread { problem, since }: &Unread<'_>| {
+    let violation = |TouchedGap { gap, since }: &TouchedGap| {
         let (state, help) = match since {
-            UnreadSince::ThisChange => ("cannot be read", MEND),
-            UnreadSince::Base => ("has a flaw that base had too, so what that spoils was not compared", MEND),
-            UnreadSince::BaseOnly => (
+            Since::ThisChange => ("cannot be read", MEND),
+            Since::Base => ("has a flaw that base had too, so what that spoils was not compared", MEND),
+            Since::BaseOnly => (
                 "could not be read at base, so what that spoiled was not compared",
                 "review its changes yourself, this once",
             ),
         };
-        let file = &problem.at.file;
-        let message = format!("{} {state}: {}", file.shown_path(), problem.message);
-        let violation = Violation::new(message, help).at(&problem.at).about(&file.path);
-        Violation { stops_the_run: *since == UnreadSince::ThisChange, ..violation }
+        let file = &gap.at.file;
+        let message = format!("{} {state}: {}", file.shown_path(), gap.why);
+        let violation = Violation::new(message, help).at(&gap.at).about(&file.path);
+        Violation { stops_the_run: *since == Since::ThisChange, ..violation }
     };
-    run.unread.iter().map(violation).collect()
+    let mut flaws: Vec<&TouchedGap> = run.coverage.gaps.iter().filter(|touched| touched.gap.is_flaw()).collect();
+    flaws.sort_by_key(|touched| touched.since);
+    let mut paths = FxHashSet::default();
+    flaws.into_iter().filter(|touched| paths.insert(touched.gap.path())).map(violation).collect()
 }
 
 fn in_peer(peer: &UnreadPeer<'_>) -> Option<Violation> {
@@ -70,14 +75,23 @@ pub static UNCHECKED_FILE: Rule = Rule {
     ..Rule::USUAL
 };
 
+/// At most one for each file.
 fn unchecked(run: &WholeChange<'_>) -> Vec<Violation> {
-    let violation = |UncheckedFile { path, at, why, help }: &UncheckedFile| {
-        let shown = at.as_ref().map_or(path.clone(), |at| at.file.shown_path());
+    let violation = |path: &str, shown: &str, why: &str, help: &str| {
         let help = format!("{help}\nif it describes no events, add {} to evcompat.toml", exclusion(path));
-        let violation = Violation::new(format!("{shown} changed and was not checked: {why}"), help);
-        Violation { at: at.clone(), ..violation.about(path) }
+        Violation::new(format!("{shown} changed and was not checked: {why}"), help).about(path)
     };
-    run.unchecked.iter().map(violation).collect()
+    let (mut found, mut paths) = (Vec::new(), FxHashSet::default());
+    for gap @ Gap { at, why, kind, .. } in run.coverage.gaps.iter().map(|touched| &touched.gap).chain(run.lost_names) {
+        if let GapKind::Unchecked { help } = kind
+            && paths.insert(gap.path())
+        {
+            found.push(violation(gap.path(), &at.file.shown_path(), why, help).at(at));
+        }
+    }
+    let (why, help) = ("it is a submodule, and submodules are not read", "run evcompat in that repository too");
+    found.extend(run.coverage.submodules.iter().map(|path| violation(path, path, why, help)));
+    found
 }
 
 pub static UNRESOLVED_REFERENCE: Rule = Rule {

@@ -21,6 +21,18 @@ pub trait Interest: Sync {
     fn in_file(&self, file: &SourceFile) -> bool;
 }
 
+pub struct Everything;
+
+impl Interest for Everything {
+    fn in_path(&self, _: &str) -> bool {
+        true
+    }
+
+    fn in_file(&self, _: &SourceFile) -> bool {
+        true
+    }
+}
+
 /// One file to read, with the sides that have it.
 struct Job<'a> {
     entry: &'a Entry,

@@ -19,7 +19,7 @@ pub use copies::{Copies, PeerCopy};
 pub use files::{Files, NotFound, file_name, folder_of, join, shared_prefix};
 pub use git::Repository;
 pub use history::{Commit, Moment, Past};
-pub use load::{Interest, load, load_with, read_one};
+pub use load::{Everything, Interest, load, load_with, read_one};
 pub use peer::PeerFiles;
 pub use revisions::Revision;
 pub use tree::{Tree, behind_symlink};

@@ -92,7 +92,7 @@ impl<'r, 'a> Document<'r, 'a> {
         }
     }
 
-    fn note(&mut self, extent: Location, why: impl ToString, help: impl ToString) {
+    fn note(&mut self, extent: Location, why: impl std::fmt::Display, help: impl std::fmt::Display) {
         if self.role == Role::Events {
             self.reading.leave_unchecked(extent, why, help);
         }

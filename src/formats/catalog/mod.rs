@@ -20,6 +20,7 @@ use super::repair::{Attempt, Draft, Task};
 use crate::config::CatalogKeys;
 use crate::contract::{Layout, Syntax};
 use crate::model::SourceFile;
+use crate::resolve::Outreach;
 use crate::schema::json::shorthand::SharedTypes;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
@@ -103,6 +104,9 @@ impl Format for Catalog {
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
         let library = reading.resolver.library;
         let shared = SharedTypes::of(files.iter().flat_map(|file| library.documents(file).unwrap_or_default()));
+        if !shared.is_empty() {
+            reading.resolver.reach_out(Outreach::ByName);
+        }
         for file in files {
             if !reading.holds_events(file) {
                 continue;

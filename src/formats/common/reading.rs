@@ -1,6 +1,7 @@
 //! One side while it is read: what a format may use, and where it leaves what it finds.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -8,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::config::Selection;
 use crate::contract::{Contract, Latent, Receipt};
-use crate::model::{Location, Problem, SourceFile};
-use crate::resolve::{Dependency, Resolver};
+use crate::model::{Gap, Location, Problem, SourceFile};
+use crate::resolve::{Dependency, Outreach, Resolver};
 use crate::schema::{BrokenType, Compilers, TypeGraph};
 use crate::syntax::document::Doc;
 
@@ -32,25 +33,14 @@ pub struct Harvest {
     pub standalone: Vec<Arc<Contract>>,
     /// Schemas that are no events here, but may be on the other side.
     pub helpers: Vec<Latent>,
-    /// What could not be read, with the file of the contract that it spoils.
-    pub problems: Vec<(Arc<SourceFile>, Problem)>,
-    pub unchecked: Vec<Unchecked>,
+    pub gaps: Vec<Gap>,
     pub receipts: Vec<Receipt>,
     /// By path: why a file was taken for a contract, or was not.
     pub reasons: BTreeMap<String, String>,
     pub broken: Vec<BrokenType>,
     pub types: TypeGraph,
     pub dependencies: BTreeSet<Dependency>,
-}
-
-/// Text that seems to describe events and is not compared.
-#[derive(Debug, Clone)]
-pub struct Unchecked {
-    /// A whole file, or the part of one. A change to other text goes unmentioned.
-    pub extent: Location,
-    pub why: String,
-    /// How to have it read.
-    pub help: String,
+    pub outreach: Outreach,
 }
 
 impl<'a> Reading<'a> {
@@ -103,7 +93,7 @@ impl<'a> Reading<'a> {
     /// Notes that a contract in `file` could not be read. Files that hold no events are nobody's problem.
     pub fn report(&mut self, file: &Arc<SourceFile>, problem: Problem) {
         if self.holds_events(file) {
-            self.found.problems.push((Arc::clone(file), problem));
+            self.found.gaps.push(Gap::flaw(file, problem));
         }
     }
 
@@ -124,9 +114,9 @@ impl<'a> Reading<'a> {
     }
 
     /// Notes text that seems to describe events and is not compared. It never stops a check.
-    pub fn leave_unchecked(&mut self, extent: Location, why: impl ToString, help: impl ToString) {
+    pub fn leave_unchecked(&mut self, extent: Location, why: impl Display, help: impl Display) {
         if self.holds_events(&extent.file) {
-            self.found.unchecked.push(Unchecked { extent, why: why.to_string(), help: help.to_string() });
+            self.found.gaps.push(Gap::unchecked(extent, why, help));
         }
     }
 
@@ -155,20 +145,25 @@ impl<'a> Reading<'a> {
             self.report(&Arc::clone(&problem.at.file), problem);
         }
         let (types, broken) = self.types.finish();
-        let mut found = Harvest { types, dependencies: self.resolver.take_dependencies(), ..self.found };
-        found.problems.extend(repeated_keys(&found, &self.resolver));
+        let mut found = Harvest {
+            types,
+            dependencies: self.resolver.take_dependencies(),
+            outreach: self.resolver.outreach(),
+            ..self.found
+        };
+        found.gaps.extend(repeated_keys(&found, &self.resolver));
         found.broken.extend(broken);
         found.described.sort_by(|a, b| a.path().cmp(b.path()));
         found.standalone.sort_by(|a, b| a.path().cmp(b.path()));
-        found.problems.sort_by(|(a, _), (b, _)| a.path.cmp(&b.path));
+        found.gaps.sort_by(|a, b| (a.is_flaw(), &a.owner.path).cmp(&(b.is_flaw(), &b.owner.path)));
         // Each format that recognises a file reports its syntax error.
-        found.problems.dedup_by(|(a, first), (b, second)| a.path == b.path && first.to_string() == second.to_string());
+        found.gaps.dedup_by(|a, b| a.owner.path == b.owner.path && a.at.key() == b.at.key() && a.why == b.why);
         found
     }
 }
 
 /// In the files of formal contracts, and in what those use. An informal file never stops a check.
-fn repeated_keys(found: &Harvest, resolver: &Resolver<'_>) -> Vec<(Arc<SourceFile>, Problem)> {
+fn repeated_keys(found: &Harvest, resolver: &Resolver<'_>) -> Vec<Gap> {
     let formal = found.described.iter().chain(&found.standalone).filter(|contract| contract.informal.is_none());
     let mut waiting: Vec<&str> = formal.map(|contract| contract.path()).collect();
     let mut paths = BTreeSet::new();
@@ -180,5 +175,5 @@ fn repeated_keys(found: &Harvest, resolver: &Resolver<'_>) -> Vec<(Arc<SourceFil
     }
     let files = paths.into_iter().filter_map(|path| resolver.files.get(path));
     let roots = files.flat_map(|file| resolver.library.parsed_documents(file));
-    roots.flat_map(Doc::repeated_keys).map(|problem| (Arc::clone(&problem.at.file), problem)).collect()
+    roots.flat_map(Doc::repeated_keys).map(|problem| Gap::flaw(&Arc::clone(&problem.at.file), problem)).collect()
 }

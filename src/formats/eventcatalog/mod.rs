@@ -15,6 +15,7 @@ use super::common::{Glance, Reading};
 use super::repair::{Attempt, Draft, Task};
 use crate::contract::{Layout, Syntax};
 use crate::model::SourceFile;
+use crate::resolve::Outreach;
 use crate::syntax::document::Doc;
 use channels::Channels;
 use first_generation::SchemaFiles;
@@ -54,6 +55,7 @@ impl Format for EventCatalog {
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
         let schema_files = SchemaFiles::new(reading.resolver.files);
         let is_page = |matter: Doc<'_>| Glance::new(matter.file).has_word("id") || schema_files.shows_an_event(matter);
+        reading.resolver.reach_out(Outreach::ByAddress);
         let pages = pages::loaded(reading.claim(files, is_page));
         let (links, channels) = (Links::new(&pages), Channels::new(&pages));
         links::receipts(&pages).into_iter().for_each(|receipt| reading.note_receipt(receipt));

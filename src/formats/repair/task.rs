@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use super::draft::{Draft, Edit, apply};
 use super::{Attempt, Workspace, schema_file};
 use crate::contract::{Repair, Status};
-use crate::formats::Formats;
+
 use crate::model::{Change, Level, Location, SourceFile};
 use crate::source::Files;
 
@@ -25,7 +25,7 @@ pub struct Task<'a> {
 
 impl Task<'_> {
     /// Drafts the repair, and says what it does.
-    pub fn run(&self, formats: &Formats, draft: &mut Draft) -> Attempt<String> {
+    pub fn run(&self, draft: &mut Draft, in_its_format: impl FnOnce(&Self, &mut Draft) -> Attempt) -> Attempt<String> {
         let Repair { old, new, version, keep_old } = self.repair;
         if old.at.file.flaw.or(new.at.file.flaw).is_some() {
             return Err(format!("{} is not valid UTF-8", new.path()));
@@ -45,7 +45,7 @@ impl Task<'_> {
         // A symlink is mended with the file that it leads to.
         if new.at.file.link_target.is_none() {
             draft.carry(new.extent.clone());
-            formats.of(new).ok_or("its format is not known")?.repair(self, draft)?;
+            in_its_format(self, draft)?;
         }
         if !keep_old {
             return Ok(format!("{}: {} is now {version}", new.name, new.version));

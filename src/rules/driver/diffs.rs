@@ -7,8 +7,9 @@ use crate::events::{Lineage, Step};
 use crate::model::{Change, ChangeKind, Level};
 use crate::rules::evidence::{Fate, MajorChange};
 
+use crate::events::EventDiff;
 use crate::rules::wording::succession;
-use crate::rules::{Context, EventDiff, departures};
+use crate::rules::{Context, departures};
 
 /// Gives each change the level that the policy of its step's old contract has for it.
 pub fn set_levels(context: &Context<'_>, event: &mut Lineage) {

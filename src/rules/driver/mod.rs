@@ -11,9 +11,10 @@ use super::evidence::{
     Captured, Consumption, Depth, EventChange, MajorChange, NewRelease, PublishedMajor, PublishedVersion,
     SideContracts, Sources, UnreadPeer, UnusedWaiver, VersionChange, WholeChange,
 };
-use super::{ALL, Checker, Context, EventDiff, Offence, Violation};
+use super::{ALL, Checker, Context, Offence, Violation};
 use crate::consumers::{Readers, Successors};
 use crate::contract::Contract;
+use crate::events::EventDiff;
 use crate::events::{Inventory, Lineage, Major};
 use crate::model::ChangeKind;
 

@@ -9,7 +9,7 @@ use super::{
     Attributes, Field, Logical, Name, Primitive, Shape, TypeId, Types, defaults, full_name, namespace_of, unqualified,
 };
 use crate::model::{MAX_DEPTH, Problem, Retirement, too_deep};
-use crate::resolve::{Resolved, Resolver};
+use crate::resolve::{Outreach, Resolved, Resolver};
 use crate::schema::{Mark, Marks};
 use crate::source::shared_prefix;
 use crate::syntax::document::Doc;
@@ -244,6 +244,9 @@ impl<'a> Compiler<'a> {
         let (mut types, mut broken) = (self.types, self.broken);
         for used in self.uses {
             let definitions = self.definitions.get(&used.full).or(self.definitions.get(&used.written));
+            if definitions.into_iter().flatten().all(|(schema, _)| *schema != used.schema) {
+                self.resolver.reach_out(Outreach::ByName);
+            }
             let nearness = |(schema, id): &&(usize, TypeId)| {
                 let (user, file) = (&types[used.id].at.file, &types[*id].at.file);
                 (*schema == used.schema, self.resolver.is_used_by(file, user), shared_prefix(&file.path, &user.path))

@@ -10,7 +10,7 @@ use super::symbols::Symbols;
 use super::validation::PREDEFINED;
 use super::{Pool, Target, TypeId, Usage};
 use crate::model::{Problem, SourceFile};
-use crate::resolve::{Imports, Resolver};
+use crate::resolve::{Imports, Outreach, Resolver};
 use crate::syntax::file_type;
 use crate::syntax::protobuf::{Field, File, Import, OwnType, TypeName};
 
@@ -90,6 +90,7 @@ impl<'a> Compiler<'a> {
         if let Some(position) = self.importable.position(&source.path) {
             return Ok(position);
         }
+        self.resolver.reach_out(Outreach::ByAddress);
         self.link(&[parsed]);
         Ok(self.pool.files.len() - 1)
     }

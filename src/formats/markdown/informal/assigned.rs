@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::mention::{Gap, Mention, Piece};
+use super::mention::{Mention, Omission, Piece};
 use super::names;
 use crate::model::MAX_FIELDS;
 use crate::words::fold;
@@ -17,7 +17,7 @@ pub struct Assigned {
 }
 
 /// Only an event with no fields of its own takes them.
-pub fn hand_out(assigned: Vec<Assigned>, events: &mut [Mention], gaps: &mut Vec<Gap>) {
+pub fn hand_out(assigned: Vec<Assigned>, events: &mut [Mention], gaps: &mut Vec<Omission>) {
     if assigned.is_empty() {
         return;
     }

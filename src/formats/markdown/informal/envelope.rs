@@ -2,7 +2,7 @@
 
 use super::assigned::Assigned;
 use super::fields::{Field, Fields};
-use super::mention::{Gap, Piece};
+use super::mention::{Omission, Piece};
 use crate::model::Span;
 use crate::words::{fold, regex};
 
@@ -33,9 +33,9 @@ pub fn looks_like_one(piece: &Piece) -> bool {
 }
 
 /// A gap for a paragraph on the envelope, if it lists names as code.
-pub fn in_words(text: &str, span: Span) -> Option<Gap> {
+pub fn in_words(text: &str, span: Span) -> Option<Omission> {
     let lists_names = regex!(r"`\w+`[^`]*`\w+`|`\{").is_match(&text[span.range()]);
-    lists_names.then_some(Gap { span, why: "an envelope that is described in a sentence is not compared" })
+    lists_names.then_some(Omission { span, why: "an envelope that is described in a sentence is not compared" })
 }
 
 impl Envelope {

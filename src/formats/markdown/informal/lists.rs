@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::examples::{self, Values, says_optional, type_word};
 use super::fields::{Field, Fields, Kind, LONGEST_NAME};
-use super::mention::{Form, Gap, Mention, Piece};
+use super::mention::{Form, Mention, Omission, Piece};
 use super::names::is_identifier;
 use crate::model::Span;
 use crate::syntax::document::example::{self, Example};
@@ -62,7 +62,9 @@ pub fn read_inline(cell: &Cell, mention: &mut Mention) {
     };
     match listed {
         Some(fields) => mention.pieces.push(Piece::new(fields, Form::List, cell.span)),
-        None => mention.unread.push(Gap { span: cell.span, why: "these words on a payload are no list of fields" }),
+        None => {
+            mention.unread.push(Omission { span: cell.span, why: "these words on a payload are no list of fields" })
+        }
     }
 }
 
@@ -83,7 +85,7 @@ fn move_to(fields: &mut Fields, span: Span) {
 }
 
 /// "`id`, `kilos` (wet weight) and `boat?`", or the same without code marks.
-fn separated(text: &str, cell: &Cell, gaps: &mut Vec<Gap>) -> Option<Fields> {
+fn separated(text: &str, cell: &Cell, gaps: &mut Vec<Omission>) -> Option<Fields> {
     let item = regex!(r"(?:[(（][^()（）]*[)）]|<[^<>]*>|\[[^\[\]]*\]|[^,;，、+/])+");
     let named =
         regex!(r"^(?:(?:and|y|e|et|und|и) )?(?<optional>optional )?(?<name>\w[\w.\[\]]*\??)(?<rest>\s*[:(（=].*)?$");
@@ -118,7 +120,7 @@ fn separated(text: &str, cell: &Cell, gaps: &mut Vec<Gap>) -> Option<Fields> {
     }
     let has_unread_names = coded.len() > fields.size();
     if has_words && cell.code.is_empty() || has_unread_names {
-        gaps.push(Gap { span: cell.span, why: "only some of these words are names of fields" });
+        gaps.push(Omission { span: cell.span, why: "only some of these words are names of fields" });
     }
     Some(fields)
 }

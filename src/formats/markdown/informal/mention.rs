@@ -29,7 +29,7 @@ pub struct Mention {
     /// The event whose fields it has too.
     pub same_as: Option<(String, Span)>,
     /// Text that should give its fields and could not be read.
-    pub unread: Vec<Gap>,
+    pub unread: Vec<Omission>,
     /// Sentences with code in them, which may be all that is said of its fields.
     pub sentences: Vec<Span>,
     /// Whether its payload is compared with no other.
@@ -58,12 +58,12 @@ pub enum Form {
 
 /// Text that is not compared.
 #[derive(Debug, Clone)]
-pub struct Gap {
+pub struct Omission {
     pub span: Span,
     pub why: &'static str,
 }
 
-impl Gap {
+impl Omission {
     const STRAY_FIELDS: &str = "these fields belong to no event that could be told";
 
     pub fn is_stray_fields(&self) -> bool {
@@ -138,7 +138,7 @@ impl Piece {
         Self { fields, form, span, names: None }
     }
 
-    pub fn into_gap(self) -> Gap {
-        Gap { span: self.span, why: Gap::STRAY_FIELDS }
+    pub fn into_gap(self) -> Omission {
+        Omission { span: self.span, why: Omission::STRAY_FIELDS }
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assigned::{self, Assigned};
 use super::labels::Label;
-use super::mention::{Gap, Mention, Origin, Piece};
+use super::mention::{Mention, Omission, Origin, Piece};
 use super::names::{self, Likeness};
 use crate::formats::common::evidence::tells_what_happened;
 use crate::formats::markdown::vocabulary::Term;
@@ -21,7 +21,7 @@ pub fn events(
     mut mentions: Vec<Mention>,
     shared_payload: Vec<Piece>,
     assigned: Vec<Assigned>,
-    gaps: &mut Vec<Gap>,
+    gaps: &mut Vec<Omission>,
 ) -> Vec<Mention> {
     mentions.sort_by_key(|mention| (mention.origin, mention.extent));
     let aliases = Aliases::of(&mentions);
@@ -43,7 +43,7 @@ pub fn events(
         gaps.append(&mut event.unread);
         if event.pieces.is_empty() {
             let why = "no fields were found for this event, and words are not compared";
-            gaps.extend(event.sentences.iter().map(|span| Gap { span: *span, why }));
+            gaps.extend(event.sentences.iter().map(|span| Omission { span: *span, why }));
         }
     }
     events
@@ -125,7 +125,7 @@ impl Aliases {
 }
 
 /// Beside events in the past tense, a bare `LineItem` with fields and no labels is a shared object.
-fn set_apart_types(events: &mut Vec<Mention>, gaps: &mut Vec<Gap>) {
+fn set_apart_types(events: &mut Vec<Mention>, gaps: &mut Vec<Omission>) {
     let is_type = |event: &Mention| {
         event.origin == Origin::Heading
             && event.name.likeness == Likeness::Possible
@@ -139,7 +139,7 @@ fn set_apart_types(events: &mut Vec<Mention>, gaps: &mut Vec<Gap>) {
 }
 
 /// A shared payload is that of each event with no fields of its own.
-fn share_payload(events: &mut [Mention], shared: Vec<Piece>, gaps: &mut Vec<Gap>) {
+fn share_payload(events: &mut [Mention], shared: Vec<Piece>, gaps: &mut Vec<Omission>) {
     let size: usize = shared.iter().map(|piece| piece.fields.size()).sum();
     let is_bare = |event: &&mut Mention| event.pieces.is_empty() && event.same_as.is_none() && !event.is_bare_topic();
     let bare: Vec<&mut Mention> = events.iter_mut().filter(is_bare).collect();
@@ -170,7 +170,9 @@ fn copy_same_fields(events: &mut [Mention]) {
                 let pieces = source.pieces.clone();
                 events[position].pieces.extend(pieces);
             }
-            None => events[position].unread.push(Gap { span, why: "the fields that this refers to were not found" }),
+            None => {
+                events[position].unread.push(Omission { span, why: "the fields that this refers to were not found" })
+            }
         }
     }
 }

@@ -33,7 +33,7 @@ use crate::formats::repair::{Attempt, Draft, Task};
 use crate::model::{Flaw, MAX_FIELDS, SourceFile, Version};
 use crate::syntax::markdown::blocks;
 use crate::words::{count, regex};
-use mention::{Gap, Mention, Origin};
+use mention::{Mention, Omission, Origin};
 use outline::Outline;
 
 static SYNTAX: Syntax = Syntax {
@@ -80,7 +80,7 @@ fn is_guide(text: &str, events: &[Mention]) -> bool {
 pub struct Findings {
     events: Vec<Mention>,
     envelope: envelope::Envelope,
-    gaps: Vec<Gap>,
+    gaps: Vec<Omission>,
     evidence: Evidence,
     /// Whether it seems to describe events even if none could be read.
     speaks_of_events: bool,
@@ -100,7 +100,7 @@ impl Findings {
             gaps.extend(envelope_in_words.into_iter().filter_map(|span| envelope::in_words(text, span)));
         }
         let in_html = regex!(r"(?is)<table.*?(</table>|\z)").find_iter(text);
-        gaps.extend(in_html.map(|table| Gap { span: table.range().into(), why: "a table in HTML is not read" }));
+        gaps.extend(in_html.map(|table| Omission { span: table.range().into(), why: "a table in HTML is not read" }));
 
         let mut names: Vec<&str> = events.iter().map(|event| event.name.text.as_str()).collect();
         if names.is_empty() {
@@ -113,7 +113,7 @@ impl Findings {
         let is_titled = path_suggests_events(&file.path) || title.is_match(text);
         let has_traces = !names.is_empty() || !gaps.is_empty() || !envelope.is_empty();
         // The bodies of requests and responses leave names and stray fields, but no part that could not be read.
-        let are_http_bodies = || gaps.iter().all(Gap::is_stray_fields) && evidence.has_only_http(text);
+        let are_http_bodies = || gaps.iter().all(Omission::is_stray_fields) && evidence.has_only_http(text);
         let speaks_of_events = is_titled && has_traces && !are_http_bodies();
         Self { events, envelope, gaps, evidence, speaks_of_events }
     }
@@ -134,7 +134,7 @@ impl Findings {
             events.len() * envelope.size() + events.iter().map(Mention::size).sum::<usize>() > 2 * MAX_FIELDS;
         if is_too_large {
             events.iter_mut().for_each(|event| event.is_unread = true);
-            gaps = vec![Gap { span: file.whole().span, why: "its events have too many fields to compare" }];
+            gaps = vec![Omission { span: file.whole().span, why: "its events have too many fields to compare" }];
         }
         let is_guide = is_guide(&file.text, &events);
         let is_believed = evidence.is_about_events() && !is_guide;
@@ -143,7 +143,7 @@ impl Findings {
         for event in &events {
             let contract = contract::of(event, &envelope, file, &mut reading.types.json.schemas);
             if names_events && event.is_bare_topic() {
-                gaps.push(Gap { span: event.extent, why: "it is not clear which events this topic carries" });
+                gaps.push(Omission { span: event.extent, why: "it is not clear which events this topic carries" });
                 reading.keep_helper(contract);
             } else if is_believed {
                 described += 1;

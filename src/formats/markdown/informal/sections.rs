@@ -3,7 +3,7 @@
 use super::assigned::Assigned;
 use super::envelope;
 use super::labels::Label;
-use super::mention::{Form, Gap, Mention, Origin, Piece};
+use super::mention::{Form, Mention, Omission, Origin, Piece};
 use super::names::{self, Likeness, Name};
 use super::outline::Outline;
 use crate::formats::markdown::vocabulary::Term;
@@ -263,7 +263,7 @@ fn set_apart_strangers(mention: &mut Mention, outline: &mut Outline) {
         |piece: &mut Piece| has_own_type && piece.form == Form::Code && !piece.names.as_ref().is_some_and(is_own);
     outline.gaps.extend(mention.pieces.extract_if(.., is_stranger).map(Piece::into_gap));
     for name in mention.other_names().filter(|name| !is_own(name)) {
-        outline.gaps.push(Gap {
+        outline.gaps.push(Omission {
             span: name.span,
             why: "this is another name than the event's heading has, and is not compared",
         });

@@ -33,6 +33,10 @@ impl<'a> SharedTypes<'a> {
         Self(owners)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The types of other documents that this one mentions and does not define, each with its document.
     fn borrowed_by(&self, root: Doc<'a>, own: &NamedTypes) -> IndexMap<String, Doc<'a>> {
         let mut borrowed = IndexMap::new();

@@ -9,7 +9,7 @@ use super::envelope::Envelope;
 use super::fences::{self, Fence};
 use super::labels::{self, Label};
 use super::lists;
-use super::mention::{Form, Gap, Mention, Origin, Piece};
+use super::mention::{Form, Mention, Omission, Origin, Piece};
 use super::names::{self, Likeness};
 use super::sections::{self, Section};
 use super::tables::Table;
@@ -35,7 +35,7 @@ pub struct Outline {
     pub assigned: Vec<Assigned>,
     /// Paragraphs that give the envelope's fields in words.
     pub envelope_in_words: Vec<Span>,
-    pub gaps: Vec<Gap>,
+    pub gaps: Vec<Omission>,
 }
 
 /// What a heading, or a line that ends in a colon, says of what follows.
@@ -191,9 +191,9 @@ impl Walk<'_> {
                 self.section()
                     .content
                     .unread
-                    .push(Gap { span: table.span(), why: "this table has no column of fields" });
+                    .push(Omission { span: table.span(), why: "this table has no column of fields" });
             } else if mentions.is_empty() && table.lists_payloads() {
-                self.outline.gaps.push(Gap { span: table.span(), why: "no column of this table names events" });
+                self.outline.gaps.push(Omission { span: table.span(), why: "no column of this table names events" });
             }
             if mentions.is_empty() {
                 self.section().content.sentences.push(table.span());
@@ -216,10 +216,10 @@ impl Walk<'_> {
             }
             (Fence::Sketch(piece), _) if announced || is_yaml_example => self.add_pieces(vec![piece]),
             (Fence::Unreadable, _) => {
-                self.section().content.unread.push(Gap { span, why: "this example cannot be read" })
+                self.section().content.unread.push(Omission { span, why: "this example cannot be read" })
             }
             (Fence::Other, Lead::Fields) => {
-                self.section().content.unread.push(Gap { span, why: "no fields were found in this block" });
+                self.section().content.unread.push(Omission { span, why: "no fields were found in this block" });
             }
             (Fence::Sketch(_) | Fence::Other, _) => self.section().content.sentences.push(span),
         }

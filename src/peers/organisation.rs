@@ -3,14 +3,15 @@
 use jiff::civil::Date;
 use rayon::prelude::*;
 
-use super::peers::Peers;
-use super::{Options, Snapshot};
+use super::Peers;
 use crate::consumers::{DeclaredConsumer, Migration, Publisher, Readers};
 use crate::contract::Contract;
 use crate::error::Result;
 use crate::report::PeerCommit;
 use crate::rules::Hindrance;
 use crate::schema::FieldInfo;
+use crate::settings::Options;
+use crate::snapshot::Snapshot;
 use crate::words::same_word;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,7 +38,7 @@ impl<'a> Member<'a> {
     }
 }
 
-pub struct Survey<'a> {
+pub struct Organisation<'a> {
     own: &'a Snapshot,
     own_consumers: Vec<DeclaredConsumer>,
     peers: Peers,
@@ -45,9 +46,9 @@ pub struct Survey<'a> {
     options: &'a Options,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Organisation<'a> {
     pub fn new(own: &'a Snapshot, scope: Scope, options: &'a Options) -> Result<Self> {
-        let peers = if scope == Scope::Alone { Peers::default() } else { own.settings.load_peers(options)? };
+        let peers = if scope == Scope::Alone { Peers::default() } else { Peers::load(&own.settings, &options.peers)? };
         peers.require_all()?;
         if scope != Scope::All || peers.found.is_empty() {
             own.require_contracts_or_consumers()?;
@@ -68,7 +69,7 @@ impl<'a> Survey<'a> {
 
     /// What could not be read, here or in a peer.
     pub fn unreadable(&self) -> impl Iterator<Item = String> {
-        let own = self.own.inventory.problems.iter().map(|(_, problem)| problem.to_string());
+        let own = self.own.inventory.flaws().map(ToString::to_string);
         own.chain(self.peers.found.iter().flat_map(|peer| &peer.summary.unreadable).cloned())
     }
 
@@ -99,7 +100,7 @@ impl<'a> Survey<'a> {
     fn migrations_of(&self, members: Vec<Member<'_>>) -> Vec<Migration> {
         let (readers, mut all) = (self.readers(), Vec::new());
         for member in members {
-            let context = self.options.context(&member.snapshot.settings);
+            let context = member.snapshot.settings.context(self.options);
             let obstacle = |contract: &Contract, field: &FieldInfo| match context.why_field_stays(
                 contract,
                 &field.path,

@@ -1,4 +1,4 @@
-//! Takes commits, and gives the names and versions in the files that each edits.
+//! The names and versions in the files that each commit edits.
 
 use rayon::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Takes a configuration's file, follows its `extends`, and gives the whole configuration.
+//! `extends`, and the file of `--policy`.
 
 use std::path::Path;
 use std::sync::Arc;

@@ -1,60 +1,25 @@
-//! Takes the peers that a configuration lists, and gives what each reads and publishes.
-//! A synced peer comes with its summary, so that git is asked for its files only if a rule needs its types.
+//! What each listed peer reads and publishes. A synced peer comes with its summary, so that git is asked for its files
+//! only if a rule needs its types.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::Snapshot;
-use crate::config::PeerEntry;
 use crate::consumers::{DeclaredConsumer, Readers, Summary};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, get_or_try};
 use crate::events::Inventory;
 use crate::report::PeerCommit;
 use crate::rules::evidence::UnreadPeer;
 use crate::rules::{self, Offence};
-use crate::source::{Copies, PeerCopy, PeerFiles, Repository, Tree};
+use crate::settings::{ListedPeer, Listing, PeerOptions, Settings};
+use crate::snapshot::Snapshot;
+use crate::source::PeerFiles;
 use crate::words::{some_of, without_credentials};
-
-/// A note from another release may lack what this one would have read.
-const WRITER: &str = concat!("evcompat ", env!("CARGO_PKG_VERSION"));
 
 const HOW_TO_DROP: &str =
     "base lists it, so fetch it with `evcompat sync BASE`; if it is gone for good, drop it in a change of its own";
-
-/// What `sync` leaves beside a copy.
-#[derive(Serialize, Deserialize)]
-struct Note {
-    writer: String,
-    commit: String,
-    summary: Summary,
-}
-
-#[derive(Clone)]
-pub struct ListedPeer {
-    pub entry: PeerEntry,
-    /// Where its `path` starts.
-    pub root: PathBuf,
-    pub listing: Listing,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Listing {
-    Kept,
-    Added,
-    Dropped,
-}
-
-/// What the command line says of peers.
-#[derive(Clone, Default)]
-pub struct PeerOptions {
-    pub folders: Vec<PathBuf>,
-    /// Those that the change adds are not looked for.
-    pub skips_new: bool,
-}
 
 pub struct Peer {
     files: PeerFiles,
@@ -77,54 +42,8 @@ struct MissingPeer {
     cause: Error,
 }
 
-/// Finds peers on this machine. It asks git for the place of the copies once, and only if a peer has a `url`.
-#[derive(Default)]
-pub struct PeerFinder(OnceLock<Copies>);
-
-impl PeerFinder {
-    pub fn copy<'f>(&'f self, entry: &'f PeerEntry, url: &'f str) -> Result<PeerCopy<'f>> {
-        let copies = once(&self.0, || {
-            let outside =
-                || Error::new("`evcompat sync` keeps a peer with a `url` in the git directory, and there is none");
-            Copies::of(Repository::discover(Path::new("."))?.ok_or_else(outside)?)
-        })?;
-        Ok(copies.get(&entry.name, url, entry.revision.as_deref()))
-    }
-
-    /// The files, and their summary if `sync` has left one.
-    fn find(&self, entry: &PeerEntry, root: &Path) -> Result<(PeerFiles, Option<Summary>)> {
-        let name = &entry.name;
-        let Some(url) = &entry.url else {
-            let folder = root.join(entry.path.as_deref().unwrap_or_default());
-            let files = PeerFiles::published_in(name, &folder, entry.revision.as_deref()).map_err(|cause| {
-                Error::new(format!("the peer {name} is not there: {cause}"))
-                    .help("check it out at its `path`, or give it a `url` and run `evcompat sync`")
-            });
-            return Ok((files?, None));
-        };
-        let copy = self.copy(entry, url)?;
-        let note = copy.read_note().and_then(|text| serde_json::from_str::<Note>(&text).ok());
-        if let Some(note) = note.filter(|note| note.writer == WRITER) {
-            return Ok((copy.at_commit(note.commit), Some(note.summary)));
-        }
-        let missing = || Error::new(format!("the peer {name} has not been fetched")).help("run `evcompat sync`");
-        Ok((copy.fetched()?.ok_or_else(missing)?, None))
-    }
-
-    pub fn tree(&self, entry: &PeerEntry, root: &Path) -> Result<Tree> {
-        self.find(entry, root)?.0.tree()
-    }
-}
-
-fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(known) => Ok(known),
-        None => make().map(|made| cell.get_or_init(|| made)),
-    }
-}
-
 impl Peer {
-    fn new(files: PeerFiles, known: Option<Summary>) -> Result<Self> {
+    pub fn new(files: PeerFiles, known: Option<Summary>) -> Result<Self> {
         if let Some(summary) = known {
             return Ok(Self { files, summary, snapshot: OnceLock::new() });
         }
@@ -133,13 +52,6 @@ impl Peer {
         summary.may_read_more = flaw.is_some();
         summary.unreadable.splice(0..0, flaw);
         Ok(Self { files, summary, snapshot: snapshot.into() })
-    }
-
-    /// Reads a copy that has just been fetched, and leaves its summary beside it.
-    pub fn note_in(copy: &PeerCopy<'_>, files: PeerFiles) -> Result<()> {
-        let commit = files.commit.clone().unwrap_or_default();
-        let note = Note { writer: WRITER.to_owned(), commit, summary: Self::new(files, None)?.summary };
-        copy.write_note(&serde_json::to_string(&note).map_err(Error::new)?)
     }
 
     pub fn name(&self) -> &str {
@@ -151,12 +63,12 @@ impl Peer {
     }
 
     pub fn snapshot(&self) -> Result<&Snapshot> {
-        once(&self.snapshot, || Ok(Snapshot::of_peer(&self.files.tree()?)?.0))
+        get_or_try(&self.snapshot, || Ok(Snapshot::of_peer(&self.files.tree()?)?.0))
     }
 }
 
 impl Peers {
-    pub fn load(listed: &[ListedPeer], options: &PeerOptions, finder: &PeerFinder) -> Result<Self> {
+    pub fn load(Settings { peers: listed, finder, .. }: &Settings, options: &PeerOptions) -> Result<Self> {
         let (mut peers, mut present) = (Self::default(), Vec::new());
         let (skipped, listed): (Vec<_>, Vec<_>) =
             listed.iter().partition(|peer| options.skips_new && peer.listing == Listing::Added);
@@ -204,7 +116,8 @@ impl Peers {
     pub fn readers<'a>(&'a self, own: &'a [DeclaredConsumer], inventory: &Inventory) -> Readers<'a> {
         let all = own.iter().chain(self.found.iter().flat_map(|peer| &peer.summary.consumers));
         let published = inventory.contracts.iter().filter(|contract| !contract.is_only_received());
-        Readers::new(all.collect(), published.map(|contract| contract.name.as_str()).chain(self.event_names()))
+        let names = published.map(|contract| &contract.name).chain(&inventory.spared).map(String::as_str);
+        Readers::new(all.collect(), names.chain(self.event_names()))
     }
 
     pub fn event_names(&self) -> impl Iterator<Item = &str> {

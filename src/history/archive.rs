@@ -1,15 +1,15 @@
-//! Takes a repository, and gives the commits that edit contracts, and the contracts that each of those edits.
+//! The commits that edit contracts, and the contracts that each of them edits.
 
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
 use super::homes::Homes;
-use crate::check::reader::read_as;
+
 use crate::config::{Config, Patterns, Selection};
 use crate::error::{Error, Result};
 use crate::events::Inventory;
-use crate::formats::Formats;
+use crate::index::Formats;
 use crate::source::{Commit, Files, Interest, Moment, Past, Repository, Revision};
 use crate::syntax::Library;
 
@@ -23,7 +23,7 @@ pub struct Archive<'a> {
 impl<'a> Archive<'a> {
     /// Every commit is read under today's configuration.
     pub fn new(repository: &'a Repository, config: &'a Config, today: &Inventory) -> Self {
-        Self { past: Past::of(repository), config, formats: Formats::new(&config.reading()), homes: Homes::of(today) }
+        Self { past: Past::of(repository), config, formats: Formats::new(config.reading()), homes: Homes::of(today) }
     }
 
     /// Oldest first, each with only its edits to files that hold contracts or once did.
@@ -70,7 +70,7 @@ impl<'a> Archive<'a> {
         let mut files = self.past.files(commit, moment, &self.formats)?;
         commit.edits.iter().flat_map(|edit| self.homes.documents_of(&edit.path)).for_each(|path| files.keep(path));
         let selection = self.selection_of(&files)?;
-        Ok(read_as(&self.formats, self.config.reading().reads_informal, &files, &Library::default(), &selection))
+        Ok(self.formats.read_some(&files, &Library::default(), &selection, |_| true))
     }
 
     /// Today's `include` is left aside, since it need not name the folder that the contracts came from.

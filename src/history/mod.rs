@@ -1,5 +1,5 @@
-//! Takes today's contracts and the commits that led to them, and gives the commit that brought each version.
-//! Of each commit, only the edited files that have ever held contracts are read.
+//! The commit that brought each version of each event. Of each commit, only the edited files that have ever held
+//! contracts are read.
 
 mod archive;
 mod homes;
@@ -9,10 +9,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Snapshot;
 use crate::error::Result;
 use crate::events::{Arrival, History, renames};
 use crate::model::Version;
+use crate::snapshot::Snapshot;
 use crate::source::{Commit, Moment, Repository};
 use archive::Archive;
 use sightings::Sighting;

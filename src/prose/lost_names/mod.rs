@@ -13,12 +13,11 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::unchecked::ReadSide;
 use crate::contract::Contract;
+use crate::coverage::Coverage;
+use crate::events::EventDiff;
 use crate::events::Inventory;
-use crate::model::{SourceFile, Span};
-use crate::rules::EventDiff;
-use crate::rules::evidence::UncheckedFile;
+use crate::model::{Gap, SourceFile, Span};
 use crate::syntax::{Library, file_type};
 use crate::words::{fold, regex, some_of};
 use explained::Explained;
@@ -70,10 +69,10 @@ impl<'i> Index<'i> {
 
 pub fn in_changed_files(
     changed: &BTreeSet<&str>,
-    [base, head]: [ReadSide<'_>; 2],
+    [base, head]: [&Coverage<'_>; 2],
     diffs: &[EventDiff],
     library: &Library,
-) -> Vec<UncheckedFile> {
+) -> Vec<Gap> {
     if !base.inventory.has_informal() && !head.inventory.has_informal() {
         return Vec::new();
     }
@@ -83,7 +82,7 @@ pub fn in_changed_files(
     for path in changed {
         let own = before.in_file(path);
         let is_informal = own.iter().chain(after.in_file(path)).any(|contract| contract.informal.is_some());
-        if !is_informal {
+        if !is_informal || !head.selection.holds_events(path) {
             continue;
         }
         let Some(old) = base.files.get(path) else { continue };
@@ -169,9 +168,9 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     whole.flat_map(|word| word.split(['.', '/', ':']).chain([word]))
 }
 
-fn warning(file: &Arc<SourceFile>, lost: &[Name<'_>]) -> Option<UncheckedFile> {
+fn warning(file: &Arc<SourceFile>, lost: &[Name<'_>]) -> Option<Gap> {
     let at = file.at(lost.first()?.span);
     let names = some_of(IndexSet::<String>::from_iter(lost.iter().map(|name| format!("`{}`", name.text))), 3);
     let why = format!("it lost {names} in a part that is not compared");
-    Some(UncheckedFile { path: file.path.clone(), at: Some(at), why, help: HELP.to_owned() })
+    Some(Gap::unchecked(at, why, HELP))
 }

@@ -1,4 +1,4 @@
-//! Takes inventories, and gives the files in which their events are named and numbered.
+//! The files in which events are named and numbered.
 
 use std::collections::BTreeSet;
 

@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Name, words};
 use crate::contract::Contract;
+use crate::events::EventDiff;
 use crate::events::Inventory;
 use crate::model::Span;
-use crate::rules::EventDiff;
 use crate::words::fold;
 
 #[derive(Default)]

@@ -4,10 +4,11 @@ use std::cell::RefCell;
 
 use rayon::prelude::*;
 
-use super::peers::{Peer, PeerFinder};
-use super::{Options, Settings};
+use super::Peer;
 use crate::config::PeerEntry;
 use crate::error::{Error, Result};
+use crate::index::STACK_SIZE;
+use crate::settings::{Options, PeerFinder, Settings};
 use crate::source::Tree;
 
 /// A fetch mostly waits, so more run at once than there are cores.
@@ -35,7 +36,7 @@ pub fn sync(tree: &Tree, options: &Options) -> (Vec<Synced>, Result<()>) {
     };
     let rest = Settings::peers_in(tree, options.supplied.as_ref(), &open_peer).and_then(|mut entries| {
         entries.retain(is_due);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(FETCHES_AT_ONCE).stack_size(super::STACK_SIZE);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(FETCHES_AT_ONCE).stack_size(STACK_SIZE);
         let fetch_all = || entries.par_iter().with_max_len(1).map(|entry| fetch(entry, &finder)).collect::<Vec<_>>();
         Ok(pool.build().map_err(Error::new)?.install(fetch_all))
     });
@@ -51,7 +52,7 @@ fn fetch(entry: &PeerEntry, finder: &PeerFinder) -> Synced {
         before = copy.fetched()?.and_then(|files| files.commit);
         let files = copy.fetch()?;
         let commit = files.commit.clone().unwrap_or_default();
-        Peer::note_in(&copy, files).map(|()| commit)
+        PeerFinder::leave_summary(&copy, commit.clone(), Peer::new(files, None)?.summary).map(|()| commit)
     });
     Synced { entry: entry.clone(), before, after }
 }

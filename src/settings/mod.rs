@@ -1,30 +1,23 @@
-//! Takes two trees, and gives the configuration that applies to each.
+//! Which configuration holds for which side: its own, a supplied one, what those extend, and the floor.
+
+mod extends;
+mod options;
+mod peer_finder;
 
 use std::sync::Arc;
 
-use super::Options;
-use super::extends::{self, Extended, OpenPeer};
-use super::peers::{ListedPeer, Listing, PeerFinder, Peers};
-use crate::config::{Config, Consumes, FILE_NAME, PeerEntry, Waiver};
+pub use extends::{Extended, read_floor};
+pub use options::{Options, PeerOptions, Supplied, TwoFiles};
+pub use peer_finder::{ListedPeer, Listing, PeerFinder};
+
+use crate::config::{Config, Consumes, FILE_NAME, Flags, PeerEntry, Waiver};
 use crate::error::{Error, Result};
 use crate::model::SourceFile;
+use crate::rules::Context;
 use crate::rules::evidence::{ConfigEdit, Edit};
 use crate::source::{Tree, read_one};
 use crate::words::did_you_mean;
-
-/// A configuration from outside the two sides, which then supplies everything.
-#[derive(Clone)]
-pub struct Supplied {
-    /// `None` if the ref has no file, so that the defaults apply.
-    pub file: Option<Arc<SourceFile>>,
-    /// The commit that it is from, which also has the files that it extends. Otherwise head has those.
-    pub home: Option<Tree>,
-    /// Where base has its own version of the file, whose waivers are merged. `None` if the sides are two single
-    /// files: a configuration that lies beside one of them is no part of the change.
-    pub path_at_base: Option<String>,
-    /// That version at the tip of the base branch, which may have moved on since the change left it.
-    pub at_tip: Option<Arc<SourceFile>>,
-}
+use extends::OpenPeer;
 
 /// The `[[consumes]]` entries that are held against their publishers.
 #[derive(Default)]
@@ -56,26 +49,26 @@ pub struct Settings {
     pub edit: Option<ConfigEdit>,
     pub notes: Vec<String>,
     /// Those of base and of head.
-    peers: Vec<ListedPeer>,
-    finder: PeerFinder,
+    pub peers: Vec<ListedPeer>,
+    pub finder: PeerFinder,
 }
 
 /// A side, and its own `evcompat.toml`.
 #[derive(Clone, Copy)]
-struct Side<'a> {
+struct ConfiguredTree<'a> {
     tree: &'a Tree,
     file: Option<&'a Arc<SourceFile>>,
 }
 
-impl Side<'_> {
+impl ConfiguredTree<'_> {
     fn resolve(self, open_peer: OpenPeer<'_>) -> Result<Option<Extended>> {
         self.file.map(|file| extends::resolve(file, self.tree, open_peer)).transpose()
     }
 }
 
 impl Supplied {
-    fn side<'a>(&'a self, head: &'a Tree) -> Side<'a> {
-        Side { tree: self.home.as_ref().unwrap_or(head), file: self.file.as_ref() }
+    fn side<'a>(&'a self, head: &'a Tree) -> ConfiguredTree<'a> {
+        ConfiguredTree { tree: self.home.as_ref().unwrap_or(head), file: self.file.as_ref() }
     }
 }
 
@@ -105,7 +98,10 @@ impl Settings {
             Some(Supplied { path_at_base: None, .. }) => [None, None],
             _ => read_one([base, head], FILE_NAME)?,
         };
-        let (old, new) = (Side { tree: base, file: old_file.as_ref() }, Side { tree: head, file: new_file.as_ref() });
+        let (old, new) = (
+            ConfiguredTree { tree: base, file: old_file.as_ref() },
+            ConfiguredTree { tree: head, file: new_file.as_ref() },
+        );
         let mut settings = Self { edit: edit_between(old.file, new.file), ..Self::default() };
         match &options.supplied {
             Some(supplied) => settings.take_supplied(supplied, old, new, options)?,
@@ -133,15 +129,31 @@ impl Settings {
     /// The peers of one side, for `sync`.
     pub fn peers_in(tree: &Tree, supplied: Option<&Supplied>, open_peer: OpenPeer<'_>) -> Result<Vec<PeerEntry>> {
         let [own] = read_one([tree], FILE_NAME)?;
-        let side = supplied.map_or(Side { tree, file: own.as_ref() }, |supplied| supplied.side(tree));
+        let side = supplied.map_or(ConfiguredTree { tree, file: own.as_ref() }, |supplied| supplied.side(tree));
         Ok(peer_entries(&side.resolve(open_peer)?.unwrap_or_default().config))
     }
 
-    pub fn load_peers(&self, options: &Options) -> Result<Peers> {
-        Peers::load(&self.peers, &options.peers, &self.finder)
+    pub fn context(&self, options: &Options) -> Context<'_> {
+        Context { config: &self.head, flags: options.flags, today: options.today, occasion: options.occasion }
     }
 
-    fn take_supplied(&mut self, supplied: &Supplied, old: Side<'_>, new: Side<'_>, options: &Options) -> Result<()> {
+    /// Flags cannot lower the floor either.
+    pub fn floor_context(&self, options: &Options) -> Option<Context<'_>> {
+        Some(Context { config: &self.floor.as_ref()?.head, flags: Flags::default(), ..self.context(options) })
+    }
+
+    /// Every configuration that the change is judged under.
+    pub fn configs(&self) -> impl Iterator<Item = &Config> {
+        [&self.head, &self.base].into_iter().chain(&self.replaced).chain(self.floor.as_ref().map(|floor| &floor.head))
+    }
+
+    fn take_supplied(
+        &mut self,
+        supplied: &Supplied,
+        old: ConfiguredTree<'_>,
+        new: ConfiguredTree<'_>,
+        options: &Options,
+    ) -> Result<()> {
         let [known] = supplied.path_at_base.as_ref().map_or(Ok([None]), |path| read_one([old.tree], path))?;
         let known = || known.iter().chain(&supplied.at_tip);
         // A change cannot add a peer to a configuration that comes from a commit.
@@ -167,7 +179,7 @@ impl Settings {
     }
 
     /// A side with no valid file uses the other's.
-    fn take_sides(&mut self, old: Side<'_>, new: Side<'_>, options: &Options) -> Result<()> {
+    fn take_sides(&mut self, old: ConfiguredTree<'_>, new: ConfiguredTree<'_>, options: &Options) -> Result<()> {
         let open_at_base = |entry: &PeerEntry| Ok(self.finder.tree(entry, old.tree.root()).ok());
         let before = old.resolve(&open_at_base).ok().flatten();
         let old_peers = match (&before, old.file) {
@@ -200,7 +212,7 @@ impl Settings {
 
     fn resolve_head(
         &self,
-        side: Side<'_>,
+        side: ConfiguredTree<'_>,
         listing: &dyn Fn(&PeerEntry) -> Listing,
         options: &Options,
     ) -> Result<Option<Extended>> {

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::reader::{Skim, read};
-use crate::config::Config;
+use super::Effort;
+use super::readers::{Formats, Skim};
+use crate::config::ReadOptions;
+use crate::coverage::may_move_imports;
 use crate::error::Result;
-use crate::model::SourceFile;
-use crate::source::{Interest, Tree, load};
+use crate::model::{SourceFile, Value};
+use crate::source::{Everything, Interest, Tree, load};
 use crate::syntax::document::Doc;
 use crate::syntax::{Library, file_type};
 use crate::words::regex;
@@ -14,20 +16,29 @@ use crate::words::regex;
 /// How many of the likeliest files are read, in turn, to find a contract.
 const SAMPLES: [usize; 2] = [8, 128];
 
-/// Whether the change is inert and a sample holds a contract. A sample that would be all there is spares nothing.
-pub fn spares_the_skim(base: &Tree, head: &Tree, config: &Config, skim: &Skim) -> Result<bool> {
-    let all_fit_in_a_sample = head.paths().filter(|path| skim.in_path(path)).nth(SAMPLES[1]).is_none();
-    Ok(!all_fit_in_a_sample && is_inert(base, head, config, skim)? && has_contracts(head, config, skim)?)
+/// False also where the samples would be all there is, since nothing is saved then.
+pub fn touches_no_contract(
+    [base, head]: [&Tree; 2],
+    options: &ReadOptions,
+    skim: &Skim,
+    effort: Effort,
+) -> Result<bool> {
+    let pays = match effort {
+        Effort::Exhaustive => false,
+        Effort::Usual => head.paths().filter(|path| skim.in_path(path)).nth(SAMPLES[1]).is_some(),
+        Effort::Least => true,
+    };
+    Ok(pays && is_inert(base, head, options, skim)? && has_contracts(head, options, skim)?)
 }
 
-fn is_inert(base: &Tree, head: &Tree, config: &Config, skim: &Skim) -> Result<bool> {
+fn is_inert(base: &Tree, head: &Tree, options: &ReadOptions, skim: &Skim) -> Result<bool> {
     let mut changed = base.changed_paths(head);
     let surely_matters = |path: &&str| {
         base.redirects(path)
             || head.redirects(path)
-            || config.include.names(path)
+            || options.include.names(path)
             || file_type::is_protobuf(path)
-            || path.ends_with(super::unchecked::BUF_LOCK)
+            || may_move_imports(path)
     };
     if changed.iter().any(surely_matters) {
         return Ok(false);
@@ -42,15 +53,16 @@ fn is_inert(base: &Tree, head: &Tree, config: &Config, skim: &Skim) -> Result<bo
     }))
 }
 
-/// What a reference would find in the file. Any text is a YAML scalar, which counts only in a data file.
-fn referable(file: Option<&Arc<SourceFile>>, library: &Library) -> Vec<crate::model::Value> {
+/// What a reference would find in the file: values, and how many keys are repeated. Any text is a YAML scalar, which
+/// counts only in a data file.
+fn referable(file: Option<&Arc<SourceFile>>, library: &Library) -> Vec<(Value, usize)> {
     let roots = file.and_then(|file| library.documents(file).ok()).unwrap_or_default();
     let has_extension = |path: &str| file_type::extension(path).is_some();
     let counts = |root: &Doc<'_>| {
         let path = &root.file.path;
         root.is_map() || root.is_list() || root.boolean().is_some() || file_type::is_data(path) && has_extension(path)
     };
-    roots.into_iter().filter(counts).map(Doc::value).collect()
+    roots.into_iter().filter(counts).map(|root| (root.value(), root.repeated_keys().into_iter().count())).collect()
 }
 
 /// Such a file holds no schema, and reading it could mean fetching it.
@@ -59,8 +71,8 @@ fn is_program_or_media(path: &str) -> bool {
         .is_match(path)
 }
 
-fn has_contracts(tree: &Tree, config: &Config, skim: &Skim) -> Result<bool> {
-    let selection = config.reading().selection();
+fn has_contracts(tree: &Tree, options: &ReadOptions, skim: &Skim) -> Result<bool> {
+    let selection = options.selection();
     let candidates = || tree.paths().filter(|path| skim.in_path(path) && selection.holds_events(path));
     let is_schema = |path: &&str| path.ends_with(".proto") || path.ends_with(".avsc");
     let is_suggestive =
@@ -69,21 +81,9 @@ fn has_contracts(tree: &Tree, config: &Config, skim: &Skim) -> Result<bool> {
         let likely =
             candidates().filter(is_schema).chain(candidates().filter(|path| !is_schema(path) && is_suggestive(path)));
         let [files] = load([&tree.only(likely.take(size))], skim)?;
-        if !read(&files, &Library::default(), &config.reading(), &selection).contracts.is_empty() {
+        if Formats::new(options.clone()).read(&files, &Library::default()).has_events() {
             return Ok(true);
         }
     }
     Ok(false)
-}
-
-pub struct Everything;
-
-impl Interest for Everything {
-    fn in_path(&self, _: &str) -> bool {
-        true
-    }
-
-    fn in_file(&self, _: &SourceFile) -> bool {
-        true
-    }
 }

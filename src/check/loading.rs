@@ -1,0 +1,140 @@
+//! Both sides of a change: their files, and the contracts in those that the change can reach.
+
+use std::sync::Arc;
+
+use super::code;
+use crate::config::{Consumes, ReadOptions, Selection};
+use crate::contract::Contract;
+use crate::coverage::{Coverage, CoverageChange};
+use crate::error::{Error, Result};
+use crate::events::{Inventory, Reached, set_documentation_aside};
+use crate::index::{self, Effort, Formats, Skim, Spared};
+use crate::peers::Peers;
+use crate::report::Labels;
+use crate::rules::{Context, Occasion};
+use crate::settings::{Options, Settings};
+use crate::source::{Files, Tree, load_with};
+use crate::syntax::{Library, file_type};
+
+pub struct Check {
+    pub base: Files,
+    pub head: Files,
+    pub settings: Settings,
+    pub library: Library,
+    pub(super) options: Options,
+    pub(super) labels: Labels,
+    pub(super) peers: Peers,
+    /// The change touches nothing that could matter, so nothing was loaded.
+    pub(super) skipped: bool,
+}
+
+/// Both sides, as one pair of configurations reads them.
+pub(super) struct ReadSides {
+    pub options: [ReadOptions; 2],
+    pub base: Inventory,
+    pub head: Inventory,
+    pub spared: Spared,
+    pub reached: Reached,
+    pub coverage: CoverageChange,
+}
+
+impl Check {
+    pub fn load(base: &Tree, head: &Tree, options: Options) -> Result<Self> {
+        let settings = Settings::new(base, head, &options)?;
+        // The rules that need peers are about each change, and say nothing of a release.
+        let peers = if options.occasion == Occasion::Change {
+            Peers::load(&settings, &options.peers)?
+        } else {
+            Peers::default()
+        };
+        if let Some(path) = options.paths.unmatched(base.paths().chain(head.paths())) {
+            return Err(Error::new(format!("the path `{path}` matches no file on either side")));
+        }
+        let skim = Skim::of(settings.configs());
+        let skipped = options.two_files.is_none()
+            && settings.edit.is_none()
+            && settings.claims.entries.is_empty()
+            && !settings.configs().any(|config| code::is_touched(base, head, config))
+            && index::touches_no_contract([base, head], &settings.head.reading(), &skim, options.effort)?;
+        let library = Library::default();
+        let [mut old, mut new] = if skipped { Default::default() } else { load([base, head], &skim, &library)? };
+        if let Some(named) = &options.two_files {
+            old.keep(&named.old);
+            new.keep(&named.new);
+        }
+        let labels = Labels { base: base.label.clone(), head: head.label.clone() };
+        Ok(Self { base: old, head: new, settings, options, labels, peers, library, skipped })
+    }
+
+    pub fn context(&self) -> Context<'_> {
+        self.settings.context(&self.options)
+    }
+
+    /// All the contracts of files that stand for head.
+    pub fn read(&self, files: &Files) -> Inventory {
+        Formats::new(self.settings.head.reading()).read(files, &self.library)
+    }
+
+    /// `files` stand for head.
+    pub(super) fn read_sides(&self, files: &Files, options: [ReadOptions; 2]) -> ReadSides {
+        let (changed, [old, new]) = (self.base.changed_paths(files), options.clone().map(Formats::new));
+        // Another configuration may read the same text in another way, and `[code]` speaks of every event.
+        let is_exhaustive = self.options.effort == Effort::Exhaustive || old.options != new.options;
+        let two_files = self.options.two_files.as_ref();
+        let mut spared =
+            if is_exhaustive || two_files.is_some() || self.settings.configs().any(|own| own.code.is_some()) {
+                Spared::default()
+            } else {
+                Spared::among(files, &changed, &self.named_events(), &new, self.options.effort)
+            };
+        let (mut base, mut head) = loop {
+            let read = |formats: &Formats, files, only: Option<&String>| {
+                let selection = only.map_or_else(|| formats.options.selection(), |path| Selection::File(path.clone()));
+                formats.read_some(files, &self.library, &selection, |path| !spared.has(path))
+            };
+            let (base, head) = rayon::join(
+                || read(&old, &self.base, two_files.map(|paths| &paths.old)),
+                || read(&new, files, two_files.map(|paths| &paths.new)),
+            );
+            if ![&base, &head].map(|side| spared.release_for(side)).contains(&true) {
+                break (base, head);
+            }
+        };
+        head.spared = spared.event_names(|_| true);
+        base.spared.clone_from(&head.spared);
+        set_documentation_aside(&mut [&mut base, &mut head]);
+        // Excluding an informal contract is not a removal.
+        let selection = new.options.selection().following(files.links());
+        let is_excluded = |contract: &Contract| !new.options.reads_informal || !selection.holds_events(contract.path());
+        base.contracts.retain(|contract| contract.informal.is_none() || !is_excluded(contract));
+
+        let reached = Reached::from_changed(&changed, &base, &head);
+        let sides = [&Coverage::of(&self.base, &base, &old.options), &Coverage::of(files, &head, &new.options)];
+        let coverage = CoverageChange::between(sides, &changed, &reached, &self.library);
+        ReadSides {
+            options,
+            base,
+            head,
+            spared,
+            reached: if is_exhaustive { Reached::Everything } else { reached },
+            coverage,
+        }
+    }
+
+    fn named_events(&self) -> Vec<String> {
+        let envelopes = self.settings.configs().filter_map(|config| config.envelope.as_ref()?.event.clone());
+        self.settings.claims.entries.iter().map(Consumes::name).chain(envelopes).collect()
+    }
+}
+
+/// Protobuf files are never spared, so a thread that has no more files to wait for parses those that have come.
+fn load(trees: [&Tree; 2], skim: &Skim, library: &Library) -> Result<[Files; 2]> {
+    rayon::scope(|scope| {
+        load_with(trees, skim, &|file| {
+            if file_type::is_protobuf(&file.path) {
+                let file = Arc::clone(file);
+                scope.spawn(move |_| drop(library.parse(&file)));
+            }
+        })
+    })
+}

@@ -1,0 +1,144 @@
+//! Which gaps a change brings, mends or merely meets.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::files::Coverage;
+use crate::events::{Lineage, Reached};
+use crate::model::Gap;
+use crate::schema::Payload;
+use crate::source::file_name;
+use crate::syntax::{Library, file_type};
+use crate::words::some_of;
+
+pub struct TouchedGap {
+    pub gap: Gap,
+    pub since: Since,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Since {
+    ThisChange,
+    /// Both sides have it, where the change touches or reaches it.
+    Base,
+    /// The change mends it, or takes it away.
+    BaseOnly,
+}
+
+#[derive(Default)]
+pub struct CoverageChange {
+    pub gaps: Vec<TouchedGap>,
+    /// The changed ones that may hold contracts.
+    pub submodules: Vec<String>,
+    /// The files whose contracts may be missing from base, or from head, only because they could not be read.
+    spoiled_at_base: FxHashSet<String>,
+    spoiled_at_head: FxHashSet<String>,
+}
+
+impl CoverageChange {
+    pub fn between(
+        [base, head]: [&Coverage<'_>; 2],
+        changed: &BTreeSet<&str>,
+        reached: &Reached,
+        library: &Library,
+    ) -> Self {
+        let mut change = Self::default();
+        let mut at_base = FxHashMap::<_, Vec<_>>::default();
+        for (position, gap) in base.gaps.iter().enumerate().rev() {
+            at_base.entry(identity(gap, head)).or_default().push(position);
+        }
+        for gap in &head.gaps {
+            if at_base.get_mut(&identity(gap, base)).and_then(Vec::pop).is_none() {
+                change.add(gap.clone(), Since::ThisChange);
+            } else if gap.is_flaw() && (reached.has(&gap.owner.path) || reached.has(gap.path())) {
+                change.add(gap.clone(), Since::Base);
+            }
+        }
+        for position in BTreeSet::from_iter(at_base.into_values().flatten()) {
+            change.add(base.gaps[position].clone(), Since::BaseOnly);
+        }
+        for path in changed {
+            change.add_mangled(path, [base, head], library);
+            change
+                .gaps
+                .extend(moved_imports(path, [base, head]).map(|gap| TouchedGap { gap, since: Since::ThisChange }));
+            let is_submodule = [base, head].iter().any(|side| side.files.submodules().iter().any(|own| own == path));
+            let may_matter = || base.is_part(path) || head.is_part(path) || file_type::speaks_of_contracts(path);
+            if is_submodule && may_matter() && head.selection.holds_events(path) {
+                change.submodules.push((*path).to_owned());
+            }
+        }
+        change.gaps.retain(|touched| touched.gap.is_flaw() || head.selection.holds_events(touched.gap.path()));
+        change
+    }
+
+    /// The flaws that the change brings, for which it cannot be checked.
+    pub fn stops(&self) -> impl Iterator<Item = &Gap> {
+        let brought = self.gaps.iter().filter(|touched| touched.since == Since::ThisChange);
+        brought.map(|touched| &touched.gap).filter(|gap| gap.is_flaw())
+    }
+
+    /// Whether the event only seems to come or go, because one side could not read it.
+    pub fn hides(&self, event: &Lineage) -> bool {
+        let only_seems_new =
+            event.old.is_empty() && event.new.iter().all(|new| self.spoiled_at_base.contains(new.path()));
+        only_seems_new || event.old.iter().any(|old| self.spoiled_at_head.contains(old.path()))
+    }
+
+    fn add(&mut self, gap: Gap, since: Since) {
+        match since {
+            _ if !gap.is_flaw() => {}
+            Since::ThisChange => self.spoiled_at_head.extend([gap.owner.path.clone(), gap.path().to_owned()]),
+            Since::Base => {}
+            Since::BaseOnly => drop(self.spoiled_at_base.insert(gap.owner.path.clone())),
+        }
+        self.gaps.push(TouchedGap { gap, since });
+    }
+
+    /// A file can be so broken that it no longer looks like a contract.
+    fn add_mangled(&mut self, path: &str, [base, head]: [&Coverage<'_>; 2], library: &Library) {
+        let ([lost, ..], []) = (base.contracts_in(path), head.contracts_in(path)) else { return };
+        let Some(problem) = head.files.get(path).and_then(|file| library.parse(file)) else { return };
+        if self.spoiled_at_head.insert(path.to_owned()) {
+            let gap = match lost.informal {
+                Some(_) => Gap::unchecked(problem.at, problem.message, "mend the file"),
+                None => Gap::flaw(&problem.at.file.clone(), problem),
+            };
+            self.gaps.push(TouchedGap { gap, since: Since::ThisChange });
+        }
+    }
+}
+
+/// What makes a gap the same on both sides. Unchecked text is itself, word for word, wherever it stands. A flaw is known
+/// by its message and its file, and by that file's name alone if the other side has no such path.
+fn identity<'g>(gap: &'g Gap, other: &Coverage<'_>) -> (&'g str, &'g str) {
+    match gap.is_flaw() {
+        true if other.files.tree().has(gap.path()) => (gap.path(), &gap.why),
+        true => (file_name(gap.path()), &gap.why),
+        false => ("", gap.at.text()),
+    }
+}
+
+/// `buf.lock` pins the modules that imports come from, so another pin can change types that are not here to compare.
+pub fn may_move_imports(path: &str) -> bool {
+    file_name(path) == "buf.lock"
+}
+
+fn moved_imports(path: &str, [base, head]: [&Coverage<'_>; 2]) -> Option<Gap> {
+    let folder = path.strip_suffix(file_name(path)).filter(|_| may_move_imports(path))?;
+    let (old, new) = (base.files.get(path)?, head.files.get(path)?);
+    let pins = |text| std::primitive::str::lines(text).filter_map(|line| line.trim().strip_prefix("commit:"));
+    let kept: FxHashSet<&str> = pins(&new.text).collect();
+    if pins(&old.text).all(|pin| kept.contains(pin)) {
+        return None;
+    }
+    let mut searched = FxHashSet::default();
+    let events = head.inventory.contracts.iter().filter(|contract| contract.path().starts_with(folder));
+    let events = events.filter(|contract| matches!(contract.payload, Some(Payload::Protobuf(_))));
+    let names: BTreeSet<&str> =
+        events.flat_map(|event| head.inventory.unresolved(event, &mut searched).into_keys()).collect();
+    let why = format!("it pins other commits of buf's modules, and events take {} from outside", some_of(&names, 3));
+    let help = "review what changed in those modules, or copy their files into the repository";
+    (!names.is_empty()).then(|| Gap::unchecked(new.start(), why, help))
+}

@@ -1,0 +1,60 @@
+//! What a file says when it is read on its own. That depends on its path, its text and the reading options alone.
+
+use std::sync::Arc;
+
+use super::readers::Formats;
+use crate::config::Selection;
+use crate::events::kinship_keys;
+use crate::model::SourceFile;
+use crate::resolve::Outreach;
+use crate::source::Files;
+use crate::syntax::{Library, file_type};
+use crate::words::regex;
+
+pub enum Facts {
+    /// It needs no other file, and was read whole.
+    SelfContained(Declared),
+    /// Only the whole side can tell what it holds.
+    Linked(Outreach),
+}
+
+pub struct Declared {
+    pub events: Vec<EventName>,
+    /// Of all its schemas, be they events or not.
+    pub kinship_keys: Vec<String>,
+    pub has_prose: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct EventName {
+    pub name: String,
+    /// The document or the origin that tells it from its namesakes.
+    pub home: Option<String>,
+}
+
+impl Facts {
+    pub fn of(file: &Arc<SourceFile>, formats: &Formats, selection: &Selection) -> Self {
+        // Reading these would only show the same.
+        let has_outer_reference = || regex!(r#"(?-u)\$ref["']?\s*:\s*["']?[^#"'\s]"#).is_match(&file.text);
+        if file_type::is_protobuf(&file.path) || file.link_target.is_some() || has_outer_reference() {
+            return Self::Linked(Outreach::ByAddress);
+        }
+        let mut alone = Files::default();
+        alone.insert(Arc::clone(file));
+        let inventory = formats.read_some(&alone, &Library::default(), selection, |_| true);
+        let all = || inventory.contracts.iter().chain(inventory.latent_contracts());
+        let has_prose = all().any(|contract| contract.informal.is_some());
+        // Whether an origin or a page counts depends on the other files of that name.
+        let is_plain = all().all(|contract| contract.origin.is_none() && contract.informal.is_some() == has_prose);
+        if inventory.outreach != Outreach::None || !inventory.gaps.is_empty() || !is_plain {
+            return Self::Linked(inventory.outreach);
+        }
+        let name =
+            |(name, home): (&str, Option<&str>)| EventName { name: name.to_owned(), home: home.map(str::to_owned) };
+        Self::SelfContained(Declared {
+            events: inventory.events().into_keys().map(name).collect(),
+            kinship_keys: all().flat_map(|contract| kinship_keys(contract)).collect(),
+            has_prose,
+        })
+    }
+}

@@ -1,0 +1,17 @@
+//! Which files a run needs, and which format reads each. Cost follows the change: `untouched` sees that a change can
+//! matter to no contract, and `spared` leaves out the files that it cannot reach.
+
+mod effort;
+mod facts;
+mod readers;
+mod spared;
+mod untouched;
+
+pub use effort::Effort;
+pub use readers::{Formats, Skim};
+pub use spared::Spared;
+pub use untouched::touches_no_contract;
+
+/// For each thread that reads contracts. Nesting is limited, and the deepest allowed fits into this. Only the part that
+/// is used takes memory.
+pub const STACK_SIZE: usize = 32 << 20;

@@ -1,0 +1,126 @@
+//! Which format reads which file.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::config::{Config, FILE_NAME, ReadOptions, Selection};
+use crate::events::Inventory;
+use crate::formats::common::{Glance, Reading};
+use crate::formats::repair::{Attempt, Draft, Task};
+use crate::formats::{self, Format};
+use crate::model::SourceFile;
+use crate::resolve::{Imports, Resolver};
+use crate::source::{Files, Interest};
+use crate::syntax::{Library, file_type};
+
+/// Every format, as one configuration sets it up.
+pub struct Formats {
+    all: Vec<Box<dyn Format>>,
+    pub options: ReadOptions,
+}
+
+impl Formats {
+    /// A document that several formats recognise belongs to the first that claims it.
+    pub fn new(options: ReadOptions) -> Self {
+        let all: Vec<Box<dyn Format>> = vec![
+            Box::new(formats::protobuf::Protobuf),
+            Box::new(formats::eventcatalog::EventCatalog),
+            Box::new(formats::asyncapi::AsyncApi),
+            Box::new(formats::eventbridge::EventBridge),
+            Box::new(formats::odcs::Odcs),
+            Box::new(formats::wrapped::WrappedSchema),
+            Box::new(formats::avro::Avro),
+            Box::new(formats::catalog::Catalog::new(&options.catalog)),
+            Box::new(formats::json_schema::JsonSchema),
+            Box::new(formats::markdown::Markdown::new(&options.markdown)),
+            Box::new(formats::unread::Unread),
+        ];
+        Self { all, options }
+    }
+
+    pub fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
+        let format = self.all.iter().find(|format| format.syntax().id == task.repair.new.syntax.id);
+        format.ok_or("its format is not known")?.repair(task, draft)
+    }
+
+    pub fn read(&self, files: &Files, library: &Library) -> Inventory {
+        self.read_some(files, library, &self.options.selection(), |_| true)
+    }
+
+    /// References still reach the files that are not wanted.
+    pub fn read_some(
+        &self,
+        files: &Files,
+        library: &Library,
+        selection: &Selection,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Inventory {
+        let selection = selection.following(files.links());
+        let wanted: Vec<&Arc<SourceFile>> = files.iter().filter(|file| is_wanted(&file.path)).collect();
+        let recognised = |file: &&Arc<SourceFile>| {
+            let mut formats: Vec<usize> = self.recognising(&Glance::new(file)).collect();
+            if matches!(&selection, Selection::File(path) if *path == file.path) && file_type::is_data(&file.path) {
+                formats.extend(self.all.iter().position(|format| format.takes_named_file()));
+            }
+            if !formats.is_empty() {
+                library.parse(file);
+            }
+            formats
+        };
+        let recognised: Vec<Vec<usize>> = wanted.par_iter().map(recognised).collect();
+        let mut reading = Reading::new(Resolver::new(files, library), &selection);
+        for (position, format) in self.all.iter().enumerate() {
+            let own = wanted.iter().zip(&recognised).filter(|(_, formats)| formats.contains(&position));
+            let own: Vec<_> = own.map(|(file, _)| *file).collect();
+            if !own.is_empty() {
+                format.read(&own, &mut reading);
+            }
+        }
+        let mut inventory = Inventory::from(reading.finish());
+        if !self.options.reads_informal {
+            inventory.drop_informal();
+        }
+        inventory
+    }
+
+    /// The positions of the formats that the file may be of.
+    fn recognising(&self, glance: &Glance<'_>) -> impl Iterator<Item = usize> {
+        let may_be =
+            |index: &usize| self.all[*index].looks_at(&glance.file.path) && self.all[*index].recognises(glance);
+        (0..self.all.len()).filter(may_be)
+    }
+}
+
+impl Interest for Formats {
+    fn in_path(&self, path: &str) -> bool {
+        self.all.iter().any(|format| format.looks_at(path))
+    }
+
+    fn in_file(&self, file: &SourceFile) -> bool {
+        self.recognising(&Glance::new(file)).next().is_some()
+            || Resolver::may_declare_id(file)
+            || Imports::is_buf_config(&file.path)
+    }
+}
+
+/// Keeps the files that any of several configurations would read.
+pub struct Skim(Vec<Formats>);
+
+impl Skim {
+    pub fn of<'c>(configs: impl IntoIterator<Item = &'c Config>) -> Self {
+        let mut options: Vec<ReadOptions> = configs.into_iter().map(Config::reading).collect();
+        options.dedup();
+        Self(options.into_iter().map(Formats::new).collect())
+    }
+}
+
+impl Interest for Skim {
+    fn in_path(&self, path: &str) -> bool {
+        path == FILE_NAME || self.0.iter().any(|formats| formats.in_path(path))
+    }
+
+    fn in_file(&self, file: &SourceFile) -> bool {
+        file.path == FILE_NAME || self.0.iter().any(|formats| formats.in_file(file))
+    }
+}

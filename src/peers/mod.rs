@@ -1,0 +1,9 @@
+//! Other repositories, whose consumers and events count in this one.
+
+mod loaded;
+mod organisation;
+mod sync;
+
+pub use loaded::{Peer, Peers};
+pub use organisation::{Member, Organisation, Scope};
+pub use sync::{Synced, sync};

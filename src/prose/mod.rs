@@ -1,0 +1,3 @@
+//! Reading what people write for people: loose Markdown and YAML.
+
+pub mod lost_names;
