@@ -38,7 +38,7 @@ pub fn propose(inventory: &Inventory, preset: Option<Preset>) -> Proposal {
     let is_event = |contract: &&Contract| {
         let suggestive = regex!("(?i)event|topic|kafka|nats|stream|messages").is_match(contract.path());
         let looks_otherwise = match contract.payload {
-            Some(crate::schema::Payload::Protobuf(_)) => services
+            Some(crate::schema::TypeRef::Protobuf(_)) => services
                 .iter()
                 .any(|service| crate::source::folder_of(service) == crate::source::folder_of(contract.path())),
             _ => {
@@ -72,7 +72,7 @@ pub fn propose(inventory: &Inventory, preset: Option<Preset>) -> Proposal {
         Some(Preset::Kafka) => include_str!("../templates/presets/kafka.toml").to_owned(),
         Some(Preset::Contracts) => include_str!("../templates/presets/contracts.toml").to_owned(),
     };
-    let formats: BTreeSet<&str> = inventory.contracts.iter().map(|contract| contract.syntax.id).collect();
+    let formats: BTreeSet<&str> = inventory.contracts.iter().map(|contract| contract.format.id).collect();
     let unreadable =
         if inventory.flaws().next().is_none() { "" } else { " Some files cannot be read; `evcompat list` names them." };
     let mut remarks = Vec::new();

@@ -1,15 +1,15 @@
 //! One version of one event, as every reader yields it.
 
 mod delivery;
-mod latent;
+mod non_event;
 mod receipt;
 
 pub use delivery::{Bearing, Delivery, Feed, Inlet, Setting};
-pub use latent::Latent;
+pub use non_event::NonEvent;
 pub use receipt::Receipt;
 
 use crate::model::{FieldPath, Located, Location, Scheme, Value, Version};
-use crate::schema::{FieldInfo, Payload, TypeGraph};
+use crate::schema::{FieldInfo, TypeGraph, TypeRef};
 use jiff::civil::Date;
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -44,7 +44,7 @@ pub struct Contract {
     /// How many partitions its topic has.
     pub partitions: Option<Located<usize>>,
     /// Where the key has a schema, and no field names it.
-    pub key_schema: Option<Located<Payload>>,
+    pub key_schema: Option<Located<TypeRef>>,
     pub media_type: Option<Located<String>>,
     pub owner: Option<String>,
     pub publishers: Vec<String>,
@@ -52,8 +52,8 @@ pub struct Contract {
     /// It says who consumes it, even if that is nobody.
     pub states_consumers: bool,
     pub description: String,
-    pub payload: Option<Payload>,
-    pub headers: Option<Payload>,
+    pub payload: Option<TypeRef>,
+    pub headers: Option<TypeRef>,
     pub examples: Vec<Located<Value>>,
     /// The contract's own security table.
     pub data_classes: Vec<DataClass>,
@@ -63,7 +63,7 @@ pub struct Contract {
     pub has_unread_payload: bool,
     /// Words in it that are probably mistakes, each as a predicate: `has the status `retierd`; did you mean ...`.
     pub suspicions: Vec<Located<String>>,
-    pub syntax: &'static Syntax,
+    pub syntax: &'static FormatInfo,
     /// The name.
     pub at: Location,
     /// The whole definition.
@@ -142,7 +142,7 @@ pub enum Layout {
 
 /// How a format spells the steps that findings ask for. `{version}` and `{date}` are filled in.
 #[derive(Debug)]
-pub struct Syntax {
+pub struct FormatInfo {
     pub id: &'static str,
     pub layout: Layout,
     pub set_version: &'static str,
@@ -168,7 +168,7 @@ pub struct TopicParameter {
 
 impl Contract {
     /// A contract named by `written_name`, with the version that the name states.
-    pub fn new(written_name: &str, at: Location, extent: Location, syntax: &'static Syntax) -> Self {
+    pub fn new(written_name: &str, at: Location, extent: Location, syntax: &'static FormatInfo) -> Self {
         let (name, version) = Version::split_name(written_name);
         let mut contract = Self {
             name,
@@ -265,13 +265,13 @@ impl Contract {
     }
 
     /// Its payload, headers and key.
-    pub fn schemas(&self) -> impl Iterator<Item = Payload> + use<> {
+    pub fn schemas(&self) -> impl Iterator<Item = TypeRef> + use<> {
         self.payload.into_iter().chain(self.headers).chain(self.key_schema.as_ref().map(|key| key.value))
     }
 
     /// The fields that are deprecated or have a sunset. As in a change, a header's path starts with `headers.`.
     pub fn retiring_fields(&self, types: &TypeGraph) -> Vec<FieldInfo> {
-        let below = |root: Option<Payload>| root.into_iter().flat_map(|root| types.retiring_fields(root));
+        let below = |root: Option<TypeRef>| root.into_iter().flat_map(|root| types.retiring_fields(root));
         let headers = below(self.headers).map(|field| FieldInfo { path: format!("headers.{}", field.path), ..field });
         below(self.payload).chain(headers).collect()
     }
@@ -279,7 +279,7 @@ impl Contract {
     /// Whether a consumer that reads `path` depends on `field`, which is one of the `retiring_fields`.
     pub fn path_depends_on(&self, path: &str, field: &FieldInfo, types: &TypeGraph) -> bool {
         let read = FieldPath::new(path);
-        let reaches = |root: Payload, read: &FieldPath| types.reaches_retiring_field(root, read, &field.at);
+        let reaches = |root: TypeRef, read: &FieldPath| types.reaches_retiring_field(root, read, &field.at);
         read.overlaps(&field.path)
             || self.payload.is_some_and(|payload| reaches(payload, &read))
             || self.headers.zip(read.inside("headers")).is_some_and(|(headers, read)| reaches(headers, &read))

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::files::Coverage;
 use crate::events::{Lineage, Reached};
 use crate::model::Gap;
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::source::file_name;
 use crate::syntax::{Library, file_type};
 use crate::words::some_of;
@@ -135,7 +135,7 @@ fn moved_imports(path: &str, [base, head]: [&Coverage<'_>; 2]) -> Option<Gap> {
     }
     let mut searched = FxHashSet::default();
     let events = head.inventory.contracts.iter().filter(|contract| contract.path().starts_with(folder));
-    let events = events.filter(|contract| matches!(contract.payload, Some(Payload::Protobuf(_))));
+    let events = events.filter(|contract| matches!(contract.payload, Some(TypeRef::Protobuf(_))));
     let names: BTreeSet<&str> =
         events.flat_map(|event| head.inventory.unresolved(event, &mut searched).into_keys()).collect();
     let why = format!("it pins other commits of buf's modules, and events take {} from outside", some_of(&names, 3));

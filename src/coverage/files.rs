@@ -83,7 +83,7 @@ impl<'a> Coverage<'a> {
         } else if let Some(first) = contracts.first() {
             let informal = if first.informal.is_some() { "informal " } else { "" };
             let (number, signs) = (count(contracts.len(), "contract"), reason.map(|signs| format!("; {signs}")));
-            (FileRole::Contract, format!("{number} in {informal}{}{}", first.syntax.id, signs.unwrap_or_default()))
+            (FileRole::Contract, format!("{number} in {informal}{}{}", first.format.id, signs.unwrap_or_default()))
         } else if let Some(users) = self.parts.get(path) {
             match self.files.get(path) {
                 None if !self.files.is_symlink(path) => (FileRole::Unchecked, SUBMODULE.to_owned()),
@@ -105,7 +105,7 @@ impl<'a> Coverage<'a> {
         };
         let mut files: Vec<_> = named.filter(is_open).filter_map(|path| self.files.get(path)).collect();
         if !files.is_empty() {
-            let others = self.inventory.latent_contracts().chain(&self.inventory.documentation);
+            let others = self.inventory.non_event_contracts().chain(&self.inventory.documentation);
             let used: FxHashSet<&str> =
                 others.map(|other| other.path()).chain(self.gaps.iter().map(Gap::path)).collect();
             files.retain(|file| !used.contains(file.path.as_str()));

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Inventory, key};
-use crate::contract::{Contract, Latent};
-use crate::formats::common::Harvest;
+use crate::contract::{Contract, NonEvent};
+use crate::formats::common::Candidates;
 use crate::model::{Gap, Located, Problem};
-use crate::schema::{BrokenType, Payload, TypeGraph};
+use crate::schema::{BrokenType, TypeGraph, TypeRef};
 use crate::words::regex;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,10 +20,10 @@ enum Role {
     Part,
 }
 
-impl From<Harvest> for Inventory {
+impl From<Candidates> for Inventory {
     /// Every schema ends up in some event: as one, or as a type that one reaches.
-    fn from(harvest: Harvest) -> Self {
-        let Harvest {
+    fn from(candidates: Candidates) -> Self {
+        let Candidates {
             mut described,
             mut standalone,
             mut helpers,
@@ -34,21 +34,21 @@ impl From<Harvest> for Inventory {
             types,
             dependencies,
             outreach,
-        } = harvest;
-        let all = described.iter_mut().chain(&mut standalone).chain(helpers.iter_mut().filter_map(Latent::if_made));
+        } = candidates;
+        let all = described.iter_mut().chain(&mut standalone).chain(helpers.iter_mut().filter_map(NonEvent::if_made));
         for contract in all.filter(|contract| contract.key.is_some()).map(Arc::make_mut) {
             contract.partitions = contract.partitions.take().or_else(|| partitions_beside_key(contract));
-            key::settle(contract, &types);
+            key::reduce_to_fields(contract, &types);
         }
         // A reference through a symlink reaches its target, which is then the part or the event.
         let used: FxHashSet<&str> = dependencies.iter().map(|dependency| dependency.used.as_str()).collect();
         standalone.retain(|contract| contract.at.file.link_target.is_none() || !used.contains(contract.path()));
         let roles = roles(&types, &described, &standalone);
-        let (mut contracts, mut latent) = (described, helpers);
+        let (mut contracts, mut non_events) = (described, helpers);
         for (contract, role) in standalone.into_iter().zip(roles) {
-            if role == Role::Event { contracts.push(contract) } else { latent.push(Latent::Made(contract)) }
+            if role == Role::Event { contracts.push(contract) } else { non_events.push(NonEvent::Made(contract)) }
         }
-        let mut by_type = FxHashMap::<Payload, Vec<Problem>>::default();
+        let mut by_type = FxHashMap::<TypeRef, Vec<Problem>>::default();
         for BrokenType { payload, problem } in broken {
             by_type.entry(payload).or_default().push(problem);
         }
@@ -64,7 +64,7 @@ impl From<Harvest> for Inventory {
         let documentation = Vec::new();
         Self {
             contracts,
-            latent,
+            non_events,
             gaps,
             documentation,
             spared: Vec::new(),
@@ -86,13 +86,13 @@ fn partitions_beside_key(contract: &Contract) -> Option<Located<usize>> {
 
 /// The role of each standalone schema.
 fn roles(types: &TypeGraph, described: &[Arc<Contract>], standalone: &[Arc<Contract>]) -> Vec<Role> {
-    let payloads: FxHashSet<Payload> = described.iter().flat_map(|contract| contract.schemas()).collect();
+    let payloads: FxHashSet<TypeRef> = described.iter().flat_map(|contract| contract.schemas()).collect();
     let mut reach = Reach::new(types);
     reach.add(payloads.iter().copied());
     let first_role = |contract: &Arc<Contract>| {
         let is_described = match contract.payload {
             // A message with a name of its own stays an event inside a described envelope.
-            Some(payload @ Payload::Protobuf(_)) if contract.is_declared() => payloads.contains(&payload),
+            Some(payload @ TypeRef::Protobuf(_)) if contract.is_declared() => payloads.contains(&payload),
             Some(payload) => reach.found.contains(&payload),
             None => false,
         };
@@ -143,7 +143,7 @@ fn users_first(types: &TypeGraph, candidates: &[Arc<Contract>]) -> Vec<usize> {
 /// the first informal one if no other reaches it.
 fn flaws_reached<'c>(
     types: &TypeGraph,
-    broken: &'c FxHashMap<Payload, Vec<Problem>>,
+    broken: &'c FxHashMap<TypeRef, Vec<Problem>>,
     contracts: &'c [Arc<Contract>],
 ) -> Vec<(&'c Contract, &'c Problem)> {
     let mut found = Vec::new();
@@ -163,7 +163,7 @@ fn flaws_reached<'c>(
 /// The types that some contracts reach.
 struct Reach<'t> {
     types: &'t TypeGraph,
-    found: FxHashSet<Payload>,
+    found: FxHashSet<TypeRef>,
 }
 
 impl<'t> Reach<'t> {
@@ -172,8 +172,8 @@ impl<'t> Reach<'t> {
     }
 
     /// Gives the types that were not reached before.
-    fn add(&mut self, starts: impl Iterator<Item = Payload>) -> Vec<Payload> {
-        let mut added: Vec<Payload> = starts.filter(|payload| self.found.insert(*payload)).collect();
+    fn add(&mut self, starts: impl Iterator<Item = TypeRef>) -> Vec<TypeRef> {
+        let mut added: Vec<TypeRef> = starts.filter(|payload| self.found.insert(*payload)).collect();
         let mut next = 0;
         while let Some(&payload) = added.get(next) {
             self.types.for_each_part(payload, |part| {

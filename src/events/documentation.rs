@@ -78,7 +78,7 @@ impl Inventory {
         let is_page =
             |contract: &Arc<Contract>| contract.informal.is_some() && !schemas.described_by(contract).is_empty();
         self.documentation.extend(self.contracts.extract_if(.., |contract| is_page(contract)));
-        self.latent.retain(|latent| !is_page(latent.contract()));
+        self.non_events.retain(|other| !is_page(other.contract()));
         let gating: FxHashSet<&str> = self.contracts.iter().map(|contract| contract.path()).collect();
         let pages: FxHashSet<&str> = self.documentation.iter().map(|page| page.path()).collect();
         self.gaps.retain(|gap| gap.is_flaw() || gating.contains(gap.path()) || !pages.contains(gap.path()));
@@ -89,6 +89,6 @@ impl Inventory {
         let paths: FxHashSet<String> = informal.map(|contract| contract.path().to_owned()).collect();
         self.gaps.retain(|gap| gap.is_flaw() || !paths.contains(gap.path()));
         self.reasons.extend(paths.into_iter().map(|path| (path, "it is informal, and `informal` is off".to_owned())));
-        self.latent.retain(|latent| latent.contract().informal.is_none());
+        self.non_events.retain(|other| other.contract().informal.is_none());
     }
 }

@@ -63,7 +63,7 @@ pub fn are_alike(comparison: &mut Comparison<'_>, old: &Contract, new: &Contract
 pub fn single(base: &Inventory, head: &Inventory) -> Option<Lineage> {
     let ([old], [new]) = (&base.contracts[..], &head.contracts[..]) else { return None };
     // Where a version is a file, both files exist.
-    let old_stays = old.syntax.layout == Layout::FilePerVersion;
+    let old_stays = old.format.layout == Layout::FilePerVersion;
     Some(Lineage {
         old: vec![EventKey::of(new).adopt(old)],
         new: vec![Arc::clone(new)],
@@ -75,10 +75,10 @@ pub fn single(base: &Inventory, head: &Inventory) -> Option<Lineage> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::contract::{Naming, Syntax};
+    use crate::contract::{FormatInfo, Naming};
     use crate::model::SourceFile;
 
-    static SYNTAX: Syntax = Syntax {
+    static FORMAT: FormatInfo = FormatInfo {
         set_name: None,
         layout: Layout::FilePerVersion,
         id: "test",
@@ -91,7 +91,7 @@ mod tests {
 
     fn contract(name: &str, naming: Naming, anchor: &str) -> Contract {
         let at = Arc::new(SourceFile::decode(anchor, "".into(), b"")).start();
-        Contract { naming, anchor: Some(anchor.to_owned()), ..Contract::new(name, at.clone(), at, &SYNTAX) }
+        Contract { naming, anchor: Some(anchor.to_owned()), ..Contract::new(name, at.clone(), at, &FORMAT) }
     }
 
     fn at_path(path: &str) -> Contract {
@@ -131,7 +131,7 @@ mod tests {
 
     #[test]
     fn an_event_that_becomes_part_of_another_is_still_compared() {
-        let head = Inventory { latent: vec![at_path("paid").into()], ..Inventory::default() };
+        let head = Inventory { non_events: vec![at_path("paid").into()], ..Inventory::default() };
         assert_eq!(grouped(&side([at_path("paid")]), &head, |_, _| false), ["paid: v1 -> v1"]);
     }
 

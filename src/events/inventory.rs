@@ -1,11 +1,11 @@
 //! Everything that was read from one side.
 
 use super::namesakes;
-use crate::contract::{Contract, Latent, Receipt};
+use crate::contract::{Contract, NonEvent, Receipt};
 
 use crate::model::{Gap, Location};
 use crate::resolve::{Dependency, Outreach};
-use crate::schema::{Payload, TypeGraph};
+use crate::schema::{TypeGraph, TypeRef};
 use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub struct Inventory {
     pub contracts: Vec<Arc<Contract>>,
     /// Schemas that are only part of some event here, but may be events on the other side.
-    pub latent: Vec<Latent>,
+    pub non_events: Vec<NonEvent>,
     pub gaps: Vec<Gap>,
     /// The names of the further events, whose files the change cannot reach.
     pub spared: Vec<String>,
@@ -43,15 +43,15 @@ impl Inventory {
         self.contracts.iter().map(|contract| &contract.name).chain(&self.spared).map(String::as_str)
     }
 
-    pub fn latent_contracts(&self) -> impl Iterator<Item = &Arc<Contract>> {
-        self.latent.iter().map(Latent::contract)
+    pub fn non_event_contracts(&self) -> impl Iterator<Item = &Arc<Contract>> {
+        self.non_events.iter().map(NonEvent::contract)
     }
 
     /// The names that the contract uses and the repository does not define. Types that are in `searched` are passed
     /// over and the others are added, so that many events can share one search.
-    pub fn unresolved(&self, contract: &Contract, searched: &mut FxHashSet<Payload>) -> BTreeMap<&str, Location> {
+    pub fn unresolved(&self, contract: &Contract, searched: &mut FxHashSet<TypeRef>) -> BTreeMap<&str, Location> {
         let mut names = BTreeMap::new();
-        let mut waiting: VecDeque<Payload> = contract.schemas().collect();
+        let mut waiting: VecDeque<TypeRef> = contract.schemas().collect();
         while let Some(payload) = waiting.pop_front() {
             if searched.insert(payload) {
                 names.extend(self.types.outside_names(payload));

@@ -6,7 +6,7 @@ use crate::syntax::phrases::without_remarks;
 use crate::words::regex;
 
 /// Reduces `3 partitions, key = OrderId (keeps the order)` to `OrderId`.
-pub fn settle(contract: &mut Contract, types: &TypeGraph) {
+pub fn reduce_to_fields(contract: &mut Contract, types: &TypeGraph) {
     let Some(key) = &mut contract.key else { return };
     let payload = contract.payload;
     let starts_with_field = |text: &str| {

@@ -63,7 +63,7 @@ fn content_type_change(old: &Contract, new: &Contract) -> Option<Change> {
     let (before, after) = match (&old.media_type, &new.media_type) {
         (Some(before), Some(after)) => (before, after),
         // Another format may have no way to state it.
-        _ if old.syntax.id != new.syntax.id => return None,
+        _ if old.format.id != new.format.id => return None,
         (None, Some(after)) => {
             let detail = format!("names its content type, {}", after.value);
             return Some(Change::new(ChangeKind::MetadataChanged, &after.at, detail));

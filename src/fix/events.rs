@@ -38,7 +38,7 @@ impl Proof<'_> {
         let repairs: FxHashMap<Place<'_>, &Repair> =
             self.repairs.iter().map(|repair| (place_of(&repair.new), *repair)).collect();
         let mut by_name = FxHashMap::<&str, Vec<&Arc<Contract>>>::default();
-        for contract in self.result.contracts.iter().chain(self.result.latent_contracts()) {
+        for contract in self.result.contracts.iter().chain(self.result.non_event_contracts()) {
             by_name.entry(&contract.name).or_default().push(contract);
         }
         let mut comparison = Comparison::new(self.written, self.result, &Reached::Everything);
@@ -73,8 +73,12 @@ impl Proof<'_> {
 
     /// The events that a copy would bring along, and that nobody wrote.
     fn strangers(&self) -> impl Iterator<Item = String> {
-        let written =
-            self.written.contracts.iter().chain(self.written.latent_contracts()).map(|own| (&own.name, &own.version));
+        let written = self
+            .written
+            .contracts
+            .iter()
+            .chain(self.written.non_event_contracts())
+            .map(|own| (&own.name, &own.version));
         let repaired = self
             .repairs
             .iter()

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::contract::{Contract, Repair};
 use crate::judge::Finding;
 use crate::model::Location;
-use crate::schema::{Payload, TypeGraph};
+use crate::schema::{TypeGraph, TypeRef};
 
 /// The events that go back to what base had, by path and in order.
 pub struct Restored(Vec<Arc<Contract>>);
@@ -25,7 +25,7 @@ impl Restored {
     pub fn mends(&self, finding: &Finding, types: &TypeGraph) -> bool {
         let Some(own) = &finding.contract else { return false };
         let foreign = |at: &Location| self.holder(at).filter(|_| !own.extent.contains(at))?.payload;
-        let wrapped: Option<FxHashSet<Payload>> = finding.changes.iter().map(|change| foreign(&change.at)).collect();
+        let wrapped: Option<FxHashSet<TypeRef>> = finding.changes.iter().map(|change| foreign(&change.at)).collect();
         wrapped.is_some_and(|wrapped| !wrapped.is_empty() && wrapped.is_subset(&inner_types(own, types)))
     }
 
@@ -36,7 +36,7 @@ impl Restored {
     }
 }
 
-pub fn inner_types(contract: &Contract, types: &TypeGraph) -> FxHashSet<Payload> {
+pub fn inner_types(contract: &Contract, types: &TypeGraph) -> FxHashSet<TypeRef> {
     let (mut found, mut waiting) = (FxHashSet::default(), Vec::from_iter(contract.payload));
     while let Some(outer) = waiting.pop() {
         waiting.extend(types.parts(outer).into_iter().filter(|part| found.insert(*part)));

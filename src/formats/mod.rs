@@ -17,7 +17,7 @@ pub mod wrapped;
 
 use std::sync::Arc;
 
-use crate::contract::Syntax;
+use crate::contract::FormatInfo;
 use crate::model::SourceFile;
 
 use common::{Glance, Reading};
@@ -26,7 +26,7 @@ use repair::{Attempt, Draft, Task};
 /// A place where teams write contracts.
 pub trait Format: Sync {
     /// Its id, and how it words the steps that findings ask for.
-    fn syntax(&self) -> &'static Syntax;
+    fn info(&self) -> &'static FormatInfo;
 
     /// Whether a file at this path is worth a glance.
     fn looks_at(&self, path: &str) -> bool;

@@ -24,7 +24,7 @@ impl Homes {
                 if homes.has(path) {
                     continue;
                 }
-                let is_in_document = contract.syntax.layout == Layout::Documents;
+                let is_in_document = contract.format.layout == Layout::Documents;
                 homes.0.insert(path.to_owned(), if is_in_document { all_users(&users, path) } else { BTreeSet::new() });
             }
         }

@@ -42,7 +42,7 @@ impl Facts {
         let mut alone = Files::default();
         alone.insert(Arc::clone(file));
         let inventory = formats.read_some(&alone, &Library::default(), selection, |_| true);
-        let all = || inventory.contracts.iter().chain(inventory.latent_contracts());
+        let all = || inventory.contracts.iter().chain(inventory.non_event_contracts());
         let has_prose = all().any(|contract| contract.informal.is_some());
         // Whether an origin or a page counts depends on the other files of that name.
         let is_plain = all().all(|contract| contract.origin.is_none() && contract.informal.is_some() == has_prose);

@@ -40,7 +40,7 @@ impl Formats {
     }
 
     pub fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
-        let format = self.all.iter().find(|format| format.syntax().id == task.repair.new.syntax.id);
+        let format = self.all.iter().find(|format| format.info().id == task.repair.new.format.id);
         format.ok_or("its format is not known")?.repair(task, draft)
     }
 

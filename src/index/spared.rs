@@ -61,7 +61,7 @@ impl Spared {
             self.files.clear();
         } else if before > 0 {
             let mut keys = Vec::new();
-            for contract in side.contracts.iter().chain(side.latent_contracts()) {
+            for contract in side.contracts.iter().chain(side.non_event_contracts()) {
                 keys.extend(kinship_keys(contract));
                 keys.extend(contract.lifecycle.replaced_by.iter().map(|successor| kinship_key(&successor.value)));
             }

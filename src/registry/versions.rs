@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::contract::{Contract, Naming};
 use crate::model;
 use crate::schema::outline::{Member, Outliner};
-use crate::schema::{Encoding, Payload};
+use crate::schema::{Encoding, TypeRef};
 use crate::words::some_of;
 
 /// One contract. A version that several files describe has one for each.
@@ -133,7 +133,7 @@ fn facts(contract: &Contract) -> Vec<Fact> {
         let values = some_of(parameter.values.value.iter().map(|value| format!("`{value}`")), MOST_PARAMETER_VALUES);
         state("Topic parameter", format!("`{}` is one of {values}", parameter.name));
     }
-    match (&contract.media_type, contract.payload.map(Payload::encoding)) {
+    match (&contract.media_type, contract.payload.map(TypeRef::encoding)) {
         (Some(media_type), _) => state("Content type", format!("`{}`", media_type.value)),
         (None, Some(Encoding::Json)) => state("Encoding", "JSON".to_owned()),
         (None, Some(Encoding::Protobuf)) => state("Encoding", "Protobuf".to_owned()),

@@ -146,7 +146,7 @@ fn event(diff: &crate::events::EventDiff) -> JsonEvent<'_> {
         from: diff.from.as_ref().map(ToString::to_string),
         to: diff.to().map(ToString::to_string),
         level: diff.level(),
-        format: diff.contract.syntax.id,
+        format: diff.contract.format.id,
         place: place(Some(&diff.contract.at)),
         consumers: diff.consumers(),
         changes,

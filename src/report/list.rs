@@ -19,7 +19,7 @@ pub fn text(publishers: &[Publisher<'_>]) -> String {
             contract.name.clone(),
             contract.version.to_string(),
             status,
-            contract.syntax.id.to_owned() + if contract.informal.is_some() { " (informal)" } else { "" },
+            contract.format.id.to_owned() + if contract.informal.is_some() { " (informal)" } else { "" },
             contract.at.to_string(),
         ]
     };
@@ -50,7 +50,7 @@ pub fn json(publishers: &[Publisher<'_>]) -> String {
             "sunset": contract.lifecycle.sunset.as_ref().map(|sunset| sunset.value.to_string()),
             "replaced_by": Vec::from_iter(contract.lifecycle.replaced_by.iter().map(|name| &name.value)),
             "dual_publish": Vec::from_iter(contract.lifecycle.dual_publish.iter().map(|old| old.version.to_string())),
-            "format": contract.syntax.id,
+            "format": contract.format.id,
             "informal": contract.informal.is_some(),
             "file": contract.at.file.shown_path(),
             "line": contract.at.line(),

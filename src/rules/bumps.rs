@@ -86,13 +86,13 @@ fn breaking_changes(context: &Context<'_>, steps: &[&Step]) -> Vec<Change> {
 fn how_to_publish(change: &VersionChange<'_>, step: &Step, next: &Version) -> String {
     let VersionChange { context, event, newest, .. } = change;
     if step.old.version.is_initial() && newest.is_initial() {
-        return phrase(step.new.syntax.set_version, next, context.today);
+        return phrase(step.new.format.set_version, next, context.today);
     }
     let old = step.old.version.spoken();
     if event.old.iter().all(|known| !known.version.same_major(newest)) {
         return format!("keep {old} as it was and make the change in {}, which is not published yet", newest.spoken());
     }
-    let how = phrase(step.new.syntax.add_major, next, context.today);
+    let how = phrase(step.new.format.add_major, next, context.today);
     format!("keep {old} as it was and publish {} beside it: {how}", next_name(&step.new, next))
 }
 
@@ -132,7 +132,7 @@ fn minor_bump(change: &VersionChange<'_>) -> Option<Violation> {
     } else {
         format!(", and {} to {} is only a patch", old.version, new.version)
     };
-    let help = phrase(new.syntax.set_version, &next, change.context.today) + &how_to_exclude(new);
+    let help = phrase(new.format.set_version, &next, change.context.today) + &how_to_exclude(new);
     let mut violation = Violation::counting(new.name.clone(), Level::Minor, rest, help);
     violation.repair = Some(Repair { old: Arc::clone(old), new: Arc::clone(new), version: next, keep_old: false });
     Some(violation.caused_by(step, changes).at(new.version_at()).on(new).about(subject(new)))

@@ -22,7 +22,7 @@ pub static ENVELOPE_INCOMPLETE: Rule = Rule {
 fn incomplete(SideContracts { context, inventory, .. }: &SideContracts<'_>) -> Vec<Violation> {
     let Some(envelope @ Envelope { event: Some(name), .. }) = &context.config.envelope else { return Vec::new() };
     let versions =
-        inventory.contracts.iter().chain(inventory.latent_contracts()).filter(|contract| contract.is_called(name));
+        inventory.contracts.iter().chain(inventory.non_event_contracts()).filter(|contract| contract.is_called(name));
     let Some(contract) = versions.max_by_key(|contract| &contract.version) else {
         let help = "define it, or correct `event` under `[envelope]`; `evcompat list` shows the names";
         return vec![Violation::new(format!("no contract defines the envelope {name}"), help)];

@@ -3,7 +3,7 @@
 use super::evidence::PublishedVersion;
 use super::{Checker, Rule, Violation};
 use crate::model::{Explanation, Severity};
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::schema::json::why_rejected;
 
 pub static EXAMPLE_INVALID: Rule = Rule {
@@ -20,7 +20,7 @@ pub static EXAMPLE_INVALID: Rule = Rule {
 };
 
 fn invalid(&PublishedVersion { side, contract, .. }: &PublishedVersion<'_, '_>) -> Vec<Violation> {
-    let Some(Payload::Json(schema)) = contract.payload else { return Vec::new() };
+    let Some(TypeRef::Json(schema)) = contract.payload else { return Vec::new() };
     let mut found = Vec::new();
     for example in &contract.examples {
         if let Some(why) = why_rejected(&side.inventory.types.json, schema, &example.value) {

@@ -34,7 +34,7 @@ fn replaced_too_early(change: &MajorChange<'_>) -> Option<Violation> {
     let message =
         format!("{} {} replaces {version}, which must stay published beside it", new.name, next.version.spoken());
     let mut help = format!("keep the contract of {version} beside the new one");
-    if let Some(how) = new.syntax.dual_publish {
+    if let Some(how) = new.format.dual_publish {
         help += &format!(
             ", or {}",
             dual_publish_phrase(how, old.version, last_day(change), &Vec::from_iter(listed(change)))
@@ -71,11 +71,11 @@ fn removed_too_early(change: &MajorChange<'_>) -> Option<Violation> {
     let (when, help) = if sunset.is_some() {
         (format!("before its sunset, {date}"), format!("restore it, and remove it on or after {date}"))
     } else {
-        let first = match contract.syntax.dual_publish {
+        let first = match contract.format.dual_publish {
             Some(declare) if only_declared => {
                 dual_publish_phrase(declare, version, date, &Vec::from_iter(listed(change)))
             }
-            _ => format!("restore it and {}", phrase(contract.syntax.set_sunset, version, date)),
+            _ => format!("restore it and {}", phrase(contract.format.set_sunset, version, date)),
         };
         ("without a sunset".to_owned(), format!("{first}; merge that, and remove it on or after that day"))
     };

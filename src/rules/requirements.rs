@@ -50,7 +50,7 @@ fn unstated(contract: &Contract, wanted: Metadata) -> Option<Violation> {
         Metadata::DataClasses => {
             "add a table with the columns Field and Data class to the Markdown contract".to_owned()
         }
-        _ => contract.syntax.state.replace("{key}", what),
+        _ => contract.format.state.replace("{key}", what),
     };
     Some(Violation::new(format!("{} states no {what}", contract.name), help).about(what))
 }
@@ -84,7 +84,7 @@ fn version_format(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
     };
     let Some(spelled) = Version::parse(&spelled) else { return Vec::new() };
     let message = format!("{} has the version {version}, and the standard is {form}", contract.name);
-    let help = phrase(contract.syntax.set_version, &spelled, context.today);
+    let help = phrase(contract.format.set_version, &spelled, context.today);
     vec![Violation::new(message, help).at(contract.version_at())]
 }
 

@@ -58,9 +58,9 @@ fn missing(published: &PublishedMajor<'_>) -> Option<Violation> {
         return None;
     };
     let date = published.context.proposed_sunset(contract);
-    let help = match contract.syntax.dual_publish {
+    let help = match contract.format.dual_publish {
         Some(declare) if only_declared => dual_publish_phrase(declare, version, date, &[]),
-        _ => phrase(contract.syntax.set_sunset, version, date),
+        _ => phrase(contract.format.set_sunset, version, date),
     };
     let message =
         format!("{} {version} is {state} and has no sunset{}", contract.name, succession(published.major.successors()));

@@ -9,7 +9,7 @@ use super::{Checker, Rule, Superseded, Timing, Violation};
 use crate::contract::Contract;
 use crate::events::Major;
 use crate::model::{Change, Explanation, Severity, Side};
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::words::some_of;
 
 const MOST_NUMBERS_SHOWN: usize = 20;
@@ -65,7 +65,7 @@ fn shared_topic(change: &VersionChange<'_>) -> Option<Violation> {
     change.steps.iter().filter(|step| step.is_new_major()).find_map(|step| {
         let (old, new) = (&step.old, &step.new);
         let kept = Major::find(&published, &old.version)?;
-        let is_binary = |contract: &Arc<Contract>| contract.payload.is_some_and(Payload::is_binary);
+        let is_binary = |contract: &Arc<Contract>| contract.payload.is_some_and(TypeRef::is_binary);
         let breaks_consumers = step.changes.iter().any(|change| change.breaks.has(Side::Consumers));
         let is_added = Major::find(change.old_majors, &new.version).is_none();
         if !(is_added && breaks_consumers && (is_binary(old) || is_binary(new))) {

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::walk::Walk;
-use super::{FieldInfo, Payload, TypeGraph, avro, json, protobuf};
+use super::{FieldInfo, TypeGraph, TypeRef, avro, json, protobuf};
 use crate::model::{Change, ChangeKind, Location};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema, ValueEnum)]
@@ -40,8 +40,8 @@ impl<'a> TypeComparison<'a> {
     /// A change that has no place of its own is put `at` the new contract.
     pub fn changes(
         &mut self,
-        old: Option<Payload>,
-        new: Option<Payload>,
+        old: Option<TypeRef>,
+        new: Option<TypeRef>,
         at: &Location,
         semantics: Semantics,
     ) -> Vec<Change> {
@@ -53,7 +53,7 @@ impl<'a> TypeComparison<'a> {
         }
     }
 
-    fn between(&mut self, old: Payload, new: Payload, at: &Location, semantics: Semantics) -> Vec<Change> {
+    fn between(&mut self, old: TypeRef, new: TypeRef, at: &Location, semantics: Semantics) -> Vec<Change> {
         let (before, after) = (self.old, self.new);
         let walks = self.walks.entry(semantics).or_insert_with(|| Walks {
             json: Walk::new(json::compare::JsonComparer::new(&before.json, &after.json, semantics)),
@@ -65,11 +65,11 @@ impl<'a> TypeComparison<'a> {
             avro: Walk::new(avro::compare::AvroComparer { old: &before.avro, new: &after.avro, semantics }),
         });
         match (old, new) {
-            (Payload::Json(old), Payload::Json(new)) => json::compare::compare(&mut walks.json, old, new),
-            (Payload::Protobuf(old), Payload::Protobuf(new)) => {
+            (TypeRef::Json(old), TypeRef::Json(new)) => json::compare::compare(&mut walks.json, old, new),
+            (TypeRef::Protobuf(old), TypeRef::Protobuf(new)) => {
                 protobuf::compare::compare(&mut walks.protobuf, old, new)
             }
-            (Payload::Avro(old), Payload::Avro(new)) => avro::compare::compare(&mut walks.avro, old, new),
+            (TypeRef::Avro(old), TypeRef::Avro(new)) => avro::compare::compare(&mut walks.avro, old, new),
             _ => {
                 let detail =
                     format!("changed its encoding from {} to {}", old.encoding().name(), new.encoding().name());
@@ -79,7 +79,7 @@ impl<'a> TypeComparison<'a> {
     }
 
     /// Losing a payload loses its fields.
-    fn lost(&self, payload: Payload, at: &Location) -> Vec<Change> {
+    fn lost(&self, payload: TypeRef, at: &Location) -> Vec<Change> {
         let removed =
             |field: FieldInfo| Change::new(ChangeKind::FieldRemoved, at, "was removed").of(&field.name).was(&field.at);
         let lost: Vec<Change> = own_fields(self.old, payload).map(removed).collect();
@@ -87,7 +87,7 @@ impl<'a> TypeComparison<'a> {
     }
 }
 
-fn own_fields(types: &TypeGraph, payload: Payload) -> impl Iterator<Item = FieldInfo> {
+fn own_fields(types: &TypeGraph, payload: TypeRef) -> impl Iterator<Item = FieldInfo> {
     types.fields(payload, |_| true).into_iter().filter(|field| !field.nested)
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Payload, TypeGraph, avro, json, protobuf};
+use super::{TypeGraph, TypeRef, avro, json, protobuf};
 use crate::model::Problem;
 use crate::resolve::Resolver;
 
@@ -14,7 +14,7 @@ pub struct Compilers<'a> {
 
 /// A type that could not be read. Each contract that reaches it has that flaw.
 pub struct BrokenType {
-    pub payload: Payload,
+    pub payload: TypeRef,
     pub problem: Problem,
 }
 
@@ -29,11 +29,11 @@ impl<'a> Compilers<'a> {
 
     pub fn finish(self) -> (TypeGraph, Vec<BrokenType>) {
         let (avro, broken_avro) = self.avro.link();
-        let json = self.json.broken.into_iter().map(|(id, problem)| BrokenType { payload: Payload::Json(id), problem });
+        let json = self.json.broken.into_iter().map(|(id, problem)| BrokenType { payload: TypeRef::Json(id), problem });
         let avro_types =
-            broken_avro.into_iter().map(|(id, problem)| BrokenType { payload: Payload::Avro(id), problem });
+            broken_avro.into_iter().map(|(id, problem)| BrokenType { payload: TypeRef::Avro(id), problem });
         let messages = self.protobuf.broken.into_iter();
-        let messages = messages.map(|(id, problem)| BrokenType { payload: Payload::Protobuf(id), problem });
+        let messages = messages.map(|(id, problem)| BrokenType { payload: TypeRef::Protobuf(id), problem });
         (
             TypeGraph { json: self.json.schemas, proto: self.protobuf.pool, avro, ..TypeGraph::default() },
             json.chain(avro_types).chain(messages).collect(),

@@ -5,14 +5,14 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{FieldInfo, Payload, TypeGraph};
+use super::{FieldInfo, TypeGraph, TypeRef};
 
 pub struct FieldSearch<'t> {
     types: &'t TypeGraph,
     /// Holds all that any of its types reaches.
-    known: FxHashMap<Payload, KnownType<'t>>,
+    known: FxHashMap<TypeRef, KnownType<'t>>,
     /// Events that use the same types share one walk.
-    walks: FxHashMap<Vec<Payload>, Vec<Arrival<'t>>>,
+    walks: FxHashMap<Vec<TypeRef>, Vec<Arrival<'t>>>,
 }
 
 struct KnownType<'t> {
@@ -25,12 +25,12 @@ struct KnownType<'t> {
 #[derive(Clone, Copy)]
 struct Link<'t> {
     field: &'t str,
-    to: Payload,
+    to: TypeRef,
 }
 
 /// The shortest way to a type that has wanted fields.
 struct Arrival<'t> {
-    at: Payload,
+    at: TypeRef,
     /// Which of the walk's starting types the way begins at.
     start: usize,
     /// The last fields on the way, innermost first.
@@ -50,7 +50,7 @@ impl<'t> FieldSearch<'t> {
     }
 
     /// Nearest first. `wanted` must be the same in every call.
-    pub fn find(&mut self, root: Payload, wanted: impl Fn(&str) -> bool) -> Vec<FieldInfo> {
+    pub fn find(&mut self, root: TypeRef, wanted: impl Fn(&str) -> bool) -> Vec<FieldInfo> {
         self.learn(root, wanted);
         let known = &self.known;
         let links = &known[&root].links;
@@ -65,9 +65,9 @@ impl<'t> FieldSearch<'t> {
     }
 
     /// Reads the types below `root` that no earlier root has reached.
-    fn learn(&mut self, root: Payload, wanted: impl Fn(&str) -> bool) {
-        let mut fresh = FxHashMap::<Payload, KnownType<'t>>::default();
-        let mut users = FxHashMap::<Payload, Vec<Payload>>::default();
+    fn learn(&mut self, root: TypeRef, wanted: impl Fn(&str) -> bool) {
+        let mut fresh = FxHashMap::<TypeRef, KnownType<'t>>::default();
+        let mut users = FxHashMap::<TypeRef, Vec<TypeRef>>::default();
         let mut fruitful = FxHashSet::default();
         let mut waiting = vec![root];
         while let Some(payload) = waiting.pop() {
@@ -100,7 +100,7 @@ impl<'t> FieldSearch<'t> {
 }
 
 /// Breadth first, from the types that `starts` lead to.
-fn walk<'t>(known: &FxHashMap<Payload, KnownType<'t>>, starts: &[Link<'t>]) -> Vec<Arrival<'t>> {
+fn walk<'t>(known: &FxHashMap<TypeRef, KnownType<'t>>, starts: &[Link<'t>]) -> Vec<Arrival<'t>> {
     let mut seen = FxHashSet::default();
     let mut visits: Vec<Visit<'t>> = Vec::new();
     for (start, link) in starts.iter().enumerate().filter(|(_, link)| seen.insert(link.to)) {

@@ -1,7 +1,7 @@
 //! A payload's fields in one form, whatever its encoding: for the rules that look fields up.
 
 use super::json::{Assertion, SchemaId};
-use super::{Payload, TypeGraph, avro, protobuf};
+use super::{TypeGraph, TypeRef, avro, protobuf};
 use crate::model::{Location, Retirement};
 use crate::syntax::protobuf::Label;
 use crate::words::same_word;
@@ -40,14 +40,14 @@ impl FieldInfo {
 
 /// A type that a search has entered, through a field of an earlier one.
 pub(super) struct Entered<'a> {
-    pub payload: Payload,
+    pub payload: TypeRef,
     pub field: &'a str,
     /// `None` for the root.
     pub parent: Option<usize>,
 }
 
 impl Entered<'_> {
-    pub fn root(payload: Payload) -> Self {
+    pub fn root(payload: TypeRef) -> Self {
         Self { payload, field: "", parent: None }
     }
 }
@@ -61,7 +61,7 @@ pub(super) fn way_to<'t, 'a>(types: &'t [Entered<'a>], last: usize) -> impl Iter
 pub(super) struct Member<'a> {
     pub name: &'a str,
     /// Its type, if that may have fields.
-    pub inner: Option<Payload>,
+    pub inner: Option<TypeRef>,
     definition: Definition<'a>,
 }
 
@@ -74,7 +74,7 @@ enum Definition<'a> {
 
 impl TypeGraph {
     /// The fields whose name is `wanted`, at any depth, nearest first. A type used twice is listed once.
-    pub fn fields(&self, root: Payload, wanted: impl Fn(&str) -> bool) -> Vec<FieldInfo> {
+    pub fn fields(&self, root: TypeRef, wanted: impl Fn(&str) -> bool) -> Vec<FieldInfo> {
         let mut types = vec![Entered::root(root)];
         let mut seen = FxHashSet::from_iter([root]);
         let mut found = Vec::new();
@@ -96,25 +96,25 @@ impl TypeGraph {
     }
 
     /// The payload's own fields whose name is `wanted`.
-    pub fn own_fields(&self, payload: Payload, wanted: impl Fn(&str) -> bool) -> Vec<FieldInfo> {
+    pub fn own_fields(&self, payload: TypeRef, wanted: impl Fn(&str) -> bool) -> Vec<FieldInfo> {
         self.members(payload).iter().filter(|member| wanted(member.name)).map(|member| self.describe(member)).collect()
     }
 
     /// The name and type of each of the payload's own fields that may have fields in turn.
-    pub fn field_types(&self, payload: Payload) -> impl Iterator<Item = (&str, Payload)> {
+    pub fn field_types(&self, payload: TypeRef) -> impl Iterator<Item = (&str, TypeRef)> {
         self.members(payload).into_iter().filter_map(|member| Some((member.name, member.inner?)))
     }
 
     /// Whether the payload itself has the field, in any letter case and with any separator.
-    pub fn has_field(&self, payload: Payload, name: &str) -> bool {
+    pub fn has_field(&self, payload: TypeRef, name: &str) -> bool {
         self.members(payload).iter().any(|member| same_word(member.name, name))
     }
 
-    pub(super) fn members(&self, payload: Payload) -> Vec<Member<'_>> {
+    pub(super) fn members(&self, payload: TypeRef) -> Vec<Member<'_>> {
         match payload {
-            Payload::Protobuf(id) => {
+            TypeRef::Protobuf(id) => {
                 let inner = |target: &protobuf::Target| match target {
-                    protobuf::Target::Message(id) => Some(Payload::Protobuf(*id)),
+                    protobuf::Target::Message(id) => Some(TypeRef::Protobuf(*id)),
                     _ => None,
                 };
                 self.proto
@@ -126,9 +126,9 @@ impl TypeGraph {
                     })
                     .collect()
             }
-            Payload::Avro(id) => match &self.avro[id].shape {
+            TypeRef::Avro(id) => match &self.avro[id].shape {
                 avro::Shape::Record(fields) => {
-                    let inner = |id| Some(Payload::Avro(self.avro.defined(id)));
+                    let inner = |id| Some(TypeRef::Avro(self.avro.defined(id)));
                     fields
                         .iter()
                         .map(|field| Member {
@@ -138,9 +138,9 @@ impl TypeGraph {
                         })
                         .collect()
                 }
-                _ => self.avro[id].parts().into_iter().flat_map(|id| self.members(Payload::Avro(id))).collect(),
+                _ => self.avro[id].parts().into_iter().flat_map(|id| self.members(TypeRef::Avro(id))).collect(),
             },
-            Payload::Json(id) => {
+            TypeRef::Json(id) => {
                 let required: FxHashMap<&str, Option<bool>> = (self.json.flatten(&[id]).into_iter())
                     .filter_map(|id| match &self.json[id].assertion {
                         Assertion::Required { name, stated } => Some((name.as_str(), stated.then_some(true))),
@@ -154,7 +154,7 @@ impl TypeGraph {
                     Assertion::Property(name) if !self.json.is_never(self.json[id].parts[0]) => {
                         let required = required.get(name.as_str()).copied().unwrap_or(Some(false));
                         let definition = Definition::Json { property: id, required };
-                        Some(Member { name, inner: Some(Payload::Json(self.json[id].parts[0])), definition })
+                        Some(Member { name, inner: Some(TypeRef::Json(self.json[id].parts[0])), definition })
                     }
                     _ => None,
                 });
@@ -172,11 +172,11 @@ impl TypeGraph {
     }
 
     /// The payload's own fields without which a reader may reject an event.
-    pub(super) fn demanded(&self, payload: Payload) -> FxHashSet<&str> {
+    pub(super) fn demanded(&self, payload: TypeRef) -> FxHashSet<&str> {
         match payload {
-            Payload::Json(id) => self.json.demanded(&[id]),
-            Payload::Protobuf(id) => self.proto.demanded(id),
-            Payload::Avro(_) => {
+            TypeRef::Json(id) => self.json.demanded(&[id]),
+            TypeRef::Protobuf(id) => self.proto.demanded(id),
+            TypeRef::Avro(_) => {
                 let lacks_default = |member: &Member<'_>| {
                     matches!(member.definition, Definition::Avro(avro::Field { default: None, .. }))
                 };

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use super::{Payload, TypeGraph, avro, json, protobuf};
+use super::{TypeGraph, TypeRef, avro, json, protobuf};
 use crate::model::{Location, Value};
 use crate::words::{same_word, shorten};
 
@@ -139,11 +139,11 @@ impl<'t> Inspector<'t> {
         Self { types, json: json::Inspector::new(&types.json), protobuf: protobuf::Inspector::new(&types.proto) }
     }
 
-    pub fn inspect<'c>(&mut self, payload: Payload, content: Content<'c>, age: Age) -> Inspection<'c> {
+    pub fn inspect<'c>(&mut self, payload: TypeRef, content: Content<'c>, age: Age) -> Inspection<'c> {
         match payload {
-            Payload::Json(id) => self.json.inspect(id, content, age),
-            Payload::Protobuf(id) => self.protobuf.inspect(id, content),
-            Payload::Avro(id) => avro::inspect(&self.types.avro, id, content),
+            TypeRef::Json(id) => self.json.inspect(id, content, age),
+            TypeRef::Protobuf(id) => self.protobuf.inspect(id, content),
+            TypeRef::Avro(id) => avro::inspect(&self.types.avro, id, content),
         }
     }
 }

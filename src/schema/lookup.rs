@@ -1,7 +1,7 @@
 //! Takes a payload and the path of a field, as a consumer writes it, and tells whether the payload has that field.
 
 use super::json::{Assertion, SchemaId};
-use super::{Encoding, Payload, TypeGraph, avro, protobuf};
+use super::{Encoding, TypeGraph, TypeRef, avro, protobuf};
 use crate::model::Kinds;
 use crate::words::{nearest, same_word};
 
@@ -22,7 +22,7 @@ enum Onward {
 
 impl TypeGraph {
     /// `None` if the field is there, or may be: inside a type that lists no fields, any name is taken.
-    pub fn missing_field(&self, root: Payload, names: &[&str]) -> Option<MissingField> {
+    pub fn missing_field(&self, root: TypeRef, names: &[&str]) -> Option<MissingField> {
         // Generated code and protobuf's JSON each spell a field in their own way.
         let is_same = |a: &str, b: &str| a == b || root.encoding() == Encoding::Protobuf && same_word(a, b);
         let (mut payload, mut known, mut onward) = (root, 0, Onward::Fields);
@@ -53,12 +53,12 @@ impl TypeGraph {
         None
     }
 
-    pub(super) fn is_map(&self, owner: Payload, name: &str) -> bool {
+    pub(super) fn is_map(&self, owner: TypeRef, name: &str) -> bool {
         self.onward(owner, name) == Onward::AnyKey
     }
 
-    fn onward(&self, owner: Payload, name: &str) -> Onward {
-        if let Payload::Protobuf(id) = owner {
+    fn onward(&self, owner: TypeRef, name: &str) -> Onward {
+        if let TypeRef::Protobuf(id) = owner {
             return match self.proto.fields(id).find(|linked| linked.field.name == name) {
                 Some(linked) if linked.field.map_key.is_some() => Onward::AnyKey,
                 Some(linked) if matches!(linked.target, protobuf::Target::Scalar(_) | protobuf::Target::Enum(_)) => {
@@ -68,8 +68,8 @@ impl TypeGraph {
             };
         }
         match self.field_types(owner).find(|(own, _)| *own == name) {
-            Some((_, Payload::Json(id))) => self.onward_in_json(id),
-            Some((_, Payload::Avro(id))) => self.onward_in_avro(id),
+            Some((_, TypeRef::Json(id))) => self.onward_in_json(id),
+            Some((_, TypeRef::Avro(id))) => self.onward_in_avro(id),
             _ => Onward::Fields,
         }
     }

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
-use super::{Payload, TypeGraph, avro, json, protobuf};
+use super::{TypeGraph, TypeRef, avro, json, protobuf};
 use crate::model::Retirement;
 
 /// A shape's place in the list that the `Outliner` fills.
@@ -168,11 +168,11 @@ impl<'a> Outliner<'a> {
     }
 
     /// Describes the payload, and adds the shapes that it needs to the list.
-    pub fn payload(&mut self, payload: Payload) -> Member {
+    pub fn payload(&mut self, payload: TypeRef) -> Member {
         let root = match payload {
-            Payload::Json(id) => json::outline::payload(self, id),
-            Payload::Protobuf(id) => protobuf::outline::payload(self, id),
-            Payload::Avro(id) => avro::outline::value(self, id),
+            TypeRef::Json(id) => json::outline::payload(self, id),
+            TypeRef::Protobuf(id) => protobuf::outline::payload(self, id),
+            TypeRef::Avro(id) => avro::outline::value(self, id),
         };
         while let Some(subject) = self.subjects.get_index(self.shapes.len() - self.first).cloned() {
             let shape = match subject {
@@ -195,11 +195,11 @@ impl<'a> Outliner<'a> {
     }
 
     /// The full name of a message or a record, or a schema's title if that is one word.
-    pub fn type_name(&self, payload: Payload) -> Option<&'a str> {
+    pub fn type_name(&self, payload: TypeRef) -> Option<&'a str> {
         match payload {
-            Payload::Json(id) => json::outline::title(&self.types.json, id),
-            Payload::Protobuf(id) => Some(&self.types.proto.message(id).declaration.full_name),
-            Payload::Avro(id) => Some(&self.types.avro[self.types.avro.defined(id)].name.as_ref()?.full),
+            TypeRef::Json(id) => json::outline::title(&self.types.json, id),
+            TypeRef::Protobuf(id) => Some(&self.types.proto.message(id).declaration.full_name),
+            TypeRef::Avro(id) => Some(&self.types.avro[self.types.avro.defined(id)].name.as_ref()?.full),
         }
     }
 

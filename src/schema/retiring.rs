@@ -5,7 +5,7 @@ use std::sync::PoisonError;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields::{Entered, way_to};
-use super::{FieldInfo, Payload, TypeGraph, avro};
+use super::{FieldInfo, TypeGraph, TypeRef, avro};
 use crate::model::{FieldPath, Location, Span};
 
 /// Shared types can make the paths countless. Past this many, each further type is entered only once.
@@ -14,16 +14,16 @@ const MOST_PATHS: usize = 2_000;
 /// What is known of the types that were asked about, so that each is looked at once.
 #[derive(Debug, Default)]
 pub(super) struct Explored {
-    all: FxHashSet<Payload>,
+    all: FxHashSet<TypeRef>,
     /// Those that have a retiring field at any depth.
-    leading_to_one: FxHashSet<Payload>,
+    leading_to_one: FxHashSet<TypeRef>,
     /// The file and place of each retiring field that a consumer's path reaches.
-    reached: FxHashMap<(Payload, FieldPath), FxHashSet<(String, Span)>>,
+    reached: FxHashMap<(TypeRef, FieldPath), FxHashSet<(String, Span)>>,
 }
 
 impl TypeGraph {
     /// Nearest first. Here a field is `required` if anything demands it, such as a validation rule or a condition.
-    pub fn retiring_fields(&self, root: Payload) -> Vec<FieldInfo> {
+    pub fn retiring_fields(&self, root: TypeRef) -> Vec<FieldInfo> {
         let mut explored = self.explored_for_retirements.lock().unwrap_or_else(PoisonError::into_inner);
         self.explore(root, &mut explored);
         let leads_to_one = &explored.leading_to_one;
@@ -54,7 +54,7 @@ impl TypeGraph {
 
     /// Whether the retiring field that is defined `at` lies on the way to `read`, or inside it. A consumer's path may
     /// name a map's key, or go round a type that holds itself, and so be none of those that `retiring_fields` gives.
-    pub fn reaches_retiring_field(&self, root: Payload, read: &FieldPath, at: &Location) -> bool {
+    pub fn reaches_retiring_field(&self, root: TypeRef, read: &FieldPath, at: &Location) -> bool {
         let mut explored = self.explored_for_retirements.lock().unwrap_or_else(PoisonError::into_inner);
         self.explore(root, &mut explored);
         let Explored { leading_to_one, reached, .. } = &mut *explored;
@@ -62,7 +62,7 @@ impl TypeGraph {
         places.contains(&(at.file.path.clone(), at.span))
     }
 
-    fn follow(&self, root: Payload, read: &FieldPath, leads_to_one: &FxHashSet<Payload>) -> FxHashSet<(String, Span)> {
+    fn follow(&self, root: TypeRef, read: &FieldPath, leads_to_one: &FxHashSet<TypeRef>) -> FxHashSet<(String, Span)> {
         let (mut waiting, mut seen, mut places) = (vec![(root, 0)], FxHashSet::default(), FxHashSet::default());
         while let Some((payload, matched)) = waiting.pop() {
             if !leads_to_one.contains(&payload) || !seen.insert((payload, matched)) {
@@ -85,11 +85,11 @@ impl TypeGraph {
         places
     }
 
-    fn has_own_retiring_field(&self, payload: Payload) -> bool {
+    fn has_own_retiring_field(&self, payload: TypeRef) -> bool {
         match payload {
-            Payload::Json(id) => self.json[id].retirement.is_some(),
-            Payload::Protobuf(id) => self.proto.fields(id).any(|field| field.retirement().is_some()),
-            Payload::Avro(id) => match &self.avro[id].shape {
+            TypeRef::Json(id) => self.json[id].retirement.is_some(),
+            TypeRef::Protobuf(id) => self.proto.fields(id).any(|field| field.retirement().is_some()),
+            TypeRef::Avro(id) => match &self.avro[id].shape {
                 avro::Shape::Record(fields) => fields.iter().any(|field| field.retirement.is_some()),
                 _ => false,
             },
@@ -97,9 +97,9 @@ impl TypeGraph {
     }
 
     /// Walks down through the types that are new, and then up from those with a retiring field to their users.
-    fn explore(&self, root: Payload, Explored { all, leading_to_one, .. }: &mut Explored) {
+    fn explore(&self, root: TypeRef, Explored { all, leading_to_one, .. }: &mut Explored) {
         let mut waiting = Vec::from_iter(all.insert(root).then_some(root));
-        let mut users = FxHashMap::<Payload, Vec<Payload>>::default();
+        let mut users = FxHashMap::<TypeRef, Vec<TypeRef>>::default();
         let mut leading = Vec::new();
         while let Some(user) = waiting.pop() {
             leading.extend(self.has_own_retiring_field(user).then_some(user));

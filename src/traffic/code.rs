@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::config::Config;
 use crate::contract::Contract;
 use crate::model::{Located, SourceFile};
-use crate::schema::{Payload, TypeGraph};
+use crate::schema::{TypeGraph, TypeRef};
 use crate::words::regex;
 
 #[derive(Default)]
@@ -60,8 +60,8 @@ fn is_commented_out(file: &SourceFile, offset: usize) -> bool {
 /// Whether the contract's message or record is among the names, with or without its package.
 pub fn has_type_name(names: &FxHashSet<String>, contract: &Contract, types: &TypeGraph) -> bool {
     let full = match contract.payload {
-        Some(Payload::Protobuf(id)) => types.proto.message(id).declaration.full_name.as_str(),
-        Some(Payload::Avro(id)) => types.avro[types.avro.defined(id)].branch_name(),
+        Some(TypeRef::Protobuf(id)) => types.proto.message(id).declaration.full_name.as_str(),
+        Some(TypeRef::Avro(id)) => types.avro[types.avro.defined(id)].branch_name(),
         _ => return false,
     };
     let endings = full.match_indices('.').map(|(dot, _)| &full[dot + 1..]);

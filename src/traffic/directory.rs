@@ -178,7 +178,7 @@ impl<'a> Directory<'a> {
 
 /// An EventBridge schema has its source as its topic. Other contracts say nothing of a source.
 fn may_come_from(contract: &Contract, source: &str) -> bool {
-    let has_source = contract.syntax.id == "eventbridge" && !contract.topics.is_empty();
+    let has_source = contract.format.id == "eventbridge" && !contract.topics.is_empty();
     !has_source || contract.topics.iter().any(|topic| topic.value == source)
 }
 

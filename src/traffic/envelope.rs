@@ -10,7 +10,7 @@ use crate::contract::Contract;
 use crate::events::Inventory;
 use crate::model::Value;
 use crate::schema::json::parse_body;
-use crate::schema::{Age, Content, Encoding, Gravity, Inspector, Payload, from_base64};
+use crate::schema::{Age, Content, Encoding, Gravity, Inspector, TypeRef, from_base64};
 
 pub const NO_OBJECT: &str = "is not a JSON object";
 
@@ -18,7 +18,7 @@ pub const NO_OBJECT: &str = "is not a JSON object";
 pub struct Standard<'a> {
     pub values: &'a Expectations,
     /// The type that `event` names, if that is protobuf or Avro.
-    binary: Option<Payload>,
+    binary: Option<TypeRef>,
 }
 
 /// What an event carries, once it is out of its envelope.
@@ -41,7 +41,7 @@ impl Inside<'_> {
 impl<'a> Standard<'a> {
     pub fn of(config: &'a Config, inventory: &Inventory) -> Option<Self> {
         let envelope = config.envelope.as_ref().filter(|envelope| !envelope.values.is_empty())?;
-        let all = inventory.contracts.iter().chain(inventory.latent_contracts());
+        let all = inventory.contracts.iter().chain(inventory.non_event_contracts());
         let newest = all.filter(|contract| config.is_envelope(contract)).max_by_key(|contract| &contract.version);
         let binary =
             newest.and_then(|contract| contract.payload).filter(|payload| payload.encoding() != Encoding::Json);

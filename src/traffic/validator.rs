@@ -20,7 +20,7 @@ use crate::error::{Error, Result};
 use crate::events::Inventory;
 use crate::model::{Value, Version};
 use crate::schema::json::parse;
-use crate::schema::{Age, Content, Encoding, Gravity, Inspector, Payload, TypeGraph};
+use crate::schema::{Age, Content, Encoding, Gravity, Inspector, TypeGraph, TypeRef};
 use crate::words::{did_you_mean, fold, same_word};
 
 pub struct Validator<'a> {
@@ -33,7 +33,7 @@ pub struct Validator<'a> {
     inspector: Inspector<'a>,
     memory: Memory,
     /// Whether a payload declares a forbidden name, which is then a matter for `lint`.
-    declares: FxHashMap<(Payload, String), bool>,
+    declares: FxHashMap<(TypeRef, String), bool>,
     pub traffic: Traffic,
 }
 
@@ -194,7 +194,7 @@ impl<'a> Validator<'a> {
     }
 
     /// `None` if the envelope lacks it or could not be opened, which is the envelope's fault.
-    fn payload_of<'e>(&self, event: &Event<'e>, contract: &Arc<Contract>, root: Payload) -> Option<Inside<'e>> {
+    fn payload_of<'e>(&self, event: &Event<'e>, contract: &Arc<Contract>, root: TypeRef) -> Option<Inside<'e>> {
         match (self.standard.as_ref().zip(event.envelope), event.wrapper) {
             (Some((standard, envelope)), _) if standard.holds_payload() => standard.payload(envelope, contract),
             (None, _) if self.standard.is_some() && event.message.is_some() => None,
@@ -260,7 +260,7 @@ impl<'a> Validator<'a> {
         flat.flat_map(|standard| standard.values.iter()).any(|(name, _)| name.split('.').next() == Some(path))
     }
 
-    fn secrets(&mut self, payload: &Value, contract: &Contract, root: Payload) -> Vec<Offence> {
+    fn secrets(&mut self, payload: &Value, contract: &Contract, root: TypeRef) -> Vec<Offence> {
         let mut names = forbidden(payload, contract, self.config);
         names.retain(|name| {
             let is_declared = || !self.types.fields(root, |own| same_word(own, name)).is_empty();
@@ -308,7 +308,7 @@ fn has_replaced_bytes(whole: Content<'_>) -> bool {
 
 impl<'e> Event<'e> {
     /// The JSON that the capturing tool has made of an Avro payload. From any other tool, JSON is the publisher's fault.
-    fn transcribed(&self, root: Payload, content: Content<'_>) -> Option<Value> {
+    fn transcribed(&self, root: TypeRef, content: Content<'_>) -> Option<Value> {
         let may_be_one = root.encoding() == Encoding::Avro && self.message?.may_be_decoded;
         match content {
             Content::Bytes(body) if may_be_one => parse(body).ok().filter(|value| matches!(value, Value::Object(_))),

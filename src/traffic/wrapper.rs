@@ -10,7 +10,7 @@ use super::envelope::Inside;
 use super::fields::field;
 use crate::model::Value;
 use crate::schema::json::{Assertion, parse_body};
-use crate::schema::{Content, Encoding, Payload, TypeGraph, from_base64};
+use crate::schema::{Content, Encoding, TypeGraph, TypeRef, from_base64};
 
 const SPEC_VERSION: &str = "specversion";
 const CONTENT_TYPE: &str = "datacontenttype";
@@ -69,7 +69,7 @@ impl<'e> Wrapper<'e> {
     }
 
     /// What a contract judges: the payload inside, or the whole event if the contract describes that.
-    pub fn payload(&self, root: Payload, types: &TypeGraph) -> Inside<'e> {
+    pub fn payload(&self, root: TypeRef, types: &TypeGraph) -> Inside<'e> {
         let declares = |wanted: &str| !types.own_fields(root, |name| name == wanted).is_empty();
         let json = |value: Option<&'e Value>| Inside::Borrowed(Content::Json(value.unwrap_or(&Value::Null)));
         match *self {
@@ -125,9 +125,9 @@ fn attribute(header: &str, value: &Value) -> Option<(String, Value)> {
 }
 
 /// A header is text, also for an attribute that the contract declares as an integer or a boolean.
-fn restore_types(event: &mut Members, root: Payload, types: &TypeGraph) {
+fn restore_types(event: &mut Members, root: TypeRef, types: &TypeGraph) {
     for (name, declared) in types.field_types(root).filter(|(name, _)| *name != "data") {
-        let (Payload::Json(id), Some(value @ Value::String(_))) = (declared, event.get_mut(name)) else { continue };
+        let (TypeRef::Json(id), Some(value @ Value::String(_))) = (declared, event.get_mut(name)) else { continue };
         let refuses = |part| match &types.json[part].assertion {
             Assertion::Type(kinds) => !kinds.has(value),
             Assertion::Enum(values) => !values.contains(value),

@@ -18,7 +18,7 @@ pub fn follow(base: &Inventory, head: &Inventory) -> (Vec<Arc<Contract>>, Vec<Ar
         return (old, new);
     }
     let mut unclaimed = by_anchor(appeared.iter().map(|after| after.contract));
-    let (old_parts, new_parts) = (by_anchor(base.latent_contracts()), by_anchor(head.latent_contracts()));
+    let (old_parts, new_parts) = (by_anchor(base.non_event_contracts()), by_anchor(head.non_event_contracts()));
     for Unmatched { position, contract: before, anchor } in vanished {
         if let Some(after) = unclaimed.get(anchor)
             && gains_its_name(before, after)

@@ -40,7 +40,7 @@ impl Clue {
         let name = &contract.name;
         match self {
             Self::NameAndDocument(parts) => Some(format!("{name}\n{}", tail(contract.document.as_deref()?, parts))),
-            Self::MessageName if contract.syntax.layout == Layout::Documents => Some(name.clone()),
+            Self::MessageName if contract.format.layout == Layout::Documents => Some(name.clone()),
             Self::EndOfPath(parts) if contract.naming == Naming::Path => Some(tail(name, parts).to_owned()),
             Self::MessageName | Self::EndOfPath(_) => None,
         }

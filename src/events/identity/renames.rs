@@ -38,7 +38,7 @@ fn place(contract: &Contract) -> Place {
 impl<'a> OwnNames<'a> {
     fn of(side: &'a Inventory) -> Self {
         let mut names = FxHashMap::<_, Vec<_>>::default();
-        for contract in side.contracts.iter().chain(side.latent_contracts()) {
+        for contract in side.contracts.iter().chain(side.non_event_contracts()) {
             names.entry(place(contract)).or_default().push(contract.name.as_str());
         }
         Self(names)

@@ -27,7 +27,7 @@ enum Edit {
 
 pub fn compare(old: &Contract, new: &Contract) -> Vec<Change> {
     // Another format has no way to state them.
-    if old.syntax.id != new.syntax.id {
+    if old.format.id != new.format.id {
         return Vec::new();
     }
     let bare = |topic: &str| comparable(topic, old, new);

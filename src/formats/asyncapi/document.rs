@@ -10,7 +10,7 @@ use super::{Dialect, Reader};
 use crate::contract::{Contract, Naming, Setting};
 use crate::formats::common::split_path;
 use crate::model::{Located, Problem, Version};
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::schema::json::Assertion;
 use crate::syntax::document::Doc;
 use crate::words::regex;
@@ -99,9 +99,9 @@ impl<'a> Reader<'_, 'a> {
     /// False if the two cannot be joined.
     fn add_variant(&mut self, event: &mut Contract, variant: &Contract) -> bool {
         let schemas = &mut self.reading.types.json.schemas;
-        let mut either = |a: Option<Payload>, b: Option<Payload>| {
+        let mut either = |a: Option<TypeRef>, b: Option<TypeRef>| {
             let variants = vec![a?.json()?, b?.json()?];
-            Some(Payload::Json(schemas.add(Assertion::AnyOf, variants, "oneOf", variant.at.clone())))
+            Some(TypeRef::Json(schemas.add(Assertion::AnyOf, variants, "oneOf", variant.at.clone())))
         };
         let Some(payload) = either(event.payload, variant.payload) else { return false };
         event.payload = Some(payload);

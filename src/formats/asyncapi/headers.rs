@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Reader;
 use super::merged::Merged;
 use crate::model::{Location, Problem};
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::schema::json::{Assertion, Compiler, SchemaId, Schemas};
 use crate::syntax::document::Doc;
 
@@ -27,7 +27,7 @@ impl Header {
 }
 
 impl<'a> Reader<'_, 'a> {
-    pub(super) fn headers(&mut self, message: &Merged<'a>) -> Result<Option<Payload>, Problem> {
+    pub(super) fn headers(&mut self, message: &Merged<'a>) -> Result<Option<TypeRef>, Problem> {
         let written = message.layers.iter().filter_map(|layer| layer.get("headers"));
         let written: Vec<Doc<'a>> = written.take_while(|headers| !headers.is_null()).collect();
         let compiled = written.iter().map(|headers| self.schema(*headers, "", "")).collect::<Result<Vec<_>, _>>()?;
@@ -37,7 +37,7 @@ impl<'a> Reader<'_, 'a> {
         }
         let replaced = self.replaced_keywords(&written);
         let merged = merge(&mut self.reading.types.json, &roots, &replaced, message.top().key_at());
-        Ok(Some(Payload::Json(merged)))
+        Ok(Some(TypeRef::Json(merged)))
     }
 
     /// The lists and scalars, such as `required`, that a higher layer states again.

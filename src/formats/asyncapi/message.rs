@@ -4,11 +4,11 @@ use super::document::Document;
 use super::merged::Merged;
 use super::settings::Object;
 use super::uses::Use;
-use super::{Reader, SYNTAX};
+use super::{FORMAT, Reader};
 use crate::contract::{Bearing, Contract, Naming, Receipt, Setting};
 use crate::formats::common::metadata;
 use crate::model::{Located, Problem, Version};
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::syntax::document::Doc;
 
 impl<'a> Reader<'_, 'a> {
@@ -56,7 +56,7 @@ impl<'a> Reader<'_, 'a> {
     /// A trait may have no payload. Where one does all the same, it counts if the message has none.
     fn add_payload(&mut self, contract: &mut Contract, own: Doc<'a>, message: &Merged<'a>) -> Result<(), Problem> {
         if let Some(url) = own.text_of("$ref") {
-            contract.payload = Some(Payload::Json(self.reading.types.json.external(url.to_owned(), own)));
+            contract.payload = Some(TypeRef::Json(self.reading.types.json.external(url.to_owned(), own)));
             return Ok(());
         }
         let traits = message.layers.iter().filter(|layer| layer.identity() != own.identity());
@@ -73,7 +73,7 @@ impl<'a> Reader<'_, 'a> {
         Ok(())
     }
 
-    fn key_schema(&mut self, message: &Merged<'a>) -> Result<Option<Located<Payload>>, Problem> {
+    fn key_schema(&mut self, message: &Merged<'a>) -> Result<Option<Located<TypeRef>>, Problem> {
         for layer in &message.layers {
             if let Some(key) = self.follow(*layer, &["bindings", "kafka", "key"])? {
                 return Ok(Some(key.key_at().with(self.key(key)?)));
@@ -91,7 +91,7 @@ fn named_contract(message: &Merged<'_>, used: &Use<'_>) -> Result<Contract, Prob
         (.., Some(channel)) => (channel.name.clone(), Naming::Topic),
         (.., None) => return Err(used.message.at().problem("the message needs a `name`")),
     };
-    let mut contract = Contract::new(&name.value, name.at.clone(), used.message.extent(), &SYNTAX);
+    let mut contract = Contract::new(&name.value, name.at.clone(), used.message.extent(), &FORMAT);
     contract.naming = naming;
     if let (stem, Some(suffix)) = Version::split_suffix(&contract.name.clone()) {
         stem.clone_into(&mut contract.name);

@@ -20,13 +20,13 @@ use rustc_hash::FxHashSet;
 use super::Format;
 use super::common::{Glance, Reading};
 use super::repair::{Attempt, Draft, Task};
-use crate::contract::{Layout, Syntax};
+use crate::contract::{FormatInfo, Layout};
 use crate::model::{Problem, SourceFile};
 use crate::resolve::Resolved;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
 
-static SYNTAX: Syntax = Syntax {
+static FORMAT: FormatInfo = FormatInfo {
     layout: Layout::Documents,
     id: "asyncapi",
     state: "add `x-{key}:` to the message",
@@ -40,8 +40,8 @@ static SYNTAX: Syntax = Syntax {
 pub struct AsyncApi;
 
 impl Format for AsyncApi {
-    fn syntax(&self) -> &'static Syntax {
-        &SYNTAX
+    fn info(&self) -> &'static FormatInfo {
+        &FORMAT
     }
 
     fn looks_at(&self, path: &str) -> bool {

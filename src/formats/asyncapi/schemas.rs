@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Reader;
 use crate::model::{Kinds, Problem, SourceFile};
 use crate::resolve::Scoped;
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::schema::json::Assertion;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
@@ -14,14 +14,14 @@ const JSON_FORMATS: [&str; 4] = ["json", "asyncapi", "openapi", "schema+yaml"];
 
 impl<'a> Reader<'_, 'a> {
     /// Kafka's binding does not say whether its key is JSON Schema or Avro.
-    pub(super) fn key(&mut self, key: Doc<'a>) -> Result<Payload, Problem> {
+    pub(super) fn key(&mut self, key: Doc<'a>) -> Result<TypeRef, Problem> {
         let name = key.text().or(key.text_of("type"));
         let is_avro = key.is_list() || key.text().is_some() || name.is_some_and(|name| Kinds::named(name).is_none());
         self.schema(key, if is_avro { "avro" } else { "" }, "")
     }
 
     /// `format` is the `schemaFormat`, or empty. `event` picks among the types of a protobuf or IDL file.
-    pub(super) fn schema(&mut self, doc: Doc<'a>, format: &str, event: &str) -> Result<Payload, Problem> {
+    pub(super) fn schema(&mut self, doc: Doc<'a>, format: &str, event: &str) -> Result<TypeRef, Problem> {
         if let Some(reference) = doc.get("$ref").filter(|reference| is_in_other_language(*reference)) {
             return self.reading.payload_file(reference, event);
         }
@@ -30,14 +30,14 @@ impl<'a> Reader<'_, 'a> {
             return self.schema(inner, target.text_of("schemaFormat").unwrap_or("json"), event);
         }
         if format.contains("avro") {
-            self.reading.types.avro.schema(target).map(Payload::Avro)
+            self.reading.types.avro.schema(target).map(TypeRef::Avro)
         } else if format.contains("protobuf") {
             self.inline_protobuf(target, event)
         } else if format.is_empty() || JSON_FORMATS.iter().any(|known| format.contains(known)) {
-            Ok(Payload::Json(self.reading.types.json.schema(Scoped::new(doc))))
+            Ok(TypeRef::Json(self.reading.types.json.schema(Scoped::new(doc))))
         } else {
             let opaque = Assertion::Opaque { text: target.value().to_string(), closes: false };
-            Ok(Payload::Json(self.reading.types.json.schemas.leaf(opaque, "payload", doc.key_at())))
+            Ok(TypeRef::Json(self.reading.types.json.schemas.leaf(opaque, "payload", doc.key_at())))
         }
     }
 
@@ -50,7 +50,7 @@ impl<'a> Reader<'_, 'a> {
         if may_wrap && doc.get("type").is_none() && !wraps_again { Some(inner) } else { None }
     }
 
-    fn inline_protobuf(&mut self, doc: Doc<'a>, event: &str) -> Result<Payload, Problem> {
+    fn inline_protobuf(&mut self, doc: Doc<'a>, event: &str) -> Result<TypeRef, Problem> {
         let source = doc.string().ok_or_else(|| doc.expected("the text of a .proto file"))?;
         // Blank lines in front keep the line numbers of a block scalar.
         let padded = "\n".repeat(doc.at().line() - 1) + source;

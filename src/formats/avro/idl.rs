@@ -5,19 +5,19 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{contract, listed_contracts};
-use crate::contract::{Contract, Syntax};
+use crate::contract::{Contract, FormatInfo};
 use crate::formats::common::Reading;
 use crate::model::{Problem, SourceFile};
 use crate::source::folder_of;
 use crate::syntax::document::Doc;
 
-static SYNTAX: Syntax = Syntax {
+static FORMAT: FormatInfo = FormatInfo {
     state: "add `@{key}(...)` before the record",
     set_version: "write `@version(\"{version}\")` before the record",
     add_major: "add a second record for {version}, with that in its name or namespace",
     set_sunset: "add `@deprecated(true) @sunset(\"{date}\")` before the record",
     dual_publish: Some("add `@dual_publish([{json}])` before the new record"),
-    ..super::SYNTAX
+    ..super::FORMAT
 };
 
 /// Remembers which files' imports were followed, since imports may form a circle.
@@ -30,14 +30,14 @@ impl<'a> IdlReader<'a> {
     pub fn contracts(&mut self, root: Doc<'a>, reading: &mut Reading<'a>) -> Result<Vec<Contract>, Problem> {
         self.compile_imports(root, reading);
         let mut contracts = match root.get("types") {
-            Some(types) if types.items().len() > 0 => listed_contracts(types, reading, &SYNTAX)?,
+            Some(types) if types.items().len() > 0 => listed_contracts(types, reading, &FORMAT)?,
             _ => Vec::new(),
         };
         // `schema Name;` only points at one of the named types.
         let unnamed = root.get("schema").filter(|schema| schema.text().is_none());
         if let (Some(schema), true) = (unnamed, reading.holds_events(root.file)) {
             let id = reading.types.avro.schema(schema)?;
-            contracts.push(contract(&reading.types.avro.types, schema, id, &SYNTAX)?);
+            contracts.push(contract(&reading.types.avro.types, schema, id, &FORMAT)?);
         }
         Ok(contracts)
     }

@@ -8,14 +8,14 @@ use super::Format;
 use super::common::wrapper::{Language, Wrapped};
 use super::common::{Glance, Reading, metadata, split_path};
 use super::repair::{Attempt, Draft, Task};
-use crate::contract::{Contract, Layout, Naming, Syntax};
+use crate::contract::{Contract, FormatInfo, Layout, Naming};
 use crate::model::{Problem, SourceFile, Version};
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::schema::avro::{Primitive, TypeId, Types};
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
 
-static SYNTAX: Syntax = Syntax {
+static FORMAT: FormatInfo = FormatInfo {
     layout: Layout::FilePerVersion,
     id: "avro",
     state: "add `\"{key}\"` to the record",
@@ -29,8 +29,8 @@ static SYNTAX: Syntax = Syntax {
 pub struct Avro;
 
 impl Format for Avro {
-    fn syntax(&self) -> &'static Syntax {
-        &SYNTAX
+    fn info(&self) -> &'static FormatInfo {
+        &FORMAT
     }
 
     fn looks_at(&self, path: &str) -> bool {
@@ -54,7 +54,7 @@ impl Format for Avro {
             let is_schema = is_idl || Glance::new(file).is_avro();
             for root in reading.claim(&[file], |_| is_schema) {
                 let found =
-                    if is_idl { idl.contracts(root, reading) } else { listed_contracts(root, reading, &SYNTAX) };
+                    if is_idl { idl.contracts(root, reading) } else { listed_contracts(root, reading, &FORMAT) };
                 propose_all(file, found, reading);
             }
         }
@@ -81,12 +81,12 @@ fn propose_all(file: &Arc<SourceFile>, found: Result<Vec<Contract>, Problem>, re
 
 fn wrapped_contracts<'a>(wrapped: &Wrapped<'a>, reading: &mut Reading<'a>) -> Result<Vec<Contract>, Problem> {
     let root = reading.resolver.library.first_document(&wrapped.schema)?;
-    let mut contracts = listed_contracts(root, reading, &SYNTAX)?;
+    let mut contracts = listed_contracts(root, reading, &FORMAT)?;
     // A union may define some of its types and name the others, which only the union as a whole accounts for.
     let names_a_type = root.items().filter_map(Doc::text).any(|name| Primitive::named(name).is_none());
     if names_a_type && contracts.iter().any(|contract| contract.naming == Naming::TypeName) {
         let union = reading.types.avro.schema(root)?;
-        contracts.push(contract(&reading.types.avro.types, root, union, &SYNTAX)?);
+        contracts.push(contract(&reading.types.avro.types, root, union, &FORMAT)?);
     }
     Ok(contracts.into_iter().map(|contract| wrapped.finish(contract)).collect())
 }
@@ -95,7 +95,7 @@ fn wrapped_contracts<'a>(wrapped: &Wrapped<'a>, reading: &mut Reading<'a>) -> Re
 fn listed_contracts<'a>(
     root: Doc<'a>,
     reading: &mut Reading<'a>,
-    syntax: &'static Syntax,
+    format: &'static FormatInfo,
 ) -> Result<Vec<Contract>, Problem> {
     let id = reading.types.avro.schema(root)?;
     // It is compiled all the same, since other files may use its named types.
@@ -105,16 +105,16 @@ fn listed_contracts<'a>(
     let types = &reading.types.avro.types;
     let listed: Vec<_> = root.items().zip(types.branches(id)).filter(|(doc, _)| doc.get("name").is_some()).collect();
     let schemas = if listed.is_empty() { vec![(root, id)] } else { listed };
-    schemas.into_iter().map(|(doc, id)| contract(types, doc, id, syntax)).collect()
+    schemas.into_iter().map(|(doc, id)| contract(types, doc, id, format)).collect()
 }
 
-fn contract(types: &Types, doc: Doc<'_>, id: TypeId, syntax: &'static Syntax) -> Result<Contract, Problem> {
+fn contract(types: &Types, doc: Doc<'_>, id: TypeId, format: &'static FormatInfo) -> Result<Contract, Problem> {
     let (path_name, path_version) = split_path(&doc.file.path);
     let mut contract = match (&types[id].name, doc.get("name")) {
         (Some(name), Some(written)) => {
             let is_full = written.text() == Some(&name.full);
             let place = if is_full { written } else { doc.get("namespace").unwrap_or(written) };
-            let mut contract = Contract::new(&name.full, place.at(), doc.at(), syntax);
+            let mut contract = Contract::new(&name.full, place.at(), doc.at(), format);
             if let (stem, Some(suffix)) = Version::split_suffix(&contract.name.clone()) {
                 stem.clone_into(&mut contract.name);
                 contract.version_marks.clear();
@@ -122,7 +122,7 @@ fn contract(types: &Types, doc: Doc<'_>, id: TypeId, syntax: &'static Syntax) ->
             }
             Contract { naming: Naming::TypeName, at: written.at(), anchor: Some(name.full.clone()), ..contract }
         }
-        _ => Contract { naming: Naming::Path, ..Contract::new(&path_name, doc.at(), doc.at(), syntax) },
+        _ => Contract { naming: Naming::Path, ..Contract::new(&path_name, doc.at(), doc.at(), format) },
     };
     if let Some(version) = doc.find(&["version", "x-version"]) {
         contract.declare_version(metadata::version_in(version)?);
@@ -132,6 +132,6 @@ fn contract(types: &Types, doc: Doc<'_>, id: TypeId, syntax: &'static Syntax) ->
         contract.add_topic(topic.located_text()?);
     }
     metadata::read_common(&mut contract, &[doc])?;
-    contract.payload = Some(Payload::Avro(id));
+    contract.payload = Some(TypeRef::Avro(id));
     Ok(contract)
 }

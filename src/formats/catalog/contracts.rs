@@ -1,6 +1,6 @@
 //! Takes the entries of one document, and leaves their contracts with the reading.
 
-use super::SYNTAX;
+use super::FORMAT;
 use super::entry::{Entry, Standing};
 use super::labels::{self, Body};
 use super::payload::{self, Definitions, Failure, Source};
@@ -10,7 +10,7 @@ use crate::contract::Contract;
 use crate::formats::common::Reading;
 use crate::model::{Located, Location, Problem};
 use crate::resolve::Resolved;
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::schema::json::shorthand::{Manner, SharedTypes};
 use crate::syntax::document::Doc;
 
@@ -28,14 +28,14 @@ pub enum Role {
 struct Unread;
 
 /// `None` if the entry says that it has no payload.
-type Fields = Result<Option<Payload>, Unread>;
+type Fields = Result<Option<TypeRef>, Unread>;
 
 pub struct Document<'r, 'a> {
     root: Doc<'a>,
     words: &'r Words,
     role: Role,
     definitions: Definitions<'a>,
-    envelope: Option<Payload>,
+    envelope: Option<TypeRef>,
     /// The topic that an informal file states once.
     topic: Option<Located<String>>,
     reading: &'r mut Reading<'a>,
@@ -100,7 +100,7 @@ impl<'r, 'a> Document<'r, 'a> {
 
     /// `doc` is the entry itself, or one of its `versions`, which takes from the entry what it does not state.
     fn contract(&mut self, entry: &Entry<'a>, doc: Doc<'a>) -> Result<Contract, Problem> {
-        let mut contract = Contract::new(&entry.name.value, entry.name.at.clone(), doc.extent(), &SYNTAX);
+        let mut contract = Contract::new(&entry.name.value, entry.name.at.clone(), doc.extent(), &FORMAT);
         contract.kind = labels::kind(entry);
         let target = match self.reading.resolver.dereference(doc) {
             Ok(Resolved::Node(target)) if target.doc.find(&PAYLOAD[..3]).is_some() => target.doc,
@@ -113,7 +113,7 @@ impl<'r, 'a> Document<'r, 'a> {
             self.tolerate(entry, outcome)?;
         }
         self.add_fields(&mut contract, body)?;
-        if let (Some(Payload::Json(payload)), Standing::Formal) = (contract.payload, entry.standing) {
+        if let (Some(TypeRef::Json(payload)), Standing::Formal) = (contract.payload, entry.standing) {
             contract.suspicions.extend(self.reading.types.json.misspelt_types(payload, self.root, &contract.extent));
         }
         if let Standing::Informal(key) = entry.standing {
@@ -140,8 +140,8 @@ impl<'r, 'a> Document<'r, 'a> {
         if let Some(headers) = body.find(&["headers"]).filter(|headers| headers.text().is_none()) {
             let own = self.payload(&Source::one(headers, headers, manner), &contract.name)?.unwrap_or_default();
             contract.headers = match (own, self.envelope) {
-                (Some(Payload::Json(own)), Some(Payload::Json(envelope))) => {
-                    Some(Payload::Json(self.reading.types.json.schemas.all(vec![own, envelope], headers.key_at())))
+                (Some(TypeRef::Json(own)), Some(TypeRef::Json(envelope))) => {
+                    Some(TypeRef::Json(self.reading.types.json.schemas.all(vec![own, envelope], headers.key_at())))
                 }
                 _ => own.or(self.envelope),
             };
@@ -188,9 +188,9 @@ impl<'r, 'a> Document<'r, 'a> {
     }
 
     /// A broken type would otherwise stop the whole check.
-    fn flaw_in(&self, payload: Payload) -> Option<Problem> {
+    fn flaw_in(&self, payload: TypeRef) -> Option<Problem> {
         let json = &self.reading.types.json;
-        let Payload::Json(id) = payload else { return None };
+        let TypeRef::Json(id) = payload else { return None };
         if json.broken.is_empty() {
             return None;
         }

@@ -18,7 +18,7 @@ use super::Format;
 use super::common::{Glance, Reading};
 use super::repair::{Attempt, Draft, Task};
 use crate::config::CatalogKeys;
-use crate::contract::{Layout, Syntax};
+use crate::contract::{FormatInfo, Layout};
 use crate::model::SourceFile;
 use crate::resolve::Outreach;
 use crate::schema::json::shorthand::SharedTypes;
@@ -28,7 +28,7 @@ use contracts::{Document, Role};
 use signs::Verdict;
 use words::Words;
 
-static SYNTAX: Syntax = Syntax {
+static FORMAT: FormatInfo = FormatInfo {
     layout: Layout::Free,
     id: "catalog",
     state: "add `{key}:` to the entry",
@@ -89,8 +89,8 @@ impl Catalog {
 }
 
 impl Format for Catalog {
-    fn syntax(&self) -> &'static Syntax {
-        &SYNTAX
+    fn info(&self) -> &'static FormatInfo {
+        &FORMAT
     }
 
     fn looks_at(&self, path: &str) -> bool {

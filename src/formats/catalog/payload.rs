@@ -8,7 +8,7 @@ use super::names::{is_file_name, is_name, mostly};
 use super::words::{AROUND_PAYLOAD, DEFINITIONS, PAYLOAD, PAYLOAD_OTHERWISE, PREAMBLES, Words, lists_by_requirement};
 use crate::formats::common::Reading;
 use crate::model::Problem;
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::schema::json::shorthand::{FieldList, Manner, is_json_schema, is_line_of_fields, is_typed};
 use crate::source::folder_of;
 use crate::syntax::document::Doc;
@@ -124,7 +124,7 @@ impl<'a> Definitions<'a> {
         source: &Source<'a>,
         event: &str,
         reading: &mut Reading<'a>,
-    ) -> Result<Option<Payload>, Failure> {
+    ) -> Result<Option<TypeRef>, Failure> {
         let mut shorthand = reading.types.json.shorthand(source.manner);
         let schema = match source.parts[..] {
             [FieldList { doc, required: None }] => match doc.text() {
@@ -135,7 +135,7 @@ impl<'a> Definitions<'a> {
             },
             _ => shorthand.payload_in_parts(&source.parts)?,
         };
-        Ok(Some(Payload::Json(schema)))
+        Ok(Some(TypeRef::Json(schema)))
     }
 
     /// A payload that is one piece of text: nothing, a definition, a file, or a word that compares as itself.
@@ -146,7 +146,7 @@ impl<'a> Definitions<'a> {
         manner: Manner,
         event: &str,
         reading: &mut Reading<'a>,
-    ) -> Result<Option<Payload>, Failure> {
+    ) -> Result<Option<TypeRef>, Failure> {
         let resolver = &reading.resolver;
         let exists = [folder_of(&doc.file.path), ""].iter().any(|folder| resolver.file(doc.file, folder, text).is_ok());
         if !exists && (is_placeholder(text) || ["empty", "void", "null"].contains(&fold(text).as_str())) {
@@ -162,7 +162,7 @@ impl<'a> Definitions<'a> {
             None if is_name(text) || is_typed(doc) => reading.types.json.shorthand(Manner::Strict).field_type(doc)?,
             None => return Err(Failure::Prose(doc.at().problem("it is given in words"))),
         };
-        Ok(Some(Payload::Json(schema)))
+        Ok(Some(TypeRef::Json(schema)))
     }
 }
 

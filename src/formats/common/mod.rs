@@ -10,4 +10,4 @@ pub mod wrapper;
 
 pub use glance::Glance;
 pub use path::split_path;
-pub use reading::{Harvest, Reading};
+pub use reading::{Candidates, Reading};

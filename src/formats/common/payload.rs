@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Glance, Reading};
 use crate::model::{Located, Location, Problem, SourceFile};
 use crate::resolve::{Resolved, Scoped};
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::schema::json::has_keywords;
 use crate::schema::protobuf::TypeId;
 use crate::source::{NotFound, folder_of};
@@ -16,20 +16,20 @@ use crate::words::{fold, same_word};
 
 impl<'a> Reading<'a> {
     /// The path is taken from the document's folder, else from the root. `event` picks a protobuf message.
-    pub fn payload_file(&mut self, doc: Doc<'a>, event: &str) -> Result<Payload, Problem> {
+    pub fn payload_file(&mut self, doc: Doc<'a>, event: &str) -> Result<TypeRef, Problem> {
         let text = doc.located_text()?.value;
         let nowhere = |why: &str| doc.at().problem(format!("the schema `{text}` was not found: {why}"));
         let (path, fragment) = text.split_once('#').unwrap_or((&text, ""));
         let path = path.strip_prefix("file://").filter(|relative| !relative.starts_with('/')).unwrap_or(path);
         if path.is_empty() || path.contains("://") {
-            return Ok(Payload::Json(match self.resolver.resolve(Scoped::new(doc), doc)? {
+            return Ok(TypeRef::Json(match self.resolver.resolve(Scoped::new(doc), doc)? {
                 Resolved::Node(target) => self.types.json.schema(target),
                 Resolved::External(url) => self.types.json.external(url, doc),
             }));
         }
         let file = match self.near_or_from_root(doc.file, path) {
             Ok(file) => file,
-            Err(NotFound::Outside) => return Ok(Payload::Json(self.types.json.external(text, doc))),
+            Err(NotFound::Outside) => return Ok(TypeRef::Json(self.types.json.external(text, doc))),
             Err(reason) => return Err(nowhere(&reason.to_string())),
         };
         self.payload_in(file, fragment, event, &doc.at().with(text.as_str()))
@@ -42,7 +42,7 @@ impl<'a> Reading<'a> {
         fragment: &str,
         event: &str,
         written: &Located<&str>,
-    ) -> Result<Payload, Problem> {
+    ) -> Result<TypeRef, Problem> {
         let at = &written.at;
         if file_type::is_protobuf(&file.path) {
             return self.protobuf_payload(file, fragment, event, at);
@@ -55,19 +55,19 @@ impl<'a> Reading<'a> {
             return self.idl_payload(types, named, event, at);
         }
         if Glance::new(file).is_avro() {
-            return self.types.avro.schema(root).map(Payload::Avro);
+            return self.types.avro.schema(root).map(TypeRef::Avro);
         }
         let nowhere = |why: &str| at.problem(format!("the schema `{}` was not found: {why}", written.value));
         let is_pointer = fragment.is_empty() || fragment.starts_with('/');
         match Scoped::new(root).follow(fragment) {
-            Some(target) if is_pointer && has_keywords(target.doc) => Ok(Payload::Json(self.types.json.schema(target))),
+            Some(target) if is_pointer && has_keywords(target.doc) => Ok(TypeRef::Json(self.types.json.schema(target))),
             Some(_) if is_pointer => Err(nowhere("that file holds no schema")),
             _ => Err(nowhere(&format!("the file has no `{fragment}`"))),
         }
     }
 
     /// The record of an IDL file that is named, the only one, or the one called like the event.
-    fn idl_payload(&mut self, types: Doc<'a>, named: &str, event: &str, at: &Location) -> Result<Payload, Problem> {
+    fn idl_payload(&mut self, types: Doc<'a>, named: &str, event: &str, at: &Location) -> Result<TypeRef, Problem> {
         let all = self.types.avro.schema(types)?;
         let declared = types.items().zip(self.types.avro.types.branches(all));
         let records: Vec<_> = declared.filter(|(doc, _)| doc.get("fields").is_some()).collect();
@@ -79,7 +79,7 @@ impl<'a> Reading<'a> {
         let meant = records.iter().filter(|(doc, _)| is_meant(*doc));
         let longest = meant.max_by_key(|(doc, _)| doc.text_of("name").map(str::len));
         let unclear = || at.problem("it is not clear which Avro record is meant; name it, as in `file.avdl#Record`");
-        longest.map(|(_, id)| Payload::Avro(*id)).ok_or_else(unclear)
+        longest.map(|(_, id)| TypeRef::Avro(*id)).ok_or_else(unclear)
     }
 
     fn near_or_from_root(&self, user: &SourceFile, path: &str) -> Result<&'a Arc<SourceFile>, NotFound> {
@@ -99,13 +99,13 @@ impl<'a> Reading<'a> {
         named: &str,
         event: &str,
         at: &Location,
-    ) -> Result<Payload, Problem> {
+    ) -> Result<TypeRef, Problem> {
         let file = self.types.protobuf.file(source)?;
         let index = meant_message(&self.types.protobuf.pool.files[file], named.trim_start_matches('/'), event);
         let index = index.ok_or_else(|| {
             at.problem("it is not clear which protobuf message is meant; name it, as in `file.proto#Message`")
         })?;
-        Ok(Payload::Protobuf(TypeId { file, index }))
+        Ok(TypeRef::Protobuf(TypeId { file, index }))
     }
 }
 

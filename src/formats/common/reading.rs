@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::config::Selection;
-use crate::contract::{Contract, Latent, Receipt};
+use crate::contract::{Contract, NonEvent, Receipt};
 use crate::model::{Gap, Location, Problem, SourceFile};
 use crate::resolve::{Dependency, Outreach, Resolver};
 use crate::schema::{BrokenType, Compilers, TypeGraph};
@@ -21,18 +21,18 @@ pub struct Reading<'a> {
     selection: &'a Selection,
     /// By path, the identities of the documents that have a format.
     claimed: FxHashMap<&'a str, FxHashSet<usize>>,
-    found: Harvest,
+    found: Candidates,
 }
 
 /// What the formats found on one side, before it is decided which schemas are events.
 #[derive(Default)]
-pub struct Harvest {
+pub struct Candidates {
     /// Events that a document describes, such as a catalog's entries.
     pub described: Vec<Arc<Contract>>,
     /// Schemas that are events unless some other event turns out to use them.
     pub standalone: Vec<Arc<Contract>>,
     /// Schemas that are no events here, but may be on the other side.
-    pub helpers: Vec<Latent>,
+    pub helpers: Vec<NonEvent>,
     pub gaps: Vec<Gap>,
     pub receipts: Vec<Receipt>,
     /// By path: why a file was taken for a contract, or was not.
@@ -47,7 +47,7 @@ impl<'a> Reading<'a> {
     pub fn new(resolver: Resolver<'a>, selection: &'a Selection) -> Self {
         let resolver = Rc::new(resolver);
         let types = Compilers::new(&resolver);
-        Self { resolver, types, selection, claimed: FxHashMap::default(), found: Harvest::default() }
+        Self { resolver, types, selection, claimed: FxHashMap::default(), found: Candidates::default() }
     }
 
     /// False for a file that the configuration leaves out.
@@ -126,7 +126,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Keeps a contract that counts only if it is an event on the other side.
-    pub fn keep_helper(&mut self, contract: impl Into<Latent>) {
+    pub fn keep_helper(&mut self, contract: impl Into<NonEvent>) {
         self.found.helpers.push(contract.into());
     }
 
@@ -140,12 +140,12 @@ impl<'a> Reading<'a> {
         self.found.broken.push(broken);
     }
 
-    pub fn finish(mut self) -> Harvest {
+    pub fn finish(mut self) -> Candidates {
         for problem in std::mem::take(&mut self.types.protobuf.problems) {
             self.report(&Arc::clone(&problem.at.file), problem);
         }
         let (types, broken) = self.types.finish();
-        let mut found = Harvest {
+        let mut found = Candidates {
             types,
             dependencies: self.resolver.take_dependencies(),
             outreach: self.resolver.outreach(),
@@ -163,7 +163,7 @@ impl<'a> Reading<'a> {
 }
 
 /// In the files of formal contracts, and in what those use. An informal file never stops a check.
-fn repeated_keys(found: &Harvest, resolver: &Resolver<'_>) -> Vec<Gap> {
+fn repeated_keys(found: &Candidates, resolver: &Resolver<'_>) -> Vec<Gap> {
     let formal = found.described.iter().chain(&found.standalone).filter(|contract| contract.informal.is_none());
     let mut waiting: Vec<&str> = formal.map(|contract| contract.path()).collect();
     let mut paths = BTreeSet::new();

@@ -4,12 +4,12 @@
 use std::sync::Arc;
 
 use super::{Glance, Reading};
-use crate::contract::{Bearing, Contract, Layout, Setting, Syntax};
+use crate::contract::{Bearing, Contract, FormatInfo, Layout, Setting};
 use crate::model::{SourceFile, Version};
 use crate::syntax::document::Doc;
 use crate::words::regex;
 
-pub static SYNTAX: Syntax = Syntax {
+pub static FORMAT: FormatInfo = FormatInfo {
     layout: Layout::FilePerVersion,
     id: "wrapped-schema",
     state: "state the {key} inside the schema",
@@ -95,7 +95,7 @@ impl Wrapped<'_> {
             let value = entry.at().with(format!("{subject}, version {version}"));
             Setting { topic: None, name: format!("references.{name}"), value, bearing: Bearing::Reference }
         }));
-        Contract { syntax: &SYNTAX, ..contract }
+        Contract { syntax: &FORMAT, ..contract }
     }
 }
 

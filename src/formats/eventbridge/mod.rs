@@ -5,16 +5,16 @@ use std::sync::Arc;
 use super::Format;
 use super::common::{Glance, Reading, metadata, split_path};
 use super::repair::{Attempt, Draft, Task};
-use crate::contract::{Contract, Layout, Syntax};
+use crate::contract::{Contract, FormatInfo, Layout};
 use crate::model::{Problem, SourceFile, Version};
 use crate::resolve::Scoped;
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
 
 const DETAIL_TYPE: &str = "x-amazon-events-detail-type";
 
-static SYNTAX: Syntax = Syntax {
+static FORMAT: FormatInfo = FormatInfo {
     layout: Layout::FilePerVersion,
     id: "eventbridge",
     state: "add `x-{key}` beside `x-amazon-events-detail-type`",
@@ -26,17 +26,17 @@ static SYNTAX: Syntax = Syntax {
 };
 
 /// A draft 4 schema has no `info`.
-static DRAFT_4_SYNTAX: Syntax = Syntax {
+static DRAFT_4_SYNTAX: FormatInfo = FormatInfo {
     set_version: "set `x-version` to {version}",
     add_major: "add a second schema file, with `x-version` set to {version}",
-    ..SYNTAX
+    ..FORMAT
 };
 
 pub struct EventBridge;
 
 impl Format for EventBridge {
-    fn syntax(&self) -> &'static Syntax {
-        &SYNTAX
+    fn info(&self) -> &'static FormatInfo {
+        &FORMAT
     }
 
     fn looks_at(&self, path: &str) -> bool {
@@ -82,8 +82,8 @@ fn contract<'a>(envelope: Envelope<'a>, reading: &mut Reading<'a>) -> Result<Con
     // A draft 4 file may also state its name and version as any JSON Schema does.
     let draft_4 = Some(schema).filter(|schema| schema.identity() == schema.root().identity());
     let name = draft_4.and_then(|root| root.find(&["x-event-name"])).unwrap_or(detail_type).located_text()?;
-    let syntax = if draft_4.is_some() { &DRAFT_4_SYNTAX } else { &SYNTAX };
-    let mut contract = Contract::new(&name.value, name.at, schema.extent(), syntax);
+    let syntax = if draft_4.is_some() { &DRAFT_4_SYNTAX } else { &FORMAT };
+    let mut contract = Contract::new(&name.value, name.at, schema.extent(), format);
     contract.anchor = draft_4.map(|root| root.file.path.clone());
     if let Some(version) = schema.find(&["x-version"]).or_else(|| draft_4?.find(&["version"])) {
         contract.declare_version(metadata::version_in(version)?);
@@ -104,6 +104,6 @@ fn contract<'a>(envelope: Envelope<'a>, reading: &mut Reading<'a>) -> Result<Con
     }
     metadata::read_common(&mut contract, &[schema])?;
     let detail = schema.get("properties").and_then(|properties| properties.get("detail"));
-    contract.payload = Some(Payload::Json(reading.types.json.schema(Scoped::new(detail.unwrap_or(schema)))));
+    contract.payload = Some(TypeRef::Json(reading.types.json.schema(Scoped::new(detail.unwrap_or(schema)))));
     Ok(contract)
 }

@@ -1,6 +1,6 @@
 //! Takes a message's page, and gives its contract without the payload.
 
-use super::SYNTAX;
+use super::FORMAT;
 use super::channels::Channels;
 use super::links::{Links, Role};
 use super::pages::{Collection, Page, Shelf};
@@ -33,7 +33,7 @@ const PRESENTATION: [&str; 16] = [
 pub fn contract<'a>(page: &Page<'a>, links: &Links<'a>, channels: &Channels<'_, 'a>) -> Result<Contract, Problem> {
     let matter = page.matter;
     let name = page.written_id().ok_or_else(|| matter.at().problem("the page needs an `id`"))?.located_text()?;
-    let mut contract = Contract::new(&name.value, name.at, matter.at(), &SYNTAX);
+    let mut contract = Contract::new(&name.value, name.at, matter.at(), &FORMAT);
     if let Some(version) = matter.find(&["version"]) {
         contract.declare_version(metadata::version_in(version)?);
     }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use super::Format;
 use super::common::{Glance, Reading};
 use super::repair::{Attempt, Draft, Task};
-use crate::contract::{Layout, Syntax};
+use crate::contract::{FormatInfo, Layout};
 use crate::model::SourceFile;
 use crate::resolve::Outreach;
 use crate::syntax::document::Doc;
@@ -22,7 +22,7 @@ use first_generation::SchemaFiles;
 use links::Links;
 use pages::{Collection, Place};
 
-static SYNTAX: Syntax = Syntax {
+static FORMAT: FormatInfo = FormatInfo {
     layout: Layout::Free,
     id: "eventcatalog",
     state: "state the {key} in the front matter, or in a service's `sends` and `receives`",
@@ -36,8 +36,8 @@ static SYNTAX: Syntax = Syntax {
 pub struct EventCatalog;
 
 impl Format for EventCatalog {
-    fn syntax(&self) -> &'static Syntax {
-        &SYNTAX
+    fn info(&self) -> &'static FormatInfo {
+        &FORMAT
     }
 
     fn looks_at(&self, path: &str) -> bool {

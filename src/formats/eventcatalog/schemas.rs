@@ -3,7 +3,7 @@
 use crate::contract::Contract;
 use crate::formats::common::Reading;
 use crate::model::Problem;
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::source::file_name;
 use crate::syntax::document::Doc;
 
@@ -35,12 +35,12 @@ fn location(entry: Doc<'_>) -> Option<Doc<'_>> {
     if entry.is_map() { entry.find(&["file", "path", "ref", "id"]) } else { Some(entry) }
 }
 
-fn payload<'a>(entry: Doc<'a>, event: &str, reading: &mut Reading<'a>) -> Result<Payload, Problem> {
+fn payload<'a>(entry: Doc<'a>, event: &str, reading: &mut Reading<'a>) -> Result<TypeRef, Problem> {
     let location = location(entry).ok_or_else(|| entry.at().problem("the schema needs a `file` or a `ref`"))?;
     let text = location.located_text()?.value;
     // A registry or another repository holds it.
     if matches!(location.key(), Some("ref" | "id")) && !text.starts_with("file://") {
-        return Ok(Payload::Json(reading.types.json.external(text, location)));
+        return Ok(TypeRef::Json(reading.types.json.external(text, location)));
     }
     reading.payload_file(location, event)
 }

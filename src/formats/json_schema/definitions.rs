@@ -1,6 +1,6 @@
 //! Takes a schema's `definitions`, and gives an event for each that has a constant event name.
 
-use super::{SYNTAX, constant, declare_versions, dotted_name, forget_metadata, read_metadata};
+use super::{FORMAT, constant, declare_versions, dotted_name, forget_metadata, read_metadata};
 use crate::contract::Contract;
 use crate::formats::common::{Glance, Reading, split_path};
 use crate::model::{Located, Problem};
@@ -57,7 +57,7 @@ fn contract(
     name: Located<String>,
 ) -> Result<Contract, Problem> {
     let path = &definition.file.path;
-    let mut contract = Contract::new(&name.value, name.at, definition.extent(), &SYNTAX);
+    let mut contract = Contract::new(&name.value, name.at, definition.extent(), &FORMAT);
     declare_versions(&mut contract, schemas, schema, definition.find(&["x-version", "version"]))?;
     contract.version_from_path(split_path(path).1);
     read_metadata(&mut contract, definition, schema)?;

@@ -8,17 +8,17 @@ use super::Format;
 use super::common::wrapper::Language;
 use super::common::{Glance, Reading, metadata, split_path};
 use super::repair::{Attempt, Draft, Task};
-use crate::contract::{Contract, Layout, Naming, Syntax};
+use crate::contract::{Contract, FormatInfo, Layout, Naming};
 use crate::model::{Located, Problem, Scheme, SourceFile, Value, Version};
 use crate::resolve::{Scoped, declared_id};
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::schema::json::{Assertion, Compiler, SchemaId, Schemas, asserts};
 use crate::source::file_name;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
 use crate::words::same_word;
 
-static SYNTAX: Syntax = Syntax {
+static FORMAT: FormatInfo = FormatInfo {
     layout: Layout::FilePerVersion,
     id: "json-schema",
     state: "add `\"x-{key}\"` to the schema",
@@ -42,8 +42,8 @@ const NAME_PROPERTIES: [&str; 4] = ["subject", "type", "eventType", "event_type"
 pub struct JsonSchema;
 
 impl Format for JsonSchema {
-    fn syntax(&self) -> &'static Syntax {
-        &SYNTAX
+    fn info(&self) -> &'static FormatInfo {
+        &FORMAT
     }
 
     fn looks_at(&self, path: &str) -> bool {
@@ -167,10 +167,10 @@ fn contract(schemas: &Schemas, root: Doc<'_>, schema: SchemaId) -> Result<Contra
         _ => dotted_name(schemas, schema),
     };
     let mut contract = match &name {
-        Some(name) => Contract::new(&name.value, name.at.clone(), root.at(), &SYNTAX),
+        Some(name) => Contract::new(&name.value, name.at.clone(), root.at(), &FORMAT),
         None => {
             let first_key = root.members().next().map_or(root, |(_, value)| value);
-            Contract { naming: Naming::Path, ..Contract::new(&path_name, first_key.key_at(), root.at(), &SYNTAX) }
+            Contract { naming: Naming::Path, ..Contract::new(&path_name, first_key.key_at(), root.at(), &FORMAT) }
         }
     };
     let declared = root.find(&["x-version", "version"]).or(snowplow.and_then(|own| own.get("version")));
@@ -242,7 +242,7 @@ fn read_metadata(contract: &mut Contract, root: Doc<'_>, schema: SchemaId) -> Re
     metadata::read_common(contract, &[root])?;
     let examples = root.get("examples").into_iter().flat_map(Doc::items).chain(root.get("example"));
     contract.examples = examples.map(|example| example.at().with(example.value())).collect();
-    contract.payload = Some(Payload::Json(schema));
+    contract.payload = Some(TypeRef::Json(schema));
     Ok(())
 }
 

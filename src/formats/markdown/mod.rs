@@ -17,9 +17,9 @@ use super::Format;
 use super::common::{Glance, Reading, metadata};
 use super::repair::{Attempt, Draft, Task};
 use crate::config::MarkdownHeaders;
-use crate::contract::{Contract, Layout, MessageKind, Syntax};
+use crate::contract::{Contract, FormatInfo, Layout, MessageKind};
 use crate::model::{Flaw, Located, MAX_FIELDS, Problem, SourceFile};
-use crate::schema::{BrokenType, Payload};
+use crate::schema::{BrokenType, TypeRef};
 use crate::syntax::file_type;
 use crate::syntax::markdown::{Cell, blocks};
 use crate::syntax::phrases;
@@ -30,7 +30,7 @@ use sections::{Section, sections};
 use tables::Table;
 use vocabulary::{Term, Vocabulary};
 
-static SYNTAX: Syntax = Syntax {
+static FORMAT: FormatInfo = FormatInfo {
     layout: Layout::Free,
     id: "markdown",
     state: "add a row for the {key} to the table of metadata",
@@ -52,8 +52,8 @@ impl Markdown {
 }
 
 impl Format for Markdown {
-    fn syntax(&self) -> &'static Syntax {
-        &SYNTAX
+    fn info(&self) -> &'static FormatInfo {
+        &FORMAT
     }
 
     fn looks_at(&self, path: &str) -> bool {
@@ -123,7 +123,7 @@ fn read_formal(reading: &mut Reading<'_>, file: &Arc<SourceFile>, vocabulary: &V
             let cause = "this row is in no table; a table needs a header, then `|---|` with as many columns";
             reading.report(file, file.at(stray.span).problem(cause));
         } else if section.lists_fields() {
-            let contract = Contract::new(&name, file.at(cell.span), file.at(section.extent(end)), &SYNTAX);
+            let contract = Contract::new(&name, file.at(cell.span), file.at(section.extent(end)), &FORMAT);
             let contract = markdown_contract(reading, contract, section);
             reading.describe(file, contract);
             for table in regex!(r"(?is-u:<table)(?s:.*?)((?i-u:</table>)|\z)").find_iter(&file.text[section.start..end])
@@ -213,8 +213,8 @@ fn markdown_contract(
         contract.kind = MessageKind::Command;
     }
     let Tabled { payload, headers, flaws } = fields::payload(&mut reading.types.json.schemas, &section.tables, &file)?;
-    flaws.into_iter().for_each(|problem| reading.mark_broken(BrokenType { payload: Payload::Json(payload), problem }));
-    (contract.payload, contract.headers) = (Some(Payload::Json(payload)), headers.map(Payload::Json));
+    flaws.into_iter().for_each(|problem| reading.mark_broken(BrokenType { payload: TypeRef::Json(payload), problem }));
+    (contract.payload, contract.headers) = (Some(TypeRef::Json(payload)), headers.map(TypeRef::Json));
     contract.key = stated(Term::Key).map(|cell| file.at(cell.span).with(coded_or_plain(cell)));
     Ok(contract)
 }

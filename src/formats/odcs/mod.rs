@@ -9,14 +9,14 @@ use std::sync::Arc;
 use super::Format;
 use super::common::{Glance, Reading, metadata, split_path};
 use super::repair::{Attempt, Draft, Task};
-use crate::contract::{Contract, Layout, Syntax};
+use crate::contract::{Contract, FormatInfo, Layout};
 use crate::model::{Problem, SourceFile, Version};
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
 use crate::words::{regex, same_word};
 
-static SYNTAX: Syntax = Syntax {
+static FORMAT: FormatInfo = FormatInfo {
     // As in AsyncAPI, events borrow the version of their document.
     layout: Layout::Documents,
     id: "odcs",
@@ -31,8 +31,8 @@ static SYNTAX: Syntax = Syntax {
 pub struct Odcs;
 
 impl Format for Odcs {
-    fn syntax(&self) -> &'static Syntax {
-        &SYNTAX
+    fn info(&self) -> &'static FormatInfo {
+        &FORMAT
     }
 
     fn looks_at(&self, path: &str) -> bool {
@@ -120,7 +120,7 @@ fn is_topic(object: Doc<'_>) -> bool {
 fn contract<'a>(object: Doc<'a>, reading: &mut Reading<'a>) -> Result<Contract, Problem> {
     let root = object.root();
     let name = properties::name_of(object)?;
-    let mut contract = Contract::new(&name.value, name.at.clone(), object.at(), &SYNTAX);
+    let mut contract = Contract::new(&name.value, name.at.clone(), object.at(), &FORMAT);
     contract.document = Some(split_path(&root.file.path).0);
     if let Some(version) = root.get("version").and_then(|doc| Some(doc.at().with(Version::parse(doc.text()?)?))) {
         contract.declare_version(version);
@@ -129,7 +129,7 @@ fn contract<'a>(object: Doc<'a>, reading: &mut Reading<'a>) -> Result<Contract, 
     servers::read(root, &mut contract)?;
     metadata::read_common(&mut contract, &[object, root])?;
     read_custom_properties(&mut contract, object)?;
-    contract.payload = Some(Payload::Json(properties::payload(object, &mut reading.types.json)?));
+    contract.payload = Some(TypeRef::Json(properties::payload(object, &mut reading.types.json)?));
     Ok(contract)
 }
 

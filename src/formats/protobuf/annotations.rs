@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use crate::contract::{Contract, Layout, MessageKind, Naming, Status, Syntax};
+use crate::contract::{Contract, FormatInfo, Layout, MessageKind, Naming, Status};
 use crate::formats::common::metadata;
 use crate::model::{Located, Problem, Version};
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::schema::protobuf::{TypeId, tag_of};
 use crate::syntax::protobuf::{Declaration, File, setting};
 use crate::syntax::tags::tags_in;
 use crate::words::regex;
 
-pub static SYNTAX: Syntax = Syntax {
+pub static FORMAT: FormatInfo = FormatInfo {
     layout: Layout::Free,
     id: "protobuf",
     state: "write `// @{key} ...` above the message",
@@ -89,12 +89,12 @@ pub fn contract(file: &File, package: &Package, id: TypeId) -> (Contract, Option
     let (stem, suffix) = Version::split_suffix(message.name());
 
     let mut contract = match tags.word(&["event", "command"]) {
-        Some(name) => Contract { at: at.clone(), ..Contract::new(&name.value, name.at, extent, &SYNTAX) },
+        Some(name) => Contract { at: at.clone(), ..Contract::new(&name.value, name.at, extent, &FORMAT) },
         None => {
             let outer = &message.full_name[file.package.len()..message.full_name.len() - message.name().len()];
             let name = [&package.name, outer, stem].concat().trim_start_matches('.').to_owned();
             let written_name = message.full_name.clone();
-            Contract { name, written_name, naming: Naming::TypeName, ..Contract::new("", at.clone(), extent, &SYNTAX) }
+            Contract { name, written_name, naming: Naming::TypeName, ..Contract::new("", at.clone(), extent, &FORMAT) }
         }
     };
     contract.mention_version(
@@ -102,7 +102,7 @@ pub fn contract(file: &File, package: &Package, id: TypeId) -> (Contract, Option
     );
     contract.assume_version(package.version.clone());
     contract.anchor = Some(message.full_name.clone());
-    contract.payload = Some(Payload::Protobuf(id));
+    contract.payload = Some(TypeRef::Protobuf(id));
     let problem = annotate(&mut contract, message, &tags).err();
     if contract.naming == Naming::Declared {
         contract.description = file.prose(&[message.comment]);

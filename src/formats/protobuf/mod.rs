@@ -11,19 +11,19 @@ use rustc_hash::FxHashSet;
 use super::Format;
 use super::common::{Glance, Reading};
 use super::repair::{Attempt, Draft, Task};
-use crate::contract::{Latent, Naming, Syntax};
+use crate::contract::{FormatInfo, Naming, NonEvent};
 use crate::model::SourceFile;
 use crate::schema::protobuf::{TypeId, UnreadableImport};
-use crate::schema::{BrokenType, Payload};
+use crate::schema::{BrokenType, TypeRef};
 use crate::syntax::file_type;
 use crate::words::digest;
-use annotations::SYNTAX;
+use annotations::FORMAT;
 
 pub struct Protobuf;
 
 impl Format for Protobuf {
-    fn syntax(&self) -> &'static Syntax {
-        &SYNTAX
+    fn info(&self) -> &'static FormatInfo {
+        &FORMAT
     }
 
     fn looks_at(&self, path: &str) -> bool {
@@ -81,7 +81,7 @@ fn read_messages(reading: &mut Reading<'_>, position: usize) {
         let is_helper = in_rpc[index] || is_nested || purposes.is_no_event(&reading.types.protobuf.usage, id);
         if is_helper && annotations::are_absent(&file, &message.declaration) {
             let (file, package) = (Arc::clone(&file), Arc::clone(&package));
-            reading.keep_helper(Latent::deferred(move || annotations::contract(&file, &package, id).0));
+            reading.keep_helper(NonEvent::deferred(move || annotations::contract(&file, &package, id).0));
             continue;
         }
         let (contract, problem) = annotations::contract(&file, &package, id);
@@ -90,7 +90,7 @@ fn read_messages(reading: &mut Reading<'_>, position: usize) {
             continue;
         }
         if let Some(problem) = problem {
-            reading.mark_broken(BrokenType { payload: Payload::Protobuf(id), problem });
+            reading.mark_broken(BrokenType { payload: TypeRef::Protobuf(id), problem });
         }
         if is_helper && !contract.is_declared() {
             reading.keep_helper(contract);

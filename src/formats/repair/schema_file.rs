@@ -4,7 +4,7 @@ use super::{Attempt, Draft, Edit, Task, avro_copy, json_copy, keys, over, shared
 use crate::contract::Repair;
 use crate::formats::common::split_path;
 use crate::model::Version;
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::syntax::document::Doc;
 use crate::words::regex;
 
@@ -52,7 +52,7 @@ impl Task<'_> {
         let to = next_path(new.path(), &new.version, version);
         let is_renumbered = new.version != *version;
         let own = match new.payload {
-            Some(Payload::Avro(_)) => {
+            Some(TypeRef::Avro(_)) => {
                 let mut names = redirections.avro_names;
                 if is_renumbered && *keep_old {
                     names.extend(avro_copy::names_in(root, &new.version, version));

@@ -39,7 +39,7 @@ impl Task<'_> {
                 "{version} would copy its deprecation or sunset; if you just added those, take them out and pass --sunset"
             ));
         }
-        if new.syntax.id != old.syntax.id {
+        if new.format.id != old.format.id {
             return Err("the contract moved to another format".to_owned());
         }
         // A symlink is mended with the file that it leads to.

@@ -3,13 +3,13 @@
 use super::{Edit, Task};
 use crate::contract::Repair;
 use crate::model::{Located, Location};
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 
 impl Task<'_> {
     /// The topics that the new major would share with the old one, each with the topic that it gets instead.
     pub fn own_topics(&self) -> impl Iterator<Item = (&Located<String>, String)> {
         let Repair { old, new, version, keep_old } = self.repair;
-        let is_needed = *keep_old && old.payload.into_iter().chain(new.payload).any(Payload::is_binary);
+        let is_needed = *keep_old && old.payload.into_iter().chain(new.payload).any(TypeRef::is_binary);
         let is_shared = move |topic: &&Located<String>| {
             is_needed && topic.at.file.path == new.path() && old.topics.iter().any(|other| other.value == topic.value)
         };

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::Format;
 use super::common::{Glance, Reading};
 use super::repair::{Attempt, Draft, Task};
-use crate::contract::{Layout, Syntax};
+use crate::contract::{FormatInfo, Layout};
 use crate::model::{Flaw, SourceFile};
 use crate::syntax::file_type;
 use crate::words::regex;
 
 /// It has no contracts, so none of these words is ever shown.
-static SYNTAX: Syntax = Syntax {
+static FORMAT: FormatInfo = FormatInfo {
     layout: Layout::Free,
     id: "unread",
     state: "",
@@ -59,8 +59,8 @@ const STANDARDS: [Standard; 11] = [
 pub struct Unread;
 
 impl Format for Unread {
-    fn syntax(&self) -> &'static Syntax {
-        &SYNTAX
+    fn info(&self) -> &'static FormatInfo {
+        &FORMAT
     }
 
     fn looks_at(&self, path: &str) -> bool {

@@ -5,20 +5,20 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Format;
-use super::common::wrapper::{Language, SYNTAX, Wrapped};
+use super::common::wrapper::{FORMAT, Language, Wrapped};
 use super::common::{Glance, Reading, split_path};
 use super::repair::{Attempt, Draft, Task};
-use crate::contract::{Contract, Naming, Syntax};
+use crate::contract::{Contract, FormatInfo, Naming};
 use crate::model::{Problem, SourceFile};
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::schema::protobuf::{Pool, Target, TypeId};
 use crate::syntax::file_type;
 
 pub struct WrappedSchema;
 
 impl Format for WrappedSchema {
-    fn syntax(&self) -> &'static Syntax {
-        &SYNTAX
+    fn info(&self) -> &'static FormatInfo {
+        &FORMAT
     }
 
     fn looks_at(&self, path: &str) -> bool {
@@ -64,11 +64,11 @@ fn read_messages(wrapped: &Wrapped<'_>, reading: &mut Reading<'_>) -> Result<(),
     let events = events_among(&messages, pool);
     for id in messages {
         let name = &reading.types.protobuf.pool.message(id).declaration.full_name;
-        let mut contract = Contract::new(name, at.clone(), wrapped.wrapper.at(), &SYNTAX);
+        let mut contract = Contract::new(name, at.clone(), wrapped.wrapper.at(), &FORMAT);
         contract.naming = Naming::TypeName;
         contract.anchor = Some(format!("{}#{name}", wrapped.schema.path));
         contract.version_from_path(split_path(&wrapped.schema.path).1);
-        contract.payload = Some(Payload::Protobuf(id));
+        contract.payload = Some(TypeRef::Protobuf(id));
         if events.contains(&id) {
             reading.describe(wrapped.wrapper.file, Ok(wrapped.finish(contract)));
         } else {

@@ -45,7 +45,7 @@ fn event_name(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
     };
     let message = format!("the name `{name}` breaks the standard: {}", faults.join("; "));
     let mut help = format!("rename it{shape} before it is published");
-    if let Some(how) = published.contract.syntax.set_name.filter(|_| published.contract.naming != Naming::Declared) {
+    if let Some(how) = published.contract.format.set_name.filter(|_| published.contract.naming != Naming::Declared) {
         help += &format!(": {}", how.replace("{name}", "NAME"));
     }
     vec![Violation::new(message, help)]

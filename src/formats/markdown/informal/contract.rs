@@ -6,13 +6,13 @@ use indexmap::IndexSet;
 
 use super::envelope::Envelope;
 use super::mention::{Form, Mention, Origin};
-use super::{SYNTAX, names};
+use super::{FORMAT, names};
 use crate::contract::{Contract, MessageKind};
 use crate::formats::common::metadata;
 use crate::formats::markdown::coded_or_plain;
 use crate::formats::markdown::vocabulary::Term;
 use crate::model::{SourceFile, Version};
-use crate::schema::Payload;
+use crate::schema::TypeRef;
 use crate::schema::json::shorthand::{Builder, NamedTypes};
 use crate::schema::json::{Assertion, Note, Schemas};
 use crate::syntax::phrases::{is_placeholder, without_remark};
@@ -20,7 +20,7 @@ use crate::words::{regex, some_of};
 
 pub fn of(event: &Mention, envelope: &Envelope, file: &Arc<SourceFile>, schemas: &mut Schemas) -> Contract {
     let at = file.at(event.name.span);
-    let mut contract = Contract::new(&event.name.text, at.clone(), file.at(event.extent), &SYNTAX);
+    let mut contract = Contract::new(&event.name.text, at.clone(), file.at(event.extent), &FORMAT);
     contract.name = names::split_version(&event.name.text).0;
     if contract.name.ends_with("Command") {
         contract.kind = MessageKind::Command;
@@ -42,7 +42,7 @@ pub fn of(event: &Mention, envelope: &Envelope, file: &Arc<SourceFile>, schemas:
         let rows = fields.into_rows(file, sample);
         let payload = Builder { schemas, defined: &NamedTypes::default() }.object(rows, &at);
         contract.has_unread_payload = payload.is_err();
-        contract.payload = payload.ok().map(Payload::Json);
+        contract.payload = payload.ok().map(TypeRef::Json);
     }
     contract
 }

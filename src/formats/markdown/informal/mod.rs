@@ -26,7 +26,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::vocabulary::Vocabulary;
-use crate::contract::{Layout, Repair, Syntax};
+use crate::contract::{FormatInfo, Layout, Repair};
 use crate::formats::common::Reading;
 use crate::formats::common::evidence::{Evidence, tells_what_happened};
 use crate::formats::repair::{Attempt, Draft, Task};
@@ -36,7 +36,7 @@ use crate::words::{count, regex};
 use mention::{Mention, Omission, Origin};
 use outline::Outline;
 
-static SYNTAX: Syntax = Syntax {
+static FORMAT: FormatInfo = FormatInfo {
     layout: Layout::Free,
     id: "markdown",
     state: "add a line `**{key}:** ...` below the event's heading, or a column for it",
@@ -175,12 +175,12 @@ pub fn repair(task: &Task<'_>, draft: &mut Draft) -> Attempt {
     let Repair { old, new, version, keep_old } = task.repair;
     let step = |words: &str, version: &Version| words.replace("{version}", &version.to_string());
     if *keep_old {
-        let sunset = SYNTAX.set_sunset.replace("{date}", &task.sunset.to_string());
-        let next = step(SYNTAX.add_major, version);
+        let sunset = FORMAT.set_sunset.replace("{date}", &task.sunset.to_string());
+        let next = step(FORMAT.add_major, version);
         return Err(format!("it is loose text; keep {} as it was and {sunset}, and {next}", old.version.spoken()));
     }
     if new.version_marks.is_empty() {
-        return Err(format!("its version is not written down; {}", step(SYNTAX.set_version, version)));
+        return Err(format!("its version is not written down; {}", step(FORMAT.set_version, version)));
     }
     task.renumber(draft)
 }

@@ -7,13 +7,13 @@ use super::Contract;
 type Maker = Box<dyn FnOnce() -> Arc<Contract> + Send>;
 
 #[derive(Debug)]
-pub enum Latent {
+pub enum NonEvent {
     Made(Arc<Contract>),
     /// A large API has many times more of these than events, and few changes ask for them.
     Deferred(LazyLock<Arc<Contract>, Maker>),
 }
 
-impl Latent {
+impl NonEvent {
     /// Only for a formal contract without a key, since a key is settled as soon as its side is read.
     pub fn deferred(make: impl FnOnce() -> Contract + Send + 'static) -> Self {
         Self::Deferred(LazyLock::new(Box::new(|| Arc::new(make()))))
@@ -31,7 +31,7 @@ impl Latent {
     }
 }
 
-impl From<Contract> for Latent {
+impl From<Contract> for NonEvent {
     fn from(contract: Contract) -> Self {
         Self::Made(Arc::new(contract))
     }

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 
 /// A type in one side's `TypeGraph`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Payload {
+pub enum TypeRef {
     Json(json::SchemaId),
     Protobuf(protobuf::TypeId),
     Avro(avro::TypeId),
@@ -22,7 +22,7 @@ pub enum Encoding {
     Avro,
 }
 
-impl Payload {
+impl TypeRef {
     pub fn json(self) -> Option<json::SchemaId> {
         if let Self::Json(id) = self { Some(id) } else { None }
     }
@@ -62,13 +62,13 @@ pub struct TypeGraph {
 
 impl TypeGraph {
     /// The types that `payload` uses directly.
-    pub fn parts(&self, payload: Payload) -> Vec<Payload> {
+    pub fn parts(&self, payload: TypeRef) -> Vec<TypeRef> {
         match payload {
-            Payload::Json(id) => self.json[id].parts.iter().copied().map(Payload::Json).collect(),
-            Payload::Avro(id) => self.avro[id].parts().into_iter().map(Payload::Avro).collect(),
-            Payload::Protobuf(id) => {
+            TypeRef::Json(id) => self.json[id].parts.iter().copied().map(TypeRef::Json).collect(),
+            TypeRef::Avro(id) => self.avro[id].parts().into_iter().map(TypeRef::Avro).collect(),
+            TypeRef::Protobuf(id) => {
                 let used = self.proto.fields(id).filter_map(|field| match field.target {
-                    protobuf::Target::Message(id) => Some(Payload::Protobuf(*id)),
+                    protobuf::Target::Message(id) => Some(TypeRef::Protobuf(*id)),
                     _ => None,
                 });
                 used.collect()
@@ -77,25 +77,25 @@ impl TypeGraph {
     }
 
     /// The same without a list, for walks over every JSON schema of a side.
-    pub fn for_each_part(&self, payload: Payload, visit: impl FnMut(Payload)) {
+    pub fn for_each_part(&self, payload: TypeRef, visit: impl FnMut(TypeRef)) {
         match payload {
-            Payload::Json(id) => self.json[id].parts.iter().copied().map(Payload::Json).for_each(visit),
+            TypeRef::Json(id) => self.json[id].parts.iter().copied().map(TypeRef::Json).for_each(visit),
             _ => self.parts(payload).into_iter().for_each(visit),
         }
     }
 
     /// The names that `payload` itself uses and the repository does not define.
-    pub fn outside_names(&self, payload: Payload) -> Vec<(&str, Location)> {
+    pub fn outside_names(&self, payload: TypeRef) -> Vec<(&str, Location)> {
         match payload {
-            Payload::Json(id) => match &self.json[id].assertion {
+            TypeRef::Json(id) => match &self.json[id].assertion {
                 json::Assertion::External(name) => vec![(name, self.json[id].at.clone())],
                 _ => Vec::new(),
             },
-            Payload::Avro(id) => match &self.avro[id].shape {
+            TypeRef::Avro(id) => match &self.avro[id].shape {
                 avro::Shape::Unresolved(name) => vec![(name, self.avro[id].at.clone())],
                 _ => Vec::new(),
             },
-            Payload::Protobuf(id) => {
+            TypeRef::Protobuf(id) => {
                 let outside = self.proto.fields(id).filter_map(|field| match field.target {
                     protobuf::Target::Unresolved(name) => Some((name.as_str(), field.type_at())),
                     _ => None,
