@@ -37,16 +37,16 @@ pub fn propose(inventory: &Inventory, preset: Option<Preset>) -> Proposal {
     let services: BTreeSet<&str> = rpc_files.map(|file| file.source.path.as_str()).collect();
     let is_event = |contract: &&Contract| {
         let suggestive = regex!("(?i)event|topic|kafka|nats|stream|messages").is_match(contract.path());
-        let looks_otherwise = match contract.payload {
+        let looks_otherwise = match contract.schemas.payload {
             Some(crate::schema::TypeRef::Protobuf(_)) => services
                 .iter()
                 .any(|service| crate::source::folder_of(service) == crate::source::folder_of(contract.path())),
             _ => {
-                contract.naming == Naming::Path
+                contract.identity.naming == Naming::Path
                     && regex!("(?i)config|setting|option|manifest|openapi").is_match(contract.path())
             }
         };
-        contract.naming == Naming::Declared || suggestive || !looks_otherwise
+        contract.identity.naming == Naming::Declared || suggestive || !looks_otherwise
     };
     let (events, others): (Vec<&Contract>, Vec<&Contract>) =
         inventory.contracts.iter().map(|contract| &**contract).partition(is_event);

@@ -106,7 +106,7 @@ impl Check {
         // Excluding an informal contract is not a removal.
         let selection = new.options.selection().following(files.links());
         let is_excluded = |contract: &Contract| !new.options.reads_informal || !selection.holds_events(contract.path());
-        base.contracts.retain(|contract| contract.informal.is_none() || !is_excluded(contract));
+        base.contracts.retain(|contract| !contract.is_informal() || !is_excluded(contract));
 
         let reached = Reached::from_changed(&changed, &base, &head);
         let sides = [&Coverage::of(&self.base, &base, &old.options), &Coverage::of(files, &head, &new.options)];

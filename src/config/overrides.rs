@@ -32,7 +32,7 @@ pub struct Override {
 
 impl Override {
     fn covers(&self, contract: &Contract) -> bool {
-        let named = self.events.matches(&contract.name) || self.events.matches(&contract.written_name);
+        let named = self.events.matches(&contract.name) || self.events.matches(&contract.identity.written_name);
         (self.events.is_empty() || named) && (self.paths.is_empty() || self.paths.matches(contract.path()))
     }
 }
@@ -75,7 +75,7 @@ impl Overrides {
             return Vec::new();
         }
         let mut numbers = self.by_event.owners(&contract.name);
-        numbers.extend(self.by_event.owners(&contract.written_name));
+        numbers.extend(self.by_event.owners(&contract.identity.written_name));
         numbers.extend(self.by_path.owners(contract.path()));
         numbers.sort_unstable();
         numbers.dedup();

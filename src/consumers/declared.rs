@@ -112,7 +112,8 @@ pub(super) fn majors_meant<'m, 'a>(
 ) -> Vec<&'m Major<'a>> {
     if let Some(wanted) = wanted {
         // A document's version may have moved on for the sake of its other messages.
-        let outgrown = || majors.iter().find(|major| major.contract.document.is_some() && major.version > wanted);
+        let outgrown =
+            || majors.iter().find(|major| major.contract.identity.document.is_some() && major.version > wanted);
         return Major::find(majors, wanted).or_else(outgrown).into_iter().collect();
     }
     let picked = |is_meant: &dyn Fn(&Major<'_>) -> bool| {
@@ -120,7 +121,7 @@ pub(super) fn majors_meant<'m, 'a>(
         if found.is_empty() { None } else { Some(found) }
     };
     let is_heard = |topic: &str| topics.iter().any(|own| *own == without_parameters(topic));
-    picked(&|major| major.contract.topics.iter().any(|topic| is_heard(&topic.value)))
-        .or_else(|| picked(&|major| same_word(&major.contract.written_name, event)))
+    picked(&|major| major.contract.routing.topics.iter().any(|topic| is_heard(&topic.value)))
+        .or_else(|| picked(&|major| same_word(&major.contract.identity.written_name, event)))
         .unwrap_or_else(|| majors.iter().collect())
 }

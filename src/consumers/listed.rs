@@ -31,7 +31,7 @@ impl<'c> Listings<'c> {
 
     fn on_contracts(self, is_wanted: impl Fn(&Version) -> bool) -> impl Iterator<Item = &'c str> {
         let own = self.contracts().filter(move |contract| is_wanted(&contract.version));
-        own.flat_map(|contract| &contract.consumers).map(String::as_str)
+        own.flat_map(|contract| &contract.parties.consumers).map(String::as_str)
     }
 
     /// On any published version of this major.
@@ -49,7 +49,7 @@ impl<'c> Listings<'c> {
     /// Whether anything says who reads this major, even if that is nobody.
     pub fn are_stated(self, version: &Version) -> bool {
         let mut own = self.contracts().filter(|contract| contract.version.same_major(version));
-        own.any(|contract| contract.states_consumers || !contract.consumers.is_empty())
+        own.any(|contract| contract.parties.states_consumers || !contract.parties.consumers.is_empty())
             || self.dual_published(version).any(|old| old.consumers.is_some())
     }
 
@@ -61,7 +61,7 @@ impl<'c> Listings<'c> {
         remains: impl Fn(&Version) -> bool,
         successors: &[&Arc<Contract>],
     ) -> IndexSet<&'c str> {
-        let on_successors = successors.iter().flat_map(|contract| &contract.consumers).map(|name| fold(name));
+        let on_successors = successors.iter().flat_map(|contract| &contract.parties.consumers).map(|name| fold(name));
         let moved: FxHashSet<String> = self.on_contracts(remains).map(fold).chain(on_successors).collect();
         let own = self.on_contracts(|own| own.same_major(version)).filter(|name| !moved.contains(&fold(name)));
         own.chain(self.held_by_dual_publish(version)).collect()

@@ -41,8 +41,9 @@ impl<'a> Readers<'a> {
         }
         let mut indices = BTreeSet::<usize>::new();
         for contract in majors.iter().map(|major| major.contract) {
-            let names = [&contract.name, &contract.written_name].map(|name| self.by_event.get(&fold(name)));
-            let topics = contract.topics.iter().map(|topic| &topic.value).chain([&contract.written_name]);
+            let names = [&contract.name, &contract.identity.written_name].map(|name| self.by_event.get(&fold(name)));
+            let topics =
+                contract.routing.topics.iter().map(|topic| &topic.value).chain([&contract.identity.written_name]);
             let listeners = topics.map(|topic| self.by_topic.get(&bare(topic)));
             indices.extend(names.into_iter().chain(listeners).flatten().flatten());
         }

@@ -52,7 +52,7 @@ pub(super) fn published_events(inventory: &Inventory) -> impl Iterator<Item = Ve
 pub(super) fn names_of(versions: &[Arc<Contract>]) -> BTreeSet<String> {
     versions
         .iter()
-        .flat_map(|contract| [contract.name.clone(), Version::split_name(&contract.written_name).0])
+        .flat_map(|contract| [contract.name.clone(), Version::split_name(&contract.identity.written_name).0])
         .collect()
 }
 
@@ -137,11 +137,11 @@ impl<'s> Offer<'s> {
 
     /// `None` if the field is there, or if the contract does not claim to list them all.
     pub fn lacks(&self, path: &str) -> Option<MissingField> {
-        let contract = self.contract.filter(|contract| contract.informal.is_none() && !contract.has_unread_payload)?;
+        let contract = self.contract.filter(|contract| !contract.is_informal() && !contract.schemas.is_unread)?;
         let names: Vec<&str> = FieldPath::names_in(path).into_iter().filter(|name| *name != "*").collect();
-        if let (Some(headers), ["headers", inner @ ..]) = (contract.headers, &names[..]) {
+        if let (Some(headers), ["headers", inner @ ..]) = (contract.schemas.headers, &names[..]) {
             self.types().missing_field(headers, inner)?;
         }
-        self.types().missing_field(contract.payload?, &names)
+        self.types().missing_field(contract.schemas.payload?, &names)
     }
 }

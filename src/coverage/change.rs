@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::Coverage;
+use crate::contract::Authority;
 use crate::events::{Lineage, Reached};
 use crate::model::Gap;
 use crate::schema::TypeRef;
@@ -101,9 +102,9 @@ impl CoverageChange {
         let ([lost, ..], []) = (base.contracts_in(path), head.contracts_in(path)) else { return };
         let Some(problem) = head.files.get(path).and_then(|file| library.parse(file)) else { return };
         if self.spoiled_at_head.insert(path.to_owned()) {
-            let gap = match lost.informal {
-                Some(_) => Gap::unchecked(problem.at, problem.message, "mend the file"),
-                None => Gap::flaw(&problem.at.file.clone(), problem),
+            let gap = match lost.authority {
+                Authority::Prose => Gap::unchecked(problem.at, problem.message, "mend the file"),
+                Authority::Schema => Gap::flaw(&problem.at.file.clone(), problem),
             };
             self.gaps.push(TouchedGap { gap, since: Since::ThisChange });
         }
@@ -135,7 +136,7 @@ fn moved_imports(path: &str, [base, head]: [&Coverage<'_>; 2]) -> Option<Gap> {
     }
     let mut searched = FxHashSet::default();
     let events = head.inventory.contracts.iter().filter(|contract| contract.path().starts_with(folder));
-    let events = events.filter(|contract| matches!(contract.payload, Some(TypeRef::Protobuf(_))));
+    let events = events.filter(|contract| matches!(contract.schemas.payload, Some(TypeRef::Protobuf(_))));
     let names: BTreeSet<&str> =
         events.flat_map(|event| head.inventory.unresolved(event, &mut searched).into_keys()).collect();
     let why = format!("it pins other commits of buf's modules, and events take {} from outside", some_of(&names, 3));

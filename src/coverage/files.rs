@@ -81,7 +81,7 @@ impl<'a> Coverage<'a> {
             let rest = if contracts.is_empty() { "" } else { "; the rest is checked" };
             (FileRole::Unchecked, format!("line {}: {}{rest}", gap.at.line(), gap.why))
         } else if let Some(first) = contracts.first() {
-            let informal = if first.informal.is_some() { "informal " } else { "" };
+            let informal = if first.is_informal() { "informal " } else { "" };
             let (number, signs) = (count(contracts.len(), "contract"), reason.map(|signs| format!("; {signs}")));
             (FileRole::Contract, format!("{number} in {informal}{}{}", first.format.id, signs.unwrap_or_default()))
         } else if let Some(users) = self.parts.get(path) {

@@ -36,8 +36,9 @@ impl From<Candidates> for Inventory {
             outreach,
         } = candidates;
         let all = described.iter_mut().chain(&mut standalone).chain(helpers.iter_mut().filter_map(NonEvent::if_made));
-        for contract in all.filter(|contract| contract.key.is_some()).map(Arc::make_mut) {
-            contract.partitions = contract.partitions.take().or_else(|| partitions_beside_key(contract));
+        for contract in all.filter(|contract| contract.routing.key.is_some()).map(Arc::make_mut) {
+            contract.routing.partitions =
+                contract.routing.partitions.take().or_else(|| partitions_beside_key(contract));
             key::reduce_to_fields(contract, &types);
         }
         // A reference through a symlink reaches its target, which is then the part or the event.
@@ -54,7 +55,7 @@ impl From<Candidates> for Inventory {
         }
         for (contract, flaw) in flaws_reached(&types, &by_type, &contracts) {
             // An informal contract never stops a check.
-            if contract.informal.is_some() {
+            if contract.is_informal() {
                 let why = format!("the schema of {} cannot be read whole: {flaw}", contract.name);
                 gaps.push(Gap::unchecked(contract.extent.clone(), why, "mend that schema"));
             } else {
@@ -79,18 +80,18 @@ impl From<Candidates> for Inventory {
 
 /// `3 / key = id`, or `id, 12 partitions`.
 fn partitions_beside_key(contract: &Contract) -> Option<Located<usize>> {
-    let at = &contract.key.as_ref()?.at;
+    let at = &contract.routing.key.as_ref()?.at;
     let found = regex!(r"(?i)^\W*([0-9]+)\b|\b([0-9]+)\s*(?:partition|партици)").captures(at.text())?;
     Some(at.with(found.get(1).or(found.get(2))?.as_str().parse().ok()?))
 }
 
 /// The role of each standalone schema.
 fn roles(types: &TypeGraph, described: &[Arc<Contract>], standalone: &[Arc<Contract>]) -> Vec<Role> {
-    let payloads: FxHashSet<TypeRef> = described.iter().flat_map(|contract| contract.schemas()).collect();
+    let payloads: FxHashSet<TypeRef> = described.iter().flat_map(|contract| contract.schemas.roots()).collect();
     let mut reach = Reach::new(types);
     reach.add(payloads.iter().copied());
     let first_role = |contract: &Arc<Contract>| {
-        let is_described = match contract.payload {
+        let is_described = match contract.schemas.payload {
             // A message with a name of its own stays an event inside a described envelope.
             Some(payload @ TypeRef::Protobuf(_)) if contract.is_declared() => payloads.contains(&payload),
             Some(payload) => reach.found.contains(&payload),
@@ -104,11 +105,11 @@ fn roles(types: &TypeGraph, described: &[Arc<Contract>], standalone: &[Arc<Contr
     };
     let mut roles: Vec<Role> = standalone.iter().map(first_role).collect();
 
-    reach.add(events(standalone, &roles).flat_map(Contract::schemas));
+    reach.add(events(standalone, &roles).flat_map(|contract| contract.schemas.roots()));
     for index in users_first(types, standalone) {
         if reach.lacks(&standalone[index]) {
             roles[index] = Role::Event;
-            reach.add(standalone[index].schemas());
+            reach.add(standalone[index].schemas.roots());
         }
     }
     // A version stays an event when the next one is built on it.
@@ -131,7 +132,7 @@ fn users_first(types: &TypeGraph, candidates: &[Arc<Contract>]) -> Vec<usize> {
     let (mut reach, mut starts) = (Reach::new(types), Vec::new());
     for (index, candidate) in candidates.iter().enumerate() {
         if reach.lacks(candidate) {
-            reach.add(candidate.schemas());
+            reach.add(candidate.schemas.roots());
             starts.push(index);
         }
     }
@@ -150,10 +151,11 @@ fn flaws_reached<'c>(
     if broken.is_empty() {
         return found;
     }
-    let (informal, formal): (Vec<_>, Vec<_>) = contracts.iter().partition(|contract| contract.informal.is_some());
+    let (informal, formal): (Vec<_>, Vec<_>) = contracts.iter().partition(|contract| contract.is_informal());
     let mut reach = Reach::new(types);
     for contract in formal.into_iter().chain(informal) {
-        let flaws = reach.add(contract.schemas()).into_iter().filter_map(|payload| broken.get(&payload)).flatten();
+        let flaws =
+            reach.add(contract.schemas.roots()).into_iter().filter_map(|payload| broken.get(&payload)).flatten();
         found.extend(flaws.map(|flaw| (&**contract, flaw)));
     }
     found.sort_by(|(_, a), (_, b)| a.at.key().cmp(&b.at.key()));
@@ -187,6 +189,6 @@ impl<'t> Reach<'t> {
     }
 
     fn lacks(&self, contract: &Contract) -> bool {
-        contract.payload.is_some_and(|payload| !self.found.contains(&payload))
+        contract.schemas.payload.is_some_and(|payload| !self.found.contains(&payload))
     }
 }

@@ -19,7 +19,7 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn changes(&mut self, old: &Contract, new: &Contract, semantics: Semantics) -> Vec<Change> {
-        let is_unread = old.has_unread_payload || new.has_unread_payload;
+        let is_unread = old.schemas.is_unread || new.schemas.is_unread;
         let mut changes =
             if is_unread || self.reached.spares(old, new) { Vec::new() } else { self.in_schemas(old, new, semantics) };
         metadata::compare(old, new, &mut changes);
@@ -27,8 +27,8 @@ impl<'a> Comparison<'a> {
     }
 
     fn in_schemas(&mut self, old: &Contract, new: &Contract, semantics: Semantics) -> Vec<Change> {
-        let mut changes = self.types.changes(old.payload, new.payload, &new.at, semantics);
-        for mut change in self.types.changes(old.headers, new.headers, &new.at, semantics) {
+        let mut changes = self.types.changes(old.schemas.payload, new.schemas.payload, &new.at, semantics);
+        for mut change in self.types.changes(old.schemas.headers, new.schemas.headers, &new.at, semantics) {
             change.witnesses.clear();
             changes.push(change.under("headers"));
         }
@@ -38,7 +38,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn key_schema(&mut self, old: &Contract, new: &Contract, semantics: Semantics) -> Option<Change> {
-        let (before, after) = (old.key_schema.as_ref()?, new.key_schema.as_ref());
+        let (before, after) = (old.schemas.key.as_ref()?, new.schemas.key.as_ref());
         let edits = self.types.changes(Some(before.value), after.map(|key| key.value), &new.at, semantics);
         if edits.iter().all(|change| change.kind.is_patch()) {
             return None;

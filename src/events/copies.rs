@@ -25,15 +25,17 @@ pub fn within_version<'c>(old: Copies<'c>, new: Copies<'c>, head: &[Arc<Contract
         if let Some(partner) = in_same_file.or_else(|| counterpart(new.iter().filter(is_free), copy)) {
             taken.insert(Arc::as_ptr(partner));
             pairs.push((copy, partner));
-        } else if copy.payload.is_some()
+        } else if copy.schemas.payload.is_some()
             && !moved_on
             && let Some(remaining) = counterpart(new.iter(), copy)
         {
             pairs.push((copy, remaining));
         }
     }
-    for added in new.iter().filter(|copy| copy.payload.is_some() && !taken.contains(&Arc::as_ptr(copy))) {
-        pairs.extend(counterpart(old.iter().filter(|copy| copy.payload.is_some()), added).map(|copy| (copy, added)));
+    for added in new.iter().filter(|copy| copy.schemas.payload.is_some() && !taken.contains(&Arc::as_ptr(copy))) {
+        pairs.extend(
+            counterpart(old.iter().filter(|copy| copy.schemas.payload.is_some()), added).map(|copy| (copy, added)),
+        );
     }
     pairs
 }
@@ -75,9 +77,9 @@ impl<'c> ByPath<'c> {
 fn counterpart<'c>(copies: impl Iterator<Item = &'c Arc<Contract>>, contract: &Contract) -> Option<&'c Arc<Contract>> {
     copies.min_by_key(|other| Distance {
         other_path: other.path() != contract.path(),
-        only_one_has_a_payload: other.payload.is_some() != contract.payload.is_some(),
+        only_one_has_a_payload: other.schemas.payload.is_some() != contract.schemas.payload.is_some(),
         other_topics: topic_names(other).ne(topic_names(contract)),
-        other_anchor: other.anchor != contract.anchor,
+        other_anchor: other.identity.anchor != contract.identity.anchor,
     })
 }
 
@@ -91,5 +93,5 @@ struct Distance {
 }
 
 fn topic_names(contract: &Contract) -> impl Iterator<Item = &String> {
-    contract.topics.iter().map(|topic| &topic.value)
+    contract.routing.topics.iter().map(|topic| &topic.value)
 }

@@ -20,11 +20,11 @@ impl RealSchemas {
         let mut index = Self { by_name: FxHashMap::default(), by_topic: FxHashMap::default() };
         let contracts = sides.into_iter().flat_map(|side| &side.contracts);
         // An index of names has nothing that a page could repeat.
-        for contract in contracts.filter(|contract| contract.informal.is_none() && contract.payload.is_some()) {
+        for contract in contracts.filter(|contract| !contract.is_informal() && contract.schemas.payload.is_some()) {
             for name in [Some(contract.name.as_str()), type_name(contract)].into_iter().flatten() {
                 index.by_name.entry(plain(name)).or_default().push(Arc::clone(contract));
             }
-            for topic in &contract.topics {
+            for topic in &contract.routing.topics {
                 index.by_topic.entry(plain(&topic.value)).or_default().push(Arc::clone(contract));
             }
         }
@@ -34,23 +34,27 @@ impl RealSchemas {
     /// Many events may share a topic, so a topic counts only where one side has it as its name.
     pub fn described_by(&self, page: &Contract) -> &[Arc<Contract>] {
         let name = plain(&page.name);
-        let named_as_topic = || page.topics.iter().find_map(|topic| self.by_name.get(&plain(&topic.value)));
+        let named_as_topic = || page.routing.topics.iter().find_map(|topic| self.by_name.get(&plain(&topic.value)));
         self.by_name.get(&name).or(self.by_topic.get(&name)).or_else(named_as_topic).map_or(&[], Vec::as_slice)
     }
 }
 
 /// Two contracts can only be one event, or a page and its schema, if they share one of these.
 pub fn kinship_keys(contract: &Contract) -> impl Iterator<Item = String> {
-    let topics = contract.topics.iter().map(|topic| topic.value.as_str());
-    [contract.name.as_str(), &contract.written_name].into_iter().chain(type_name(contract)).chain(topics).map(plain)
+    let topics = contract.routing.topics.iter().map(|topic| topic.value.as_str());
+    [contract.name.as_str(), &contract.identity.written_name]
+        .into_iter()
+        .chain(type_name(contract))
+        .chain(topics)
+        .map(plain)
 }
 
 /// The message's or record's own name, or the file's.
 fn type_name(contract: &Contract) -> Option<&str> {
-    match contract.naming {
+    match contract.identity.naming {
         Naming::Path => contract.name.rsplit('/').next(),
-        _ if contract.anchor.as_deref() == Some(contract.path()) => None,
-        _ => contract.anchor.as_deref()?.rsplit(['.', ' ']).next(),
+        _ if contract.identity.anchor.as_deref() == Some(contract.path()) => None,
+        _ => contract.identity.anchor.as_deref()?.rsplit(['.', ' ']).next(),
     }
 }
 
@@ -70,13 +74,12 @@ pub fn set_documentation_aside(sides: &mut [&mut Inventory]) {
 
 impl Inventory {
     pub fn has_informal(&self) -> bool {
-        self.contracts.iter().any(|contract| contract.informal.is_some())
+        self.contracts.iter().any(|contract| contract.is_informal())
     }
 
     /// Takes the pages about these schemas out of the contracts.
     pub fn set_documentation_aside(&mut self, schemas: &RealSchemas) {
-        let is_page =
-            |contract: &Arc<Contract>| contract.informal.is_some() && !schemas.described_by(contract).is_empty();
+        let is_page = |contract: &Arc<Contract>| contract.is_informal() && !schemas.described_by(contract).is_empty();
         self.documentation.extend(self.contracts.extract_if(.., |contract| is_page(contract)));
         self.non_events.retain(|other| !is_page(other.contract()));
         let gating: FxHashSet<&str> = self.contracts.iter().map(|contract| contract.path()).collect();
@@ -85,10 +88,10 @@ impl Inventory {
     }
 
     pub fn drop_informal(&mut self) {
-        let informal = self.contracts.extract_if(.., |contract| contract.informal.is_some());
+        let informal = self.contracts.extract_if(.., |contract| contract.is_informal());
         let paths: FxHashSet<String> = informal.map(|contract| contract.path().to_owned()).collect();
         self.gaps.retain(|gap| gap.is_flaw() || !paths.contains(gap.path()));
         self.reasons.extend(paths.into_iter().map(|path| (path, "it is informal, and `informal` is off".to_owned())));
-        self.non_events.retain(|other| other.contract().informal.is_none());
+        self.non_events.retain(|other| !other.contract().is_informal());
     }
 }

@@ -51,6 +51,6 @@ impl EventDiff {
 
     /// Those who read the old version, or for a new event its first readers.
     pub fn consumers(&self) -> &[String] {
-        &self.old.as_ref().unwrap_or(&self.contract).consumers
+        &self.old.as_ref().unwrap_or(&self.contract).parties.consumers
     }
 }

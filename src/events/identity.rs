@@ -26,12 +26,14 @@ type EventsByKey = BTreeMap<EventKey, Lineage>;
 
 impl EventKey {
     fn of(contract: &Contract) -> Self {
-        Self { name: contract.name.clone(), document: contract.document.clone() }
+        Self { name: contract.name.clone(), document: contract.identity.document.clone() }
     }
 
     /// A copy of the contract that belongs to this event.
     fn adopt(&self, contract: &Contract) -> Arc<Contract> {
-        Arc::new(Contract { name: self.name.clone(), document: self.document.clone(), ..contract.clone() })
+        let mut copy = Contract { name: self.name.clone(), ..contract.clone() };
+        copy.identity.document.clone_from(&self.document);
+        Arc::new(copy)
     }
 }
 
@@ -91,7 +93,7 @@ mod tests {
 
     fn contract(name: &str, naming: Naming, anchor: &str) -> Contract {
         let at = Arc::new(SourceFile::decode(anchor, "".into(), b"")).start();
-        Contract { naming, anchor: Some(anchor.to_owned()), ..Contract::new(name, at.clone(), at, &FORMAT) }
+        Contract::new(name, at.clone(), at, &FORMAT).named_by(naming).anchored_at(anchor)
     }
 
     fn at_path(path: &str) -> Contract {

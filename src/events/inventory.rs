@@ -51,7 +51,7 @@ impl Inventory {
     /// over and the others are added, so that many events can share one search.
     pub fn unresolved(&self, contract: &Contract, searched: &mut FxHashSet<TypeRef>) -> BTreeMap<&str, Location> {
         let mut names = BTreeMap::new();
-        let mut waiting: VecDeque<TypeRef> = contract.schemas().collect();
+        let mut waiting: VecDeque<TypeRef> = contract.schemas.roots().collect();
         while let Some(payload) = waiting.pop_front() {
             if searched.insert(payload) {
                 names.extend(self.types.outside_names(payload));
@@ -65,13 +65,13 @@ impl Inventory {
     pub fn events(&self) -> BTreeMap<(&str, Option<&str>), Vec<&Arc<Contract>>> {
         let mut events = BTreeMap::<_, Vec<_>>::new();
         for contract in &self.contracts {
-            events.entry((contract.name.as_str(), contract.document.as_deref())).or_default().push(contract);
+            events.entry((contract.name.as_str(), contract.identity.document.as_deref())).or_default().push(contract);
         }
         events.values_mut().for_each(|versions| versions.sort_by(|a, b| a.version.cmp(&b.version)));
         let shared: Vec<_> =
             events.extract_if(.., |_, contracts| namesakes::are_among(contracts.iter().copied())).collect();
         for contract in shared.into_iter().flat_map(|(_, contracts)| contracts) {
-            events.entry((contract.name.as_str(), contract.origin.as_deref())).or_default().push(contract);
+            events.entry((contract.name.as_str(), contract.identity.origin.as_deref())).or_default().push(contract);
         }
         events
     }

@@ -7,8 +7,8 @@ use crate::words::regex;
 
 /// Reduces `3 partitions, key = OrderId (keeps the order)` to `OrderId`.
 pub fn reduce_to_fields(contract: &mut Contract, types: &TypeGraph) {
-    let Some(key) = &mut contract.key else { return };
-    let payload = contract.payload;
+    let Some(key) = &mut contract.routing.key else { return };
+    let payload = contract.schemas.payload;
     let starts_with_field = |text: &str| {
         let first = regex!(r"\w+").find(text).map_or("", |word| word.as_str());
         payload.is_some_and(|payload| types.has_field(payload, first))
@@ -31,5 +31,5 @@ pub fn reduce_to_fields(contract: &mut Contract, types: &TypeGraph) {
     };
     let words = regex!(r"\w[\w.-]*\w|\w").find_iter(named).map(|word| word.as_str());
     key.value = words.filter(|word| !["and", "и"].contains(word)).collect::<Vec<_>>().join(", ");
-    contract.key.take_if(|key| key.value.is_empty());
+    contract.routing.key.take_if(|key| key.value.is_empty());
 }

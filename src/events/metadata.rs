@@ -37,20 +37,25 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
         let detail = format!("changed its {what} from {} to {}", said(&before, &after), said(&after, &before));
         changes.push(Change::notice(&new.at, detail));
     }
-    let same_examples =
-        old.examples.iter().map(|example| &example.value).eq(new.examples.iter().map(|example| &example.value));
+    let same_examples = old.notes.examples.iter().map(|example| &example.value).eq(new
+        .notes
+        .examples
+        .iter()
+        .map(|example| &example.value));
     let reported = changes.iter().any(|change| change.kind == ChangeKind::DocsChanged && change.path.is_empty());
-    if (old.description != new.description && old.naming == new.naming || !same_examples) && !reported {
+    if (old.notes.description != new.notes.description && old.identity.naming == new.identity.naming || !same_examples)
+        && !reported
+    {
         changes.push(Change::new(ChangeKind::DocsChanged, &new.at, "has another description or example"));
     }
 }
 
 fn key_change(old: &Contract, new: &Contract) -> Option<Change> {
-    let Some(before) = &old.key else {
-        let key = new.key.as_ref()?;
+    let Some(before) = &old.routing.key else {
+        let key = new.routing.key.as_ref()?;
         return Some(Change::new(ChangeKind::MetadataChanged, &key.at, format!("names its key, `{}`", key.value)));
     };
-    let (now, at) = match &new.key {
+    let (now, at) = match &new.routing.key {
         Some(after) if after.value == before.value => return None,
         Some(after) => (format!("`{}`", after.value), &after.at),
         None => ("none".to_owned(), &new.at),
@@ -60,7 +65,7 @@ fn key_change(old: &Contract, new: &Contract) -> Option<Change> {
 }
 
 fn content_type_change(old: &Contract, new: &Contract) -> Option<Change> {
-    let (before, after) = match (&old.media_type, &new.media_type) {
+    let (before, after) = match (&old.routing.media_type, &new.routing.media_type) {
         (Some(before), Some(after)) => (before, after),
         // Another format may have no way to state it.
         _ if old.format.id != new.format.id => return None,
@@ -94,6 +99,7 @@ fn facts(contract: &Contract) -> [(&'static str, BTreeSet<String>); 8] {
         format!("{}{}{}", old.version, until.unwrap_or_default(), readers.unwrap_or_default())
     });
     let classes = contract
+        .notes
         .data_classes
         .iter()
         .map(|row| format!("{}: {}{}", row.field, fold(&row.class), if row.excluded { " (excluded)" } else { "" }));
@@ -102,8 +108,8 @@ fn facts(contract: &Contract) -> [(&'static str, BTreeSet<String>); 8] {
         ("sunset", lifecycle.sunset.iter().map(|sunset| sunset.value.to_string()).collect()),
         ("successor", lifecycle.replaced_by.iter().map(|name| name.value.clone()).collect()),
         ("dual publishing", dual.collect()),
-        ("owner", contract.owner.iter().filter(|owner| !owner.is_empty()).cloned().collect()),
-        ("consumers", contract.consumers.iter().cloned().collect()),
+        ("owner", contract.parties.owner.iter().filter(|owner| !owner.is_empty()).cloned().collect()),
+        ("consumers", contract.parties.consumers.iter().cloned().collect()),
         ("kind", [format!("{:?}", contract.kind).to_lowercase()].into()),
         ("data classes", classes.collect()),
     ]

@@ -214,7 +214,7 @@ impl Comparisons<'_> {
 
     /// The copies of one version that differ from its first copy.
     fn divergent(&mut self, copies: Copies<'_>) -> Vec<Step> {
-        let mut described = copies.iter().filter(|copy| copy.payload.is_some());
+        let mut described = copies.iter().filter(|copy| copy.schemas.payload.is_some());
         let Some(first) = described.next() else { return Vec::new() };
         let mut found = Vec::new();
         for other in described {

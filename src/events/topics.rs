@@ -23,16 +23,16 @@ pub fn comparable(topic: &str, old: &Contract, new: &Contract) -> String {
 
 pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
     let bare = |topic: &str| comparable(topic, old, new);
-    let mut implied = if new.topics.is_empty() { vec![&new.written_name] } else { Vec::new() };
-    implied.extend(new.topics.iter().map(|topic| &topic.value));
+    let mut implied = if new.routing.topics.is_empty() { vec![&new.identity.written_name] } else { Vec::new() };
+    implied.extend(new.routing.topics.iter().map(|topic| &topic.value));
     let before: FxHashMap<String, &String> =
-        old.topics.iter().map(|topic| (bare(&topic.value), &topic.value)).collect();
+        old.routing.topics.iter().map(|topic| (bare(&topic.value), &topic.value)).collect();
     let after: FxHashMap<String, &String> = implied.into_iter().map(|topic| (bare(topic), topic)).collect();
     let lacks = |side: &FxHashMap<String, &String>, topic: &str| {
         side.get(&bare(topic)).is_none_or(|other| moves_a_parameter(topic, other))
     };
-    let gained: Vec<_> = new.topics.iter().filter(|topic| lacks(&before, &topic.value)).collect();
-    let lost: Vec<_> = old.topics.iter().filter(|topic| lacks(&after, &topic.value)).collect();
+    let gained: Vec<_> = new.routing.topics.iter().filter(|topic| lacks(&before, &topic.value)).collect();
+    let lost: Vec<_> = old.routing.topics.iter().filter(|topic| lacks(&after, &topic.value)).collect();
     if !lost.is_empty() {
         changes.extend(lost.into_iter().map(|topic| departure(topic, gained.first().copied(), new)));
         return;
@@ -41,7 +41,7 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
         changes.push(Change::new(ChangeKind::MetadataChanged, &topic.at, format!("names the topic `{}`", topic.value)));
     }
     let is_on_old_topic = |listed: &&TopicParameter| gained.is_empty() || before.contains_key(&bare(&listed.topic));
-    changes.extend(parameter_changes(old, new, new.topic_parameters.iter().filter(is_on_old_topic)));
+    changes.extend(parameter_changes(old, new, new.routing.topic_parameters.iter().filter(is_on_old_topic)));
 }
 
 fn departure(topic: &Located<String>, next: Option<&Located<String>>, new: &Contract) -> Change {
@@ -59,12 +59,12 @@ fn parameter_changes<'c>(
     listed: impl Iterator<Item = &'c TopicParameter>,
 ) -> Vec<Change> {
     let place = |parameter: &TopicParameter| (comparable(&parameter.topic, old, new), parameter.position);
-    let mut were: FxHashMap<_, _> = old.topic_parameters.iter().map(|was| (place(was), was)).collect();
+    let mut were: FxHashMap<_, _> = old.routing.topic_parameters.iter().map(|was| (place(was), was)).collect();
     let (mut changes, mut seen) = (Vec::new(), FxHashSet::default());
     for now in listed.filter(|now| seen.insert(place(now))) {
         changes.extend(parameter_change(were.remove(&place(now)), now));
     }
-    for was in old.topic_parameters.iter().filter(|was| were.remove(&place(was)).is_some()) {
+    for was in old.routing.topic_parameters.iter().filter(|was| were.remove(&place(was)).is_some()) {
         let detail = format!("takes any value for `{{{}}}` in its topic", was.name);
         changes.push(Change::new(ChangeKind::MetadataChanged, &new.at, detail));
     }
@@ -94,29 +94,29 @@ fn parameter_change(was: Option<&TopicParameter>, now: &TopicParameter) -> Optio
 /// A message that stays on its channel, though no operation sends it there any more. `head` has all of the event's
 /// contracts, since another document or a later minor may have taken over.
 pub fn no_longer_sent(old: &Contract, new: &Contract, head: &[Arc<Contract>]) -> Vec<Change> {
-    let Some(operation) = &old.delivery.sent_at else { return Vec::new() };
+    let Some(operation) = &old.routing.delivery.sent_at else { return Vec::new() };
     if !old.version.same_major(&new.version) || !new.is_published() {
         return Vec::new();
     }
-    if new.delivery.lacks_operations {
+    if new.routing.delivery.lacks_operations {
         let detail = "is in a document that no longer has operations";
         return vec![Change::new(ChangeKind::MetadataChanged, &new.at, detail).was(operation)];
     }
     let of_major = || head.iter().filter(|other| other.version.same_major(&old.version));
-    if old.sent_to.is_empty() && of_major().all(|other| other.delivery.sent_at.is_none()) {
+    if old.routing.sent_to.is_empty() && of_major().all(|other| other.routing.delivery.sent_at.is_none()) {
         let detail = "is no longer sent by any operation";
         return vec![Change::new(ChangeKind::TopicChanged, &new.at, detail).was(operation)];
     }
     let bare = |topic: &Located<String>| without_parameters(&topic.value).into_owned();
-    let mut unsent: FxHashSet<String> = new.topics.iter().map(bare).collect();
-    for topic in of_major().flat_map(|other| &other.sent_to) {
+    let mut unsent: FxHashSet<String> = new.routing.topics.iter().map(bare).collect();
+    for topic in of_major().flat_map(|other| &other.routing.sent_to) {
         unsent.remove(&bare(topic));
     }
     let change = |topic: &Located<String>| {
         let detail = format!("is no longer sent to `{}` by any operation", topic.value);
         Change::new(ChangeKind::TopicChanged, &new.at, detail).was(&topic.at)
     };
-    old.sent_to.iter().filter(|topic| unsent.remove(&bare(topic))).map(change).collect()
+    old.routing.sent_to.iter().filter(|topic| unsent.remove(&bare(topic))).map(change).collect()
 }
 
 /// `{region}/{tenant}` and `{tenant}/{region}` are different topics.

@@ -85,7 +85,7 @@ impl Proof<'_> {
             .flat_map(|repair| [(&repair.new.name, &repair.version), (&repair.new.name, &repair.old.version)]);
         let known: FxHashSet<_> = written.chain(repaired).map(|(name, version)| version_key(name, version)).collect();
         let is_stranger = move |own: &&Arc<Contract>| {
-            own.document.is_none() && !known.contains(&version_key(&own.name, &own.version))
+            own.identity.document.is_none() && !known.contains(&version_key(&own.name, &own.version))
         };
         let strangers = self.result.contracts.iter().filter(is_stranger);
         strangers.map(|own| format!("the repair would also add {} {}, at {}", own.name, own.version, own.at))
@@ -130,23 +130,29 @@ fn is_renaming(change: &Change, repair: Option<&&Repair>) -> bool {
 /// A new major may leave the old one's topic for its own.
 fn is_own_topic(change: &Change, result: &Contract, repair: Option<&&Repair>) -> bool {
     let Some(Repair { old, new, version, keep_old: true }) = repair else { return false };
-    let is_on = |topic: &str| result.topics.iter().any(|own| own.value == topic);
+    let is_on = |topic: &str| result.routing.topics.iter().any(|own| own.value == topic);
     change.kind == ChangeKind::TopicChanged
-        && new.topics.iter().all(|topic| is_on(&topic.value) || is_on(&old.version.next_topic(&topic.value, version)))
+        && new
+            .routing
+            .topics
+            .iter()
+            .all(|topic| is_on(&topic.value) || is_on(&old.version.next_topic(&topic.value, version)))
 }
 
 /// What became of a contract. One that borrows its document's version follows that document.
 fn successor<'c>(written: &Contract, version: &Version, namesakes: &[&'c Arc<Contract>]) -> Option<&'c Arc<Contract>> {
     let fits = |other: &&Arc<Contract>| {
-        other.version == *version || written.document.is_some() && other.document == written.document
+        other.version == *version
+            || written.identity.document.is_some() && other.identity.document == written.identity.document
     };
     let distance = |other: &&Arc<Contract>| {
-        let topics = |contract: &Contract| Vec::from_iter(contract.topics.iter().map(|topic| topic.value.clone()));
+        let topics =
+            |contract: &Contract| Vec::from_iter(contract.routing.topics.iter().map(|topic| topic.value.clone()));
         (
             other.version != *version,
             other.path() != written.path(),
             topics(other) != topics(written),
-            other.anchor != written.anchor,
+            other.identity.anchor != written.identity.anchor,
         )
     };
     namesakes.iter().copied().filter(fits).min_by_key(distance)

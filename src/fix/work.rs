@@ -98,8 +98,9 @@ fn take_shared_types<'r>(jobs: &mut Vec<Job<'r>>, types: &TypeGraph) -> Vec<Job<
     }
     let mut used = FxHashSet::default();
     for user in jobs.iter().filter_map(|job| job.error.contract.as_ref()) {
-        used.extend(inner_types(user, types).into_iter().filter(|inner| user.payload != Some(*inner)));
+        used.extend(inner_types(user, types).into_iter().filter(|inner| user.schemas.payload != Some(*inner)));
     }
-    let is_shared = |own: &Contract| !own.is_declared() && own.payload.is_some_and(|payload| used.contains(&payload));
+    let is_shared =
+        |own: &Contract| !own.is_declared() && own.schemas.payload.is_some_and(|payload| used.contains(&payload));
     jobs.extract_if(.., |job| job.is_begun && job.error.contract.as_deref().is_some_and(is_shared)).collect()
 }

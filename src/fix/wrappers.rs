@@ -24,7 +24,7 @@ impl Restored {
     /// Whether the finding is only about other events that it wraps, whose own repairs restore them.
     pub fn mends(&self, finding: &Finding, types: &TypeGraph) -> bool {
         let Some(own) = &finding.contract else { return false };
-        let foreign = |at: &Location| self.holder(at).filter(|_| !own.extent.contains(at))?.payload;
+        let foreign = |at: &Location| self.holder(at).filter(|_| !own.extent.contains(at))?.schemas.payload;
         let wrapped: Option<FxHashSet<TypeRef>> = finding.changes.iter().map(|change| foreign(&change.at)).collect();
         wrapped.is_some_and(|wrapped| !wrapped.is_empty() && wrapped.is_subset(&inner_types(own, types)))
     }
@@ -37,7 +37,7 @@ impl Restored {
 }
 
 pub fn inner_types(contract: &Contract, types: &TypeGraph) -> FxHashSet<TypeRef> {
-    let (mut found, mut waiting) = (FxHashSet::default(), Vec::from_iter(contract.payload));
+    let (mut found, mut waiting) = (FxHashSet::default(), Vec::from_iter(contract.schemas.payload));
     while let Some(outer) = waiting.pop() {
         waiting.extend(types.parts(outer).into_iter().filter(|part| found.insert(*part)));
     }

@@ -43,9 +43,9 @@ impl Facts {
         alone.insert(Arc::clone(file));
         let inventory = formats.read_some(&alone, &Library::default(), selection, |_| true);
         let all = || inventory.contracts.iter().chain(inventory.non_event_contracts());
-        let has_prose = all().any(|contract| contract.informal.is_some());
+        let has_prose = all().any(|contract| contract.is_informal());
         // Whether an origin or a page counts depends on the other files of that name.
-        let is_plain = all().all(|contract| contract.origin.is_none() && contract.informal.is_some() == has_prose);
+        let is_plain = all().all(|contract| contract.identity.origin.is_none() && contract.is_informal() == has_prose);
         if inventory.outreach != Outreach::None || !inventory.gaps.is_empty() || !is_plain {
             return Self::Linked(inventory.outreach);
         }

@@ -84,7 +84,8 @@ impl<'a> ActiveWaivers<'a> {
     /// Those of the finding's rule and event, in order.
     fn candidates(&self, finding: &Finding) -> Vec<usize> {
         let old = finding.compared.iter().map(|compared| &compared.old);
-        let names = finding.contract.iter().chain(old).flat_map(|contract| [&contract.name, &contract.written_name]);
+        let names =
+            finding.contract.iter().chain(old).flat_map(|contract| [&contract.name, &contract.identity.written_name]);
         let names = names.chain(&finding.event_name);
         let mut found: Vec<usize> =
             names.filter_map(|name| self.by_event.get(name.as_str())).flatten().copied().collect();

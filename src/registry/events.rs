@@ -127,7 +127,8 @@ impl<'a> Context<'a> {
 /// Of several copies of a version, one that has a payload comes first, and stands for the version.
 fn newest_first(contracts: &[Arc<Contract>]) -> Vec<Arc<Contract>> {
     let mut sorted = contracts.to_vec();
-    sorted.sort_by(|a, b| b.version.cmp(&a.version).then(b.payload.is_some().cmp(&a.payload.is_some())));
+    sorted
+        .sort_by(|a, b| b.version.cmp(&a.version).then(b.schemas.payload.is_some().cmp(&a.schemas.payload.is_some())));
     sorted
 }
 
@@ -137,7 +138,11 @@ fn summary(description: &str) -> String {
 
 /// The owner stands in where no publisher is named.
 fn publishers(contract: &Contract) -> &[String] {
-    if contract.publishers.is_empty() { contract.owner.as_slice() } else { &contract.publishers }
+    if contract.parties.publishers.is_empty() {
+        contract.parties.owner.as_slice()
+    } else {
+        &contract.parties.publishers
+    }
 }
 
 impl Event {

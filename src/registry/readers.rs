@@ -48,7 +48,7 @@ pub fn of(
     }
     for contract in oldest_first.iter().rev().filter(|contract| contract.is_published()) {
         let Some(place) = majors.iter().position(|major| major.version.same_major(&contract.version)) else { continue };
-        for service in contract.consumers.iter().filter(|service| known.insert((place, fold(service)))) {
+        for service in contract.parties.consumers.iter().filter(|service| known.insert((place, fold(service)))) {
             let version = label_of(versions, &contract.version);
             readers.push(Reader { service: service.clone(), version, declaration: None });
         }

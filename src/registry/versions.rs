@@ -88,34 +88,34 @@ pub fn label_of(newest_first: &[Version], number: &model::Version) -> String {
 }
 
 fn details(contract: &Contract, outliner: &mut Outliner<'_>) -> Details {
-    let key = contract.key_schema.as_ref().map(|key| key.value);
-    let schemas = [(PAYLOAD, contract.payload), ("Headers", contract.headers), ("Key", key)];
+    let key = contract.schemas.key.as_ref().map(|key| key.value);
+    let schemas = [(PAYLOAD, contract.schemas.payload), ("Headers", contract.schemas.headers), ("Key", key)];
     let parts = schemas.into_iter().filter_map(|(title, schema)| Some(Part { title, root: outliner.payload(schema?) }));
     let parts: Vec<Part> = parts.collect();
     let payload = parts.iter().find(|part| part.title == PAYLOAD);
     let description = match payload {
-        Some(payload) if contract.description.is_empty() => outliner.description(&payload.root),
-        _ => &contract.description,
+        Some(payload) if contract.notes.description.is_empty() => outliner.description(&payload.root),
+        _ => &contract.notes.description,
     };
-    let topics: IndexSet<&String> = contract.topics.iter().map(|topic| &topic.value).collect();
+    let topics: IndexSet<&String> = contract.routing.topics.iter().map(|topic| &topic.value).collect();
     Details {
         sunset: contract.lifecycle.sunset.as_ref().map(|sunset| sunset.value.to_string()),
         successors: contract.lifecycle.replaced_by.iter().map(|name| name.value.clone()).collect(),
         description: description.to_owned(),
-        owner: contract.owner.clone(),
+        owner: contract.parties.owner.clone(),
         path: contract.path().to_owned(),
         line: contract.at.line(),
         parts,
         aliases: aliases(contract, outliner),
         topics: topics.into_iter().cloned().collect(),
         facts: facts(contract),
-        examples: contract.examples.iter().map(|example| example.value.to_string()).collect(),
+        examples: contract.notes.examples.iter().map(|example| example.value.to_string()).collect(),
     }
 }
 
 fn aliases(contract: &Contract, outliner: &Outliner<'_>) -> Vec<String> {
-    let written = (contract.naming != Naming::Path).then_some(contract.written_name.as_str());
-    let of_type = contract.payload.and_then(|payload| outliner.type_name(payload));
+    let written = (contract.identity.naming != Naming::Path).then_some(contract.identity.written_name.as_str());
+    let of_type = contract.schemas.payload.and_then(|payload| outliner.type_name(payload));
     let names: IndexSet<&str> = [written, of_type].into_iter().flatten().collect();
     names.into_iter().filter(|name| *name != contract.name).map(str::to_owned).collect()
 }
@@ -123,24 +123,24 @@ fn aliases(contract: &Contract, outliner: &Outliner<'_>) -> Vec<String> {
 fn facts(contract: &Contract) -> Vec<Fact> {
     let mut facts = Vec::new();
     let mut state = |label, text: String| facts.push(Fact { label, text });
-    if let Some(key) = &contract.key {
+    if let Some(key) = &contract.routing.key {
         state("Key", format!("`{}`", key.value));
     }
-    if let Some(partitions) = &contract.partitions {
+    if let Some(partitions) = &contract.routing.partitions {
         state("Partitions", partitions.value.to_string());
     }
-    for parameter in &contract.topic_parameters {
+    for parameter in &contract.routing.topic_parameters {
         let values = some_of(parameter.values.value.iter().map(|value| format!("`{value}`")), MOST_PARAMETER_VALUES);
         state("Topic parameter", format!("`{}` is one of {values}", parameter.name));
     }
-    match (&contract.media_type, contract.payload.map(TypeRef::encoding)) {
+    match (&contract.routing.media_type, contract.schemas.payload.map(TypeRef::encoding)) {
         (Some(media_type), _) => state("Content type", format!("`{}`", media_type.value)),
         (None, Some(Encoding::Json)) => state("Encoding", "JSON".to_owned()),
         (None, Some(Encoding::Protobuf)) => state("Encoding", "Protobuf".to_owned()),
         (None, Some(Encoding::Avro)) => state("Encoding", "Avro".to_owned()),
         (None, None) => {}
     }
-    for setting in &contract.delivery.settings {
+    for setting in &contract.routing.delivery.settings {
         let topic = setting.topic.as_ref().map(|topic| format!(" on `{topic}`")).unwrap_or_default();
         state("Delivery", format!("`{}` is `{}`{topic}", setting.name, setting.value.value));
     }
@@ -148,14 +148,14 @@ fn facts(contract: &Contract) -> Vec<Fact> {
         let until = old.sunset.as_ref().map(|sunset| format!(" until {}", sunset.value)).unwrap_or_default();
         state("Also published as", format!("{}{until}", old.version));
     }
-    for row in &contract.data_classes {
+    for row in &contract.notes.data_classes {
         let excluded = if row.excluded { ", and is left out of the event" } else { "" };
         state("Data class", format!("`{}` is {}{excluded}", row.field, row.class));
     }
-    if let Some(origin) = &contract.informal {
+    if let Some(origin) = &contract.notes.read_from {
         state("Pieced together from", origin.clone());
     }
-    if contract.has_unread_payload {
+    if contract.schemas.is_unread {
         state("Not read", "Its fields could not be read, so they are neither shown nor compared.".to_owned());
     }
     facts

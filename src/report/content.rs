@@ -112,7 +112,7 @@ impl Report {
         let mut tally = Tally::default();
         let same_event = |a: &EventDiff, b: &EventDiff| {
             a.name() == b.name()
-                && a.contract.document == b.contract.document
+                && a.contract.identity.document == b.contract.identity.document
                 && !a.contract.is_namesake_of(&b.contract)
         };
         for pairs in self.events.chunk_by(same_event) {

@@ -19,7 +19,7 @@ pub fn text(publishers: &[Publisher<'_>]) -> String {
             contract.name.clone(),
             contract.version.to_string(),
             status,
-            contract.format.id.to_owned() + if contract.informal.is_some() { " (informal)" } else { "" },
+            contract.format.id.to_owned() + if contract.is_informal() { " (informal)" } else { "" },
             contract.at.to_string(),
         ]
     };
@@ -51,12 +51,12 @@ pub fn json(publishers: &[Publisher<'_>]) -> String {
             "replaced_by": Vec::from_iter(contract.lifecycle.replaced_by.iter().map(|name| &name.value)),
             "dual_publish": Vec::from_iter(contract.lifecycle.dual_publish.iter().map(|old| old.version.to_string())),
             "format": contract.format.id,
-            "informal": contract.informal.is_some(),
+            "informal": contract.is_informal(),
             "file": contract.at.file.shown_path(),
             "line": contract.at.line(),
-            "topics": Vec::from_iter(contract.topics.iter().map(|topic| &topic.value)),
-            "owner": contract.owner,
-            "consumers": contract.consumers,
+            "topics": Vec::from_iter(contract.routing.topics.iter().map(|topic| &topic.value)),
+            "owner": contract.parties.owner,
+            "consumers": contract.parties.consumers,
         })
     };
     let events = publishers.iter().flat_map(|Publisher { peer, inventory }| {

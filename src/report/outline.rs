@@ -55,10 +55,10 @@ impl Group<'_> {
         remarks.extend(self.finding.impact.clone().map(|impact| ("breaks", impact)));
         let reached = self.others.iter().filter_map(|finding| {
             let contract = finding.contract.as_ref()?;
-            let readers = if contract.consumers.is_empty() {
+            let readers = if contract.parties.consumers.is_empty() {
                 String::new()
             } else {
-                format!(" (read by {})", some_of(&contract.consumers, 8))
+                format!(" (read by {})", some_of(&contract.parties.consumers, 8))
             };
             Some(format!("{} {}{readers}", contract.name, contract.version))
         });
@@ -188,7 +188,7 @@ pub fn place(finding: &Finding) -> (String, usize) {
 
 /// Stays the same when lines move.
 pub fn fingerprint(finding: &Finding) -> String {
-    let document = finding.contract.as_ref().and_then(|contract| contract.document.clone());
+    let document = finding.contract.as_ref().and_then(|contract| contract.identity.document.clone());
     digest(
         &[finding.rule.id(), finding.event().unwrap_or_default(), &document.unwrap_or_default(), &finding.subject]
             .join("\0"),

@@ -56,7 +56,7 @@ fn major_bump(change: &VersionChange<'_>) -> Option<Violation> {
     }
     let breaks = changes.iter().fold(Sides::NONE, |sides, change| sides | change.breaks);
     let mut violation = Violation::counting(event, Level::Major, rest, help + &how_to_exclude(new));
-    violation.impact = impact(&old.consumers, &old.version, breaks);
+    violation.impact = impact(&old.parties.consumers, &old.version, breaks);
     if let Some(declared) = all_spared(change, step) {
         violation.impact = Some(violation.impact.map_or(declared.clone(), |listed| format!("{listed}; {declared}")));
     }
@@ -98,8 +98,9 @@ fn how_to_publish(change: &VersionChange<'_>, step: &Step, next: &Version) -> St
 
 /// The name that the next major goes by, if a name or topic carries the version.
 fn next_name(contract: &Contract, next: &Version) -> String {
-    let declared = if contract.naming == Naming::Declared { Some(&contract.written_name) } else { None };
-    for name in declared.into_iter().chain(contract.topics.iter().map(|topic| &topic.value)) {
+    let declared =
+        if contract.identity.naming == Naming::Declared { Some(&contract.identity.written_name) } else { None };
+    for name in declared.into_iter().chain(contract.routing.topics.iter().map(|topic| &topic.value)) {
         let renamed = contract.version.replace_in(name, next);
         if renamed != *name {
             return renamed;
@@ -154,7 +155,7 @@ pub static VERSION_SKIPPED: Rule = Rule {
 fn skipped(change: &VersionChange<'_>) -> Option<Violation> {
     let step = change.steps.first()?;
     let (old, new) = (&step.old.version, &step.new.version);
-    let borrowed = step.new.document.is_some() && step.changes.is_empty();
+    let borrowed = step.new.identity.document.is_some() && step.changes.is_empty();
     if !step.is_new_major() || borrowed || new.major() <= old.major() + 1 && new.minor() == 0 {
         return None;
     }

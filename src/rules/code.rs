@@ -24,7 +24,7 @@ pub static UNDECLARED_EVENT: Rule = Rule {
 fn undeclared(Sources { inventory, code, .. }: &Sources<'_>) -> Vec<Violation> {
     let mut known = FxHashSet::default();
     for contract in inventory.contracts.iter().filter(|contract| contract.is_published()) {
-        known.extend(contract.topics.iter().map(|topic| topic.value.clone()));
+        known.extend(contract.routing.topics.iter().map(|topic| topic.value.clone()));
         known.extend(spellings(contract).into_iter().chain([contract.name.clone()]));
         known.extend(contract.lifecycle.dual_publish.iter().map(|old| with_major(contract, &old.version)));
     }
@@ -68,7 +68,7 @@ fn unregistered(Sources { context, inventory, code }: &Sources<'_>) -> Vec<Viola
 }
 
 fn spellings(contract: &Contract) -> [String; 2] {
-    [contract.written_name.clone(), with_major(contract, &contract.version)]
+    [contract.identity.written_name.clone(), with_major(contract, &contract.version)]
 }
 
 fn with_major(contract: &Contract, version: &Version) -> String {

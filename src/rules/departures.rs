@@ -48,7 +48,7 @@ impl Context<'_> {
         required: Option<bool>,
     ) -> Option<Hindrance> {
         let mut keys =
-            contract.key.iter().flat_map(|key| key.value.split([',', ' ', '+'])).filter(|key| !key.is_empty());
+            contract.routing.key.iter().flat_map(|key| key.value.split([',', ' ', '+'])).filter(|key| !key.is_empty());
         let is_key = keys.any(|key| FieldPath::new(key).overlaps(path));
         match retirement.and_then(Retirement::date) {
             _ if required != Some(false) => Some(Hindrance::Required),

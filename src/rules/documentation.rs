@@ -29,7 +29,8 @@ fn drifted(side: &SideContracts<'_>) -> Vec<Violation> {
         let Some(schema) = versions.last() else { continue };
         let known: FxHashSet<String> =
             versions.iter().flat_map(|version| side.all_fields(version)).map(|field| fold(&field.name)).collect();
-        let own = page.payload.map(|payload| side.inventory.types.fields(payload, |_| true)).unwrap_or_default();
+        let own =
+            page.schemas.payload.map(|payload| side.inventory.types.fields(payload, |_| true)).unwrap_or_default();
         // A page may show an envelope that the schema leaves out, so only the level that has known fields counts.
         let parent = |path: &str| path.rsplit_once('.').map_or("", |(parent, _)| parent).to_owned();
         let shared: FxHashSet<String> =

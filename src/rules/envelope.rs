@@ -27,7 +27,7 @@ fn incomplete(SideContracts { context, inventory, .. }: &SideContracts<'_>) -> V
         let help = "define it, or correct `event` under `[envelope]`; `evcompat list` shows the names";
         return vec![Violation::new(format!("no contract defines the envelope {name}"), help)];
     };
-    let fields = contract.payload.map(|payload| inventory.types.fields(payload, |_| true)).unwrap_or_default();
+    let fields = contract.schemas.payload.map(|payload| inventory.types.fields(payload, |_| true)).unwrap_or_default();
     let missing = envelope.fields.iter().filter(|wanted| !fields.iter().any(|field| same_word(&field.path, wanted)));
     let help = format!("add it; the standard lists {}", some_of(&envelope.fields, 20));
     let violation = |field| {

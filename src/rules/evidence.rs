@@ -104,7 +104,7 @@ impl<'a> SideContracts<'a> {
 
     /// Every field of the payload and the headers, at any depth.
     pub fn all_fields(&self, contract: &Contract) -> Vec<FieldInfo> {
-        let roots = contract.payload.into_iter().chain(contract.headers);
+        let roots = contract.schemas.payload.into_iter().chain(contract.schemas.headers);
         roots.flat_map(|root| self.inventory.types.fields(root, |_| true)).collect()
     }
 
@@ -117,7 +117,13 @@ impl<'a> SideContracts<'a> {
     ) -> Vec<FieldInfo> {
         let mut searches = self.searches.borrow_mut();
         let search = searches.entry(rule).or_insert_with(|| FieldSearch::new(&self.inventory.types));
-        contract.payload.into_iter().chain(contract.headers).flat_map(|root| search.find(root, &wanted)).collect()
+        contract
+            .schemas
+            .payload
+            .into_iter()
+            .chain(contract.schemas.headers)
+            .flat_map(|root| search.find(root, &wanted))
+            .collect()
     }
 }
 

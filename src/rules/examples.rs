@@ -20,9 +20,9 @@ pub static EXAMPLE_INVALID: Rule = Rule {
 };
 
 fn invalid(&PublishedVersion { side, contract, .. }: &PublishedVersion<'_, '_>) -> Vec<Violation> {
-    let Some(TypeRef::Json(schema)) = contract.payload else { return Vec::new() };
+    let Some(TypeRef::Json(schema)) = contract.schemas.payload else { return Vec::new() };
     let mut found = Vec::new();
-    for example in &contract.examples {
+    for example in &contract.notes.examples {
         if let Some(why) = why_rejected(&side.inventory.types.json, schema, &example.value) {
             let message = format!("an example of {} does not fit its payload: {why}", contract.name);
             let violation = Violation::new(message, "correct the example or the schema");

@@ -50,8 +50,8 @@ pub static PARTITIONS_CHANGED: Rule = Rule {
 
 fn partitions(change: &VersionChange<'_>) -> Option<Violation> {
     let Step { old, new, .. } = change.steps.first()?;
-    let (before, after) = (old.partitions.as_ref()?, new.partitions.as_ref()?);
-    let is_keyed = new.key.is_some() || new.key_schema.is_some();
+    let (before, after) = (old.routing.partitions.as_ref()?, new.routing.partitions.as_ref()?);
+    let is_keyed = new.routing.key.is_some() || new.schemas.key.is_some();
     if before.value == after.value || !is_keyed || !old.version.same_major(&new.version) {
         return None;
     }
@@ -80,7 +80,7 @@ fn suspect(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
         Violation::new(format!("{} {value}", contract.name), "correct it, if it is a slip").at(&at).about(value)
     };
     let of_names = unknown_key(published).into_iter().chain(misspelt_successors(published));
-    contract.suspicions.iter().cloned().chain(of_names).chain(unread_sunsets(published)).map(violation).collect()
+    contract.notes.suspicions.iter().cloned().chain(of_names).chain(unread_sunsets(published)).map(violation).collect()
 }
 
 /// A successor may be in another repository, so only a name that is one letter off an event here is a slip.
@@ -108,12 +108,12 @@ fn unread_sunsets(published: &PublishedVersion<'_, '_>) -> impl Iterator<Item = 
 /// A key may be a header, or in the envelope. An informal contract need not list every field.
 fn unknown_key(published: &PublishedVersion<'_, '_>) -> Option<Located<String>> {
     let (contract, side) = (published.contract, published.side);
-    let key = contract.key.as_ref()?;
+    let key = contract.routing.key.as_ref()?;
     let parts: Vec<&str> = key.value.split([',', ' ', '.']).filter(|part| !part.is_empty()).collect();
     let is_own_field =
-        |part: &&str| contract.payload.is_some_and(|payload| side.inventory.types.has_field(payload, part));
+        |part: &&str| contract.schemas.payload.is_some_and(|payload| side.inventory.types.has_field(payload, part));
     let says_none = ["none", "null", "random", "roundrobin"].contains(&fold(&key.value).as_str());
-    if contract.informal.is_some() || says_none || parts.iter().any(is_own_field) {
+    if contract.is_informal() || says_none || parts.iter().any(is_own_field) {
         return None;
     }
     let fields = side.all_fields(contract);

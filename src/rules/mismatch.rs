@@ -19,11 +19,13 @@ pub static VERSION_MISMATCH: Rule = Rule {
 
 fn mismatch(&PublishedVersion { contract, .. }: &PublishedVersion<'_, '_>) -> Vec<Violation> {
     // A document's version says nothing of one message's channel.
-    if contract.document.is_some() {
+    if contract.identity.document.is_some() {
         return Vec::new();
     }
     let (name, version, major) = (&contract.name, &contract.version, contract.version.major());
-    let Some(other) = contract.version_marks.iter().find(|mark| mark.value.major() != major) else { return Vec::new() };
+    let Some(other) = contract.versioning.marks.iter().find(|mark| mark.value.major() != major) else {
+        return Vec::new();
+    };
     let message = format!("{name} declares the version {version}, and its name or topic says {}", other.value);
     let help = format!("write v{major} here, or correct the version at {}", contract.version_at());
     vec![Violation::new(message, help).at(&other.at).about(format!("{major} {}", other.value.major()))]

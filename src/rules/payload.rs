@@ -58,13 +58,14 @@ pub static UNCLASSIFIED_FIELD: Rule = Rule {
 
 fn unclassified(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
     let PublishedVersion { side, contract, depth, .. } = *published;
-    if depth == Depth::Words || contract.data_classes.is_empty() {
+    if depth == Depth::Words || contract.notes.data_classes.is_empty() {
         return Vec::new();
     }
     let mut found = Vec::new();
     for field in side.all_fields(contract) {
         let inside = format!("{}.", field.path);
-        let holds_classified = contract.data_classes.iter().any(|row| row.field.replace("[]", "").starts_with(&inside));
+        let holds_classified =
+            contract.notes.data_classes.iter().any(|row| row.field.replace("[]", "").starts_with(&inside));
         if !holds_classified && class_of(contract, &field).is_none() && !is_banned(published, &field.name) {
             let message = format!("{} has the field `{}`, which has no data class", contract.name, field.path);
             let violation = Violation::new(message, "add it to the contract's security table");
@@ -128,7 +129,7 @@ fn candidates(
     contract: &Contract,
     suspect: impl Fn(&str) -> bool,
 ) -> Vec<FieldInfo> {
-    if contract.data_classes.is_empty() {
+    if contract.notes.data_classes.is_empty() {
         side.fields_named(rule.id(), contract, suspect)
     } else {
         side.all_fields(contract)
@@ -139,5 +140,5 @@ fn candidates(
 fn class_of<'c>(contract: &'c Contract, field: &FieldInfo) -> Option<&'c DataClass> {
     let own = |row: &&DataClass| row.field.replace("[]", "") == field.path || row.field == field.name;
     let around = |row: &&DataClass| field.path.strip_prefix(&row.field).is_some_and(|rest| rest.starts_with('.'));
-    contract.data_classes.iter().find(own).or_else(|| contract.data_classes.iter().find(around))
+    contract.notes.data_classes.iter().find(own).or_else(|| contract.notes.data_classes.iter().find(around))
 }

@@ -130,7 +130,7 @@ fn dropped(change: &EventChange<'_, '_>) -> Vec<Violation> {
     let is_listed = |name: &str| listed.contains(&fold(name));
     let mut violations = Vec::new();
     for Step { old, new, .. } in change.event.steps.iter().filter(|step| can_drop(&step.old, &step.new)) {
-        let gone: IndexSet<&String> = old.consumers.iter().filter(|name| !is_listed(name)).collect();
+        let gone: IndexSet<&String> = old.parties.consumers.iter().filter(|name| !is_listed(name)).collect();
         let names = some_of(&gone, MOST_NAMED);
         if gone.is_empty() || violations.iter().any(|known: &Violation| known.subject == names) {
             continue;
@@ -143,5 +143,8 @@ fn dropped(change: &EventChange<'_, '_>) -> Vec<Violation> {
 }
 
 fn can_drop(old: &Contract, new: &Contract) -> bool {
-    old.is_published() && new.is_published() && old.version.same_major(&new.version) && old.consumers != new.consumers
+    old.is_published()
+        && new.is_published()
+        && old.version.same_major(&new.version)
+        && old.parties.consumers != new.parties.consumers
 }

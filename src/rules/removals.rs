@@ -162,7 +162,7 @@ fn decreased(change: &MajorChange<'_>) -> Option<Violation> {
     let message = format!("{} goes down from {} to {}", new.contract.name, old.version, new.version);
     let help = format!("restore {}, or use a higher version", old.version);
     let mut violation = Violation::new(message, help);
-    violation.impact = impact(&old.contract.consumers, old.version, Sides::CONSUMERS);
+    violation.impact = impact(&old.contract.parties.consumers, old.version, Sides::CONSUMERS);
     Some(violation.at(new.contract.version_at()).on(new.contract).about(old.version))
 }
 

@@ -36,14 +36,16 @@ fn missing_metadata(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
 
 fn unstated(contract: &Contract, wanted: Metadata) -> Option<Violation> {
     let what = match wanted {
-        Metadata::Owner if contract.owner.is_none() => "owner",
-        Metadata::Consumers if contract.consumers.is_empty() && !contract.states_consumers => "consumers",
-        Metadata::Version if !contract.versioned => "version",
-        Metadata::Topic if contract.topics.is_empty() => "topic",
-        Metadata::Key if contract.key.is_none() && contract.key_schema.is_none() => "key",
-        Metadata::Description if contract.description.is_empty() => "description",
-        Metadata::Example if contract.examples.is_empty() => "example",
-        Metadata::DataClasses if contract.data_classes.is_empty() => "data classes",
+        Metadata::Owner if contract.parties.owner.is_none() => "owner",
+        Metadata::Consumers if contract.parties.consumers.is_empty() && !contract.parties.states_consumers => {
+            "consumers"
+        }
+        Metadata::Version if !contract.versioning.is_stated => "version",
+        Metadata::Topic if contract.routing.topics.is_empty() => "topic",
+        Metadata::Key if contract.routing.key.is_none() && contract.schemas.key.is_none() => "key",
+        Metadata::Description if contract.notes.description.is_empty() => "description",
+        Metadata::Example if contract.notes.examples.is_empty() => "example",
+        Metadata::DataClasses if contract.notes.data_classes.is_empty() => "data classes",
         _ => return None,
     };
     let help = match wanted {
@@ -70,7 +72,7 @@ pub static VERSION_FORMAT: Rule = Rule {
 
 fn version_format(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
     let PublishedVersion { context, contract, .. } = published;
-    if !contract.versioned || published.is_envelope() {
+    if !contract.versioning.is_stated || published.is_envelope() {
         return Vec::new();
     }
     let version = &contract.version;
@@ -103,7 +105,7 @@ pub static ENCODING_NOT_ALLOWED: Rule = Rule {
 
 fn encoding(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
     let (allowed, contract) = (&published.context.config.require.encodings, published.contract);
-    let Some(own) = contract.payload.map(|payload| payload.encoding()) else { return Vec::new() };
+    let Some(own) = contract.schemas.payload.map(|payload| payload.encoding()) else { return Vec::new() };
     if allowed.is_empty() || allowed.contains(&own) || published.is_envelope() {
         return Vec::new();
     }

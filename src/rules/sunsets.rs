@@ -31,7 +31,7 @@ fn too_soon(change: &MajorChange<'_>) -> Option<Violation> {
     let what = format!("{} {}", new.contract.name, new.version);
     let remark = succession(new.successors());
     let mut violation = ShortNotice { what, sunset, governing: old.contract }.violation(&change.context, &remark);
-    violation.impact = impact(&old.contract.consumers, old.version, Sides::CONSUMERS);
+    violation.impact = impact(&old.contract.parties.consumers, old.version, Sides::CONSUMERS);
     Some(violation.on(new.contract).about(new.version))
 }
 

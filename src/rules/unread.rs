@@ -130,8 +130,8 @@ fn unresolved(run: &WholeChange<'_>) -> Vec<Violation> {
 
 fn alters_what_is_sent(diff: &EventDiff) -> bool {
     let moves_a_reference = diff.old.as_ref().zip(diff.new.as_ref()).is_some_and(|(old, new)| {
-        let before: FxHashSet<_> = old.delivery.values(Bearing::Reference).collect();
-        new.delivery.values(Bearing::Reference).any(|reference| !before.contains(&reference))
+        let before: FxHashSet<_> = old.routing.delivery.values(Bearing::Reference).collect();
+        new.routing.delivery.values(Bearing::Reference).any(|reference| !before.contains(&reference))
     });
     moves_a_reference
         || diff.changes.iter().any(|change| !change.kind.is_patch() && change.kind != ChangeKind::EventAdded)

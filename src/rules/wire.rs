@@ -65,14 +65,15 @@ fn shared_topic(change: &VersionChange<'_>) -> Option<Violation> {
     change.steps.iter().filter(|step| step.is_new_major()).find_map(|step| {
         let (old, new) = (&step.old, &step.new);
         let kept = Major::find(&published, &old.version)?;
-        let is_binary = |contract: &Arc<Contract>| contract.payload.is_some_and(TypeRef::is_binary);
+        let is_binary = |contract: &Arc<Contract>| contract.schemas.payload.is_some_and(TypeRef::is_binary);
         let breaks_consumers = step.changes.iter().any(|change| change.breaks.has(Side::Consumers));
         let is_added = Major::find(change.old_majors, &new.version).is_none();
         if !(is_added && breaks_consumers && (is_binary(old) || is_binary(new))) {
             return None;
         }
-        let old_topics = if kept.only_declared { &old.topics } else { &kept.contract.topics };
-        let topic = new.topics.iter().find(|topic| old_topics.iter().any(|other| other.value == topic.value))?;
+        let old_topics = if kept.only_declared { &old.routing.topics } else { &kept.contract.routing.topics };
+        let topic =
+            new.routing.topics.iter().find(|topic| old_topics.iter().any(|other| other.value == topic.value))?;
         let [before, after] = [old, new].map(|contract| contract.version.spoken());
         let message = format!(
             "{} {after} shares the topic `{}` with {before}, whose consumers cannot read it",

@@ -27,7 +27,7 @@ pub fn dual_publish_phrase(template: &str, version: &Version, date: Date, consum
 
 /// For a schema that is an event only because nothing else uses it.
 pub fn how_to_exclude(contract: &Contract) -> String {
-    if contract.informal.is_some() || matches!(contract.naming, Naming::Declared | Naming::Key | Naming::Topic) {
+    if contract.is_informal() || matches!(contract.identity.naming, Naming::Declared | Naming::Key | Naming::Topic) {
         return String::new();
     }
     format!("\nif {} is no event, add {} to evcompat.toml", contract.name, exclusion(contract.path()))
@@ -35,7 +35,7 @@ pub fn how_to_exclude(contract: &Contract) -> String {
 
 /// A wrong guess must be easy to see and to undo.
 pub fn how_it_was_read(contract: &Contract) -> Option<String> {
-    let (source, path) = (contract.informal.as_ref()?, contract.path());
+    let (source, path) = (contract.notes.read_from.as_ref()?, contract.path());
     Some(format!(
         "\n{} is an informal contract, read from {source} in {}; if that is no contract, add {} to evcompat.toml",
         contract.name,

@@ -59,7 +59,7 @@ fn is_commented_out(file: &SourceFile, offset: usize) -> bool {
 
 /// Whether the contract's message or record is among the names, with or without its package.
 pub fn has_type_name(names: &FxHashSet<String>, contract: &Contract, types: &TypeGraph) -> bool {
-    let full = match contract.payload {
+    let full = match contract.schemas.payload {
         Some(TypeRef::Protobuf(id)) => types.proto.message(id).declaration.full_name.as_str(),
         Some(TypeRef::Avro(id)) => types.avro[types.avro.defined(id)].branch_name(),
         _ => return false,

@@ -64,8 +64,8 @@ impl<'a> Directory<'a> {
         let mut directory = Self { chosen, ..Self::default() };
         for contract in contracts {
             directory.by_name.entry(&contract.name).or_default().push(contract);
-            directory.by_written_name.entry(&contract.written_name).or_default().push(contract);
-            for topic in &contract.topics {
+            directory.by_written_name.entry(&contract.identity.written_name).or_default().push(contract);
+            for topic in &contract.routing.topics {
                 directory.by_topic.entry(&topic.value).or_default().push(contract);
                 directory.by_stem.entry(Version::split_name(&topic.value).0).or_default().push(contract);
                 directory.templates.extend(template(&topic.value).map(|shape| (shape, contract)));
@@ -161,7 +161,7 @@ impl<'a> Directory<'a> {
             return Found { contracts: stating, version };
         }
         let mut named = self.named(topic);
-        named.contracts.retain(|contract| contract.topics.is_empty());
+        named.contracts.retain(|contract| contract.routing.topics.is_empty());
         if !named.contracts.is_empty() {
             return named;
         }
@@ -178,8 +178,8 @@ impl<'a> Directory<'a> {
 
 /// An EventBridge schema has its source as its topic. Other contracts say nothing of a source.
 fn may_come_from(contract: &Contract, source: &str) -> bool {
-    let has_source = contract.format.id == "eventbridge" && !contract.topics.is_empty();
-    !has_source || contract.topics.iter().any(|topic| topic.value == source)
+    let has_source = contract.format.id == "eventbridge" && !contract.routing.topics.is_empty();
+    !has_source || contract.routing.topics.iter().any(|topic| topic.value == source)
 }
 
 /// `orders.{region}.paid`, `orders.*.paid` and `orders.>` each stand for many topics.

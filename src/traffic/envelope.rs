@@ -44,7 +44,7 @@ impl<'a> Standard<'a> {
         let all = inventory.contracts.iter().chain(inventory.non_event_contracts());
         let newest = all.filter(|contract| config.is_envelope(contract)).max_by_key(|contract| &contract.version);
         let binary =
-            newest.and_then(|contract| contract.payload).filter(|payload| payload.encoding() != Encoding::Json);
+            newest.and_then(|contract| contract.schemas.payload).filter(|payload| payload.encoding() != Encoding::Json);
         Some(Self { values: &envelope.values, binary })
     }
 
@@ -89,7 +89,8 @@ impl<'a> Standard<'a> {
     /// A binary envelope, or a binary payload in a JSON one, has the payload as text, as base64 or in an `Any`.
     pub fn payload<'v>(&self, envelope: &'v Value, contract: &Arc<Contract>) -> Option<Inside<'v>> {
         let held = self.holder_of(envelope, Word::Payload)?;
-        let is_binary = self.binary.or(contract.payload).is_some_and(|payload| payload.encoding() != Encoding::Json);
+        let is_binary =
+            self.binary.or(contract.schemas.payload).is_some_and(|payload| payload.encoding() != Encoding::Json);
         let text = match held {
             Value::Null => return None,
             Value::String(text) if is_binary => text,

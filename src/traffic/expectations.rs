@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::tally::{Fault, Offence};
 use crate::config::{Expectation, Word};
-use crate::contract::Contract;
+use crate::contract::{Contract, Parties};
 use crate::model::{Value, Version};
 use crate::schema::json::is_timestamp;
 use crate::schema::{Content, missing_from};
@@ -118,12 +118,12 @@ fn against_word(word: Word, text: &str, event: &Context<'_>, memory: &mut Memory
             "is not the topic on which the event arrived".to_owned()
         }
         (Word::Name, Some((contract, version))) if !is_name(text, contract, version) => {
-            format!("must be `{}`", contract.written_name)
+            format!("must be `{}`", contract.identity.written_name)
         }
         (Word::Version, Some((_, version))) if !memory.is_version(text, version) => {
             format!("must be {}", version.spoken())
         }
-        (Word::Owner, Some((Contract { owner: Some(owner), publishers, .. }, _)))
+        (Word::Owner, Some((Contract { parties: Parties { owner: Some(owner), publishers, .. }, .. }, _)))
             if owner != text && !publishers.iter().any(|publisher| publisher == text) =>
         {
             format!("must be `{owner}`")
@@ -134,6 +134,6 @@ fn against_word(word: Word, text: &str, event: &Context<'_>, memory: &mut Memory
 
 fn is_name(text: &str, contract: &Contract, version: &Version) -> bool {
     text == contract.name
-        || text == contract.written_name && *version == contract.version
+        || text == contract.identity.written_name && *version == contract.version
         || matches!(Version::split_name(text), (name, Some(own)) if name == contract.name && own.same_major(version))
 }

@@ -18,7 +18,7 @@ pub fn field<'v>(value: &'v Value, path: &str) -> Option<&'v Value> {
 
 /// Only a text key is judged, and only if the contract's key is one field of the payload.
 pub fn key_mismatch(key: &[u8], contract: &Contract, payload: &Value, types: &TypeGraph) -> Option<Offence> {
-    let (stated, root) = (contract.key.as_ref()?, contract.payload?);
+    let (stated, root) = (contract.routing.key.as_ref()?, contract.schemas.payload?);
     let text = str::from_utf8(key).ok().filter(|text| !text.contains(char::is_control))?;
     if stated.value.contains(',') || !types.has_field(root, stated.value.split('.').next()?) {
         return None;
@@ -50,7 +50,7 @@ fn holds(key: &Value, path: &str, value: &Value) -> bool {
 
 /// The names of the fields, at any depth, that `[payload] forbid` lists or the contract's security table excludes.
 pub fn forbidden<'v>(payload: &'v Value, contract: &Contract, config: &Config) -> Vec<&'v str> {
-    let excluded = contract.data_classes.iter().filter(|row| row.excluded).map(|row| &row.field);
+    let excluded = contract.notes.data_classes.iter().filter(|row| row.excluded).map(|row| &row.field);
     let words: Vec<&String> = config.payload.forbid.iter().chain(excluded).collect();
     let mut found = Vec::new();
     if !words.is_empty() {

@@ -26,8 +26,8 @@ pub fn undecodable<'c>(contract: &'c Contract, schema: Encoding, content: Conten
 }
 
 fn stated(contract: &Contract) -> impl Iterator<Item = &str> {
-    let on_servers = contract.delivery.values(Bearing::ServerFormat).map(|(_, format)| format);
-    contract.media_type.iter().map(|media_type| media_type.value.as_str()).chain(on_servers)
+    let on_servers = contract.routing.delivery.values(Bearing::ServerFormat).map(|(_, format)| format);
+    contract.routing.media_type.iter().map(|media_type| media_type.value.as_str()).chain(on_servers)
 }
 
 fn is_json(format: &str) -> bool {

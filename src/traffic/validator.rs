@@ -206,7 +206,7 @@ impl<'a> Validator<'a> {
     fn check_payload(&mut self, contract: &Arc<Contract>, age: Age, event: &Event<'_>) -> Verdict {
         let mut verdict = Verdict::default();
         let version = || format!("{} {}", contract.name, contract.version.spoken());
-        let Some(root) = contract.payload else {
+        let Some(root) = contract.schemas.payload else {
             verdict.notes.push(format!("{} describes no payload, so none is checked", version()));
             return verdict;
         };

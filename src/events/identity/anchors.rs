@@ -58,7 +58,7 @@ fn unmatched<'c>(own: &'c [Arc<Contract>], other: &[Arc<Contract>]) -> Vec<Unmat
     }
     let mut found = Vec::new();
     for (position, contract) in own.iter().enumerate() {
-        let Some(anchor) = &contract.anchor else { continue };
+        let Some(anchor) = &contract.identity.anchor else { continue };
         if !known.get(contract.name.as_str()).is_some_and(|versions| versions.contains(&&contract.version)) {
             found.push(Unmatched { position, contract, anchor });
         }
@@ -67,7 +67,7 @@ fn unmatched<'c>(own: &'c [Arc<Contract>], other: &[Arc<Contract>]) -> Vec<Unmat
 }
 
 fn by_anchor<'c>(contracts: impl IntoIterator<Item = &'c Arc<Contract>>) -> FxHashMap<&'c str, &'c Arc<Contract>> {
-    contracts.into_iter().filter_map(|contract| Some((contract.anchor.as_deref()?, contract))).collect()
+    contracts.into_iter().filter_map(|contract| Some((contract.identity.anchor.as_deref()?, contract))).collect()
 }
 
 fn same_name_and_version(a: &Contract, b: &Contract) -> bool {
@@ -76,17 +76,17 @@ fn same_name_and_version(a: &Contract, b: &Contract) -> bool {
 
 /// Whether the old name only stood in for the one that the event has now. Changing a declared name is no such case.
 fn gains_its_name(before: &Contract, after: &Contract) -> bool {
-    let stood_in = match before.naming {
+    let stood_in = match before.identity.naming {
         Naming::Declared => false,
         Naming::Topic => true,
-        Naming::TypeName | Naming::Path | Naming::Key => after.naming == Naming::Declared,
+        Naming::TypeName | Naming::Path | Naming::Key => after.identity.naming == Naming::Declared,
     };
-    let only_document_changed = before.document.is_some() && before.name == after.name;
+    let only_document_changed = before.identity.document.is_some() && before.name == after.name;
     stood_in && !only_document_changed
 }
 
 /// The old contract under the new name, and with the new version if it stated none.
 fn named_like(before: &Contract, after: &Contract) -> Arc<Contract> {
-    let version = if before.version_marks.is_empty() { &after.version } else { &before.version };
+    let version = if before.versioning.marks.is_empty() { &after.version } else { &before.version };
     Arc::new(Contract { name: after.name.clone(), version: version.clone(), ..before.clone() })
 }

@@ -39,9 +39,11 @@ impl Clue {
     fn of(self, contract: &Contract) -> Option<String> {
         let name = &contract.name;
         match self {
-            Self::NameAndDocument(parts) => Some(format!("{name}\n{}", tail(contract.document.as_deref()?, parts))),
+            Self::NameAndDocument(parts) => {
+                Some(format!("{name}\n{}", tail(contract.identity.document.as_deref()?, parts)))
+            }
             Self::MessageName if contract.format.layout == Layout::Documents => Some(name.clone()),
-            Self::EndOfPath(parts) if contract.naming == Naming::Path => Some(tail(name, parts).to_owned()),
+            Self::EndOfPath(parts) if contract.identity.naming == Naming::Path => Some(tail(name, parts).to_owned()),
             Self::MessageName | Self::EndOfPath(_) => None,
         }
     }
@@ -105,7 +107,7 @@ fn moves_by_clue(events: &EventsByKey, clue: Clue) -> Vec<Move> {
 
 /// A renamed file is known by its payload, unless another file has the same, or the schema itself was renamed too.
 fn moves_by_payload(events: &EventsByKey, mut alike: impl FnMut(&Contract, &Contract) -> bool) -> Vec<Move> {
-    let named_by_path = |contract: &&Arc<Contract>| contract.naming == Naming::Path;
+    let named_by_path = |contract: &&Arc<Contract>| contract.identity.naming == Naming::Path;
     let newest = |new: &Arc<Contract>| events[&EventKey::of(new)].new.iter().max_by_key(|contract| &contract.version);
     let vanished: Vec<_> = vanished(events).filter(named_by_path).collect();
     let appeared: Vec<_> = appeared(events).filter(named_by_path).filter_map(newest).collect();

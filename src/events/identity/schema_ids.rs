@@ -44,15 +44,16 @@ pub fn is_renamed(old: &Contract, new: &Contract) -> bool {
 /// A release may put its tag in the place of the branch in `$id`, and take it out again. That is no version.
 pub fn forget_release_tag(event: &mut Lineage) {
     let ([old], [new]) = (&mut event.old[..], &mut event.new[..]) else { return };
-    let (tagged, plain) = if old.versioned { (old, new) } else { (new, old) };
-    if !plain.versioned && tagged.version.scheme == Scheme::Dotted && has_tag_for_branch(tagged, plain) {
+    let (tagged, plain) = if old.versioning.is_stated { (old, new) } else { (new, old) };
+    if !plain.versioning.is_stated && tagged.version.scheme == Scheme::Dotted && has_tag_for_branch(tagged, plain) {
         let contract = Arc::make_mut(tagged);
-        (contract.version, contract.versioned, contract.version_marks) = (Version::first(), false, Vec::new());
+        (contract.version, contract.versioning.is_stated, contract.versioning.marks) =
+            (Version::first(), false, Vec::new());
     }
 }
 
 fn has_tag_for_branch(tagged: &Contract, plain: &Contract) -> bool {
-    let [mark] = &tagged.version_marks[..] else { return false };
+    let [mark] = &tagged.versioning.marks[..] else { return false };
     let Some((with_tag, with_branch)) = Heading::of(tagged).id.zip(Heading::of(plain).id) else { return false };
     let [own, other] = [&with_tag, &with_branch].map(|id| id.split('/').collect::<Vec<_>>());
     let differing = own.iter().zip(&other).filter(|(own, other)| own != other).count();

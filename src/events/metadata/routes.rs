@@ -9,8 +9,9 @@ use crate::model::{Change, ChangeKind};
 /// A consumer that has left a channel in the same change loses nothing.
 pub fn compare(old: &Contract, new: &Contract) -> Vec<Change> {
     let now: FxHashMap<_, _> =
-        new.delivery.inlets.iter().map(|inlet| ((&inlet.consumer, &inlet.channel), inlet)).collect();
-    let kept = old.delivery.inlets.iter().filter_map(|was| Some((was, *now.get(&(&was.consumer, &was.channel))?)));
+        new.routing.delivery.inlets.iter().map(|inlet| ((&inlet.consumer, &inlet.channel), inlet)).collect();
+    let kept =
+        old.routing.delivery.inlets.iter().filter_map(|was| Some((was, *now.get(&(&was.consumer, &was.channel))?)));
     kept.filter_map(|(was, now)| change(was, now, old, new)).collect()
 }
 

@@ -31,21 +31,22 @@ pub fn compare(old: &Contract, new: &Contract) -> Vec<Change> {
         return Vec::new();
     }
     let bare = |topic: &str| comparable(topic, old, new);
-    let topics = |contract: &Contract| contract.topics.iter().map(|topic| bare(&topic.value)).collect::<FxHashSet<_>>();
+    let topics =
+        |contract: &Contract| contract.routing.topics.iter().map(|topic| bare(&topic.value)).collect::<FxHashSet<_>>();
     let kept = &topics(old) & &topics(new);
     let place = |setting: &Setting| (setting.topic.as_deref().map(bare), setting.name.clone());
 
     let mut by_place = BTreeMap::<_, Sides<'_>>::new();
-    for setting in &old.delivery.settings {
+    for setting in &old.routing.delivery.settings {
         by_place.entry(place(setting)).or_default().before.push(setting);
     }
-    for setting in &new.delivery.settings {
+    for setting in &new.routing.delivery.settings {
         by_place.entry(place(setting)).or_default().after.push(setting);
     }
     // Joining or leaving a topic is a change of its own.
     by_place.retain(|(topic, _), _| topic.as_ref().is_none_or(|topic| kept.contains(topic)));
     // Where all servers agree, the content type speaks for them.
-    if old.media_type.is_some() && new.media_type.is_some() {
+    if old.routing.media_type.is_some() && new.routing.media_type.is_some() {
         by_place
             .retain(|_, sides| sides.before.iter().chain(&sides.after).all(|own| own.bearing != Bearing::ServerFormat));
     }
@@ -71,7 +72,8 @@ fn change(sides: &Sides<'_>, old: &Contract, new: &Contract) -> Option<Change> {
         _ => (Edit::Changed, format!("changed `{name}` from {} to {}", shown(&lost), shown(&gained))),
     };
     let at = gained.first().map_or(&new.at, |setting| &setting.value.at);
-    let is_unsaid = name.starts_with("operation.") && (old.delivery.lacks_operations || new.delivery.lacks_operations);
+    let is_unsaid = name.starts_with("operation.")
+        && (old.routing.delivery.lacks_operations || new.routing.delivery.lacks_operations);
     let bearing = if is_unsaid { Bearing::Operations } else { setting.bearing };
     let change = Change::new(kind(bearing, edit), at, detail);
     Some(match lost.first() {

@@ -45,7 +45,7 @@ impl<'a> Reader<'_, 'a> {
         let mut contracts = self.join_unnamed(contracts);
         share_topics(&mut contracts);
         for mut contract in contracts {
-            contract.delivery.lacks_operations = lacks_operations;
+            contract.routing.delivery.lacks_operations = lacks_operations;
             self.reading.describe(root.file, Ok(contract));
         }
         Ok(())
@@ -83,13 +83,13 @@ impl<'a> Reader<'_, 'a> {
     fn join_unnamed(&mut self, contracts: Vec<Contract>) -> Vec<Contract> {
         let (mut events, mut by_channel) = (Vec::<Contract>::new(), FxHashMap::<String, usize>::default());
         for contract in contracts {
-            if contract.naming == Naming::Topic {
-                if let Some(first) = by_channel.get(&contract.written_name)
+            if contract.identity.naming == Naming::Topic {
+                if let Some(first) = by_channel.get(&contract.identity.written_name)
                     && self.add_variant(&mut events[*first], &contract)
                 {
                     continue;
                 }
-                by_channel.insert(contract.written_name.clone(), events.len());
+                by_channel.insert(contract.identity.written_name.clone(), events.len());
             }
             events.push(contract);
         }
@@ -103,13 +103,15 @@ impl<'a> Reader<'_, 'a> {
             let variants = vec![a?.json()?, b?.json()?];
             Some(TypeRef::Json(schemas.add(Assertion::AnyOf, variants, "oneOf", variant.at.clone())))
         };
-        let Some(payload) = either(event.payload, variant.payload) else { return false };
-        event.payload = Some(payload);
-        event.headers = either(event.headers, variant.headers).or(event.headers).or(variant.headers);
-        event.delivery.settings.extend_from_slice(&variant.delivery.settings);
-        if event.delivery.sent_at.is_none() {
-            event.delivery.sent_at.clone_from(&variant.delivery.sent_at);
-            event.sent_to.clone_from(&variant.sent_to);
+        let Some(payload) = either(event.schemas.payload, variant.schemas.payload) else { return false };
+        event.schemas.payload = Some(payload);
+        event.schemas.headers = either(event.schemas.headers, variant.schemas.headers)
+            .or(event.schemas.headers)
+            .or(variant.schemas.headers);
+        event.routing.delivery.settings.extend_from_slice(&variant.routing.delivery.settings);
+        if event.routing.delivery.sent_at.is_none() {
+            event.routing.delivery.sent_at.clone_from(&variant.routing.delivery.sent_at);
+            event.routing.sent_to.clone_from(&variant.routing.sent_to);
         }
         true
     }
@@ -134,18 +136,19 @@ fn share_topics(contracts: &mut [Contract]) {
         copies.entry(event(contract)).or_default().push(index);
     }
     for indices in copies.values().filter(|indices| indices.len() > 1) {
-        let topics: Vec<_> = indices.iter().flat_map(|index| contracts[*index].topics.clone()).collect();
+        let topics: Vec<_> = indices.iter().flat_map(|index| contracts[*index].routing.topics.clone()).collect();
         // Many namesakes are no copies, and would each list all the others.
         if topics.len() > MOST_SHARED_TOPICS {
             continue;
         }
-        let on_topics = |index: &usize| contracts[*index].delivery.settings.iter().filter(|own| own.topic.is_some());
+        let on_topics =
+            |index: &usize| contracts[*index].routing.delivery.settings.iter().filter(|own| own.topic.is_some());
         let settings: Vec<Setting> = indices.iter().flat_map(on_topics).cloned().collect();
         for index in indices {
             let contract = &mut contracts[*index];
-            contract.topics.clone_from(&topics);
-            contract.delivery.settings.retain(|own| own.topic.is_none());
-            contract.delivery.settings.extend_from_slice(&settings);
+            contract.routing.topics.clone_from(&topics);
+            contract.routing.delivery.settings.retain(|own| own.topic.is_none());
+            contract.routing.delivery.settings.extend_from_slice(&settings);
         }
     }
 }

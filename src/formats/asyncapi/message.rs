@@ -19,56 +19,56 @@ impl<'a> Reader<'_, 'a> {
         let mut contract = named_contract(&message, first)?;
         // The name may be a trait's, in a file that does not refer to the message.
         self.reading.resolver.record(&contract.at.file, first.message.file);
-        contract.anchor = Some(format!("{}#{}", document.root.file.path, first.slot));
+        contract.identity.anchor = Some(format!("{}#{}", document.root.file.path, first.slot));
         if let Some(version) = message.find("x-version") {
             contract.declare_version(metadata::version_in(version)?);
         }
         uses.iter().for_each(|used| add_channel(&mut contract, used));
         self.note_receipt(&contract);
-        if !contract.versioned {
-            contract.document.clone_from(&document.name);
+        if !contract.versioning.is_stated {
+            contract.identity.document.clone_from(&document.name);
             document.version.iter().for_each(|version| contract.declare_version(version.clone()));
         }
         metadata::read_common(&mut contract, &message.layers)?;
 
         let media_type = message.find("contentType").or(document.root.get("defaultContentType"));
-        contract.media_type = media_type.map(Doc::located_text).transpose()?;
+        contract.routing.media_type = media_type.map(Doc::located_text).transpose()?;
         let examples = message.find("examples").into_iter().flat_map(Doc::items);
         let payloads = examples.filter_map(|example| example.get("payload"));
-        contract.examples = payloads.map(|payload| payload.key_at().with(payload.value())).collect();
-        contract.delivery.settings.extend(self.settings(Object::Message, &message)?);
-        contract.delivery.settings.extend_from_slice(&document.settings);
+        contract.notes.examples = payloads.map(|payload| payload.key_at().with(payload.value())).collect();
+        contract.routing.delivery.settings.extend(self.settings(Object::Message, &message)?);
+        contract.routing.delivery.settings.extend_from_slice(&document.settings);
 
         self.add_payload(&mut contract, first.message, &message)?;
-        contract.key_schema = self.key_schema(&message)?;
-        contract.headers = self.headers(&message)?;
+        contract.schemas.key = self.key_schema(&message)?;
+        contract.schemas.headers = self.headers(&message)?;
         Ok(contract)
     }
 
     /// Before the contract borrows its document's version, which says nothing of another service's event.
     fn note_receipt(&mut self, contract: &Contract) {
-        let Some(at) = contract.delivery.received_at.clone() else { return };
-        let version = contract.versioned.then(|| contract.version.clone());
-        let topics = contract.topics.iter().map(|topic| topic.value.clone()).collect();
+        let Some(at) = contract.routing.delivery.received_at.clone() else { return };
+        let version = contract.versioning.is_stated.then(|| contract.version.clone());
+        let topics = contract.routing.topics.iter().map(|topic| topic.value.clone()).collect();
         self.reading.note_receipt(Receipt { service: None, event: contract.name.clone(), version, topics, at });
     }
 
     /// A trait may have no payload. Where one does all the same, it counts if the message has none.
     fn add_payload(&mut self, contract: &mut Contract, own: Doc<'a>, message: &Merged<'a>) -> Result<(), Problem> {
         if let Some(url) = own.text_of("$ref") {
-            contract.payload = Some(TypeRef::Json(self.reading.types.json.external(url.to_owned(), own)));
+            contract.schemas.payload = Some(TypeRef::Json(self.reading.types.json.external(url.to_owned(), own)));
             return Ok(());
         }
         let traits = message.layers.iter().filter(|layer| layer.identity() != own.identity());
         let mut payloads = [&own].into_iter().chain(traits).filter_map(|layer| layer.get("payload"));
         if let Some(payload) = payloads.find(|payload| !payload.is_null()) {
             let format = message.find("schemaFormat").and_then(Doc::text).unwrap_or_default();
-            contract.payload = Some(self.schema(payload, format, &contract.name)?);
+            contract.schemas.payload = Some(self.schema(payload, format, &contract.name)?);
         }
         for other in payloads {
             let value = other.key_at().with(self.local(other)?.value().plain());
             let name = "message.traits.payload".to_owned();
-            contract.delivery.settings.push(Setting { topic: None, name, value, bearing: Bearing::Unknown });
+            contract.routing.delivery.settings.push(Setting { topic: None, name, value, bearing: Bearing::Unknown });
         }
         Ok(())
     }
@@ -92,7 +92,7 @@ fn named_contract(message: &Merged<'_>, used: &Use<'_>) -> Result<Contract, Prob
         (.., None) => return Err(used.message.at().problem("the message needs a `name`")),
     };
     let mut contract = Contract::new(&name.value, name.at.clone(), used.message.extent(), &FORMAT);
-    contract.naming = naming;
+    contract.identity.naming = naming;
     if let (stem, Some(suffix)) = Version::split_suffix(&contract.name.clone()) {
         stem.clone_into(&mut contract.name);
         contract.mention_version(Some(name.at.with(suffix)));
@@ -103,19 +103,23 @@ fn named_contract(message: &Merged<'_>, used: &Use<'_>) -> Result<Contract, Prob
 fn add_channel(contract: &mut Contract, used: &Use<'_>) {
     let Some(channel) = &used.channel else { return };
     contract.mention_version(used.channel_version());
-    contract.topics.extend_from_slice(&channel.topics);
-    contract.topic_parameters.extend_from_slice(&channel.parameters);
-    if contract.partitions.is_none() {
-        contract.partitions.clone_from(&channel.partitions);
+    contract.routing.topics.extend_from_slice(&channel.topics);
+    contract.routing.topic_parameters.extend_from_slice(&channel.parameters);
+    if contract.routing.partitions.is_none() {
+        contract.routing.partitions.clone_from(&channel.partitions);
     }
     if let Some(operation) = &used.handling.sent {
-        contract.sent_to.extend(channel.topics.iter().map(|topic| operation.with(topic.value.clone())));
-        contract.delivery.sent_at.get_or_insert_with(|| operation.clone());
+        contract.routing.sent_to.extend(channel.topics.iter().map(|topic| operation.with(topic.value.clone())));
+        contract.routing.delivery.sent_at.get_or_insert_with(|| operation.clone());
     }
-    if contract.delivery.received_at.is_none() {
-        contract.delivery.received_at.clone_from(&used.handling.received);
+    if contract.routing.delivery.received_at.is_none() {
+        contract.routing.delivery.received_at.clone_from(&used.handling.received);
     }
     let topic = channel.topics.first().map(|topic| topic.value.clone());
     let settings = channel.settings.iter().chain(&used.handling.settings);
-    contract.delivery.settings.extend(settings.map(|setting| Setting { topic: topic.clone(), ..setting.clone() }));
+    contract
+        .routing
+        .delivery
+        .settings
+        .extend(settings.map(|setting| Setting { topic: topic.clone(), ..setting.clone() }));
 }

@@ -27,7 +27,7 @@ pub fn add_major(task: &Task<'_>, draft: &mut Draft) -> Attempt {
     if old.lifecycle.sunset.is_none() {
         deprecation.push((&["x-sunset"], task.sunset.to_string()));
     }
-    if old.document.is_some() {
+    if old.identity.document.is_some() {
         deprecation.push((&["x-version"], keys::version(&old.version)));
     }
     layout::restore(original, keys::set(original, &deprecation), message, task.workspace, draft)?;

@@ -84,7 +84,7 @@ fn wrapped_contracts<'a>(wrapped: &Wrapped<'a>, reading: &mut Reading<'a>) -> Re
     let mut contracts = listed_contracts(root, reading, &FORMAT)?;
     // A union may define some of its types and name the others, which only the union as a whole accounts for.
     let names_a_type = root.items().filter_map(Doc::text).any(|name| Primitive::named(name).is_none());
-    if names_a_type && contracts.iter().any(|contract| contract.naming == Naming::TypeName) {
+    if names_a_type && contracts.iter().any(|contract| contract.identity.naming == Naming::TypeName) {
         let union = reading.types.avro.schema(root)?;
         contracts.push(contract(&reading.types.avro.types, root, union, &FORMAT)?);
     }
@@ -117,12 +117,12 @@ fn contract(types: &Types, doc: Doc<'_>, id: TypeId, format: &'static FormatInfo
             let mut contract = Contract::new(&name.full, place.at(), doc.at(), format);
             if let (stem, Some(suffix)) = Version::split_suffix(&contract.name.clone()) {
                 stem.clone_into(&mut contract.name);
-                contract.version_marks.clear();
+                contract.versioning.marks.clear();
                 contract.declare_version(written.at().with(suffix));
             }
-            Contract { naming: Naming::TypeName, at: written.at(), anchor: Some(name.full.clone()), ..contract }
+            Contract { at: written.at(), ..contract }.named_by(Naming::TypeName).anchored_at(&name.full)
         }
-        _ => Contract { naming: Naming::Path, ..Contract::new(&path_name, doc.at(), doc.at(), format) },
+        _ => Contract::new(&path_name, doc.at(), doc.at(), format).named_by(Naming::Path),
     };
     if let Some(version) = doc.find(&["version", "x-version"]) {
         contract.declare_version(metadata::version_in(version)?);
@@ -132,6 +132,6 @@ fn contract(types: &Types, doc: Doc<'_>, id: TypeId, format: &'static FormatInfo
         contract.add_topic(topic.located_text()?);
     }
     metadata::read_common(&mut contract, &[doc])?;
-    contract.payload = Some(TypeRef::Avro(id));
+    contract.schemas.payload = Some(TypeRef::Avro(id));
     Ok(contract)
 }

@@ -6,7 +6,7 @@ use super::labels::{self, Body};
 use super::payload::{self, Definitions, Failure, Source};
 use super::unread;
 use super::words::{PAYLOAD, Words};
-use crate::contract::Contract;
+use crate::contract::{Authority, Contract};
 use crate::formats::common::Reading;
 use crate::model::{Located, Location, Problem};
 use crate::resolve::Resolved;
@@ -113,15 +113,20 @@ impl<'r, 'a> Document<'r, 'a> {
             self.tolerate(entry, outcome)?;
         }
         self.add_fields(&mut contract, body)?;
-        if let (Some(TypeRef::Json(payload)), Standing::Formal) = (contract.payload, entry.standing) {
-            contract.suspicions.extend(self.reading.types.json.misspelt_types(payload, self.root, &contract.extent));
+        if let (Some(TypeRef::Json(payload)), Standing::Formal) = (contract.schemas.payload, entry.standing) {
+            contract.notes.suspicions.extend(self.reading.types.json.misspelt_types(
+                payload,
+                self.root,
+                &contract.extent,
+            ));
         }
         if let Standing::Informal(key) = entry.standing {
-            contract.informal =
+            contract.authority = Authority::Prose;
+            contract.notes.read_from =
                 Some(key.map_or("an entry at the top of the file".to_owned(), |key| format!("an entry under `{key}`")));
-            contract.anchor = Some(format!("{}#{} {}", self.root.file.path, contract.name, contract.version));
-            if contract.topics.is_empty() {
-                contract.topics.extend(self.topic.clone());
+            contract.identity.anchor = Some(format!("{}#{} {}", self.root.file.path, contract.name, contract.version));
+            if contract.routing.topics.is_empty() {
+                contract.routing.topics.extend(self.topic.clone());
             }
         }
         Ok(contract)
@@ -132,14 +137,14 @@ impl<'r, 'a> Document<'r, 'a> {
         let mut read = Vec::new();
         if let Some(source) = Source::of(body, self.words) {
             let payload = self.payload(&source, &contract.name)?;
-            contract.has_unread_payload = payload.is_err();
-            contract.payload = payload.unwrap_or_default();
+            contract.schemas.is_unread = payload.is_err();
+            contract.schemas.payload = payload.unwrap_or_default();
             read.extend(source.parts.iter().map(|part| part.doc));
         }
-        contract.headers = self.envelope;
+        contract.schemas.headers = self.envelope;
         if let Some(headers) = body.find(&["headers"]).filter(|headers| headers.text().is_none()) {
             let own = self.payload(&Source::one(headers, headers, manner), &contract.name)?.unwrap_or_default();
-            contract.headers = match (own, self.envelope) {
+            contract.schemas.headers = match (own, self.envelope) {
                 (Some(TypeRef::Json(own)), Some(TypeRef::Json(envelope))) => {
                     Some(TypeRef::Json(self.reading.types.json.schemas.all(vec![own, envelope], headers.key_at())))
                 }

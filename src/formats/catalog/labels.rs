@@ -73,12 +73,12 @@ pub fn topics(contract: &mut Contract, body: Body<'_, '_>, words: &Words) -> Res
     // In `ORDER_PAID: order.paid`, the value goes over the wire.
     let alias = Some(entry.doc).filter(|doc| !is_formal && doc.key().is_some() && is_alias(*doc));
     for topic in entry.topic.clone().into_iter().chain(alias.map(Doc::located_text).transpose()?) {
-        if contract.topics.iter().all(|known| known.value != topic.value) {
+        if contract.routing.topics.iter().all(|known| known.value != topic.value) {
             contract.add_topic(topic);
         }
     }
     if is_topic {
-        contract.topics.push(entry.name.clone());
+        contract.routing.topics.push(entry.name.clone());
     }
     Ok(())
 }
@@ -105,30 +105,30 @@ pub fn others(contract: &mut Contract, body: Body<'_, '_>, words: &Words) -> Res
         true => Vec::new(),
         false => metadata::names_in(doc),
     };
-    if contract.consumers.is_empty() {
-        contract.consumers =
+    if contract.parties.consumers.is_empty() {
+        contract.parties.consumers =
             layers.iter().find_map(|layer| words.consumers.find(*layer)).map(names).unwrap_or_default();
     }
-    if contract.publishers.is_empty() {
-        contract.publishers =
+    if contract.parties.publishers.is_empty() {
+        contract.parties.publishers =
             layers.iter().find_map(|layer| words.publishers.find(*layer)).map(names).unwrap_or_default();
     }
-    if contract.owner.is_none() && !contract.publishers.is_empty() {
-        contract.owner = Some(contract.publishers.join(", "));
+    if contract.parties.owner.is_none() && !contract.parties.publishers.is_empty() {
+        contract.parties.owner = Some(contract.parties.publishers.join(", "));
     }
-    if contract.key.is_none() {
-        contract.key = layers.iter().find_map(|layer| words.key.find(*layer)).map(metadata::key_in);
+    if contract.routing.key.is_none() {
+        contract.routing.key = layers.iter().find_map(|layer| words.key.find(*layer)).map(metadata::key_in);
     }
     if let Standing::Informal(list) = body.entry.standing {
         // An entry may be named by its `key`.
-        contract.key.take_if(|key| key.at.key() == body.entry.name.at.key());
+        contract.routing.key.take_if(|key| key.at.key() == body.entry.name.at.key());
         // `deprecated_events` says so of each. A word such as `deleted` may be what the events are about.
         let by_list = list.map(metadata::status).filter(|status| *status != Status::Retired).unwrap_or_default();
         contract.lifecycle.status = contract.lifecycle.status.max(by_list);
     }
     let partitions = body.find(&["partitions"]);
-    contract.partitions = partitions.and_then(|count| Some(count.at().with(count.count().ok()?)));
+    contract.routing.partitions = partitions.and_then(|count| Some(count.at().with(count.count().ok()?)));
     let examples = body.find(&["examples"]).into_iter().flat_map(Doc::items).chain(body.find(&["example"]));
-    contract.examples = examples.map(|example| example.key_at().with(example.value())).collect();
+    contract.notes.examples = examples.map(|example| example.key_at().with(example.value())).collect();
     common
 }

@@ -6,7 +6,7 @@ use crate::formats::repair::{Attempt, Draft, Edit, Task, keys, layout, over, sha
 /// An informal file has keys of its own, so only a version that it states is raised.
 pub fn repair(task: &Task<'_>, draft: &mut Draft) -> Attempt {
     let Repair { new, version, keep_old, .. } = task.repair;
-    if new.informal.is_some() && !new.version_marks.iter().any(|mark| new.extent.contains(&mark.at)) {
+    if new.is_informal() && !new.versioning.marks.iter().any(|mark| new.extent.contains(&mark.at)) {
         let step = if *keep_old { "keep the old entry, and add a copy with" } else { "add" };
         return Err(format!("its entry states no version; {step} `version: \"{version}\"`"));
     }
@@ -42,7 +42,7 @@ fn entry_marks(task: &Task<'_>) -> Attempt<Vec<Edit>> {
     let Repair { new, version, .. } = task.repair;
     let (entry, mut edits) = (task.workspace.node(&new.extent)?, task.new_marks());
     edits.retain(|(range, _)| new.extent.span.contains(range.clone().into()));
-    if !new.extent.contains(new.version_at()) || new.version_marks.is_empty() && entry.key().is_none() {
+    if !new.extent.contains(new.version_at()) || new.versioning.marks.is_empty() && entry.key().is_none() {
         edits.extend(keys::set(entry, &[(&["version"], keys::version(version))]));
     }
     Ok(edits)

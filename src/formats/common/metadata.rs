@@ -179,7 +179,7 @@ pub fn read_common(contract: &mut Contract, layers: &[Doc<'_>]) -> Result<(), Pr
     let flag = |key| find(&[key]).is_some_and(|mark| mark.text().and_then(yes_or_no) != Some(false));
     let lifecycle = find(&["lifecycle"]);
     let stated = find(&["status"]).or(lifecycle.and_then(|nested| nested.find(&["status"]))).or(lifecycle);
-    contract.suspicions.extend(stated.and_then(|word| misspelt_status(word.text()?, &word.at())));
+    contract.notes.suspicions.extend(stated.and_then(|word| misspelt_status(word.text()?, &word.at())));
     let marks = [
         stated.and_then(Doc::text).map(status),
         flag("draft").then_some(Status::Draft),
@@ -209,16 +209,16 @@ pub fn read_common(contract: &mut Contract, layers: &[Doc<'_>]) -> Result<(), Pr
         contract.lifecycle.dual_publish.extend(declared);
     }
     assign_sunset(contract);
-    contract.states_consumers = find(&["consumers"]).is_some();
-    contract.consumers = find(&["consumers"]).map(names_in).unwrap_or_default();
-    contract.publishers = find(PUBLISHER).map(names_in).unwrap_or_default();
-    let owners = find(OWNER).map_or_else(|| contract.publishers.clone(), names_in);
-    contract.owner = (!owners.is_empty()).then(|| owners.join(", "));
+    contract.parties.states_consumers = find(&["consumers"]).is_some();
+    contract.parties.consumers = find(&["consumers"]).map(names_in).unwrap_or_default();
+    contract.parties.publishers = find(PUBLISHER).map(names_in).unwrap_or_default();
+    let owners = find(OWNER).map_or_else(|| contract.parties.publishers.clone(), names_in);
+    contract.parties.owner = (!owners.is_empty()).then(|| owners.join(", "));
     if let Some(key) = find(KEY) {
-        contract.key = Some(key_in(key));
+        contract.routing.key = Some(key_in(key));
     }
     let description = layers.iter().find_map(|doc| doc.find(DESCRIPTION)).and_then(Doc::text);
-    description.unwrap_or_default().trim().clone_into(&mut contract.description);
+    description.unwrap_or_default().trim().clone_into(&mut contract.notes.description);
     Ok(())
 }
 

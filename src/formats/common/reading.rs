@@ -164,7 +164,7 @@ impl<'a> Reading<'a> {
 
 /// In the files of formal contracts, and in what those use. An informal file never stops a check.
 fn repeated_keys(found: &Candidates, resolver: &Resolver<'_>) -> Vec<Gap> {
-    let formal = found.described.iter().chain(&found.standalone).filter(|contract| contract.informal.is_none());
+    let formal = found.described.iter().chain(&found.standalone).filter(|contract| !contract.is_informal());
     let mut waiting: Vec<&str> = formal.map(|contract| contract.path()).collect();
     let mut paths = BTreeSet::new();
     while let Some(path) = waiting.pop() {

@@ -85,17 +85,17 @@ impl Wrapped<'_> {
     pub fn finish(&self, mut contract: Contract) -> Contract {
         if let Some((at, subject)) = self.wrapper.get("subject").and_then(|doc| Some((doc.at(), doc.text()?))) {
             let topic = subject.strip_suffix("-value");
-            contract.origin = Some(Version::split_name(topic.unwrap_or(subject)).0);
+            contract.identity.origin = Some(Version::split_name(topic.unwrap_or(subject)).0);
             contract.add_topics(topic.map(|topic| at.with(topic.to_owned())));
         }
-        contract.media_type =
+        contract.routing.media_type =
             self.wrapper.get("type").and_then(|doc| Some(doc.at().with(media_type(doc.text()?)?.to_owned())));
-        contract.delivery.settings.extend(references(self.wrapper).map(|(name, entry)| {
+        contract.routing.delivery.settings.extend(references(self.wrapper).map(|(name, entry)| {
             let [subject, version] = ["subject", "version"].map(|key| entry.text_of(key).unwrap_or("?"));
             let value = entry.at().with(format!("{subject}, version {version}"));
             Setting { topic: None, name: format!("references.{name}"), value, bearing: Bearing::Reference }
         }));
-        Contract { syntax: &FORMAT, ..contract }
+        Contract { format: &FORMAT, ..contract }
     }
 }
 

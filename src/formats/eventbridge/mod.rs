@@ -26,7 +26,7 @@ static FORMAT: FormatInfo = FormatInfo {
 };
 
 /// A draft 4 schema has no `info`.
-static DRAFT_4_SYNTAX: FormatInfo = FormatInfo {
+static DRAFT_4_FORMAT: FormatInfo = FormatInfo {
     set_version: "set `x-version` to {version}",
     add_major: "add a second schema file, with `x-version` set to {version}",
     ..FORMAT
@@ -82,9 +82,9 @@ fn contract<'a>(envelope: Envelope<'a>, reading: &mut Reading<'a>) -> Result<Con
     // A draft 4 file may also state its name and version as any JSON Schema does.
     let draft_4 = Some(schema).filter(|schema| schema.identity() == schema.root().identity());
     let name = draft_4.and_then(|root| root.find(&["x-event-name"])).unwrap_or(detail_type).located_text()?;
-    let syntax = if draft_4.is_some() { &DRAFT_4_SYNTAX } else { &FORMAT };
+    let format = if draft_4.is_some() { &DRAFT_4_FORMAT } else { &FORMAT };
     let mut contract = Contract::new(&name.value, name.at, schema.extent(), format);
-    contract.anchor = draft_4.map(|root| root.file.path.clone());
+    contract.identity.anchor = draft_4.map(|root| root.file.path.clone());
     if let Some(version) = schema.find(&["x-version"]).or_else(|| draft_4?.find(&["version"])) {
         contract.declare_version(metadata::version_in(version)?);
     }
@@ -92,18 +92,19 @@ fn contract<'a>(envelope: Envelope<'a>, reading: &mut Reading<'a>) -> Result<Con
     contract.version_from_path(split_path(&schema.file.path).1);
     let stated = schema.root().get("info").and_then(|info| info.get("version"));
     if let Some(stated) = stated.and_then(|doc| Some(doc.at().with(Version::parse(doc.text()?)?)))
-        && (!contract.versioned || stated.value.same_major(&contract.version) && stated.value >= contract.version)
+        && (!contract.versioning.is_stated
+            || stated.value.same_major(&contract.version) && stated.value >= contract.version)
     {
         contract.declare_version(stated);
     }
     // Rules select events by their source, as consumers elsewhere do by topic.
     if let Some(source) = schema.get("x-amazon-events-source") {
         let source = source.located_text()?;
-        contract.origin = Some(Version::split_name(&source.value).0);
-        contract.topics.push(source);
+        contract.identity.origin = Some(Version::split_name(&source.value).0);
+        contract.routing.topics.push(source);
     }
     metadata::read_common(&mut contract, &[schema])?;
     let detail = schema.get("properties").and_then(|properties| properties.get("detail"));
-    contract.payload = Some(TypeRef::Json(reading.types.json.schema(Scoped::new(detail.unwrap_or(schema)))));
+    contract.schemas.payload = Some(TypeRef::Json(reading.types.json.schema(Scoped::new(detail.unwrap_or(schema)))));
     Ok(contract)
 }

@@ -29,13 +29,13 @@ impl<'p, 'a> Channels<'p, 'a> {
     pub fn add(&self, pointer: Doc<'a>, contract: &mut Contract) -> Result<(), Problem> {
         let id = pointer.get("id").unwrap_or(pointer).located_text()?;
         let mut found = pointer_settings(pointer);
-        contract.topics.push(id.clone());
+        contract.routing.topics.push(id.clone());
         if let Some(page) = self.meant(&id.value, pointer) {
             add_address(page, contract);
             found.extend(settings("channel", page.matter, channel_bearing));
         }
         let on_channel = |setting| Setting { topic: Some(id.value.clone()), ..setting };
-        contract.delivery.settings.extend(found.into_iter().map(on_channel));
+        contract.routing.delivery.settings.extend(found.into_iter().map(on_channel));
         Ok(())
     }
 
@@ -86,10 +86,10 @@ fn add_address(channel: &Page<'_>, contract: &mut Contract) {
             let values =
                 listed.key_at().with(Arc::new(listed.items().filter_map(Doc::text).map(str::to_owned).collect()));
             let (topic, name) = (address.value.clone(), name.to_owned());
-            contract.topic_parameters.push(TopicParameter { topic, position, name, values });
+            contract.routing.topic_parameters.push(TopicParameter { topic, position, name, values });
         }
     }
-    contract.topics.push(address);
+    contract.routing.topics.push(address);
 }
 
 fn channel_bearing(key: &str) -> Option<Bearing> {

@@ -52,9 +52,9 @@ impl<'a> SchemaFiles<'a> {
                 return reading.report(page, problem);
             }
             match reading.payload_in(file, "", &contract.name, &file.start().with(file_name(&file.path))) {
-                Ok(payload) => contract.payload = Some(payload),
+                Ok(payload) => contract.schemas.payload = Some(payload),
                 Err(problem) => {
-                    contract.has_unread_payload = true;
+                    contract.schemas.is_unread = true;
                     let cause = if is_readable { &problem.message } else { "its language is not read" };
                     let why = format!("it is the schema of {}, and {cause}", contract.name);
                     reading.leave_unchecked(file.whole(), why, "write it in JSON Schema, Avro or protobuf");

@@ -41,24 +41,24 @@ pub fn contract<'a>(page: &Page<'a>, links: &Links<'a>, channels: &Channels<'_, 
         contract.kind = MessageKind::Command;
     }
     metadata::read_common(&mut contract, &[matter])?;
-    contract.delivery.settings = own_settings(matter);
+    contract.routing.delivery.settings = own_settings(matter);
     let mut published: Vec<Doc<'a>> = page.list("channels").collect();
 
     // The services say who receives it, so there is no list to leave out.
-    contract.states_consumers = true;
+    contract.parties.states_consumers = true;
     let links = links.to(page);
     for link in &links {
         match link.role {
-            Role::Sends => contract.publishers.push(link.party.to_owned()),
-            Role::Receives if contract.consumers.iter().any(|known| known == link.party) => {}
-            Role::Receives => contract.consumers.push(link.party.to_owned()),
+            Role::Sends => contract.parties.publishers.push(link.party.to_owned()),
+            Role::Receives if contract.parties.consumers.iter().any(|known| known == link.party) => {}
+            Role::Receives => contract.parties.consumers.push(link.party.to_owned()),
         }
         published.extend(link.pointer.get("to").into_iter().flat_map(Doc::items));
     }
     for pointer in &published {
         channels.add(*pointer, &mut contract)?;
     }
-    contract.delivery.inlets = channels.inlets(&links, &published);
+    contract.routing.delivery.inlets = channels.inlets(&links, &published);
     if page.place.shelf != Shelf::Current && links.iter().all(|link| link.role != Role::Sends) {
         contract.lifecycle.status = Status::Retired;
     }

@@ -20,10 +20,11 @@ pub fn describe<'a>(matter: Doc<'a>, contract: Contract, reading: &mut Reading<'
         if index != default {
             let file = location(*entry).and_then(Doc::text).map(file_name).unwrap_or_default();
             own.name = format!("{}/{file}", contract.name);
-            own.written_name.clone_from(&own.name);
+            own.identity.written_name.clone_from(&own.name);
         }
         let payload = payload(*entry, &contract.name, reading);
-        reading.describe(matter.file, payload.map(|payload| Contract { payload: Some(payload), ..own }));
+        own.schemas.payload = payload.as_ref().ok().copied();
+        reading.describe(matter.file, payload.map(|_| own));
     }
     if entries.is_empty() {
         reading.describe(matter.file, Ok(contract));

@@ -61,6 +61,6 @@ fn contract(
     declare_versions(&mut contract, schemas, schema, definition.find(&["x-version", "version"]))?;
     contract.version_from_path(split_path(path).1);
     read_metadata(&mut contract, definition, schema)?;
-    contract.anchor = Some(format!("{path}#{}", definition.key().unwrap_or_default()));
+    contract.identity.anchor = Some(format!("{path}#{}", definition.key().unwrap_or_default()));
     Ok(contract)
 }

@@ -91,7 +91,7 @@ impl Format for JsonSchema {
     }
 
     fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
-        let is_definition = |contract: &Contract| contract.anchor.as_deref() != Some(contract.path());
+        let is_definition = |contract: &Contract| contract.identity.anchor.as_deref() != Some(contract.path());
         if is_definition(&task.repair.old) || is_definition(&task.repair.new) {
             return match task.repair.keep_old {
                 true => Err("a new major needs a definition of its own".to_owned()),
@@ -170,7 +170,7 @@ fn contract(schemas: &Schemas, root: Doc<'_>, schema: SchemaId) -> Result<Contra
         Some(name) => Contract::new(&name.value, name.at.clone(), root.at(), &FORMAT),
         None => {
             let first_key = root.members().next().map_or(root, |(_, value)| value);
-            Contract { naming: Naming::Path, ..Contract::new(&path_name, first_key.key_at(), root.at(), &FORMAT) }
+            Contract::new(&path_name, first_key.key_at(), root.at(), &FORMAT).named_by(Naming::Path)
         }
     };
     let declared = root.find(&["x-version", "version"]).or(snowplow.and_then(|own| own.get("version")));
@@ -178,9 +178,9 @@ fn contract(schemas: &Schemas, root: Doc<'_>, schema: SchemaId) -> Result<Contra
     contract.version_from_path(path_version);
 
     let id = root.get("$id").or(root.get("id")).zip(id_version).map(|(id, version)| id.at().with(version));
-    contract.mention_version(id.filter(|id| !contract.versioned || id.value == contract.version));
+    contract.mention_version(id.filter(|id| !contract.versioning.is_stated || id.value == contract.version));
     read_metadata(&mut contract, root, schema)?;
-    contract.anchor = Some(root.file.path.clone());
+    contract.identity.anchor = Some(root.file.path.clone());
     Ok(contract)
 }
 
@@ -229,7 +229,7 @@ fn declare_versions(
     for version in constant.into_iter().chain(declared.map(metadata::version_in).transpose()?) {
         contract.declare_version(version);
     }
-    if !contract.versioned {
+    if !contract.versioning.is_stated {
         contract.mention_version(nested_version(schemas, schema));
     }
     Ok(())
@@ -241,8 +241,8 @@ fn read_metadata(contract: &mut Contract, root: Doc<'_>, schema: SchemaId) -> Re
     }
     metadata::read_common(contract, &[root])?;
     let examples = root.get("examples").into_iter().flat_map(Doc::items).chain(root.get("example"));
-    contract.examples = examples.map(|example| example.at().with(example.value())).collect();
-    contract.payload = Some(TypeRef::Json(schema));
+    contract.notes.examples = examples.map(|example| example.at().with(example.value())).collect();
+    contract.schemas.payload = Some(TypeRef::Json(schema));
     Ok(())
 }
 

@@ -82,7 +82,7 @@ impl Format for Markdown {
     }
 
     fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
-        if task.repair.new.informal.is_some() || task.repair.old.informal.is_some() {
+        if task.repair.new.is_informal() || task.repair.old.is_informal() {
             return informal::repair(task, draft);
         }
         if task.repair.keep_old { repair::add_major(task, draft) } else { task.renumber(draft) }
@@ -174,6 +174,7 @@ fn markdown_contract(
     }
     contract.lifecycle.status = row(Term::Status).map(|status| metadata::status(status.value)).unwrap_or_default();
     contract
+        .notes
         .suspicions
         .extend(row(Term::Status).and_then(|status| metadata::misspelt_status(status.value, &status.at)));
     [contract.lifecycle.status_at, contract.lifecycle.sunset_at] =
@@ -192,29 +193,29 @@ fn markdown_contract(
     if let Some(cell) = stated(Term::ReplacedBy) {
         contract.lifecycle.replaced_by = metadata::successors(&coded_or_plain(cell), &file.at(cell.span));
     }
-    contract.owner = row(Term::Owner).map(|owner| owner.value.to_owned());
+    contract.parties.owner = row(Term::Owner).map(|owner| owner.value.to_owned());
     let tabled = section.tables.iter().flat_map(Table::consumers);
     let consumers = stated(Term::Consumer).into_iter().chain(tabled).map(|cell| cell.text.as_str());
     let listed = section.listed_consumers.iter().filter_map(|line| line.text.split(':').next());
-    contract.consumers = consumers.chain(listed).flat_map(metadata::names).collect();
+    contract.parties.consumers = consumers.chain(listed).flat_map(metadata::names).collect();
     let lines = section.tables.iter().flat_map(Table::consumers).chain(section.listed_consumers.iter().copied());
     let place = |cell: &Cell| file.at(cell.span).with(cell.text.clone());
     contract.lifecycle.consumers_at = section.row(Term::Consumer).map(place);
     contract.lifecycle.consumer_lines = lines.map(place).collect();
-    contract.states_consumers = section.row(Term::Consumer).is_some()
+    contract.parties.states_consumers = section.row(Term::Consumer).is_some()
         || section.tables.iter().any(Table::lists_consumers)
         || !section.listed_consumers.is_empty();
-    contract.data_classes = section.tables.iter().flat_map(Table::data_classes).collect();
+    contract.notes.data_classes = section.tables.iter().flat_map(Table::data_classes).collect();
     let prose =
         section.prose.iter().filter(|line| contract.extent.span.contains(line.span)).map(|line| line.text.as_str());
-    contract.description =
+    contract.notes.description =
         row(Term::Description).map(|cell| cell.value).into_iter().chain(prose).collect::<Vec<_>>().join(" ");
     if section.title.as_ref().is_some_and(|(title, _)| title.text.to_lowercase().starts_with("command")) {
         contract.kind = MessageKind::Command;
     }
     let Tabled { payload, headers, flaws } = fields::payload(&mut reading.types.json.schemas, &section.tables, &file)?;
     flaws.into_iter().for_each(|problem| reading.mark_broken(BrokenType { payload: TypeRef::Json(payload), problem }));
-    (contract.payload, contract.headers) = (Some(TypeRef::Json(payload)), headers.map(TypeRef::Json));
-    contract.key = stated(Term::Key).map(|cell| file.at(cell.span).with(coded_or_plain(cell)));
+    (contract.schemas.payload, contract.schemas.headers) = (Some(TypeRef::Json(payload)), headers.map(TypeRef::Json));
+    contract.routing.key = stated(Term::Key).map(|cell| file.at(cell.span).with(coded_or_plain(cell)));
     Ok(contract)
 }

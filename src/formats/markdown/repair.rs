@@ -62,7 +62,7 @@ pub fn add_major(task: &Task<'_>, draft: &mut Draft) -> Attempt {
     }
     let old_edits = set_rows(old, &deprecation);
     let mut new_edits = task.new_marks();
-    if !new.versioned {
+    if !new.versioning.is_stated {
         new_edits.extend(set_rows(new, &[(VERSION, &None, version.to_string())]));
     }
     new_edits.extend(reset_consumers(task));

@@ -121,15 +121,15 @@ fn contract<'a>(object: Doc<'a>, reading: &mut Reading<'a>) -> Result<Contract, 
     let root = object.root();
     let name = properties::name_of(object)?;
     let mut contract = Contract::new(&name.value, name.at.clone(), object.at(), &FORMAT);
-    contract.document = Some(split_path(&root.file.path).0);
+    contract.identity.document = Some(split_path(&root.file.path).0);
     if let Some(version) = root.get("version").and_then(|doc| Some(doc.at().with(Version::parse(doc.text()?)?))) {
         contract.declare_version(version);
     }
-    contract.topics.push(object.find(&["physicalName"]).map_or(Ok(name), Doc::located_text)?);
+    contract.routing.topics.push(object.find(&["physicalName"]).map_or(Ok(name), Doc::located_text)?);
     servers::read(root, &mut contract)?;
     metadata::read_common(&mut contract, &[object, root])?;
     read_custom_properties(&mut contract, object)?;
-    contract.payload = Some(TypeRef::Json(properties::payload(object, &mut reading.types.json)?));
+    contract.schemas.payload = Some(TypeRef::Json(properties::payload(object, &mut reading.types.json)?));
     Ok(contract)
 }
 
@@ -147,13 +147,13 @@ fn read_custom_properties(contract: &mut Contract, object: Doc<'_>) -> Result<()
     }
     if let Some(consumers) = custom("consumers") {
         let written = consumers.one_or_many().into_iter().filter_map(Doc::text);
-        contract.consumers = written.flat_map(metadata::names).collect();
+        contract.parties.consumers = written.flat_map(metadata::names).collect();
     }
     if let Some(owner) = custom("owner") {
-        contract.owner = Some(owner.located_text()?.value);
+        contract.parties.owner = Some(owner.located_text()?.value);
     }
     if let Some(key) = custom("key") {
-        contract.key = Some(key.located_text()?);
+        contract.routing.key = Some(key.located_text()?);
     }
     Ok(())
 }

@@ -63,7 +63,7 @@ pub fn unknown_type(root: Doc<'_>) -> Option<&str> {
 pub fn read(root: Doc<'_>, contract: &mut Contract) -> Result<(), Problem> {
     let mut formats = Vec::new();
     for server in all(root).filter(|server| !is_one_of(*server, &STORES)) {
-        contract.topics.extend(server.find(&["topic", "stream"]).map(Doc::located_text).transpose()?);
+        contract.routing.topics.extend(server.find(&["topic", "stream"]).map(Doc::located_text).transpose()?);
         if let Some(value) = format(server)? {
             let name = format!(
                 "servers.{}.format",
@@ -73,9 +73,9 @@ pub fn read(root: Doc<'_>, contract: &mut Contract) -> Result<(), Problem> {
         }
     }
     if formats.windows(2).all(|pair| pair[0].value.value == pair[1].value.value) {
-        contract.media_type = formats.first().map(|setting| setting.value.clone());
+        contract.routing.media_type = formats.first().map(|setting| setting.value.clone());
     }
-    contract.delivery.settings.extend(formats);
+    contract.routing.delivery.settings.extend(formats);
     Ok(())
 }
 

@@ -93,19 +93,23 @@ pub fn contract(file: &File, package: &Package, id: TypeId) -> (Contract, Option
         None => {
             let outer = &message.full_name[file.package.len()..message.full_name.len() - message.name().len()];
             let name = [&package.name, outer, stem].concat().trim_start_matches('.').to_owned();
-            let written_name = message.full_name.clone();
-            Contract { name, written_name, naming: Naming::TypeName, ..Contract::new("", at.clone(), extent, &FORMAT) }
+
+            let mut contract = Contract { name, ..Contract::new("", at.clone(), extent, &FORMAT) };
+            contract.identity.written_name.clone_from(&message.full_name);
+            contract.named_by(Naming::TypeName)
         }
     };
     contract.mention_version(
-        suffix.filter(|suffix| !contract.versioned || suffix.same_major(&contract.version)).map(|v| at.with(v)),
+        suffix
+            .filter(|suffix| !contract.versioning.is_stated || suffix.same_major(&contract.version))
+            .map(|v| at.with(v)),
     );
     contract.assume_version(package.version.clone());
-    contract.anchor = Some(message.full_name.clone());
-    contract.payload = Some(TypeRef::Protobuf(id));
+    contract.identity.anchor = Some(message.full_name.clone());
+    contract.schemas.payload = Some(TypeRef::Protobuf(id));
     let problem = annotate(&mut contract, message, &tags).err();
-    if contract.naming == Naming::Declared {
-        contract.description = file.prose(&[message.comment]);
+    if contract.identity.naming == Naming::Declared {
+        contract.notes.description = file.prose(&[message.comment]);
     }
     (contract, problem)
 }
@@ -140,11 +144,12 @@ fn annotate(contract: &mut Contract, message: &Declaration, tags: &Tags) -> Resu
     metadata::assign_sunset(contract);
     contract.lifecycle.replaced_by =
         tags.all(&["replacedby", "supersededby"]).flat_map(|tag| metadata::successors(&tag.value, &tag.at)).collect();
-    contract.states_consumers = tags.get(&["consumers", "consumer"]).is_some();
-    contract.consumers = tags.all(&["consumers", "consumer"]).flat_map(|names| metadata::names(&names.value)).collect();
-    contract.publishers =
+    contract.parties.states_consumers = tags.get(&["consumers", "consumer"]).is_some();
+    contract.parties.consumers =
+        tags.all(&["consumers", "consumer"]).flat_map(|names| metadata::names(&names.value)).collect();
+    contract.parties.publishers =
         tags.all(&["producer", "publisher"]).flat_map(|names| metadata::names(&names.value)).collect();
-    contract.owner = tags.get(&["owner", "producer"]).map(|owner| owner.value.clone());
-    contract.key = tags.get(&["key"]).cloned();
+    contract.parties.owner = tags.get(&["owner", "producer"]).map(|owner| owner.value.clone());
+    contract.routing.key = tags.get(&["key"]).cloned();
     Ok(())
 }

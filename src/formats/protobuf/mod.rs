@@ -85,7 +85,7 @@ fn read_messages(reading: &mut Reading<'_>, position: usize) {
             continue;
         }
         let (contract, problem) = annotations::contract(&file, &package, id);
-        if in_rpc[index] && contract.naming != Naming::Declared {
+        if in_rpc[index] && contract.identity.naming != Naming::Declared {
             reading.keep_helper(contract);
             continue;
         }

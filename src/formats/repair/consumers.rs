@@ -8,7 +8,7 @@ use crate::words::same_word;
 impl Task<'_> {
     /// Whether the name is that of a consumer which the old version had.
     pub fn read_before(&self, name: &str) -> bool {
-        self.repair.old.consumers.iter().any(|known| known == name)
+        self.repair.old.parties.consumers.iter().any(|known| known == name)
     }
 
     /// Names with commas between them, less the old version's. `None` if there are none left.
@@ -21,7 +21,7 @@ impl Task<'_> {
 
     /// The edits to the new version's map of keys. `key` is written if the map only inherits its consumers.
     pub fn reset_consumers(&self, map: Doc<'_>, key: &str) -> Vec<Edit> {
-        if !self.repair.keep_old || !self.repair.new.consumers.iter().any(|name| self.read_before(name)) {
+        if !self.repair.keep_old || !self.repair.new.parties.consumers.iter().any(|name| self.read_before(name)) {
             return Vec::new();
         }
         let empty = || super::keys::set(map, &[(&[key, "consumers", "x-consumers"], "[]".to_owned())]);

@@ -51,7 +51,7 @@ impl Task<'_> {
         let redirections = shared::copy_types(self, root, draft)?;
         let to = next_path(new.path(), &new.version, version);
         let is_renumbered = new.version != *version;
-        let own = match new.payload {
+        let own = match new.schemas.payload {
             Some(TypeRef::Avro(_)) => {
                 let mut names = redirections.avro_names;
                 if is_renumbered && *keep_old {

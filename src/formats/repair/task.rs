@@ -51,7 +51,7 @@ impl Task<'_> {
             return Ok(format!("{}: {} is now {version}", new.name, new.version));
         }
         let sunset = old.lifecycle.sunset.as_ref().map_or(self.sunset, |sunset| sunset.value);
-        let readers = if old.consumers.is_empty() {
+        let readers = if old.parties.consumers.is_empty() {
             String::new()
         } else {
             format!("; list each consumer on {version} once it has moved")
@@ -70,7 +70,7 @@ impl Task<'_> {
 
     pub fn renumber_with(&self, edits: Vec<Edit>, draft: &mut Draft) -> Attempt {
         let new = &self.repair.new;
-        if new.version_marks.is_empty() {
+        if new.versioning.marks.is_empty() {
             return Err("its version is not written in the contract itself".to_owned());
         }
         edits.into_iter().for_each(|edit| draft.edit(&new.at.file, edit));
@@ -80,7 +80,7 @@ impl Task<'_> {
     /// The edits that give the new contract its next version, wherever it states one, and its own topics.
     pub fn new_marks(&self) -> Vec<Edit> {
         let Repair { new, version, .. } = self.repair;
-        let own = new.version_marks.iter().filter(|mark| mark.at.file.path == new.path());
+        let own = new.versioning.marks.iter().filter(|mark| mark.at.file.path == new.path());
         let raised = own.map(|mark| (mark.at.span.range(), new.version.replace_in(mark.at.text(), version)));
         self.with_own_topics(&new.extent, raised.collect())
     }

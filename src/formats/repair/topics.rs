@@ -9,11 +9,13 @@ impl Task<'_> {
     /// The topics that the new major would share with the old one, each with the topic that it gets instead.
     pub fn own_topics(&self) -> impl Iterator<Item = (&Located<String>, String)> {
         let Repair { old, new, version, keep_old } = self.repair;
-        let is_needed = *keep_old && old.payload.into_iter().chain(new.payload).any(TypeRef::is_binary);
+        let is_needed = *keep_old && old.schemas.payload.into_iter().chain(new.schemas.payload).any(TypeRef::is_binary);
         let is_shared = move |topic: &&Located<String>| {
-            is_needed && topic.at.file.path == new.path() && old.topics.iter().any(|other| other.value == topic.value)
+            is_needed
+                && topic.at.file.path == new.path()
+                && old.routing.topics.iter().any(|other| other.value == topic.value)
         };
-        new.topics.iter().filter(is_shared).map(|topic| (topic, old.version.next_topic(&topic.value, version)))
+        new.routing.topics.iter().filter(is_shared).map(|topic| (topic, old.version.next_topic(&topic.value, version)))
     }
 
     /// `edits`, with those that rename the shared topics which stand in `part`. One place may list several.

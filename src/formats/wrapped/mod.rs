@@ -65,10 +65,10 @@ fn read_messages(wrapped: &Wrapped<'_>, reading: &mut Reading<'_>) -> Result<(),
     for id in messages {
         let name = &reading.types.protobuf.pool.message(id).declaration.full_name;
         let mut contract = Contract::new(name, at.clone(), wrapped.wrapper.at(), &FORMAT);
-        contract.naming = Naming::TypeName;
-        contract.anchor = Some(format!("{}#{name}", wrapped.schema.path));
+        contract.identity.naming = Naming::TypeName;
+        contract.identity.anchor = Some(format!("{}#{name}", wrapped.schema.path));
         contract.version_from_path(split_path(&wrapped.schema.path).1);
-        contract.payload = Some(TypeRef::Protobuf(id));
+        contract.schemas.payload = Some(TypeRef::Protobuf(id));
         if events.contains(&id) {
             reading.describe(wrapped.wrapper.file, Ok(wrapped.finish(contract)));
         } else {

@@ -36,8 +36,8 @@ pub fn by_path<'d>(diffs: &'d [EventDiff], base: &'d Inventory, head: &Inventory
 
 /// Its topics, and the names of its fields at any depth.
 pub fn parts_of(contract: &Contract, side: &Inventory) -> FxHashSet<String> {
-    let fields = contract.schemas().flat_map(|root| side.types.fields(root, |_| true)).map(|field| field.path);
-    let names = fields.chain(contract.topics.iter().map(|topic| topic.value.clone()));
+    let fields = contract.schemas.roots().flat_map(|root| side.types.fields(root, |_| true)).map(|field| field.path);
+    let names = fields.chain(contract.routing.topics.iter().map(|topic| topic.value.clone()));
     names.flat_map(|name| [fold(name.rsplit('.').next().unwrap_or_default()), fold(&name)]).collect()
 }
 
@@ -56,7 +56,7 @@ impl Explained {
             self.words.extend(parts_of(old, base).into_iter().filter(|part| !kept.contains(part)));
         }
         let breaks = changes.any(|change| !change.breaks.is_empty());
-        if breaks || new.is_none_or(|new| new.written_name != old.written_name) {
+        if breaks || new.is_none_or(|new| new.identity.written_name != old.identity.written_name) {
             self.add_event(old);
         }
         for was in diff.changes.iter().filter(|change| !change.kind.is_patch()).filter_map(|change| change.was.as_ref())
@@ -69,7 +69,7 @@ impl Explained {
 
     fn add_event(&mut self, event: &Contract) {
         self.spans.push(event.extent.span);
-        self.words.extend([fold(&event.name), fold(&event.written_name)]);
+        self.words.extend([fold(&event.name), fold(&event.identity.written_name)]);
     }
 
     fn join_spans(&mut self) {

@@ -81,7 +81,7 @@ pub fn in_changed_files(
     let mut found = Vec::new();
     for path in changed {
         let own = before.in_file(path);
-        let is_informal = own.iter().chain(after.in_file(path)).any(|contract| contract.informal.is_some());
+        let is_informal = own.iter().chain(after.in_file(path)).any(|contract| contract.is_informal());
         if !is_informal || !head.selection.holds_events(path) {
             continue;
         }

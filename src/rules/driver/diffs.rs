@@ -57,7 +57,7 @@ fn of_step(step: &Step, event: &Lineage) -> Option<EventDiff> {
 /// A new number that no other change accounts for.
 fn renumbering(step: &Step) -> Option<Change> {
     let Step { old, new, changes } = step;
-    if new.document.is_some() || new.version == old.version {
+    if new.identity.document.is_some() || new.version == old.version {
         return None;
     }
     if step.is_new_major() && changes.iter().all(|change| change.kind.is_patch()) {

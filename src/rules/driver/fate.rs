@@ -30,7 +30,7 @@ pub fn of_each<'a>(event: &Lineage, before: &[Major<'a>], after: &'a [Major<'a>]
 /// Below 1.0 nothing is published side by side, and a document's new major leaves its unbroken messages as they are.
 fn needs_no_overlap(event: &Lineage, major: &Major<'_>, next: &Major<'_>) -> bool {
     let unbroken = || event.steps.iter().all(|step| step.changes_at(Level::Major).next().is_none());
-    major.version.is_initial() || next.contract.document.is_some() && !major.only_declared && unbroken()
+    major.version.is_initial() || next.contract.identity.document.is_some() && !major.only_declared && unbroken()
 }
 
 /// Each copy that has a payload needs a sunset that has come, unless a newer contract states it for all.
@@ -40,5 +40,6 @@ fn has_expired(event: &Lineage, major: &Major<'_>, today: Date) -> bool {
     let is_declared = declared.any(|old| old.version.same_major(major.version) && old.sunset.is_some());
     let mut copies = event.old.iter().filter(|copy| copy.version == *major.version && copy.is_published());
     has_come(major.sunset)
-        && (is_declared || copies.all(|copy| copy.payload.is_none() || has_come(copy.lifecycle.sunset.as_ref())))
+        && (is_declared
+            || copies.all(|copy| copy.schemas.payload.is_none() || has_come(copy.lifecycle.sunset.as_ref())))
 }

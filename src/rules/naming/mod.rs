@@ -27,7 +27,7 @@ fn event_name(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
         return Vec::new();
     }
     let (standard, name, kind) =
-        (&published.context.config.naming, &published.contract.written_name, published.contract.kind);
+        (&published.context.config.naming, &published.contract.identity.written_name, published.contract.kind);
     let patterns = if kind == MessageKind::Command { &standard.commands } else { &standard.events };
     let faults = match patterns.iter().filter_map(|pattern| faults(standard, pattern, name, kind)).min_by_key(Vec::len)
     {
@@ -45,7 +45,9 @@ fn event_name(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
     };
     let message = format!("the name `{name}` breaks the standard: {}", faults.join("; "));
     let mut help = format!("rename it{shape} before it is published");
-    if let Some(how) = published.contract.format.set_name.filter(|_| published.contract.naming != Naming::Declared) {
+    if let Some(how) =
+        published.contract.format.set_name.filter(|_| published.contract.identity.naming != Naming::Declared)
+    {
         help += &format!(": {}", how.replace("{name}", "NAME"));
     }
     vec![Violation::new(message, help)]
@@ -69,13 +71,13 @@ fn topic_mismatch(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
         return Vec::new();
     }
     let contract = published.contract;
-    let expected = if has_version(&contract.written_name) {
-        contract.written_name.clone()
+    let expected = if has_version(&contract.identity.written_name) {
+        contract.identity.written_name.clone()
     } else {
         format!("{}.v{}", contract.name, contract.version.major())
     };
     let mut found = Vec::new();
-    for topic in contract.topics.iter().filter(|topic| topic.value != expected) {
+    for topic in contract.routing.topics.iter().filter(|topic| topic.value != expected) {
         let message = format!("{} has the topic `{}`, which is not its name", contract.name, topic.value);
         let (unversioned, _) = Version::split_name(&topic.value);
         let violation = Violation::new(message, format!("use the topic `{expected}`"));

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::envelope::Envelope;
 use super::mention::{Form, Mention, Origin};
 use super::{FORMAT, names};
-use crate::contract::{Contract, MessageKind};
+use crate::contract::{Authority, Contract, MessageKind};
 use crate::formats::common::metadata;
 use crate::formats::markdown::coded_or_plain;
 use crate::formats::markdown::vocabulary::Term;
@@ -28,21 +28,22 @@ pub fn of(event: &Mention, envelope: &Envelope, file: &Arc<SourceFile>, schemas:
     read_versions(&mut contract, event);
     read_lifecycle(&mut contract, event);
     read_parties(&mut contract, event);
-    contract.anchor = Some(format!("{}#{} {}", file.path, contract.name, contract.version));
-    contract.informal = Some(sources(event, envelope, file));
+    contract.identity.anchor = Some(format!("{}#{} {}", file.path, contract.name, contract.version));
+    contract.authority = Authority::Prose;
+    contract.notes.read_from = Some(sources(event, envelope, file));
     let fields = match event.may_have_other_fields {
         _ if event.is_unread => None,
         true => envelope.around_unknown(),
         false => Some(envelope.around(&event.pieces)),
     };
-    contract.has_unread_payload = fields.is_none();
+    contract.schemas.is_unread = fields.is_none();
     let states_fields = !event.pieces.is_empty() || !envelope.is_empty();
     if states_fields && let Some(fields) = fields {
         let sample = schemas.leaf(Assertion::Note(Note::Sample), "example", at.clone());
         let rows = fields.into_rows(file, sample);
         let payload = Builder { schemas, defined: &NamedTypes::default() }.object(rows, &at);
-        contract.has_unread_payload = payload.is_err();
-        contract.payload = payload.ok().map(TypeRef::Json);
+        contract.schemas.is_unread = payload.is_err();
+        contract.schemas.payload = payload.ok().map(TypeRef::Json);
     }
     contract
 }
@@ -64,9 +65,9 @@ fn read_versions(contract: &mut Contract, event: &Mention) {
         }
     }
     let is_in_title = |version: &Version| {
-        contract.version_marks.iter().all(|mark| mark.at.span != at.span) && at.text().contains(&version.to_string())
+        contract.versioning.marks.iter().all(|mark| mark.at.span != at.span) && at.text().contains(&version.to_string())
     };
-    let beside = event.name.version.clone().filter(|version| is_in_title(version) && !contract.versioned);
+    let beside = event.name.version.clone().filter(|version| is_in_title(version) && !contract.versioning.is_stated);
     contract.mention_version(beside.map(|version| at.with(version)));
 
     let mut seen = IndexSet::new();
@@ -76,7 +77,7 @@ fn read_versions(contract: &mut Contract, event: &Mention) {
         .flat_map(|label| label.topics().into_iter().map(|topic| file.at(label.value.span).with(topic)));
     for topic in topics.filter(|topic| seen.insert(topic.value.clone())) {
         // A topic that many events share keeps its own version while theirs move on.
-        if contract.versioned { contract.topics.push(topic) } else { contract.add_topic(topic) }
+        if contract.versioning.is_stated { contract.routing.topics.push(topic) } else { contract.add_topic(topic) }
     }
 }
 
@@ -100,10 +101,10 @@ fn read_parties(contract: &mut Contract, event: &Mention) {
     let named = |term| {
         Vec::from_iter(IndexSet::<String>::from_iter(values(event, term).flat_map(|cell| metadata::names(&cell.text))))
     };
-    (contract.publishers, contract.consumers) = (named(Term::Owner), named(Term::Consumer));
-    contract.owner = (!contract.publishers.is_empty()).then(|| contract.publishers.join(", "));
+    (contract.parties.publishers, contract.parties.consumers) = (named(Term::Owner), named(Term::Consumer));
+    contract.parties.owner = (!contract.parties.publishers.is_empty()).then(|| contract.parties.publishers.join(", "));
     // A key in words would change whenever they do.
-    contract.key = values(event, Term::Key).find_map(|cell| {
+    contract.routing.key = values(event, Term::Key).find_map(|cell| {
         let key = if cell.code.is_empty() { without_remark(&cell.text).to_owned() } else { cell.coded().join(", ") };
         (!cell.code.is_empty() || regex!(r"^[\w.]+$").is_match(&key)).then(|| contract.at.file.at(cell.span).with(key))
     });

@@ -179,7 +179,7 @@ pub fn repair(task: &Task<'_>, draft: &mut Draft) -> Attempt {
         let next = step(FORMAT.add_major, version);
         return Err(format!("it is loose text; keep {} as it was and {sunset}, and {next}", old.version.spoken()));
     }
-    if new.version_marks.is_empty() {
+    if new.versioning.marks.is_empty() {
         return Err(format!("its version is not written down; {}", step(FORMAT.set_version, version)));
     }
     task.renumber(draft)

@@ -50,7 +50,7 @@ fn outer_type(field: &Field) -> Option<&str> {
 
 pub fn add_major(task: &Task<'_>, draft: &mut Draft) -> Attempt {
     let Repair { old, new, version, .. } = task.repair;
-    let Some(TypeRef::Protobuf(id)) = new.payload else { return Err("it has no message".to_owned()) };
+    let Some(TypeRef::Protobuf(id)) = new.schemas.payload else { return Err("it has no message".to_owned()) };
     let pool = &task.workspace.types.proto;
     let (after, message) = (&*pool.files[id.file], &pool.message(id).declaration);
     let before = task.workspace.base.library.protobuf(&old.at.file).map_err(|problem| problem.to_string())?;
