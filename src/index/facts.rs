@@ -35,7 +35,7 @@ pub struct EventName {
 impl Facts {
     pub fn of(file: &Arc<SourceFile>, formats: &Formats, selection: &Selection) -> Self {
         // Reading these would only show the same.
-        let has_outer_reference = || regex!(r#"(?-u)\$ref["']?\s*:\s*["']?[^#"'\s]"#).is_match(&file.text);
+        let has_outer_reference = || regex!(r#"\$ref["']?\s*:\s*["']?[^#"'\s]"#).is_match(&file.text);
         if file_type::is_protobuf(&file.path) || file.link_target.is_some() || has_outer_reference() {
             return Self::Linked(Outreach::ByAddress);
         }
