@@ -4,15 +4,19 @@ use jiff::civil::Date;
 
 use super::args::{self, ConfigSource, FailOn, ListFormat, OneSide, Output, Reach};
 use super::sides::{self, Operands};
-use super::{Outcome, console, write};
+use super::{console, write};
 use crate::check::Check;
 use crate::error::Result;
 use crate::peers::{Member, Organisation, Scope};
-use crate::report::Report;
-use crate::report::{self, files, list};
+use crate::report::{self, Report, files, list};
 use crate::settings::Options;
 use crate::snapshot::Snapshot;
 use crate::source::Repository;
+
+pub(super) enum Outcome {
+    Passes,
+    Violation,
+}
 
 pub fn diff(args: &args::DiffArgs, today: Date) -> Result<Outcome> {
     let (mut report, loaded) = console::with_progress("checking contracts", || {

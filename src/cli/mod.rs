@@ -15,21 +15,18 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use jiff::{Timestamp, tz::Offset};
+use jiff::Timestamp;
+use jiff::tz::Offset;
 
 use crate::error::{Context, Error, Result};
 use crate::index::STACK_SIZE;
 use crate::report::explain;
 use crate::words::did_you_mean;
 use args::{Cli, Command};
+use checks::Outcome;
 
 /// Each thread reserves address space and runs a git process of its own.
 const MOST_THREADS: usize = 8;
-
-enum Outcome {
-    Passes,
-    Violation,
-}
 
 /// Runs a command line, whose first item is the program's name, as the `evcompat` program does.
 ///

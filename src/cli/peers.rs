@@ -3,8 +3,8 @@
 use jiff::civil::Date;
 
 use super::args::{OneSide, StatusArgs, StatusFormat};
-use super::checks;
-use super::{Outcome, console, sides};
+use super::checks::{self, Outcome};
+use super::{console, sides};
 use crate::error::{Error, Result};
 use crate::peers::{self, Scope, Synced};
 use crate::report::status;

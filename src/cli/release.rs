@@ -4,13 +4,13 @@ use jiff::civil::Date;
 use semver::Version;
 
 use super::args::ReleaseArgs;
-use super::{Outcome, checks, console, sides};
+use super::checks::{self, Outcome};
+use super::{console, sides};
 use crate::check::Check;
 use crate::check::release::{self, ReleaseTag};
 use crate::error::{Error, Result};
 use crate::rules::Occasion;
 use crate::settings::Options;
-
 use crate::source::{Repository, Revision, Tree};
 use crate::words::some_of;
 

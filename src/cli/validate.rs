@@ -8,9 +8,9 @@ use jiff::civil::Date;
 use walkdir::WalkDir;
 
 use super::args::ValidateArgs;
-use super::checks::{self, Loaded};
+use super::checks::{self, Loaded, Outcome};
+use super::console;
 use super::interruptible::Interrupt;
-use super::{Outcome, console};
 use crate::error::{Context, Error, Result};
 use crate::rules::evidence::{Completeness, Privacy};
 use crate::traffic::Validator;

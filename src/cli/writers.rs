@@ -6,20 +6,20 @@ use jiff::civil::Date;
 use similar::TextDiff;
 
 use super::args::{self, ConfigSource, OneSide, RegistryFormat};
-use super::checks::{self, Loaded};
+use super::checks::{self, Loaded, Outcome};
+use super::console;
 use super::sides::{self, Baseline, Head, Operands};
 use super::write::{self, Replacement};
-use super::{Outcome, console};
 use crate::check::Check;
 use crate::config::{Config, FILE_NAME};
 use crate::error::{Context, Error, Result};
 use crate::index::Effort;
 use crate::model::SourceFile;
 use crate::peers::Scope;
-use crate::registry::Registry;
+use crate::registry::{self, Registry};
 use crate::report::escape;
 use crate::settings::Options;
-use crate::{fix, init, registry, rules};
+use crate::{fix, init, rules};
 
 pub fn fix(args: &args::FixArgs, today: Date) -> Result<Outcome> {
     let repository = sides::repository()?;

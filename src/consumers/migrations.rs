@@ -1,70 +1,17 @@
 //! Takes an event's contracts, and gives each version and field that is on its way out, with who still reads it.
 
-use std::sync::Arc;
-
 use indexmap::IndexSet;
 use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
+use super::retiring::Retiring;
 use super::supply::published_events;
 use super::{DeclaredConsumer, Listings, Publisher, Readers, Successors};
 use crate::contract::Contract;
 use crate::events::Major;
 use crate::model::{Location, Version};
-use crate::schema::{FieldInfo, TypeGraph};
+use crate::schema::FieldInfo;
 use crate::words::{count, same_word};
-
-/// A major, or a field of one, that is deprecated, has a sunset, or has been superseded.
-#[derive(Debug, Clone)]
-pub struct Retiring<'a> {
-    pub contract: &'a Arc<Contract>,
-    pub version: &'a Version,
-    pub field: Option<FieldInfo>,
-    pub sunset: Option<Date>,
-    pub successors: Vec<String>,
-    /// False for a major that merely has a newer one.
-    pub is_announced: bool,
-}
-
-impl<'a> Retiring<'a> {
-    /// `versions` are one event's, oldest first.
-    pub fn all(versions: &'a [Arc<Contract>], types: &TypeGraph) -> Vec<Self> {
-        let majors = Major::published(versions);
-        let mut parts = Vec::new();
-        for (index, major) in majors.iter().enumerate() {
-            let newest = majors[index + 1..].iter().rfind(|newer| !newer.contract.is_draft());
-            parts.extend(Self::of_major(major, newest));
-            if !major.only_declared {
-                parts.extend(
-                    major.contract.retiring_fields(types).into_iter().filter_map(|field| Self::of_field(major, field)),
-                );
-            }
-        }
-        parts
-    }
-
-    fn of_major(major: &Major<'a>, newest: Option<&Major<'a>>) -> Option<Self> {
-        let named = &major.contract.lifecycle.replaced_by;
-        let successors = if major.only_declared || named.is_empty() {
-            Vec::from_iter(newest.map(|newest| newest.version.spoken()))
-        } else {
-            named.iter().map(|name| name.value.clone()).collect()
-        };
-        let sunset = major.sunset.map(|sunset| sunset.value);
-        let is_announced = sunset.is_some() || major.is_deprecated() || !major.only_declared && !named.is_empty();
-        if !is_announced && successors.is_empty() {
-            return None;
-        }
-        Some(Self { contract: major.contract, version: major.version, field: None, sunset, successors, is_announced })
-    }
-
-    fn of_field(major: &Major<'a>, field: FieldInfo) -> Option<Self> {
-        let retirement = field.retirement.as_ref()?;
-        let (sunset, successors) = (retirement.date(), Vec::from_iter(retirement.replaced_by.clone()));
-        let (contract, version) = (major.contract, major.version);
-        Some(Self { contract, version, field: Some(field), sunset, successors, is_announced: true })
-    }
-}
 
 /// One row of `evcompat status`.
 #[derive(Debug, Clone)]

@@ -2,40 +2,19 @@
 //! name can be newly declared (`anchors`), or come from a path that moved (`moves`).
 
 mod anchors;
+mod key;
 mod moves;
 mod renames;
 mod schema_ids;
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 pub use renames::renames;
+
+use std::sync::Arc;
 
 use crate::contract::{Contract, Layout};
 use crate::events::{Comparison, Inventory, Lineage, namesakes};
 use crate::schema::Semantics;
-
-#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-struct EventKey {
-    name: String,
-    /// The document whose version the event borrows.
-    document: Option<String>,
-}
-
-type EventsByKey = BTreeMap<EventKey, Lineage>;
-
-impl EventKey {
-    fn of(contract: &Contract) -> Self {
-        Self { name: contract.name.clone(), document: contract.identity.document.clone() }
-    }
-
-    /// A copy of the contract that belongs to this event.
-    fn adopt(&self, contract: &Contract) -> Arc<Contract> {
-        let mut copy = Contract { name: self.name.clone(), ..contract.clone() };
-        copy.identity.document.clone_from(&self.document);
-        Arc::new(copy)
-    }
-}
+use key::{EventKey, EventsByKey};
 
 /// `alike` tells whether a contract of base and one of head have equal payloads.
 pub fn events(base: &Inventory, head: &Inventory, alike: impl FnMut(&Contract, &Contract) -> bool) -> Vec<Lineage> {

@@ -2,15 +2,14 @@
 
 mod routes;
 
-use std::fmt::Display;
-use std::ops::{BitAnd, BitOr};
+use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{ChangeKind, Departure, Location, Retirement, Value};
-pub use routes::RouteQuestions;
-use routes::Routes;
+use super::sides::{Side, Sides};
+use super::{ChangeKind, Departure, FieldPath, Location, Retirement, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -27,84 +26,6 @@ impl Level {
             Self::Minor => "minor",
             Self::Major => "major",
         }
-    }
-}
-
-/// Who a change can break.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Side {
-    /// Code written for the old schema reads new events.
-    Consumers,
-    /// Code written for the new schema reads old events.
-    Replay,
-}
-
-impl Side {
-    pub const BOTH: [Self; 2] = [Self::Consumers, Self::Replay];
-
-    pub fn writer<T>(self, old: T, new: T) -> T {
-        let (writer, _) = self.writer_and_reader(old, new);
-        writer
-    }
-
-    pub fn reader<T>(self, old: T, new: T) -> T {
-        let (_, reader) = self.writer_and_reader(old, new);
-        reader
-    }
-
-    /// Sorts old and new into the one that writes the event and the one that reads it.
-    pub fn writer_and_reader<T>(self, old: T, new: T) -> (T, T) {
-        match self {
-            Self::Consumers => (new, old),
-            Self::Replay => (old, new),
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Sides(u8);
-
-impl Sides {
-    pub const NONE: Self = Self(0);
-    pub const CONSUMERS: Self = Self(1);
-    pub const REPLAY: Self = Self(2);
-    pub const BOTH: Self = Self(3);
-
-    pub fn when(mut broken: impl FnMut(Side) -> bool) -> Self {
-        Side::BOTH.into_iter().filter(|side| broken(*side)).fold(Self::NONE, |sides, side| sides | side.into())
-    }
-
-    pub fn has(self, side: Side) -> bool {
-        self & side.into() != Self::NONE
-    }
-
-    pub fn is_empty(self) -> bool {
-        self == Self::NONE
-    }
-
-    pub fn each(self) -> impl Iterator<Item = Side> {
-        Side::BOTH.into_iter().filter(move |side| self.has(*side))
-    }
-}
-
-impl From<Side> for Sides {
-    fn from(side: Side) -> Self {
-        Self(1 << side as u8)
-    }
-}
-
-impl BitOr for Sides {
-    type Output = Self;
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitAnd for Sides {
-    type Output = Self;
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
     }
 }
 
@@ -215,5 +136,27 @@ impl Change {
     /// Equal for one edit to a type, through whichever event it is reached.
     pub fn cause(&self) -> impl Eq + std::hash::Hash {
         (self.kind, self.breaks, self.at.key(), self.was.as_ref().map(Location::key), self.detail.as_str())
+    }
+}
+
+/// What can be asked of a set of routes.
+pub trait RouteQuestions: Send + Sync {
+    /// Whether each route passes through one of these fields.
+    fn is_only_within(&self, fields: &[&str]) -> bool;
+    /// Whether some route passes through the field, or ends on the way to it.
+    fn touches(&self, field: &FieldPath) -> bool;
+}
+
+#[derive(Clone, Default)]
+pub enum Routes {
+    /// The change's path is the only one.
+    #[default]
+    OnlyItsPath,
+    Sets(Vec<Arc<dyn RouteQuestions>>),
+}
+
+impl fmt::Debug for Routes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Routes")
     }
 }

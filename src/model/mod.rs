@@ -8,10 +8,11 @@ mod kind;
 mod location;
 mod retirement;
 mod rule;
+mod sides;
 mod value;
 mod version;
 
-pub use change::{Change, Level, RouteQuestions, Side, Sides, Witness};
+pub use change::{Change, Level, RouteQuestions, Witness};
 pub use date::parse_date;
 pub use field_path::FieldPath;
 pub use gap::{Gap, GapKind};
@@ -19,6 +20,7 @@ pub use kind::ChangeKind;
 pub use location::{Flaw, Located, Location, Problem, SourceFile, Span};
 pub use retirement::{Departure, Retirement};
 pub use rule::{Explanation, Severity};
+pub use sides::{Side, Sides};
 pub use value::{Kinds, Value};
 pub use version::{Scheme, Version};
 

@@ -3,23 +3,25 @@
 
 mod address;
 mod detour;
+mod ids;
 mod imports;
 mod names;
 mod reference;
 mod scope;
-
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
-use std::sync::Arc;
 
 pub use imports::Imports;
 pub use names::RECURSIVE_ANCHOR;
 pub use reference::Resolved;
 pub use scope::{Scoped, declared_id};
 
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use crate::model::SourceFile;
 use crate::source::{Files, NotFound, folder_of, join};
 use crate::syntax::Library;
+use ids::Ids;
 
 /// One file takes something from another.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,7 +45,7 @@ pub enum Outreach {
 pub struct Resolver<'a> {
     pub files: &'a Files,
     pub library: &'a Library,
-    ids: reference::Ids<'a>,
+    ids: Ids<'a>,
     dependencies: RefCell<BTreeSet<Dependency>>,
     outreach: Cell<Outreach>,
     /// A file's path, and a name that it takes from a schema registry.
@@ -55,7 +57,7 @@ impl<'a> Resolver<'a> {
         Self {
             files,
             library,
-            ids: reference::Ids::default(),
+            ids: Ids::default(),
             dependencies: RefCell::default(),
             outreach: Cell::default(),
             in_registry: RefCell::default(),

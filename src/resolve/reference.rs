@@ -1,13 +1,12 @@
 //! Following `$ref`: within a document, to another file, or to the file that has a URL as its `$id`.
 
-use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
-use rustc_hash::FxHashMap;
 
 use super::address::{absolute, has_scheme, neighbour, normalized};
+use super::ids::ById;
 use super::names::Names;
 use super::{Resolver, Scoped, declared_id};
 use crate::model::{MAX_DEPTH, Problem, SourceFile};
@@ -20,18 +19,6 @@ pub enum Resolved<'a> {
     /// Outside the repository, and never fetched.
     External(String),
 }
-
-#[derive(Default)]
-pub(super) struct Ids<'a> {
-    /// The roots of all files that have an `$id`.
-    roots: OnceCell<ById<'a>>,
-    /// The resources within those files that have a URL of their own.
-    embedded: OnceCell<ById<'a>>,
-    /// By the identity of a document's root.
-    inner: RefCell<FxHashMap<usize, Rc<Names<'a>>>>,
-}
-
-type ById<'a> = FxHashMap<String, Vec<Doc<'a>>>;
 
 /// Where the part of a reference before the `#` leads.
 enum Addressed<'a> {

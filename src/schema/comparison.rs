@@ -1,23 +1,11 @@
 //! Takes a payload of each side and gives their changes. It knows no versions and no policy.
 
-use clap::ValueEnum;
 use rustc_hash::FxHashMap;
-use schemars::JsonSchema;
-use serde::Deserialize;
 
+use super::semantics::Semantics;
 use super::walk::Walk;
 use super::{FieldInfo, TypeGraph, TypeRef, avro, json, protobuf};
 use crate::model::{Change, ChangeKind, Location};
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema, ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Semantics {
-    /// Publishers send only declared fields, consumers ignore unknown ones and count on declared ones
-    #[default]
-    Contract,
-    /// Only what a validator or decoder would reject or misread
-    Wire,
-}
 
 /// Compares types of one graph with types of another. A pair of types is compared once.
 pub struct TypeComparison<'a> {

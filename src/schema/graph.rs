@@ -1,10 +1,13 @@
 //! A type of any encoding, and all the types of one side.
 
-use super::{avro, json, protobuf, retiring};
-use crate::model::Location;
+use std::sync::Mutex;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::sync::Mutex;
+
+use super::{avro, json, protobuf};
+use crate::model::{FieldPath, Location, Span};
 
 /// A type in one side's `TypeGraph`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -57,7 +60,7 @@ pub struct TypeGraph {
     pub json: json::Schemas,
     pub proto: protobuf::Pool,
     pub avro: avro::Types,
-    pub(super) explored_for_retirements: Mutex<retiring::Explored>,
+    pub(super) explored_for_retirements: Mutex<Explored>,
 }
 
 impl TypeGraph {
@@ -104,4 +107,14 @@ impl TypeGraph {
             }
         }
     }
+}
+
+/// What is known of the types that were asked about, so that each is looked at once.
+#[derive(Debug, Default)]
+pub(super) struct Explored {
+    pub(super) all: FxHashSet<TypeRef>,
+    /// Those that have a retiring field at any depth.
+    pub(super) leading_to_one: FxHashSet<TypeRef>,
+    /// The file and place of each retiring field that a consumer's path reaches.
+    pub(super) reached: FxHashMap<(TypeRef, FieldPath), FxHashSet<(String, Span)>>,
 }

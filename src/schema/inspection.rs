@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use super::{TypeGraph, TypeRef, avro, json, protobuf};
 use crate::model::{Location, Value};
 use crate::words::{same_word, shorten};
 
@@ -124,26 +123,5 @@ pub struct Inspection<'c> {
 impl Inspection<'_> {
     pub fn has(&self, gravity: Gravity) -> bool {
         any_of(&self.objections, gravity)
-    }
-}
-
-/// Keeps what it has learnt about the types from one event to the next.
-pub struct Inspector<'t> {
-    types: &'t TypeGraph,
-    json: json::Inspector<'t>,
-    protobuf: protobuf::Inspector<'t>,
-}
-
-impl<'t> Inspector<'t> {
-    pub fn new(types: &'t TypeGraph) -> Self {
-        Self { types, json: json::Inspector::new(&types.json), protobuf: protobuf::Inspector::new(&types.proto) }
-    }
-
-    pub fn inspect<'c>(&mut self, payload: TypeRef, content: Content<'c>, age: Age) -> Inspection<'c> {
-        match payload {
-            TypeRef::Json(id) => self.json.inspect(id, content, age),
-            TypeRef::Protobuf(id) => self.protobuf.inspect(id, content),
-            TypeRef::Avro(id) => avro::inspect(&self.types.avro, id, content),
-        }
     }
 }

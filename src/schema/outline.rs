@@ -1,11 +1,14 @@
 //! Takes payloads of any encoding, and describes them in full for people to read. Each type is described once, as a
 //! `Shape` that its uses refer to, so a type may be shared or hold itself.
 
+mod payloads;
+
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 
-use super::{TypeGraph, TypeRef, avro, json, protobuf};
+use super::json;
+use super::{TypeGraph, avro, protobuf};
 use crate::model::Retirement;
 
 /// A shape's place in the list that the `Outliner` fills.
@@ -147,7 +150,8 @@ pub(super) enum Subject {
 /// Describes the types of one graph. A work list, not recursion, leads from a shape to those inside it.
 pub struct Outliner<'a> {
     pub(super) types: &'a TypeGraph,
-    pub(super) json_values: json::outline::Described,
+    /// What is known of a schema, by the depth that was left for it.
+    pub(super) json_values: FxHashMap<(json::SchemaId, usize), Member>,
     pub(super) json_shapes: usize,
     shapes: &'a mut Vec<Shape>,
     /// The id of the first subject, since the list may hold the shapes of other graphs.
@@ -167,39 +171,11 @@ impl<'a> Outliner<'a> {
         }
     }
 
-    /// Describes the payload, and adds the shapes that it needs to the list.
-    pub fn payload(&mut self, payload: TypeRef) -> Member {
-        let root = match payload {
-            TypeRef::Json(id) => json::outline::payload(self, id),
-            TypeRef::Protobuf(id) => protobuf::outline::payload(self, id),
-            TypeRef::Avro(id) => avro::outline::value(self, id),
-        };
-        while let Some(subject) = self.subjects.get_index(self.shapes.len() - self.first).cloned() {
-            let shape = match subject {
-                Subject::Json(assertions) => json::outline::shape(self, &assertions),
-                Subject::Message(id) => protobuf::outline::message(self, id),
-                Subject::Enum(id, forbidden) => protobuf::outline::enumeration(&self.types.proto, id, &forbidden),
-                Subject::Avro(id) => avro::outline::shape(self, id),
-            };
-            self.shapes.push(shape);
-        }
-        root
-    }
-
     /// A payload's own description, else that of its type.
     pub fn description<'s>(&'s self, root: &'s Member) -> &'s str {
         match root.shape {
             Some(id) if root.description.is_empty() => &self.shapes[id].description,
             _ => &root.description,
-        }
-    }
-
-    /// The full name of a message or a record, or a schema's title if that is one word.
-    pub fn type_name(&self, payload: TypeRef) -> Option<&'a str> {
-        match payload {
-            TypeRef::Json(id) => json::outline::title(&self.types.json, id),
-            TypeRef::Protobuf(id) => Some(&self.types.proto.message(id).declaration.full_name),
-            TypeRef::Avro(id) => Some(&self.types.avro[self.types.avro.defined(id)].name.as_ref()?.full),
         }
     }
 

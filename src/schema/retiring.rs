@@ -5,21 +5,12 @@ use std::sync::PoisonError;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields::{Entered, way_to};
+use super::graph::Explored;
 use super::{FieldInfo, TypeGraph, TypeRef, avro};
 use crate::model::{FieldPath, Location, Span};
 
 /// Shared types can make the paths countless. Past this many, each further type is entered only once.
 const MOST_PATHS: usize = 2_000;
-
-/// What is known of the types that were asked about, so that each is looked at once.
-#[derive(Debug, Default)]
-pub(super) struct Explored {
-    all: FxHashSet<TypeRef>,
-    /// Those that have a retiring field at any depth.
-    leading_to_one: FxHashSet<TypeRef>,
-    /// The file and place of each retiring field that a consumer's path reaches.
-    reached: FxHashMap<(TypeRef, FieldPath), FxHashSet<(String, Span)>>,
-}
 
 impl TypeGraph {
     /// Nearest first. Here a field is `required` if anything demands it, such as a validation rule or a condition.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
+use super::paths::with_slashes;
 use super::tree::{Entry, Tree};
 use crate::error::{Context, Error, Result};
 
@@ -56,8 +57,4 @@ fn walk(folder: &Path) -> impl Iterator<Item = std::result::Result<walkdir::DirE
 
 fn entry(folder: &Path, place: &Path) -> Result<Option<Entry>> {
     Entry::on_disk(&with_slashes(place.strip_prefix(folder).unwrap_or(place)), place.to_owned())
-}
-
-pub(super) fn with_slashes(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use super::paths::{as_path, with_slashes};
 use crate::error::{Context, Error, Result};
 use crate::words::regex;
 
@@ -77,13 +78,13 @@ impl Repository {
     /// The git directory that all worktrees share.
     pub(super) fn common_folder(&self) -> Result<PathBuf> {
         let answer = self.run(&["rev-parse", "--git-common-dir"])?;
-        Ok(self.start.join(super::listing::as_path(answer.trim_ascii_end())))
+        Ok(self.start.join(as_path(answer.trim_ascii_end())))
     }
 
     /// The path from the root, if the file is in the working tree.
     pub fn path_of(&self, file: &Path) -> Option<String> {
         let (root, file) = (self.root.canonicalize().ok()?, file.canonicalize().ok()?);
-        Some(super::folder::with_slashes(file.strip_prefix(root).ok()?))
+        Some(with_slashes(file.strip_prefix(root).ok()?))
     }
 
     /// Git runs where we were started, since a hook's `GIT_DIR` and `GIT_INDEX_FILE` are relative to that.

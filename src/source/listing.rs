@@ -2,10 +2,10 @@
 
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Repository;
+use super::paths::as_text;
 use crate::error::Result;
 
 /// A path or an id in a listing. Copying each of them out would take as long as git takes to list them.
@@ -57,25 +57,6 @@ impl Hash for Piece {
 pub fn listing(repository: &Repository, arguments: &[&str]) -> Result<Arc<String>> {
     let text = String::from_utf8(repository.run(arguments)?);
     Ok(Arc::new(text.unwrap_or_else(|error| as_text(error.as_bytes()))))
-}
-
-/// Bytes that are not UTF-8 become `%E9`, so that two names stay two.
-pub fn as_text(bytes: &[u8]) -> String {
-    let chunks = bytes.utf8_chunks();
-    chunks
-        .flat_map(|chunk| {
-            [chunk.valid()]
-                .into_iter()
-                .chain(chunk.invalid().iter().map(|byte| percent_encoding::percent_encode_byte(*byte)))
-        })
-        .collect()
-}
-
-pub fn as_path(bytes: &[u8]) -> PathBuf {
-    #[cfg(unix)]
-    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
-    #[cfg(not(unix))]
-    return as_text(bytes).into();
 }
 
 /// Splits `a b c<TAB>path<NUL>`.

@@ -9,6 +9,7 @@ mod git;
 mod history;
 mod listing;
 mod load;
+mod paths;
 mod peer;
 mod revisions;
 mod store;

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::listing::{Piece, as_path, as_text, listing, records};
+use super::listing::{Piece, listing, records};
+use super::paths::{as_path, as_text};
 use super::{Repository, Revision};
 use crate::error::{Context, Error, Result};
 

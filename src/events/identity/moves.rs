@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::key::{EventKey, EventsByKey};
 use super::schema_ids::is_renamed;
-use super::{EventKey, EventsByKey};
 use crate::contract::{Contract, Layout, Naming};
 use crate::events::Lineage;
 

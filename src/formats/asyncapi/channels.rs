@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::merged::Merged;
+use super::reader::{Dialect, Reader};
 use super::settings::Object;
-use super::{Dialect, Reader};
 use crate::contract::{Bearing, Setting, TopicParameter};
 use crate::formats::common::split_path;
 use crate::model::{Located, Problem};

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::merged::Merged;
+use super::reader::{Dialect, Reader};
 use super::settings::Object;
 use super::uses::Use;
-use super::{Dialect, Reader};
 use crate::contract::{Contract, Naming, Setting};
 use crate::formats::common::split_path;
 use crate::model::{Located, Problem, Version};

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::Reader;
 use super::merged::Merged;
+use super::reader::Reader;
 use crate::model::{Location, Problem};
 use crate::schema::TypeRef;
 use crate::schema::json::{Assertion, Compiler, SchemaId, Schemas};

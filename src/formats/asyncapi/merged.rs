@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::{Dialect, Reader};
+use super::reader::{Dialect, Reader};
 use crate::model::Problem;
 use crate::syntax::document::Doc;
 

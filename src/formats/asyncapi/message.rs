@@ -1,10 +1,11 @@
 //! Takes a message with the places where a document uses it, and gives its contract.
 
+use super::FORMAT;
 use super::document::Document;
 use super::merged::Merged;
+use super::reader::Reader;
 use super::settings::Object;
 use super::uses::Use;
-use super::{FORMAT, Reader};
 use crate::contract::{Bearing, Contract, Naming, Receipt, Setting};
 use crate::formats::common::metadata;
 use crate::model::{Located, Problem, Version};

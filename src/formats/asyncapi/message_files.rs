@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::document::Document;
+use super::reader::{Dialect, Reader};
 use super::uses::Use;
-use super::{Dialect, Reader};
 use crate::formats::common::{Glance, split_path};
 use crate::model::SourceFile;
 use crate::syntax::document::Doc;

@@ -8,6 +8,7 @@ mod merged;
 mod message;
 mod message_files;
 mod operations;
+mod reader;
 mod repair;
 mod schemas;
 mod settings;
@@ -21,10 +22,9 @@ use super::Format;
 use super::common::{Glance, Reading};
 use super::repair::{Attempt, Draft, Task};
 use crate::contract::{FormatInfo, Layout};
-use crate::model::{Problem, SourceFile};
-use crate::resolve::Resolved;
-use crate::syntax::document::Doc;
+use crate::model::SourceFile;
 use crate::syntax::file_type;
+use reader::{Dialect, Reader};
 
 static FORMAT: FormatInfo = FormatInfo {
     layout: Layout::Documents,
@@ -65,43 +65,5 @@ impl Format for AsyncApi {
 
     fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
         if task.repair.keep_old { repair::add_major(task, draft) } else { task.renumber(draft) }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Dialect {
-    Two,
-    Three,
-}
-
-struct Reader<'r, 'a> {
-    reading: &'r mut Reading<'a>,
-    /// That of the document being read.
-    dialect: Dialect,
-    /// The identities of the messages that some document has.
-    in_documents: FxHashSet<usize>,
-}
-
-impl<'a> Reader<'_, 'a> {
-    /// What a `$ref` leads to. One that leaves the repository stays as it is, and is compared by name.
-    fn local(&self, doc: Doc<'a>) -> Result<Doc<'a>, Problem> {
-        Ok(match self.reading.resolver.dereference(doc)? {
-            Resolved::Node(target) => target.doc,
-            Resolved::External(_) => doc,
-        })
-    }
-
-    /// The node at the end of these keys, through any `$ref` on the way.
-    fn follow(&self, mut doc: Doc<'a>, keys: &[&str]) -> Result<Option<Doc<'a>>, Problem> {
-        for key in keys {
-            let Some(next) = doc.get(key) else { return Ok(None) };
-            doc = self.local(next)?;
-        }
-        Ok(Some(doc))
-    }
-
-    /// The values of the map at the end of these keys, as they are written.
-    fn entries(&self, doc: Doc<'a>, keys: &[&str]) -> Result<Vec<Doc<'a>>, Problem> {
-        Ok(self.follow(doc, keys)?.into_iter().flat_map(Doc::members).map(|(_, entry)| entry).collect())
     }
 }

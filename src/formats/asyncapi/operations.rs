@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Reader;
+use super::reader::Reader;
 use super::settings::Object;
 use crate::contract::Setting;
 use crate::model::{Location, Problem};

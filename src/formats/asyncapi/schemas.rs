@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Reader;
+use super::reader::Reader;
 use crate::model::{Kinds, Problem, SourceFile};
 use crate::resolve::Scoped;
 use crate::schema::TypeRef;

@@ -1,7 +1,8 @@
 //! Takes a message, channel, operation or server, and gives as settings all that the rest of the reader does not read.
 
+use super::bindings;
 use super::merged::Merged;
-use super::{Reader, bindings};
+use super::reader::Reader;
 use crate::contract::{Bearing, Setting};
 use crate::formats::common::metadata::is_common_key;
 use crate::model::Problem;

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::Reader;
 use super::channels::{Channel, file_stem};
 use super::operations::{Action, Handling, Operations};
+use super::reader::Reader;
 use crate::model::{Located, Problem, Version};
 use crate::syntax::document::Doc;
 use crate::words::{regex, without_parameters};

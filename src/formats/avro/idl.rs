@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{contract, listed_contracts};
+use super::contracts::{contract, listed_contracts};
 use crate::contract::{Contract, FormatInfo};
 use crate::formats::common::Reading;
 use crate::model::{Problem, SourceFile};
@@ -17,7 +17,7 @@ static FORMAT: FormatInfo = FormatInfo {
     add_major: "add a second record for {version}, with that in its name or namespace",
     set_sunset: "add `@deprecated(true) @sunset(\"{date}\")` before the record",
     dual_publish: Some("add `@dual_publish([{json}])` before the new record"),
-    ..super::FORMAT
+    ..super::contracts::FORMAT
 };
 
 /// Remembers which files' imports were followed, since imports may form a circle.

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::links::{Link, Role};
-use super::message::{settings, whole_setting};
 use super::pages::{Collection, Page, Shelf, pointer_id};
+use super::settings::{settings, whole_setting};
 use crate::contract::{Bearing, Contract, Feed, Inlet, Setting, TopicParameter};
 use crate::model::Problem;
 use crate::syntax::document::Doc;

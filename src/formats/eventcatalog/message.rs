@@ -1,34 +1,25 @@
 //! Takes a message's page, and gives its contract without the payload.
 
-use super::FORMAT;
 use super::channels::Channels;
 use super::links::{Links, Role};
 use super::pages::{Collection, Page, Shelf};
-use crate::contract::{Bearing, Contract, MessageKind, Setting, Status};
+use super::settings::settings;
+use crate::contract::{Bearing, Contract, FormatInfo, Layout, MessageKind, Setting, Status};
 use crate::formats::common::metadata;
 use crate::model::Problem;
 use crate::syntax::document::Doc;
 use crate::words::same_word;
 
-/// Keys that name a page or only change how it looks.
-const PRESENTATION: [&str; 16] = [
-    "id",
-    "version",
-    "name",
-    "summary",
-    "owners",
-    "badges",
-    "sidebar",
-    "styles",
-    "detailsPanel",
-    "repository",
-    "editUrl",
-    "hidden",
-    "visualiser",
-    "attachments",
-    "diagrams",
-    "resourceGroups",
-];
+pub(super) static FORMAT: FormatInfo = FormatInfo {
+    layout: Layout::Free,
+    id: "eventcatalog",
+    state: "state the {key} in the front matter, or in a service's `sends` and `receives`",
+    set_name: None,
+    set_version: "set `version: {version}` in the front matter",
+    add_major: "archive it under `versioned/`, keep it in a service's `sends`, and set `version: {version}` on the page",
+    set_sunset: "add `deprecated: true` and `x-sunset: {date}` to the front matter",
+    dual_publish: Some("archive it under `versioned/`, and keep `version: {version}` in a service's `sends`"),
+};
 
 pub fn contract<'a>(page: &Page<'a>, links: &Links<'a>, channels: &Channels<'_, 'a>) -> Result<Contract, Problem> {
     let matter = page.matter;
@@ -78,14 +69,4 @@ fn own_settings(matter: Doc<'_>) -> Vec<Setting> {
         found.extend(settings("operation", operation, bearing));
     }
     found
-}
-
-/// A setting for each member that `bearing` gives one for.
-pub fn settings(owner: &str, map: Doc<'_>, bearing: impl Fn(&str) -> Option<Bearing>) -> Vec<Setting> {
-    let members = map.members().filter(|(key, _)| !PRESENTATION.iter().any(|known| same_word(key, known)));
-    members.filter_map(|(key, value)| Some(whole_setting(format!("{owner}.{key}"), value, bearing(key)?))).collect()
-}
-
-pub fn whole_setting(name: String, value: Doc<'_>, bearing: Bearing) -> Setting {
-    Setting { topic: None, name, value: value.key_at().with(value.value().plain()), bearing }
 }

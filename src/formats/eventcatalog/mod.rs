@@ -7,31 +7,22 @@ mod message;
 mod pages;
 mod repair;
 mod schemas;
+mod settings;
 
 use std::sync::Arc;
 
 use super::Format;
 use super::common::{Glance, Reading};
 use super::repair::{Attempt, Draft, Task};
-use crate::contract::{FormatInfo, Layout};
+use crate::contract::FormatInfo;
 use crate::model::SourceFile;
 use crate::resolve::Outreach;
 use crate::syntax::document::Doc;
 use channels::Channels;
 use first_generation::SchemaFiles;
 use links::Links;
+use message::FORMAT;
 use pages::{Collection, Place};
-
-static FORMAT: FormatInfo = FormatInfo {
-    layout: Layout::Free,
-    id: "eventcatalog",
-    state: "state the {key} in the front matter, or in a service's `sends` and `receives`",
-    set_name: None,
-    set_version: "set `version: {version}` in the front matter",
-    add_major: "archive it under `versioned/`, keep it in a service's `sends`, and set `version: {version}` on the page",
-    set_sunset: "add `deprecated: true` and `x-sunset: {date}` to the front matter",
-    dual_publish: Some("archive it under `versioned/`, and keep `version: {version}` in a service's `sends`"),
-};
 
 pub struct EventCatalog;
 

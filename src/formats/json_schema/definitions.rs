@@ -1,6 +1,6 @@
 //! Takes a schema's `definitions`, and gives an event for each that has a constant event name.
 
-use super::{FORMAT, constant, declare_versions, dotted_name, forget_metadata, read_metadata};
+use super::contract::{FORMAT, constant, declare_versions, dotted_name, forget_metadata, read_metadata};
 use crate::contract::Contract;
 use crate::formats::common::{Glance, Reading, split_path};
 use crate::model::{Located, Problem};

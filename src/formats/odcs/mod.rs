@@ -15,6 +15,7 @@ use crate::schema::TypeRef;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
 use crate::words::{regex, same_word};
+use properties::list;
 
 static FORMAT: FormatInfo = FormatInfo {
     // As in AsyncAPI, events borrow the version of their document.
@@ -72,10 +73,6 @@ impl Format for Odcs {
 
 fn is_data_contract(kind: &str) -> bool {
     kind.eq_ignore_ascii_case("DataContract")
-}
-
-fn list<'a>(doc: Doc<'a>, key: &str) -> impl Iterator<Item = Doc<'a>> + use<'a> {
-    doc.get(key).into_iter().flat_map(Doc::items)
 }
 
 fn is_read_version(api_version: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{list, types};
+use super::types;
 use crate::model::{Kinds, Located, Problem, Retirement, Value};
 use crate::resolve::Scoped;
 use crate::schema::Marks;
@@ -110,4 +110,8 @@ fn allowed_values(property: Doc<'_>) -> Option<Located<BTreeSet<Value>>> {
         || list(property, "quality").find_map(|rule| rule.get("arguments").unwrap_or(rule).get("validValues"));
     let listed = property.find(&["enum"]).or_else(in_rules)?;
     Some(listed.key_at().with(listed.items().map(|entry| entry.get("value").unwrap_or(entry).value()).collect()))
+}
+
+pub(super) fn list<'a>(doc: Doc<'a>, key: &str) -> impl Iterator<Item = Doc<'a>> + use<'a> {
+    doc.get(key).into_iter().flat_map(Doc::items)
 }

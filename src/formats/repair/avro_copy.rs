@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::draft::Edit;
+use super::edits::Edit;
 use super::keys;
 use crate::model::Version;
 use crate::schema::avro::{Primitive, full_name, namespace_of, unqualified};

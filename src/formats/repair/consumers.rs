@@ -1,5 +1,6 @@
 //! A new major starts without consumers, since nobody has moved yet. Those that the author added stay on it.
 
+use super::edits::removals;
 use super::{Edit, Task, layout};
 use crate::formats::common::metadata;
 use crate::syntax::document::Doc;
@@ -40,6 +41,6 @@ impl Task<'_> {
             let name = child.key().or(named).or(child.members().next().map(|(key, _)| key));
             self.added_consumers(name.unwrap_or_default()).is_none()
         };
-        if (0..children.len()).all(goes) { empty() } else { layout::removals(&layout::extents(&children), goes) }
+        if (0..children.len()).all(goes) { empty() } else { removals(&layout::extents(&children), goes) }
     }
 }

@@ -1,6 +1,7 @@
 //! What must differ in the copy of a JSON Schema file: its `$id`, and references that start from its folder.
 
-use super::draft::Edit;
+use super::edits::Edit;
+use super::paths::next_path;
 use crate::model::Version;
 use crate::resolve::declared_id;
 use crate::source::{Files, file_name, folder_of, join, shared_prefix};
@@ -48,9 +49,7 @@ impl SchemaCopy<'_> {
     /// Two files must not claim one `$id`.
     fn next_id(&self, id: &str) -> String {
         let renamed = id.strip_suffix(file_name(self.from)).map(|start| format!("{start}{}", file_name(self.to)));
-        renamed
-            .filter(|renamed| renamed != id)
-            .unwrap_or_else(|| super::schema_file::next_path(id, self.now, self.next))
+        renamed.filter(|renamed| renamed != id).unwrap_or_else(|| next_path(id, self.now, self.next))
     }
 
     /// A neighbour that the new folder lacks is reached in the old one.

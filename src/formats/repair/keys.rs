@@ -1,6 +1,6 @@
 //! Setting keys of a YAML or JSON map, in the style that the map is written in.
 
-use super::draft::Edit;
+use super::edits::Edit;
 use crate::model::{Scheme, Version};
 use crate::syntax::document::Doc;
 

@@ -60,20 +60,6 @@ pub fn extents(children: &[Doc<'_>]) -> Vec<Range<usize>> {
     children.iter().map(|child| range(child.extent())).collect()
 }
 
-/// The edits that take some of those children out, with their commas or dashes. At least one remains.
-pub fn removals(children: &[Range<usize>], goes: impl Fn(usize) -> bool) -> Vec<Edit> {
-    let last_kept = (0..children.len()).rfind(|index| !goes(*index)).unwrap_or(0);
-    let range = |index: usize| {
-        if index < last_kept {
-            children[index].start..children[index + 1].start
-        } else {
-            children[index - 1].end..children[index].end
-        }
-    };
-    let going = (0..children.len()).filter(|index| *index != last_kept && goes(*index));
-    going.map(|index| (range(index), String::new())).collect()
-}
-
 /// The edit that gives a member another key, or a list's item another `name`.
 pub fn renamed(doc: Doc<'_>, from: &str, to: &str) -> Edit {
     let at = if doc.key().is_some() { doc.key_at() } else { doc.get("name").unwrap_or(doc).at() };

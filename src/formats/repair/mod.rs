@@ -3,10 +3,12 @@
 mod avro_copy;
 mod consumers;
 mod draft;
+mod edits;
 mod json_copy;
 pub mod keys;
 pub mod layout;
 pub mod links;
+mod paths;
 mod reservations;
 mod schema_file;
 pub mod shared;
@@ -14,9 +16,10 @@ mod task;
 mod topics;
 mod workspace;
 
-pub use draft::{Draft, Edit, Finished, SharedCopy, Written, apply, indentation, lines_of, over};
+pub use draft::{Draft, Finished, SharedCopy, Written};
+pub use edits::{Edit, apply, indentation, lines_of, over};
+pub use paths::next_path;
 pub use reservations::reserve;
-pub use schema_file::next_path;
 pub use task::Task;
 pub use workspace::Workspace;
 

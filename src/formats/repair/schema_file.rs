@@ -1,29 +1,11 @@
 //! JSON Schema and Avro, where a version is a file.
 
+use super::paths::next_path;
 use super::{Attempt, Draft, Edit, Task, avro_copy, json_copy, keys, over, shared};
 use crate::contract::Repair;
 use crate::formats::common::split_path;
-use crate::model::Version;
 use crate::schema::TypeRef;
 use crate::syntax::document::Doc;
-use crate::words::regex;
-
-/// The path with the version in it raised, or else with `.vN` before its extension.
-pub fn next_path(path: &str, now: &Version, next: &Version) -> String {
-    let extension = regex!(r"(?i)([._-]schema)?(\.[a-z]{2,})?$").find(path).map_or(path.len(), |found| found.start());
-    let (stem, extension) = path.split_at(extension);
-    let mut parts: Vec<String> = stem.split('/').map(str::to_owned).collect();
-    match parts.iter_mut().rev().find(|part| now.replace_in(part, next) != **part) {
-        Some(part) => *part = now.replace_in(part, next),
-        None => {
-            return format!(
-                "{stem}.v{}{extension}",
-                if next.is_initial() { next.digits().to_owned() } else { next.major().to_string() }
-            );
-        }
-    }
-    parts.join("/") + extension
-}
 
 impl Task<'_> {
     /// `sunset_keys` are the spellings of that key, the one to write first.

@@ -7,6 +7,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::edits::over;
 use super::links::{self, Link, Mention};
 use super::{Attempt, Draft, Edit, Task, avro_copy, json_copy, layout, next_path};
 use crate::formats::common::{Glance, split_path};
@@ -202,7 +203,7 @@ impl<'a> Copier<'_, 'a> {
         };
         draft.carry(doc.file.whole());
         draft.replace(&doc.file.path, original.file.text.clone(), doc.file);
-        let copy = draft.rewrite(&doc.file.whole(), super::draft::over(edits, own))?;
+        let copy = draft.rewrite(&doc.file.whole(), over(edits, own))?;
         self.task.create(draft, &path, copy, doc.file)
     }
 }

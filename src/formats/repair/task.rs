@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 
-use super::draft::{Draft, Edit, apply};
-use super::{Attempt, Workspace, schema_file};
+use super::draft::Draft;
+use super::edits::{Edit, apply};
+use super::paths::next_path;
+use super::{Attempt, Workspace};
 use crate::contract::{Repair, Status};
-
 use crate::model::{Change, Level, Location, SourceFile};
 use crate::source::Files;
 
@@ -115,7 +116,7 @@ impl Task<'_> {
     pub fn beside(&self, draft: &mut Draft, old_edits: Vec<Edit>, new_edits: Vec<Edit>) -> Attempt {
         let Repair { old, new, version, .. } = self.repair;
         let target = if old.path() == new.path() || new.version != *version {
-            schema_file::next_path(new.path(), &new.version, version)
+            next_path(new.path(), &new.version, version)
         } else {
             new.path().to_owned()
         };

@@ -1,32 +1,9 @@
 //! The routes from an event's root to a change. They may be endless, so they are asked about and never listed.
 
-use std::fmt;
 use std::sync::Arc;
 
-use super::Change;
+use super::{Change, RouteQuestions, Routes};
 use crate::model::FieldPath;
-
-/// What can be asked of a set of routes.
-pub trait RouteQuestions: Send + Sync {
-    /// Whether each route passes through one of these fields.
-    fn is_only_within(&self, fields: &[&str]) -> bool;
-    /// Whether some route passes through the field, or ends on the way to it.
-    fn touches(&self, field: &FieldPath) -> bool;
-}
-
-#[derive(Clone, Default)]
-pub enum Routes {
-    /// The change's path is the only one.
-    #[default]
-    OnlyItsPath,
-    Sets(Vec<Arc<dyn RouteQuestions>>),
-}
-
-impl fmt::Debug for Routes {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Routes")
-    }
-}
 
 struct OneRoute(String);
 

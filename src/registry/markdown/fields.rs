@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::{names, table};
+use super::blocks::{names, prose, table};
 use crate::registry::ANSWERS;
 use crate::report::escape::{code, markdown as text};
 use crate::schema::outline::{Member, Presence, Role, Shape, ShapeId};
@@ -148,7 +148,7 @@ fn meaning(member: &Member, remarks: &[String]) -> String {
         sentences.push(format!("**Deprecated**{}.", sunset.chain(successor).collect::<String>()));
     }
     if !member.description.is_empty() {
-        sentences.push(super::prose(&member.description));
+        sentences.push(prose(&member.description));
     }
     if !remarks.is_empty() {
         sentences.push(format!("({})", remarks.join("; ")));

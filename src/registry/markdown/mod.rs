@@ -1,5 +1,6 @@
 //! The registry as Markdown to commit. It does not depend on the date, so it goes stale only when a contract changes.
 
+mod blocks;
 mod diagram;
 mod fields;
 mod services;
@@ -9,8 +10,9 @@ use super::changes::Difference;
 use super::events::Event;
 use super::versions::{Details, PAYLOAD};
 use crate::contract::MessageKind;
-use crate::report::escape::{cell, code, fenced, markdown as text};
+use crate::report::escape::{code, fenced, markdown as text};
 use crate::words::{count, some_of};
+use blocks::{facts, file, names, prose, table, title};
 use fields::Tables;
 
 const HISTORY: &str = "- History: ";
@@ -40,34 +42,6 @@ pub fn markdown(registry: &Registry) -> String {
     let mut tables = Tables::new(&registry.shapes);
     page.extend(events.iter().map(|event| section(event, &mut tables)));
     page + &tables.appendix()
-}
-
-fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
-    let rows: String = rows.map(|row| format!("| {} |\n", row.map(|own| cell(&own)).join(" | "))).collect();
-    format!("\n| {} |\n|{}\n{rows}", header.join(" | "), "---|".repeat(N))
-}
-
-fn names(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    some_of(names.into_iter().map(|name| code(name.as_ref())), usize::MAX)
-}
-
-/// A description on one line.
-fn prose(description: &str) -> String {
-    text(&description.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" "))
-}
-
-fn title(event: &Event) -> String {
-    code(&event.name) + &event.origin().map(|place| format!(" in {}", code(place))).collect::<String>()
-}
-
-fn file(repository: Option<&str>, path: &str) -> String {
-    repository.map_or_else(|| code(path), |peer| code(&format!("{peer}:{path}")))
-}
-
-/// A list of the facts that are not empty.
-fn facts<'l>(facts: impl IntoIterator<Item = (&'l str, String)>) -> String {
-    let stated = facts.into_iter().filter(|(_, fact)| !fact.is_empty());
-    stated.map(|(label, fact)| format!("- {label}: {fact}\n")).collect()
 }
 
 fn overview(events: &[Event]) -> String {

@@ -1,6 +1,6 @@
 //! Takes the events, and gives for each service what it publishes and what it consumes.
 
-use super::{names, table, title};
+use super::blocks::{names, table, title};
 use crate::registry::events::Event;
 use crate::registry::readers::Reader;
 use crate::report::escape::{code, markdown as text};

@@ -1,18 +1,8 @@
 //! Takes the `logicalType` of a schema, and gives the logical type that a decoder makes of it.
 
+use super::model::Logical;
 use super::{Primitive, Shape};
 use crate::syntax::document::Doc;
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Logical {
-    Decimal {
-        precision: usize,
-        scale: usize,
-    },
-    Standard(String),
-    /// Not in the specification. A decoder ignores it, unless its users taught it the name.
-    Custom(String),
-}
 
 const ON_INT: [&str; 2] = ["date", "time-millis"];
 const ON_LONG: [&str; 7] = [

@@ -10,7 +10,7 @@ pub(super) mod outline;
 
 pub use compile::Compiler;
 pub use inspect::inspect;
-pub use logical::Logical;
 pub use model::{
-    Attributes, Field, Name, Primitive, Shape, Type, TypeId, Types, full_name, is_symbol, namespace_of, unqualified,
+    Attributes, Field, Logical, Name, Primitive, Shape, Type, TypeId, Types, full_name, is_symbol, namespace_of,
+    unqualified,
 };

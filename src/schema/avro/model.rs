@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use super::Logical;
 use crate::model::{Location, Retirement, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -217,4 +216,15 @@ impl IndexMut<TypeId> for Types {
     fn index_mut(&mut self, id: TypeId) -> &mut Type {
         &mut self.0[id.0 as usize]
     }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Logical {
+    Decimal {
+        precision: usize,
+        scale: usize,
+    },
+    Standard(String),
+    /// Not in the specification. A decoder ignores it, unless its users taught it the name.
+    Custom(String),
 }

@@ -1,11 +1,12 @@
 //! The protobuf types of one side, linked.
 
-use super::validation::{FieldRules, MessageRules, PREDEFINED};
+use std::sync::Arc;
+
+use super::validation::PREDEFINED;
 use crate::model::{Location, Retirement};
 use crate::schema::Marks;
 use crate::source::shared_prefix;
 use crate::syntax::protobuf::{Enum, Field, File, Message, Scalar, setting};
-use std::sync::Arc;
 
 /// A message or an enum: its file in the pool, and its index there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -95,15 +96,6 @@ impl LinkedField<'_> {
 impl Pool {
     pub fn message(&self, id: TypeId) -> &Message {
         &self.files[id.file].messages[id.index]
-    }
-
-    /// The fields without which a parser or a validator of the message may reject an event.
-    pub fn demanded(&self, message: TypeId) -> rustc_hash::FxHashSet<&str> {
-        let rules = MessageRules::of(self.message(message));
-        let fields = self
-            .fields(message)
-            .filter(|linked| rules.may_demand(linked.field, &FieldRules::of(self, *linked, &rules)));
-        fields.map(|linked| linked.field.name.as_str()).collect()
     }
 
     pub fn enumeration(&self, id: TypeId) -> &Enum {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Map, Member, Node, Scalar, Shape};
+use super::node::{Map, Member, Node, Scalar, Shape};
 use crate::model::Span;
 
 impl Node {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bigdecimal::BigDecimal;
 
-use super::{Member, Node, Scalar, Shape};
+use super::node::{Member, Node, Scalar, Shape};
 use crate::model::{Located, Location, Problem, SourceFile, Span, Value};
 use crate::words::{same_word, shorten};
 

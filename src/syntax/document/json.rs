@@ -7,7 +7,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions};
 
-use super::{Map, Member, Node, Scalar, Shape, too_many_nodes};
+use super::node::{Map, Member, Node, Scalar, Shape, too_many_nodes};
 use crate::model::{MAX_DEPTH, MAX_NODES, Problem, SourceFile, Span, too_deep};
 
 const OPTIONS: ParseOptions = ParseOptions {

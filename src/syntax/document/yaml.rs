@@ -6,7 +6,7 @@ use std::sync::Arc;
 use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Map, Member, Node, Scalar, Shape, too_many_nodes};
+use super::node::{Map, Member, Node, Scalar, Shape, too_many_nodes};
 use crate::model::{MAX_DEPTH, MAX_NODES, Problem, SourceFile, Span, too_deep};
 use crate::words::regex;
 

@@ -1,6 +1,6 @@
 //! Takes a line of `kcat -J`, and gives its message.
 
-use super::{Members, Message, Read, has_only, take_list, take_text};
+use super::message::{Members, Message, Read, has_only, take_list, take_text};
 use crate::model::Value;
 use crate::schema::json::parse;
 

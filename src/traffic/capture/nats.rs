@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{Members, Message, Read, has_only, take_text};
+use super::message::{Members, Message, Read, has_only, take_text};
 use crate::model::Value;
 
 pub fn wrote(members: &Members) -> bool {

@@ -1,6 +1,6 @@
 //! Takes an object of `rpk topic consume`, and gives its message.
 
-use super::{Members, Message, Read, has_only, is_damaged, take_list, take_text};
+use super::message::{Members, Message, Read, has_only, is_damaged, take_list, take_text};
 use crate::model::Value;
 use crate::schema::json::parse;
 

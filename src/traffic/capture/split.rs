@@ -1,8 +1,9 @@
 //! Takes a stream of JSON values, and gives each in turn. An array at the top gives its items, so that it streams too.
 
+use std::fmt::{self, Display};
 use std::io::BufRead;
 
-use super::{Place, Read};
+use super::message::Read;
 use crate::model::{MAX_DEPTH, Value, too_deep};
 use crate::schema::json::parse;
 
@@ -137,5 +138,21 @@ impl<'c, R: BufRead> Values<'c, R> {
             }
             self.input.consume(1);
         }
+    }
+}
+
+/// Where an event starts.
+#[derive(Clone, Copy)]
+pub struct Place<'c> {
+    capture: &'c str,
+    pub(super) line: usize,
+    /// How many events start before it on that line.
+    earlier: usize,
+}
+
+impl Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.capture, self.line)?;
+        if self.earlier > 0 { write!(f, " (event {} of that line)", self.earlier + 1) } else { Ok(()) }
     }
 }

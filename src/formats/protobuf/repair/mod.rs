@@ -1,5 +1,6 @@
 //! A protobuf message gets a `V2` twin below it, with the edit, and goes back to what base had.
 
+mod declarations;
 mod shared;
 
 use rustc_hash::FxHashSet;
@@ -9,44 +10,9 @@ use crate::formats::repair::{Attempt, Draft, Edit, Task, apply, indentation, lin
 use crate::model::{Location, Version};
 use crate::schema::TypeRef;
 use crate::source::Files;
-use crate::syntax::protobuf::{Declaration, Field, File, TypeName};
+use crate::syntax::protobuf::{Declaration, File};
 use crate::words::regex;
-
-fn top_level(file: &File) -> impl Iterator<Item = &Declaration> {
-    let messages = file.messages.iter().map(|message| &message.declaration);
-    messages.chain(file.enums.iter().map(|own| &own.declaration)).filter(|declaration| declaration.parent.is_none())
-}
-
-/// With its comment.
-fn extent(file: &File, declaration: &Declaration) -> Location {
-    file.source.at(if declaration.comment.range().is_empty() {
-        declaration.span
-    } else {
-        declaration.comment.to(declaration.span)
-    })
-}
-
-/// The positions of a declaration's own message and of those nested in it. Messages are in the text's order.
-fn messages_in(file: &File, outer: &Declaration) -> std::ops::Range<usize> {
-    let before = |offset: usize| file.messages.partition_point(|message| message.declaration.span.start() < offset);
-    before(outer.span.start())..before(outer.span.end())
-}
-
-fn fields_in<'f>(file: &'f File, outer: &Declaration) -> impl Iterator<Item = &'f Field> + use<'f> {
-    file.messages[messages_in(file, outer)].iter().flat_map(|message| &message.fields)
-}
-
-/// The fields inside `user` whose type is `name`, or nested in it.
-fn uses<'f>(file: &'f File, user: &Declaration, name: &str) -> impl Iterator<Item = &'f Field> {
-    fields_in(file, user).filter(move |field| outer_type(field) == Some(name))
-}
-
-fn outer_type(field: &Field) -> Option<&str> {
-    match &field.type_name {
-        TypeName::Named(name) => name.split('.').next(),
-        TypeName::Scalar(_) => None,
-    }
-}
+use declarations::{extent, fields_in, outer_type, require_free, top_level, uses};
 
 pub fn add_major(task: &Task<'_>, draft: &mut Draft) -> Attempt {
     let Repair { old, new, version, .. } = task.repair;
@@ -78,15 +44,6 @@ pub fn add_major(task: &Task<'_>, draft: &mut Draft) -> Attempt {
     restore_imports(task, before, after, draft);
     restore_types(task, before, after, draft);
     Ok(())
-}
-
-/// Two declarations of one name in a package do not compile, whichever files they are in.
-fn require_free(task: &Task<'_>, file: &File, name: &str) -> Attempt {
-    let full_name = if file.package.is_empty() { name.to_owned() } else { format!("{}.{name}", file.package) };
-    match task.workspace.protobuf_declaration(&full_name) {
-        Some(path) => Err(format!("{path} already has {full_name}; rename one of the two yourself")),
-        None => Ok(()),
-    }
 }
 
 fn reset_consumers(task: &Task<'_>, comment: Location) -> Vec<Edit> {

@@ -5,7 +5,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{extent, messages_in, require_free, top_level};
+use super::declarations::{extent, messages_in, require_free, top_level};
 use crate::formats::repair::shared::next_name;
 use crate::formats::repair::{Attempt, Draft, Edit, Task, indentation};
 use crate::model::Span;

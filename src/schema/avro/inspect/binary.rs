@@ -7,6 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::strings::string;
 use crate::model::{Location, MAX_DEPTH, MAX_NODES, Value, too_deep};
 use crate::schema::avro::{Field, Primitive, Shape, Type, TypeId, Types};
 use crate::schema::bytes::{Bytes, Decoded, float, text};
@@ -98,7 +99,7 @@ impl<'t, 'b> Decoder<'t, 'b> {
             Primitive::Float => float(f32::from_le_bytes(self.bytes.array()?)),
             Primitive::Double => float(f64::from_le_bytes(self.bytes.array()?)),
             Primitive::Bytes => Value::String(BASE64_STANDARD.encode(self.sized()?)),
-            Primitive::String => super::string(of, text(self.sized()?)?)?,
+            Primitive::String => string(of, text(self.sized()?)?)?,
         })
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bigdecimal::ToPrimitive;
 
+use super::strings::string;
 use crate::model::Value;
 use crate::schema::avro::defaults::NOT_FINITE;
 use crate::schema::avro::{Field, Logical, Primitive, Shape, Type, TypeId, Types};
@@ -142,7 +143,7 @@ fn is_leaf_of(of: &Type, value: &Value, dialect: Dialect) -> bool {
         }
         (Shape::Primitive(Primitive::Int), Value::Number(number)) => number.is_integer() && number.to_i32().is_some(),
         (Shape::Primitive(Primitive::Long), Value::Number(number)) => number.is_integer() && number.to_i64().is_some(),
-        (Shape::Primitive(Primitive::String), Value::String(text)) => super::string(of, text.clone()).is_ok(),
+        (Shape::Primitive(Primitive::String), Value::String(text)) => string(of, text.clone()).is_ok(),
         (Shape::Primitive(Primitive::Bytes), Value::String(text)) => is_bytes(text),
         (Shape::Fixed(size), Value::String(text)) => is_bytes(text) && value.size() == *size,
         (Shape::Enum { symbols, .. }, Value::String(text)) => symbols.contains(text),

@@ -3,15 +3,13 @@
 mod binary;
 mod json;
 mod older;
+mod strings;
 
 use std::borrow::Cow;
 
-use super::{Logical, Type, TypeId, Types};
-use crate::model::Value;
-use crate::schema::bytes::Decoded;
+use super::{TypeId, Types};
 use crate::schema::frames::{first_success, unframed};
 use crate::schema::inspection::{Content, Inspection, Objections};
-use crate::schema::json::has_format;
 use binary::Reading;
 use json::Dialect;
 
@@ -43,12 +41,4 @@ fn inspect_binary(types: &Types, id: TypeId, bytes: &[u8]) -> Inspection<'static
         Ok(Reading { value, objections, .. }) => Inspection { value: value.map(Cow::Owned), objections },
         Err(objections) => Inspection { value: None, objections },
     }
-}
-
-fn string(of: &Type, text: String) -> Decoded<Value> {
-    let is_uuid = matches!(&of.logical, Some(Logical::Standard(name)) if name == "uuid");
-    if is_uuid && has_format("uuid", &text) == Some(false) {
-        return Err("is not a valid uuid".to_owned());
-    }
-    Ok(Value::String(text))
 }

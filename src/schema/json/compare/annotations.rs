@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::{Both, ignored};
-use crate::model::{Change, ChangeKind};
+use super::pair::Both;
+use super::view::Ignored;
+use crate::model::{Change, ChangeKind, Location};
 use crate::words::{shorten, some_of};
 
 pub(super) fn changes(both: &Both<'_>) -> impl Iterator<Item = Change> {
     let (old, new, at) = (&both.old, &both.new, both.new.at());
     let reworded = (old.words != new.words)
         .then(|| Change::new(ChangeKind::DocsChanged, at, "has another description or example"));
-    [reworded, default(both), ignored::change(&old.ignored, &new.ignored, at)].into_iter().flatten()
+    [reworded, default(both), ignored_keywords(&old.ignored, &new.ignored, at)].into_iter().flatten()
 }
 
 /// No validator acts on a default, but generated code may, so reviewers are shown the change.
@@ -23,4 +24,14 @@ fn default(both: &Both<'_>) -> Option<Change> {
         (old, new) => format!("changed its default from {} to {}", shown(old), shown(new)),
     };
     Some(Change { is_notice: true, ..Change::new(ChangeKind::DocsChanged, both.new.at(), detail) })
+}
+
+pub fn ignored_keywords(old: &Ignored<'_>, new: &Ignored<'_>, at: &Location) -> Option<Change> {
+    let keywords: BTreeSet<String> =
+        old.symmetric_difference(new).map(|(keyword, _)| format!("`{}`", shorten(keyword, 60))).collect();
+    if keywords.is_empty() {
+        return None;
+    }
+    let detail = format!("differs in {}, which validators ignore", some_of(keywords, 4));
+    Some(Change::new(ChangeKind::DocsChanged, at, detail))
 }

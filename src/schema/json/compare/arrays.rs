@@ -1,7 +1,8 @@
 //! The items of arrays and tuples.
 
+use super::JsonComparer;
+use super::pair::{Both, Edge};
 use super::view::View;
-use super::{Both, Edge, JsonComparer};
 use crate::schema::json::Assertion;
 use crate::schema::walk::PairStep;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Both;
+use super::pair::Both;
 use super::view::View;
 use crate::model::{Change, ChangeKind, Location};
 use crate::schema::json::Note;

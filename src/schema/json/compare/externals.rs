@@ -1,6 +1,6 @@
 //! Takes one value on both sides, and tells what became of its references that leave the repository.
 
-use super::Both;
+use super::pair::Both;
 use super::view::View;
 use crate::model::{Change, ChangeKind, SourceFile};
 

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::view::{Place, View};
-use super::{Both, JsonComparer, is_union};
+use super::JsonComparer;
+use super::pair::Both;
+use super::view::{Place, View, is_union};
 use crate::model::{Kinds, Location, Value};
 use crate::schema::json::Assertion;
 use crate::schema::json::solver::Node;

@@ -1,8 +1,8 @@
 //! Takes one value on both sides, and sets aside what one side says in the place of the other's flaw. So mending a
 //! keyword is no change, and the keywords beside it are still compared.
 
+use super::pair::{Both, Pair};
 use super::view::{Place, View};
-use super::{Both, Pair};
 use crate::schema::json::solver::Node;
 use crate::schema::json::{Assertion, Note};
 

@@ -1,27 +1,12 @@
 //! Takes two schemas, and gives the changes to keywords that assert nothing, so that none passes unseen.
 
-use std::collections::BTreeSet;
-
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::JsonComparer;
-use crate::model::{Change, ChangeKind, Location, Value};
+use super::annotations::ignored_keywords;
+use crate::model::Change;
 use crate::schema::json::solver::Node;
-use crate::words::{shorten, some_of};
-
-/// Keywords with their values.
-pub type Ignored<'a> = BTreeSet<&'a (String, Value)>;
-
-pub fn change(old: &Ignored<'_>, new: &Ignored<'_>, at: &Location) -> Option<Change> {
-    let keywords: BTreeSet<String> =
-        old.symmetric_difference(new).map(|(keyword, _)| format!("`{}`", shorten(keyword, 60))).collect();
-    if keywords.is_empty() {
-        return None;
-    }
-    let detail = format!("differs in {}, which validators ignore", some_of(keywords, 4));
-    Some(Change::new(ChangeKind::DocsChanged, at, detail))
-}
 
 impl<'a> JsonComparer<'a> {
     /// The walk does not enter a union or condition that asserts what it did. This looks everywhere, as far as the two
@@ -34,7 +19,7 @@ impl<'a> JsonComparer<'a> {
                 return None;
             }
             let [before, after] = [old, new].map(|node| node.schema().ignored.iter().collect());
-            found = found.or_else(|| change(&before, &after, &new.at));
+            found = found.or_else(|| ignored_keywords(&before, &after, &new.at));
             pairs.extend(old.parts().zip(new.parts()).filter(|pair| !self.ignoring_alike.contains(pair)));
             position += 1;
         }

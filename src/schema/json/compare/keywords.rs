@@ -2,7 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::{Both, Edge, JsonComparer, OldAndNew, Proof};
+use super::pair::{Both, Edge, OldAndNew};
+use super::{JsonComparer, Proof};
 use crate::model::{Change, ChangeKind, Kinds, Side, Value};
 use crate::schema::json::Assertion;
 use crate::schema::json::solver::{Node, Term};

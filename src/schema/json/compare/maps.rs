@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::objects::Object;
+use super::pair::{Both, Edge, OldAndNew};
 use super::view::View;
-use super::{Both, Edge, JsonComparer, OldAndNew, Proof, Verdict};
+use super::{JsonComparer, Proof, Verdict};
 use crate::model::{Change, ChangeKind, Side};
 use crate::schema::Semantics::Wire;
 use crate::schema::json::Assertion;

@@ -12,6 +12,7 @@ mod keywords;
 mod maps;
 mod notes;
 mod objects;
+mod pair;
 mod proof;
 mod rejection;
 mod twins;
@@ -20,6 +21,7 @@ mod variants;
 mod view;
 mod witness;
 
+pub use super::solver::pattern_includes;
 pub use rejection::why_rejected;
 pub use witness::compare;
 
@@ -27,11 +29,12 @@ use rustc_hash::FxHashSet;
 
 use crate::model::{Change, ChangeKind, Kinds, Side, Sides};
 use crate::schema::Semantics;
-use crate::schema::json::solver::{EventBudget, Goal, Node, Outcome, Solver, Term};
-use crate::schema::json::{Assertion, Note, Schemas};
+use crate::schema::json::solver::{EventBudget, Node, Outcome, Solver};
+use crate::schema::json::{Note, Schemas};
 use crate::schema::walk::{self, PairStep};
-use proof::{PerSide, Proof, Verdict};
-use view::{Place, View};
+use pair::{Both, Edge, Pair};
+use proof::{PerSide, Proof, Verdict, stands_without_a_break};
+use view::View;
 
 /// Assertions that may be looked at for one event, beyond some for each that the schemas have.
 const BUDGET: usize = 1_000_000;
@@ -49,70 +52,6 @@ pub struct JsonComparer<'a> {
     /// Pairs below which no field's retirement differs.
     retiring_alike: FxHashSet<(Node<'a>, Node<'a>)>,
     has_retirements: bool,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Pair<'a> {
-    old: Place<'a>,
-    new: Place<'a>,
-    /// The sides on which one is read as the other.
-    sides: Sides,
-}
-
-impl<'a> Pair<'a> {
-    fn writer(&self, side: Side) -> &Place<'a> {
-        side.writer(&self.old, &self.new)
-    }
-
-    fn reader(&self, side: Side) -> &Place<'a> {
-        side.reader(&self.old, &self.new)
-    }
-}
-
-#[derive(Clone)]
-pub enum Edge<'a> {
-    Property(&'a str),
-    /// Any property whose name meets the goal.
-    Named(Goal<'a>),
-    Item {
-        from: usize,
-        onward: bool,
-    },
-    /// The same value, in one variant or branch.
-    Variant,
-}
-
-#[derive(Default)]
-struct OldAndNew<T> {
-    old: T,
-    new: T,
-}
-
-/// One value on both sides, while it is compared.
-struct Both<'a> {
-    old: View<'a>,
-    new: View<'a>,
-    sides: Sides,
-}
-
-impl<'a> Both<'a> {
-    fn pair(&self, old: Place<'a>, new: Place<'a>) -> Pair<'a> {
-        Pair { old, new, sides: self.sides }
-    }
-
-    /// Whether all that may be unknown lies in the fields of an object, and not in the value's own schema.
-    fn has_only_unknown_fields(&self) -> bool {
-        self.common_kinds().meets(Kinds::OBJECT) && self.old.is_known() && self.new.is_known()
-    }
-
-    fn is_fitting_sample(&self) -> bool {
-        let is_sample = self.old.notes().chain(self.new.notes()).any(|(note, _)| *note == Note::Sample);
-        is_sample && !self.common_kinds().is_empty()
-    }
-
-    fn common_kinds(&self) -> Kinds {
-        self.old.kinds & self.new.kinds
-    }
 }
 
 impl<'a> JsonComparer<'a> {
@@ -184,7 +123,7 @@ impl<'a> JsonComparer<'a> {
             let undecided = Change { kind: ChangeKind::Undecided, detail, ..change.clone() };
             step.proved(undecided.breaking(verdict.unknown), proof.clone());
         }
-        if !verdict.broken.is_empty() || witness::stands_without_a_break(change.kind) {
+        if !verdict.broken.is_empty() || stands_without_a_break(change.kind) {
             step.proved(change.breaking(verdict.broken), proof);
         }
     }
@@ -255,17 +194,4 @@ impl<'a> walk::Comparer for JsonComparer<'a> {
             step.forget(&[ChangeKind::NullableAdded, ChangeKind::NullableRemoved]);
         }
     }
-}
-
-/// Whether every string that `narrow` matches is matched by `wide`; `None` if that cannot be told.
-pub fn pattern_includes(wide: &str, narrow: &str) -> Option<bool> {
-    match Solver::new(Semantics::Wire).find(vec![Term::matching(narrow), Term::not_matching(wide)]) {
-        Outcome::Found(_) => Some(false),
-        Outcome::Empty => Some(true),
-        Outcome::Unknown => None,
-    }
-}
-
-fn is_union(node: Node<'_>) -> bool {
-    matches!(node.assertion, Assertion::AnyOf | Assertion::OneOf)
 }

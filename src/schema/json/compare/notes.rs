@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::mem::discriminant;
 
+use super::pair::Both;
 use super::values::listed;
 use super::view::View;
-use super::{Both, JsonComparer, discriminators};
+use super::{JsonComparer, discriminators};
 use crate::model::{Change, ChangeKind, Kinds, Sides};
 use crate::schema::json::Note;
 use crate::schema::walk::PairStep;

@@ -3,8 +3,9 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::pair::{Both, Edge, Pair};
 use super::view::{Place, View};
-use super::{Both, Edge, JsonComparer, Pair, Proof, flaws};
+use super::{JsonComparer, Proof, flaws};
 use crate::model::{Change, ChangeKind, Departure, Location, Side, Sides};
 use crate::schema::Semantics::{self, Wire};
 use crate::schema::json::solver::{Node, Term};

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::model::{Side, Sides};
+use crate::model::{ChangeKind, Side, Sides};
 use crate::schema::json::solver::Goal;
 
 #[derive(Clone, Default)]
@@ -55,4 +55,9 @@ impl<'a> Proof<'a> {
 pub struct Verdict {
     pub broken: Sides,
     pub unknown: Sides,
+}
+
+/// Whether a change of this kind is worth a minor version even if it breaks nobody.
+pub fn stands_without_a_break(kind: ChangeKind) -> bool {
+    matches!(kind, ChangeKind::FieldAdded | ChangeKind::FieldRemoved | ChangeKind::RequiredFieldAdded)
 }

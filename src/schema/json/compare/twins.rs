@@ -4,8 +4,9 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::view::View;
-use super::{Both, JsonComparer, is_union};
+use super::JsonComparer;
+use super::pair::Both;
+use super::view::{View, is_union};
 use crate::model::Change;
 use crate::schema::FieldInfo;
 use crate::schema::json::Assertion;

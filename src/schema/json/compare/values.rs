@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::{Both, JsonComparer, Proof};
+use super::pair::Both;
+use super::{JsonComparer, Proof};
 use crate::model::{Change, ChangeKind, Kinds, Sides, Value, Version};
 use crate::schema::json::Note;
 use crate::schema::json::solver::Term;

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::view::{Place, View};
-use super::{Both, Edge, JsonComparer, Proof, is_union};
+use super::pair::{Both, Edge};
+use super::view::{Place, View, is_union};
+use super::{JsonComparer, Proof};
 use crate::model::{Change, ChangeKind, Kinds, Location, Value};
 use crate::schema::Semantics::{self, Wire};
 use crate::schema::json::Assertion;

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::ignored::Ignored;
-use super::is_union;
-use crate::model::{Kinds, Location, Retirement};
+use crate::model::{Kinds, Location, Retirement, Value};
 use crate::schema::Semantics::{self, Wire};
 use crate::schema::json::solver::{Goal, Node, Term};
 use crate::schema::json::{Assertion, Note, SchemaId};
+
+/// Keywords with their values.
+pub type Ignored<'a> = BTreeSet<&'a (String, Value)>;
 
 /// How many levels of variants are looked through to tell a value's types.
 const DEEPEST_VARIANT: usize = 3;
@@ -201,4 +202,8 @@ fn kinds_of(atom: Node<'_>, depth: usize, weight: &mut usize) -> Kinds {
         }),
         _ => Kinds::ALL,
     }
+}
+
+pub(super) fn is_union(node: Node<'_>) -> bool {
+    matches!(node.assertion, Assertion::AnyOf | Assertion::OneOf)
 }

@@ -1,7 +1,9 @@
 //! Takes a change somewhere in a schema, and gives a whole event that shows it. A change that no event can show is none.
 
+use super::pair::{Edge, Pair};
+use super::proof::stands_without_a_break;
 use super::view::{Place, View};
-use super::{Edge, JsonComparer, Pair, PerSide, Proof};
+use super::{JsonComparer, PerSide, Proof};
 use crate::model::{Change, ChangeKind, Side, Sides, Value, Witness};
 use crate::schema::Semantics::Wire;
 use crate::schema::json::solver::{Goal, Node, Outcome, Term};
@@ -21,11 +23,6 @@ struct Trail<'t, 'a> {
     value: &'t Pair<'a>,
     /// Each pair around the value, innermost first, with the edge that leads inwards from it.
     outer: &'t [(Pair<'a>, Edge<'a>)],
-}
-
-/// Whether a change of this kind is worth a minor version even if it breaks nobody.
-pub fn stands_without_a_break(kind: ChangeKind) -> bool {
-    matches!(kind, ChangeKind::FieldAdded | ChangeKind::FieldRemoved | ChangeKind::RequiredFieldAdded)
 }
 
 /// The changes of one event.

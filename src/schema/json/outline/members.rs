@@ -5,24 +5,12 @@ use std::collections::BTreeSet;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{DEEPEST_TEXT, constant, describe, value, words};
+use super::words::{self, constant};
+use super::{DEEPEST_TEXT, describe, field_name, value};
 use crate::model::{Kinds, Value};
 use crate::schema::json::{Assertion, Note, SchemaId, Schemas};
 use crate::schema::outline::{Member, Outliner, Presence, Role, Shape, bound};
 use crate::words::count;
-
-/// Whether members stem from the assertion.
-pub fn stem_from(schemas: &Schemas, id: SchemaId) -> bool {
-    use Assertion::*;
-    match &schemas[id].assertion {
-        Property(_) | Additional { .. } => !schemas.is_never(schemas[id].parts[0]),
-        Enum(values) => values.len() > 1,
-        Required { .. } | PatternProperty(_) | PropertyNames | Items { .. } | Contains { .. } => true,
-        Not => words::excluded_values(schemas, id).is_none(),
-        AnyOf | OneOf | If | Note(self::Note::OpenEnum(_)) => true,
-        _ => false,
-    }
-}
 
 /// Each field by its name, with the assertions that declare or require it.
 type Fields<'s> = IndexMap<&'s str, Vec<SchemaId>>;
@@ -78,13 +66,6 @@ fn fields_among<'s>(schemas: &'s Schemas, assertions: &[SchemaId]) -> Fields<'s>
         }
     }
     fields
-}
-
-pub fn field_name(schemas: &Schemas, id: SchemaId) -> Option<&str> {
-    match &schemas[id].assertion {
-        Assertion::Property(name) | Assertion::Required { name, .. } => Some(name),
-        _ => None,
-    }
 }
 
 fn requirement(schemas: &Schemas, id: SchemaId) -> Option<(&str, Presence)> {

@@ -3,25 +3,20 @@
 mod members;
 mod words;
 
-use rustc_hash::FxHashMap;
-
 pub use members::shape;
 
 use super::{Assertion, Note, SchemaId, Schemas};
-use crate::model::{Kinds, Retirement, Value};
+use crate::model::{Kinds, Retirement};
 use crate::schema::outline::{Deprecation, Member, Outliner, Subject};
 use crate::words::{regex, shorten};
+use words::LONGEST_TEXT;
 
 /// How many lists, maps and unions a type's text looks into. Those below it become shapes.
 const DEEPEST_TEXT: usize = 4;
 /// References may go round in a circle.
 const MOST_REFERENCES: usize = 32;
-const LONGEST_TEXT: usize = 100;
 /// `allOf` can combine a few schemas in very many ways.
 const SHAPES_PER_SCHEMA: usize = 2;
-
-/// What is known of a schema, by the depth that was left for it.
-pub type Described = FxHashMap<(SchemaId, usize), Member>;
 
 pub fn payload(outliner: &mut Outliner<'_>, id: SchemaId) -> Member {
     value(outliner, &[id], DEEPEST_TEXT)
@@ -92,7 +87,7 @@ fn annotate(member: &mut Member, schemas: &Schemas, ids: &[SchemaId]) {
 
 fn describe(outliner: &mut Outliner<'_>, all: &[SchemaId], depth: usize) -> Member {
     let schemas = &outliner.types.json;
-    let inside: Vec<SchemaId> = all.iter().copied().filter(|id| members::stem_from(schemas, *id)).collect();
+    let inside: Vec<SchemaId> = all.iter().copied().filter(|id| stem_from(schemas, *id)).collect();
     let kinds = all.iter().fold(Kinds::ALL, |kinds, id| match &schemas[*id].assertion {
         Assertion::Type(allowed) => kinds & *allowed,
         Assertion::Enum(values) => kinds & Kinds::of(values),
@@ -103,7 +98,7 @@ fn describe(outliner: &mut Outliner<'_>, all: &[SchemaId], depth: usize) -> Memb
         _ => None,
     };
     let mut member = folded.unwrap_or_else(|| {
-        let has_fields = inside.iter().any(|id| members::field_name(schemas, *id).is_some());
+        let has_fields = inside.iter().any(|id| field_name(schemas, *id).is_some());
         let kinds = if kinds == Kinds::ALL && has_fields { Kinds::OBJECT } else { kinds };
         with_shape(outliner, Member::of_type(type_text(schemas, all, kinds)), inside)
     });
@@ -174,10 +169,22 @@ fn type_text(schemas: &Schemas, all: &[SchemaId], kinds: Kinds) -> String {
     }
 }
 
-/// The one value that the schema allows.
-fn constant(schemas: &Schemas, id: SchemaId) -> Option<&Value> {
-    schemas.flatten(&[id]).into_iter().find_map(|id| match &schemas[id].assertion {
-        Assertion::Enum(values) if values.len() == 1 => values.first(),
+/// Whether members stem from the assertion.
+pub fn stem_from(schemas: &Schemas, id: SchemaId) -> bool {
+    use Assertion::*;
+    match &schemas[id].assertion {
+        Property(_) | Additional { .. } => !schemas.is_never(schemas[id].parts[0]),
+        Enum(values) => values.len() > 1,
+        Required { .. } | PatternProperty(_) | PropertyNames | Items { .. } | Contains { .. } => true,
+        Not => words::excluded_values(schemas, id).is_none(),
+        AnyOf | OneOf | If | Note(self::Note::OpenEnum(_)) => true,
+        _ => false,
+    }
+}
+
+pub fn field_name(schemas: &Schemas, id: SchemaId) -> Option<&str> {
+    match &schemas[id].assertion {
+        Assertion::Property(name) | Assertion::Required { name, .. } => Some(name),
         _ => None,
-    })
+    }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::{LONGEST_TEXT, constant};
 use crate::model::{Kinds, Value};
 use crate::schema::json::{Assertion, Note, SchemaId, Schemas};
 use crate::schema::outline::bound;
 use crate::words::{count, shorten, some_of};
+
+pub(super) const LONGEST_TEXT: usize = 100;
 
 /// `None` for an assertion that the value's type or its members show.
 pub fn rule(schemas: &Schemas, id: SchemaId) -> Option<String> {
@@ -118,4 +119,12 @@ pub fn condition(schemas: &Schemas, id: SchemaId) -> Option<String> {
     }
     tests.extend(present.iter().filter(|name| !tested.contains(name)).map(|name| format!("{name} is there")));
     (!tests.is_empty()).then(|| tests.join(" and "))
+}
+
+/// The one value that the schema allows.
+pub(super) fn constant(schemas: &Schemas, id: SchemaId) -> Option<&Value> {
+    schemas.flatten(&[id]).into_iter().find_map(|id| match &schemas[id].assertion {
+        Assertion::Enum(values) if values.len() == 1 => values.first(),
+        _ => None,
+    })
 }

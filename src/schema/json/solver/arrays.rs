@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::branch::{Branch, CountLimit, Sizes};
+use super::branch::{Branch, Sizes};
+use super::term::CountLimit;
 use super::{Goal, Node, Outcome, Solver, Term};
 use crate::model::Value;
 use crate::schema::Semantics::Wire;

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Goal, Node, Term};
+use super::term::{Claim, CountLimit};
+use super::{Goal, Term};
 use crate::model::{Kinds, Value};
 use crate::schema::Semantics;
 use crate::schema::json::{Assertion, Note};
@@ -33,14 +34,6 @@ pub struct Choice<'a> {
     pub made: bool,
 }
 
-/// That an assertion holds, or fails.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Claim<'a> {
-    pub node: Node<'a>,
-    pub holds: bool,
-    pub semantics: Semantics,
-}
-
 /// How far a branch had grown.
 pub struct Checkpoint {
     facts: usize,
@@ -54,43 +47,6 @@ pub struct Checkpoint {
 pub struct Sizes {
     pub least: usize,
     pub most: usize,
-}
-
-#[derive(Clone, Copy)]
-pub enum CountLimit {
-    AtLeast(usize),
-    AtMost(usize),
-}
-
-impl<'a> Claim<'a> {
-    pub fn assertion(self) -> &'a Assertion {
-        &self.node.schema().assertion
-    }
-
-    /// The same claim about another assertion.
-    pub fn about(self, node: Node<'a>) -> Term<'a> {
-        Term::Schema(Self { node, ..self })
-    }
-
-    /// Whether one assertion cannot meet this claim and the opposite one. It can hold under the contract's
-    /// assumptions and still fail for a validator.
-    pub fn excludes(self, opposite: Self) -> bool {
-        let (holding, failing) = if self.holds { (self, opposite) } else { (opposite, self) };
-        holding.semantics == Semantics::Wire || failing.semantics == Semantics::Contract
-    }
-
-    /// What a claim about a `Size` or `Contains` says of the count. `None` if no count meets it.
-    pub fn count_limit(self) -> Option<CountLimit> {
-        let (Assertion::Size { limit, upper, .. } | Assertion::Contains { limit, upper }) = *self.assertion() else {
-            return Some(CountLimit::AtLeast(0));
-        };
-        match (self.holds, upper) {
-            (true, true) => Some(CountLimit::AtMost(limit)),
-            (true, false) => Some(CountLimit::AtLeast(limit)),
-            (false, true) => Some(CountLimit::AtLeast(limit + 1)),
-            (false, false) => limit.checked_sub(1).map(CountLimit::AtMost),
-        }
-    }
 }
 
 impl<'a> Branch<'a> {

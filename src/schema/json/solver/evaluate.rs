@@ -2,8 +2,8 @@
 
 use bigdecimal::Zero;
 
-use super::branch::Claim;
 use super::expand::concerns;
+use super::term::Claim;
 use super::{Node, Solver, Term};
 use crate::model::Value;
 use crate::schema::Semantics::{self, Contract, Wire};

@@ -1,6 +1,7 @@
 //! Takes a goal apart, and adds it to a branch as plain facts and open choices.
 
-use super::branch::{Branch, Choice, Claim};
+use super::branch::{Branch, Choice};
+use super::term::Claim;
 use super::{Goal, Node, Solver, Term, two_of};
 use crate::model::Kinds;
 use crate::schema::Semantics::Wire;

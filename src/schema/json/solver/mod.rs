@@ -25,12 +25,12 @@ mod search;
 mod strings;
 mod term;
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
 pub use branch::declared_names;
 pub use budget::EventBudget;
 pub use term::{Goal, Node, Term, two_of};
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::model::{Kinds, Value};
 use crate::schema::Semantics;
@@ -242,5 +242,14 @@ impl<'a> Solver<'a> {
             }
         }
         if all_known { Ok(values) } else { Err(Outcome::Unknown) }
+    }
+}
+
+/// Whether every string that `narrow` matches is matched by `wide`; `None` if that cannot be told.
+pub fn pattern_includes(wide: &str, narrow: &str) -> Option<bool> {
+    match Solver::new(Semantics::Wire).find(vec![Term::matching(narrow), Term::not_matching(wide)]) {
+        Outcome::Found(_) => Some(false),
+        Outcome::Empty => Some(true),
+        Outcome::Unknown => None,
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::branch::{Branch, Claim, Sizes};
+use super::branch::{Branch, Sizes};
+use super::term::Claim;
 use super::{Goal, Outcome, Solver, Term};
 use crate::model::{Kinds, Value};
 use crate::schema::json::Assertion;

@@ -5,7 +5,6 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::branch::Claim;
 use crate::model::{Kinds, Value};
 use crate::schema::Semantics::{self, Wire};
 use crate::schema::json::{Assertion, Schema, SchemaId, Schemas};
@@ -142,4 +141,49 @@ impl<'a> Term<'a> {
 pub fn two_of(one_of: Node<'_>) -> Term<'_> {
     let later = |first: usize| Term::any(one_of.parts().skip(first + 1).map(|second| vec![Term::holds(second, Wire)]));
     Term::any(one_of.parts().enumerate().map(|(index, first)| vec![Term::holds(first, Wire), later(index)]))
+}
+
+/// That an assertion holds, or fails.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Claim<'a> {
+    pub node: Node<'a>,
+    pub holds: bool,
+    pub semantics: Semantics,
+}
+
+impl<'a> Claim<'a> {
+    pub fn assertion(self) -> &'a Assertion {
+        &self.node.schema().assertion
+    }
+
+    /// The same claim about another assertion.
+    pub fn about(self, node: Node<'a>) -> Term<'a> {
+        Term::Schema(Self { node, ..self })
+    }
+
+    /// Whether one assertion cannot meet this claim and the opposite one. It can hold under the contract's
+    /// assumptions and still fail for a validator.
+    pub fn excludes(self, opposite: Self) -> bool {
+        let (holding, failing) = if self.holds { (self, opposite) } else { (opposite, self) };
+        holding.semantics == Semantics::Wire || failing.semantics == Semantics::Contract
+    }
+
+    /// What a claim about a `Size` or `Contains` says of the count. `None` if no count meets it.
+    pub fn count_limit(self) -> Option<CountLimit> {
+        let (Assertion::Size { limit, upper, .. } | Assertion::Contains { limit, upper }) = *self.assertion() else {
+            return Some(CountLimit::AtLeast(0));
+        };
+        match (self.holds, upper) {
+            (true, true) => Some(CountLimit::AtMost(limit)),
+            (true, false) => Some(CountLimit::AtLeast(limit)),
+            (false, true) => Some(CountLimit::AtLeast(limit + 1)),
+            (false, false) => limit.checked_sub(1).map(CountLimit::AtMost),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum CountLimit {
+    AtLeast(usize),
+    AtMost(usize),
 }

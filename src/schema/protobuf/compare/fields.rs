@@ -1,18 +1,11 @@
 //! A field that was added, removed or kept.
 
-use super::{Checked, ProtobufComparer, constraints, remarks, types, words_differ};
+use super::checked::CheckedField;
+use super::{ProtobufComparer, constraints, remarks, types, words_differ};
 use crate::model::{Change, ChangeKind, Departure, Location, Sides};
-use crate::schema::protobuf::validation::FieldRules;
 use crate::schema::protobuf::{LinkedField, Target};
 use crate::schema::walk::PairStep;
 use crate::syntax::protobuf::{Declaration, Scalar, Setting};
-
-#[derive(Clone, Copy)]
-pub struct CheckedField<'a> {
-    pub linked: LinkedField<'a>,
-    pub rules: &'a FieldRules,
-    pub message: &'a Checked<'a>,
-}
 
 impl ProtobufComparer<'_> {
     pub(super) fn removed(&self, field: CheckedField<'_>, message: &Declaration, at: &Location) -> Change {

@@ -1,6 +1,6 @@
 //! Takes two messages, and gives the changes to their rules that one of several fields is set, or at most one.
 
-use super::Checked;
+use super::checked::Checked;
 use crate::model::{Change, ChangeKind, Location, Side};
 use crate::schema::protobuf::validation::Group;
 use crate::words::some_of;

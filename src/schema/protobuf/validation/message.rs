@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::FieldRules;
 use super::{Checks, cel, is_rule, is_true};
 use crate::model::{Span, Value};
-use crate::syntax::protobuf::{Field, Message};
+use crate::syntax::protobuf::Message;
 
 #[derive(Default)]
 pub struct MessageRules {
@@ -83,14 +82,6 @@ impl MessageRules {
                 self.groups[index].members.insert(field.number, field.name.clone());
             }
         }
-    }
-
-    /// Whether an event may be rejected for lacking the field: by the field's `own` rules, by a group of which one
-    /// must be set, or by a CEL rule.
-    pub fn may_demand(&self, field: &Field, own: &FieldRules) -> bool {
-        let in_required_group =
-            self.groups.iter().any(|group| group.required && group.members.contains_key(&field.number));
-        own.needs_value().is_some() || in_required_group || self.tests_presence_of(&field.name)
     }
 
     /// Whether a `oneof` rule lists the field.

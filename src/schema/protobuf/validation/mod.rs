@@ -3,6 +3,7 @@
 
 mod cel;
 mod checks;
+mod demands;
 mod field;
 mod message;
 mod re2;

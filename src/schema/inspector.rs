@@ -1,0 +1,25 @@
+//! Holds a captured payload to its type, whatever the encoding.
+
+use super::inspection::{Age, Content, Inspection};
+use super::{TypeGraph, TypeRef, avro, json, protobuf};
+
+/// Keeps what it has learnt about the types from one event to the next.
+pub struct Inspector<'t> {
+    pub(super) types: &'t TypeGraph,
+    pub(super) json: json::Inspector<'t>,
+    pub(super) protobuf: protobuf::Inspector<'t>,
+}
+
+impl<'t> Inspector<'t> {
+    pub fn new(types: &'t TypeGraph) -> Self {
+        Self { types, json: json::Inspector::new(&types.json), protobuf: protobuf::Inspector::new(&types.proto) }
+    }
+
+    pub fn inspect<'c>(&mut self, payload: TypeRef, content: Content<'c>, age: Age) -> Inspection<'c> {
+        match payload {
+            TypeRef::Json(id) => self.json.inspect(id, content, age),
+            TypeRef::Protobuf(id) => self.protobuf.inspect(id, content),
+            TypeRef::Avro(id) => avro::inspect(&self.types.avro, id, content),
+        }
+    }
+}

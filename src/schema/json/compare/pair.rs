@@ -1,0 +1,70 @@
+//! One value on both sides, which is the unit of comparing.
+
+use super::view::{Place, View};
+use crate::model::{Kinds, Side, Sides};
+use crate::schema::json::Note;
+use crate::schema::json::solver::Goal;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Pair<'a> {
+    pub(super) old: Place<'a>,
+    pub(super) new: Place<'a>,
+    /// The sides on which one is read as the other.
+    pub(super) sides: Sides,
+}
+
+impl<'a> Pair<'a> {
+    pub(super) fn writer(&self, side: Side) -> &Place<'a> {
+        side.writer(&self.old, &self.new)
+    }
+
+    pub(super) fn reader(&self, side: Side) -> &Place<'a> {
+        side.reader(&self.old, &self.new)
+    }
+}
+
+#[derive(Clone)]
+pub enum Edge<'a> {
+    Property(&'a str),
+    /// Any property whose name meets the goal.
+    Named(Goal<'a>),
+    Item {
+        from: usize,
+        onward: bool,
+    },
+    /// The same value, in one variant or branch.
+    Variant,
+}
+
+#[derive(Default)]
+pub(super) struct OldAndNew<T> {
+    pub(super) old: T,
+    pub(super) new: T,
+}
+
+/// One value on both sides, while it is compared.
+pub(super) struct Both<'a> {
+    pub(super) old: View<'a>,
+    pub(super) new: View<'a>,
+    pub(super) sides: Sides,
+}
+
+impl<'a> Both<'a> {
+    pub(super) fn pair(&self, old: Place<'a>, new: Place<'a>) -> Pair<'a> {
+        Pair { old, new, sides: self.sides }
+    }
+
+    /// Whether all that may be unknown lies in the fields of an object, and not in the value's own schema.
+    pub(super) fn has_only_unknown_fields(&self) -> bool {
+        self.common_kinds().meets(Kinds::OBJECT) && self.old.is_known() && self.new.is_known()
+    }
+
+    pub(super) fn is_fitting_sample(&self) -> bool {
+        let is_sample = self.old.notes().chain(self.new.notes()).any(|(note, _)| *note == Note::Sample);
+        is_sample && !self.common_kinds().is_empty()
+    }
+
+    pub(super) fn common_kinds(&self) -> Kinds {
+        self.old.kinds & self.new.kinds
+    }
+}

@@ -1,0 +1,26 @@
+//! Converts between git's paths, which are bytes with slashes, and the system's.
+
+use std::path::{Path, PathBuf};
+
+/// Bytes that are not UTF-8 become `%E9`, so that two names stay two.
+pub fn as_text(bytes: &[u8]) -> String {
+    let chunks = bytes.utf8_chunks();
+    chunks
+        .flat_map(|chunk| {
+            [chunk.valid()]
+                .into_iter()
+                .chain(chunk.invalid().iter().map(|byte| percent_encoding::percent_encode_byte(*byte)))
+        })
+        .collect()
+}
+
+pub fn as_path(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    #[cfg(not(unix))]
+    return as_text(bytes).into();
+}
+
+pub(super) fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

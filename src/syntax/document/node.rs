@@ -1,0 +1,78 @@
+//! The tree that YAML and JSON are parsed into.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::model::{MAX_NODES, Span};
+
+#[derive(Debug, Clone)]
+pub struct Node {
+    pub span: Span,
+    pub shape: Shape,
+}
+
+#[derive(Debug, Clone)]
+pub enum Shape {
+    /// The text is as typed: `1.10` stays `1.10`.
+    Scalar(Scalar, Arc<str>),
+    List(Arc<[Node]>),
+    Map(Arc<Map>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scalar {
+    Null,
+    Bool,
+    Number,
+    String,
+}
+
+#[derive(Debug)]
+pub struct Map {
+    pub(super) members: Vec<Member>,
+    /// Indices of the members, in the order of their keys.
+    sorted: Vec<u32>,
+    /// The members whose key was there before.
+    pub(super) repeated: Vec<Member>,
+}
+
+impl Map {
+    /// Of a key that is there twice, the last counts, as it does for most parsers.
+    pub(super) fn new(all: Vec<Member>) -> Arc<Self> {
+        let (mut members, mut repeated) = (Vec::with_capacity(all.len()), Vec::new());
+        let mut positions = FxHashMap::default();
+        for member in all {
+            let position = *positions.entry(Arc::clone(&member.key)).or_insert(members.len());
+            if position < members.len() {
+                repeated.push(member.clone());
+                members[position] = member;
+            } else {
+                members.push(member);
+            }
+        }
+        let mut sorted: Vec<u32> = (0..members.len() as u32).collect();
+        sorted.sort_by_key(|index| &members[*index as usize].key);
+        Arc::new(Self { members, sorted, repeated })
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<&Member> {
+        // A schema is asked for some fifty keywords, and most maps are small.
+        if self.members.len() <= 12 {
+            return self.members.iter().find(|member| *member.key == *key);
+        }
+        let position = self.sorted.binary_search_by(|index| (*self.members[*index as usize].key).cmp(key)).ok()?;
+        Some(&self.members[self.sorted[position] as usize])
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Member {
+    pub(super) key: Arc<str>,
+    pub(super) key_span: Span,
+    pub(super) value: Node,
+}
+
+pub(super) fn too_many_nodes() -> String {
+    format!("the file has more than the limit of {MAX_NODES} nodes, with its aliases expanded")
+}
