@@ -1,4 +1,4 @@
-//! Takes an event's contracts, and gives each version and field that is on its way out, with who still reads it.
+//! Who still reads each version and field that is on its way out.
 
 use indexmap::IndexSet;
 use jiff::civil::Date;

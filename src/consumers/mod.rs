@@ -1,4 +1,4 @@
-//! Takes what repositories say that they read and what they publish, and tells who reads which version and field.
+//! Who reads which version and field, by the word of publishers and of the consumers themselves.
 
 mod declared;
 mod listed;

@@ -1,4 +1,4 @@
-//! Takes declared consumers, and gives those of one event without trying each of them.
+//! Declared consumers, indexed by event and by topic. A slip of letter case does not hide one.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Takes a peer's contracts and configuration, and gives the little that most runs need of them.
+//! The little that most runs need of a peer, so that they need not read its contracts.
 
 use std::collections::BTreeSet;
 

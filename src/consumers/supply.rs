@@ -1,4 +1,4 @@
-//! Takes the contracts of several repositories, and gives what they offer to one `[[consumes]]` entry.
+//! What the repositories publish, as a `[[consumes]]` entry looks it up.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

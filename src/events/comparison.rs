@@ -1,4 +1,4 @@
-//! Takes two contracts and gives every change between them.
+//! All that differs between two contracts: payload, headers, key and metadata. One edit is one change.
 
 use rustc_hash::FxHashMap;
 

@@ -1,5 +1,5 @@
-//! Takes the contracts of two sides, and groups those that are the same event. An event is known by its name, but a
-//! name can be newly declared (`anchors`), or come from a path that moved (`moves`).
+//! Decides which contracts are the same event. An event is known by its name, but a name can be newly declared
+//! (`anchors`), or come from a path that moved (`moves`).
 
 mod anchors;
 mod key;

@@ -1,4 +1,4 @@
-//! Takes two contracts, and gives the changes around their payloads: key, content type, lifecycle and words.
+//! Changes around the payload: key, content type, lifecycle and descriptions.
 
 mod routes;
 mod settings;

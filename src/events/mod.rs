@@ -1,4 +1,4 @@
-//! Takes the contracts of two sides and gives each event with the changes between its versions.
+//! Which schemas are events, which are the same event, and which of their versions are compared.
 
 mod choice;
 mod comparison;

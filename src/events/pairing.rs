@@ -1,4 +1,4 @@
-//! Takes the inventories of two sides, and gives each event with its steps: which version is compared with which.
+//! Decides which version of an event is compared with which.
 
 use std::sync::Arc;
 

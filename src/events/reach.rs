@@ -1,4 +1,4 @@
-//! Takes the paths that a change touches, and gives every file whose meaning it can alter.
+//! The files whose meaning a change can alter. Types elsewhere need no comparing.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

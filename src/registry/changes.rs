@@ -1,4 +1,4 @@
-//! Takes the versions of one event, and gives what the comparer finds between them, at the configured levels.
+//! What changed between an event's versions, at the configured levels. Only the newest are compared in every pair.
 
 use std::cmp::Reverse;
 use std::sync::Arc;

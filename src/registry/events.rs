@@ -1,4 +1,4 @@
-//! Takes one repository, and gives its events: their versions, who sends and reads them, and their history.
+//! An event as the pages show it: its versions, who sends and reads them, and its history.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

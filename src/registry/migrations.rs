@@ -1,4 +1,4 @@
-//! Takes a row of `evcompat status`, and gives it as the pages show it, without anything that depends on the date.
+//! The rows of `evcompat status` as the pages show them, without anything that depends on the date.
 
 use serde::Serialize;
 

@@ -1,4 +1,4 @@
-//! `evcompat registry`: takes the contracts of some repositories, and gives a page for people to look events up in.
+//! `evcompat registry`: a page for people to look events up in.
 
 mod changes;
 mod events;

@@ -1,4 +1,4 @@
-//! Takes an event's contracts and the declared consumers, and gives who reads each of its majors.
+//! Who reads each major of an event. A consumer's own word outweighs the publisher's.
 
 use std::sync::Arc;
 

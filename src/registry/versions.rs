@@ -1,4 +1,4 @@
-//! Takes the contracts of one event, and gives all that each of them says.
+//! All that the pages show of one version.
 
 use std::sync::Arc;
 

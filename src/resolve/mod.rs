@@ -1,5 +1,5 @@
-//! Takes a reference (a path, an `$id`, an anchor, an import) and gives its target, or the reason why there is none.
-//! What a reference names is loaded whatever it looks like, and each step from file to file is recorded.
+//! Follows a path, an `$id`, an anchor or an import. What a reference names is loaded whatever it looks like, and each
+//! step from file to file is recorded.
 
 mod address;
 mod detour;

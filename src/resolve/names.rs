@@ -1,4 +1,4 @@
-//! Takes a document, and gives what it names within itself: its resources, their base addresses, and their anchors.
+//! What a document names within itself: its resources, their base addresses, and their anchors.
 
 use std::collections::VecDeque;
 use std::rc::Rc;

@@ -1,4 +1,4 @@
-//! Takes a field that is removed, or is to be, and gives whether its sunset lets it go.
+//! Decides whether a field's sunset lets it go as a minor change.
 
 use std::fmt::{self, Display};
 

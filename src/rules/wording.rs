@@ -1,4 +1,4 @@
-//! Takes contracts and versions, and gives the phrases that several rules put into their findings.
+//! Phrases that several rules put into their findings.
 
 use jiff::civil::Date;
 

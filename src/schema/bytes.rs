@@ -1,4 +1,4 @@
-//! Takes the bytes of a binary payload, and gives the pieces that protobuf and Avro have in common.
+//! What the binary encodings of protobuf and Avro have in common.
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_PAD_INDIFFERENT, URL_SAFE_PAD_INDIFFERENT};

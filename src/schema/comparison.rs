@@ -1,4 +1,4 @@
-//! Takes a payload of each side and gives their changes. It knows no versions and no policy.
+//! Hands two payloads to the comparer of their encoding. It knows no versions and no policy.
 
 use rustc_hash::FxHashMap;
 

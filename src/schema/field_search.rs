@@ -1,5 +1,5 @@
-//! Takes the roots of many events, and gives the fields with a wanted name that each reaches, as
-//! `TypeGraph::fields` would. Each type is read once, and a walk enters only the types that lead to such a field.
+//! Finds fields by name in many events at once. Each type is read once, and a walk enters only the types that lead to
+//! such a field.
 
 use std::collections::hash_map::Entry;
 

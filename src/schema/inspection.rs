@@ -1,4 +1,4 @@
-//! Takes one event's payload and its type, and gives what the type holds against it, whatever the encoding.
+//! What a type can hold against a captured payload, whatever the encoding.
 
 use std::borrow::Cow;
 use std::fmt::Display;

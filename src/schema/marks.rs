@@ -1,5 +1,5 @@
-//! Takes the keys, tags and words that stand on a field, and gives its retirement. Nothing here is an error, since a
-//! mark changes nothing that is sent.
+//! The ways to say that a field is deprecated: keys, tags and plain words. Nothing here is an error, since a mark
+//! changes nothing that is sent.
 
 use crate::model::{Location, Retirement, parse_date};
 use crate::syntax::document::Doc;

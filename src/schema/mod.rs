@@ -1,4 +1,5 @@
-//! Takes parsed files and gives types; takes two types and gives their changes. Each encoding has a folder.
+//! The types of payloads: compiling, comparing and describing them, and holding events to them. Each encoding has a
+//! folder.
 
 pub mod avro;
 mod bytes;

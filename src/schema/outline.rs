@@ -1,5 +1,5 @@
-//! Takes payloads of any encoding, and describes them in full for people to read. Each type is described once, as a
-//! `Shape` that its uses refer to, so a type may be shared or hold itself.
+//! Describes payloads of any encoding for people to read. Each type is described once, as a `Shape` that its uses refer
+//! to, so a type may be shared or hold itself.
 
 mod payloads;
 

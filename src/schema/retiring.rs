@@ -1,4 +1,4 @@
-//! Takes a payload, and gives its fields that are deprecated or have a sunset, under every path that leads to them.
+//! Finds the fields that are deprecated or have a sunset, under every path that leads to them.
 
 use std::sync::PoisonError;
 

@@ -1,4 +1,4 @@
-//! Takes a commit, and gives those before it with the files that each edited, at a cost that follows the edits.
+//! Reads past commits, at a cost that follows their edits and not the size of the tree.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Takes the place of another repository on this machine, and gives its files.
+//! Another repository on this machine: at a commit, as it is checked out, or as a plain folder.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,4 @@
-//! Takes a file's text and gives a tree with places. Nothing here knows of schemas or events.
+//! Parsers, whose trees keep the place of everything in them. Nothing here knows of schemas or events.
 
 mod avro_idl;
 pub mod document;

@@ -1,4 +1,4 @@
-//! Takes what people type into a cell or a value, and gives what it says: yes or no, nothing, a remark.
+//! What people mean by the words in a cell or a value: yes or no, nothing, a remark.
 
 use crate::words::{fold, regex};
 

@@ -1,4 +1,4 @@
-//! Takes a comment or a doc string, and gives its tags, such as `@sunset 2030-01-01`.
+//! Tags in a comment or a doc string, such as `@sunset 2030-01-01`. One that is only a word in a sentence is no tag.
 
 use std::ops::Range;
 

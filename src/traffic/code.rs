@@ -1,4 +1,4 @@
-//! Takes source files in any language, and gives the names of events that they spell and that they register.
+//! Finds the event names that source code spells or registers. It searches the text, so any language will do.
 
 use std::sync::Arc;
 

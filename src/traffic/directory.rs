@@ -1,4 +1,4 @@
-//! Takes what an event says about itself, and gives the contracts that may judge it.
+//! Finds the contracts that may judge a captured event, by its topic, name and version.
 
 use std::borrow::Cow;
 use std::rc::Rc;

@@ -1,4 +1,4 @@
-//! Takes a message's body or a JSON value, and gives the envelope that it is, with the payload inside.
+//! Opens the configured envelope of a captured event, to get at the payload inside.
 
 use std::borrow::Cow;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Takes a value of an envelope or a header, and gives what the configuration's word for it holds against it.
+//! Holds the values of an envelope or of headers to what the configuration expects of them.
 
 use std::hash::{BuildHasher, DefaultHasher, Hasher};
 

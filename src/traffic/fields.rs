@@ -1,4 +1,4 @@
-//! Takes a payload in its JSON form, and gives a field by its name, the fault of its key, and its forbidden fields.
+//! Checks of a decoded payload that its schema does not make: the partition key, and forbidden fields.
 
 use super::tally::{Fault, Offence};
 use crate::config::Config;

@@ -1,4 +1,4 @@
-//! Takes captured events, or source code, and gives what they show about the contracts.
+//! Holds captured events and source code against the contracts.
 
 mod capture;
 mod code;

@@ -1,4 +1,4 @@
-//! Takes the faults of one event after another, and gives each cause once, with how many events have it.
+//! Counts the events that have each fault, so that a cause is reported once however long the capture is.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;

@@ -1,4 +1,4 @@
-//! Takes captures, and gives their traffic: it opens each event, finds its contract, and holds it to that.
+//! Opens each captured event, finds its contract, and holds it to that.
 
 use std::borrow::Cow;
 use std::io::Read;

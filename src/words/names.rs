@@ -1,4 +1,4 @@
-//! Takes a name such as `UserLoggedIn` or `order.paid`, and gives its words and their part of speech.
+//! Splits a name such as `UserLoggedIn` or `order.paid` into words, and recognises the participles among them.
 
 /// The participles that do not end in `ed`, and are seldom anything else.
 const IRREGULAR: &str = "begun bought broken brought built caught chosen done drawn driven fallen flown forbidden \

@@ -1,5 +1,5 @@
-//! Takes both sides, and gives their contracts so that one schema has one name on both. An event of one side is looked
-//! up on the other by its anchor, since it may have no name there yet, or be only part of another event.
+//! Keeps an event the same when it gains a declared name, or becomes part of another event. It is found on the other
+//! side by its anchor, which says where its schema stands.
 
 use std::sync::Arc;
 

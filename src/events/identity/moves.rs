@@ -1,4 +1,4 @@
-//! Takes the events by name, and joins one that vanished with one that appeared where only a file moved.
+//! An event whose file only moved is the same event, even where its name comes from the path.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Takes two contracts, and gives the changes to their delivery settings.
+//! Changes to delivery settings. What a setting decides says what its change breaks.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,4 @@
-//! Takes the keys that lead to a value in `bindings`, and says what that value decides.
+//! What each key of a protocol's bindings decides, and so whether changing it can break anybody.
 
 use crate::contract::Bearing::{self, Address, Encoding, Key, Operations, Promise, Unknown};
 

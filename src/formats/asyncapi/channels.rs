@@ -1,4 +1,4 @@
-//! Takes a channel, and gives where its messages go: its address, topics, parameters and settings.
+//! Where a channel's messages go: its address, topics, parameters and settings.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Takes a document, and gives its events.
+//! Groups a document's messages into events. The unnamed messages of one channel are one event.
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;

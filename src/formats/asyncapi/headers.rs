@@ -1,4 +1,4 @@
-//! Takes the headers of a message and of its traits, and gives the one schema that they merge into.
+//! Merges the headers of a message and of its traits into one schema.
 
 use std::collections::BTreeMap;
 

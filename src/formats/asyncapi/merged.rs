@@ -1,4 +1,4 @@
-//! Takes a message or an operation, and gives it with its traits applied, each as a JSON Merge Patch.
+//! Applies the traits of a message or an operation, each as a JSON Merge Patch.
 
 use indexmap::IndexSet;
 

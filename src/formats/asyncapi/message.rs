@@ -1,4 +1,4 @@
-//! Takes a message with the places where a document uses it, and gives its contract.
+//! One message's contract. A message that states no version borrows that of its document.
 
 use super::FORMAT;
 use super::document::Document;

@@ -1,4 +1,4 @@
-//! Takes files that each hold one message, and gives an event for each that no document refers to.
+//! A message in a file of its own is an event too, unless a document refers to it.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Takes a document's operations, and gives what they say of each message: whether it is sent or received, and with which settings.
+//! Whether each message is sent or received, and with which settings.
 
 use rustc_hash::FxHashMap;
 

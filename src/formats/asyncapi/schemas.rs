@@ -1,4 +1,4 @@
-//! Takes a message's payload or key, in whichever schema language, and gives it compiled.
+//! A payload or a key may be JSON Schema, Avro or protobuf. One in any other language is only compared for equality.
 
 use std::sync::Arc;
 

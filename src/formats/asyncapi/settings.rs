@@ -1,4 +1,4 @@
-//! Takes a message, channel, operation or server, and gives as settings all that the rest of the reader does not read.
+//! Every key that the rest of the reader does not read becomes a setting, so that no change to one passes unseen.
 
 use super::bindings;
 use super::merged::Merged;

@@ -1,4 +1,4 @@
-//! Takes a document, and gives where it has messages: on channels, behind operations, and among its components.
+//! Finds a document's messages: on channels, behind operations, and among its components.
 
 use std::rc::Rc;
 

@@ -1,4 +1,4 @@
-//! Takes an Avro IDL file and gives its named types as events, with all that it imports compiled.
+//! The named types of an Avro IDL file as events. Its imports are compiled first.
 
 use std::sync::Arc;
 

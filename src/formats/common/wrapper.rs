@@ -1,5 +1,5 @@
-//! Takes a file that holds a schema as a string, as a registry's request body and Pulsar's schema file do, and gives
-//! that schema as a file of its own. The format of the schema's language reads it from there.
+//! A schema that is kept as a string, as in a registry's request body or Pulsar's schema file. It becomes a file of its
+//! own, which the format of its language reads.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Takes a pointer to a channel, and gives a contract the topics, parameters and settings of that channel's page.
+//! A channel's page supplies the topics, parameters and routes of the messages that point at it.
 
 use std::cell::LazyCell;
 use std::collections::VecDeque;

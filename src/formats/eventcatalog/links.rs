@@ -1,4 +1,4 @@
-//! Takes a catalog's pages, and gives who sends and who receives each message.
+//! Who sends and who receives each message. The pages of services and flows say that, and not the message's own.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,4 +1,4 @@
-//! Takes a message's page, and gives its contract without the payload.
+//! A message's contract, apart from its payload. An archived version that nobody sends is retired.
 
 use super::channels::Channels;
 use super::links::{Links, Role};

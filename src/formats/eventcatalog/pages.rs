@@ -1,4 +1,4 @@
-//! Takes the front matter of a catalog's pages, and gives what each page is and which pointers mean it.
+//! What a page is, which its path decides, and which pointers mean it.
 
 use rustc_hash::FxHashSet;
 

@@ -1,4 +1,4 @@
-//! Takes a message's contract, and describes it with each schema that its page names.
+//! The schemas that a message's page names. Each beyond the default one is an event of its own.
 
 use crate::contract::Contract;
 use crate::formats::common::Reading;

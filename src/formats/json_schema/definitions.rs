@@ -1,4 +1,4 @@
-//! Takes a schema's `definitions`, and gives an event for each that has a constant event name.
+//! One file may hold many events: each of its `definitions` that has a constant event name is one.
 
 use super::contract::{FORMAT, constant, declare_versions, dotted_name, forget_metadata, read_metadata};
 use crate::contract::Contract;

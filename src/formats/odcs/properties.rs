@@ -1,4 +1,4 @@
-//! Takes an object of a data contract, and gives its properties as a JSON payload.
+//! Restates a data contract's properties as JSON assertions. One that is not `required` may be null.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Takes a message without a declared name, and says whether it serves something other than events.
+//! Keeps the messages of rpcs and options from being taken for events.
 
 use crate::model::Version;
 use crate::schema::protobuf::{TypeId, Usage};

@@ -1,4 +1,4 @@
-//! Takes files in a standard that no format reads, and leaves those unchecked that seem to describe events.
+//! Notices events in a standard that no format reads, so that a change to them does not pass in silence.
 
 use std::sync::Arc;
 

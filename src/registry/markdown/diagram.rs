@@ -1,4 +1,4 @@
-//! Takes the events, and gives a Mermaid diagram of who publishes and consumes each.
+//! A Mermaid diagram of who publishes and consumes each event.
 
 use indexmap::IndexSet;
 

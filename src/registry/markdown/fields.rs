@@ -1,4 +1,4 @@
-//! Takes payloads, and gives tables of their fields. A type that does not fit in its place is listed once, at the end.
+//! Tables of a payload's fields. A type that does not fit in its place is listed once, at the end.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Takes the events, and gives for each service what it publishes and what it consumes.
+//! The table of what each service publishes and consumes.
 
 use super::blocks::{names, table, title};
 use crate::registry::events::Event;

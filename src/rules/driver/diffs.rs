@@ -1,4 +1,4 @@
-//! Takes an event, and gives the report's entries for it: each pair of versions that differs, with its level.
+//! The report's entry for each pair of versions that differs, with its level.
 
 use std::sync::Arc;
 

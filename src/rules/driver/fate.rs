@@ -1,4 +1,4 @@
-//! Takes the majors that each side publishes, and gives what becomes of each of base's.
+//! What becomes of each major that base publishes: it may stay, expire, be replaced or be dropped.
 
 use jiff::civil::Date;
 

@@ -1,4 +1,4 @@
-//! Takes a part of a name, and says whether it is in the past tense.
+//! Recognises the past tense in a name. A word that may be one gets the benefit of the doubt.
 
 use crate::words::names::{is_among, is_participle, last_full_word, words_in};
 

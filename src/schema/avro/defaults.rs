@@ -1,4 +1,4 @@
-//! Takes linked types, and sets aside each default that a decoder cannot fill in. Such a default is as good as none.
+//! Sets aside each default that a decoder cannot fill in. Such a default is as good as none.
 
 use bigdecimal::ToPrimitive;
 

@@ -1,4 +1,4 @@
-//! Takes the `logicalType` of a schema, and gives the logical type that a decoder makes of it.
+//! Logical types as a decoder sees them: an invalid one is ignored.
 
 use super::model::Logical;
 use super::{Primitive, Shape};

@@ -1,4 +1,4 @@
-//! Takes an Avro type, and describes it for people to read.
+//! Describes an Avro type for people to read.
 
 use super::{Field, Shape as Kind, TypeId};
 use crate::schema::outline::{Deprecation, Member, Outliner, Presence, Role, Shape, Subject};

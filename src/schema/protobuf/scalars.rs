@@ -1,4 +1,4 @@
-//! Takes a field's type, and gives the whole numbers that it holds, or the scalar that it wraps.
+//! The range and the encoding of each integer type, and the scalar inside each wrapper.
 
 use super::Target;
 use crate::syntax::protobuf::Scalar;

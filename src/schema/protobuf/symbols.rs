@@ -1,4 +1,4 @@
-//! Takes the files of one side, and gives the message or enum that a full name stands for.
+//! Messages and enums by full name. Several files may define one name, so a lookup says which files it sees.
 
 use std::collections::hash_map::Entry;
 

@@ -1,4 +1,4 @@
-//! Takes an option of a message, and gives what it states about the message as an event.
+//! Custom options that state an event's name, version or topic.
 
 use crate::model::Version;
 use crate::syntax::protobuf::Setting;

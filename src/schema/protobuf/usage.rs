@@ -1,4 +1,4 @@
-//! Takes the messages that rpcs and options name, and gives all that each of those uses reaches.
+//! Which messages serve rpcs and options, directly or through fields.
 
 use rustc_hash::FxHashSet;
 

@@ -1,4 +1,4 @@
-//! Takes IDL text and gives its tokens, each with the doc comment before it.
+//! The tokens of Avro IDL, each with the doc comment before it.
 
 use std::sync::Arc;
 

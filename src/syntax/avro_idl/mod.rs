@@ -1,4 +1,4 @@
-//! Takes Avro IDL and gives the tree of the JSON that it stands for, with the places of the IDL text.
+//! Avro IDL is parsed into the JSON that it stands for, with the places of the IDL text.
 //!
 //! The root is a map. `types` lists the named types as an `.avsc` file would, each with its namespace. `imports` lists
 //! paths. `schema` is the type of a `schema` statement. A protocol's messages are checked for syntax and left out.

@@ -1,4 +1,4 @@
-//! Takes tokens and gives the file's statements: its protocol or namespace, its imports and its named types.
+//! The statements of an IDL file: its protocol or namespace, its imports and its named types.
 
 use std::sync::Arc;
 

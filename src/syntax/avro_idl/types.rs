@@ -1,4 +1,4 @@
-//! Takes the tokens of a type or a field, and gives its JSON form.
+//! Types and fields, in the form that an `.avsc` file would give them.
 
 use super::lexer::Token;
 use super::parser::{Parsed, Parser};

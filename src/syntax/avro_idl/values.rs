@@ -1,4 +1,4 @@
-//! Takes the tokens of a default or an annotation's value, and gives its JSON. Literals are spelled as in Java.
+//! Defaults and the values of annotations. They are JSON, with literals spelled as in Java.
 
 use super::lexer::TokenKind;
 use super::parser::{Parsed, Parser};

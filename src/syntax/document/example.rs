@@ -1,5 +1,5 @@
-//! Takes an example as people type it, and gives its tree. It is JSON or the body of a type, with comments, `...`,
-//! placeholders, bare keys, and commas missing or to spare.
+//! Reads an example as people type it: JSON or the body of a type, with comments, `...`, placeholders, bare keys, and
+//! commas missing or to spare.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! Takes a number or the inside of a string as it is typed, and gives its value.
+//! Numbers and strings as protobuf spells them.
 
 use std::fmt::Write;
 

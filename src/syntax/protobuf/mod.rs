@@ -1,4 +1,4 @@
-//! Takes the text of a `.proto` file (proto2, proto3, editions 2023 and 2024) and gives its declarations.
+//! A parser for `.proto` files: proto2, proto3, and the editions 2023 and 2024.
 
 mod lexer;
 mod literals;

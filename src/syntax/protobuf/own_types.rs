@@ -1,4 +1,4 @@
-//! Takes a parsed file, and links each field that names one of the file's own types by a plain name.
+//! Links each field that names one of its own file's types by a plain name.
 //!
 //! No import can change what such a name means, so it is settled once for both sides.
 

@@ -1,4 +1,4 @@
-//! Takes a line of `kcat -J`, and gives its message.
+//! The output of `kcat -J`.
 
 use super::message::{Members, Message, Read, has_only, take_list, take_text};
 use crate::model::Value;

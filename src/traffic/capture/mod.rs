@@ -1,5 +1,4 @@
-//! Takes the bytes of a capture, and gives its events one at a time. Each tool's shape has a file, and is known by
-//! its content.
+//! Streams the events of a capture. Each tool's shape has a file, and is known by its content.
 
 mod kcat;
 mod message;

@@ -1,4 +1,4 @@
-//! Takes an object of `nats sub --dump`, and gives its message.
+//! The output of `nats sub --dump`.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 

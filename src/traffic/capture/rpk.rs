@@ -1,4 +1,4 @@
-//! Takes an object of `rpk topic consume`, and gives its message.
+//! The output of `rpk topic consume`.
 
 use super::message::{Members, Message, Read, has_only, is_damaged, take_list, take_text};
 use crate::model::Value;

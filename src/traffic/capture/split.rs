@@ -1,4 +1,4 @@
-//! Takes a stream of JSON values, and gives each in turn. An array at the top gives its items, so that it streams too.
+//! Splits a stream into JSON values. An array at the top is split into its items, so that it streams too.
 
 use std::fmt::{self, Display};
 use std::io::BufRead;

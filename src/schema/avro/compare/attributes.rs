@@ -1,4 +1,4 @@
-//! Takes what a type or a field states beside its shape, and gives a change for each attribute that differs.
+//! Changes to attributes and aliases, which alter nothing that is sent.
 
 use std::collections::BTreeSet;
 

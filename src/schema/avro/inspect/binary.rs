@@ -1,4 +1,4 @@
-//! Takes an Avro type and bytes, and gives their value. Bytes become base64, and a union the value of its branch.
+//! Decodes Avro's binary encoding. Bytes become base64, and a union the value of its branch.
 
 use std::collections::BTreeMap;
 use std::ptr;

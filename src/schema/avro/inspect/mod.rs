@@ -1,4 +1,4 @@
-//! Takes an Avro type and one event, and gives the event's value or the reason why it is none of that type.
+//! Holds a captured event to an Avro type. Its bytes may be framed, or come from an older version of the type.
 
 mod binary;
 mod json;

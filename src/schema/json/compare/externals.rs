@@ -1,4 +1,5 @@
-//! Takes one value on both sides, and tells what became of its references that leave the repository.
+//! A reference that leaves the repository cannot be followed, so a change to one is undecided, unless its target was
+//! copied in.
 
 use super::pair::Both;
 use super::view::View;

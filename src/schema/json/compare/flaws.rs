@@ -1,5 +1,5 @@
-//! Takes one value on both sides, and sets aside what one side says in the place of the other's flaw. So mending a
-//! keyword is no change, and the keywords beside it are still compared.
+//! Mending a keyword is no change: what one side says in the place of the other's flaw is set aside, and the keywords
+//! beside it are still compared.
 
 use super::pair::{Both, Pair};
 use super::view::{Place, View};

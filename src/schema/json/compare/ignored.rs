@@ -1,4 +1,4 @@
-//! Takes two schemas, and gives the changes to keywords that assert nothing, so that none passes unseen.
+//! Looks for changes to keywords that assert nothing where the walk does not go, so that none passes unseen.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;

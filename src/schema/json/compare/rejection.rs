@@ -1,4 +1,4 @@
-//! Takes a schema and a value, and says in words why a validator rejects the value.
+//! Says in words why a validator rejects a value.
 
 use crate::model::{MAX_DEPTH, Value};
 use crate::schema::Semantics;

@@ -1,5 +1,5 @@
-//! The walk does not enter a union or condition that asserts what it did. This takes such twins, and gives the changes
-//! to the retirement of the fields inside them.
+//! The walk does not enter a union or condition that asserts what it did. A field inside one may still have been
+//! deprecated, which is found here.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;

@@ -1,4 +1,4 @@
-//! Takes a change somewhere in a schema, and gives a whole event that shows it. A change that no event can show is none.
+//! Confirms each break with a whole event that shows it. A change that no event can show is no break.
 
 use super::pair::{Edge, Pair};
 use super::proof::stands_without_a_break;

@@ -1,5 +1,5 @@
-//! Takes the way by which a schema was reached, and gives what its `$dynamicRef` or `$recursiveRef` leads to: the
-//! anchor of that name in the outermost resource on the way.
+//! What a `$dynamicRef` or `$recursiveRef` leads to depends on the way by which it was reached: it is the anchor of
+//! that name in the outermost resource on the way.
 
 use std::collections::BTreeMap;
 

@@ -1,5 +1,5 @@
-//! Takes an `unevaluatedProperties` or `unevaluatedItems`, and restates it in assertions that need not know what the
-//! keywords beside it have looked at.
+//! Restates `unevaluatedProperties` and `unevaluatedItems` in assertions that need not know what the keywords beside
+//! them have looked at.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,4 @@
-//! Takes a keyword, and says what sort it is: one that asserts, one that describes, or one that is ignored.
+//! Which keywords assert, which describe, and which are ignored.
 
 use crate::resolve::Scoped;
 use crate::syntax::document::Doc;

@@ -1,5 +1,5 @@
-//! Takes the name of a format and a string, and says whether the string has that format. The formats that nearly
-//! every event has are checked without a regular expression, which would take several times as long.
+//! Checks the `format` of a string. Those that nearly every event has are checked without a regular expression, which
+//! would take several times as long.
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 

@@ -1,5 +1,5 @@
-//! Takes a schema and one event, and gives each place where the event breaks it. This file walks the value and adds
-//! formats; the solver's evaluator decides each plain keyword.
+//! Finds each place where a captured event breaks a schema. This file walks the value and adds formats; the solver's
+//! evaluator decides each plain keyword.
 
 mod formats;
 mod text;

@@ -1,5 +1,5 @@
-//! Takes the JSON text of one event, and gives its value. Unlike `serde_json` it keeps every number exact, and unlike
-//! the reader of contracts it keeps no places and allows no comments.
+//! A JSON parser for captured events. Unlike `serde_json` it keeps every number exact, and unlike the reader of
+//! contracts it keeps no places and allows no comments.
 
 use std::collections::BTreeMap;
 

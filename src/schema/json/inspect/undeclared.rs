@@ -1,4 +1,4 @@
-//! Takes a schema and a value, and gives the fields of the value that no part of the schema names.
+//! Finds the fields of an event that no part of its schema names.
 
 use std::rc::Rc;
 

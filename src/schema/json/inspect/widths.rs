@@ -1,4 +1,4 @@
-//! Takes a note of a schema and a number, and says whether the number is too large for the type that the note names.
+//! Checks that a number fits a type with a stated width, such as `int32`.
 
 use bigdecimal::{BigDecimal, ToPrimitive};
 

@@ -1,4 +1,4 @@
-//! Takes the assertions about what is inside a JSON value, and gives its members: fields, cases, items and values.
+//! Describes what is inside a JSON value: its fields, cases, items and values.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Takes JSON schemas, and describes the value that they allow for people to read: its type, words and rules.
+//! Describes for people to read the value that JSON schemas allow: its type, words and rules.
 
 mod members;
 mod words;

@@ -1,4 +1,4 @@
-//! Takes an assertion, and says it in a few words.
+//! Says each assertion in a few words.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Takes a goal apart, and adds it to a branch as plain facts and open choices.
+//! Breaks a goal down into plain facts and open choices.
 
 use super::branch::{Branch, Choice};
 use super::term::Claim;

@@ -1,4 +1,4 @@
-//! Takes the name of a format, and gives strings that have it. A format decides no verdict, but a witness must fit it.
+//! Strings that have a given format. A format decides no verdict, but a witness must fit it.
 
 use crate::model::Value;
 

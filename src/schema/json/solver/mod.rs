@@ -1,5 +1,5 @@
-//! Takes a goal, and gives a value that meets it or a proof that there is none. "Every event of A is valid under B" is
-//! the goal "holds A, fails B" having no value. Where neither can be shown within the budget, the answer is `Unknown`.
+//! Finds a value that meets a goal, or proves that there is none. "Every event of A is valid under B" is the goal
+//! "holds A, fails B" having no value. Where neither can be shown within the budget, the answer is `Unknown`.
 //!
 //! The solver tries each type of value in turn. It takes the goal apart into plain facts and open choices (`expand`),
 //! builds a candidate from the facts alone (`numbers`, `strings`, `arrays`, `objects`), and validates it (`evaluate`).

@@ -1,5 +1,4 @@
-//! Takes a goal and one type, and gives a value of that type. It builds a candidate from the plain facts, and branches
-//! only on a choice that the candidate violates.
+//! Builds a candidate from the plain facts, and branches only on a choice that the candidate violates.
 
 use std::rc::Rc;
 

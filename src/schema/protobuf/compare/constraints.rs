@@ -1,4 +1,4 @@
-//! Takes the validation rules of a field on both sides, and gives what one side sends and the other rejects.
+//! A changed validation rule breaks the side whose reader would reject what the writer sends.
 
 use crate::model::{Change, ChangeKind, Location, Side, Sides};
 use crate::schema::protobuf::validation::{Checks, FieldRules, Ignore, Obstacle};

@@ -1,4 +1,4 @@
-//! Takes two messages, and gives the changes to their rules that one of several fields is set, or at most one.
+//! Changes to the rules that one of several fields is set, or at most one.
 
 use super::checked::Checked;
 use crate::model::{Change, ChangeKind, Location, Side};

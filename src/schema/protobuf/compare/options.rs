@@ -1,4 +1,4 @@
-//! Takes the options of a declaration on both sides, and gives a change for each that nothing else compares.
+//! Changes to the options that nothing else compares. One that may alter decoding is undecided.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,4 @@
-//! Takes a message type and bytes, and gives their value.
+//! Decodes protobuf's binary encoding by its message type.
 
 use std::collections::BTreeMap;
 

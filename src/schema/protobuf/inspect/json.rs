@@ -1,4 +1,4 @@
-//! Takes a message type and a value in protobuf's JSON mapping, and gives that value in one spelling.
+//! Checks protobuf's JSON mapping, and brings its many spellings to one.
 
 use std::collections::BTreeMap;
 

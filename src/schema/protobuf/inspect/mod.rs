@@ -1,4 +1,4 @@
-//! Takes a message type and one event, as binary or as JSON, and gives what the type holds against it.
+//! Holds a captured event, in binary or in JSON, to a message type.
 //!
 //! Both encodings are first read into one form: protobuf's JSON, with each field under its own name and every whole
 //! number as a number. The validation rules then judge that.

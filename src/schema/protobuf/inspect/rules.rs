@@ -1,5 +1,4 @@
-//! Takes a message that has been read, and gives the `required` fields that it lacks and the validation rules that it
-//! breaks.
+//! Holds a decoded message to its `required` fields and its validation rules.
 
 use std::collections::BTreeSet;
 

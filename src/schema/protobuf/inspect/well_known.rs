@@ -1,4 +1,4 @@
-//! Takes a value of a `google.protobuf` type, and gives or judges its JSON form.
+//! The `google.protobuf` types, which have JSON forms of their own.
 
 use std::collections::BTreeMap;
 

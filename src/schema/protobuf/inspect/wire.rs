@@ -1,4 +1,4 @@
-//! Takes the bytes of a message, and gives its numbered pieces, and a piece as a scalar. It needs no schema.
+//! Protobuf's wire format, which can be split into numbered values without a schema.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 

@@ -1,4 +1,4 @@
-//! Takes a protobuf message or enum, and describes it for people to read, with its validation rules.
+//! Describes a message or an enum for people to read, with its validation rules.
 
 mod rules;
 

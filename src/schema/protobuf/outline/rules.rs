@@ -1,4 +1,4 @@
-//! Takes validation rules, and says each in a few words.
+//! Says each validation rule in a few words.
 
 use crate::model::Value;
 use crate::schema::outline::bound;

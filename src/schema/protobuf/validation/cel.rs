@@ -1,4 +1,4 @@
-//! Takes a CEL expression, and gives it in one spelling, or its result where that is plain to see.
+//! The little CEL that is understood: one spelling for each expression, and the result of plain comparisons.
 
 use super::re2;
 use crate::model::Value;

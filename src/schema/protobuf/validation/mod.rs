@@ -1,5 +1,4 @@
-//! Takes the options of protovalidate and protoc-gen-validate, and gives their rules in one spelling, with what those
-//! accept.
+//! The rules of protovalidate and protoc-gen-validate in one spelling, and what they accept.
 
 mod cel;
 mod checks;

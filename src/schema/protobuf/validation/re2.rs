@@ -1,4 +1,4 @@
-//! Takes two patterns in RE2's syntax, and says whether one matches all that the other does.
+//! Validators write patterns in RE2's syntax, which is translated here so that they can be matched and compared.
 
 use std::cell::RefCell;
 
