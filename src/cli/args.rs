@@ -169,7 +169,7 @@ pub struct ListArgs {
     #[arg(long, conflicts_with = "all")]
     pub files: bool,
     #[command(flatten)]
-    pub reach: Reach,
+    pub reach: ScopeArgs,
 }
 
 #[derive(Args)]
@@ -179,7 +179,7 @@ pub struct StatusArgs {
     #[arg(long, value_enum, default_value = "text")]
     pub format: StatusFormat,
     #[command(flatten)]
-    pub reach: Reach,
+    pub reach: ScopeArgs,
 }
 
 #[derive(Args)]
@@ -196,7 +196,7 @@ pub struct RegistryArgs {
     #[arg(long, requires = "output")]
     pub check: bool,
     #[command(flatten)]
-    pub reach: Reach,
+    pub reach: ScopeArgs,
 }
 
 #[derive(Args)]
@@ -239,7 +239,7 @@ pub struct GivenPeers {
 }
 
 #[derive(Args)]
-pub struct Reach {
+pub struct ScopeArgs {
     /// Take in the events of the peers too
     #[arg(long)]
     pub all: bool,

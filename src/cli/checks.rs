@@ -2,12 +2,12 @@
 
 use jiff::civil::Date;
 
-use super::args::{self, ConfigSource, FailOn, ListFormat, OneSide, Output, Reach};
-use super::sides::{self, Operands};
+use super::args::{self, ConfigSource, FailOn, ListFormat, OneSide, Output, ScopeArgs};
+use super::sides::{self, ComparedTrees};
 use super::{console, write};
 use crate::check::Check;
 use crate::error::Result;
-use crate::peers::{Member, Organisation, Scope};
+use crate::peers::{MemberRepository, Organisation, Scope};
 use crate::report::{self, Report, files, list};
 use crate::settings::Options;
 use crate::snapshot::Snapshot;
@@ -20,7 +20,8 @@ pub(super) enum Outcome {
 
 pub fn diff(args: &args::DiffArgs, today: Date) -> Result<Outcome> {
     let (mut report, loaded) = console::with_progress("checking contracts", || {
-        let Operands { base, further_bases, head, options, notes, fix_arguments } = Operands::of_diff(args, today)?;
+        let ComparedTrees { base, further_bases, head, options, notes, fix_arguments } =
+            ComparedTrees::of_diff(args, today)?;
         let check = Check::load(&base, &head, options.clone())?;
         let mut report = check.report()?;
         report.notes.splice(0..0, notes);
@@ -41,15 +42,15 @@ pub fn diff(args: &args::DiffArgs, today: Date) -> Result<Outcome> {
 }
 
 /// One side, with where it came from.
-pub struct Loaded {
+pub struct LoadedSide {
     pub repository: Option<Repository>,
     pub options: Options,
     pub snapshot: Snapshot,
 }
 
-impl Loaded {
+impl LoadedSide {
     /// `usual` is the scope without `--all` and `--peer`. One old file must not keep the others from being described.
-    pub fn organisation(&mut self, reach: &Reach, usual: Scope) -> Result<Organisation<'_>> {
+    pub fn organisation(&mut self, reach: &ScopeArgs, usual: Scope) -> Result<Organisation<'_>> {
         self.options.peers.folders.clone_from(&reach.peers.folders);
         let scope = match (reach.all, reach.peers.folders.is_empty()) {
             (true, _) => Scope::All,
@@ -63,24 +64,27 @@ impl Loaded {
     }
 }
 
-pub fn load(side: &OneSide, today: Date) -> Result<Loaded> {
+pub fn load(side: &OneSide, today: Date) -> Result<LoadedSide> {
     load_at(side.revision.as_deref(), &side.source, today)
 }
 
-pub fn load_at(revision: Option<&str>, source: &ConfigSource, today: Date) -> Result<Loaded> {
+pub fn load_at(revision: Option<&str>, source: &ConfigSource, today: Date) -> Result<LoadedSide> {
     load_with(revision, |repository| source.options(repository, None, today))
 }
 
-fn load_with(revision: Option<&str>, options: impl FnOnce(Option<&Repository>) -> Result<Options>) -> Result<Loaded> {
+fn load_with(
+    revision: Option<&str>,
+    options: impl FnOnce(Option<&Repository>) -> Result<Options>,
+) -> Result<LoadedSide> {
     console::with_progress("reading contracts", || {
         let (repository, tree) = sides::one_side(revision)?;
         let options = options(repository.as_ref())?;
-        Ok(Loaded { snapshot: Snapshot::read(&tree, &options)?, repository, options })
+        Ok(LoadedSide { snapshot: Snapshot::read(&tree, &options)?, repository, options })
     })
 }
 
 pub fn lint(args: &args::LintArgs, today: Date) -> Result<Outcome> {
-    let Loaded { options, snapshot, .. } = load_with(args.side.revision.as_deref(), |repository| {
+    let LoadedSide { options, snapshot, .. } = load_with(args.side.revision.as_deref(), |repository| {
         let options = args.side.source.options(repository, None, today)?;
         Ok(Options { floor: args.floor.read()?, peers: args.peers.options(), ..options })
     })?;
@@ -101,7 +105,7 @@ pub fn list(args: &args::ListArgs, today: Date) -> Result<Outcome> {
         }
     } else {
         let organisation = loaded.organisation(&args.reach, Scope::Alone)?;
-        let publishers: Vec<_> = organisation.members()?.iter().map(Member::publisher).collect();
+        let publishers: Vec<_> = organisation.members()?.iter().map(MemberRepository::publisher).collect();
         match args.format {
             ListFormat::Text => list::text(&publishers),
             ListFormat::Json => list::json(&publishers),

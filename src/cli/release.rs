@@ -30,7 +30,7 @@ pub fn run(args: &ReleaseArgs, today: Date) -> Result<Outcome> {
     let releases: Vec<ReleaseTag> = (tags.iter())
         .filter_map(|tag| Some(ReleaseTag { name: tag.clone(), version: version_of_tag(tag, prefix)? }))
         .collect();
-    let start = if from.is_some() { Start::Chosen } else { Start::Found };
+    let start = if from.is_some() { StartOfRelease::Chosen } else { StartOfRelease::Found };
     let last = last_release(&releases, &own_tags, version.as_ref(), start);
     let base = base_revision(&repository, from, last)?;
     let mut report = console::with_progress("checking contracts", || {
@@ -73,7 +73,7 @@ fn typed_version(text: &str, prefix: Option<&str>) -> Result<Version> {
 
 /// Where the comparison starts.
 #[derive(Clone, Copy)]
-enum Start {
+enum StartOfRelease {
     /// At `--from`, which may be a pre-release, or above the new version.
     Chosen,
     /// At the highest full release below the new version.
@@ -85,12 +85,14 @@ fn last_release<'t>(
     releases: &'t [ReleaseTag],
     own_tags: &[String],
     version: Option<&Version>,
-    start: Start,
+    start: StartOfRelease,
 ) -> Option<&'t ReleaseTag> {
     let is_full = |tag: &ReleaseTag| tag.version.pre.is_empty();
     let may_be_last = |tag: &&ReleaseTag| match start {
-        Start::Chosen => true,
-        Start::Found => is_full(tag) && version.is_none_or(|version| tag.version.cmp_precedence(version).is_lt()),
+        StartOfRelease::Chosen => true,
+        StartOfRelease::Found => {
+            is_full(tag) && version.is_none_or(|version| tag.version.cmp_precedence(version).is_lt())
+        }
     };
     let earlier = releases.iter().filter(|tag| is_full(tag) && !own_tags.contains(&tag.name));
     let is_taken = earlier.clone().any(|tag| Some(&tag.version) == version);

@@ -9,11 +9,11 @@ use super::args::{ConfigSource, DiffArgs, FloorArgs, GivenPeers, PolicyArgs};
 use crate::config::{FILE_NAME, Flags, Patterns};
 use crate::error::{Context, Error, Result};
 use crate::model::SourceFile;
-use crate::settings::{Extended, Options, PeerOptions, Supplied, TwoFiles, read_floor};
+use crate::settings::{Extended, ExternalConfig, Options, PeerOptions, TwoFiles, read_floor};
 use crate::source::{Repository, Revision, Tree, join, read_one};
 
 /// What a command compares.
-pub struct Operands {
+pub struct ComparedTrees {
     pub base: Tree,
     /// After merges in both directions, a change has several merge bases. A break against any of them fails it.
     pub further_bases: Vec<Tree>,
@@ -70,7 +70,7 @@ impl ConfigSource {
             .map(|(repository, tip)| read_at(repository, tip, &path_at_base))
             .transpose()?
             .flatten();
-        let supplied = Supplied { file, home, path_at_base: Some(path_at_base), at_tip };
+        let supplied = ExternalConfig { file, home, path_at_base: Some(path_at_base), at_tip };
         Ok(Options { supplied: Some(supplied), ..Options::on(today) })
     }
 }
@@ -103,7 +103,7 @@ impl PolicyArgs {
     }
 }
 
-impl Operands {
+impl ComparedTrees {
     pub fn of_diff(diff: &DiffArgs, today: Date) -> Result<Self> {
         let (mut operands, folder) = match (&diff.base, &diff.head) {
             (Some(old), Some(new)) if diff.no_index => {
@@ -111,7 +111,7 @@ impl Operands {
             }
             _ => {
                 let repository = repository()?;
-                let Range { base, head, baseline } = Range::of(diff)?;
+                let CommitRange { base, head, baseline } = CommitRange::of(diff)?;
                 (Self::in_git(&repository, base, head, baseline, &diff.policy, today)?, repository.prefix)
             }
         };
@@ -223,7 +223,7 @@ impl Operands {
                 let ((base, old_path), (head, new_path)) = (Tree::around(old)?, Tree::around(new)?);
                 options.two_files = Some(TwoFiles { old: old_path, new: new_path });
                 let (file, home) = options.supplied.map(|supplied| (supplied.file, supplied.home)).unwrap_or_default();
-                options.supplied = Some(Supplied { file, home, path_at_base: None, at_tip: None });
+                options.supplied = Some(ExternalConfig { file, home, path_at_base: None, at_tip: None });
                 (base, head)
             }
             _ => return Err(Error::new("--no-index takes two folders or two files, not one of each")),
@@ -243,13 +243,13 @@ fn fix_arguments(base: Option<&str>, baseline: Baseline) -> Option<String> {
 }
 
 /// The commits that `diff` was asked to compare.
-struct Range<'a> {
+struct CommitRange<'a> {
     base: Option<&'a str>,
     head: Head<'a>,
     baseline: Baseline,
 }
 
-impl<'a> Range<'a> {
+impl<'a> CommitRange<'a> {
     /// `A...B` is from the merge base and `A..B` between the tips, as in `git diff`.
     fn of(diff: &'a DiffArgs) -> Result<Self> {
         let base = diff.base.as_deref();

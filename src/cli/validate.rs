@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use walkdir::WalkDir;
 
 use super::args::ValidateArgs;
-use super::checks::{self, Loaded, Outcome};
+use super::checks::{self, LoadedSide, Outcome};
 use super::console;
 use super::interruptible::Interrupt;
 use crate::error::{Context, Error, Result};
@@ -22,7 +22,7 @@ pub fn run(args: &ValidateArgs, today: Date) -> Result<Outcome> {
     if args.captures.is_empty() && std::io::stdin().is_terminal() {
         return Err(Error::new("no capture was given").help("name a file or a folder, or pipe the events in"));
     }
-    let Loaded { options, snapshot, .. } = checks::load_at(args.at.as_deref(), &args.source, today)?;
+    let LoadedSide { options, snapshot, .. } = checks::load_at(args.at.as_deref(), &args.source, today)?;
     snapshot.require_contracts()?;
     let captures = if args.captures.is_empty() { &[PathBuf::from(STANDARD_INPUT)] } else { &args.captures[..] };
     let mut validator = Validator::new(&snapshot.inventory, &snapshot.settings.head, args.event.as_deref())?;

@@ -6,9 +6,9 @@ use jiff::civil::Date;
 use similar::TextDiff;
 
 use super::args::{self, ConfigSource, OneSide, RegistryFormat};
-use super::checks::{self, Loaded, Outcome};
+use super::checks::{self, LoadedSide, Outcome};
 use super::console;
-use super::sides::{self, Baseline, Head, Operands};
+use super::sides::{self, Baseline, ComparedTrees, Head};
 use super::write::{self, Replacement};
 use crate::check::Check;
 use crate::config::{Config, FILE_NAME};
@@ -25,7 +25,8 @@ pub fn fix(args: &args::FixArgs, today: Date) -> Result<Outcome> {
     let repository = sides::repository()?;
     let (bases, plan) = console::with_progress("checking contracts", || {
         let baseline = if args.no_merge_base { Baseline::Tip } else { Baseline::MergeBase };
-        let sides = Operands::in_git(&repository, args.base.as_deref(), Head::Working, baseline, &args.policy, today)?;
+        let sides =
+            ComparedTrees::in_git(&repository, args.base.as_deref(), Head::Working, baseline, &args.policy, today)?;
         let mut options = Options { peers: args.peers.options(), ..sides.options };
         if !sides.further_bases.is_empty() {
             // The repair may differ from a base that head does not differ from.
@@ -104,7 +105,7 @@ pub fn init(args: &args::InitArgs, today: Date) -> Result<Outcome> {
     if args.schema {
         return console::print(&Config::json_schema(&rules::ids())).map(|()| Outcome::Passes);
     }
-    let Loaded { repository, snapshot, .. } =
+    let LoadedSide { repository, snapshot, .. } =
         checks::load(&OneSide { revision: None, source: ConfigSource::default() }, today)?;
     if repository.as_ref().is_some_and(|repository| !repository.has_working_tree) {
         return Err(Error::new("this repository has no working tree"));

@@ -17,7 +17,7 @@ pub struct DeclaredConsumer {
     pub service: String,
     /// The peer's name, or `None` for this repository.
     pub repository: Option<String>,
-    pub declaration: Declaration,
+    pub declaration: DeclaredBy,
     /// Without the version.
     pub event: String,
     pub version: Option<String>,
@@ -30,7 +30,7 @@ pub struct DeclaredConsumer {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Declaration {
+pub enum DeclaredBy {
     /// An entry in `evcompat.toml`.
     Consumes,
     /// An AsyncAPI operation or an EventCatalog service. It counts for other repositories only.
@@ -44,7 +44,7 @@ impl DeclaredConsumer {
         let entries = config.consumes.iter().map(|entry| Self {
             service: entry.service.as_deref().unwrap_or(usual).to_owned(),
             repository: peer.map(str::to_owned),
-            declaration: Declaration::Consumes,
+            declaration: DeclaredBy::Consumes,
             event: entry.name(),
             version: entry.wanted_version().map(|version| version.to_string()),
             fields: entry.fields.as_ref().map(|fields| fields.iter().map(|field| field.get_ref().clone()).collect()),
@@ -55,7 +55,7 @@ impl DeclaredConsumer {
         let received = receipts.iter().map(|receipt| Self {
             service: receipt.service.as_deref().unwrap_or(usual).to_owned(),
             repository: peer.map(str::to_owned),
-            declaration: Declaration::Receives,
+            declaration: DeclaredBy::Receives,
             event: receipt.event.clone(),
             version: receipt.version.as_ref().map(Version::to_string),
             fields: None,

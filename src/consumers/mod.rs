@@ -8,7 +8,7 @@ mod retiring;
 mod summary;
 mod supply;
 
-pub use declared::{Declaration, DeclaredConsumer};
+pub use declared::{DeclaredBy, DeclaredConsumer};
 pub use listed::{Listings, Successors};
 pub use migrations::Migration;
 pub use readers::Readers;

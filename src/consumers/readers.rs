@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Declaration, DeclaredConsumer};
+use super::{DeclaredBy, DeclaredConsumer};
 use crate::events::Major;
 use crate::model::Version;
 use crate::words::{fold, without_parameters};
@@ -49,13 +49,13 @@ impl<'a> Readers<'a> {
         }
         let counts = |consumer: &&DeclaredConsumer| {
             let receives_its_own =
-                consumer.declaration == Declaration::Receives && consumer.repository.as_deref() == peer;
+                consumer.declaration == DeclaredBy::Receives && consumer.repository.as_deref() == peer;
             !receives_its_own && consumer.majors_read(majors).iter().any(|read| read.version.same_major(version))
         };
         let mut readers: Vec<_> = indices.into_iter().map(|index| self.all[index]).filter(counts).collect();
         // A service's own entry says more than its document, which cannot name fields.
         let who = |reader: &'a DeclaredConsumer| (&reader.repository, fold(&reader.service));
-        let is_entry = |reader: &DeclaredConsumer| reader.declaration == Declaration::Consumes;
+        let is_entry = |reader: &DeclaredConsumer| reader.declaration == DeclaredBy::Consumes;
         let with_entry: FxHashSet<_> = readers.iter().copied().filter(|reader| is_entry(reader)).map(who).collect();
         readers.retain(|reader| is_entry(reader) || !with_entry.contains(&who(reader)));
         readers

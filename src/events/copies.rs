@@ -10,11 +10,11 @@ use crate::contract::Contract;
 pub type Copies<'c> = &'c [Arc<Contract>];
 
 /// An old copy, and the new one that is compared with it.
-type Pair<'c> = (&'c Arc<Contract>, &'c Arc<Contract>);
+type CopyPair<'c> = (&'c Arc<Contract>, &'c Arc<Contract>);
 
 /// Copies are paired by path. The readers of a copy that is gone are left with one that remains, and a new copy must
 /// agree with an old one. `head` has all the event's versions.
-pub fn within_version<'c>(old: Copies<'c>, new: Copies<'c>, head: &[Arc<Contract>]) -> Vec<Pair<'c>> {
+pub fn within_version<'c>(old: Copies<'c>, new: Copies<'c>, head: &[Arc<Contract>]) -> Vec<CopyPair<'c>> {
     let (new_by_path, head_by_path) = (ByPath::of(new), ByPath::of(head));
     let (stayed, left): (Vec<_>, Vec<_>) = old.iter().partition(|copy| new_by_path.has_path_of(copy));
     let (mut pairs, mut taken) = (Vec::new(), FxHashSet::default());
@@ -41,7 +41,7 @@ pub fn within_version<'c>(old: Copies<'c>, new: Copies<'c>, head: &[Arc<Contract
 }
 
 /// A copy that moves on to the later version is followed by itself, and the new files by the others.
-pub fn between_versions<'c>(earlier: Copies<'c>, later: Copies<'c>) -> Vec<Pair<'c>> {
+pub fn between_versions<'c>(earlier: Copies<'c>, later: Copies<'c>) -> Vec<CopyPair<'c>> {
     let (earlier_by_path, later_by_path) = (ByPath::of(earlier), ByPath::of(later));
     let left_behind: Vec<_> = earlier.iter().filter(|copy| !later_by_path.has_path_of(copy)).collect();
     let followed_by = |copy: &Contract| {

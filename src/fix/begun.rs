@@ -14,9 +14,9 @@ use crate::report::Report;
 use crate::source::Files;
 
 /// The versions that stand in files which base lacks, by path.
-pub struct Successors<'r>(FxHashMap<&'r str, &'r EventDiff>);
+pub struct BegunMajors<'r>(FxHashMap<&'r str, &'r EventDiff>);
 
-impl<'r> Successors<'r> {
+impl<'r> BegunMajors<'r> {
     pub fn in_report(report: &'r Report, base: &Files) -> Self {
         let added = report.events.iter().filter(|diff| base.get(diff.contract.path()).is_none());
         Self(added.map(|diff| (diff.contract.path(), diff)).collect())

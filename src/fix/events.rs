@@ -5,24 +5,24 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::work::{Obstacles, Place, place_of};
+use super::work::{ContractKey, Obstacles, place_of};
 use crate::contract::{Contract, Repair};
 use crate::events::{Comparison, Inventory, Reached};
 use crate::model::{Change, ChangeKind, Level, Severity, Version};
 use crate::report::Report;
 use crate::schema::Semantics;
 
-pub struct Proof<'p> {
+pub struct ResultCheck<'p> {
     pub written: &'p Inventory,
     pub result: &'p Inventory,
     /// The report on the result.
     pub verdict: &'p Report,
     pub repairs: &'p [&'p Repair],
     /// Events that only go back to base: those that wrap a repaired one, and those whose next major is there already.
-    pub only_restored: FxHashSet<Place<'p>>,
+    pub only_restored: FxHashSet<ContractKey<'p>>,
 }
 
-impl Proof<'_> {
+impl ResultCheck<'_> {
     pub fn check(&self) -> Result<(), Obstacles> {
         let mut obstacles = remaining_errors(self.verdict);
         let kept: FxHashSet<(&str, String)> = (self.repairs.iter().filter(|repair| repair.keep_old))
@@ -35,7 +35,7 @@ impl Proof<'_> {
     }
 
     fn departures_from_the_author(&self, kept: &FxHashSet<(&str, String)>) -> Obstacles {
-        let repairs: FxHashMap<Place<'_>, &Repair> =
+        let repairs: FxHashMap<ContractKey<'_>, &Repair> =
             self.repairs.iter().map(|repair| (place_of(&repair.new), *repair)).collect();
         let mut by_name = FxHashMap::<&str, Vec<&Arc<Contract>>>::default();
         for contract in self.result.contracts.iter().chain(self.result.non_event_contracts()) {

@@ -11,21 +11,21 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::work::Obstacles;
-use crate::formats::repair::{Edit, Finished, Written};
+use crate::formats::repair::{Edit, FinishedDraft, WrittenFile};
 use crate::model::SourceFile;
 use crate::source::Files;
 use crate::words::{regex, shorten};
 
 /// The lines and words of some texts.
 #[derive(Default)]
-struct Content {
+struct TextIndex {
     lines: FxHashSet<String>,
     words: FxHashSet<String>,
 }
 
 /// What the repairs do to one of head's files.
 #[derive(Default)]
-struct Treatment {
+struct FileRepairs {
     carried: Vec<Range<usize>>,
     rewrites: Vec<Edit>,
 }
@@ -40,7 +40,7 @@ struct LineTreatment<'t> {
 }
 
 /// A line that head has and base lacks.
-struct Added<'f> {
+struct AddedLine<'f> {
     number: usize,
     text: &'f str,
     may_move: bool,
@@ -57,13 +57,13 @@ fn words(text: &str) -> impl Iterator<Item = regex::Match<'_>> {
     regex!(r"\w+(?:[.-]\w+)*").find_iter(text)
 }
 
-impl Content {
+impl TextIndex {
     fn add(&mut self, text: &str) {
         self.lines.extend(text.lines().map(|line| bare(line).to_owned()));
         self.words.extend(words(text).map(|word| word.as_str().to_owned()));
     }
 
-    fn has(&self, added: &Added<'_>) -> bool {
+    fn has(&self, added: &AddedLine<'_>) -> bool {
         match &added.remains {
             Some(words) => words.iter().all(|word| self.words.contains(*word)),
             None => self.lines.contains(bare(added.text)),
@@ -71,7 +71,7 @@ impl Content {
     }
 }
 
-impl Treatment {
+impl FileRepairs {
     fn by_line(&self, file: &SourceFile) -> Vec<LineTreatment<'_>> {
         let mut lines = vec![LineTreatment::default(); file.line_starts().len() + 1];
         let numbers = |range: &Range<usize>| {
@@ -105,9 +105,9 @@ fn added_line<'f>(
     number: usize,
     treatment: &LineTreatment<'_>,
     inherited: impl Fn(&str) -> bool,
-) -> Result<Added<'f>, String> {
+) -> Result<AddedLine<'f>, String> {
     let line = file.line_around(file.line_starts()[number - 1]);
-    let mut added = Added { number, text: &file.text[line.clone()], may_move: treatment.is_carried, remains: None };
+    let mut added = AddedLine { number, text: &file.text[line.clone()], may_move: treatment.is_carried, remains: None };
     let mut remains = Vec::new();
     for word in words(added.text) {
         let (start, end) = (line.start + word.start(), line.start + word.end());
@@ -130,7 +130,7 @@ fn added_line<'f>(
     Ok(added)
 }
 
-fn added_lines<'f>(file: &'f SourceFile, before: &str, treatment: &Treatment) -> Result<Vec<Added<'f>>, String> {
+fn added_lines<'f>(file: &'f SourceFile, before: &str, treatment: &FileRepairs) -> Result<Vec<AddedLine<'f>>, String> {
     let [old, new] = [before, &file.text].map(|text| Vec::from_iter(text.lines().map(bare)));
     let words_in = |lines: Range<usize>| old[lines].iter().flat_map(|line| words(line)).map(|word| word.as_str());
     let hunks = capture_diff_slices(Algorithm::Patience, &old, &new);
@@ -149,12 +149,12 @@ fn added_lines<'f>(file: &'f SourceFile, before: &str, treatment: &Treatment) ->
 
 /// `former_paths` has base's path for each file that the author renamed.
 pub fn in_safe_order(
-    finished: Finished,
+    finished: FinishedDraft,
     base: &Files,
     head: &Files,
     former_paths: &FxHashMap<&str, &str>,
-) -> Result<Vec<Written>, Obstacles> {
-    let mut treatments = FxHashMap::<&str, Treatment>::default();
+) -> Result<Vec<WrittenFile>, Obstacles> {
+    let mut treatments = FxHashMap::<&str, FileRepairs>::default();
     let is_heads = |file: &Arc<SourceFile>| head.get(&file.path).is_some_and(|own| own.same_text(file));
     for place in finished.carried.iter().filter(|place| is_heads(&place.file)) {
         treatments.entry(&place.file.path).or_default().carried.push(place.span.range());
@@ -162,7 +162,7 @@ pub fn in_safe_order(
     for (place, text) in finished.rewrites.iter().filter(|(place, _)| is_heads(&place.file)) {
         treatments.entry(&place.file.path).or_default().rewrites.push((place.span.range(), text.clone()));
     }
-    let (mut waiting, mut on_disk) = (Vec::new(), Content::default());
+    let (mut waiting, mut on_disk) = (Vec::new(), TextIndex::default());
     for file in finished.files {
         let (path, mut leaving) = (file.path.as_str(), Vec::new());
         match head.get(path) {
@@ -177,7 +177,7 @@ pub fn in_safe_order(
             }
             None => {}
         }
-        let mut own = Content::default();
+        let mut own = TextIndex::default();
         own.add(&file.text);
         leaving.retain(|line| !own.has(line));
         if let Some(line) = leaving.iter().find(|line| !line.may_move) {
@@ -187,13 +187,16 @@ pub fn in_safe_order(
     }
     // New files come first, so that no reference is written before its target. Shared types go back last, so that an
     // event which a kill leaves without its sunset still fails.
-    let goes_back = |file: &Written| base.get(&file.path).is_some_and(|old| old.text == file.text);
+    let goes_back = |file: &WrittenFile| base.get(&file.path).is_some_and(|old| old.text == file.text);
     waiting.sort_by_key(|(file, _)| (head.get(&file.path).is_some(), goes_back(file)));
     in_order(waiting, on_disk)
 }
 
 /// Each file follows those that take the lines which leave it.
-fn in_order(mut waiting: Vec<(Written, Vec<Added<'_>>)>, mut on_disk: Content) -> Result<Vec<Written>, Obstacles> {
+fn in_order(
+    mut waiting: Vec<(WrittenFile, Vec<AddedLine<'_>>)>,
+    mut on_disk: TextIndex,
+) -> Result<Vec<WrittenFile>, Obstacles> {
     let mut ordered = Vec::new();
     while !waiting.is_empty() {
         let (done, mut held_back) = (ordered.len(), Vec::new());
@@ -206,7 +209,7 @@ fn in_order(mut waiting: Vec<(Written, Vec<Added<'_>>)>, mut on_disk: Content) -
             }
         }
         if ordered.len() == done {
-            let missing = |(file, leaving): &(Written, Vec<Added<'_>>)| {
+            let missing = |(file, leaving): &(WrittenFile, Vec<AddedLine<'_>>)| {
                 leaving.iter().find(|line| !on_disk.has(line)).map(|line| lost(&file.path, line))
             };
             return Err(held_back.iter().filter_map(missing).collect());
@@ -216,6 +219,6 @@ fn in_order(mut waiting: Vec<(Written, Vec<Added<'_>>)>, mut on_disk: Content) -
     Ok(ordered)
 }
 
-fn lost(path: &str, line: &Added<'_>) -> String {
+fn lost(path: &str, line: &AddedLine<'_>) -> String {
     format!("the result would lose your line {path}:{}: {}", line.number, shorten(line.text.trim(), 80))
 }

@@ -10,11 +10,11 @@ mod writable;
 
 use jiff::civil::Date;
 
-pub use crate::formats::repair::Written;
+pub use crate::formats::repair::WrittenFile;
 
 use crate::check::Check;
 use crate::contract::Repair;
-use crate::formats::repair::{Draft, Finished, Task, Workspace, reserve};
+use crate::formats::repair::{Draft, FinishedDraft, Task, Workspace, reserve};
 use crate::index::Formats;
 use crate::judge::Finding;
 use crate::model::Severity;
@@ -23,7 +23,7 @@ use crate::resolve::Resolver;
 use crate::schema::TypeGraph;
 use crate::source::Files;
 use events::remaining_errors;
-use work::{Obstacles, Work, place_of};
+use work::{Obstacles, RepairJobs, place_of};
 
 /// Past these, trying the repair would multiply the time of a failing `diff`, so it is not offered.
 const MOST_BYTES_TO_OFFER: usize = 1 << 20;
@@ -32,7 +32,7 @@ const MOST_ERRORS_TO_OFFER: usize = 20;
 #[derive(Default)]
 pub struct Plan {
     /// In an order that loses nothing, wherever the writing stops.
-    pub files: Vec<Written>,
+    pub files: Vec<WrittenFile>,
     /// What was done, for each event.
     pub steps: Vec<String>,
 }
@@ -43,13 +43,13 @@ pub fn plan(check: &Check, report: &Report, sunset: Option<Date>) -> Result<Plan
         return Ok(Plan::default());
     }
     let written = check.read(&check.head);
-    let work = Work::of(report, &check.base, &written.types);
+    let work = RepairJobs::of(report, &check.base, &written.types);
     let (finished, steps) = draft(check, report, &work, &written.types, sunset)?;
     writable::require(&check.head, &finished.files)?;
     let (result, verdict) = try_out(check, &finished.files)?;
     let repairs: Vec<&Repair> = work.repairs().collect();
     let only_restored = work.only_restored().map(place_of).collect();
-    events::Proof {
+    events::ResultCheck {
         written: &written,
         result: &check.read(&result),
         verdict: &verdict,
@@ -78,7 +78,7 @@ pub fn plan_for_all(bases: &[(Check, Report)], sunset: Option<Date>) -> Result<P
 }
 
 /// Head with these files, and the report on that.
-fn try_out(check: &Check, files: &[Written]) -> Result<(Files, Report), Obstacles> {
+fn try_out(check: &Check, files: &[WrittenFile]) -> Result<(Files, Report), Obstacles> {
     let mut result = check.head.clone();
     files.iter().for_each(|file| result.insert(file.as_source()));
     for link in check.head.iter() {
@@ -94,10 +94,10 @@ fn try_out(check: &Check, files: &[Written]) -> Result<(Files, Report), Obstacle
 fn draft(
     check: &Check,
     report: &Report,
-    work: &Work<'_>,
+    work: &RepairJobs<'_>,
     types: &TypeGraph,
     sunset: Option<Date>,
-) -> Result<(Finished, Vec<String>), Obstacles> {
+) -> Result<(FinishedDraft, Vec<String>), Obstacles> {
     let leaving = work.leaving();
     let staying = report.events.iter().filter(|diff| !leaving.contains(&place_of(&diff.contract)));
     let moving = work.repairs().filter(|repair| repair.keep_old).map(|repair| &repair.new.extent).collect();

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::begun::Successors;
+use super::begun::BegunMajors;
 use super::wrappers::{Restored, inner_types};
 use crate::contract::{Contract, Repair};
 use crate::judge::Finding;
@@ -16,20 +16,20 @@ use crate::source::Files;
 pub type Obstacles = Vec<String>;
 
 /// Tells a contract from all others of its side, and is the same each time that side is read.
-pub type Place<'c> = (&'c str, Span, &'c str);
+pub type ContractKey<'c> = (&'c str, Span, &'c str);
 
-pub fn place_of(contract: &Contract) -> Place<'_> {
+pub fn place_of(contract: &Contract) -> ContractKey<'_> {
     (contract.path(), contract.at.span, &contract.name)
 }
 
-pub struct Work<'r> {
-    pub jobs: Vec<Job<'r>>,
+pub struct RepairJobs<'r> {
+    pub jobs: Vec<RepairJob<'r>>,
     /// Envelopes and shared types, which the repairs of other events restore.
-    passengers: Vec<Job<'r>>,
+    passengers: Vec<RepairJob<'r>>,
     unreserved: Vec<&'r Finding>,
 }
 
-pub struct Job<'r> {
+pub struct RepairJob<'r> {
     pub error: &'r Finding,
     /// All of its contract's, the allowed ones too.
     pub changes: &'r [Change],
@@ -39,20 +39,20 @@ pub struct Job<'r> {
     pub is_begun: bool,
 }
 
-impl<'r> Work<'r> {
+impl<'r> RepairJobs<'r> {
     pub fn of(report: &'r Report, base: &Files, types: &TypeGraph) -> Self {
         let errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error);
         let (unreserved, errors): (Vec<_>, Vec<_>) = errors.partition(|error| *error.rule == NUMBER_NOT_RESERVED);
         let diffs: FxHashMap<_, _> =
             report.events.iter().rev().map(|diff| (place_of(&diff.contract), &diff.changes[..])).collect();
-        let successors = Successors::in_report(report, base);
+        let successors = BegunMajors::in_report(report, base);
         let job = |error: &'r Finding| {
             let changes =
                 error.contract.as_ref().and_then(|own| diffs.get(&place_of(own)).copied()).unwrap_or_default();
             let begun = if error.rule.names_the_hurt { None } else { successors.repair_for(error, changes) };
-            Job { error, changes, is_begun: begun.is_some(), repair: begun.or_else(|| error.repair.clone()) }
+            RepairJob { error, changes, is_begun: begun.is_some(), repair: begun.or_else(|| error.repair.clone()) }
         };
-        let mut jobs: Vec<Job<'_>> = errors.into_iter().map(job).collect();
+        let mut jobs: Vec<RepairJob<'_>> = errors.into_iter().map(job).collect();
         let repaired: FxHashSet<_> =
             jobs.iter().filter(|job| job.repair.is_some()).map(|job| job.error.event()).collect();
         jobs.retain(|job| !(job.error.rule.names_the_hurt && repaired.contains(&job.error.event())));
@@ -73,7 +73,7 @@ impl<'r> Work<'r> {
     }
 
     /// The contracts that their changes leave.
-    pub fn leaving(&self) -> FxHashSet<Place<'_>> {
+    pub fn leaving(&self) -> FxHashSet<ContractKey<'_>> {
         let repairs = self.jobs.iter().chain(&self.passengers).filter_map(|job| job.repair.as_ref());
         repairs.filter(|repair| repair.keep_old).map(|repair| place_of(&repair.new)).collect()
     }
@@ -92,7 +92,7 @@ impl<'r> Work<'r> {
 }
 
 /// A shared type passes for an event while its copy is written and nothing uses that yet.
-fn take_shared_types<'r>(jobs: &mut Vec<Job<'r>>, types: &TypeGraph) -> Vec<Job<'r>> {
+fn take_shared_types<'r>(jobs: &mut Vec<RepairJob<'r>>, types: &TypeGraph) -> Vec<RepairJob<'r>> {
     if !jobs.iter().any(|job| job.is_begun) {
         return Vec::new();
     }

@@ -1,14 +1,14 @@
 //! Refuses edits that would not last: those that git does not see, and those that the next build undoes.
 
 use super::work::Obstacles;
-use crate::formats::repair::Written;
+use crate::formats::repair::WrittenFile;
 use crate::source::{Files, NotFound};
 use crate::words::regex;
 
 /// How far down a generator's notice may stand, below a licence.
 const HEADER_LINES: usize = 30;
 
-pub fn require(head: &Files, files: &[Written]) -> Result<(), Obstacles> {
+pub fn require(head: &Files, files: &[WrittenFile]) -> Result<(), Obstacles> {
     let (edited, created): (Vec<&str>, Vec<&str>) =
         files.iter().map(|file| file.path.as_str()).partition(|path| head.get(path).is_some());
     let obstacles = [generated(head, &edited)?, unseen(head, &created)?].concat();

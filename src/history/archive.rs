@@ -4,26 +4,31 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::homes::Homes;
+use super::homes::OwningDocuments;
 
 use crate::config::{Config, Patterns, Selection};
 use crate::error::{Error, Result};
 use crate::events::Inventory;
 use crate::index::Formats;
-use crate::source::{Commit, Files, Interest, Moment, Past, Repository, Revision};
+use crate::source::{Commit, CommitReader, Files, Interest, Moment, Repository, Revision};
 use crate::syntax::Library;
 
 pub struct Archive<'a> {
-    past: Past<'a>,
+    past: CommitReader<'a>,
     config: &'a Config,
     formats: Formats,
-    homes: Homes,
+    homes: OwningDocuments,
 }
 
 impl<'a> Archive<'a> {
     /// Every commit is read under today's configuration.
     pub fn new(repository: &'a Repository, config: &'a Config, today: &Inventory) -> Self {
-        Self { past: Past::of(repository), config, formats: Formats::new(config.reading()), homes: Homes::of(today) }
+        Self {
+            past: CommitReader::of(repository),
+            config,
+            formats: Formats::new(config.reading()),
+            homes: OwningDocuments::of(today),
+        }
     }
 
     /// Oldest first, each with only its edits to files that hold contracts or once did.
@@ -59,8 +64,8 @@ impl<'a> Archive<'a> {
                 return Ok(());
             }
             self.past.prefetch(&others, Moment::Before)?;
-            let homes_before = |commit| Ok(Homes::of(&self.read(commit, Moment::Before)?));
-            let found: Vec<Homes> = others.par_iter().map(homes_before).collect::<Result<_>>()?;
+            let homes_before = |commit| Ok(OwningDocuments::of(&self.read(commit, Moment::Before)?));
+            let found: Vec<OwningDocuments> = others.par_iter().map(homes_before).collect::<Result<_>>()?;
             found.into_iter().for_each(|homes| self.homes.add(homes));
         }
     }

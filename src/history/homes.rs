@@ -9,9 +9,9 @@ use crate::events::Inventory;
 
 /// By path, each with the documents that it must be read through: a message of AsyncAPI says little on its own.
 #[derive(Default)]
-pub struct Homes(FxHashMap<String, BTreeSet<String>>);
+pub struct OwningDocuments(FxHashMap<String, BTreeSet<String>>);
 
-impl Homes {
+impl OwningDocuments {
     pub fn of(inventory: &Inventory) -> Self {
         let mut users = FxHashMap::<&str, Vec<&str>>::default();
         for dependency in &inventory.dependencies {

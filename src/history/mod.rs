@@ -29,7 +29,7 @@ impl Snapshot {
         let Some(head) = repository.find(revision.unwrap_or("HEAD"))? else { return Ok(History::new()) };
         let mut archive = Archive::new(repository, &self.settings.head, &self.inventory);
         let commits = archive.commits_to_contracts(&head)?;
-        let mut chronicle = Chronicle::default();
+        let mut chronicle = FirstCommits::default();
         for (number, batch) in commits.chunks(BATCH).enumerate() {
             for (offset, sightings) in sightings::in_commits(&archive, batch)?.into_iter().enumerate() {
                 let Some(sightings) = sightings else { continue };
@@ -45,14 +45,14 @@ impl Snapshot {
 
 /// What the commits so far have shown.
 #[derive(Default)]
-struct Chronicle {
+struct FirstCommits {
     /// For each name and version, the position of the first commit that had it.
     firsts: FxHashMap<String, BTreeMap<Version, usize>>,
     /// By path, the names that are not declared. Only such a name can change while its event stays.
     undeclared: FxHashMap<String, Vec<String>>,
 }
 
-impl Chronicle {
+impl FirstCommits {
     /// Whether one name goes and another comes, which is worth reading both sides of the commit.
     fn may_be_a_rename(&self, commit: &Commit, sightings: &[Sighting]) -> bool {
         let is_known =

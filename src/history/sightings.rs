@@ -20,17 +20,17 @@ pub struct Sighting {
 }
 
 /// `None` for a commit that was passed over.
-type Seen = Option<Vec<Sighting>>;
+type CommitSightings = Option<Vec<Sighting>>;
 
 /// One item for each commit.
-pub fn in_commits(archive: &Archive<'_>, commits: &[Commit]) -> Result<Vec<Seen>> {
+pub fn in_commits(archive: &Archive<'_>, commits: &[Commit]) -> Result<Vec<CommitSightings>> {
     let stretches = commits.par_chunk_by(|earlier, later| later.continues(earlier));
     let seen: Vec<_> = stretches.map(|stretch| in_stretch(archive, stretch)).collect::<Result<_>>()?;
     Ok(seen.into_iter().flatten().collect())
 }
 
 /// The commits of a stretch edit the same files, so no event leaves those for another file within it.
-fn in_stretch(archive: &Archive<'_>, stretch: &[Commit]) -> Result<Vec<Seen>> {
+fn in_stretch(archive: &Archive<'_>, stretch: &[Commit]) -> Result<Vec<CommitSightings>> {
     let [first, inner @ .., last] = stretch else {
         return stretch.iter().map(|commit| read(archive, commit).map(Some)).collect();
     };
@@ -41,7 +41,12 @@ fn in_stretch(archive: &Archive<'_>, stretch: &[Commit]) -> Result<Vec<Seen>> {
 }
 
 /// Halves the commits. Where a large catalog has the same versions at both ends, whatever came was taken back.
-fn between(archive: &Archive<'_>, before: &[Sighting], commits: &[Commit], after: &[Sighting]) -> Result<Vec<Seen>> {
+fn between(
+    archive: &Archive<'_>,
+    before: &[Sighting],
+    commits: &[Commit],
+    after: &[Sighting],
+) -> Result<Vec<CommitSightings>> {
     if commits.is_empty() || commits.len() * before.len() > MOST_READ_IN_VAIN && before == after {
         return Ok(commits.iter().map(|_| None).collect());
     }

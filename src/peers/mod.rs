@@ -5,5 +5,5 @@ mod organisation;
 mod sync;
 
 pub use loaded::{Peer, Peers};
-pub use organisation::{Member, Organisation, Scope};
+pub use organisation::{MemberRepository, Organisation, Scope};
 pub use sync::{Synced, sync};

@@ -8,7 +8,7 @@ use crate::consumers::{DeclaredConsumer, Migration, Publisher, Readers};
 use crate::contract::Contract;
 use crate::error::Result;
 use crate::report::PeerCommit;
-use crate::rules::Hindrance;
+use crate::rules::RemovalBlocker;
 use crate::schema::FieldInfo;
 use crate::settings::Options;
 use crate::snapshot::Snapshot;
@@ -26,13 +26,13 @@ pub enum Scope {
 
 /// A repository whose events are shown.
 #[derive(Clone, Copy)]
-pub struct Member<'a> {
+pub struct MemberRepository<'a> {
     /// `None` for this repository.
     pub peer: Option<&'a str>,
     pub snapshot: &'a Snapshot,
 }
 
-impl<'a> Member<'a> {
+impl<'a> MemberRepository<'a> {
     pub fn publisher(&self) -> Publisher<'a> {
         Publisher { peer: self.peer, inventory: &self.snapshot.inventory }
     }
@@ -57,10 +57,11 @@ impl<'a> Organisation<'a> {
     }
 
     /// This repository first.
-    pub fn members(&self) -> Result<Vec<Member<'_>>> {
+    pub fn members(&self) -> Result<Vec<MemberRepository<'_>>> {
         let peers = if self.scope == Scope::All { &self.peers.found[..] } else { &[] };
-        let peers = peers.par_iter().map(|peer| Ok(Member { peer: Some(peer.name()), snapshot: peer.snapshot()? }));
-        rayon::iter::once(Ok(Member { peer: None, snapshot: self.own })).chain(peers).collect()
+        let peers =
+            peers.par_iter().map(|peer| Ok(MemberRepository { peer: Some(peer.name()), snapshot: peer.snapshot()? }));
+        rayon::iter::once(Ok(MemberRepository { peer: None, snapshot: self.own })).chain(peers).collect()
     }
 
     pub fn peer_commits(&self) -> Vec<PeerCommit> {
@@ -90,14 +91,14 @@ impl<'a> Organisation<'a> {
         let is_read = |name: &String| self.own_consumers.iter().any(|consumer| same_word(&consumer.event, name));
         let mut members = self.members()?;
         for peer in self.peers.found.iter().filter(|peer| peer.summary.retiring.iter().any(is_read)) {
-            members.push(Member { peer: Some(peer.name()), snapshot: peer.snapshot()? });
+            members.push(MemberRepository { peer: Some(peer.name()), snapshot: peer.snapshot()? });
         }
         let mut all = self.migrations_of(members);
         all.retain(|own| own.peer.is_none() || own.readers.iter().any(|reader| reader.repository.is_none()));
         Ok(all)
     }
 
-    fn migrations_of(&self, members: Vec<Member<'_>>) -> Vec<Migration> {
+    fn migrations_of(&self, members: Vec<MemberRepository<'_>>) -> Vec<Migration> {
         let (readers, mut all) = (self.readers(), Vec::new());
         for member in members {
             let context = member.snapshot.settings.context(self.options);
@@ -107,7 +108,7 @@ impl<'a> Organisation<'a> {
                 field.retirement.as_ref(),
                 field.required,
             )? {
-                Hindrance::NoSunset | Hindrance::NotBefore(_) => None,
+                RemovalBlocker::NoSunset | RemovalBlocker::NotBefore(_) => None,
                 lasting => Some(lasting.to_string()),
             };
             all.extend(Migration::all(member.publisher(), &readers, context.today, obstacle));

@@ -23,13 +23,13 @@ pub struct Difference {
     /// Both are places among the event's versions.
     pub from: usize,
     pub to: usize,
-    pub changes: Vec<Change>,
+    pub changes: Vec<ShownChange>,
     /// How many more there are.
     pub unlisted: usize,
 }
 
 #[derive(Serialize)]
-pub struct Change {
+pub struct ShownChange {
     pub level: Level,
     /// What stands between backticks is code.
     pub message: String,
@@ -39,12 +39,12 @@ pub struct Change {
     pub breaks: Vec<Side>,
 }
 
-pub struct Comparer<'a> {
+pub struct VersionComparer<'a> {
     comparison: Comparison<'a>,
     config: &'a Config,
 }
 
-impl<'a> Comparer<'a> {
+impl<'a> VersionComparer<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
         let inventory = &snapshot.inventory;
         Self {
@@ -70,15 +70,15 @@ impl<'a> Comparer<'a> {
         differences
     }
 
-    fn changes(&mut self, old: &Contract, new: &Contract) -> Vec<Change> {
+    fn changes(&mut self, old: &Contract, new: &Contract) -> Vec<ShownChange> {
         let policy = self.config.policy(Some(old), Flags::default());
-        let found = self.comparison.changes(old, new, policy.semantics).into_iter().map(|change| Change {
+        let found = self.comparison.changes(old, new, policy.semantics).into_iter().map(|change| ShownChange {
             level: policy.level_between(&change, &old.version, &new.version),
             message: change.message(),
             breaks: change.breaks.each().collect(),
             effect: change.effect,
         });
-        let mut changes: Vec<Change> = found.collect();
+        let mut changes: Vec<ShownChange> = found.collect();
         changes.sort_by_key(|change| Reverse(change.level));
         changes
     }

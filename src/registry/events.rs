@@ -6,13 +6,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::changes::{Comparer, Difference};
-use super::readers::{self, Reader};
-use super::versions::{self, Version, label_of};
+use super::changes::{Difference, VersionComparer};
+use super::readers::{self, ShownConsumer};
+use super::versions::{self, ShownVersion, label_of};
 use crate::consumers::Readers;
 use crate::contract::{Contract, MessageKind};
 use crate::events::History;
-use crate::peers::Member;
+use crate::peers::MemberRepository;
 use crate::schema::outline::Outliner;
 use crate::words::{fold, shorten};
 
@@ -31,35 +31,35 @@ pub struct Event {
     /// The start of the current version's description, for a list.
     pub summary: String,
     /// Newest first.
-    pub versions: Vec<Version>,
+    pub versions: Vec<ShownVersion>,
     /// Among the versions: the newest published one, else the newest.
     pub current: usize,
     pub publishers: BTreeSet<String>,
-    pub readers: Vec<Reader>,
+    pub readers: Vec<ShownConsumer>,
     /// The HTML page embeds these with the versions' details.
     #[serde(skip)]
     pub differences: Vec<Difference>,
     /// Oldest first.
-    pub history: Vec<Arrival>,
+    pub history: Vec<HistoryEntry>,
 }
 
 #[derive(Serialize)]
-pub struct Arrival {
+pub struct HistoryEntry {
     pub version: String,
     pub date: String,
     pub commit: String,
 }
 
 /// What an event's description needs from outside its own repository's contracts.
-pub struct Context<'a> {
+pub struct EventLookup<'a> {
     declared: Readers<'a>,
     history: &'a History,
     /// By an event's folded name, the repositories that publish one.
     homes: FxHashMap<String, Vec<Option<&'a str>>>,
 }
 
-impl<'a> Context<'a> {
-    pub fn new(members: &[Member<'a>], declared: Readers<'a>, history: &'a History) -> Self {
+impl<'a> EventLookup<'a> {
+    pub fn new(members: &[MemberRepository<'a>], declared: Readers<'a>, history: &'a History) -> Self {
         let mut homes = FxHashMap::<_, Vec<_>>::default();
         for member in members {
             for contract in member.snapshot.inventory.contracts.iter().filter(|own| !own.is_only_received()) {
@@ -69,8 +69,8 @@ impl<'a> Context<'a> {
         Self { declared, history, homes }
     }
 
-    pub fn events(&self, member: &Member<'_>, outliner: &mut Outliner<'_>) -> Vec<Event> {
-        let mut comparer = Comparer::new(member.snapshot);
+    pub fn events(&self, member: &MemberRepository<'_>, outliner: &mut Outliner<'_>) -> Vec<Event> {
+        let mut comparer = VersionComparer::new(member.snapshot);
         let mut all = Vec::from_iter(member.snapshot.inventory.events());
         all.retain(|((name, _), contracts)| !self.is_borrowed(name, contracts, member.peer));
         let mut events = Vec::new();
@@ -95,7 +95,7 @@ impl<'a> Context<'a> {
         peer: Option<&str>,
         oldest_first: &[Arc<Contract>],
         outliner: &mut Outliner<'_>,
-        comparer: &mut Comparer<'_>,
+        comparer: &mut VersionComparer<'_>,
     ) -> Event {
         let contracts = newest_first(oldest_first);
         let published = contracts.iter().filter(|contract| contract.is_published());
@@ -103,7 +103,7 @@ impl<'a> Context<'a> {
         let name = contracts[current].name.clone();
         let versions = versions::of(&contracts, outliner);
         let arrivals = if peer.is_none() { self.history.get(&name) } else { None };
-        let history = arrivals.into_iter().flatten().map(|arrival| Arrival {
+        let history = arrivals.into_iter().flatten().map(|arrival| HistoryEntry {
             version: label_of(&versions, &arrival.version),
             date: arrival.date.clone(),
             commit: arrival.commit.clone(),

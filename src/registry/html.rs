@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::changes::Difference;
 use super::events::Event;
 use super::versions::Details;
-use super::{ANSWERS, Answer, Registry};
+use super::{ANSWERS, Registry, RequiredAnswer};
 use crate::schema::outline::Shape;
 use crate::words::regex;
 
@@ -39,7 +39,7 @@ const MODULES: &[&str] = &modules![
 
 #[derive(Template)]
 #[template(path = "registry/page.html")]
-struct Page {
+struct HtmlPage {
     index: String,
     details: String,
     script: String,
@@ -47,10 +47,10 @@ struct Page {
 
 /// What the lists show. It stands before the script.
 #[derive(Serialize)]
-struct Index<'a> {
+struct ListData<'a> {
     #[serde(flatten)]
     registry: &'a Registry,
-    answers: &'a [Answer],
+    answers: &'a [RequiredAnswer],
     today: String,
 }
 
@@ -76,9 +76,9 @@ impl<'a> From<&'a Event> for EventDetails<'a> {
 }
 
 pub fn html(registry: &Registry, today: Date) -> String {
-    let index = Index { registry, answers: &ANSWERS, today: today.to_string() };
+    let index = ListData { registry, answers: &ANSWERS, today: today.to_string() };
     let details = AllDetails { events: registry.events.iter().map(Into::into).collect(), shapes: &registry.shapes };
-    Page { index: embedded(&index), details: embedded(&details), script: script() }.to_string() + "\n"
+    HtmlPage { index: embedded(&index), details: embedded(&details), script: script() }.to_string() + "\n"
 }
 
 /// A page in one file cannot import, so the modules share one scope.

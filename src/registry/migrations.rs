@@ -9,7 +9,7 @@ use crate::words::fold;
 
 /// A version that is on its way out, or a field of one.
 #[derive(Serialize)]
-pub struct Migration {
+pub struct ShownMigration {
     /// Its place among the registry's events.
     pub event: usize,
     pub version: String,
@@ -24,7 +24,7 @@ pub struct Migration {
     pub obstacle: Option<String>,
 }
 
-impl Migration {
+impl ShownMigration {
     /// `events` are sorted by name.
     pub fn of(row: consumers::Migration, events: &[Event]) -> Option<Self> {
         let first = events.partition_point(|event| event.name < row.event);

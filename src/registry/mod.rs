@@ -17,8 +17,8 @@ use crate::error::Result;
 use crate::events::History;
 use crate::peers::Organisation;
 use crate::schema::outline::{Outliner, Presence, Shape};
-use events::{Context, Event};
-use migrations::Migration;
+use events::{Event, EventLookup};
+use migrations::ShownMigration;
 
 /// All that either page shows. The HTML page embeds it, and `templates/registry/data.js` has its types.
 #[derive(Serialize)]
@@ -26,8 +26,8 @@ pub struct Registry {
     /// By name.
     events: Vec<Event>,
     /// The nearest sunset first.
-    migrations: Vec<Migration>,
-    unread: Vec<Unread>,
+    migrations: Vec<ShownMigration>,
+    unread: Vec<ShownFlaw>,
     /// The name and the commit of each.
     peers: Vec<(String, Option<String>)>,
     /// The HTML page embeds these with the versions' details.
@@ -37,7 +37,7 @@ pub struct Registry {
 
 /// Something that could not be read.
 #[derive(Serialize)]
-struct Unread {
+struct ShownFlaw {
     repository: Option<String>,
     path: String,
     line: usize,
@@ -46,27 +46,27 @@ struct Unread {
 
 /// How both pages answer "Required?".
 #[derive(Serialize)]
-struct Answer {
+struct RequiredAnswer {
     presence: Presence,
     word: &'static str,
     /// Empty where the word says all.
     meaning: &'static str,
 }
 
-const ANSWERS: [Answer; 5] = [
-    Answer { presence: Presence::Required, word: "yes", meaning: "" },
-    Answer { presence: Presence::Optional, word: "no", meaning: "" },
-    Answer {
+const ANSWERS: [RequiredAnswer; 5] = [
+    RequiredAnswer { presence: Presence::Required, word: "yes", meaning: "" },
+    RequiredAnswer { presence: Presence::Optional, word: "no", meaning: "" },
+    RequiredAnswer {
         presence: Presence::Assumed,
         word: "assumed",
         meaning: "The contract does not say. Consumers may rely on the field, so making it optional is a break.",
     },
-    Answer {
+    RequiredAnswer {
         presence: Presence::Conditional,
         word: "sometimes",
         meaning: "The field is required in some of the cases beside it, or as one of several fields.",
     },
-    Answer {
+    RequiredAnswer {
         presence: Presence::Undecided,
         word: "possibly",
         meaning: "A validation rule that evcompat cannot evaluate may reject an event without the field.",
@@ -77,12 +77,12 @@ impl Registry {
     /// `history` is this repository's. A peer's copy has none.
     pub fn of(organisation: &Organisation<'_>, history: &History) -> Result<Self> {
         let members = organisation.members()?;
-        let context = Context::new(&members, organisation.readers(), history);
+        let context = EventLookup::new(&members, organisation.readers(), history);
         let (mut events, mut shapes, mut unread) = (Vec::new(), Vec::new(), Vec::new());
         for member in &members {
             let inventory = &member.snapshot.inventory;
             events.extend(context.events(member, &mut Outliner::new(&inventory.types, &mut shapes)));
-            unread.extend(inventory.flaws().map(|flaw| Unread {
+            unread.extend(inventory.flaws().map(|flaw| ShownFlaw {
                 repository: member.peer.map(str::to_owned),
                 path: flaw.at.file.path.clone(),
                 line: flaw.at.line(),
@@ -90,7 +90,8 @@ impl Registry {
             }));
         }
         events.sort_by(|a, b| a.name.cmp(&b.name));
-        let migrations = organisation.migrations()?.into_iter().filter_map(|own| Migration::of(own, &events)).collect();
+        let migrations =
+            organisation.migrations()?.into_iter().filter_map(|own| ShownMigration::of(own, &events)).collect();
         let peers = organisation.peer_commits().into_iter().map(|peer| (peer.name, peer.commit)).collect();
         Ok(Self { events, migrations, unread, peers, shapes })
     }

@@ -13,7 +13,7 @@ use crate::words::some_of;
 
 /// One contract. A version that several files describe has one for each.
 #[derive(Serialize)]
-pub struct Version {
+pub struct ShownVersion {
     #[serde(skip)]
     number: model::Version,
     pub label: String,
@@ -41,7 +41,7 @@ pub struct Details {
     pub topics: Vec<String>,
     pub facts: Vec<Fact>,
     /// The payload, the headers and the key, as far as it has them.
-    pub parts: Vec<Part>,
+    pub parts: Vec<ShownSchema>,
     /// As JSON.
     pub examples: Vec<String>,
 }
@@ -54,7 +54,7 @@ pub struct Fact {
 }
 
 #[derive(Serialize)]
-pub struct Part {
+pub struct ShownSchema {
     pub title: &'static str,
     pub root: Member,
 }
@@ -63,13 +63,13 @@ pub const PAYLOAD: &str = "Payload";
 /// Every event on a topic repeats them.
 const MOST_PARAMETER_VALUES: usize = 100;
 
-pub fn of(newest_first: &[Arc<Contract>], outliner: &mut Outliner<'_>) -> Vec<Version> {
+pub fn of(newest_first: &[Arc<Contract>], outliner: &mut Outliner<'_>) -> Vec<ShownVersion> {
     let mut versions = Vec::new();
     for copies in newest_first.chunk_by(|a, b| a.version == b.version) {
         // `v1` and `1.0` are one version, and it needs one label.
         let label = copies[0].version.to_string();
         for (copy, contract) in copies.iter().enumerate() {
-            versions.push(Version {
+            versions.push(ShownVersion {
                 number: contract.version.clone(),
                 label: label.clone(),
                 copy,
@@ -82,7 +82,7 @@ pub fn of(newest_first: &[Arc<Contract>], outliner: &mut Outliner<'_>) -> Vec<Ve
 }
 
 /// How the pages write a version of this event, which need not have a contract.
-pub fn label_of(newest_first: &[Version], number: &model::Version) -> String {
+pub fn label_of(newest_first: &[ShownVersion], number: &model::Version) -> String {
     let found = newest_first.binary_search_by(|version| number.cmp(&version.number));
     found.map_or_else(|_| number.to_string(), |place| newest_first[place].label.clone())
 }
@@ -90,8 +90,9 @@ pub fn label_of(newest_first: &[Version], number: &model::Version) -> String {
 fn details(contract: &Contract, outliner: &mut Outliner<'_>) -> Details {
     let key = contract.schemas.key.as_ref().map(|key| key.value);
     let schemas = [(PAYLOAD, contract.schemas.payload), ("Headers", contract.schemas.headers), ("Key", key)];
-    let parts = schemas.into_iter().filter_map(|(title, schema)| Some(Part { title, root: outliner.payload(schema?) }));
-    let parts: Vec<Part> = parts.collect();
+    let parts =
+        schemas.into_iter().filter_map(|(title, schema)| Some(ShownSchema { title, root: outliner.payload(schema?) }));
+    let parts: Vec<ShownSchema> = parts.collect();
     let payload = parts.iter().find(|part| part.title == PAYLOAD);
     let description = match payload {
         Some(payload) if contract.notes.description.is_empty() => outliner.description(&payload.root),

@@ -7,7 +7,7 @@ use super::content::{PeerCommit, Release};
 use super::{escape, outline};
 use crate::model::{self, Level, Location, Severity, Side};
 
-use crate::traffic::{Seen, Traffic};
+use crate::traffic::{EventCounts, Traffic};
 
 #[derive(Serialize)]
 struct JsonReport<'r> {
@@ -26,7 +26,7 @@ struct JsonReport<'r> {
     #[serde(skip_serializing_if = "Option::is_none")]
     release: Option<&'r Release>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    captured: Option<Seen>,
+    captured: Option<EventCounts>,
     #[serde(skip_serializing_if = "Option::is_none")]
     captured_versions: Option<Vec<JsonVersion<'r>>>,
 }
@@ -36,7 +36,7 @@ struct JsonVersion<'r> {
     name: &'r str,
     version: String,
     #[serde(flatten)]
-    seen: Seen,
+    seen: EventCounts,
 }
 
 #[derive(Serialize)]
@@ -47,7 +47,7 @@ struct JsonEvent<'r> {
     level: Level,
     format: &'static str,
     #[serde(flatten)]
-    place: Place,
+    place: JsonPlace,
     consumers: &'r [String],
     changes: Vec<JsonChange<'r>>,
 }
@@ -60,7 +60,7 @@ struct JsonChange<'r> {
     path: &'r str,
     message: String,
     #[serde(flatten)]
-    place: Place,
+    place: JsonPlace,
     #[serde(skip_serializing_if = "Option::is_none")]
     effect: Option<&'r str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,7 +85,7 @@ struct JsonFinding<'r> {
     impact: Option<&'r str>,
     help: &'r str,
     #[serde(flatten)]
-    place: Place,
+    place: JsonPlace,
     changes: Vec<String>,
     fingerprint: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -95,13 +95,13 @@ struct JsonFinding<'r> {
 }
 
 #[derive(Serialize)]
-struct Place {
+struct JsonPlace {
     file: Option<String>,
     line: Option<usize>,
 }
 
-fn place(at: Option<&Location>) -> Place {
-    Place { file: at.map(|at| at.file.shown_path()), line: at.map(Location::line) }
+fn place(at: Option<&Location>) -> JsonPlace {
+    JsonPlace { file: at.map(|at| at.file.shown_path()), line: at.map(Location::line) }
 }
 
 pub fn render(report: &super::content::Report) -> String {

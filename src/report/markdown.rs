@@ -6,7 +6,7 @@ use similar::TextDiff;
 
 use super::content::Report;
 use super::escape::{cell, code, fenced, markdown};
-use super::outline::{self, Group};
+use super::outline::{self, FindingGroup};
 use crate::events::EventDiff;
 use crate::model::{Level, Location, Severity};
 use crate::rules::Compared;
@@ -103,7 +103,7 @@ fn row(diff: &EventDiff) -> String {
     format!("| {} |\n", cells.map(|text| cell(&text)).join(" | "))
 }
 
-fn finding(group: &Group<'_>) -> String {
+fn finding(group: &FindingGroup<'_>) -> String {
     let finding = group.finding;
     let sign = match finding.severity {
         Severity::Error => "❌",
@@ -136,7 +136,7 @@ fn finding(group: &Group<'_>) -> String {
 }
 
 /// The contract's old and new text, or those of the file in which a shared type changed.
-fn schema_diff(group: &Group<'_>) -> Option<String> {
+fn schema_diff(group: &FindingGroup<'_>) -> Option<String> {
     let (change, Compared { old, new }) = group.fresh.first().zip(group.finding.compared.as_ref())?;
     let lines = |at: &Location| {
         at.file.text[at.file.line_around(at.span.start()).start..at.span.end()].trim_end().to_owned() + "\n"

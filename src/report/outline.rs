@@ -11,7 +11,7 @@ use crate::model::{Change, Level, Location, Severity, Side, Witness};
 use crate::words::{count, digest, shorten, some_of};
 
 /// Findings that have one cause, such as a break in a type that several events share.
-pub struct Group<'r> {
+pub struct FindingGroup<'r> {
     pub finding: &'r Finding,
     pub others: Vec<&'r Finding>,
     /// Its changes that no earlier group shows.
@@ -20,7 +20,7 @@ pub struct Group<'r> {
     pub repeated: Vec<(&'r Change, &'r str)>,
 }
 
-pub fn groups(report: &Report) -> Vec<Group<'_>> {
+pub fn groups(report: &Report) -> Vec<FindingGroup<'_>> {
     let mut alike = IndexMap::<_, Vec<&Finding>>::new();
     for (index, finding) in report.findings.iter().enumerate() {
         let causes: Vec<_> = finding.changes.iter().map(Change::cause).collect();
@@ -36,12 +36,12 @@ pub fn groups(report: &Report) -> Vec<Group<'_>> {
         let fresh: Vec<&Change> =
             finding.changes.iter().filter(|change| !shown.contains_key(&change.cause())).collect();
         shown.extend(fresh.iter().map(|change| (change.cause(), finding.event().unwrap_or_default())));
-        Group { finding, others: findings, fresh, repeated }
+        FindingGroup { finding, others: findings, fresh, repeated }
     };
     alike.into_values().map(group).collect()
 }
 
-impl Group<'_> {
+impl FindingGroup<'_> {
     /// What stands between the changes and the next step: each a label and a text.
     pub fn remarks(&self) -> Vec<(&'static str, String)> {
         let mut remarks: Vec<_> = self

@@ -80,7 +80,7 @@ fn versions(diff: &EventDiff) -> String {
     }
 }
 
-fn finding(group: &outline::Group<'_>) -> Group<'static> {
+fn finding(group: &outline::FindingGroup<'_>) -> Group<'static> {
     let finding = group.finding;
     let level = match finding.severity {
         Severity::Error => Level::ERROR,

@@ -12,7 +12,7 @@ use crate::model::{Change, ChangeKind, Departure, FieldPath, Level, Retirement, 
 
 /// Why a field may not go as a minor change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Hindrance {
+pub enum RemovalBlocker {
     Required,
     Key,
     NoSunset,
@@ -22,7 +22,7 @@ pub enum Hindrance {
 }
 
 /// As a predicate of the field.
-impl Display for Hindrance {
+impl Display for RemovalBlocker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Required => f.write_str("is not optional, so no sunset lets it go"),
@@ -46,23 +46,23 @@ impl Context<'_> {
         path: &str,
         retirement: Option<&Retirement>,
         required: Option<bool>,
-    ) -> Option<Hindrance> {
+    ) -> Option<RemovalBlocker> {
         let mut keys =
             contract.routing.key.iter().flat_map(|key| key.value.split([',', ' ', '+'])).filter(|key| !key.is_empty());
         let is_key = keys.any(|key| FieldPath::new(key).overlaps(path));
         match retirement.and_then(Retirement::date) {
-            _ if required != Some(false) => Some(Hindrance::Required),
-            _ if is_key => Some(Hindrance::Key),
-            None => Some(Hindrance::NoSunset),
-            Some(_) if !self.policy(Some(contract)).field_sunsets => Some(Hindrance::SettingOff),
-            Some(date) if date > self.today => Some(Hindrance::NotBefore(date)),
+            _ if required != Some(false) => Some(RemovalBlocker::Required),
+            _ if is_key => Some(RemovalBlocker::Key),
+            None => Some(RemovalBlocker::NoSunset),
+            Some(_) if !self.policy(Some(contract)).field_sunsets => Some(RemovalBlocker::SettingOff),
+            Some(date) if date > self.today => Some(RemovalBlocker::NotBefore(date)),
             Some(_) => None,
         }
     }
 
-    fn hindrance(&self, old: &Contract, path: &str, departure: &Departure) -> Option<Hindrance> {
+    fn hindrance(&self, old: &Contract, path: &str, departure: &Departure) -> Option<RemovalBlocker> {
         let stays = self.why_field_stays(old, path, departure.retirement.as_ref(), departure.required);
-        stays.or(departure.unreserved.map(Hindrance::Unreserved))
+        stays.or(departure.unreserved.map(RemovalBlocker::Unreserved))
     }
 }
 
@@ -133,8 +133,10 @@ fn sunset_advice(context: &Context<'_>, old: &Contract, change: &Change) -> Opti
     let departure = departure_of(change)?;
     let hindrance = context.hindrance(old, &change.path, departure)?;
     let is_relevant = match hindrance {
-        Hindrance::Required | Hindrance::Key => departure.retirement.as_ref().is_some_and(|said| said.sunset.is_some()),
-        Hindrance::NoSunset => context.policy(Some(old)).field_sunsets,
+        RemovalBlocker::Required | RemovalBlocker::Key => {
+            departure.retirement.as_ref().is_some_and(|said| said.sunset.is_some())
+        }
+        RemovalBlocker::NoSunset => context.policy(Some(old)).field_sunsets,
         _ => true,
     };
     is_relevant.then(|| format!("`{}` {hindrance}", change.path))

@@ -36,7 +36,7 @@ mod unread;
 mod wire;
 
 pub use context::{Context, Occasion};
-pub use departures::Hindrance;
+pub use departures::RemovalBlocker;
 pub use driver::{
     on_code, on_consumption, on_events, on_peer, on_release, on_side, on_traffic, on_unused_waiver, on_whole_change,
     only_new,

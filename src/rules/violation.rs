@@ -17,7 +17,7 @@ pub struct Violation {
     pub event_name: Option<String>,
     /// What tells it from the rule's other violations on the same event: a field, a version, a file.
     pub subject: String,
-    pub(super) message: Message,
+    pub(super) message: FindingText,
     /// Who breaks.
     pub impact: Option<String>,
     pub help: String,
@@ -34,7 +34,7 @@ pub struct Violation {
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum Message {
+pub(super) enum FindingText {
     Text(String),
     /// `{subject} has 2 breaking changes{rest}`. A waiver may take some of the changes away.
     CountOfChanges {
@@ -57,7 +57,7 @@ impl Violation {
             governing: None,
             event_name: None,
             subject: String::new(),
-            message: Message::Text(message.to_string()),
+            message: FindingText::Text(message.to_string()),
             impact: None,
             help: help.to_string(),
             at: None,
@@ -71,7 +71,7 @@ impl Violation {
 
     /// Its message counts its changes, which are of this level, between `subject` and `rest`.
     pub fn counting(subject: String, level: Level, rest: String, help: impl Display) -> Self {
-        Self { message: Message::CountOfChanges { subject, level, rest }, ..Self::new("", help) }
+        Self { message: FindingText::CountOfChanges { subject, level, rest }, ..Self::new("", help) }
     }
 
     pub fn on(mut self, contract: &Arc<Contract>) -> Self {
@@ -103,8 +103,8 @@ impl Violation {
 
     pub fn message(&self) -> String {
         match &self.message {
-            Message::Text(text) => text.clone(),
-            Message::CountOfChanges { subject, level, rest } => {
+            FindingText::Text(text) => text.clone(),
+            FindingText::CountOfChanges { subject, level, rest } => {
                 let adjective = if *level == Level::Major { "breaking" } else { "compatible" };
                 match self.changes.len() {
                     1 => format!("{subject} has a {adjective} change{rest}"),

@@ -12,24 +12,24 @@ pub struct FieldSearch<'t> {
     /// Holds all that any of its types reaches.
     known: FxHashMap<TypeRef, KnownType<'t>>,
     /// Events that use the same types share one walk.
-    walks: FxHashMap<Vec<TypeRef>, Vec<Arrival<'t>>>,
+    walks: FxHashMap<Vec<TypeRef>, Vec<ShortestPath<'t>>>,
 }
 
 struct KnownType<'t> {
     /// Its own fields that are wanted.
     wanted: Vec<FieldInfo>,
     /// Its fields whose type leads to a wanted field.
-    links: Vec<Link<'t>>,
+    links: Vec<FieldLink<'t>>,
 }
 
 #[derive(Clone, Copy)]
-struct Link<'t> {
+struct FieldLink<'t> {
     field: &'t str,
     to: TypeRef,
 }
 
 /// The shortest way to a type that has wanted fields.
-struct Arrival<'t> {
+struct ShortestPath<'t> {
     at: TypeRef,
     /// Which of the walk's starting types the way begins at.
     start: usize,
@@ -39,7 +39,7 @@ struct Arrival<'t> {
 
 /// A type that a walk has entered, and how.
 struct Visit<'t> {
-    link: Link<'t>,
+    link: FieldLink<'t>,
     start: usize,
     parent: Option<usize>,
 }
@@ -76,7 +76,8 @@ impl<'t> FieldSearch<'t> {
                     fruitful.insert(payload);
                 }
             } else if let Entry::Vacant(entry) = fresh.entry(payload) {
-                let links: Vec<_> = self.types.field_types(payload).map(|(field, to)| Link { field, to }).collect();
+                let links: Vec<_> =
+                    self.types.field_types(payload).map(|(field, to)| FieldLink { field, to }).collect();
                 for link in &links {
                     users.entry(link.to).or_default().push(payload);
                     waiting.push(link.to);
@@ -100,7 +101,7 @@ impl<'t> FieldSearch<'t> {
 }
 
 /// Breadth first, from the types that `starts` lead to.
-fn walk<'t>(known: &FxHashMap<TypeRef, KnownType<'t>>, starts: &[Link<'t>]) -> Vec<Arrival<'t>> {
+fn walk<'t>(known: &FxHashMap<TypeRef, KnownType<'t>>, starts: &[FieldLink<'t>]) -> Vec<ShortestPath<'t>> {
     let mut seen = FxHashSet::default();
     let mut visits: Vec<Visit<'t>> = Vec::new();
     for (start, link) in starts.iter().enumerate().filter(|(_, link)| seen.insert(link.to)) {
@@ -114,7 +115,7 @@ fn walk<'t>(known: &FxHashMap<TypeRef, KnownType<'t>>, starts: &[Link<'t>]) -> V
             let way = std::iter::successors(Some(visit), |visit| Some(&visits[visit.parent?]));
             let below_start = way.take_while(|visit| visit.parent.is_some());
             let fields = below_start.take(FieldInfo::MOST_PARENTS).map(|visit| visit.link.field).collect();
-            arrivals.push(Arrival { at, start, fields });
+            arrivals.push(ShortestPath { at, start, fields });
         }
         let onward = known[&at].links.iter().filter(|link| seen.insert(link.to));
         visits.extend(onward.map(|link| Visit { link: *link, start, parent: Some(next) }));

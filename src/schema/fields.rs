@@ -33,32 +33,32 @@ impl FieldInfo {
     }
 
     /// A field of `types[holder]`, as the search has reached it.
-    pub(super) fn reached_by(self, types: &[Entered<'_>], holder: usize) -> Self {
+    pub(super) fn reached_by(self, types: &[EnteredType<'_>], holder: usize) -> Self {
         self.inside(way_to(types, holder).filter(|entered| entered.parent.is_some()).map(|entered| entered.field))
     }
 }
 
 /// A type that a search has entered, through a field of an earlier one.
-pub(super) struct Entered<'a> {
+pub(super) struct EnteredType<'a> {
     pub payload: TypeRef,
     pub field: &'a str,
     /// `None` for the root.
     pub parent: Option<usize>,
 }
 
-impl Entered<'_> {
+impl EnteredType<'_> {
     pub fn root(payload: TypeRef) -> Self {
         Self { payload, field: "", parent: None }
     }
 }
 
 /// From `types[last]` up to the root.
-pub(super) fn way_to<'t, 'a>(types: &'t [Entered<'a>], last: usize) -> impl Iterator<Item = &'t Entered<'a>> {
+pub(super) fn way_to<'t, 'a>(types: &'t [EnteredType<'a>], last: usize) -> impl Iterator<Item = &'t EnteredType<'a>> {
     std::iter::successors(types.get(last), |entered| types.get(entered.parent?))
 }
 
 /// A field, before the cost of describing it is paid.
-pub(super) struct Member<'a> {
+pub(super) struct FieldRef<'a> {
     pub name: &'a str,
     /// Its type, if that may have fields.
     pub inner: Option<TypeRef>,
@@ -75,11 +75,11 @@ enum Definition<'a> {
 impl TypeGraph {
     /// The fields whose name is `wanted`, at any depth, nearest first. A type used twice is listed once.
     pub fn fields(&self, root: TypeRef, wanted: impl Fn(&str) -> bool) -> Vec<FieldInfo> {
-        let mut types = vec![Entered::root(root)];
+        let mut types = vec![EnteredType::root(root)];
         let mut seen = FxHashSet::from_iter([root]);
         let mut found = Vec::new();
         let mut next = 0;
-        while let Some(&Entered { payload, .. }) = types.get(next) {
+        while let Some(&EnteredType { payload, .. }) = types.get(next) {
             for member in self.members(payload) {
                 if wanted(member.name) {
                     found.push(self.describe(&member).reached_by(&types, next));
@@ -87,7 +87,7 @@ impl TypeGraph {
                 if let Some(inner) = member.inner
                     && seen.insert(inner)
                 {
-                    types.push(Entered { payload: inner, field: member.name, parent: Some(next) });
+                    types.push(EnteredType { payload: inner, field: member.name, parent: Some(next) });
                 }
             }
             next += 1;
@@ -110,7 +110,7 @@ impl TypeGraph {
         self.members(payload).iter().any(|member| same_word(member.name, name))
     }
 
-    pub(super) fn members(&self, payload: TypeRef) -> Vec<Member<'_>> {
+    pub(super) fn members(&self, payload: TypeRef) -> Vec<FieldRef<'_>> {
         match payload {
             TypeRef::Protobuf(id) => {
                 let inner = |target: &protobuf::Target| match target {
@@ -119,7 +119,7 @@ impl TypeGraph {
                 };
                 self.proto
                     .fields(id)
-                    .map(|linked| Member {
+                    .map(|linked| FieldRef {
                         name: &linked.field.name,
                         inner: inner(linked.target),
                         definition: Definition::Protobuf(linked),
@@ -131,7 +131,7 @@ impl TypeGraph {
                     let inner = |id| Some(TypeRef::Avro(self.avro.defined(id)));
                     fields
                         .iter()
-                        .map(|field| Member {
+                        .map(|field| FieldRef {
                             name: &field.name,
                             inner: inner(field.type_id),
                             definition: Definition::Avro(field),
@@ -154,7 +154,7 @@ impl TypeGraph {
                     Assertion::Property(name) if !self.json.is_never(self.json[id].parts[0]) => {
                         let required = required.get(name.as_str()).copied().unwrap_or(Some(false));
                         let definition = Definition::Json { property: id, required };
-                        Some(Member { name, inner: Some(TypeRef::Json(self.json[id].parts[0])), definition })
+                        Some(FieldRef { name, inner: Some(TypeRef::Json(self.json[id].parts[0])), definition })
                     }
                     _ => None,
                 });
@@ -163,7 +163,7 @@ impl TypeGraph {
         }
     }
 
-    pub(super) fn retirement(&self, member: &Member<'_>) -> Option<Retirement> {
+    pub(super) fn retirement(&self, member: &FieldRef<'_>) -> Option<Retirement> {
         match member.definition {
             Definition::Protobuf(linked) => linked.retirement(),
             Definition::Avro(field) => field.retirement.as_deref().cloned(),
@@ -177,7 +177,7 @@ impl TypeGraph {
             TypeRef::Json(id) => self.json.demanded(&[id]),
             TypeRef::Protobuf(id) => self.proto.demanded(id),
             TypeRef::Avro(_) => {
-                let lacks_default = |member: &Member<'_>| {
+                let lacks_default = |member: &FieldRef<'_>| {
                     matches!(member.definition, Definition::Avro(avro::Field { default: None, .. }))
                 };
                 self.members(payload).into_iter().filter(lacks_default).map(|member| member.name).collect()
@@ -185,7 +185,7 @@ impl TypeGraph {
         }
     }
 
-    pub(super) fn describe(&self, member: &Member<'_>) -> FieldInfo {
+    pub(super) fn describe(&self, member: &FieldRef<'_>) -> FieldInfo {
         let (required, at) = match member.definition {
             Definition::Protobuf(linked) => (Some(linked.field.label == Label::Required), linked.at()),
             Definition::Avro(field) => (Some(field.default.is_none()), field.at.clone()),

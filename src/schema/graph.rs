@@ -60,7 +60,7 @@ pub struct TypeGraph {
     pub json: json::Schemas,
     pub proto: protobuf::Pool,
     pub avro: avro::Types,
-    pub(super) explored_for_retirements: Mutex<Explored>,
+    pub(super) explored_for_retirements: Mutex<RetirementCache>,
 }
 
 impl TypeGraph {
@@ -111,7 +111,7 @@ impl TypeGraph {
 
 /// What is known of the types that were asked about, so that each is looked at once.
 #[derive(Debug, Default)]
-pub(super) struct Explored {
+pub(super) struct RetirementCache {
     pub(super) all: FxHashSet<TypeRef>,
     /// Those that have a retiring field at any depth.
     pub(super) leading_to_one: FxHashSet<TypeRef>,

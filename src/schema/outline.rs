@@ -29,8 +29,8 @@ pub struct Shape {
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Member {
     pub name: String,
-    #[serde(skip_serializing_if = "Role::is_field")]
-    pub role: Role,
+    #[serde(skip_serializing_if = "MemberRole::is_field")]
+    pub role: MemberRole,
     /// As a person would say it: `list of Line`.
     #[serde(rename = "type", skip_serializing_if = "String::is_empty")]
     pub type_text: String,
@@ -59,7 +59,7 @@ pub struct Deprecation {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Role {
+pub enum MemberRole {
     #[default]
     Field,
     /// One of the values of an enum.
@@ -91,7 +91,7 @@ impl From<&Retirement> for Deprecation {
     }
 }
 
-impl Role {
+impl MemberRole {
     fn is_field(&self) -> bool {
         *self == Self::Field
     }
@@ -108,7 +108,7 @@ impl Member {
         Self { type_text: type_text.into(), ..Self::default() }
     }
 
-    pub(super) fn named(self, name: impl Into<String>, role: Role) -> Self {
+    pub(super) fn named(self, name: impl Into<String>, role: MemberRole) -> Self {
         Self { name: name.into(), role, ..self }
     }
 

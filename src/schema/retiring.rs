@@ -4,8 +4,8 @@ use std::sync::PoisonError;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fields::{Entered, way_to};
-use super::graph::Explored;
+use super::fields::{EnteredType, way_to};
+use super::graph::RetirementCache;
 use super::{FieldInfo, TypeGraph, TypeRef, avro};
 use crate::model::{FieldPath, Location, Span};
 
@@ -22,10 +22,10 @@ impl TypeGraph {
         if !leads_to_one.contains(&root) {
             return found;
         }
-        let mut types = vec![Entered::root(root)];
+        let mut types = vec![EnteredType::root(root)];
         let mut seen = FxHashSet::from_iter([root]);
         let mut next = 0;
-        while let Some(&Entered { payload, .. }) = types.get(next) {
+        while let Some(&EnteredType { payload, .. }) = types.get(next) {
             let demanded = self.demanded(payload);
             for member in self.members(payload) {
                 if self.retirement(&member).is_some() {
@@ -35,7 +35,7 @@ impl TypeGraph {
                 let Some(inner) = member.inner.filter(|inner| leads_to_one.contains(inner)) else { continue };
                 let is_a_circle = || way_to(&types, next).any(|outer| outer.payload == inner);
                 if seen.insert(inner) || types.len() < MOST_PATHS && !is_a_circle() {
-                    types.push(Entered { payload: inner, field: member.name, parent: Some(next) });
+                    types.push(EnteredType { payload: inner, field: member.name, parent: Some(next) });
                 }
             }
             next += 1;
@@ -48,7 +48,7 @@ impl TypeGraph {
     pub fn reaches_retiring_field(&self, root: TypeRef, read: &FieldPath, at: &Location) -> bool {
         let mut explored = self.explored_for_retirements.lock().unwrap_or_else(PoisonError::into_inner);
         self.explore(root, &mut explored);
-        let Explored { leading_to_one, reached, .. } = &mut *explored;
+        let RetirementCache { leading_to_one, reached, .. } = &mut *explored;
         let places = reached.entry((root, read.clone())).or_insert_with(|| self.follow(root, read, leading_to_one));
         places.contains(&(at.file.path.clone(), at.span))
     }
@@ -88,7 +88,7 @@ impl TypeGraph {
     }
 
     /// Walks down through the types that are new, and then up from those with a retiring field to their users.
-    fn explore(&self, root: TypeRef, Explored { all, leading_to_one, .. }: &mut Explored) {
+    fn explore(&self, root: TypeRef, RetirementCache { all, leading_to_one, .. }: &mut RetirementCache) {
         let mut waiting = Vec::from_iter(all.insert(root).then_some(root));
         let mut users = FxHashMap::<TypeRef, Vec<TypeRef>>::default();
         let mut leading = Vec::new();

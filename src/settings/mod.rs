@@ -7,7 +7,7 @@ mod peer_finder;
 use std::sync::Arc;
 
 pub use extends::{Extended, read_floor};
-pub use options::{Options, PeerOptions, Supplied, TwoFiles};
+pub use options::{ExternalConfig, Options, PeerOptions, TwoFiles};
 pub use peer_finder::{ListedPeer, Listing, PeerFinder};
 
 use crate::config::{Config, Consumes, FILE_NAME, Flags, PeerEntry, Waiver};
@@ -66,7 +66,7 @@ impl ConfiguredTree<'_> {
     }
 }
 
-impl Supplied {
+impl ExternalConfig {
     fn side<'a>(&'a self, head: &'a Tree) -> ConfiguredTree<'a> {
         ConfiguredTree { tree: self.home.as_ref().unwrap_or(head), file: self.file.as_ref() }
     }
@@ -95,7 +95,7 @@ fn peers_in_own_file(file: &SourceFile) -> Vec<PeerEntry> {
 impl Settings {
     pub fn new(base: &Tree, head: &Tree, options: &Options) -> Result<Self> {
         let [old_file, new_file] = match &options.supplied {
-            Some(Supplied { path_at_base: None, .. }) => [None, None],
+            Some(ExternalConfig { path_at_base: None, .. }) => [None, None],
             _ => read_one([base, head], FILE_NAME)?,
         };
         let (old, new) = (
@@ -127,7 +127,7 @@ impl Settings {
     }
 
     /// The peers of one side, for `sync`.
-    pub fn peers_in(tree: &Tree, supplied: Option<&Supplied>, open_peer: OpenPeer<'_>) -> Result<Vec<PeerEntry>> {
+    pub fn peers_in(tree: &Tree, supplied: Option<&ExternalConfig>, open_peer: OpenPeer<'_>) -> Result<Vec<PeerEntry>> {
         let [own] = read_one([tree], FILE_NAME)?;
         let side = supplied.map_or(ConfiguredTree { tree, file: own.as_ref() }, |supplied| supplied.side(tree));
         Ok(peer_entries(&side.resolve(open_peer)?.unwrap_or_default().config))
@@ -149,7 +149,7 @@ impl Settings {
 
     fn take_supplied(
         &mut self,
-        supplied: &Supplied,
+        supplied: &ExternalConfig,
         old: ConfiguredTree<'_>,
         new: ConfiguredTree<'_>,
         options: &Options,

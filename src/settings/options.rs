@@ -16,7 +16,7 @@ use crate::source::Tree;
 pub struct Options {
     pub flags: Flags,
     pub today: Date,
-    pub supplied: Option<Supplied>,
+    pub supplied: Option<ExternalConfig>,
     pub floor: Option<Extended>,
     pub peers: PeerOptions,
     /// Limits what is reported.
@@ -28,7 +28,7 @@ pub struct Options {
 
 /// A configuration from outside the two sides, which then supplies everything.
 #[derive(Clone)]
-pub struct Supplied {
+pub struct ExternalConfig {
     /// `None` if the ref has no file, so that the defaults apply.
     pub file: Option<Arc<SourceFile>>,
     /// The commit that it is from, which also has the files that it extends. Otherwise head has those.

@@ -8,14 +8,14 @@ use serde::{Deserialize, Serialize};
 use crate::config::PeerEntry;
 use crate::consumers::Summary;
 use crate::error::{Error, Result, get_or_try};
-use crate::source::{Copies, PeerCopy, PeerFiles, Repository, Tree};
+use crate::source::{PeerCopies, PeerCopy, PeerFiles, Repository, Tree};
 
 /// A note from another release may lack what this one would have read.
 const WRITER: &str = concat!("evcompat ", env!("CARGO_PKG_VERSION"));
 
 /// What `sync` leaves beside a copy.
 #[derive(Serialize, Deserialize)]
-struct Note {
+struct SavedSummary {
     writer: String,
     commit: String,
     summary: Summary,
@@ -38,14 +38,14 @@ pub enum Listing {
 
 /// Finds peers on this machine. It asks git for the place of the copies once, and only if a peer has a `url`.
 #[derive(Default)]
-pub struct PeerFinder(OnceLock<Copies>);
+pub struct PeerFinder(OnceLock<PeerCopies>);
 
 impl PeerFinder {
     pub fn copy<'f>(&'f self, entry: &'f PeerEntry, url: &'f str) -> Result<PeerCopy<'f>> {
         let copies = get_or_try(&self.0, || {
             let outside =
                 || Error::new("`evcompat sync` keeps a peer with a `url` in the git directory, and there is none");
-            Copies::of(Repository::discover(Path::new("."))?.ok_or_else(outside)?)
+            PeerCopies::of(Repository::discover(Path::new("."))?.ok_or_else(outside)?)
         })?;
         Ok(copies.get(&entry.name, url, entry.revision.as_deref()))
     }
@@ -62,7 +62,7 @@ impl PeerFinder {
             return Ok((files?, None));
         };
         let copy = self.copy(entry, url)?;
-        let note = copy.read_note().and_then(|text| serde_json::from_str::<Note>(&text).ok());
+        let note = copy.read_note().and_then(|text| serde_json::from_str::<SavedSummary>(&text).ok());
         if let Some(note) = note.filter(|note| note.writer == WRITER) {
             return Ok((copy.at_commit(note.commit), Some(note.summary)));
         }
@@ -71,7 +71,7 @@ impl PeerFinder {
     }
 
     pub fn leave_summary(copy: &PeerCopy<'_>, commit: String, summary: Summary) -> Result<()> {
-        let note = Note { writer: WRITER.to_owned(), commit, summary };
+        let note = SavedSummary { writer: WRITER.to_owned(), commit, summary };
         copy.write_note(&serde_json::to_string(&note).map_err(Error::new)?)
     }
 

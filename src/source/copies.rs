@@ -15,7 +15,7 @@ const NOTE: &str = "evcompat.json";
 /// The settings of this repository that say how the user reaches hosts.
 const ACCESS_SETTINGS: &str = r"^(credential\.|url\.|core\.sshcommand$)";
 
-pub struct Copies {
+pub struct PeerCopies {
     folder: PathBuf,
     owner: Repository,
 }
@@ -28,7 +28,7 @@ pub struct PeerCopy<'c> {
     owner: &'c Repository,
 }
 
-impl Copies {
+impl PeerCopies {
     pub fn of(owner: Repository) -> Result<Self> {
         Ok(Self { folder: owner.common_folder()?.join("evcompat").join("peers"), owner })
     }

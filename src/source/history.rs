@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::listing::{Piece, listing};
+use super::listing::{ListingSlice, listing};
 use super::load::add_linked_files;
 use super::store::{SharedServer, Store};
 use super::tree::{Entry, EntryKind};
@@ -18,13 +18,13 @@ pub struct Commit {
     /// The first, of a merge.
     parent: Option<String>,
     /// A merge has only those that no parent brought.
-    pub edits: Vec<Edit>,
+    pub edits: Vec<CommitEdit>,
 }
 
 /// What a commit did to one file.
 #[derive(Debug, Clone)]
-pub struct Edit {
-    pub path: Piece,
+pub struct CommitEdit {
+    pub path: ListingSlice,
     before: Option<Entry>,
     after: Option<Entry>,
 }
@@ -63,14 +63,18 @@ impl Commit {
     }
 }
 
-impl Edit {
+impl CommitEdit {
     /// `record` is `:MODE MODE ID ID STATUS`, with another colon, mode and id for each further parent.
     fn parse(log: &Arc<String>, record: &str, path: &str) -> Self {
         let words: Vec<&str> = record.trim_start_matches(':').split(' ').collect();
         let (modes, ids) = words.split_at(words.len() / 2);
         let mut entries =
             modes.iter().zip(ids).map(|(mode, id)| (*mode != "000000").then(|| Entry::from_git(log, mode, id, path)));
-        Self { path: Piece::of(log, path), before: entries.next().flatten(), after: entries.next_back().flatten() }
+        Self {
+            path: ListingSlice::of(log, path),
+            before: entries.next().flatten(),
+            after: entries.next_back().flatten(),
+        }
     }
 
     pub fn deletes(&self) -> bool {
@@ -79,12 +83,12 @@ impl Edit {
 }
 
 /// Reads past commits through one git process.
-pub struct Past<'r> {
+pub struct CommitReader<'r> {
     repository: &'r Repository,
     server: SharedServer,
 }
 
-impl<'r> Past<'r> {
+impl<'r> CommitReader<'r> {
     pub fn of(repository: &'r Repository) -> Self {
         Self { repository, server: SharedServer::default() }
     }
@@ -101,7 +105,7 @@ impl<'r> Past<'r> {
             if item.starts_with(':')
                 && let (Some(commit), Some(path)) = (commits.last_mut(), items.next())
             {
-                commit.edits.push(Edit::parse(&log, item, path));
+                commit.edits.push(CommitEdit::parse(&log, item, path));
             } else if let (Some(id), Some(date)) = (words.next(), words.next()) {
                 commits.push(Commit { id, date, parent: words.next(), edits: Vec::new() });
             }

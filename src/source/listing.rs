@@ -10,13 +10,13 @@ use crate::error::Result;
 
 /// A path or an id in a listing. Copying each of them out would take as long as git takes to list them.
 #[derive(Debug, Clone)]
-pub struct Piece {
+pub struct ListingSlice {
     whole: Arc<String>,
     start: u32,
     length: u32,
 }
 
-impl Piece {
+impl ListingSlice {
     /// `part` must be a slice of `whole`.
     pub fn of(whole: &Arc<String>, part: &str) -> Self {
         match u32::try_from(part.as_ptr().addr() - whole.as_ptr().addr()) {
@@ -26,13 +26,13 @@ impl Piece {
     }
 }
 
-impl From<&str> for Piece {
+impl From<&str> for ListingSlice {
     fn from(text: &str) -> Self {
         Self { whole: Arc::new(text.to_owned()), start: 0, length: text.len() as u32 }
     }
 }
 
-impl Deref for Piece {
+impl Deref for ListingSlice {
     type Target = str;
 
     fn deref(&self) -> &str {
@@ -40,15 +40,15 @@ impl Deref for Piece {
     }
 }
 
-impl PartialEq for Piece {
+impl PartialEq for ListingSlice {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq::<str>(&**self, &**other) || **self == **other
     }
 }
 
-impl Eq for Piece {}
+impl Eq for ListingSlice {}
 
-impl Hash for Piece {
+impl Hash for ListingSlice {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (**self).hash(state);
     }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::store::{Store, decode, read_from_disk};
-use super::tree::{Content, Entry, EntryKind};
+use super::tree::{Entry, EntryKind, Storage};
 use super::{Files, Tree};
 use crate::error::{Context, Error, Result};
 use crate::model::{Flaw, SourceFile};
@@ -34,7 +34,7 @@ impl Interest for Everything {
 }
 
 /// One file to read, with the sides that have it.
-struct Job<'a> {
+struct FileToRead<'a> {
     entry: &'a Entry,
     tree: &'a Tree,
     sides: Vec<usize>,
@@ -52,24 +52,24 @@ pub fn load_with<const N: usize>(
 ) -> Result<[Files; N]> {
     let store = Arc::new(Store::default());
     let mut sides = trees.map(|tree| Files::of(tree, &store));
-    let mut jobs = IndexMap::<_, Job<'_>, rustc_hash::FxBuildHasher>::default();
+    let mut jobs = IndexMap::<_, FileToRead<'_>, rustc_hash::FxBuildHasher>::default();
     for (side, tree) in trees.into_iter().enumerate() {
         for entry in tree.entries.iter() {
             if entry.kind == EntryKind::Submodule {
                 sides[side].submodules.push(entry.path.to_string());
             } else if entry.kind == EntryKind::Symlink || interest.in_path(&entry.path) {
-                jobs.entry(entry).or_insert(Job { entry, tree, sides: Vec::new() }).sides.push(side);
+                jobs.entry(entry).or_insert(FileToRead { entry, tree, sides: Vec::new() }).sides.push(side);
             }
         }
     }
-    let mut jobs: Vec<Job<'_>> = jobs.into_values().collect();
+    let mut jobs: Vec<FileToRead<'_>> = jobs.into_values().collect();
     // Versions of one file are deltas of each other, so one git process should read them all.
     jobs.sort_by(|a, b| a.entry.path.cmp(&b.entry.path));
     prefetch(&trees, &jobs)?;
 
-    let is_changed = |job: &Job<'_>| job.sides.len() < N;
+    let is_changed = |job: &FileToRead<'_>| job.sides.len() < N;
     // A changed file is kept even if it is of no interest, to say why it no longer is.
-    let keep = |job: &Job<'_>, file: SourceFile| {
+    let keep = |job: &FileToRead<'_>, file: SourceFile| {
         if job.entry.kind == EntryKind::Symlink {
             return Some(Arc::new(file));
         }
@@ -128,7 +128,7 @@ pub fn read_one<const N: usize>(trees: [&Tree; N], path: &str) -> Result<[Option
     Ok(found)
 }
 
-fn prefetch(trees: &[&Tree], jobs: &[Job<'_>]) -> Result<()> {
+fn prefetch(trees: &[&Tree], jobs: &[FileToRead<'_>]) -> Result<()> {
     let ids: Vec<&str> = jobs.iter().filter_map(|job| job.entry.blob()).collect();
     match trees.iter().find_map(|tree| tree.repository.as_ref()) {
         Some(repository) if ids.len() > 2 => {
@@ -140,8 +140,8 @@ fn prefetch(trees: &[&Tree], jobs: &[Job<'_>]) -> Result<()> {
 }
 
 fn read(
-    jobs: &[Job<'_>],
-    keep: &impl Fn(&Job<'_>, SourceFile) -> Option<Arc<SourceFile>>,
+    jobs: &[FileToRead<'_>],
+    keep: &impl Fn(&FileToRead<'_>, SourceFile) -> Option<Arc<SourceFile>>,
 ) -> Result<Vec<Option<Arc<SourceFile>>>> {
     let mut files = vec![None; jobs.len()];
     let mut receive = |index: usize, bytes: Option<&[u8]>| {
@@ -154,7 +154,7 @@ fn read(
         repository.read_blobs(&ids, |position, bytes| receive(indices[position], bytes))?;
     }
     for (index, job) in jobs.iter().enumerate() {
-        if let Content::Disk(place) = &job.entry.content {
+        if let Storage::Disk(place) = &job.entry.content {
             receive(index, Some(&read_from_disk(job.entry, place).context(place.display())?));
         }
     }

@@ -16,10 +16,10 @@ mod store;
 mod tags;
 mod tree;
 
-pub use copies::{Copies, PeerCopy};
+pub use copies::{PeerCopies, PeerCopy};
 pub use files::{Files, NotFound, file_name, folder_of, join, shared_prefix};
 pub use git::Repository;
-pub use history::{Commit, Moment, Past};
+pub use history::{Commit, CommitReader, Moment};
 pub use load::{Everything, Interest, load, load_with, read_one};
 pub use peer::PeerFiles;
 pub use revisions::Revision;

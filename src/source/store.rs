@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::Tree;
 use super::blobs::{BlobServer, MOST_BYTES};
-use super::tree::{Content, Entry, EntryKind};
+use super::tree::{Entry, EntryKind, Storage};
 use crate::model::SourceFile;
 
 /// It is started when the first blob is asked for.
@@ -30,8 +30,8 @@ impl Store {
             return file;
         }
         let bytes = match &entry.content {
-            Content::Disk(place) => read_from_disk(entry, place).ok(),
-            Content::Blob(id) => self.read_blob(tree, id),
+            Storage::Disk(place) => read_from_disk(entry, place).ok(),
+            Storage::Blob(id) => self.read_blob(tree, id),
         };
         self.files.insert(entry.clone(), Box::new(Arc::new(decode(tree, entry, bytes.as_deref()))))
     }

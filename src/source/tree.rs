@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::listing::{Piece, listing, records};
+use super::listing::{ListingSlice, listing, records};
 use super::paths::{as_path, as_text};
 use super::{Repository, Revision};
 use crate::error::{Context, Error, Result};
@@ -25,9 +25,9 @@ pub struct Tree {
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct Entry {
-    pub path: Piece,
+    pub path: ListingSlice,
     pub kind: EntryKind,
-    pub content: Content,
+    pub content: Storage,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,8 +38,8 @@ pub(super) enum EntryKind {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) enum Content {
-    Blob(Piece),
+pub(super) enum Storage {
+    Blob(ListingSlice),
     Disk(Arc<Path>),
 }
 
@@ -50,13 +50,13 @@ impl Entry {
             "160000" => EntryKind::Submodule,
             _ => EntryKind::File,
         };
-        Self { path: Piece::of(listing, path), kind, content: Content::Blob(Piece::of(listing, id)) }
+        Self { path: ListingSlice::of(listing, path), kind, content: Storage::Blob(ListingSlice::of(listing, id)) }
     }
 
     pub fn blob(&self) -> Option<&str> {
         match &self.content {
-            Content::Blob(id) => Some(id),
-            Content::Disk(_) => None,
+            Storage::Blob(id) => Some(id),
+            Storage::Disk(_) => None,
         }
     }
 
@@ -72,7 +72,7 @@ impl Entry {
             }
             Err(error) => return Err(error).context(place.display()),
         };
-        Ok(Some(Self { path: path.into(), kind, content: Content::Disk(place.into()) }))
+        Ok(Some(Self { path: path.into(), kind, content: Storage::Disk(place.into()) }))
     }
 }
 
@@ -100,7 +100,7 @@ impl Tree {
             return None;
         }
         let name = format!("{}:{path}", self.commit.as_ref()?);
-        Some(Entry { path: path.into(), kind: EntryKind::File, content: Content::Blob(name.as_str().into()) })
+        Some(Entry { path: path.into(), kind: EntryKind::File, content: Storage::Blob(name.as_str().into()) })
     }
 
     /// Another commit, from its differences to this one, which costs far less than listing it.

@@ -17,7 +17,7 @@ const MOST_ANSWERS: usize = 10_000;
 const LONGEST_NAME: usize = 200;
 
 #[derive(Default, PartialEq, Eq, Hash)]
-pub struct Claims<'e> {
+pub struct EventLabels<'e> {
     pub topic: Option<Cow<'e, str>>,
     pub name: Option<Cow<'e, str>>,
     pub version: Option<Cow<'e, str>>,
@@ -36,27 +36,27 @@ pub enum Match<'a> {
     },
 }
 
-type Contracts<'a> = Vec<&'a Arc<Contract>>;
+type ContractList<'a> = Vec<&'a Arc<Contract>>;
 
 /// The contracts that a topic or a name leads to, and the version that it spells.
 #[derive(Default)]
-struct Found<'a> {
-    contracts: Contracts<'a>,
+struct Lookup<'a> {
+    contracts: ContractList<'a>,
     version: Option<Version>,
 }
 
 #[derive(Default)]
 pub struct Directory<'a> {
-    by_name: FxHashMap<&'a str, Contracts<'a>>,
-    by_written_name: FxHashMap<&'a str, Contracts<'a>>,
-    by_topic: FxHashMap<&'a str, Contracts<'a>>,
+    by_name: FxHashMap<&'a str, ContractList<'a>>,
+    by_written_name: FxHashMap<&'a str, ContractList<'a>>,
+    by_topic: FxHashMap<&'a str, ContractList<'a>>,
     /// By each topic without its `.vN`.
-    by_stem: FxHashMap<String, Contracts<'a>>,
+    by_stem: FxHashMap<String, ContractList<'a>>,
     /// The topics that have parameters or wildcards.
     templates: Vec<(Regex, &'a Arc<Contract>)>,
     /// What `--event` gives.
     chosen: Option<&'a str>,
-    answers: FxHashMap<Claims<'a>, Rc<Match<'a>>>,
+    answers: FxHashMap<EventLabels<'a>, Rc<Match<'a>>>,
 }
 
 impl<'a> Directory<'a> {
@@ -78,8 +78,8 @@ impl<'a> Directory<'a> {
         !self.named(name).contracts.is_empty()
     }
 
-    pub fn find(&mut self, claims: &Claims<'_>) -> Rc<Match<'a>> {
-        let answers: &FxHashMap<Claims<'_>, _> = &self.answers;
+    pub fn find(&mut self, claims: &EventLabels<'_>) -> Rc<Match<'a>> {
+        let answers: &FxHashMap<EventLabels<'_>, _> = &self.answers;
         if let Some(answer) = answers.get(claims) {
             return Rc::clone(answer);
         }
@@ -90,16 +90,16 @@ impl<'a> Directory<'a> {
         let texts = [&claims.topic, &claims.name, &claims.version, &claims.source];
         if texts.into_iter().flatten().all(|text| text.len() <= LONGEST_NAME) {
             let [topic, name, version, source] = texts.map(|text| text.as_deref().map(|text| text.to_owned().into()));
-            self.answers.insert(Claims { topic, name, version, source }, Rc::clone(&answer));
+            self.answers.insert(EventLabels { topic, name, version, source }, Rc::clone(&answer));
         }
         answer
     }
 
-    fn search(&self, claims: &Claims<'_>) -> Match<'a> {
+    fn search(&self, claims: &EventLabels<'_>) -> Match<'a> {
         let Some(said) = self.chosen.or(claims.name.as_deref()).or(claims.topic.as_deref()) else {
             return unknown("", "has no topic, envelope or header that names it".to_owned());
         };
-        let Found { mut contracts, version: spelled } = self.candidates(claims);
+        let Lookup { mut contracts, version: spelled } = self.candidates(claims);
         if contracts.is_empty() {
             return match claims.source.as_ref().filter(|_| self.knows(said)) {
                 Some(source) => unknown(said, format!("has no contract for the source `{source}`")),
@@ -120,7 +120,7 @@ impl<'a> Directory<'a> {
             .unwrap_or_else(|| unknown(&contracts[0].name, format!("has no contract for {}", version.spoken())))
     }
 
-    fn candidates(&self, claims: &Claims<'_>) -> Found<'a> {
+    fn candidates(&self, claims: &EventLabels<'_>) -> Lookup<'a> {
         let on_topic = claims.topic.as_deref().map(|topic| self.on_topic(topic)).unwrap_or_default();
         let Some(name) = self.chosen.or(claims.name.as_deref()) else { return on_topic };
         let mut named = self.named(name);
@@ -134,31 +134,31 @@ impl<'a> Directory<'a> {
         let has_one_event = on_topic.contracts.chunk_by(|a, b| a.name == b.name).count() == 1;
         match self.chosen {
             Some(_) if both.is_empty() || named.version.is_some() => named,
-            _ if !both.is_empty() => Found { contracts: both, version: on_topic.version.or(named.version) },
+            _ if !both.is_empty() => Lookup { contracts: both, version: on_topic.version.or(named.version) },
             _ if has_one_event => on_topic,
             _ => named,
         }
     }
 
-    fn named(&self, written: &str) -> Found<'a> {
+    fn named(&self, written: &str) -> Lookup<'a> {
         if let Some(contracts) = self.by_name.get(written) {
-            return Found { contracts: contracts.clone(), version: None };
+            return Lookup { contracts: contracts.clone(), version: None };
         }
         let (name, version) = Version::split_name(written);
         match self.by_name.get(name.as_str()) {
-            Some(contracts) => Found { contracts: contracts.clone(), version },
-            None => Found { contracts: self.by_written_name.get(written).cloned().unwrap_or_default(), version: None },
+            Some(contracts) => Lookup { contracts: contracts.clone(), version },
+            None => Lookup { contracts: self.by_written_name.get(written).cloned().unwrap_or_default(), version: None },
         }
     }
 
-    fn on_topic(&self, topic: &str) -> Found<'a> {
+    fn on_topic(&self, topic: &str) -> Lookup<'a> {
         let (stem, version) = Version::split_name(topic);
         let has_major =
             |contract: &&Arc<Contract>| version.as_ref().is_some_and(|own| own.same_major(&contract.version));
         let stating = self.by_topic.get(topic).cloned().unwrap_or_default();
         if !stating.is_empty() {
             let version = if stating.iter().any(has_major) { version } else { None };
-            return Found { contracts: stating, version };
+            return Lookup { contracts: stating, version };
         }
         let mut named = self.named(topic);
         named.contracts.retain(|contract| contract.routing.topics.is_empty());
@@ -166,13 +166,13 @@ impl<'a> Directory<'a> {
             return named;
         }
         let fitting = self.templates.iter().filter(|(shape, _)| shape.is_match(topic));
-        let contracts: Contracts<'a> = fitting.map(|(_, contract)| *contract).collect();
+        let contracts: ContractList<'a> = fitting.map(|(_, contract)| *contract).collect();
         if !contracts.is_empty() || version.is_none() {
-            return Found { version: if contracts.iter().any(has_major) { version } else { None }, contracts };
+            return Lookup { version: if contracts.iter().any(has_major) { version } else { None }, contracts };
         }
         // The other majors can say whether this one is still published.
         let others = self.by_stem.get(&stem).into_iter().flatten().copied().filter(|other| !has_major(other));
-        Found { contracts: others.collect(), version }
+        Lookup { contracts: others.collect(), version }
     }
 }
 
@@ -199,7 +199,7 @@ fn unknown<'a>(name: &str, problem: String) -> Match<'a> {
 }
 
 /// A retired version judges only where no other is left.
-fn published_first(mut contracts: Contracts<'_>) -> Match<'_> {
+fn published_first(mut contracts: ContractList<'_>) -> Match<'_> {
     if contracts.iter().any(|contract| contract.is_published()) {
         contracts.retain(|contract| contract.is_published());
     }
@@ -207,7 +207,7 @@ fn published_first(mut contracts: Contracts<'_>) -> Match<'_> {
 }
 
 fn of_version<'a>(newest_first: &[&'a Arc<Contract>], version: &Version) -> Option<Match<'a>> {
-    let major: Contracts<'a> = newest_first.iter().copied().filter(|own| own.version.same_major(version)).collect();
+    let major: ContractList<'a> = newest_first.iter().copied().filter(|own| own.version.same_major(version)).collect();
     if major.is_empty() {
         return newest_first.iter().filter(|contract| contract.is_published()).find_map(|contract| {
             let old = contract.lifecycle.dual_publish.iter().find(|old| old.version.same_major(version))?;
@@ -218,7 +218,7 @@ fn of_version<'a>(newest_first: &[&'a Arc<Contract>], version: &Version) -> Opti
         low.scheme != Scheme::Major && high.scheme != Scheme::Major && low.next_minor() <= *high
     };
     let not_older = || major.iter().copied().filter(|own| !is_below(&own.version, version));
-    let same_minor: Contracts<'a> = not_older().filter(|own| !is_below(version, &own.version)).collect();
+    let same_minor: ContractList<'a> = not_older().filter(|own| !is_below(version, &own.version)).collect();
     if !same_minor.is_empty() {
         return Some(published_first(same_minor));
     }

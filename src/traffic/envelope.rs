@@ -15,20 +15,20 @@ use crate::schema::{Age, Content, Encoding, Gravity, Inspector, TypeRef, from_ba
 pub const NO_OBJECT: &str = "is not a JSON object";
 
 /// The configuration's `[envelope]`, if it has `values`.
-pub struct Standard<'a> {
+pub struct EnvelopeStandard<'a> {
     pub values: &'a Expectations,
     /// The type that `event` names, if that is protobuf or Avro.
     binary: Option<TypeRef>,
 }
 
 /// What an event carries, once it is out of its envelope.
-pub enum Inside<'e> {
+pub enum OpenedPayload<'e> {
     Borrowed(Content<'e>),
     Decoded(Vec<u8>),
     Assembled(Value),
 }
 
-impl Inside<'_> {
+impl OpenedPayload<'_> {
     pub fn content(&self) -> Content<'_> {
         match self {
             Self::Borrowed(content) => *content,
@@ -38,7 +38,7 @@ impl Inside<'_> {
     }
 }
 
-impl<'a> Standard<'a> {
+impl<'a> EnvelopeStandard<'a> {
     pub fn of(config: &'a Config, inventory: &Inventory) -> Option<Self> {
         let envelope = config.envelope.as_ref().filter(|envelope| !envelope.values.is_empty())?;
         let all = inventory.contracts.iter().chain(inventory.non_event_contracts());
@@ -87,7 +87,7 @@ impl<'a> Standard<'a> {
     }
 
     /// A binary envelope, or a binary payload in a JSON one, has the payload as text, as base64 or in an `Any`.
-    pub fn payload<'v>(&self, envelope: &'v Value, contract: &Arc<Contract>) -> Option<Inside<'v>> {
+    pub fn payload<'v>(&self, envelope: &'v Value, contract: &Arc<Contract>) -> Option<OpenedPayload<'v>> {
         let held = self.holder_of(envelope, Word::Payload)?;
         let is_binary =
             self.binary.or(contract.schemas.payload).is_some_and(|payload| payload.encoding() != Encoding::Json);
@@ -96,10 +96,10 @@ impl<'a> Standard<'a> {
             Value::String(text) if is_binary => text,
             Value::Object(any) if is_binary && any.len() == 2 && any.contains_key("@type") => match any.get("value") {
                 Some(Value::String(text)) => text,
-                _ => return Some(Inside::Borrowed(Content::Json(held))),
+                _ => return Some(OpenedPayload::Borrowed(Content::Json(held))),
             },
-            _ => return Some(Inside::Borrowed(Content::Json(held))),
+            _ => return Some(OpenedPayload::Borrowed(Content::Json(held))),
         };
-        Some(from_base64(text).map_or(Inside::Borrowed(Content::Bytes(text.as_bytes())), Inside::Decoded))
+        Some(from_base64(text).map_or(OpenedPayload::Borrowed(Content::Bytes(text.as_bytes())), OpenedPayload::Decoded))
     }
 }

@@ -17,7 +17,7 @@ const MOST_VERSIONS: usize = 1_000;
 const LONGEST_VERSION: usize = 100;
 
 /// The event that a value belongs to.
-pub struct Context<'e> {
+pub struct MatchedEvent<'e> {
     /// `None` if no contract matches.
     pub matched: Option<(&'e Contract, &'e Version)>,
     /// `None` if the capture does not say where it arrived.
@@ -35,7 +35,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    fn is_id_of(&mut self, id: &str, event: &Context<'_>) -> bool {
+    fn is_id_of(&mut self, id: &str, event: &MatchedEvent<'_>) -> bool {
         let mut hasher = DefaultHasher::new();
         let halves = [id, "."].map(|text| {
             hasher.write(text.as_bytes());
@@ -71,7 +71,7 @@ impl Expected<'_> {
         &self,
         value: Option<&Value>,
         sent: impl IntoIterator<Item = &'n str>,
-        event: &Context<'_>,
+        event: &MatchedEvent<'_>,
         memory: &mut Memory,
     ) -> Option<Offence> {
         let Some(value) = value.filter(|value| !matches!(value, Value::Null)) else {
@@ -81,7 +81,7 @@ impl Expected<'_> {
         Some(Offence { value: Some(shorten(&value.to_string(), 200)), ..Offence::new(self.fault, self.name, problem) })
     }
 
-    fn problem(&self, value: &Value, event: &Context<'_>, memory: &mut Memory) -> Option<String> {
+    fn problem(&self, value: &Value, event: &MatchedEvent<'_>, memory: &mut Memory) -> Option<String> {
         let Expectation { word, pattern, equals } = self.expectation;
         if *word == Word::Payload {
             return None;
@@ -108,7 +108,7 @@ impl Expected<'_> {
     }
 }
 
-fn against_word(word: Word, text: &str, event: &Context<'_>, memory: &mut Memory) -> Option<String> {
+fn against_word(word: Word, text: &str, event: &MatchedEvent<'_>, memory: &mut Memory) -> Option<String> {
     let is_utc = || text.ends_with(['Z', 'z']) || text.ends_with("+00:00") || text.ends_with("-00:00");
     Some(match (word, event.matched) {
         (Word::Timestamp | Word::Utc, _) if !is_timestamp(text) => "is not an RFC 3339 timestamp".to_owned(),

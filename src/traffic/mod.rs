@@ -12,5 +12,5 @@ mod validator;
 mod wrapper;
 
 pub use code::{Code, has_type_name};
-pub use tally::{Cause, Fault, Seen, Traffic};
+pub use tally::{Cause, EventCounts, Fault, Traffic};
 pub use validator::Validator;

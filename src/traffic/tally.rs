@@ -62,7 +62,7 @@ pub struct Cause {
 }
 
 #[derive(Debug, Default, Clone, Copy, serde::Serialize)]
-pub struct Seen {
+pub struct EventCounts {
     pub events: usize,
     pub invalid: usize,
 }
@@ -78,9 +78,9 @@ struct CauseKey {
 /// All that the captures have shown so far.
 #[derive(Debug, Default)]
 pub struct Traffic {
-    pub total: Seen,
+    pub total: EventCounts,
     /// By each event's name, and the version of its contract.
-    pub versions: BTreeMap<String, BTreeMap<Version, Seen>>,
+    pub versions: BTreeMap<String, BTreeMap<Version, EventCounts>>,
     /// The captures were not read to their end.
     pub is_partial: bool,
     /// What could not be checked.
@@ -114,8 +114,9 @@ impl Traffic {
         place: impl Display,
     ) {
         let is_invalid = offences.iter().any(|offence| !matches!(offence.fault, Fault::Undeclared | Fault::Forbidden));
-        let count =
-            |seen: &mut Seen| *seen = Seen { events: seen.events + 1, invalid: seen.invalid + usize::from(is_invalid) };
+        let count = |seen: &mut EventCounts| {
+            *seen = EventCounts { events: seen.events + 1, invalid: seen.invalid + usize::from(is_invalid) }
+        };
         count(&mut self.total);
         if let Some((contract, version)) = matched {
             match self.versions.get_mut(&contract.name).and_then(|versions| versions.get_mut(version)) {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::capture::{self, Message, Place, Record};
-use super::directory::{Claims, Directory, Match};
-use super::envelope::{Inside, NO_OBJECT, Standard};
-use super::expectations::{Context, Expected, Memory};
+use super::capture::{self, BrokerMessage, Position, Record};
+use super::directory::{Directory, EventLabels, Match};
+use super::envelope::{EnvelopeStandard, NO_OBJECT, OpenedPayload};
+use super::expectations::{Expected, MatchedEvent, Memory};
 use super::fields::{forbidden, key_mismatch};
 use super::media;
 use super::tally::{Fault, Offence, Traffic};
@@ -26,7 +26,7 @@ use crate::words::{did_you_mean, fold, same_word};
 pub struct Validator<'a> {
     config: &'a Config,
     types: &'a TypeGraph,
-    standard: Option<Standard<'a>>,
+    standard: Option<EnvelopeStandard<'a>>,
     /// `--event` is given, so a JSON value may be a bare payload.
     takes_bare_payloads: bool,
     directory: Directory<'a>,
@@ -38,8 +38,8 @@ pub struct Validator<'a> {
 }
 
 /// One event, with its envelope opened.
-struct Event<'e> {
-    message: Option<&'e Message>,
+struct OpenedEvent<'e> {
+    message: Option<&'e BrokerMessage>,
     whole: Content<'e>,
     /// The envelope of the configuration.
     envelope: Option<&'e Value>,
@@ -48,13 +48,13 @@ struct Event<'e> {
 
 /// What one contract makes of an event's payload.
 #[derive(Default)]
-struct Verdict {
+struct PayloadVerdict {
     offences: Vec<Offence>,
     notes: Vec<String>,
     is_guess: bool,
 }
 
-impl Verdict {
+impl PayloadVerdict {
     /// Lower is better.
     fn rank(&self) -> (bool, bool, bool) {
         (self.offences.iter().any(|offence| offence.fault == Fault::Payload), self.is_guess, !self.offences.is_empty())
@@ -74,7 +74,7 @@ impl<'a> Validator<'a> {
         Ok(Self {
             config,
             types: &inventory.types,
-            standard: Standard::of(config, inventory),
+            standard: EnvelopeStandard::of(config, inventory),
             takes_bare_payloads: chosen.is_some(),
             directory,
             inspector: Inspector::new(&inventory.types),
@@ -91,7 +91,7 @@ impl<'a> Validator<'a> {
         })
     }
 
-    fn add_json(&mut self, value: &Value, place: Place<'_>) {
+    fn add_json(&mut self, value: &Value, place: Position<'_>) {
         let mut offences = Vec::new();
         let envelope = match &self.standard {
             Some(standard) if self.takes_bare_payloads && !standard.fits(value) => None,
@@ -104,13 +104,13 @@ impl<'a> Validator<'a> {
         };
         let wrapper = Wrapper::of_value(value);
         self.judge(
-            &Event { message: None, whole: Content::Json(value), envelope, wrapper: wrapper.as_ref() },
+            &OpenedEvent { message: None, whole: Content::Json(value), envelope, wrapper: wrapper.as_ref() },
             offences,
             place,
         );
     }
 
-    fn add_message(&mut self, message: &Message, place: Place<'_>) {
+    fn add_message(&mut self, message: &BrokerMessage, place: Position<'_>) {
         let mut offences = Vec::new();
         let Some(body) = &message.body else { return self.traffic.add(None, offences, place) };
         let parsed = Wrapper::parse_likely(body);
@@ -129,10 +129,14 @@ impl<'a> Validator<'a> {
             assembled.filter(|event| standard.fits(event)).inspect(|_| offences.clear()).or(in_body)
         });
         let (envelope, wrapper) = (envelope.as_ref(), wrapper.as_ref());
-        self.judge(&Event { message: Some(message), whole: Content::Bytes(body), envelope, wrapper }, offences, place);
+        self.judge(
+            &OpenedEvent { message: Some(message), whole: Content::Bytes(body), envelope, wrapper },
+            offences,
+            place,
+        );
     }
 
-    fn judge(&mut self, event: &Event<'_>, mut offences: Vec<Offence>, place: Place<'_>) {
+    fn judge(&mut self, event: &OpenedEvent<'_>, mut offences: Vec<Offence>, place: Position<'_>) {
         let matched = match &*self.directory.find(&self.claims(event)) {
             Match::Contracts(candidates) => self.best_of(candidates, event).map(|(contract, verdict)| {
                 offences.extend(verdict.offences);
@@ -156,7 +160,7 @@ impl<'a> Validator<'a> {
         self.traffic.add(matched, offences, place);
     }
 
-    fn claims<'e>(&self, event: &Event<'e>) -> Claims<'e> {
+    fn claims<'e>(&self, event: &OpenedEvent<'e>) -> EventLabels<'e> {
         let text = |value: &'e Value| match value {
             Value::String(text) => Cow::from(text),
             other => Cow::from(other.to_string()),
@@ -167,7 +171,7 @@ impl<'a> Validator<'a> {
             let in_header = || self.config.headers.names_of(word).find_map(|name| event.headers(name).last());
             in_envelope.or_else(in_header).filter(|value| !matches!(value, Value::Null)).map(text)
         };
-        Claims {
+        EventLabels {
             topic: event.message.map(|message| Cow::from(&message.topic)).or_else(|| said(Word::Topic)),
             name: said(Word::Name).or_else(|| event.wrapper?.name().map(text)),
             version: said(Word::Version),
@@ -178,9 +182,9 @@ impl<'a> Validator<'a> {
     fn best_of(
         &mut self,
         candidates: &[(&'a Arc<Contract>, Age)],
-        event: &Event<'_>,
-    ) -> Option<(&'a Arc<Contract>, Verdict)> {
-        let mut best: Option<(_, Verdict)> = None;
+        event: &OpenedEvent<'_>,
+    ) -> Option<(&'a Arc<Contract>, PayloadVerdict)> {
+        let mut best: Option<(_, PayloadVerdict)> = None;
         for &(contract, age) in candidates {
             let verdict = self.check_payload(contract, age, event);
             if verdict.offences.is_empty() && !verdict.is_guess {
@@ -194,17 +198,22 @@ impl<'a> Validator<'a> {
     }
 
     /// `None` if the envelope lacks it or could not be opened, which is the envelope's fault.
-    fn payload_of<'e>(&self, event: &Event<'e>, contract: &Arc<Contract>, root: TypeRef) -> Option<Inside<'e>> {
+    fn payload_of<'e>(
+        &self,
+        event: &OpenedEvent<'e>,
+        contract: &Arc<Contract>,
+        root: TypeRef,
+    ) -> Option<OpenedPayload<'e>> {
         match (self.standard.as_ref().zip(event.envelope), event.wrapper) {
             (Some((standard, envelope)), _) if standard.holds_payload() => standard.payload(envelope, contract),
             (None, _) if self.standard.is_some() && event.message.is_some() => None,
             (_, Some(wrapper)) => Some(wrapper.payload(root, self.types)),
-            _ => Some(Inside::Borrowed(event.whole)),
+            _ => Some(OpenedPayload::Borrowed(event.whole)),
         }
     }
 
-    fn check_payload(&mut self, contract: &Arc<Contract>, age: Age, event: &Event<'_>) -> Verdict {
-        let mut verdict = Verdict::default();
+    fn check_payload(&mut self, contract: &Arc<Contract>, age: Age, event: &OpenedEvent<'_>) -> PayloadVerdict {
+        let mut verdict = PayloadVerdict::default();
         let version = || format!("{} {}", contract.name, contract.version.spoken());
         let Some(root) = contract.schemas.payload else {
             verdict.notes.push(format!("{} describes no payload, so none is checked", version()));
@@ -271,11 +280,11 @@ impl<'a> Validator<'a> {
 
     fn check_values(
         &mut self,
-        event: &Event<'_>,
+        event: &OpenedEvent<'_>,
         matched: Option<(&Arc<Contract>, &Version)>,
         offences: &mut Vec<Offence>,
     ) {
-        let context = Context {
+        let context = MatchedEvent {
             matched: matched.map(|(contract, version)| (&**contract, version)),
             topic: event.message.map(|message| message.topic.as_str()),
             whole: event.whole,
@@ -306,7 +315,7 @@ fn has_replaced_bytes(whole: Content<'_>) -> bool {
     matches!(whole, Content::Bytes(body) if str::from_utf8(body).is_ok_and(capture::is_damaged))
 }
 
-impl<'e> Event<'e> {
+impl<'e> OpenedEvent<'e> {
     /// The JSON that the capturing tool has made of an Avro payload. From any other tool, JSON is the publisher's fault.
     fn transcribed(&self, root: TypeRef, content: Content<'_>) -> Option<Value> {
         let may_be_one = root.encoding() == Encoding::Avro && self.message?.may_be_decoded;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 
-use super::capture::Message;
-use super::envelope::Inside;
+use super::capture::BrokerMessage;
+use super::envelope::OpenedPayload;
 use super::fields::field;
 use crate::model::Value;
 use crate::schema::json::{Assertion, parse_body};
@@ -16,13 +16,13 @@ const SPEC_VERSION: &str = "specversion";
 const CONTENT_TYPE: &str = "datacontenttype";
 const DETAIL_TYPE: &str = "detail-type";
 
-type Members = BTreeMap<String, Value>;
+type JsonObject = BTreeMap<String, Value>;
 
 pub enum Wrapper<'e> {
     StructuredCloudEvent(&'e Value),
     /// Its attributes were in headers, and its data is the message's body.
     BinaryCloudEvent {
-        attributes: Members,
+        attributes: JsonObject,
         data: &'e [u8],
     },
     EventBridge(&'e Value),
@@ -43,9 +43,9 @@ impl<'e> Wrapper<'e> {
         if mentions(SPEC_VERSION) || mentions(DETAIL_TYPE) { parse_body(body).ok() } else { None }
     }
 
-    pub fn of_headers(message: &'e Message) -> Option<Self> {
+    pub fn of_headers(message: &'e BrokerMessage) -> Option<Self> {
         let attributes = message.headers.iter().filter_map(|(name, value)| attribute(name, value));
-        let mut attributes: Members = attributes.collect();
+        let mut attributes: JsonObject = attributes.collect();
         if !attributes.contains_key("type") {
             return None;
         }
@@ -69,13 +69,13 @@ impl<'e> Wrapper<'e> {
     }
 
     /// What a contract judges: the payload inside, or the whole event if the contract describes that.
-    pub fn payload(&self, root: TypeRef, types: &TypeGraph) -> Inside<'e> {
+    pub fn payload(&self, root: TypeRef, types: &TypeGraph) -> OpenedPayload<'e> {
         let declares = |wanted: &str| !types.own_fields(root, |name| name == wanted).is_empty();
-        let json = |value: Option<&'e Value>| Inside::Borrowed(Content::Json(value.unwrap_or(&Value::Null)));
+        let json = |value: Option<&'e Value>| OpenedPayload::Borrowed(Content::Json(value.unwrap_or(&Value::Null)));
         match *self {
             Self::StructuredCloudEvent(event) if types.has_field(root, SPEC_VERSION) => json(Some(event)),
             Self::StructuredCloudEvent(event) => match field(event, "data_base64") {
-                Some(Value::String(text)) if let Some(bytes) = from_base64(text) => Inside::Decoded(bytes),
+                Some(Value::String(text)) if let Some(bytes) = from_base64(text) => OpenedPayload::Decoded(bytes),
                 _ => json(field(event, "data")),
             },
             Self::BinaryCloudEvent { .. }
@@ -84,16 +84,16 @@ impl<'e> Wrapper<'e> {
                     && let Some(mut event) = self.in_structured_mode() =>
             {
                 restore_types(&mut event, root, types);
-                Inside::Assembled(Value::Object(event))
+                OpenedPayload::Assembled(Value::Object(event))
             }
-            Self::BinaryCloudEvent { data, .. } => Inside::Borrowed(Content::Bytes(data)),
+            Self::BinaryCloudEvent { data, .. } => OpenedPayload::Borrowed(Content::Bytes(data)),
             Self::EventBridge(event) if declares(DETAIL_TYPE) => json(Some(event)),
             Self::EventBridge(event) => json(member(event, "detail")),
         }
     }
 
     /// A CloudEvent in binary mode, put together again. `None` also if its data should be JSON and is not.
-    pub fn in_structured_mode(&self) -> Option<Members> {
+    pub fn in_structured_mode(&self) -> Option<JsonObject> {
         let Self::BinaryCloudEvent { attributes, data } = self else { return None };
         let mut event = attributes.clone();
         let media_type = attributes.get(CONTENT_TYPE).map(|stated| stated.plain().to_ascii_lowercase());
@@ -125,7 +125,7 @@ fn attribute(header: &str, value: &Value) -> Option<(String, Value)> {
 }
 
 /// A header is text, also for an attribute that the contract declares as an integer or a boolean.
-fn restore_types(event: &mut Members, root: TypeRef, types: &TypeGraph) {
+fn restore_types(event: &mut JsonObject, root: TypeRef, types: &TypeGraph) {
     for (name, declared) in types.field_types(root).filter(|(name, _)| *name != "data") {
         let (TypeRef::Json(id), Some(value @ Value::String(_))) = (declared, event.get_mut(name)) else { continue };
         let refuses = |part| match &types.json[part].assertion {

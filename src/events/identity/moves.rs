@@ -56,7 +56,7 @@ struct Move {
 
 /// The events that share one clue.
 #[derive(Default)]
-struct Suspects {
+struct MoveCandidates {
     vanished: Vec<EventKey>,
     appeared: Vec<EventKey>,
 }
@@ -87,7 +87,7 @@ fn appeared(events: &EventsByKey) -> impl Iterator<Item = &Arc<Contract>> {
 
 /// A clue counts only if it fits one event of each side.
 fn moves_by_clue(events: &EventsByKey, clue: Clue) -> Vec<Move> {
-    let mut groups = BTreeMap::<String, Suspects>::new();
+    let mut groups = BTreeMap::<String, MoveCandidates>::new();
     for old in vanished(events) {
         if let Some(text) = clue.of(old) {
             groups.entry(text).or_default().vanished.push(EventKey::of(old));
@@ -98,7 +98,7 @@ fn moves_by_clue(events: &EventsByKey, clue: Clue) -> Vec<Move> {
             groups.entry(text).or_default().appeared.push(EventKey::of(new));
         }
     }
-    let lone_pair = |group: Suspects| match (&group.vanished[..], &group.appeared[..]) {
+    let lone_pair = |group: MoveCandidates| match (&group.vanished[..], &group.appeared[..]) {
         ([from], [to]) => Some(Move { from: from.clone(), to: to.clone() }),
         _ => None,
     };

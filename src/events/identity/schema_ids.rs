@@ -12,12 +12,12 @@ use crate::syntax::document::{self, Doc};
 
 /// What a schema calls itself.
 #[derive(Default)]
-struct Heading {
+struct SchemaLabels {
     id: Option<String>,
     title: Option<String>,
 }
 
-impl Heading {
+impl SchemaLabels {
     fn of(contract: &Contract) -> Self {
         let file = &contract.extent.file;
         let roots = document::parse(file).unwrap_or_default();
@@ -36,7 +36,7 @@ impl Heading {
 
 /// Whether the schema names itself on both sides, and has kept none of those names.
 pub fn is_renamed(old: &Contract, new: &Contract) -> bool {
-    let [before, after] = [old, new].map(|contract| Heading::of(contract).names());
+    let [before, after] = [old, new].map(|contract| SchemaLabels::of(contract).names());
     let names: Vec<_> = before.into_iter().zip(after).filter_map(|(before, after)| before.zip(after)).collect();
     !names.is_empty() && names.iter().all(|(before, after)| before != after)
 }
@@ -54,7 +54,9 @@ pub fn forget_release_tag(event: &mut Lineage) {
 
 fn has_tag_for_branch(tagged: &Contract, plain: &Contract) -> bool {
     let [mark] = &tagged.versioning.marks[..] else { return false };
-    let Some((with_tag, with_branch)) = Heading::of(tagged).id.zip(Heading::of(plain).id) else { return false };
+    let Some((with_tag, with_branch)) = SchemaLabels::of(tagged).id.zip(SchemaLabels::of(plain).id) else {
+        return false;
+    };
     let [own, other] = [&with_tag, &with_branch].map(|id| id.split('/').collect::<Vec<_>>());
     let differing = own.iter().zip(&other).filter(|(own, other)| own != other).count();
     mark.at.text().contains(&with_tag) && own.len() == other.len() && own.last() == other.last() && differing == 1

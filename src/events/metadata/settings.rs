@@ -13,13 +13,13 @@ const MOST_VALUES_SHOWN: usize = 3;
 
 /// The settings of one name on one topic.
 #[derive(Default)]
-struct Sides<'c> {
+struct SettingVersions<'c> {
     before: Vec<&'c Setting>,
     after: Vec<&'c Setting>,
 }
 
 #[derive(Clone, Copy)]
-enum Edit {
+enum SettingEdit {
     Stated,
     Changed,
     Dropped,
@@ -36,7 +36,7 @@ pub fn compare(old: &Contract, new: &Contract) -> Vec<Change> {
     let kept = &topics(old) & &topics(new);
     let place = |setting: &Setting| (setting.topic.as_deref().map(bare), setting.name.clone());
 
-    let mut by_place = BTreeMap::<_, Sides<'_>>::new();
+    let mut by_place = BTreeMap::<_, SettingVersions<'_>>::new();
     for setting in &old.routing.delivery.settings {
         by_place.entry(place(setting)).or_default().before.push(setting);
     }
@@ -53,7 +53,7 @@ pub fn compare(old: &Contract, new: &Contract) -> Vec<Change> {
     by_place.values().filter_map(|sides| change(sides, old, new)).collect()
 }
 
-fn change(sides: &Sides<'_>, old: &Contract, new: &Contract) -> Option<Change> {
+fn change(sides: &SettingVersions<'_>, old: &Contract, new: &Contract) -> Option<Change> {
     // The next major's queue may carry its `.vN`, as its topic may.
     let value = |setting: &Setting| match setting.bearing {
         Bearing::Address => comparable(&setting.value.value, old, new),
@@ -67,9 +67,9 @@ fn change(sides: &Sides<'_>, old: &Contract, new: &Contract) -> Option<Change> {
     let setting = lost.first().or(gained.first())?;
     let name = &setting.name;
     let (edit, detail) = match (lost.is_empty(), gained.is_empty()) {
-        (true, _) => (Edit::Stated, format!("states `{name}` as {}", shown(&gained))),
-        (_, true) => (Edit::Dropped, format!("no longer states `{name}` as {}", shown(&lost))),
-        _ => (Edit::Changed, format!("changed `{name}` from {} to {}", shown(&lost), shown(&gained))),
+        (true, _) => (SettingEdit::Stated, format!("states `{name}` as {}", shown(&gained))),
+        (_, true) => (SettingEdit::Dropped, format!("no longer states `{name}` as {}", shown(&lost))),
+        _ => (SettingEdit::Changed, format!("changed `{name}` from {} to {}", shown(&lost), shown(&gained))),
     };
     let at = gained.first().map_or(&new.at, |setting| &setting.value.at);
     let is_unsaid = name.starts_with("operation.")
@@ -82,14 +82,13 @@ fn change(sides: &Sides<'_>, old: &Contract, new: &Contract) -> Option<Change> {
     })
 }
 
-fn kind(bearing: Bearing, edit: Edit) -> ChangeKind {
+fn kind(bearing: Bearing, edit: SettingEdit) -> ChangeKind {
     match (bearing, edit) {
-        (Bearing::Unknown, _) | (Bearing::Promise, Edit::Changed) => ChangeKind::Undecided,
-        (Bearing::Encoding | Bearing::ServerFormat, Edit::Changed) | (Bearing::Encoding, Edit::Dropped) => {
-            ChangeKind::EncodingChanged
-        }
+        (Bearing::Unknown, _) | (Bearing::Promise, SettingEdit::Changed) => ChangeKind::Undecided,
+        (Bearing::Encoding | Bearing::ServerFormat, SettingEdit::Changed)
+        | (Bearing::Encoding, SettingEdit::Dropped) => ChangeKind::EncodingChanged,
         (Bearing::Operations | Bearing::Promise | Bearing::ServerFormat | Bearing::Reference, _)
-        | (_, Edit::Stated) => ChangeKind::MetadataChanged,
+        | (_, SettingEdit::Stated) => ChangeKind::MetadataChanged,
         (Bearing::Address, _) => ChangeKind::TopicChanged,
         (Bearing::Key, _) => ChangeKind::KeyChanged,
     }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::merged::Merged;
-use super::reader::{Dialect, Reader};
-use super::settings::Object;
+use super::reader::{Reader, SpecVersion};
+use super::settings::SpecObject;
 use crate::contract::{Bearing, Setting, TopicParameter};
 use crate::formats::common::split_path;
 use crate::model::{Located, Problem};
@@ -45,13 +45,13 @@ impl<'a> Reader<'_, 'a> {
         match channel.get("address") {
             Some(address) if address.is_null() => Ok(None),
             Some(address) => address.located_text().map(Some),
-            None if self.dialect == Dialect::Two || key.value.contains(['.', '/', '{']) => Ok(Some(key.clone())),
+            None if self.dialect == SpecVersion::Two || key.value.contains(['.', '/', '{']) => Ok(Some(key.clone())),
             None => Ok(None),
         }
     }
 
     fn add_settings(&self, channel: Doc<'a>, found: &mut Channel) -> Result<(), Problem> {
-        found.settings = self.settings(Object::Channel, &Merged::of(channel))?;
+        found.settings = self.settings(SpecObject::Channel, &Merged::of(channel))?;
         // Behind an exchange, a queue is one consumer's own.
         let amqp = self.follow(channel, &["bindings", "amqp"])?;
         if amqp.is_some_and(|amqp| amqp.text_of("is").map_or(amqp.get("exchange").is_none(), |is| is == "queue")) {
@@ -83,7 +83,7 @@ impl<'a> Reader<'_, 'a> {
                     values,
                 });
             }
-            for mut setting in self.settings(Object::Parameter, &parameter)? {
+            for mut setting in self.settings(SpecObject::Parameter, &parameter)? {
                 setting.name = setting.name.replacen("parameter", &format!("parameter {}", position + 1), 1);
                 found.settings.push(setting);
             }

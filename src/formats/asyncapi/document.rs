@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::merged::Merged;
-use super::reader::{Dialect, Reader};
-use super::settings::Object;
-use super::uses::Use;
+use super::reader::{Reader, SpecVersion};
+use super::settings::SpecObject;
+use super::uses::MessageUse;
 use crate::contract::{Contract, Naming, Setting};
 use crate::formats::common::split_path;
 use crate::model::{Located, Problem, Version};
@@ -33,7 +33,7 @@ impl<'a> Reader<'_, 'a> {
         let (name, _) = split_path(&root.file.path);
         let document =
             Document { root, name: Some(name), version: self.version(root)?, settings: self.server_settings(root)? };
-        let lacks_operations = dialect == Dialect::Three && self.entries(root, &["operations"])?.is_empty();
+        let lacks_operations = dialect == SpecVersion::Three && self.entries(root, &["operations"])?.is_empty();
 
         let mut contracts = Vec::new();
         for uses in self.uses_by_event(root)? {
@@ -63,14 +63,14 @@ impl<'a> Reader<'_, 'a> {
     fn server_settings(&self, root: Doc<'a>) -> Result<Vec<Setting>, Problem> {
         let mut settings = Vec::new();
         for entry in self.entries(root, &["servers"]).unwrap_or_default() {
-            settings.extend(self.settings(Object::Server, &Merged::of(self.local(entry).unwrap_or(entry)))?);
+            settings.extend(self.settings(SpecObject::Server, &Merged::of(self.local(entry).unwrap_or(entry)))?);
         }
         Ok(settings)
     }
 
     /// One message on channels of different versions is one contract for each.
-    fn uses_by_event(&mut self, root: Doc<'a>) -> Result<Vec<Vec<Use<'a>>>, Problem> {
-        let mut events = IndexMap::<_, Vec<Use<'a>>>::new();
+    fn uses_by_event(&mut self, root: Doc<'a>) -> Result<Vec<Vec<MessageUse<'a>>>, Problem> {
+        let mut events = IndexMap::<_, Vec<MessageUse<'a>>>::new();
         for used in self.message_uses(root)? {
             self.in_documents.insert(used.message.identity());
             let version = used.channel_version().map(|version| version.value.to_string());
@@ -118,12 +118,12 @@ impl<'a> Reader<'_, 'a> {
 }
 
 /// `None` if the value of `asyncapi` is no version, as in a tool's configuration.
-fn dialect(root: Doc<'_>) -> Result<Option<Dialect>, Problem> {
+fn dialect(root: Doc<'_>) -> Result<Option<SpecVersion>, Problem> {
     let Some(stated) = root.get("asyncapi") else { return Ok(None) };
     match stated.text().and_then(Version::parse).map(|version| version.major()) {
         None => Ok(None),
-        Some(2) => Ok(Some(Dialect::Two)),
-        Some(3) => Ok(Some(Dialect::Three)),
+        Some(2) => Ok(Some(SpecVersion::Two)),
+        Some(3) => Ok(Some(SpecVersion::Three)),
         Some(_) => Err(stated.expected("version 2 or 3")),
     }
 }

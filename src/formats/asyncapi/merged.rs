@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::reader::{Dialect, Reader};
+use super::reader::{Reader, SpecVersion};
 use crate::model::Problem;
 use crate::syntax::document::Doc;
 
@@ -39,8 +39,8 @@ impl<'a> Reader<'_, 'a> {
         let mut layers = traits.map(|entry| self.local(entry)).collect::<Result<Vec<_>, _>>()?;
         layers.reverse();
         match self.dialect {
-            Dialect::Two => layers.push(object),
-            Dialect::Three => layers.insert(0, object),
+            SpecVersion::Two => layers.push(object),
+            SpecVersion::Three => layers.insert(0, object),
         }
         Ok(Merged { layers })
     }

@@ -4,8 +4,8 @@ use super::FORMAT;
 use super::document::Document;
 use super::merged::Merged;
 use super::reader::Reader;
-use super::settings::Object;
-use super::uses::Use;
+use super::settings::SpecObject;
+use super::uses::MessageUse;
 use crate::contract::{Bearing, Contract, Naming, Receipt, Setting};
 use crate::formats::common::metadata;
 use crate::model::{Located, Problem, Version};
@@ -14,7 +14,7 @@ use crate::syntax::document::Doc;
 
 impl<'a> Reader<'_, 'a> {
     /// There is at least one use.
-    pub(super) fn message(&mut self, document: &Document<'a>, uses: &[Use<'a>]) -> Result<Contract, Problem> {
+    pub(super) fn message(&mut self, document: &Document<'a>, uses: &[MessageUse<'a>]) -> Result<Contract, Problem> {
         let first = &uses[0];
         let message = self.with_traits(first.message)?;
         let mut contract = named_contract(&message, first)?;
@@ -37,7 +37,7 @@ impl<'a> Reader<'_, 'a> {
         let examples = message.find("examples").into_iter().flat_map(Doc::items);
         let payloads = examples.filter_map(|example| example.get("payload"));
         contract.notes.examples = payloads.map(|payload| payload.key_at().with(payload.value())).collect();
-        contract.routing.delivery.settings.extend(self.settings(Object::Message, &message)?);
+        contract.routing.delivery.settings.extend(self.settings(SpecObject::Message, &message)?);
         contract.routing.delivery.settings.extend_from_slice(&document.settings);
 
         self.add_payload(&mut contract, first.message, &message)?;
@@ -84,7 +84,7 @@ impl<'a> Reader<'_, 'a> {
     }
 }
 
-fn named_contract(message: &Merged<'_>, used: &Use<'_>) -> Result<Contract, Problem> {
+fn named_contract(message: &Merged<'_>, used: &MessageUse<'_>) -> Result<Contract, Problem> {
     let declared = message.layers.iter().find_map(|layer| layer.get("name").or(layer.get("messageId")));
     let (name, naming) = match (declared, &used.key, &used.channel) {
         (Some(name), ..) => (name.located_text()?, Naming::Declared),
@@ -101,7 +101,7 @@ fn named_contract(message: &Merged<'_>, used: &Use<'_>) -> Result<Contract, Prob
     Ok(contract)
 }
 
-fn add_channel(contract: &mut Contract, used: &Use<'_>) {
+fn add_channel(contract: &mut Contract, used: &MessageUse<'_>) {
     let Some(channel) = &used.channel else { return };
     contract.mention_version(used.channel_version());
     contract.routing.topics.extend_from_slice(&channel.topics);

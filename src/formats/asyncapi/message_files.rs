@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::document::Document;
-use super::reader::{Dialect, Reader};
-use super::uses::Use;
+use super::reader::{Reader, SpecVersion};
+use super::uses::MessageUse;
 use crate::formats::common::{Glance, split_path};
 use crate::model::SourceFile;
 use crate::syntax::document::Doc;
@@ -43,14 +43,14 @@ impl<'a> Reader<'_, 'a> {
         let library = self.reading.resolver.library;
         let is_readable = |file: &&Arc<SourceFile>| library.documents(file).is_ok() || !file.text.contains("{{");
         let files: Vec<_> = files.iter().copied().filter(is_readable).collect();
-        self.dialect = Dialect::Three;
+        self.dialect = SpecVersion::Three;
         for message in self.reading.claim_events(&files, is_message) {
             if self.in_documents.contains(&message.identity()) {
                 continue;
             }
             let document = Document { root: message, name: None, version: None, settings: Vec::new() };
             let (_, path_version) = split_path(&message.file.path);
-            let contract = self.message(&document, &[Use::off_channel(message, None)]).map(|mut contract| {
+            let contract = self.message(&document, &[MessageUse::off_channel(message, None)]).map(|mut contract| {
                 contract.version_from_path(path_version);
                 contract
             });

@@ -24,7 +24,7 @@ use super::repair::{Attempt, Draft, Task};
 use crate::contract::{FormatInfo, Layout};
 use crate::model::SourceFile;
 use crate::syntax::file_type;
-use reader::{Dialect, Reader};
+use reader::{Reader, SpecVersion};
 
 static FORMAT: FormatInfo = FormatInfo {
     layout: Layout::Documents,
@@ -53,7 +53,7 @@ impl Format for AsyncApi {
     }
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
-        let mut reader = Reader { reading, dialect: Dialect::Three, in_documents: FxHashSet::default() };
+        let mut reader = Reader { reading, dialect: SpecVersion::Three, in_documents: FxHashSet::default() };
         let (documents, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| Glance::new(file).has("asyncapi"));
         for root in reader.reading.claim_events(&documents, |root| root.get("asyncapi").is_some()) {
             if let Err(problem) = reader.document(root) {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::reader::Reader;
-use super::settings::Object;
+use super::settings::SpecObject;
 use crate::contract::Setting;
 use crate::model::{Location, Problem};
 use crate::syntax::document::Doc;
@@ -41,7 +41,7 @@ impl Handling {
 
 /// Identities. Without a message, it stands for all of the channel's.
 #[derive(PartialEq, Eq, Hash)]
-struct Target {
+struct OperationTarget {
     channel: usize,
     message: Option<usize>,
 }
@@ -51,14 +51,14 @@ struct Target {
 pub struct Operations<'a> {
     /// The channels that they name.
     pub channels: Vec<Doc<'a>>,
-    handlings: FxHashMap<Target, Handling>,
+    handlings: FxHashMap<OperationTarget, Handling>,
 }
 
 impl Operations<'_> {
     pub fn handling(&self, channel: Doc<'_>, message: Doc<'_>) -> Handling {
         let mut handling = Handling::default();
         for message in [Some(message.identity()), None] {
-            if let Some(found) = self.handlings.get(&Target { channel: channel.identity(), message }) {
+            if let Some(found) = self.handlings.get(&OperationTarget { channel: channel.identity(), message }) {
                 handling.add(found);
             }
         }
@@ -97,7 +97,7 @@ impl<'a> Reader<'_, 'a> {
         action: Action,
         at: Option<Location>,
     ) -> Result<Handling, Problem> {
-        let object = if action == Action::Send { Object::Sender } else { Object::Receiver };
+        let object = if action == Action::Send { SpecObject::Sender } else { SpecObject::Receiver };
         Ok(Handling { settings: self.settings(object, &self.with_traits(operation)?)?, ..Handling::of(action, at) })
     }
 
@@ -109,7 +109,11 @@ impl<'a> Reader<'_, 'a> {
             None => vec![None],
         };
         for message in messages {
-            operations.handlings.entry(Target { channel: channel.identity(), message }).or_default().add(handling);
+            operations
+                .handlings
+                .entry(OperationTarget { channel: channel.identity(), message })
+                .or_default()
+                .add(handling);
         }
         operations.channels.push(channel);
     }

@@ -8,7 +8,7 @@ use crate::resolve::Resolved;
 use crate::syntax::document::Doc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub(super) enum SpecVersion {
     Two,
     Three,
 }
@@ -16,7 +16,7 @@ pub(super) enum Dialect {
 pub(super) struct Reader<'r, 'a> {
     pub(super) reading: &'r mut Reading<'a>,
     /// That of the document being read.
-    pub(super) dialect: Dialect,
+    pub(super) dialect: SpecVersion,
     /// The identities of the messages that some document has.
     pub(super) in_documents: FxHashSet<usize>,
 }

@@ -17,7 +17,7 @@ const DEEPEST: usize = 12;
 const WORDS: [&str; 8] = ["title", "summary", "description", "tags", "externalDocs", "examples", "example", "doc"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Object {
+pub enum SpecObject {
     Message,
     Channel,
     Parameter,
@@ -28,7 +28,7 @@ pub enum Object {
     Server,
 }
 
-impl Object {
+impl SpecObject {
     fn name(self) -> &'static str {
         match self {
             Self::Message => "message",
@@ -73,15 +73,15 @@ impl Object {
 }
 
 /// A value, with the keys that lead to it from the object.
-struct Nested<'a> {
+struct NestedValue<'a> {
     keys: Vec<&'a str>,
     value: Merged<'a>,
 }
 
 impl<'a> Reader<'_, 'a> {
     /// One setting for each scalar or list, named like `channel.bindings.kafka.replicas`.
-    pub(super) fn settings(&self, object: Object, merged: &Merged<'a>) -> Result<Vec<Setting>, Problem> {
-        let mut waiting = self.members(&Nested { keys: Vec::new(), value: merged.clone() });
+    pub(super) fn settings(&self, object: SpecObject, merged: &Merged<'a>) -> Result<Vec<Setting>, Problem> {
+        let mut waiting = self.members(&NestedValue { keys: Vec::new(), value: merged.clone() });
         waiting.retain(|member| !object.leaves_out(member.keys[0]));
         let mut settings = Vec::new();
         for _ in 0..MOST_NODES {
@@ -102,10 +102,10 @@ impl<'a> Reader<'_, 'a> {
         Err(merged.top().key_at().problem(cause))
     }
 
-    fn members(&self, parent: &Nested<'a>) -> Vec<Nested<'a>> {
+    fn members(&self, parent: &NestedValue<'a>) -> Vec<NestedValue<'a>> {
         let member = |key| {
             let value = self.member(&parent.value, key)?;
-            Some(Nested { keys: [&parent.keys[..], &[key]].concat(), value })
+            Some(NestedValue { keys: [&parent.keys[..], &[key]].concat(), value })
         };
         parent.value.keys().into_iter().filter_map(member).collect()
     }
@@ -121,10 +121,10 @@ impl<'a> Reader<'_, 'a> {
     }
 }
 
-fn is_read_elsewhere(object: Object, keys: &[&str]) -> bool {
+fn is_read_elsewhere(object: SpecObject, keys: &[&str]) -> bool {
     match (object, keys) {
         (_, ["bindings", binding @ ..]) => bindings::is_no_setting(&binding.join(".")),
-        (Object::Sender | Object::Receiver, ["reply", "channel" | "messages"]) => true,
+        (SpecObject::Sender | SpecObject::Receiver, ["reply", "channel" | "messages"]) => true,
         _ => false,
     }
 }

@@ -12,7 +12,7 @@ use crate::syntax::document::Doc;
 use crate::words::{regex, without_parameters};
 
 /// A message where a channel, or the list of components, has it.
-pub struct Use<'a> {
+pub struct MessageUse<'a> {
     pub message: Doc<'a>,
     /// Its name if it has no other: its key or its file. Without one, the channel names it.
     pub key: Option<Located<String>>,
@@ -22,7 +22,7 @@ pub struct Use<'a> {
     pub slot: String,
 }
 
-impl<'a> Use<'a> {
+impl<'a> MessageUse<'a> {
     pub fn off_channel(message: Doc<'a>, key: Option<Located<String>>) -> Self {
         let slot = key.as_ref().map(|key| key.value.clone()).unwrap_or_default();
         Self { message, key, channel: None, handling: Handling::default(), slot }
@@ -37,13 +37,13 @@ impl<'a> Use<'a> {
 }
 
 /// A message as a channel lists it.
-struct Listed<'a> {
+struct ListedMessage<'a> {
     entry: Doc<'a>,
     handling: Handling,
 }
 
 impl<'a> Reader<'_, 'a> {
-    pub(super) fn message_uses(&self, root: Doc<'a>) -> Result<Vec<Use<'a>>, Problem> {
+    pub(super) fn message_uses(&self, root: Doc<'a>) -> Result<Vec<MessageUse<'a>>, Problem> {
         let operations = self.operations(root)?;
         let (mut uses, mut seen) = (Vec::new(), FxHashSet::default());
         for entry in self.entries(root, &["channels"])? {
@@ -58,18 +58,18 @@ impl<'a> Reader<'_, 'a> {
         for entry in self.entries(root, &["components", "messages"])? {
             let message = self.local(entry)?;
             if !on_channels.contains(&message.identity()) && message.get("oneOf").is_none() {
-                uses.push(Use::off_channel(message, located_key(entry)));
+                uses.push(MessageUse::off_channel(message, located_key(entry)));
             }
         }
         Ok(uses)
     }
 
-    fn channel_uses(&self, entry: Doc<'a>, operations: &Operations<'a>) -> Result<Vec<Use<'a>>, Problem> {
+    fn channel_uses(&self, entry: Doc<'a>, operations: &Operations<'a>) -> Result<Vec<MessageUse<'a>>, Problem> {
         let doc = self.local(entry)?;
         let channel = Rc::new(self.channel(entry, doc)?);
         let listed = self.listed_messages(doc, operations)?;
         let is_alone = listed.len() == 1;
-        let used = |Listed { entry, handling }| {
+        let used = |ListedMessage { entry, handling }| {
             let message = self.local(entry)?;
             let key = own_key(entry, message);
             let place = match &key {
@@ -77,16 +77,20 @@ impl<'a> Reader<'_, 'a> {
                 _ => "",
             };
             let slot = format!("{} {place}", without_parameters(&channel.name.value));
-            Ok(Use { message, key, channel: Some(Rc::clone(&channel)), handling, slot })
+            Ok(MessageUse { message, key, channel: Some(Rc::clone(&channel)), handling, slot })
         };
         listed.into_iter().map(used).collect()
     }
 
     /// Version 3 has them under `messages`, and version 2 under its two operations.
-    fn listed_messages(&self, channel: Doc<'a>, operations: &Operations<'a>) -> Result<Vec<Listed<'a>>, Problem> {
+    fn listed_messages(
+        &self,
+        channel: Doc<'a>,
+        operations: &Operations<'a>,
+    ) -> Result<Vec<ListedMessage<'a>>, Problem> {
         let mut listed = Vec::new();
         for entry in self.entries(channel, &["messages"])? {
-            listed.push(Listed { entry, handling: operations.handling(channel, self.local(entry)?) });
+            listed.push(ListedMessage { entry, handling: operations.handling(channel, self.local(entry)?) });
         }
         // Version 2 speaks for the other side: others subscribe to what the application sends.
         for (key, action) in [("subscribe", Action::Send), ("publish", Action::Receive)] {
@@ -94,7 +98,7 @@ impl<'a> Reader<'_, 'a> {
             let Some(message) = operation.get("message") else { continue };
             let handling = self.handling(operation, action, Some(message.key_at()))?;
             let entries = self.local(message)?.get("oneOf").map_or_else(|| vec![message], Doc::one_or_many);
-            listed.extend(entries.into_iter().map(|entry| Listed { entry, handling: handling.clone() }));
+            listed.extend(entries.into_iter().map(|entry| ListedMessage { entry, handling: handling.clone() }));
         }
         Ok(listed)
     }

@@ -65,20 +65,20 @@ impl Format for EventBridge {
 }
 
 /// The schema of a whole event, with the detail type that it states.
-struct Envelope<'a> {
+struct EventSchema<'a> {
     schema: Doc<'a>,
     detail_type: Doc<'a>,
 }
 
 /// In draft 4 it is the root, and in OpenAPI one of the components.
-fn envelopes(root: Doc<'_>) -> Vec<Envelope<'_>> {
+fn envelopes(root: Doc<'_>) -> Vec<EventSchema<'_>> {
     let schemas = root.get("components").and_then(|components| components.get("schemas"));
     let schemas = [root].into_iter().chain(schemas.into_iter().flat_map(Doc::members).map(|(_, schema)| schema));
-    schemas.filter_map(|schema| Some(Envelope { schema, detail_type: schema.get(DETAIL_TYPE)? })).collect()
+    schemas.filter_map(|schema| Some(EventSchema { schema, detail_type: schema.get(DETAIL_TYPE)? })).collect()
 }
 
-fn contract<'a>(envelope: Envelope<'a>, reading: &mut Reading<'a>) -> Result<Contract, Problem> {
-    let Envelope { schema, detail_type } = envelope;
+fn contract<'a>(envelope: EventSchema<'a>, reading: &mut Reading<'a>) -> Result<Contract, Problem> {
+    let EventSchema { schema, detail_type } = envelope;
     // A draft 4 file may also state its name and version as any JSON Schema does.
     let draft_4 = Some(schema).filter(|schema| schema.identity() == schema.root().identity());
     let name = draft_4.and_then(|root| root.find(&["x-event-name"])).unwrap_or(detail_type).located_text()?;

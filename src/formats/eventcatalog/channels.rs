@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::links::{Link, Role};
-use super::pages::{Collection, Page, Shelf, pointer_id};
+use super::links::{Direction, PartyLink};
+use super::pages::{Archival, Collection, Page, pointer_id};
 use super::settings::{settings, whole_setting};
 use crate::contract::{Bearing, Contract, Feed, Inlet, Setting, TopicParameter};
 use crate::model::Problem;
@@ -40,10 +40,10 @@ impl<'p, 'a> Channels<'p, 'a> {
     }
 
     /// The channels that the receivers take a message from, and how it gets there from those it is `published` to.
-    pub fn inlets(&self, links: &[&Link<'a>], published: &[Doc<'a>]) -> Vec<Inlet> {
+    pub fn inlets(&self, links: &[&PartyLink<'a>], published: &[Doc<'a>]) -> Vec<Inlet> {
         let feeds = LazyCell::new(|| self.feeds(published));
         let mut inlets = Vec::new();
-        for link in links.iter().filter(|link| link.role == Role::Receives) {
+        for link in links.iter().filter(|link| link.role == Direction::Receives) {
             for pointer in link.pointer.get("from").into_iter().flat_map(Doc::items) {
                 let Some(id) = pointer_id(pointer) else { continue };
                 inlets.push(Inlet {
@@ -74,7 +74,7 @@ impl<'p, 'a> Channels<'p, 'a> {
     /// The highest version that the pointer means. If it means none, as when a page was renumbered, the current one.
     fn meant(&self, id: &str, pointer: Doc<'_>) -> Option<&'p Page<'a>> {
         let pages = self.0.get(id)?.iter().copied();
-        pages.max_by_key(|page| (page.is_meant_by(pointer), page.place.shelf == Shelf::Current, &page.version))
+        pages.max_by_key(|page| (page.is_meant_by(pointer), page.place.shelf == Archival::Current, &page.version))
     }
 }
 

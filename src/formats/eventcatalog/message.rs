@@ -1,8 +1,8 @@
 //! A message's contract, apart from its payload. An archived version that nobody sends is retired.
 
 use super::channels::Channels;
-use super::links::{Links, Role};
-use super::pages::{Collection, Page, Shelf};
+use super::links::{Direction, PartyLinks};
+use super::pages::{Archival, Collection, Page};
 use super::settings::settings;
 use crate::contract::{Bearing, Contract, FormatInfo, Layout, MessageKind, Setting, Status};
 use crate::formats::common::metadata;
@@ -21,7 +21,7 @@ pub(super) static FORMAT: FormatInfo = FormatInfo {
     dual_publish: Some("archive it under `versioned/`, and keep `version: {version}` in a service's `sends`"),
 };
 
-pub fn contract<'a>(page: &Page<'a>, links: &Links<'a>, channels: &Channels<'_, 'a>) -> Result<Contract, Problem> {
+pub fn contract<'a>(page: &Page<'a>, links: &PartyLinks<'a>, channels: &Channels<'_, 'a>) -> Result<Contract, Problem> {
     let matter = page.matter;
     let name = page.written_id().ok_or_else(|| matter.at().problem("the page needs an `id`"))?.located_text()?;
     let mut contract = Contract::new(&name.value, name.at, matter.at(), &FORMAT);
@@ -40,9 +40,9 @@ pub fn contract<'a>(page: &Page<'a>, links: &Links<'a>, channels: &Channels<'_, 
     let links = links.to(page);
     for link in &links {
         match link.role {
-            Role::Sends => contract.parties.publishers.push(link.party.to_owned()),
-            Role::Receives if contract.parties.consumers.iter().any(|known| known == link.party) => {}
-            Role::Receives => contract.parties.consumers.push(link.party.to_owned()),
+            Direction::Sends => contract.parties.publishers.push(link.party.to_owned()),
+            Direction::Receives if contract.parties.consumers.iter().any(|known| known == link.party) => {}
+            Direction::Receives => contract.parties.consumers.push(link.party.to_owned()),
         }
         published.extend(link.pointer.get("to").into_iter().flat_map(Doc::items));
     }
@@ -50,7 +50,7 @@ pub fn contract<'a>(page: &Page<'a>, links: &Links<'a>, channels: &Channels<'_, 
         channels.add(*pointer, &mut contract)?;
     }
     contract.routing.delivery.inlets = channels.inlets(&links, &published);
-    if page.place.shelf != Shelf::Current && links.iter().all(|link| link.role != Role::Sends) {
+    if page.place.shelf != Archival::Current && links.iter().all(|link| link.role != Direction::Sends) {
         contract.lifecycle.status = Status::Retired;
     }
     Ok(contract)

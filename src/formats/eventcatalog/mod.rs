@@ -20,9 +20,9 @@ use crate::resolve::Outreach;
 use crate::syntax::document::Doc;
 use channels::Channels;
 use first_generation::SchemaFiles;
-use links::Links;
+use links::PartyLinks;
 use message::FORMAT;
-use pages::{Collection, Place};
+use pages::{Collection, PagePath};
 
 pub struct EventCatalog;
 
@@ -32,14 +32,14 @@ impl Format for EventCatalog {
     }
 
     fn looks_at(&self, path: &str) -> bool {
-        path.contains("index.md") && Place::of(path).is_some()
+        path.contains("index.md") && PagePath::of(path).is_some()
     }
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {
         if glance.has_word("id") {
             return glance.has_word("version") || glance.has_word("schemaPath");
         }
-        let is_event = Place::of(&glance.file.path).is_some_and(|place| place.collection == Collection::Events);
+        let is_event = PagePath::of(&glance.file.path).is_some_and(|place| place.collection == Collection::Events);
         is_event && glance.has("name") && glance.has("version")
     }
 
@@ -48,7 +48,7 @@ impl Format for EventCatalog {
         let is_page = |matter: Doc<'_>| Glance::new(matter.file).has_word("id") || schema_files.shows_an_event(matter);
         reading.resolver.reach_out(Outreach::ByAddress);
         let pages = pages::loaded(reading.claim(files, is_page));
-        let (links, channels) = (Links::new(&pages), Channels::new(&pages));
+        let (links, channels) = (PartyLinks::new(&pages), Channels::new(&pages));
         links::receipts(&pages).into_iter().for_each(|receipt| reading.note_receipt(receipt));
         for page in pages.iter().filter(|page| page.place.collection.holds_messages()) {
             if !reading.holds_events(page.matter.file) {

@@ -37,7 +37,7 @@ impl Collection {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Shelf {
+pub enum Archival {
     Current,
     /// Under its own `versioned/`.
     Archived,
@@ -47,12 +47,12 @@ pub enum Shelf {
 
 /// What a page's path says.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Place {
+pub struct PagePath {
     pub collection: Collection,
-    pub shelf: Shelf,
+    pub shelf: Archival,
 }
 
-impl Place {
+impl PagePath {
     /// The innermost collection counts. Those that say nothing of messages give `None`.
     pub fn of(path: &str) -> Option<Self> {
         let page = regex!(concat!(
@@ -62,9 +62,9 @@ impl Place {
         let found = page.captures(path)?;
         let archived_parent = regex!(r"(^|/)(domains|subdomains|services|agents)/[^/]+/versioned/");
         let shelf = match (found.get(1), found.get(3)) {
-            (_, Some(_)) => Shelf::Archived,
-            (Some(above), _) if archived_parent.is_match(above.as_str()) => Shelf::InArchivedParent,
-            _ => Shelf::Current,
+            (_, Some(_)) => Archival::Archived,
+            (Some(above), _) if archived_parent.is_match(above.as_str()) => Archival::InArchivedParent,
+            _ => Archival::Current,
         };
         Some(Self { collection: Collection::named(&found[2])?, shelf })
     }
@@ -72,7 +72,7 @@ impl Place {
 
 pub struct Page<'a> {
     pub matter: Doc<'a>,
-    pub place: Place,
+    pub place: PagePath,
     pub id: &'a str,
     pub version: Option<Version>,
     /// Whether a pointer to `latest` means it.
@@ -82,12 +82,12 @@ pub struct Page<'a> {
 /// The pages that count, without the copies in an archived parent of a version that also stands elsewhere.
 pub fn loaded(matters: Vec<Doc<'_>>) -> Vec<Page<'_>> {
     let mut pages: Vec<Page<'_>> = matters.into_iter().filter_map(Page::new).collect();
-    let is_copy = |page: &Page<'_>| page.place.shelf == Shelf::InArchivedParent;
+    let is_copy = |page: &Page<'_>| page.place.shelf == Archival::InArchivedParent;
     let originals: FxHashSet<_> = pages.iter().filter(|page| !is_copy(page)).map(Page::identity).collect();
     pages.retain(|page| !is_copy(page) || !originals.contains(&page.identity()));
 
     // What has no current page lives on in the archived parent, where EventCatalog still finds it.
-    let current = pages.iter().filter(|page| page.place.shelf == Shelf::Current);
+    let current = pages.iter().filter(|page| page.place.shelf == Archival::Current);
     let current: FxHashSet<_> = current.map(|page| (page.place.collection, page.id)).collect();
     for page in pages.iter_mut().filter(|page| is_copy(page)) {
         page.is_latest = !current.contains(&(page.place.collection, page.id));
@@ -98,8 +98,8 @@ pub fn loaded(matters: Vec<Doc<'_>>) -> Vec<Page<'_>> {
 impl<'a> Page<'a> {
     fn new(matter: Doc<'a>) -> Option<Self> {
         let version = matter.find(&["version"]).and_then(Doc::text).and_then(Version::parse);
-        let place = Place::of(&matter.file.path)?;
-        let page = Self { matter, place, id: "", version, is_latest: place.shelf == Shelf::Current };
+        let place = PagePath::of(&matter.file.path)?;
+        let page = Self { matter, place, id: "", version, is_latest: place.shelf == Archival::Current };
         Some(Self { id: page.written_id().and_then(Doc::text).unwrap_or_default(), ..page })
     }
 
@@ -151,15 +151,18 @@ mod tests {
     #[test]
     fn a_path_gives_the_innermost_collection_and_the_shelf() {
         for (path, expected) in [
-            ("events/Paid/index.md", Some((Collection::Events, Shelf::Current))),
-            ("domains/Shop/queries/Get/versioned/1.0.0/index.mdx", Some((Collection::Requests, Shelf::Archived))),
-            ("domains/Shop/versioned/1/services/Till/index.md", Some((Collection::Parties, Shelf::InArchivedParent))),
-            ("site/versioned/next/agents/Bot/index.md", Some((Collection::Parties, Shelf::Current))),
-            ("events/Paid/flows/Checkout/index.md", Some((Collection::Flows, Shelf::Current))),
-            ("events/flows/index.md", Some((Collection::Events, Shelf::Current))),
+            ("events/Paid/index.md", Some((Collection::Events, Archival::Current))),
+            ("domains/Shop/queries/Get/versioned/1.0.0/index.mdx", Some((Collection::Requests, Archival::Archived))),
+            (
+                "domains/Shop/versioned/1/services/Till/index.md",
+                Some((Collection::Parties, Archival::InArchivedParent)),
+            ),
+            ("site/versioned/next/agents/Bot/index.md", Some((Collection::Parties, Archival::Current))),
+            ("events/Paid/flows/Checkout/index.md", Some((Collection::Flows, Archival::Current))),
+            ("events/flows/index.md", Some((Collection::Events, Archival::Current))),
             ("services/Till/entities/Coin/index.md", None),
         ] {
-            assert_eq!(Place::of(path).map(|place| (place.collection, place.shelf)), expected, "{path}");
+            assert_eq!(PagePath::of(path).map(|place| (place.collection, place.shelf)), expected, "{path}");
         }
     }
 }

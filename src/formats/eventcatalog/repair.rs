@@ -6,8 +6,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::first_generation::SchemaFiles;
-use super::links::{Links, Role};
-use super::pages::{self, Page, Place, Shelf};
+use super::links::{Direction, PartyLinks};
+use super::pages::{self, Archival, Page, PagePath};
 use crate::contract::Repair;
 use crate::formats::repair::{Attempt, Draft, Edit, Task, apply, keys, layout, links};
 use crate::model::{SourceFile, Version};
@@ -18,18 +18,19 @@ use crate::words::regex;
 pub fn repair(task: &Task<'_>, draft: &mut Draft) -> Attempt {
     let Repair { old, new, version, keep_old } = task.repair;
     let head = &task.workspace.head;
-    let files = task.head.iter().filter(|file| file.path.contains("index.md") && Place::of(&file.path).is_some());
+    let files = task.head.iter().filter(|file| file.path.contains("index.md") && PagePath::of(&file.path).is_some());
     let pages = pages::loaded(files.filter_map(|file| head.library.first_document(file).ok()).collect());
     let page = pages.iter().find(|page| page.matter.file.path == new.path());
-    let page = page.filter(|page| page.place.shelf == Shelf::Current).ok_or("the page is archived, so restore it")?;
+    let page =
+        page.filter(|page| page.place.shelf == Archival::Current).ok_or("the page is archived, so restore it")?;
     if new.version != old.version && *keep_old {
         return Err(format!("its number has changed already; put it back to {}, and run this again", old.version));
     }
     task.renumber(draft)?;
 
     let mut is_sent = false;
-    for link in Links::new(&pages).to(page) {
-        let (pointer, sends) = (link.pointer, link.role == Role::Sends);
+    for link in PartyLinks::new(&pages).to(page) {
+        let (pointer, sends) = (link.pointer, link.role == Direction::Sends);
         let is_pinned = pointer.text_of("version").and_then(Version::parse).is_some_and(|own| own == new.version);
         if !keep_old && !is_pinned {
             continue;

@@ -9,15 +9,15 @@ use crate::schema::avro::{Primitive, full_name, namespace_of, unqualified};
 use crate::syntax::document::Doc;
 
 /// A place that defines or uses a named type.
-struct Mention<'a> {
+struct TypeMention<'a> {
     doc: Doc<'a>,
     full: String,
     /// The full name of the type that it stands in.
     within: String,
 }
 
-fn gather<'a>(doc: Doc<'a>, within: &str, found: &mut Vec<Mention<'a>>) {
-    let mut mention = |full: &str| found.push(Mention { doc, full: full.to_owned(), within: within.to_owned() });
+fn gather<'a>(doc: Doc<'a>, within: &str, found: &mut Vec<TypeMention<'a>>) {
+    let mut mention = |full: &str| found.push(TypeMention { doc, full: full.to_owned(), within: within.to_owned() });
     match (doc.string(), doc.text_of("type").zip(doc.text_of("name"))) {
         (Some("array" | "map"), _) => {}
         (Some(name), _) if Primitive::named(name).is_none() => mention(&full_name(name, namespace_of(within))),
@@ -42,7 +42,7 @@ fn raised(full: &str, now: &Version, next: &Version) -> String {
     })
 }
 
-fn mentions(root: Doc<'_>) -> Vec<Mention<'_>> {
+fn mentions(root: Doc<'_>) -> Vec<TypeMention<'_>> {
     let mut found = Vec::new();
     gather(root, "", &mut found);
     found
@@ -77,7 +77,7 @@ pub fn rename(root: Doc<'_>, names: &FxHashMap<String, String>) -> Vec<Edit> {
         |doc: Doc<'_>, text: &str| (doc.text() != Some(text)).then(|| (doc.at().span.range(), format!("\"{text}\"")));
 
     let mut edits = Vec::new();
-    for Mention { doc, full, within } in &mentions {
+    for TypeMention { doc, full, within } in &mentions {
         let full = names.get(&**full).unwrap_or(full);
         let inherits = namespace_of(full) == namespace_of(names.get(&**within).unwrap_or(within));
         let name = doc.get("name").unwrap_or(*doc);

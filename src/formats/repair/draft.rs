@@ -12,14 +12,14 @@ use super::edits::{Edit, apply, removals};
 use crate::model::{Location, SourceFile};
 
 /// A file as it will be.
-pub struct Written {
+pub struct WrittenFile {
     pub path: String,
     pub text: String,
     /// If it is new, it gets the encoding, line ends, mode and owner of this file.
     pub like: Arc<SourceFile>,
 }
 
-impl Written {
+impl WrittenFile {
     pub fn as_source(&self) -> Arc<SourceFile> {
         Arc::new(SourceFile::decode(&self.path, "".into(), self.text.as_bytes()))
     }
@@ -28,7 +28,7 @@ impl Written {
 #[derive(Default)]
 pub struct Draft {
     edited: BTreeMap<String, (Arc<SourceFile>, Vec<Edit>)>,
-    replaced: Vec<Written>,
+    replaced: Vec<WrittenFile>,
     carried: Vec<Location>,
     rewrites: Vec<(Location, String)>,
     /// By path and start. Several repairs may each add to one copy.
@@ -41,18 +41,18 @@ pub struct SharedCopy {
     pub separator: String,
     pub edits: Vec<Edit>,
     /// Lists or maps in it that keep only the children which some repair asks for.
-    pub choices: Vec<Choice>,
+    pub choices: Vec<KeptChildren>,
 }
 
-pub struct Choice {
+pub struct KeptChildren {
     /// The children's extents, in order.
     pub children: Vec<Range<usize>>,
     pub wanted: Vec<usize>,
 }
 
-pub struct Finished {
+pub struct FinishedDraft {
     /// Whole files stand in the order in which they were drafted.
-    pub files: Vec<Written>,
+    pub files: Vec<WrittenFile>,
     /// The places in head's files whose text may move to another file.
     pub carried: Vec<Location>,
     /// Each place that is edited, where it stands or in the copy that carries it, with its new text.
@@ -65,7 +65,7 @@ impl Draft {
     }
 
     pub fn replace(&mut self, path: &str, text: String, like: &Arc<SourceFile>) {
-        self.replaced.push(Written { path: path.to_owned(), text, like: Arc::clone(like) });
+        self.replaced.push(WrittenFile { path: path.to_owned(), text, like: Arc::clone(like) });
     }
 
     /// The text that carries a part of head into a new version, with these edits.
@@ -84,7 +84,7 @@ impl Draft {
         self.copies.entry(key).or_insert(SharedCopy { original, separator, edits: Vec::new(), choices: Vec::new() })
     }
 
-    pub fn finish(mut self) -> Attempt<Finished> {
+    pub fn finish(mut self) -> Attempt<FinishedDraft> {
         for copy in std::mem::take(&mut self.copies).into_values() {
             let (file, end) = (Arc::clone(&copy.original.file), copy.original.span.end());
             self.rewrites.extend(copy.edits.iter().map(|(range, text)| (file.at(range.clone()), text.clone())));
@@ -95,16 +95,16 @@ impl Draft {
             // What replaces a carried part is base's text, and the author's is in the copy.
             let placed = edits.iter().map(|(range, text)| (file.at(range.clone()), text.clone()));
             self.rewrites.extend(placed.filter(|(place, _)| !carried.contains(&place.key())));
-            self.replaced.push(Written { path, text: apply(&file, 0..file.text.len(), edits)?, like: file });
+            self.replaced.push(WrittenFile { path, text: apply(&file, 0..file.text.len(), edits)?, like: file });
         }
-        let mut files = IndexMap::<String, Written>::new();
+        let mut files = IndexMap::<String, WrittenFile>::new();
         for file in self.replaced {
             if files.get(&file.path).is_some_and(|other| other.text != file.text) {
                 return Err(format!("two repairs need different edits to {}", file.path));
             }
             files.entry(file.path.clone()).or_insert(file);
         }
-        Ok(Finished { files: files.into_values().collect(), carried: self.carried, rewrites: self.rewrites })
+        Ok(FinishedDraft { files: files.into_values().collect(), carried: self.carried, rewrites: self.rewrites })
     }
 }
 
@@ -113,12 +113,12 @@ impl SharedCopy {
     pub fn keep(&mut self, children: Vec<Range<usize>>, wanted: usize) {
         match self.choices.iter_mut().find(|choice| choice.children == children) {
             Some(choice) => choice.wanted.push(wanted),
-            None => self.choices.push(Choice { children, wanted: vec![wanted] }),
+            None => self.choices.push(KeptChildren { children, wanted: vec![wanted] }),
         }
     }
 
     fn into_text(mut self) -> Attempt<String> {
-        for Choice { children, wanted } in &self.choices {
+        for KeptChildren { children, wanted } in &self.choices {
             self.edits.extend(removals(children, |index| !wanted.contains(&index)));
         }
         Ok(self.separator + &apply(&self.original.file, self.original.span.range(), self.edits)?)

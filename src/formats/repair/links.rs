@@ -8,15 +8,15 @@ use crate::source::folder_of;
 use crate::syntax::document::Doc;
 use crate::words::{regex, same_word};
 
-pub struct Link<'a> {
+pub struct TypeLink<'a> {
     /// The scalar that has the name.
     pub from: Doc<'a>,
     pub target: Doc<'a>,
-    pub by: Mention<'a>,
+    pub by: LinkKind<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mention<'a> {
+pub enum LinkKind<'a> {
     /// A `$ref`, or the path of a schema file.
     Address,
     /// A word in a catalog's type, such as `Money` in `List<Money>`.
@@ -34,23 +34,23 @@ pub fn named_file<'a>(scalar: Doc<'a>, resolver: &Resolver<'a>) -> Option<&'a st
     near.or_else(|_| resolver.files.lookup("", path.trim_start_matches('/'))).ok()
 }
 
-pub fn within<'a>(doc: Doc<'a>, workspace: &Workspace<'a>) -> Vec<Link<'a>> {
+pub fn within<'a>(doc: Doc<'a>, workspace: &Workspace<'a>) -> Vec<TypeLink<'a>> {
     let mut links = Vec::new();
     if doc.identity() == doc.root().identity() && Glance::new(doc.file).is_avro() {
         let targets = avro_copy::used(doc).into_iter().filter_map(|name| workspace.avro_definition(&name));
-        links.extend(targets.map(|target| Link { from: doc, target, by: Mention::AvroName }));
+        links.extend(targets.map(|target| TypeLink { from: doc, target, by: LinkKind::AvroName }));
     }
     let speaks_shorthand = doc.root().find(&["events", "commands", "types"]).is_some();
     for from in doc.descendants() {
         let Some(text) = from.string() else { continue };
         if let Some(target) = addressed(from, &workspace.head) {
-            links.push(Link { from, target, by: Mention::Address });
+            links.push(TypeLink { from, target, by: LinkKind::Address });
         } else if speaks_shorthand && !is_prose(from) {
             for word in regex!(r"\w+").find_iter(text).map(|word| word.as_str()) {
-                links.extend(named_type(from.root(), word).map(|target| Link {
+                links.extend(named_type(from.root(), word).map(|target| TypeLink {
                     from,
                     target,
-                    by: Mention::Word(word),
+                    by: LinkKind::Word(word),
                 }));
             }
         }

@@ -16,7 +16,7 @@ mod task;
 mod topics;
 mod workspace;
 
-pub use draft::{Draft, Finished, SharedCopy, Written};
+pub use draft::{Draft, FinishedDraft, SharedCopy, WrittenFile};
 pub use edits::{Edit, apply, indentation, lines_of, over};
 pub use paths::next_path;
 pub use reservations::reserve;

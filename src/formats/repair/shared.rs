@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::edits::over;
-use super::links::{self, Link, Mention};
+use super::links::{self, LinkKind, TypeLink};
 use super::{Attempt, Draft, Edit, Task, avro_copy, json_copy, layout, next_path};
 use crate::formats::common::{Glance, split_path};
 use crate::model::{Location, Version};
@@ -16,14 +16,14 @@ use crate::source::file_name;
 use crate::syntax::document::Doc;
 
 /// A file or a definition that the event reaches.
-struct Part<'a> {
+struct ReachedSchema<'a> {
     doc: Doc<'a>,
-    links: Vec<Link<'a>>,
-    fate: Fate,
+    links: Vec<TypeLink<'a>>,
+    fate: Sharing,
 }
 
 #[derive(Clone, PartialEq, Eq)]
-enum Fate {
+enum Sharing {
     Shared,
     /// Base lacks it, so only the new major uses it.
     New,
@@ -40,10 +40,10 @@ pub struct Redirections {
     pub avro_names: FxHashMap<String, String>,
 }
 
-struct Copier<'t, 'a> {
+struct SchemaCopier<'t, 'a> {
     task: &'t Task<'a>,
     /// By identity. The event comes first.
-    parts: IndexMap<usize, Part<'a>>,
+    parts: IndexMap<usize, ReachedSchema<'a>>,
 }
 
 pub fn copy_types<'a>(task: &Task<'a>, event: Doc<'a>, draft: &mut Draft) -> Attempt<Redirections> {
@@ -51,7 +51,7 @@ pub fn copy_types<'a>(task: &Task<'a>, event: Doc<'a>, draft: &mut Draft) -> Att
     if moving.is_empty() {
         return Ok(Redirections::default());
     }
-    let mut copier = Copier { task, parts: IndexMap::new() };
+    let mut copier = SchemaCopier { task, parts: IndexMap::new() };
     copier.explore(event);
     copier.choose(&moving)?;
     let avro_names = copier.avro_names();
@@ -87,7 +87,7 @@ fn own_versions(doc: Doc<'_>) -> (Version, Version) {
     (now, next)
 }
 
-impl<'a> Copier<'_, 'a> {
+impl<'a> SchemaCopier<'_, 'a> {
     fn explore(&mut self, event: Doc<'a>) {
         let mut waiting = vec![event];
         while let Some(doc) = waiting.pop() {
@@ -95,7 +95,7 @@ impl<'a> Copier<'_, 'a> {
                 let mut links = links::within(doc, self.task.workspace);
                 links.retain(|link| !extent(event).contains(&link.target.at()));
                 waiting.extend(links.iter().map(|link| link.target));
-                self.parts.insert(doc.identity(), Part { doc, links, fate: Fate::Shared });
+                self.parts.insert(doc.identity(), ReachedSchema { doc, links, fate: Sharing::Shared });
             }
         }
     }
@@ -124,7 +124,7 @@ impl<'a> Copier<'_, 'a> {
             }
         }
         while let Some(index) = waiting.pop() {
-            if index != 0 && self.parts[index].fate == Fate::Shared {
+            if index != 0 && self.parts[index].fate == Sharing::Shared {
                 self.parts[index].fate = self.fate_of(self.parts[index].doc)?;
                 waiting.append(&mut users[index]);
             }
@@ -132,40 +132,41 @@ impl<'a> Copier<'_, 'a> {
         Ok(())
     }
 
-    fn fate_of(&self, doc: Doc<'a>) -> Attempt<Fate> {
+    fn fate_of(&self, doc: Doc<'a>) -> Attempt<Sharing> {
         let workspace = self.task.workspace;
         if workspace.at_base(doc).is_none() {
-            return Ok(Fate::New);
+            return Ok(Sharing::New);
         }
         let Some(parent) = workspace.parent(doc) else {
             let (now, next) = own_versions(doc);
-            return Ok(Fate::Copied { name: next_path(name_of(doc), &now, &next) });
+            return Ok(Sharing::Copied { name: next_path(name_of(doc), &now, &next) });
         };
         let name = next_name(name_of(doc));
         if parent.get(&name).is_some() || parent.items().any(|item| name_of(item) == name) {
             return Err(format!("{name}, beside {}, is in the way", doc.key_at()));
         }
-        Ok(Fate::Copied { name })
+        Ok(Sharing::Copied { name })
     }
 
     fn avro_names(&self) -> FxHashMap<String, String> {
         let mut names = FxHashMap::default();
-        for part in self.parts.values().filter(|part| matches!(part.fate, Fate::Copied { .. }) && is_avro(part.doc)) {
+        for part in self.parts.values().filter(|part| matches!(part.fate, Sharing::Copied { .. }) && is_avro(part.doc))
+        {
             names.extend(avro_copy::next_names(part.doc));
         }
         names
     }
 
     /// The edits that point a part's links at the copies.
-    fn redirect(&self, part: &Part<'a>) -> Vec<Edit> {
+    fn redirect(&self, part: &ReachedSchema<'a>) -> Vec<Edit> {
         let mut by_scalar = IndexMap::<_, String>::new();
-        for link in part.links.iter().filter(|link| link.by != Mention::AvroName) {
+        for link in part.links.iter().filter(|link| link.by != LinkKind::AvroName) {
             let target = &self.parts[self.owner(link.target)];
-            let Fate::Copied { name } = &target.fate else { continue };
+            let Sharing::Copied { name } = &target.fate else { continue };
             let text = by_scalar.entry(link.from.at().span.range()).or_insert_with(|| link.from.at().text().to_owned());
             let old = name_of(target.doc);
             *text = match (link.by, is_file(target.doc)) {
-                (Mention::Word(word), _) => replace_word(text, word, name),
+                (LinkKind::Word(word), _) => replace_word(text, word, name),
                 (_, true) => json_copy::readdressed(text, link.from.string().unwrap_or_default(), target.doc, name),
                 (_, false) => {
                     text.rfind(old).map_or(text.clone(), |at| [&text[..at], name, &text[at + old.len()..]].concat())
@@ -175,12 +176,12 @@ impl<'a> Copier<'_, 'a> {
         by_scalar.into_iter().collect()
     }
 
-    fn draft(&self, part: &Part<'a>, avro_names: &FxHashMap<String, String>, draft: &mut Draft) -> Attempt {
+    fn draft(&self, part: &ReachedSchema<'a>, avro_names: &FxHashMap<String, String>, draft: &mut Draft) -> Attempt {
         let (doc, workspace) = (part.doc, self.task.workspace);
         let mut edits = self.redirect(part);
         let (name, original) = match (&part.fate, workspace.at_base(doc)) {
-            (Fate::Copied { name }, Some(original)) => (name, original),
-            (Fate::New, _) => {
+            (Sharing::Copied { name }, Some(original)) => (name, original),
+            (Sharing::New, _) => {
                 if is_avro(doc) {
                     edits.extend(avro_copy::rename(doc, avro_names));
                 }

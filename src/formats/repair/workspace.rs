@@ -24,14 +24,14 @@ pub struct Workspace<'a> {
     /// The extents of the events that get a new major, in order.
     moving: Vec<&'a Location>,
     /// By the identity of a file's first root.
-    outlines: RefCell<FxHashMap<usize, Rc<Outline<'a>>>>,
+    outlines: RefCell<FxHashMap<usize, Rc<NodeIndex<'a>>>>,
     avro_files: OnceCell<FxHashMap<String, Doc<'a>>>,
     protobuf_paths: OnceCell<FxHashMap<&'a str, &'a str>>,
 }
 
 /// The nodes of one file.
 #[derive(Default)]
-struct Outline<'a> {
+struct NodeIndex<'a> {
     by_extent: FxHashMap<Span, Doc<'a>>,
     /// By the identity of the child.
     parents: FxHashMap<usize, Doc<'a>>,
@@ -120,14 +120,14 @@ impl<'a> Workspace<'a> {
         index.get(full_name).copied()
     }
 
-    fn outline(&self, within: &Location) -> Attempt<Rc<Outline<'a>>> {
+    fn outline(&self, within: &Location) -> Attempt<Rc<NodeIndex<'a>>> {
         let roots = self.head.library.documents(&within.file).map_err(|problem| problem.to_string())?;
         let mut outlines = self.outlines.borrow_mut();
-        Ok(Rc::clone(outlines.entry(roots[0].identity()).or_insert_with(|| Rc::new(Outline::of(roots)))))
+        Ok(Rc::clone(outlines.entry(roots[0].identity()).or_insert_with(|| Rc::new(NodeIndex::of(roots)))))
     }
 }
 
-impl<'a> Outline<'a> {
+impl<'a> NodeIndex<'a> {
     /// Of nodes with one extent, the outermost counts.
     fn of(roots: Vec<Doc<'a>>) -> Self {
         let (mut outline, mut waiting) = (Self::default(), VecDeque::from(roots));

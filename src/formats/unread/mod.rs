@@ -36,24 +36,28 @@ const LANGUAGES: [(&str, &str); 9] = [
 ];
 
 /// A standard in YAML or JSON, known by a key at its top and by words that show events in it.
-struct Standard {
+struct OtherStandard {
     name: &'static str,
     key: &'static str,
     any_of: &'static [&'static str],
 }
 
-const STANDARDS: [Standard; 11] = [
-    Standard { name: "a message pact", key: "messages", any_of: &["pactSpecification", "pact-specification"] },
-    Standard { name: "a message pact", key: "interactions", any_of: &["Asynchronous/Messages"] },
-    Standard { name: "an xRegistry document", key: "messagegroups", any_of: &["messages"] },
-    Standard { name: "an xRegistry document", key: "schemagroups", any_of: &["versions"] },
-    Standard { name: "a Segment tracking plan", key: "rules", any_of: &["jsonSchema"] },
-    Standard { name: "a Segment tracking plan", key: "display_name", any_of: &["json-schema.org"] },
-    Standard { name: "a RudderStack tracking plan", key: "spec", any_of: &["rudder/v", "rudder/0"] },
-    Standard { name: "a data contract", key: "dataContractSpecification", any_of: &["kafka", "kinesis", "pubsub"] },
-    Standard { name: "a CloudFormation template", key: "Resources", any_of: &["AWS::EventSchemas::Schema"] },
-    Standard { name: "an OpenAPI document with webhooks", key: "webhooks", any_of: &["requestBody"] },
-    Standard { name: "an OpenAPI document with webhooks", key: "x-webhooks", any_of: &["requestBody"] },
+const STANDARDS: [OtherStandard; 11] = [
+    OtherStandard { name: "a message pact", key: "messages", any_of: &["pactSpecification", "pact-specification"] },
+    OtherStandard { name: "a message pact", key: "interactions", any_of: &["Asynchronous/Messages"] },
+    OtherStandard { name: "an xRegistry document", key: "messagegroups", any_of: &["messages"] },
+    OtherStandard { name: "an xRegistry document", key: "schemagroups", any_of: &["versions"] },
+    OtherStandard { name: "a Segment tracking plan", key: "rules", any_of: &["jsonSchema"] },
+    OtherStandard { name: "a Segment tracking plan", key: "display_name", any_of: &["json-schema.org"] },
+    OtherStandard { name: "a RudderStack tracking plan", key: "spec", any_of: &["rudder/v", "rudder/0"] },
+    OtherStandard {
+        name: "a data contract",
+        key: "dataContractSpecification",
+        any_of: &["kafka", "kinesis", "pubsub"],
+    },
+    OtherStandard { name: "a CloudFormation template", key: "Resources", any_of: &["AWS::EventSchemas::Schema"] },
+    OtherStandard { name: "an OpenAPI document with webhooks", key: "webhooks", any_of: &["requestBody"] },
+    OtherStandard { name: "an OpenAPI document with webhooks", key: "x-webhooks", any_of: &["requestBody"] },
 ];
 
 pub struct Unread;
@@ -108,7 +112,7 @@ fn standard(glance: &Glance<'_>) -> Option<&'static str> {
         Some(_) => None,
         None if file_type::is_markdown(&file.path) => None,
         None => {
-            let fits = |standard: &&Standard| {
+            let fits = |standard: &&OtherStandard| {
                 glance.has(standard.key) && standard.any_of.iter().any(|word| file.text.contains(word))
             };
             STANDARDS.iter().find(fits).map(|standard| standard.name)

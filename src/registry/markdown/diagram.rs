@@ -9,7 +9,7 @@ use crate::report::escape::fenced;
 const MOST_ARROWS: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Node<'a> {
+enum DiagramNode<'a> {
     Service(&'a str),
     /// By its place, since two events may have one name.
     Event(usize),
@@ -18,8 +18,11 @@ enum Node<'a> {
 pub fn diagram(events: &[Event]) -> String {
     let mut arrows = Vec::new();
     for (index, event) in events.iter().enumerate() {
-        arrows.extend(event.publishers.iter().map(|service| (Node::Service(service), Node::Event(index))));
-        arrows.extend(event.consumers().into_iter().map(|service| (Node::Event(index), Node::Service(service))));
+        arrows
+            .extend(event.publishers.iter().map(|service| (DiagramNode::Service(service), DiagramNode::Event(index))));
+        arrows.extend(
+            event.consumers().into_iter().map(|service| (DiagramNode::Event(index), DiagramNode::Service(service))),
+        );
     }
     let body = match arrows.len() {
         0 => return String::new(),
@@ -31,12 +34,12 @@ pub fn diagram(events: &[Event]) -> String {
     format!("\n## Publishers and consumers\n\n{body}")
 }
 
-fn flowchart(arrows: &[(Node<'_>, Node<'_>)], events: &[Event]) -> String {
+fn flowchart(arrows: &[(DiagramNode<'_>, DiagramNode<'_>)], events: &[Event]) -> String {
     let mut drawn = IndexSet::new();
     let mut draw = |node| match (drawn.insert_full(node), node) {
         ((number, false), _) => format!("n{number}"),
-        ((number, true), Node::Service(name)) => format!("n{number}[\"{}\"]", label(name)),
-        ((number, true), Node::Event(index)) => {
+        ((number, true), DiagramNode::Service(name)) => format!("n{number}[\"{}\"]", label(name)),
+        ((number, true), DiagramNode::Event(index)) => {
             let event = &events[index];
             let origin: String = event.origin().map(|place| format!(" in {place}")).collect();
             format!("n{number}([\"{}{}\"])", label(&event.name), label(&origin))

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::blocks::{names, prose, table};
 use crate::registry::ANSWERS;
 use crate::report::escape::{code, markdown as text};
-use crate::schema::outline::{Member, Presence, Role, Shape, ShapeId};
+use crate::schema::outline::{Member, MemberRole, Presence, Shape, ShapeId};
 use crate::words::regex;
 
 /// Besides its own fields, a table holds so many rows of the types inside them.
@@ -26,7 +26,7 @@ pub struct Tables<'a> {
 }
 
 /// One table, while it is filled.
-struct Table {
+struct FieldTable {
     rows: Vec<[String; 4]>,
     room: usize,
     /// The shapes around the current row.
@@ -67,7 +67,7 @@ impl<'a> Tables<'a> {
     }
 
     fn table(&mut self, id: ShapeId, path: &str, room: usize) -> String {
-        let mut filled = Table { rows: Vec::new(), room, open: Vec::new() };
+        let mut filled = FieldTable { rows: Vec::new(), room, open: Vec::new() };
         self.add_rows(&mut filled, id, path);
         if filled.rows.is_empty() {
             return String::new();
@@ -75,7 +75,7 @@ impl<'a> Tables<'a> {
         table(["Field", "Type", "Required", "Meaning"], filled.rows.into_iter())
     }
 
-    fn add_rows(&mut self, table: &mut Table, id: ShapeId, parent: &str) {
+    fn add_rows(&mut self, table: &mut FieldTable, id: ShapeId, parent: &str) {
         table.open.push(id);
         for member in &self.shapes[id].members {
             let path = path_to(member, parent);
@@ -91,10 +91,16 @@ impl<'a> Tables<'a> {
     }
 
     /// Gives the member's shape back if its rows are to follow, and else says in a remark what or where it is.
-    fn place(&mut self, table: &mut Table, member: &Member, id: ShapeId, remarks: &mut Vec<String>) -> Option<ShapeId> {
+    fn place(
+        &mut self,
+        table: &mut FieldTable,
+        member: &Member,
+        id: ShapeId,
+        remarks: &mut Vec<String>,
+    ) -> Option<ShapeId> {
         let Shape { members, rules, .. } = &self.shapes[id];
         let is_bare_value =
-            |own: &Member| own.role == Role::Value && own.description.is_empty() && own.deprecation.is_none();
+            |own: &Member| own.role == MemberRole::Value && own.description.is_empty() && own.deprecation.is_none();
         let is_short_list = (1..=MOST_VALUES).contains(&members.len()) && members.iter().all(is_bare_value);
         if !is_short_list && (members.len() > table.room || table.open.contains(&id)) {
             remarks.push(format!("see {} under Types", self.set_apart(member, id)));
@@ -122,7 +128,7 @@ impl<'a> Tables<'a> {
     }
 
     fn answer(&mut self, member: &Member) -> &'static str {
-        if member.role != Role::Field {
+        if member.role != MemberRole::Field {
             return "";
         }
         self.answered.insert(member.presence);
@@ -132,9 +138,9 @@ impl<'a> Tables<'a> {
 
 fn path_to(member: &Member, parent: &str) -> String {
     let (before, after) = match member.role {
-        Role::Field => (".", ""),
-        Role::Value => (" = ", ""),
-        Role::Case | Role::Rest => (" (", ")"),
+        MemberRole::Field => (".", ""),
+        MemberRole::Value => (" = ", ""),
+        MemberRole::Case | MemberRole::Rest => (" (", ")"),
     };
     let before = if parent.is_empty() { before.trim_start_matches(['.', ' ', '=']) } else { before };
     format!("{parent}{before}{}{after}", member.name)

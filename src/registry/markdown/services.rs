@@ -2,7 +2,7 @@
 
 use super::blocks::{names, table, title};
 use crate::registry::events::Event;
-use crate::registry::readers::Reader;
+use crate::registry::readers::ShownConsumer;
 use crate::report::escape::{code, markdown as text};
 
 pub fn services(events: &[Event]) -> String {
@@ -18,7 +18,7 @@ pub fn services(events: &[Event]) -> String {
     format!("\n## Services\n{}", table(["Service", "Role", "Subject", "Fields read"], rows.into_iter()))
 }
 
-fn reading(event: &Event, reader: &Reader) -> [String; 4] {
+fn reading(event: &Event, reader: &ShownConsumer) -> [String; 4] {
     let fields = match reader.declaration.as_ref().map(|declaration| &declaration.fields) {
         None => String::new(),
         Some(None) => "all".to_owned(),

@@ -35,7 +35,7 @@ struct NameUse {
 }
 
 #[derive(Clone, Copy)]
-struct Scope<'n> {
+struct NameScope<'n> {
     schema: usize,
     namespace: &'n str,
     depth: usize,
@@ -85,13 +85,13 @@ impl<'a> Compiler<'a> {
         if let Some(known) = self.compiled.get(&doc.identity()) {
             return known.clone();
         }
-        let result = self.any_type(doc, Scope { schema: doc.identity(), namespace: "", depth });
+        let result = self.any_type(doc, NameScope { schema: doc.identity(), namespace: "", depth });
         self.compiled.insert(doc.identity(), result.clone());
         result
     }
 
-    fn any_type(&mut self, doc: Doc<'a>, scope: Scope<'_>) -> Result<TypeId, Problem> {
-        let scope = Scope { depth: scope.depth + 1, ..scope };
+    fn any_type(&mut self, doc: Doc<'a>, scope: NameScope<'_>) -> Result<TypeId, Problem> {
+        let scope = NameScope { depth: scope.depth + 1, ..scope };
         if scope.depth > MAX_DEPTH {
             return Err(doc.at().problem(too_deep()));
         }
@@ -167,7 +167,7 @@ impl<'a> Compiler<'a> {
         added.attributes = attributes(doc, &[&["type"], of_name, of_shape, of_logical].concat());
     }
 
-    fn named_type(&mut self, doc: Doc<'a>, kind: &str, scope: Scope<'_>) -> Result<TypeId, Problem> {
+    fn named_type(&mut self, doc: Doc<'a>, kind: &str, scope: NameScope<'_>) -> Result<TypeId, Problem> {
         let name = needed(doc, "name")?.located_text()?;
         let full = full_name(&name.value, doc.text_of("namespace").unwrap_or(scope.namespace));
         let namespace = namespace_of(&full);
@@ -182,7 +182,7 @@ impl<'a> Compiler<'a> {
                 }
                 Shape::Enum { symbols, default }
             }
-            _ => Shape::Record(self.fields(needed(doc, "fields")?, Scope { namespace, ..scope }, &mut flaws)?),
+            _ => Shape::Record(self.fields(needed(doc, "fields")?, NameScope { namespace, ..scope }, &mut flaws)?),
         };
         let id = self.types.add(shape, name.at);
         self.definitions.entry(full.clone()).or_default().push((scope.schema, id));
@@ -195,7 +195,7 @@ impl<'a> Compiler<'a> {
         Ok(id)
     }
 
-    fn fields(&mut self, list: Doc<'a>, scope: Scope<'_>, flaws: &mut Vec<Problem>) -> Result<Vec<Field>, Problem> {
+    fn fields(&mut self, list: Doc<'a>, scope: NameScope<'_>, flaws: &mut Vec<Problem>) -> Result<Vec<Field>, Problem> {
         if !list.is_list() {
             return Err(list.expected("a list"));
         }
@@ -226,7 +226,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// A flaw in a field's type leaves the other fields readable.
-    fn field_type(&mut self, field: Doc<'a>, scope: Scope<'_>) -> Result<TypeId, Problem> {
+    fn field_type(&mut self, field: Doc<'a>, scope: NameScope<'_>) -> Result<TypeId, Problem> {
         match needed(field, "type").and_then(|written| self.any_type(written, scope)) {
             Err(problem) if problem.message != too_deep() => {
                 let written = field.get("type").map(|written| written.value().plain()).unwrap_or_default();

@@ -1,7 +1,7 @@
 //! Describes an Avro type for people to read.
 
 use super::{Field, Shape as Kind, TypeId};
-use crate::schema::outline::{Deprecation, Member, Outliner, Presence, Role, Shape, Subject};
+use crate::schema::outline::{Deprecation, Member, MemberRole, Outliner, Presence, Shape, Subject};
 use crate::words::some_of;
 
 /// Only names can make a type hold itself, so this ends at the depth to which the text is nested.
@@ -39,14 +39,14 @@ pub fn shape(outliner: &mut Outliner<'_>, id: TypeId) -> Shape {
     match &own.shape {
         Kind::Record(fields) => shape.members.extend(fields.iter().map(|own| field(outliner, own))),
         Kind::Enum { symbols, default } => {
-            shape.members.extend(symbols.iter().map(|symbol| Member::default().named(symbol, Role::Value)));
+            shape.members.extend(symbols.iter().map(|symbol| Member::default().named(symbol, MemberRole::Value)));
             shape.rules.extend(default.iter().map(|symbol| format!("an unknown value is read as `{symbol}`")));
         }
         _ => {
             for branch in own.parts() {
                 let variant = value(outliner, branch);
                 let name = format!("as {}", variant.type_text);
-                shape.members.push(variant.named(name, Role::Case));
+                shape.members.push(variant.named(name, MemberRole::Case));
             }
         }
     }
@@ -54,7 +54,7 @@ pub fn shape(outliner: &mut Outliner<'_>, id: TypeId) -> Shape {
 }
 
 fn field(outliner: &mut Outliner<'_>, field: &Field) -> Member {
-    let mut member = value(outliner, field.type_id).named(&field.name, Role::Field);
+    let mut member = value(outliner, field.type_id).named(&field.name, MemberRole::Field);
     member.description.clone_from(&field.doc);
     member.deprecation = field.retirement.as_deref().map(Deprecation::from);
     match &field.default {

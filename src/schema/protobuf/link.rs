@@ -40,13 +40,13 @@ pub struct UnreadableImport {
 struct Linker<'a> {
     files: Vec<&'a File>,
     /// By file: where each import leads.
-    imports: Vec<Vec<Found>>,
+    imports: Vec<Vec<ImportTarget>>,
     symbols: Symbols<'a>,
 }
 
 /// Where an import leads.
 #[derive(Clone, Copy)]
-enum Found {
+enum ImportTarget {
     File(usize),
     /// The index of its problem.
     Unreadable(usize),
@@ -54,7 +54,7 @@ enum Found {
 }
 
 /// The files whose types one file may use.
-struct Visible {
+struct VisibleFiles {
     files: FxHashSet<usize>,
     /// Whether every import was found, so that an unknown name is a mistake.
     complete: bool,
@@ -98,9 +98,9 @@ impl<'a> Compiler<'a> {
     fn link(&mut self, files: &[&'a Arc<File>]) {
         let (importable, parsed) = (&self.importable, self.parsed);
         let find = |file: &File, import: &Import| match importable.find(&file.source.path, &import.path) {
-            Some(position) if position < parsed => Found::File(position),
-            Some(position) => Found::Unreadable(position - parsed),
-            None => Found::Nothing,
+            Some(position) if position < parsed => ImportTarget::File(position),
+            Some(position) => ImportTarget::Unreadable(position - parsed),
+            None => ImportTarget::Nothing,
         };
         let find_imports = |file: &&Arc<File>| file.imports.iter().map(|import| find(file, import)).collect();
         self.linker.imports.par_extend(files.par_iter().map(find_imports));
@@ -123,13 +123,13 @@ impl<'a> Compiler<'a> {
         self.usage.spread(&self.pool);
     }
 
-    fn link_imports(&mut self, index: usize, view: &Visible) {
+    fn link_imports(&mut self, index: usize, view: &VisibleFiles) {
         let user = &self.linker.files[index].source;
         for found in &self.linker.imports[index] {
             match found {
-                Found::File(imported) => self.resolver.record(user, &self.linker.files[*imported].source),
-                Found::Unreadable(problem) => self.resolver.record(user, &self.problems[*problem].at.file),
-                Found::Nothing => {}
+                ImportTarget::File(imported) => self.resolver.record(user, &self.linker.files[*imported].source),
+                ImportTarget::Unreadable(problem) => self.resolver.record(user, &self.problems[*problem].at.file),
+                ImportTarget::Nothing => {}
             }
         }
         let mut targets = self.pool.targets[index].iter().flatten();
@@ -141,7 +141,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// What a file says about other messages than its own: rpcs and extensions.
-    fn link_declarations(&mut self, index: usize, view: &Visible) {
+    fn link_declarations(&mut self, index: usize, view: &VisibleFiles) {
         let (linker, file) = (&self.linker, self.linker.files[index]);
         for used in &file.rpc_types {
             let target = linker.find(&used.name, &file.package, view);
@@ -176,14 +176,14 @@ fn undefined(file: &File, field: &Field, target: &Target) -> Option<Problem> {
 }
 
 impl Linker<'_> {
-    fn view(&self, own: usize) -> Visible {
-        let mut view = Visible { files: FxHashSet::from_iter([own]), complete: true, unreadable: Vec::new() };
+    fn view(&self, own: usize) -> VisibleFiles {
+        let mut view = VisibleFiles { files: FxHashSet::from_iter([own]), complete: true, unreadable: Vec::new() };
         let mut waiting = vec![own];
         while let Some(file) = waiting.pop() {
             let imports = self.files[file].imports.iter().zip(&self.imports[file]);
             for (import, found) in imports.filter(|(import, _)| file == own || import.public) {
                 match *found {
-                    Found::File(found) => {
+                    ImportTarget::File(found) => {
                         // A file that matches only the end of the import is a guess.
                         view.complete &=
                             self.files[found].source.path.len() >= import.path.len() || import.path.contains("..");
@@ -192,18 +192,18 @@ impl Linker<'_> {
                         }
                     }
                     _ if import.path.starts_with("google/protobuf/") => {}
-                    Found::Unreadable(problem) => {
+                    ImportTarget::Unreadable(problem) => {
                         view.complete = false;
                         view.unreadable.push(problem);
                     }
-                    Found::Nothing => view.complete = false,
+                    ImportTarget::Nothing => view.complete = false,
                 }
             }
         }
         view
     }
 
-    fn link_fields(&self, own: usize, view: &Visible) -> (Vec<Vec<Target>>, Vec<(TypeId, Problem)>) {
+    fn link_fields(&self, own: usize, view: &VisibleFiles) -> (Vec<Vec<Target>>, Vec<(TypeId, Problem)>) {
         let (file, mut broken) = (self.files[own], Vec::new());
         let mut link = |field: &Field, index: usize| {
             let target = match field.own_type {
@@ -219,7 +219,7 @@ impl Linker<'_> {
         (targets.collect(), broken)
     }
 
-    fn target(&self, field: &Field, scope: &str, view: &Visible) -> Target {
+    fn target(&self, field: &Field, scope: &str, view: &VisibleFiles) -> Target {
         match &field.type_name {
             TypeName::Scalar(scalar) => Target::Scalar(*scalar),
             TypeName::Named(name) => self.find(name, scope, view),
@@ -227,7 +227,7 @@ impl Linker<'_> {
     }
 
     /// Looks from the innermost scope outwards.
-    fn find(&self, written: &str, scope: &str, view: &Visible) -> Target {
+    fn find(&self, written: &str, scope: &str, view: &VisibleFiles) -> Target {
         let (name, scope) = written.strip_prefix('.').map_or((written, scope), |name| (name, ""));
         if let Some(known) = name.strip_prefix("google.protobuf.") {
             return Target::WellKnown(known.to_owned());

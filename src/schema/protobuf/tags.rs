@@ -1,11 +1,11 @@
 //! Custom options that state an event's name, version or topic.
 
 use crate::model::Version;
-use crate::syntax::protobuf::Setting;
+use crate::syntax::protobuf::OptionValue;
 use crate::words::fold;
 
 /// The comment tag that says the same: `version`, `event` or `topic`.
-pub fn tag_of(option: &Setting) -> Option<&'static str> {
+pub fn tag_of(option: &OptionValue) -> Option<&'static str> {
     let (whole_name, name) = (fold(&option.name), fold(option.name.rsplit('.').next().unwrap_or_default()));
     match name.as_str() {
         _ if option.is_empty_aggregate => None,

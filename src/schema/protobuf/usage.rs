@@ -9,13 +9,13 @@ use super::{Pool, Target, TypeId};
 pub struct Usage {
     /// The `...Request` and `...Response` messages of rpcs.
     pub envelopes: FxHashSet<TypeId>,
-    pub in_unary_rpcs: Reached,
-    pub in_streams: Reached,
-    pub in_options: Reached,
+    pub in_unary_rpcs: UsedMessages,
+    pub in_streams: UsedMessages,
+    pub in_options: UsedMessages,
 }
 
 #[derive(Default)]
-pub struct Reached {
+pub struct UsedMessages {
     found: FxHashSet<TypeId>,
     waiting: Vec<TypeId>,
 }
@@ -23,7 +23,7 @@ pub struct Reached {
 impl Usage {
     /// Follows the fields of what was added, once all of it is linked.
     pub(super) fn spread(&mut self, pool: &Pool) {
-        for Reached { found, waiting } in [&mut self.in_unary_rpcs, &mut self.in_streams, &mut self.in_options] {
+        for UsedMessages { found, waiting } in [&mut self.in_unary_rpcs, &mut self.in_streams, &mut self.in_options] {
             while let Some(id) = waiting.pop() {
                 if found.insert(id) {
                     waiting.extend(pool.fields(id).filter_map(|linked| linked.target.message()));
@@ -33,7 +33,7 @@ impl Usage {
     }
 }
 
-impl Reached {
+impl UsedMessages {
     pub(super) fn add(&mut self, target: &Target) {
         self.waiting.extend(target.message());
     }

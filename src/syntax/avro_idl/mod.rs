@@ -12,7 +12,7 @@ mod values;
 
 use std::sync::Arc;
 
-use super::document::{self, MapBuilder, Node, Shape};
+use super::document::{self, MapBuilder, Node, NodeKind};
 use crate::model::{Problem, SourceFile};
 
 pub fn parse(file: &Arc<SourceFile>) -> Result<Node, Problem> {
@@ -26,7 +26,7 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Node, Problem> {
 pub fn parse_json_protocol(file: &Arc<SourceFile>) -> Result<Node, Problem> {
     let root = document::parse(file)?.swap_remove(0);
     let Some(mut protocol) = MapBuilder::copy_of(&root) else { return Ok(root) };
-    let (Some(namespace), Some(Node { span, shape: Shape::List(types) })) =
+    let (Some(namespace), Some(Node { span, shape: NodeKind::List(types) })) =
         (protocol.get("namespace"), protocol.get("types"))
     else {
         return Ok(root);

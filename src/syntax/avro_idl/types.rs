@@ -3,31 +3,31 @@
 use super::lexer::Token;
 use super::parser::{Parsed, Parser};
 use crate::model::Span;
-use crate::syntax::document::{MapBuilder, Node, Scalar, Shape};
+use crate::syntax::document::{MapBuilder, Node, NodeKind, ScalarKind};
 
 /// A keyword that stands for a logical type.
-struct Logical {
+struct LogicalKeyword {
     keyword: &'static str,
     base: &'static str,
     name: &'static str,
 }
 
-const LOGICAL_TYPES: [Logical; 6] = [
-    Logical { keyword: "date", base: "int", name: "date" },
-    Logical { keyword: "time_ms", base: "int", name: "time-millis" },
-    Logical { keyword: "timestamp_ms", base: "long", name: "timestamp-millis" },
-    Logical { keyword: "local_timestamp_ms", base: "long", name: "local-timestamp-millis" },
-    Logical { keyword: "uuid", base: "string", name: "uuid" },
-    Logical { keyword: "decimal", base: "bytes", name: "decimal" },
+const LOGICAL_TYPES: [LogicalKeyword; 6] = [
+    LogicalKeyword { keyword: "date", base: "int", name: "date" },
+    LogicalKeyword { keyword: "time_ms", base: "int", name: "time-millis" },
+    LogicalKeyword { keyword: "timestamp_ms", base: "long", name: "timestamp-millis" },
+    LogicalKeyword { keyword: "local_timestamp_ms", base: "long", name: "local-timestamp-millis" },
+    LogicalKeyword { keyword: "uuid", base: "string", name: "uuid" },
+    LogicalKeyword { keyword: "decimal", base: "bytes", name: "decimal" },
 ];
 
 /// A type as it is written. The order of the union that `T?` stands for depends on the field's default.
-pub enum Written {
+pub enum WrittenType {
     Plain(Node),
     Optional { inner: Node, mark: Span },
 }
 
-impl Written {
+impl WrittenType {
     fn with_default(&self, default: Option<&Node>) -> Node {
         let (inner, mark) = match self {
             Self::Plain(node) => return node.clone(),
@@ -43,14 +43,14 @@ impl Written {
 
 impl Parser<'_> {
     /// A type with the annotations before it.
-    pub fn full_type(&mut self) -> Parsed<Written> {
+    pub fn full_type(&mut self) -> Parsed<WrittenType> {
         let mut members = self.annotations()?;
         let first = self.next();
         let keyword = self.text(first);
         let name = self.name().map_err(|_| self.expected("a type"))?;
         let logical = LOGICAL_TYPES.iter().find(|logical| logical.keyword == keyword);
         members = match (keyword, logical) {
-            ("union", _) => return self.union(first).map(Written::Plain),
+            ("union", _) => return self.union(first).map(WrittenType::Plain),
             ("array", _) => self.container(members, name, "items")?,
             ("map", _) => self.container(members, name, "values")?,
             (_, Some(logical)) => self.logical(members, logical, first.span)?,
@@ -64,7 +64,7 @@ impl Parser<'_> {
     }
 
     /// A field's name and default. `first` is the first token of its type, which several fields may share.
-    pub fn variable(&mut self, first: Token, written: &Written) -> Parsed<Node> {
+    pub fn variable(&mut self, first: Token, written: &WrittenType) -> Parsed<Node> {
         let start = self.next();
         let mut field = self.annotations()?;
         field.set("name", self.name()?);
@@ -80,7 +80,7 @@ impl Parser<'_> {
     pub fn main_schema(&mut self, namespace: Option<&Node>) -> Parsed<Node> {
         let schema = self.inner_type()?;
         match namespace.map(|namespace| &namespace.shape) {
-            Some(Shape::Scalar(_, namespace)) => self.qualified(&schema, namespace),
+            Some(NodeKind::Scalar(_, namespace)) => self.qualified(&schema, namespace),
             _ => Ok(schema),
         }
     }
@@ -96,11 +96,11 @@ impl Parser<'_> {
             return Ok(members.finish(schema.span));
         }
         Ok(match &schema.shape {
-            Shape::List(branches) => {
+            NodeKind::List(branches) => {
                 let branches = branches.iter().map(|branch| self.qualified(branch, namespace));
                 Node::list(branches.collect::<Parsed<_>>()?, schema.span)
             }
-            Shape::Scalar(_, name) if !name.contains('.') && !PRIMITIVES.contains(&&**name) => {
+            NodeKind::Scalar(_, name) if !name.contains('.') && !PRIMITIVES.contains(&&**name) => {
                 Node::string(&format!("{namespace}.{name}"), schema.span)
             }
             _ => schema.clone(),
@@ -111,9 +111,9 @@ impl Parser<'_> {
         Ok(self.nested(Self::full_type)?.with_default(None))
     }
 
-    fn maybe_optional(&mut self, inner: Node) -> Written {
+    fn maybe_optional(&mut self, inner: Node) -> WrittenType {
         let mark = self.next().span;
-        if self.take("?") { Written::Optional { inner, mark } } else { Written::Plain(inner) }
+        if self.take("?") { WrittenType::Optional { inner, mark } } else { WrittenType::Plain(inner) }
     }
 
     fn union(&mut self, keyword: Token) -> Parsed<Node> {
@@ -130,7 +130,7 @@ impl Parser<'_> {
         Ok(members)
     }
 
-    fn logical(&mut self, mut members: MapBuilder, logical: &Logical, span: Span) -> Parsed<MapBuilder> {
+    fn logical(&mut self, mut members: MapBuilder, logical: &LogicalKeyword, span: Span) -> Parsed<MapBuilder> {
         members.set("type", Node::string(logical.base, span));
         if members.get("logicalType").is_none() {
             members.set("logicalType", Node::string(logical.name, span));
@@ -138,7 +138,7 @@ impl Parser<'_> {
         if logical.keyword == "decimal" {
             self.need("(")?;
             members.set("precision", self.number()?);
-            let scale = if self.take(",") { self.number()? } else { Node::scalar(Scalar::Number, "0", span) };
+            let scale = if self.take(",") { self.number()? } else { Node::scalar(ScalarKind::Number, "0", span) };
             members.set("scale", scale);
             self.need(")")?;
         }

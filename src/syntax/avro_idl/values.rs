@@ -2,7 +2,7 @@
 
 use super::lexer::TokenKind;
 use super::parser::{Parsed, Parser};
-use crate::syntax::document::{MapBuilder, Node, Scalar};
+use crate::syntax::document::{MapBuilder, Node, ScalarKind};
 use crate::words::regex;
 
 impl Parser<'_> {
@@ -12,10 +12,10 @@ impl Parser<'_> {
             (TokenKind::String, _) => return self.string(),
             (_, "[") => return self.nested(Self::array),
             (_, "{") => return self.nested(Self::object),
-            (_, "null") => Scalar::Null,
-            (_, "true" | "false") => Scalar::Bool,
+            (_, "null") => ScalarKind::Null,
+            (_, "true" | "false") => ScalarKind::Bool,
             // JSON has no such numbers, so Avro writes them as strings.
-            (_, "NaN" | "Infinity" | "+Infinity" | "-Infinity") => Scalar::String,
+            (_, "NaN" | "Infinity" | "+Infinity" | "-Infinity") => ScalarKind::String,
             (TokenKind::Number, _) => return self.number(),
             _ => return Err(self.expected("a JSON value")),
         };
@@ -30,7 +30,7 @@ impl Parser<'_> {
 
     pub fn number(&mut self) -> Parsed<Node> {
         let number = json_number(self.text(self.next())).ok_or_else(|| self.expected("a number"))?;
-        Ok(Node::scalar(Scalar::Number, &number, self.advance().span))
+        Ok(Node::scalar(ScalarKind::Number, &number, self.advance().span))
     }
 
     fn string_text(&mut self) -> Parsed<String> {

@@ -4,35 +4,35 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::node::{Map, Member, Node, Scalar, Shape};
+use super::node::{Map, MapEntry, Node, NodeKind, ScalarKind};
 use crate::model::Span;
 
 impl Node {
-    pub fn scalar(kind: Scalar, text: &str, span: Span) -> Self {
-        Self { span, shape: Shape::Scalar(kind, text.into()) }
+    pub fn scalar(kind: ScalarKind, text: &str, span: Span) -> Self {
+        Self { span, shape: NodeKind::Scalar(kind, text.into()) }
     }
 
     pub fn string(text: &str, span: Span) -> Self {
-        Self::scalar(Scalar::String, text, span)
+        Self::scalar(ScalarKind::String, text, span)
     }
 
     pub fn list(items: Vec<Node>, span: Span) -> Self {
-        Self { span, shape: Shape::List(items.into()) }
+        Self { span, shape: NodeKind::List(items.into()) }
     }
 
     pub fn is_null(&self) -> bool {
-        matches!(self.shape, Shape::Scalar(Scalar::Null, _))
+        matches!(self.shape, NodeKind::Scalar(ScalarKind::Null, _))
     }
 }
 
 /// The members of a map in the making. Setting a key again replaces its value.
 #[derive(Clone, Default)]
-pub struct MapBuilder(IndexMap<Arc<str>, Member>);
+pub struct MapBuilder(IndexMap<Arc<str>, MapEntry>);
 
 impl MapBuilder {
     /// Starts with the members of `node`, if it is a map.
     pub fn copy_of(node: &Node) -> Option<Self> {
-        let Shape::Map(map) = &node.shape else { return None };
+        let NodeKind::Map(map) = &node.shape else { return None };
         Some(Self(map.members.iter().map(|member| (Arc::clone(&member.key), member.clone())).collect()))
     }
 
@@ -50,10 +50,10 @@ impl MapBuilder {
     }
 
     pub fn set_written(&mut self, key: &str, key_span: Span, value: Node) {
-        self.0.insert(key.into(), Member { key: key.into(), key_span, value });
+        self.0.insert(key.into(), MapEntry { key: key.into(), key_span, value });
     }
 
     pub fn finish(self, span: Span) -> Node {
-        Node { span, shape: Shape::Map(Map::new(self.0.into_values().collect())) }
+        Node { span, shape: NodeKind::Map(Map::new(self.0.into_values().collect())) }
     }
 }

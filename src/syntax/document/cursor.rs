@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bigdecimal::BigDecimal;
 
-use super::node::{Member, Node, Scalar, Shape};
+use super::node::{MapEntry, Node, NodeKind, ScalarKind};
 use crate::model::{Located, Location, Problem, SourceFile, Span, Value};
 use crate::words::{same_word, shorten};
 
@@ -14,7 +14,7 @@ pub struct Doc<'a> {
     pub file: &'a Arc<SourceFile>,
     root: &'a Node,
     node: &'a Node,
-    member: Option<&'a Member>,
+    member: Option<&'a MapEntry>,
 }
 
 impl<'a> Doc<'a> {
@@ -26,7 +26,7 @@ impl<'a> Doc<'a> {
         Self::new(self.file, self.root)
     }
 
-    fn enter(self, member: &'a Member) -> Self {
+    fn enter(self, member: &'a MapEntry) -> Self {
         Self { node: &member.value, member: Some(member), ..self }
     }
 
@@ -60,7 +60,7 @@ impl<'a> Doc<'a> {
 
     /// A member by its exact key.
     pub fn get(self, key: &str) -> Option<Self> {
-        let Shape::Map(map) = &self.node.shape else { return None };
+        let NodeKind::Map(map) = &self.node.shape else { return None };
         map.get(key).map(|member| self.enter(member))
     }
 
@@ -72,7 +72,7 @@ impl<'a> Doc<'a> {
 
     pub fn members(self) -> impl Iterator<Item = (&'a str, Self)> + Clone {
         let members = match &self.node.shape {
-            Shape::Map(map) => &map.members[..],
+            NodeKind::Map(map) => &map.members[..],
             _ => &[],
         };
         members.iter().map(move |member| (&*member.key, self.enter(member)))
@@ -80,7 +80,7 @@ impl<'a> Doc<'a> {
 
     pub fn items(self) -> impl ExactSizeIterator<Item = Self> + Clone {
         let items = match &self.node.shape {
-            Shape::List(items) => &items[..],
+            NodeKind::List(items) => &items[..],
             _ => &[],
         };
         items.iter().map(move |node| Self { node, member: None, ..self })
@@ -106,7 +106,7 @@ impl<'a> Doc<'a> {
     pub fn repeated_keys(self) -> Vec<Problem> {
         let mut found = BTreeMap::new();
         for doc in self.descendants() {
-            if let Shape::Map(map) = &doc.node.shape {
+            if let NodeKind::Map(map) = &doc.node.shape {
                 found.extend(map.repeated.iter().map(|member| (member.key_span, &member.key)));
             }
         }
@@ -117,35 +117,35 @@ impl<'a> Doc<'a> {
     }
 
     pub fn is_map(self) -> bool {
-        matches!(self.node.shape, Shape::Map(_))
+        matches!(self.node.shape, NodeKind::Map(_))
     }
 
     pub fn is_list(self) -> bool {
-        matches!(self.node.shape, Shape::List(_))
+        matches!(self.node.shape, NodeKind::List(_))
     }
 
     pub fn is_null(self) -> bool {
-        matches!(self.node.shape, Shape::Scalar(Scalar::Null, _))
+        matches!(self.node.shape, NodeKind::Scalar(ScalarKind::Null, _))
     }
 
     /// Any scalar but null, as typed.
     pub fn text(self) -> Option<&'a str> {
         match &self.node.shape {
-            Shape::Scalar(kind, text) if *kind != Scalar::Null => Some(text),
+            NodeKind::Scalar(kind, text) if *kind != ScalarKind::Null => Some(text),
             _ => None,
         }
     }
 
     pub fn string(self) -> Option<&'a str> {
         match &self.node.shape {
-            Shape::Scalar(Scalar::String, text) => Some(text),
+            NodeKind::Scalar(ScalarKind::String, text) => Some(text),
             _ => None,
         }
     }
 
     pub fn boolean(self) -> Option<bool> {
         match &self.node.shape {
-            Shape::Scalar(Scalar::Bool, text) => Some(text.eq_ignore_ascii_case("true")),
+            NodeKind::Scalar(ScalarKind::Bool, text) => Some(text.eq_ignore_ascii_case("true")),
             _ => None,
         }
     }
@@ -172,23 +172,23 @@ impl<'a> Doc<'a> {
 
     pub fn value(self) -> Value {
         match &self.node.shape {
-            Shape::Scalar(Scalar::Null, _) => Value::Null,
-            Shape::Scalar(Scalar::Bool, _) => Value::Bool(self.boolean() == Some(true)),
-            Shape::Scalar(Scalar::Number, text) if let Some(number) = Value::parse_number(text) => {
+            NodeKind::Scalar(ScalarKind::Null, _) => Value::Null,
+            NodeKind::Scalar(ScalarKind::Bool, _) => Value::Bool(self.boolean() == Some(true)),
+            NodeKind::Scalar(ScalarKind::Number, text) if let Some(number) = Value::parse_number(text) => {
                 Value::Number(number)
             }
-            Shape::Scalar(_, text) => Value::String(text.to_string()),
-            Shape::List(_) => Value::Array(self.items().map(Self::value).collect()),
-            Shape::Map(_) => Value::Object(self.members().map(|(key, doc)| (key.to_owned(), doc.value())).collect()),
+            NodeKind::Scalar(_, text) => Value::String(text.to_string()),
+            NodeKind::List(_) => Value::Array(self.items().map(Self::value).collect()),
+            NodeKind::Map(_) => Value::Object(self.members().map(|(key, doc)| (key.to_owned(), doc.value())).collect()),
         }
     }
 
     pub fn expected(self, what: &str) -> Problem {
         let found = match &self.node.shape {
-            Shape::Scalar(Scalar::Null, _) => "nothing".to_owned(),
-            Shape::Scalar(_, text) => format!("`{}`", shorten(text, 60)),
-            Shape::List(_) => "a list".to_owned(),
-            Shape::Map(_) => "a map".to_owned(),
+            NodeKind::Scalar(ScalarKind::Null, _) => "nothing".to_owned(),
+            NodeKind::Scalar(_, text) => format!("`{}`", shorten(text, 60)),
+            NodeKind::List(_) => "a list".to_owned(),
+            NodeKind::Map(_) => "a map".to_owned(),
         };
         match self.key() {
             Some(key) => self.key_at().problem(format!("`{key}` must be {what}, not {found}")),

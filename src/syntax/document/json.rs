@@ -7,7 +7,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions};
 
-use super::node::{Map, Member, Node, Scalar, Shape, too_many_nodes};
+use super::node::{Map, MapEntry, Node, NodeKind, ScalarKind, too_many_nodes};
 use crate::model::{MAX_DEPTH, MAX_NODES, Problem, SourceFile, Span, too_deep};
 
 const OPTIONS: ParseOptions = ParseOptions {
@@ -46,19 +46,19 @@ fn convert(file: &Arc<SourceFile>, value: &Value<'_>, depth: usize, nodes: &mut 
         return Err(file.at(span).problem(if depth > MAX_DEPTH { too_deep() } else { too_many_nodes() }));
     }
     let shape = match value {
-        Value::NullKeyword(_) => Shape::Scalar(Scalar::Null, "null".into()),
-        Value::BooleanLit(literal) => Shape::Scalar(Scalar::Bool, literal.value.to_string().into()),
-        Value::NumberLit(literal) => Shape::Scalar(Scalar::Number, literal.value.into()),
-        Value::StringLit(literal) => Shape::Scalar(Scalar::String, literal.value.as_ref().into()),
-        Value::Array(array) => Shape::List(
+        Value::NullKeyword(_) => NodeKind::Scalar(ScalarKind::Null, "null".into()),
+        Value::BooleanLit(literal) => NodeKind::Scalar(ScalarKind::Bool, literal.value.to_string().into()),
+        Value::NumberLit(literal) => NodeKind::Scalar(ScalarKind::Number, literal.value.into()),
+        Value::StringLit(literal) => NodeKind::Scalar(ScalarKind::String, literal.value.as_ref().into()),
+        Value::Array(array) => NodeKind::List(
             array.elements.iter().map(|item| convert(file, item, depth + 1, nodes)).collect::<Result<_, _>>()?,
         ),
         Value::Object(object) => {
             let members = object.properties.iter().map(|property| {
                 let value = convert(file, &property.value, depth + 1, nodes)?;
-                Ok(Member { key: property.name.as_str().into(), key_span: span_of(&property.name), value })
+                Ok(MapEntry { key: property.name.as_str().into(), key_span: span_of(&property.name), value })
             });
-            Shape::Map(Map::new(members.collect::<Result<_, Problem>>()?))
+            NodeKind::Map(Map::new(members.collect::<Result<_, Problem>>()?))
         }
     };
     Ok(Node { span, shape })

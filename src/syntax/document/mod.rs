@@ -10,7 +10,7 @@ mod yaml;
 
 pub use build::MapBuilder;
 pub use cursor::Doc;
-pub use node::{Node, Scalar, Shape};
+pub use node::{Node, NodeKind, ScalarKind};
 pub use outline::{front_matter, top_level_keys};
 
 use std::sync::Arc;

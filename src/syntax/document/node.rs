@@ -9,19 +9,19 @@ use crate::model::{MAX_NODES, Span};
 #[derive(Debug, Clone)]
 pub struct Node {
     pub span: Span,
-    pub shape: Shape,
+    pub shape: NodeKind,
 }
 
 #[derive(Debug, Clone)]
-pub enum Shape {
+pub enum NodeKind {
     /// The text is as typed: `1.10` stays `1.10`.
-    Scalar(Scalar, Arc<str>),
+    Scalar(ScalarKind, Arc<str>),
     List(Arc<[Node]>),
     Map(Arc<Map>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Scalar {
+pub enum ScalarKind {
     Null,
     Bool,
     Number,
@@ -30,16 +30,16 @@ pub enum Scalar {
 
 #[derive(Debug)]
 pub struct Map {
-    pub(super) members: Vec<Member>,
+    pub(super) members: Vec<MapEntry>,
     /// Indices of the members, in the order of their keys.
     sorted: Vec<u32>,
     /// The members whose key was there before.
-    pub(super) repeated: Vec<Member>,
+    pub(super) repeated: Vec<MapEntry>,
 }
 
 impl Map {
     /// Of a key that is there twice, the last counts, as it does for most parsers.
-    pub(super) fn new(all: Vec<Member>) -> Arc<Self> {
+    pub(super) fn new(all: Vec<MapEntry>) -> Arc<Self> {
         let (mut members, mut repeated) = (Vec::with_capacity(all.len()), Vec::new());
         let mut positions = FxHashMap::default();
         for member in all {
@@ -56,7 +56,7 @@ impl Map {
         Arc::new(Self { members, sorted, repeated })
     }
 
-    pub(super) fn get(&self, key: &str) -> Option<&Member> {
+    pub(super) fn get(&self, key: &str) -> Option<&MapEntry> {
         // A schema is asked for some fifty keywords, and most maps are small.
         if self.members.len() <= 12 {
             return self.members.iter().find(|member| *member.key == *key);
@@ -67,7 +67,7 @@ impl Map {
 }
 
 #[derive(Debug, Clone)]
-pub struct Member {
+pub struct MapEntry {
     pub(super) key: Arc<str>,
     pub(super) key_span: Span,
     pub(super) value: Node,

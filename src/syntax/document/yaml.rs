@@ -6,7 +6,7 @@ use std::sync::Arc;
 use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::node::{Map, Member, Node, Scalar, Shape, too_many_nodes};
+use super::node::{Map, MapEntry, Node, NodeKind, ScalarKind, too_many_nodes};
 use crate::model::{MAX_DEPTH, MAX_NODES, Problem, SourceFile, Span, too_deep};
 use crate::words::regex;
 
@@ -55,7 +55,7 @@ pub fn parse(file: &Arc<SourceFile>, range: Range<usize>) -> Result<Vec<Node>, P
                     return Err(file.at(span).problem(NON_BREAKING_SPACE));
                 }
                 let text = if plain { text.trim_end() } else { &text };
-                let shape = Shape::Scalar(if plain { resolve(text) } else { Scalar::String }, text.into());
+                let shape = NodeKind::Scalar(if plain { resolve(text) } else { ScalarKind::String }, text.into());
                 nodes += 1;
                 (anchor, Measured { node: Node { span, shape }, size: 1, height: 0 })
             }
@@ -81,8 +81,8 @@ pub fn parse(file: &Arc<SourceFile>, range: Range<usize>) -> Result<Vec<Node>, P
                     file.text[closed.start..].starts_with(['{', '[']) && file.text[start..].starts_with(['}', ']']);
                 let span = (closed.start..if flow { start + 1 } else { last.map_or(start, Span::end) }).into();
                 let shape = match event {
-                    Event::SequenceEnd { .. } => Shape::List(closed.children.into()),
-                    _ => Shape::Map(map_of(file, &closed.children)?),
+                    Event::SequenceEnd { .. } => NodeKind::List(closed.children.into()),
+                    _ => NodeKind::Map(map_of(file, &closed.children)?),
                 };
                 let size = nodes - closed.nodes_before;
                 (closed.anchor, Measured { node: Node { span, shape }, size, height: closed.height + 1 })
@@ -110,35 +110,35 @@ pub fn parse(file: &Arc<SourceFile>, range: Range<usize>) -> Result<Vec<Node>, P
     Ok(roots)
 }
 
-fn resolve(plain: &str) -> Scalar {
+fn resolve(plain: &str) -> ScalarKind {
     match plain {
-        "" | "~" | "null" | "Null" | "NULL" => Scalar::Null,
-        "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => Scalar::Bool,
-        _ if regex!(r"^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?$").is_match(plain) => Scalar::Number,
-        _ => Scalar::String,
+        "" | "~" | "null" | "Null" | "NULL" => ScalarKind::Null,
+        "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => ScalarKind::Bool,
+        _ if regex!(r"^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?$").is_match(plain) => ScalarKind::Number,
+        _ => ScalarKind::String,
     }
 }
 
 fn map_of(file: &Arc<SourceFile>, children: &[Node]) -> Result<Arc<Map>, Problem> {
     let (mut members, mut merged) = (Vec::new(), Vec::new());
     for [key, value] in children.as_chunks().0 {
-        let Shape::Scalar(_, name) = &key.shape else {
+        let NodeKind::Scalar(_, name) = &key.shape else {
             return Err(file
                 .at(key.span)
                 .problem("a key must be text; put quotes around a value that starts with `{`"));
         };
         match &value.shape {
             _ if &**name != "<<" => {
-                members.push(Member { key: name.clone(), key_span: key.span, value: value.clone() })
+                members.push(MapEntry { key: name.clone(), key_span: key.span, value: value.clone() })
             }
-            Shape::List(sources) => merged.extend(sources.iter()),
+            NodeKind::List(sources) => merged.extend(sources.iter()),
             _ => merged.push(value),
         }
     }
     if !merged.is_empty() {
         let mut taken: FxHashSet<Arc<str>> = members.iter().map(|member| member.key.clone()).collect();
         for source in merged {
-            let Shape::Map(source) = &source.shape else {
+            let NodeKind::Map(source) = &source.shape else {
                 return Err(file.at(source.span).problem("`<<` can only merge a map"));
             };
             members.extend(source.members.iter().filter(|member| taken.insert(member.key.clone())).cloned());

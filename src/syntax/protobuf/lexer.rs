@@ -9,7 +9,7 @@ use super::literals;
 use crate::model::{Problem, SourceFile, Span};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Word,
     Number,
     String,
@@ -19,7 +19,7 @@ pub enum Kind {
 
 #[derive(Debug, Clone, Copy)]
 pub struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     pub span: Span,
     /// The comments right above, with no blank line between.
@@ -74,7 +74,7 @@ pub struct Lexer<'a> {
 impl<'a> Lexer<'a> {
     pub fn new(file: &'a Arc<SourceFile>) -> Result<Self, Problem> {
         let none = Span::default();
-        let ahead = Token { kind: Kind::End, text: "", span: none, comment: none };
+        let ahead = Token { kind: TokenKind::End, text: "", span: none, comment: none };
         let mut lexer = Self { file, text: &file.text, ahead, taken: none, trailing: none };
         lexer.advance()?;
         Ok(lexer)
@@ -96,12 +96,12 @@ impl<'a> Lexer<'a> {
         }
         let rest = &bytes[start..];
         let (kind, length) = match rest {
-            [] => (Kind::End, 0),
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_length(rest)),
+            [] => (TokenKind::End, 0),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (TokenKind::Number, number_length(rest)),
             [first, ..] => match Class::of(*first) {
-                Class::Word => (Kind::Word, run_length(rest, Class::Word)),
-                Class::Symbol => (Kind::Symbol, 1),
-                Class::Quote => (Kind::String, string_length(rest).ok_or_else(|| self.no_token_at(start))?),
+                Class::Word => (TokenKind::Word, run_length(rest, Class::Word)),
+                Class::Symbol => (TokenKind::Symbol, 1),
+                Class::Quote => (TokenKind::String, string_length(rest).ok_or_else(|| self.no_token_at(start))?),
                 Class::Blank | Class::Other => return Err(self.no_token_at(start)),
             },
         };
@@ -181,7 +181,7 @@ impl<'a> Lexer<'a> {
 
     pub fn expected(&self, what: &str) -> Problem {
         let found = match self.ahead.kind {
-            Kind::End => "the end of the file".to_owned(),
+            TokenKind::End => "the end of the file".to_owned(),
             _ => format!("`{}`", crate::words::shorten(self.ahead.text, 40)),
         };
         self.file.at(self.ahead.span).problem(format!("expected {what}, found {found}"))
@@ -189,7 +189,7 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     pub fn word(&mut self) -> Result<Token<'a>, Problem> {
-        if self.ahead.kind == Kind::Word { self.take() } else { Err(self.expected("a name")) }
+        if self.ahead.kind == TokenKind::Word { self.take() } else { Err(self.expected("a name")) }
     }
 
     /// `a.b.C`, or `.a.b.C`.
@@ -228,11 +228,11 @@ impl<'a> Lexer<'a> {
 
     /// Strings that follow each other are one.
     pub fn string(&mut self) -> Result<String, Problem> {
-        if self.ahead.kind != Kind::String {
+        if self.ahead.kind != TokenKind::String {
             return Err(self.expected("a string"));
         }
         let mut bytes = Vec::new();
-        while self.ahead.kind == Kind::String {
+        while self.ahead.kind == TokenKind::String {
             let quoted = self.take()?.text;
             literals::unescape(&quoted[1..quoted.len() - 1], &mut bytes);
         }

@@ -11,6 +11,6 @@ mod validate;
 pub use literals::number;
 pub use parser::parse;
 pub use tree::{
-    Declaration, Enum, EnumValue, Extension, Field, File, Import, Label, Message, Oneof, OwnType, RpcType, Scalar,
-    Setting, TypeName, setting,
+    Declaration, Enum, EnumValue, Extension, Field, File, Import, Label, Message, Oneof, OptionValue, OwnType, RpcType,
+    Scalar, TypeName, setting,
 };

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::Setting;
-use super::lexer::{Kind, Lexer};
+use super::OptionValue;
+use super::lexer::{Lexer, TokenKind};
 use crate::model::{MAX_DEPTH, Problem, too_deep};
 
 struct NamePart<'a> {
@@ -13,13 +13,13 @@ struct NamePart<'a> {
 
 impl<'a> Lexer<'a> {
     /// `NAME = VALUE;`, after the word `option`.
-    pub fn option_statement(&mut self, settings: &mut Vec<Setting>) -> Result<(), Problem> {
+    pub fn option_statement(&mut self, settings: &mut Vec<OptionValue>) -> Result<(), Problem> {
         self.option(settings)?;
         self.expect(";")
     }
 
     /// `[NAME = VALUE, ...]`, if that comes next.
-    pub fn bracketed_options(&mut self) -> Result<Vec<Setting>, Problem> {
+    pub fn bracketed_options(&mut self) -> Result<Vec<OptionValue>, Problem> {
         let mut settings = Vec::new();
         if self.accept("[")? {
             // Most fields have one option, and a list would start with room for four.
@@ -33,7 +33,7 @@ impl<'a> Lexer<'a> {
         Ok(settings)
     }
 
-    fn option(&mut self, settings: &mut Vec<Setting>) -> Result<(), Problem> {
+    fn option(&mut self, settings: &mut Vec<OptionValue>) -> Result<(), Problem> {
         let mut name = self.option_name_part()?.text;
         while self.accept(".")? {
             let NamePart { text, is_extension } = self.option_name_part()?;
@@ -57,7 +57,7 @@ impl<'a> Lexer<'a> {
     fn value(
         &mut self,
         name: &str,
-        settings: &mut Vec<Setting>,
+        settings: &mut Vec<OptionValue>,
         depth: usize,
         aggregate: usize,
     ) -> Result<(), Problem> {
@@ -69,12 +69,12 @@ impl<'a> Lexer<'a> {
             let close = if self.take()?.text == "{" { "}" } else { ">" };
             if self.is(close) {
                 let (name, span) = (name.to_owned(), start.to(self.ahead.span));
-                settings.push(Setting {
+                settings.push(OptionValue {
                     name,
                     span,
                     aggregate: start.start(),
                     is_empty_aggregate: true,
-                    ..Setting::default()
+                    ..OptionValue::default()
                 });
             }
             while !self.accept(close)? {
@@ -89,9 +89,9 @@ impl<'a> Lexer<'a> {
                 self.accept(",")?;
             }
         } else {
-            let is_quoted = self.ahead.kind == Kind::String;
+            let is_quoted = self.ahead.kind == TokenKind::String;
             let (name, value) = (name.to_owned(), self.scalar()?);
-            settings.push(Setting {
+            settings.push(OptionValue {
                 name,
                 value,
                 span: start.to(self.taken),
@@ -118,10 +118,10 @@ impl<'a> Lexer<'a> {
     fn scalar(&mut self) -> Result<String, Problem> {
         let sign = if self.accept("-")? { "-" } else { self.accept("+").map(|_| "")? };
         match self.ahead.kind {
-            Kind::String => self.string(),
-            Kind::Number => Ok([sign, self.take()?.text].concat()),
-            Kind::Word if sign.is_empty() => Ok(self.dotted_name()?.into_owned()),
-            Kind::Word => Ok([sign, &self.dotted_name()?].concat()),
+            TokenKind::String => self.string(),
+            TokenKind::Number => Ok([sign, self.take()?.text].concat()),
+            TokenKind::Word if sign.is_empty() => Ok(self.dotted_name()?.into_owned()),
+            TokenKind::Word => Ok([sign, &self.dotted_name()?].concat()),
             _ => Err(self.expected("a value")),
         }
     }

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::lexer::{Kind, Lexer, Token};
+use super::lexer::{Lexer, Token, TokenKind};
 use super::validate::validate;
 use super::{
-    Declaration, Enum, EnumValue, Extension, Field, File, Import, Label, Message, Oneof, RpcType, Scalar, Setting,
+    Declaration, Enum, EnumValue, Extension, Field, File, Import, Label, Message, Oneof, OptionValue, RpcType, Scalar,
     TypeName, setting,
 };
 use crate::model::{MAX_DEPTH, MAX_FIELDS, Problem, SourceFile, too_deep};
@@ -23,7 +23,7 @@ struct Parser<'a> {
     tokens: Lexer<'a>,
     file: File,
     dialect: Dialect,
-    options: Vec<Setting>,
+    options: Vec<OptionValue>,
     /// Those of the messages that are still open. Each takes its own when it closes, in a list of the exact size.
     fields: Vec<Field>,
     depth: usize,
@@ -50,7 +50,7 @@ pub fn parse(source: &Arc<SourceFile>) -> Result<File, Problem> {
         statements: 0,
     };
     parser.dialect()?;
-    while parser.tokens.ahead.kind != Kind::End {
+    while parser.tokens.ahead.kind != TokenKind::End {
         parser.top_level()?;
     }
     let file = parser.finish();
@@ -157,7 +157,7 @@ impl<'a> Parser<'a> {
         while self.tokens.accept(";")? {}
         if self.tokens.accept("}")? {
             Ok(None)
-        } else if self.tokens.ahead.kind == Kind::Word || self.tokens.is(".") {
+        } else if self.tokens.ahead.kind == TokenKind::Word || self.tokens.is(".") {
             self.tokens.take().map(Some)
         } else {
             Err(self.tokens.expected("a field, a declaration or `}`"))
@@ -273,7 +273,7 @@ impl<'a> Parser<'a> {
 
     fn type_name(&mut self, start: Token<'a>) -> Result<Cow<'a, str>, Problem> {
         match start.kind {
-            Kind::Word => self.tokens.rest_of_name(start),
+            TokenKind::Word => self.tokens.rest_of_name(start),
             _ if start.text == "." => Ok(format!(".{}", self.tokens.dotted_name()?).into()),
             _ => Err(self.file.source.at(start.span).problem("expected a type")),
         }
@@ -359,7 +359,7 @@ impl<'a> Parser<'a> {
         messages.chain(enums).chain(scopes).for_each(|name| *name = qualify(&file.package, name));
         if self.dialect == Dialect::Edition {
             let feature =
-                |own: &[Setting], name, value| setting(own, name).or(setting(&self.options, name)) == Some(value);
+                |own: &[OptionValue], name, value| setting(own, name).or(setting(&self.options, name)) == Some(value);
             for found in &mut file.enums {
                 found.open = !feature(&found.declaration.options, "features.enum_type", "CLOSED");
             }
@@ -382,10 +382,10 @@ impl<'a> Parser<'a> {
 }
 
 fn reserved(tokens: &mut Lexer<'_>, declaration: &mut Declaration, max: i64) -> Result<(), Problem> {
-    if matches!(tokens.ahead.kind, Kind::String | Kind::Word) {
+    if matches!(tokens.ahead.kind, TokenKind::String | TokenKind::Word) {
         loop {
             let name =
-                if tokens.ahead.kind == Kind::Word { tokens.take()?.text.to_owned() } else { tokens.string()? };
+                if tokens.ahead.kind == TokenKind::Word { tokens.take()?.text.to_owned() } else { tokens.string()? };
             declaration.reserved_names.push(name);
             if !tokens.accept(",")? {
                 break;

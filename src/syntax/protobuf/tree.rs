@@ -43,7 +43,7 @@ pub struct Declaration {
     pub comment: Span,
     /// The index of the enclosing message.
     pub parent: Option<usize>,
-    pub options: Vec<Setting>,
+    pub options: Vec<OptionValue>,
     pub reserved_numbers: Vec<RangeInclusive<i64>>,
     pub reserved_names: Vec<String>,
 }
@@ -59,7 +59,7 @@ pub struct Message {
 pub struct Oneof {
     pub name: String,
     pub span: Span,
-    pub options: Vec<Setting>,
+    pub options: Vec<OptionValue>,
 }
 
 #[derive(Debug)]
@@ -75,7 +75,7 @@ pub struct EnumValue {
     pub number: i64,
     pub span: Span,
     pub comments: [Span; 2],
-    pub options: Vec<Setting>,
+    pub options: Vec<OptionValue>,
 }
 
 #[derive(Debug)]
@@ -99,7 +99,7 @@ pub struct Field {
     /// Whether a parser fails on a string that is no UTF-8.
     pub checks_utf8: bool,
     pub oneof: Option<usize>,
-    pub options: Vec<Setting>,
+    pub options: Vec<OptionValue>,
     pub name_span: Span,
     pub type_span: Span,
     /// Above and behind the field.
@@ -131,7 +131,7 @@ pub enum OwnType {
 /// An option, with an aggregate spread into one setting per leaf: `buf.validate.field.string.min_len`.
 /// An extension keeps its parentheses, unless the name starts with it.
 #[derive(Debug, Default)]
-pub struct Setting {
+pub struct OptionValue {
     pub name: String,
     pub value: String,
     pub span: Span,
@@ -142,7 +142,7 @@ pub struct Setting {
     pub is_empty_aggregate: bool,
 }
 
-pub fn setting<'a>(options: &'a [Setting], name: &str) -> Option<&'a str> {
+pub fn setting<'a>(options: &'a [OptionValue], name: &str) -> Option<&'a str> {
     options.iter().find(|option| option.name == name).map(|option| option.value.as_str())
 }
 

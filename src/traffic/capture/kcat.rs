@@ -1,6 +1,6 @@
 //! The output of `kcat -J`.
 
-use super::message::{Members, Message, Read, has_only, take_list, take_text};
+use super::message::{BrokerMessage, CaptureResult, Members, has_only, take_list, take_text};
 use crate::model::Value;
 use crate::schema::json::parse;
 
@@ -14,7 +14,7 @@ pub fn wrote(members: &Members) -> bool {
 }
 
 /// kcat leaves binary as it is, so a line need not be UTF-8. It parses once each byte is taken for a character.
-pub fn read_binary(line: &[u8]) -> Option<Read<Message>> {
+pub fn read_binary(line: &[u8]) -> Option<CaptureResult<BrokerMessage>> {
     let text: String = line.iter().copied().map(char::from).collect();
     match parse(text.as_bytes()) {
         Ok(Value::Object(members)) if wrote(&members) => {
@@ -24,7 +24,7 @@ pub fn read_binary(line: &[u8]) -> Option<Read<Message>> {
     }
 }
 
-pub fn read(mut members: Members, bytes_of: fn(String) -> Vec<u8>) -> Read<Message> {
+pub fn read(mut members: Members, bytes_of: fn(String) -> Vec<u8>) -> CaptureResult<BrokerMessage> {
     for [part, error, schema_id] in
         [["payload", "payload_error", "value_schema_id"], ["key", "key_error", "key_schema_id"]]
     {
@@ -46,7 +46,7 @@ pub fn read(mut members: Members, bytes_of: fn(String) -> Vec<u8>) -> Read<Messa
             _ => return Err("its `headers` are not names and values in turn".to_owned()),
         });
     }
-    Ok(Message {
+    Ok(BrokerMessage {
         topic: take_text(&mut members, "topic")?.map(text_of).unwrap_or_default(),
         key: take_text(&mut members, "key")?.map(bytes_of),
         headers,

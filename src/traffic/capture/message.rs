@@ -7,10 +7,10 @@ use crate::model::Value;
 pub(super) type Members = BTreeMap<String, Value>;
 
 /// Why an event cannot be read, without any of its values.
-pub(super) type Read<T> = std::result::Result<T, String>;
+pub(super) type CaptureResult<T> = std::result::Result<T, String>;
 
 /// An event as a broker delivered it.
-pub struct Message {
+pub struct BrokerMessage {
     pub topic: String,
     pub key: Option<Vec<u8>>,
     /// A name may repeat.
@@ -30,7 +30,7 @@ pub(super) fn has_only(members: &Members, keys: &[&str]) -> bool {
     members.keys().all(|key| keys.contains(&key.as_str()))
 }
 
-pub(super) fn take_text(members: &mut Members, key: &str) -> Read<Option<String>> {
+pub(super) fn take_text(members: &mut Members, key: &str) -> CaptureResult<Option<String>> {
     match members.remove(key) {
         Some(Value::String(text)) => Ok(Some(text)),
         Some(Value::Null) | None => Ok(None),
@@ -38,7 +38,7 @@ pub(super) fn take_text(members: &mut Members, key: &str) -> Read<Option<String>
     }
 }
 
-pub(super) fn take_list(members: &mut Members, key: &str) -> Read<Vec<Value>> {
+pub(super) fn take_list(members: &mut Members, key: &str) -> CaptureResult<Vec<Value>> {
     match members.remove(key) {
         Some(Value::Array(items)) => Ok(items),
         Some(Value::Null) | None => Ok(Vec::new()),

@@ -6,27 +6,27 @@ mod nats;
 mod rpk;
 mod split;
 
-pub use message::{Message, is_damaged};
-pub use split::Place;
+pub use message::{BrokerMessage, is_damaged};
+pub use split::Position;
 
 use std::io::{self, BufReader};
 
 use crate::error::{Error, Result};
 use crate::model::Value;
 use crate::schema::json::parse;
-use message::Read;
+use message::CaptureResult;
 use split::Item;
 
 const BUFFER_SIZE: usize = 64 << 10;
 
 pub enum Record {
-    Message(Message),
+    Message(BrokerMessage),
     /// An envelope, a CloudEvent or a bare payload.
     Json(Value),
 }
 
-pub fn read(name: &str, input: impl io::Read, mut receive: impl FnMut(Record, Place<'_>)) -> Result<()> {
-    let mut values = split::Values::new(name, BufReader::with_capacity(BUFFER_SIZE, input));
+pub fn read(name: &str, input: impl io::Read, mut receive: impl FnMut(Record, Position<'_>)) -> Result<()> {
+    let mut values = split::ValueStream::new(name, BufReader::with_capacity(BUFFER_SIZE, input));
     loop {
         match values.next().and_then(|item| item.map(record).transpose()) {
             Ok(Some(record)) => receive(record, values.place),
@@ -39,7 +39,7 @@ pub fn read(name: &str, input: impl io::Read, mut receive: impl FnMut(Record, Pl
     }
 }
 
-fn record(item: Item<'_>) -> Read<Record> {
+fn record(item: Item<'_>) -> CaptureResult<Record> {
     let value = match item {
         Item::Parsed(value) => value,
         Item::Text(text) => match parse(text) {

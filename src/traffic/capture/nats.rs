@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::message::{Members, Message, Read, has_only, take_text};
+use super::message::{BrokerMessage, CaptureResult, Members, has_only, take_text};
 use crate::model::Value;
 
 pub fn wrote(members: &Members) -> bool {
@@ -11,7 +11,7 @@ pub fn wrote(members: &Members) -> bool {
         && has_only(members, &["Subject", "Reply", "Header", "Data", "Sub"])
 }
 
-pub fn read(mut members: Members) -> Read<Message> {
+pub fn read(mut members: Members) -> CaptureResult<BrokerMessage> {
     let mut headers = Vec::new();
     if let Some(Value::Object(lists)) = members.remove("Header") {
         for (name, values) in lists {
@@ -21,7 +21,7 @@ pub fn read(mut members: Members) -> Read<Message> {
     }
     // NATS has no tombstones, so a message without data has an empty payload.
     let data = take_text(&mut members, "Data")?.unwrap_or_default();
-    Ok(Message {
+    Ok(BrokerMessage {
         topic: take_text(&mut members, "Subject")?.unwrap_or_default(),
         key: None,
         headers,

@@ -1,6 +1,6 @@
 //! The output of `rpk topic consume`.
 
-use super::message::{Members, Message, Read, has_only, is_damaged, take_list, take_text};
+use super::message::{BrokerMessage, CaptureResult, Members, has_only, is_damaged, take_list, take_text};
 use crate::model::Value;
 use crate::schema::json::parse;
 
@@ -13,7 +13,7 @@ pub fn wrote(members: &Members) -> bool {
         && has_only(members, &KEYS)
 }
 
-pub fn read(mut members: Members) -> Read<Message> {
+pub fn read(mut members: Members) -> CaptureResult<BrokerMessage> {
     if members.contains_key("value_size") {
         return Err("it has no value; run rpk without --meta-only".to_owned());
     }
@@ -25,10 +25,10 @@ pub fn read(mut members: Members) -> Read<Message> {
         let Value::Object(mut entry) = entry else { return Err("one of its headers is not an object".to_owned()) };
         Ok((take_text(&mut entry, "key")?.unwrap_or_default(), entry.remove("value").unwrap_or(Value::Null)))
     };
-    Ok(Message {
+    Ok(BrokerMessage {
         topic: take_text(&mut members, "topic")?.unwrap_or_default(),
         key: take_text(&mut members, "key")?.filter(|key| !is_damaged(key)).map(String::into_bytes),
-        headers: take_list(&mut members, "headers")?.into_iter().map(header).collect::<Read<_>>()?,
+        headers: take_list(&mut members, "headers")?.into_iter().map(header).collect::<CaptureResult<_>>()?,
         body: value.map(String::into_bytes),
         may_be_decoded: true,
     })

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::io::BufRead;
 
-use super::message::Read;
+use super::message::CaptureResult;
 use crate::model::{MAX_DEPTH, Value, too_deep};
 use crate::schema::json::parse;
 
@@ -12,11 +12,11 @@ const MAX_EVENT_SIZE: usize = 16 << 20;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 const GZIP_START: u8 = 0x1f;
 
-pub struct Values<'c, R> {
+pub struct ValueStream<'c, R> {
     input: R,
     text: Vec<u8>,
     /// Of the last value, or of the error.
-    pub place: Place<'c>,
+    pub place: Position<'c>,
     line: usize,
     started_on_line: usize,
     in_array: bool,
@@ -39,7 +39,7 @@ struct Scan {
 
 impl Scan {
     /// Where in these bytes the value ends, if it does.
-    fn end_in(&mut self, bytes: &[u8]) -> Read<Option<usize>> {
+    fn end_in(&mut self, bytes: &[u8]) -> CaptureResult<Option<usize>> {
         for (index, byte) in bytes.iter().enumerate() {
             match (self.in_string, byte) {
                 (true, b'\n') => return Err("it is cut off".to_owned()),
@@ -61,15 +61,15 @@ impl Scan {
     }
 }
 
-impl<'c, R: BufRead> Values<'c, R> {
+impl<'c, R: BufRead> ValueStream<'c, R> {
     pub fn new(capture: &'c str, input: R) -> Self {
-        let place = Place { capture, line: 1, earlier: 0 };
+        let place = Position { capture, line: 1, earlier: 0 };
         Self { input, text: Vec::new(), place, line: 1, started_on_line: 0, in_array: false }
     }
 
-    pub fn next(&mut self) -> Read<Option<Item<'_>>> {
+    pub fn next(&mut self) -> CaptureResult<Option<Item<'_>>> {
         let has_value = self.skip_to_value();
-        self.place = Place { line: self.line, earlier: self.started_on_line, ..self.place };
+        self.place = Position { line: self.line, earlier: self.started_on_line, ..self.place };
         if !has_value? {
             return if self.in_array { Err("its array is cut off".to_owned()) } else { Ok(None) };
         }
@@ -92,7 +92,7 @@ impl<'c, R: BufRead> Values<'c, R> {
         Some(value)
     }
 
-    fn scan(&mut self) -> Read<&[u8]> {
+    fn scan(&mut self) -> CaptureResult<&[u8]> {
         self.text.clear();
         let mut scan = Scan::default();
         loop {
@@ -121,7 +121,7 @@ impl<'c, R: BufRead> Values<'c, R> {
     }
 
     /// False at the end of the input. The NATS CLI ends each value with a NUL.
-    fn skip_to_value(&mut self) -> Read<bool> {
+    fn skip_to_value(&mut self) -> CaptureResult<bool> {
         loop {
             match self.input.fill_buf().map_err(|error| error.to_string())?.first() {
                 None => return Ok(false),
@@ -143,14 +143,14 @@ impl<'c, R: BufRead> Values<'c, R> {
 
 /// Where an event starts.
 #[derive(Clone, Copy)]
-pub struct Place<'c> {
+pub struct Position<'c> {
     capture: &'c str,
     pub(super) line: usize,
     /// How many events start before it on that line.
     earlier: usize,
 }
 
-impl Display for Place<'_> {
+impl Display for Position<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.capture, self.line)?;
         if self.earlier > 0 { write!(f, " (event {} of that line)", self.earlier + 1) } else { Ok(()) }

@@ -13,23 +13,23 @@ use crate::schema::protobuf::{Pool, Target, TypeId};
 use crate::syntax::protobuf::{Declaration, File};
 
 /// A declaration at the top of a file, with all that is nested in it.
-struct Part<'p> {
+struct TopDeclaration<'p> {
     file: &'p File,
     declaration: &'p Declaration,
     is_enum: bool,
-    uses: Vec<Use>,
+    uses: Vec<TypeUse>,
     is_copied: bool,
 }
 
-struct Use {
+struct TypeUse {
     type_span: Span,
     part: usize,
 }
 
-struct Copier<'t, 'a> {
+struct DeclarationCopier<'t, 'a> {
     task: &'t Task<'a>,
     /// By file and place. The event comes first.
-    parts: IndexMap<(usize, Span), Part<'a>>,
+    parts: IndexMap<(usize, Span), TopDeclaration<'a>>,
 }
 
 /// Drafts what happens to the types, and gives the edits to the twin.
@@ -37,7 +37,7 @@ pub fn copy_types(task: &Task<'_>, event: TypeId, draft: &mut Draft) -> Attempt<
     if task.moving_changes().next().is_none() {
         return Ok(Vec::new());
     }
-    let mut copier = Copier { task, parts: IndexMap::new() };
+    let mut copier = DeclarationCopier { task, parts: IndexMap::new() };
     copier.explore(&task.workspace.types.proto, event);
     copier.choose()?;
     let mut in_twin = IndexSet::new();
@@ -64,7 +64,7 @@ pub fn copy_types(task: &Task<'_>, event: TypeId, draft: &mut Draft) -> Attempt<
     copier.redirect(&copier.parts[0], &in_twin, draft)
 }
 
-impl<'a> Copier<'_, 'a> {
+impl<'a> DeclarationCopier<'_, 'a> {
     fn explore(&mut self, pool: &'a Pool, event: TypeId) {
         self.enter(pool, &Target::Message(event));
         let mut next = 0;
@@ -72,7 +72,7 @@ impl<'a> Copier<'_, 'a> {
             let (source, mut uses) = (part.file, Vec::new());
             for index in messages_in(source, part.declaration) {
                 for (field, target) in source.messages[index].fields.iter().zip(&pool.targets[file][index]) {
-                    uses.extend(self.enter(pool, target).map(|part| Use { type_span: field.type_span, part }));
+                    uses.extend(self.enter(pool, target).map(|part| TypeUse { type_span: field.type_span, part }));
                 }
             }
             self.parts[next].uses = uses;
@@ -94,7 +94,7 @@ impl<'a> Copier<'_, 'a> {
         }
         let entry = self.parts.entry((id.file, declaration.span));
         let position = entry.index();
-        entry.or_insert(Part { file, declaration, is_enum, uses: Vec::new(), is_copied: false });
+        entry.or_insert(TopDeclaration { file, declaration, is_enum, uses: Vec::new(), is_copied: false });
         Some(position)
     }
 
@@ -118,27 +118,27 @@ impl<'a> Copier<'_, 'a> {
         Ok(())
     }
 
-    fn is_in_own_file(&self, part: &Part<'_>) -> bool {
+    fn is_in_own_file(&self, part: &TopDeclaration<'_>) -> bool {
         std::ptr::eq(part.file, self.parts[0].file)
     }
 
     /// Base's text of the part.
-    fn original(&self, part: &Part<'_>) -> Option<String> {
+    fn original(&self, part: &TopDeclaration<'_>) -> Option<String> {
         let base = &self.task.workspace.base;
         let before = base.library.protobuf(base.files.get(&part.file.source.path)?).ok()?;
         let original = top_level(before).find(|other| other.name() == part.declaration.name())?;
         Some(extent(before, original).text().to_owned())
     }
 
-    fn enums_of(&self, user: &Part<'_>) -> impl Iterator<Item = usize> {
+    fn enums_of(&self, user: &TopDeclaration<'_>) -> impl Iterator<Item = usize> {
         let used = user.uses.iter().map(|used| used.part);
         used.filter(|index| self.parts[*index].is_copied && self.parts[*index].is_enum)
     }
 
     /// The edits that make a copy use the other copies, of which it takes in those that are `nested`.
-    fn redirect(&self, user: &Part<'_>, nested: &IndexSet<usize>, draft: &mut Draft) -> Attempt<Vec<Edit>> {
+    fn redirect(&self, user: &TopDeclaration<'_>, nested: &IndexSet<usize>, draft: &mut Draft) -> Attempt<Vec<Edit>> {
         let mut edits = Vec::new();
-        for Use { type_span, part } in &user.uses {
+        for TypeUse { type_span, part } in &user.uses {
             let (used, typed) = (&self.parts[*part], &user.file.source.text[type_span.range()]);
             let name = used.declaration.name();
             let Some(found) = crate::words::regex!(r"\w+").find_iter(typed).find(|word| word.as_str() == name) else {

@@ -14,7 +14,7 @@ use crate::schema::bytes::{Bytes, Decoded, float, text};
 use crate::schema::inspection::{Gravity, Objection, Objections};
 
 /// One attempt to decode an event.
-pub struct Reading<'t> {
+pub struct Decoding<'t> {
     pub value: Option<Value>,
     pub objections: Vec<Objection>,
     /// The fields that the writer was taken to lack.
@@ -25,7 +25,7 @@ pub struct Reading<'t> {
     pub bytes_left: usize,
 }
 
-pub fn read<'t>(types: &'t Types, id: TypeId, bytes: &[u8], absent: Vec<&'t Field>) -> Reading<'t> {
+pub fn read<'t>(types: &'t Types, id: TypeId, bytes: &[u8], absent: Vec<&'t Field>) -> Decoding<'t> {
     let (bytes, objections) = (Bytes(bytes), Objections::default());
     let mut decoder = Decoder { types, bytes, objections, at: None, values: 0, absent, optional: IndexMap::default() };
     let mut value = decoder.value(id, 0);
@@ -37,7 +37,7 @@ pub fn read<'t>(types: &'t Types, id: TypeId, bytes: &[u8], absent: Vec<&'t Fiel
         objections.invalid(problem, None, at);
     }
     let optional = optional.into_values().collect();
-    Reading { value: value.ok(), objections: objections.found, absent, optional, values, bytes_left: bytes.0.len() }
+    Decoding { value: value.ok(), objections: objections.found, absent, optional, values, bytes_left: bytes.0.len() }
 }
 
 /// After an error, its path and `at` stay at the field that has it.

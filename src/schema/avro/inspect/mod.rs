@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use super::{TypeId, Types};
 use crate::schema::frames::{first_success, unframed};
 use crate::schema::inspection::{Content, Inspection, Objections};
-use binary::Reading;
+use binary::Decoding;
 use json::Dialect;
 
 pub fn inspect<'c>(types: &Types, id: TypeId, content: Content<'c>) -> Inspection<'c> {
@@ -28,7 +28,7 @@ pub fn inspect<'c>(types: &Types, id: TypeId, content: Content<'c>) -> Inspectio
 fn inspect_binary(types: &Types, id: TypeId, bytes: &[u8]) -> Inspection<'static> {
     let bodies = || unframed(bytes).map(|(_, body)| body).chain([Ok(Cow::Borrowed(bytes))]);
     let exact = bodies().map(|body| match body.map(|body| binary::read(types, id, &body, Vec::new())) {
-        Ok(Reading { value: None, objections, .. }) => Err(objections),
+        Ok(Decoding { value: None, objections, .. }) => Err(objections),
         Ok(reading) => Ok(reading),
         Err(problem) => {
             let mut objections = Objections::default();
@@ -38,7 +38,7 @@ fn inspect_binary(types: &Types, id: TypeId, bytes: &[u8]) -> Inspection<'static
     });
     let older = |objections| bodies().flatten().find_map(|body| older::read(types, id, &body)).ok_or(objections);
     match first_success(exact).expect("the bare bytes are always read").or_else(older) {
-        Ok(Reading { value, objections, .. }) => Inspection { value: value.map(Cow::Owned), objections },
+        Ok(Decoding { value, objections, .. }) => Inspection { value: value.map(Cow::Owned), objections },
         Err(objections) => Inspection { value: None, objections },
     }
 }

@@ -3,7 +3,7 @@
 //! Binary Avro holds no names, and the writer's schema is not at hand. A reader can only do without a field that has a
 //! default, so this looks for such fields whose absence makes the bytes decode exactly.
 
-use super::binary::{self, Reading};
+use super::binary::{self, Decoding};
 use crate::schema::avro::{Field, TypeId, Types};
 
 /// In how many places fields may be absent. With more, nearly any bytes would fit a record of optional fields.
@@ -14,7 +14,7 @@ const GUESSES_KEPT: usize = 4;
 const BUDGET: usize = 20_000;
 const FREE_GUESSES: usize = 8;
 
-pub fn read<'t>(types: &'t Types, id: TypeId, bytes: &[u8]) -> Option<Reading<'t>> {
+pub fn read<'t>(types: &'t Types, id: TypeId, bytes: &[u8]) -> Option<Decoding<'t>> {
     if bytes.is_empty() {
         return None;
     }
@@ -40,7 +40,7 @@ pub fn read<'t>(types: &'t Types, id: TypeId, bytes: &[u8]) -> Option<Reading<'t
 }
 
 /// Neighbouring fields that may be absent together, those nearest to the failure first.
-fn gaps<'t>(failed: &Reading<'t>) -> impl Iterator<Item = &'t [Field]> {
+fn gaps<'t>(failed: &Decoding<'t>) -> impl Iterator<Item = &'t [Field]> {
     failed.optional.iter().rev().flat_map(|onward| {
         let length = onward.iter().take_while(|field| field.default.is_some()).count();
         [&onward[..length]].into_iter().chain((length > 1).then(|| &onward[..1]))

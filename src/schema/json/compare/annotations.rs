@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::pair::Both;
+use super::pair::ViewPair;
 use super::view::Ignored;
 use crate::model::{Change, ChangeKind, Location};
 use crate::words::{shorten, some_of};
 
-pub(super) fn changes(both: &Both<'_>) -> impl Iterator<Item = Change> {
+pub(super) fn changes(both: &ViewPair<'_>) -> impl Iterator<Item = Change> {
     let (old, new, at) = (&both.old, &both.new, both.new.at());
     let reworded = (old.words != new.words)
         .then(|| Change::new(ChangeKind::DocsChanged, at, "has another description or example"));
@@ -15,7 +15,7 @@ pub(super) fn changes(both: &Both<'_>) -> impl Iterator<Item = Change> {
 }
 
 /// No validator acts on a default, but generated code may, so reviewers are shown the change.
-fn default(both: &Both<'_>) -> Option<Change> {
+fn default(both: &ViewPair<'_>) -> Option<Change> {
     let shown = |values: &BTreeSet<&str>| some_of(values.iter().map(|value| format!("`{}`", shorten(value, 40))), 3);
     let detail = match (&both.old.defaults, &both.new.defaults) {
         (old, new) if old == new => return None,

@@ -1,13 +1,13 @@
 //! The items of arrays and tuples.
 
 use super::JsonComparer;
-use super::pair::{Both, Edge};
+use super::pair::{Edge, ViewPair};
 use super::view::View;
 use crate::schema::json::Assertion;
 use crate::schema::walk::PairStep;
 
 impl<'a> JsonComparer<'a> {
-    pub(super) fn arrays(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) {
+    pub(super) fn arrays(&mut self, both: &ViewPair<'a>, step: &mut PairStep<Self>) {
         let items = |view: &View<'a>| {
             let found = view.assertions().filter_map(|(assertion, atom)| match assertion {
                 Assertion::Items { from, onward } => Some((*from, *onward, atom.part(0))),

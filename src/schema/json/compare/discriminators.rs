@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::pair::Both;
+use super::pair::ViewPair;
 use super::view::View;
 use crate::model::{Change, ChangeKind, Location};
 use crate::schema::json::Note;
@@ -14,7 +14,7 @@ struct Discriminator<'a> {
 }
 
 /// Stating or dropping one changes nothing that is sent. Replacing one may: that is not known.
-pub(super) fn change(both: &Both<'_>) -> Option<Change> {
+pub(super) fn change(both: &ViewPair<'_>) -> Option<Change> {
     let (old, new) = (by_property(&both.old), by_property(&both.new));
     let lost: Vec<_> = old.keys().copied().filter(|property| !new.contains_key(property)).collect();
     let gained: Vec<_> = new.keys().copied().filter(|property| !old.contains_key(property)).collect();

@@ -1,13 +1,13 @@
 //! A reference that leaves the repository cannot be followed, so a change to one is undecided, unless its target was
 //! copied in.
 
-use super::pair::Both;
+use super::pair::ViewPair;
 use super::view::View;
 use crate::model::{Change, ChangeKind, SourceFile};
 
 /// The paths of the outside files that were copied into the repository, which is what `unresolved-reference` asks for.
 /// If the references differ in any other way, nothing can be told, and the error says so.
-pub(super) fn copies<'a>(both: &Both<'a>) -> Result<Vec<&'a str>, Box<Change>> {
+pub(super) fn copies<'a>(both: &ViewPair<'a>) -> Result<Vec<&'a str>, Box<Change>> {
     let undecided = |verb: &str, name: &str| {
         let detail = format!("{verb} `{name}`, which is outside the repository");
         Box::new(Change::new(ChangeKind::Undecided, both.new.at(), detail).was(both.old.at()))
@@ -20,7 +20,7 @@ pub(super) fn copies<'a>(both: &Both<'a>) -> Result<Vec<&'a str>, Box<Change>> {
 }
 
 /// A file that only the new side draws on, and that states the address.
-fn copy_of<'a>(name: &str, both: &Both<'a>) -> Option<&'a str> {
+fn copy_of<'a>(name: &str, both: &ViewPair<'a>) -> Option<&'a str> {
     let address = name.split('#').next().unwrap_or(name);
     let own_path = &both.new.place.anchor.at.file.path;
     let is_new = |file: &SourceFile| file.path != *own_path && files(&both.old).all(|old| old.path != file.path);

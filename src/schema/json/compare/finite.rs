@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::JsonComparer;
-use super::pair::Both;
-use super::view::{Place, View, is_union};
+use super::pair::ViewPair;
+use super::view::{AppliedSchemas, View, is_union};
 use crate::model::{Kinds, Location, Value};
 use crate::schema::json::Assertion;
-use crate::schema::json::solver::Node;
+use crate::schema::json::solver::SchemaNode;
 
 /// How many levels of variants are looked through for constants.
 const DEEPEST_VARIANT: usize = 2;
@@ -16,16 +16,16 @@ const DEEPEST_SPELLING: usize = 12;
 /// The most combinations of fields or items that are built.
 const MOST_COMBINATIONS: usize = 256;
 
-type Values = BTreeSet<Value>;
+type ValueSet = BTreeSet<Value>;
 
 impl<'a> JsonComparer<'a> {
     /// Every value that the old and the new side allow, with the place that states them. Objects and arrays are only
     /// built from their parts to be held against listed ones. Otherwise their parts are compared.
-    pub(super) fn allowed_values(&mut self, both: &Both<'a>) -> Option<[(Values, &'a Location); 2]> {
+    pub(super) fn allowed_values(&mut self, both: &ViewPair<'a>) -> Option<[(ValueSet, &'a Location); 2]> {
         let [old, new] = [&both.old, &both.new].map(|view| self.listed(view, DEEPEST_VARIANT));
         let lists_containers =
             old.iter().chain(&new).any(|(values, _)| Kinds::of(values).meets(Kinds::OBJECT | Kinds::ARRAY));
-        let mut candidates = |listed: Option<(Values, Node<'a>)>, view: &View<'a>| match listed {
+        let mut candidates = |listed: Option<(ValueSet, SchemaNode<'a>)>, view: &View<'a>| match listed {
             Some((values, node)) => Some((values, &node.schema().at)),
             None if lists_containers => Some((self.spelled_out(view, DEEPEST_SPELLING)?, view.at())),
             None => None,
@@ -34,8 +34,8 @@ impl<'a> JsonComparer<'a> {
         Some([(self.allowed(old, &both.old)?, old_at), (self.allowed(new, &both.new)?, new_at)])
     }
 
-    fn allowed(&mut self, candidates: Values, view: &View<'a>) -> Option<Values> {
-        let (goal, mut allowed) = (view.goal(), Values::new());
+    fn allowed(&mut self, candidates: ValueSet, view: &View<'a>) -> Option<ValueSet> {
+        let (goal, mut allowed) = (view.goal(), ValueSet::new());
         for value in candidates {
             if self.solver.check(&goal, &value)? {
                 allowed.insert(value);
@@ -44,13 +44,13 @@ impl<'a> JsonComparer<'a> {
         Some(allowed)
     }
 
-    fn listed(&mut self, view: &View<'a>, depth: usize) -> Option<(Values, Node<'a>)> {
+    fn listed(&mut self, view: &View<'a>, depth: usize) -> Option<(ValueSet, SchemaNode<'a>)> {
         view.assertions().find_map(|(assertion, atom)| match assertion {
             Assertion::Enum(values) => Some((values.clone(), atom)),
             _ if is_union(atom) && depth > 0 => {
-                let mut all = Values::new();
+                let mut all = ValueSet::new();
                 for variant in atom.parts() {
-                    let variant = View::new(&Place::root(variant), self.semantics);
+                    let variant = View::new(&AppliedSchemas::root(variant), self.semantics);
                     if !self.spend(variant.weight) {
                         return None;
                     }
@@ -68,11 +68,11 @@ impl<'a> JsonComparer<'a> {
     }
 
     /// At least the values that the view allows, if they are few.
-    fn spelled_out(&mut self, view: &View<'a>, depth: usize) -> Option<Values> {
+    fn spelled_out(&mut self, view: &View<'a>, depth: usize) -> Option<ValueSet> {
         if let Some((values, _)) = self.listed(view, 0) {
             return Some(values);
         }
-        let (depth, mut all) = (depth.checked_sub(1)?, Values::new());
+        let (depth, mut all) = (depth.checked_sub(1)?, ValueSet::new());
         if let Some(union) = view.atoms.iter().find(|atom| is_union(**atom)) {
             for variant in union.parts() {
                 all.extend(self.spelled_out_at(&view.place.branch(&[*union], variant), depth)?);
@@ -91,13 +91,13 @@ impl<'a> JsonComparer<'a> {
         Some(all)
     }
 
-    fn spelled_out_at(&mut self, place: &Place<'a>, depth: usize) -> Option<Values> {
+    fn spelled_out_at(&mut self, place: &AppliedSchemas<'a>, depth: usize) -> Option<ValueSet> {
         let view = View::new(place, self.semantics);
         if self.spend(8 + view.weight) { self.spelled_out(&view, depth) } else { None }
     }
 
     fn objects_of(&mut self, view: &View<'a>, depth: usize) -> Option<Vec<BTreeMap<String, Value>>> {
-        let (mut fields, mut required) = (BTreeMap::<&str, Vec<Node<'a>>>::new(), BTreeSet::new());
+        let (mut fields, mut required) = (BTreeMap::<&str, Vec<SchemaNode<'a>>>::new(), BTreeSet::new());
         for (assertion, atom) in view.assertions() {
             match assertion {
                 Assertion::Property(name) => fields.entry(name).or_default().push(atom.part(0)),
@@ -147,7 +147,12 @@ impl<'a> JsonComparer<'a> {
     }
 
     /// Each container with each value added to it.
-    fn combined<T: Clone>(&mut self, containers: &[T], values: &Values, add: impl Fn(&mut T, Value)) -> Option<Vec<T>> {
+    fn combined<T: Clone>(
+        &mut self,
+        containers: &[T],
+        values: &ValueSet,
+        add: impl Fn(&mut T, Value),
+    ) -> Option<Vec<T>> {
         let weight = containers.len() * values.iter().map(Value::weight).sum::<usize>();
         if containers.len() * values.len() > MOST_COMBINATIONS || !self.spend(weight / 8) {
             return None;

@@ -1,15 +1,15 @@
 //! Mending a keyword is no change: what one side says in the place of the other's flaw is set aside, and the keywords
 //! beside it are still compared.
 
-use super::pair::{Both, Pair};
-use super::view::{Place, View};
-use crate::schema::json::solver::Node;
+use super::pair::{Pair, ViewPair};
+use super::view::{AppliedSchemas, View};
+use crate::schema::json::solver::SchemaNode;
 use crate::schema::json::{Assertion, Note};
 
 /// These bring in whole schemas. A node that is no schema at all counts as an `allOf`.
 const APPLICATORS: [&str; 4] = ["$ref", "$dynamicRef", "$recursiveRef", "allOf"];
 
-pub(super) fn set_aside(both: &mut Both<'_>) {
+pub(super) fn set_aside(both: &mut ViewPair<'_>) {
     let (before, after) = (flawed_keywords(&both.old), flawed_keywords(&both.new));
     for keyword in before.iter().filter(|keyword| !after.contains(keyword)) {
         set_aside_one(keyword, &mut both.old, &mut both.new);
@@ -22,8 +22,9 @@ pub(super) fn set_aside(both: &mut Both<'_>) {
 /// Whether just one side has such a cell that cannot be read.
 pub(super) fn is_mended(pair: &Pair<'_>, cell: Note) -> bool {
     let cell = Assertion::Note(cell);
-    let has_it =
-        |place: &Place<'_>| place.roots.iter().flat_map(|root| root.parts()).any(|part| part.assertion == cell);
+    let has_it = |place: &AppliedSchemas<'_>| {
+        place.roots.iter().flat_map(|root| root.parts()).any(|part| part.assertion == cell)
+    };
     has_it(&pair.old) != has_it(&pair.new)
 }
 
@@ -33,7 +34,7 @@ fn flawed_keywords(view: &View<'_>) -> Vec<&'static str> {
 
 fn set_aside_one<'a>(keyword: &str, flawed: &mut View<'a>, sound: &mut View<'a>) {
     flawed.retain(|atom| atom.assertion != Assertion::Unread || atom.keyword != keyword);
-    let could_be_it = |atom: Node<'_>| APPLICATORS.contains(&keyword) || atom.keyword == keyword;
+    let could_be_it = |atom: SchemaNode<'_>| APPLICATORS.contains(&keyword) || atom.keyword == keyword;
     sound.retain(|atom| !could_be_it(atom) || flawed.atoms.iter().any(|own| are_counterparts(*own, atom)));
     if APPLICATORS.contains(&keyword) {
         sound.words.retain(|word| flawed.words.contains(word));
@@ -43,7 +44,7 @@ fn set_aside_one<'a>(keyword: &str, flawed: &mut View<'a>, sound: &mut View<'a>)
 }
 
 /// Whether two assertions speak of the same thing.
-fn are_counterparts(a: Node<'_>, b: Node<'_>) -> bool {
+fn are_counterparts(a: SchemaNode<'_>, b: SchemaNode<'_>) -> bool {
     match a.assertion {
         Assertion::Property(_) | Assertion::Required { .. } | Assertion::PatternProperty(_) => {
             a.assertion == b.assertion

@@ -6,12 +6,12 @@ use rustc_hash::FxBuildHasher;
 use super::JsonComparer;
 use super::annotations::ignored_keywords;
 use crate::model::Change;
-use crate::schema::json::solver::Node;
+use crate::schema::json::solver::SchemaNode;
 
 impl<'a> JsonComparer<'a> {
     /// The walk does not enter a union or condition that asserts what it did. This looks everywhere, as far as the two
     /// schemas are built alike.
-    pub(super) fn ignored_anywhere(&mut self, old: Node<'a>, new: Node<'a>) -> Option<Change> {
+    pub(super) fn ignored_anywhere(&mut self, old: SchemaNode<'a>, new: SchemaNode<'a>) -> Option<Change> {
         let mut pairs = IndexSet::<_, FxBuildHasher>::from_iter([(old, new)]);
         let (mut position, mut found) = (0, None);
         while let Some(&(old, new)) = pairs.get_index(position) {

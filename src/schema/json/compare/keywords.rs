@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 
-use super::pair::{Both, Edge, OldAndNew};
+use super::pair::{Edge, OldAndNew, ViewPair};
 use super::{JsonComparer, Proof};
 use crate::model::{Change, ChangeKind, Kinds, Side, Value};
 use crate::schema::json::Assertion;
-use crate::schema::json::solver::{Node, Term};
+use crate::schema::json::solver::{SchemaNode, Term};
 use crate::schema::walk::PairStep;
 use crate::words::{shorten, some_of};
 
@@ -20,7 +20,7 @@ enum Family {
 }
 
 /// `None` for the assertions that are compared elsewhere.
-fn family(atom: Node<'_>) -> Option<Family> {
+fn family(atom: SchemaNode<'_>) -> Option<Family> {
     Some(match &atom.assertion {
         Assertion::Type(_) | Assertion::Note(_) | Assertion::External(_) | Assertion::Items { .. } => return None,
         Assertion::Property(_) | Assertion::Required { .. } | Assertion::Unread => return None,
@@ -34,7 +34,7 @@ fn family(atom: Node<'_>) -> Option<Family> {
     })
 }
 
-fn setting(atom: Node<'_>) -> Option<String> {
+fn setting(atom: SchemaNode<'_>) -> Option<String> {
     Some(match &atom.assertion {
         Assertion::Bound { limit, exclusive, .. } => {
             format!("{}{}", limit.to_plain_string(), if *exclusive { " (exclusive)" } else { "" })
@@ -47,7 +47,7 @@ fn setting(atom: Node<'_>) -> Option<String> {
     })
 }
 
-fn describe(old: Option<Node<'_>>, new: Option<Node<'_>>) -> String {
+fn describe(old: Option<SchemaNode<'_>>, new: Option<SchemaNode<'_>>) -> String {
     let keyword = new.or(old).map_or("", |atom| atom.keyword);
     match (old.map(setting), new.map(setting)) {
         (Some(Some(before)), Some(Some(after))) => format!("changed its `{keyword}` from {before} to {after}"),
@@ -60,7 +60,7 @@ fn describe(old: Option<Node<'_>>, new: Option<Node<'_>>) -> String {
 }
 
 /// Whether one limit plainly lies within another, whatever else is said of the value.
-fn implies(writer: Node<'_>, reader: Node<'_>) -> bool {
+fn implies(writer: SchemaNode<'_>, reader: SchemaNode<'_>) -> bool {
     match (&writer.assertion, &reader.assertion) {
         (Assertion::Size { limit: own, .. }, Assertion::Size { limit, upper, .. }) => {
             own == limit || (own < limit) == *upper
@@ -73,8 +73,9 @@ fn implies(writer: Node<'_>, reader: Node<'_>) -> bool {
 }
 
 impl<'a> JsonComparer<'a> {
-    pub(super) fn keywords(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) {
-        let own = |atoms: &[Node<'a>]| atoms.iter().copied().filter(|atom| family(*atom).is_some()).collect::<Vec<_>>();
+    pub(super) fn keywords(&mut self, both: &ViewPair<'a>, step: &mut PairStep<Self>) {
+        let own =
+            |atoms: &[SchemaNode<'a>]| atoms.iter().copied().filter(|atom| family(*atom).is_some()).collect::<Vec<_>>();
         let (old, new) = (own(&both.old.atoms), own(&both.new.atoms));
         let mut before: Vec<_> = old.iter().copied().filter(|atom| !self.has_twin(*atom, &new)).collect();
         let mut after: Vec<_> = new.iter().copied().filter(|atom| !self.has_twin(*atom, &old)).collect();
@@ -84,7 +85,7 @@ impl<'a> JsonComparer<'a> {
             .chain(&after)
             .any(|atom| matches!(&atom.assertion, Assertion::Pattern(pattern) if !self.solver.can_read(pattern)));
         self.conditions(both, &mut before, &mut after, step);
-        let mut families = IndexMap::<_, OldAndNew<Vec<Node<'a>>>>::new();
+        let mut families = IndexMap::<_, OldAndNew<Vec<SchemaNode<'a>>>>::new();
         for atom in before {
             families.entry(family(atom)).or_default().old.push(atom);
         }
@@ -99,11 +100,12 @@ impl<'a> JsonComparer<'a> {
                 (!failures.is_empty()).then(|| vec![Term::Kinds(both.common_kinds()), Term::any(failures)])
             };
             let (proof, was, now) = (Proof::each(goal), before.first().copied(), after.first().copied());
-            let at = |atom: Option<Node<'a>>| atom.map(|atom| &atom.schema().at);
+            let at = |atom: Option<SchemaNode<'a>>| atom.map(|atom| &atom.schema().at);
             let change =
                 Change::new(ChangeKind::ConstraintChanged, at(now).unwrap_or(both.new.at()), describe(was, now));
             let change = change.was(at(was).unwrap_or(both.old.at()));
-            let is_limit = |atom: Node<'a>| matches!(atom.assertion, Assertion::Bound { .. } | Assertion::Size { .. });
+            let is_limit =
+                |atom: SchemaNode<'a>| matches!(atom.assertion, Assertion::Bound { .. } | Assertion::Size { .. });
             if was.or(now).is_some_and(is_limit) && !unreadable_pattern_changed {
                 // A limit that moved is a break even where no example can be built.
                 let verdict = self.judge(both, &proof);
@@ -120,15 +122,15 @@ impl<'a> JsonComparer<'a> {
     /// Where a condition is the same, its branches are compared like any other schema.
     fn conditions(
         &mut self,
-        both: &Both<'a>,
-        before: &mut Vec<Node<'a>>,
-        after: &mut Vec<Node<'a>>,
+        both: &ViewPair<'a>,
+        before: &mut Vec<SchemaNode<'a>>,
+        after: &mut Vec<SchemaNode<'a>>,
         step: &mut PairStep<Self>,
     ) {
         let (mut old, mut new) = (Vec::new(), Vec::new());
-        let is_if = |atom: &Node<'a>| atom.keyword != "dependentRequired" && atom.assertion == Assertion::If;
+        let is_if = |atom: &SchemaNode<'a>| atom.keyword != "dependentRequired" && atom.assertion == Assertion::If;
         before.retain(|was| {
-            let alike = |now: &Node<'a>| {
+            let alike = |now: &SchemaNode<'a>| {
                 is_if(was) && is_if(now) && self.spend(1) && self.solver.same(was.part(0), now.part(0))
             };
             let Some(index) = after.iter().position(alike) else { return true };

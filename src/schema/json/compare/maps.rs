@@ -2,26 +2,26 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::objects::Object;
-use super::pair::{Both, Edge, OldAndNew};
+use super::objects::Properties;
+use super::pair::{Edge, OldAndNew, ViewPair};
 use super::view::View;
 use super::{JsonComparer, Proof, Verdict};
 use crate::model::{Change, ChangeKind, Side};
 use crate::schema::Semantics::Wire;
 use crate::schema::json::Assertion;
-use crate::schema::json::solver::{Goal, Node, Outcome, Term};
+use crate::schema::json::solver::{Goal, SchemaNode, Solution, Term};
 use crate::schema::walk::PairStep;
 
 /// Which names a keyword applies to.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Coverage<'a> {
+enum CoveredNames<'a> {
     Matching(&'a str),
     AllBut(BTreeSet<&'a str>),
 }
 
-impl<'a> Coverage<'a> {
+impl<'a> CoveredNames<'a> {
     /// A `respelled` pattern goes by its old spelling.
-    fn of(atom: Node<'a>, respelled: Option<(&'a str, &'a str)>) -> Self {
+    fn of(atom: SchemaNode<'a>, respelled: Option<(&'a str, &'a str)>) -> Self {
         let spelling = |pattern: &'a String| match respelled {
             Some((was, now)) if now == pattern => was,
             _ => pattern.as_str(),
@@ -36,7 +36,7 @@ impl<'a> Coverage<'a> {
 
 impl<'a> JsonComparer<'a> {
     /// The old and the new spelling of a key of `patternProperties` that matches the same names as before.
-    fn respelled_pattern(&mut self, objects: [&Object<'a>; 2]) -> Option<(&'a str, &'a str)> {
+    fn respelled_pattern(&mut self, objects: [&Properties<'a>; 2]) -> Option<(&'a str, &'a str)> {
         let [old, new] = objects.map(|object| {
             let assertions = object.open.iter().map(|atom| &atom.schema().assertion);
             BTreeSet::from_iter(assertions.filter_map(|found| {
@@ -44,13 +44,13 @@ impl<'a> JsonComparer<'a> {
             }))
         });
         let (was, now) = (*old.difference(&new).next()?, *new.difference(&old).next()?);
-        let mut within = |a, b| self.solver.find(vec![Term::matching(a), Term::not_matching(b)]) == Outcome::Empty;
+        let mut within = |a, b| self.solver.find(vec![Term::matching(a), Term::not_matching(b)]) == Solution::Empty;
         (within(was, now) && within(now, was)).then_some((was, now))
     }
 
     /// Closing an object is nothing to a publisher that sends declared fields only, but a map or an object without
     /// fields is there to carry others.
-    pub(super) fn closing(&mut self, both: &Both<'a>, [old, new]: [&Object<'a>; 2], step: &mut PairStep<Self>) {
+    pub(super) fn closing(&mut self, both: &ViewPair<'a>, [old, new]: [&Properties<'a>; 2], step: &mut PairStep<Self>) {
         if old.closed && !new.closed && old.has_no_fields() && new.has_no_fields() && !new.is_map() {
             let detail = "was added: the object takes further properties";
             return step.found(Change::new(ChangeKind::FieldAdded, new.at, detail).of("*"));
@@ -68,29 +68,30 @@ impl<'a> JsonComparer<'a> {
     /// The properties that neither side names.
     pub(super) fn maps(
         &mut self,
-        both: &Both<'a>,
-        [old, new]: [&Object<'a>; 2],
+        both: &ViewPair<'a>,
+        [old, new]: [&Properties<'a>; 2],
         names: &BTreeSet<&'a str>,
         step: &mut PairStep<Self>,
     ) {
         let respelled = self.respelled_pattern([old, new]);
-        let mut groups = BTreeMap::<Coverage<'a>, OldAndNew<Vec<Node<'a>>>>::new();
+        let mut groups = BTreeMap::<CoveredNames<'a>, OldAndNew<Vec<SchemaNode<'a>>>>::new();
         for &atom in &old.open {
-            groups.entry(Coverage::of(atom, respelled)).or_default().old.push(atom);
+            groups.entry(CoveredNames::of(atom, respelled)).or_default().old.push(atom);
         }
         for &atom in &new.open {
-            groups.entry(Coverage::of(atom, respelled)).or_default().new.push(atom);
+            groups.entry(CoveredNames::of(atom, respelled)).or_default().new.push(atom);
         }
-        let unnamed =
-            |atom: Node<'a>| -> Goal<'a> { atom.covered_names().into_iter().chain([Term::none_of(names)]).collect() };
+        let unnamed = |atom: SchemaNode<'a>| -> Goal<'a> {
+            atom.covered_names().into_iter().chain([Term::none_of(names)]).collect()
+        };
         for OldAndNew { old: before, new: after } in groups.into_values() {
-            let closes = |atoms: &[Node<'a>]| atoms.iter().any(|atom| atom.closes());
+            let closes = |atoms: &[SchemaNode<'a>]| atoms.iter().any(|atom| atom.closes());
             let Some(&atom) = after.first().or(before.first()) else { continue };
             if closes(&before) && closes(&after) {
                 continue;
             }
             if [&before, &after].iter().all(|atoms| !atoms.is_empty() && !closes(atoms)) {
-                let values = |view: &View<'a>, atoms: &[Node<'a>]| {
+                let values = |view: &View<'a>, atoms: &[SchemaNode<'a>]| {
                     view.place.inner(atoms.iter().map(|atom| atom.part(0)).collect())
                 };
                 step.descend(
@@ -106,7 +107,7 @@ impl<'a> JsonComparer<'a> {
                     return None;
                 }
                 let reader = side.reader(&before, &after);
-                let entry = |atom: &Node<'a>| {
+                let entry = |atom: &SchemaNode<'a>| {
                     vec![Term::SomeProperty(unnamed(*atom), vec![Term::fails(atom.part(0), self.semantics)])]
                 };
                 Some(vec![Term::any(reader.iter().map(entry))])

@@ -29,10 +29,10 @@ use rustc_hash::FxHashSet;
 
 use crate::model::{Change, ChangeKind, Kinds, Side, Sides};
 use crate::schema::Semantics;
-use crate::schema::json::solver::{EventBudget, Node, Outcome, Solver};
+use crate::schema::json::solver::{EventBudget, SchemaNode, Solution, Solver};
 use crate::schema::json::{Note, Schemas};
 use crate::schema::walk::{self, PairStep};
-use pair::{Both, Edge, Pair};
+use pair::{Edge, Pair, ViewPair};
 use proof::{PerSide, Proof, Verdict, stands_without_a_break};
 use view::View;
 
@@ -48,9 +48,9 @@ pub struct JsonComparer<'a> {
     semantics: Semantics,
     budget: EventBudget,
     /// Pairs below which no keyword that validators ignore differs.
-    ignoring_alike: FxHashSet<(Node<'a>, Node<'a>)>,
+    ignoring_alike: FxHashSet<(SchemaNode<'a>, SchemaNode<'a>)>,
     /// Pairs below which no field's retirement differs.
-    retiring_alike: FxHashSet<(Node<'a>, Node<'a>)>,
+    retiring_alike: FxHashSet<(SchemaNode<'a>, SchemaNode<'a>)>,
     has_retirements: bool,
 }
 
@@ -86,12 +86,12 @@ impl<'a> JsonComparer<'a> {
         !self.budget.is_spent()
     }
 
-    fn has_twin(&mut self, node: Node<'a>, others: &[Node<'a>]) -> bool {
+    fn has_twin(&mut self, node: SchemaNode<'a>, others: &[SchemaNode<'a>]) -> bool {
         self.spend(others.len() / 8);
         others.iter().any(|other| !self.budget.is_spent() && self.solver.same(node, *other))
     }
 
-    fn judge(&mut self, both: &Both<'a>, proof: &Proof<'a>) -> Verdict {
+    fn judge(&mut self, both: &ViewPair<'a>, proof: &Proof<'a>) -> Verdict {
         self.spend((both.old.atoms.len() + both.new.atoms.len()) / 8);
         let written =
             |side: Side| Some([side.writer(&both.old, &both.new).goal(), proof.goals[side].clone()?].concat());
@@ -99,18 +99,18 @@ impl<'a> JsonComparer<'a> {
     }
 
     /// For a proof that already says what the writer sends.
-    fn judge_alone(&mut self, both: &Both<'a>, proof: &Proof<'a>) -> Verdict {
+    fn judge_alone(&mut self, both: &ViewPair<'a>, proof: &Proof<'a>) -> Verdict {
         let mut verdict = Verdict { broken: Sides::NONE, unknown: Sides::NONE };
         for side in both.sides.each() {
             let Some(goal) = &proof.goals[side] else { continue };
             match self.solver.find(goal.clone()) {
-                Outcome::Found(_) => verdict.broken = verdict.broken | side.into(),
+                Solution::Found(_) => verdict.broken = verdict.broken | side.into(),
                 // A field whose schema is not known has some value, even if none can be named.
-                Outcome::Unknown if both.has_only_unknown_fields() && self.solver.finds_on_trust(goal.clone()) => {
+                Solution::Unknown if both.has_only_unknown_fields() && self.solver.finds_on_trust(goal.clone()) => {
                     verdict.broken = verdict.broken | side.into();
                 }
-                Outcome::Unknown => verdict.unknown = verdict.unknown | side.into(),
-                Outcome::Empty => {}
+                Solution::Unknown => verdict.unknown = verdict.unknown | side.into(),
+                Solution::Empty => {}
             }
         }
         verdict
@@ -129,7 +129,13 @@ impl<'a> JsonComparer<'a> {
     }
 
     /// A constraint that was added, dropped or edited: the solver says in which direction.
-    fn constraint(&mut self, both: &Both<'a>, change: Change, proof: Proof<'a>, step: &mut PairStep<Self>) -> Verdict {
+    fn constraint(
+        &mut self,
+        both: &ViewPair<'a>,
+        change: Change,
+        proof: Proof<'a>,
+        step: &mut PairStep<Self>,
+    ) -> Verdict {
         let verdict = self.judge(both, &proof);
         Self::report(Change { kind: ChangeKind::of_constraint(verdict.broken), ..change }, proof, verdict, step);
         verdict
@@ -145,7 +151,7 @@ impl<'a> JsonComparer<'a> {
             return;
         }
         let [old, new] = [&pair.old, &pair.new].map(|place| View::new(place, self.semantics));
-        let mut both = Both { old, new, sides: pair.sides };
+        let mut both = ViewPair { old, new, sides: pair.sides };
         self.spend(8 + both.old.weight + both.new.weight);
         flaws::set_aside(&mut both);
         annotations::changes(&both).for_each(|change| step.found(change));

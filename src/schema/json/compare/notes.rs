@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::mem::discriminant;
 
-use super::pair::Both;
+use super::pair::ViewPair;
 use super::values::listed;
 use super::view::View;
 use super::{JsonComparer, discriminators};
@@ -22,13 +22,13 @@ const WIDENINGS: [(&str, &str); 5] = [
 ];
 
 /// The first note that `pick` takes, on each side.
-fn picked<'a, T>(both: &Both<'a>, pick: impl Fn(&'a Note) -> Option<T>) -> (Option<T>, Option<T>) {
+fn picked<'a, T>(both: &ViewPair<'a>, pick: impl Fn(&'a Note) -> Option<T>) -> (Option<T>, Option<T>) {
     let of = |view: &View<'a>| view.notes().find_map(|(note, _)| pick(note));
     (of(&both.old), of(&both.new))
 }
 
 impl<'a> JsonComparer<'a> {
-    pub(super) fn notes(&self, both: &Both<'a>, step: &mut PairStep<Self>) {
+    pub(super) fn notes(&self, both: &ViewPair<'a>, step: &mut PairStep<Self>) {
         if both.old.notes().map(|(note, _)| note).eq(both.new.notes().map(|(note, _)| note)) {
             return;
         }
@@ -95,7 +95,7 @@ impl<'a> JsonComparer<'a> {
     }
 }
 
-fn formats<'a>(both: &Both<'a>, retyped: impl Fn() -> Change) -> Option<Change> {
+fn formats<'a>(both: &ViewPair<'a>, retyped: impl Fn() -> Change) -> Option<Change> {
     let of = |view: &View<'a>| {
         let names =
             view.notes().filter_map(|(note, _)| if let Note::Format(name) = note { Some(name.as_str()) } else { None });

@@ -3,35 +3,35 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::pair::{Both, Edge, Pair};
-use super::view::{Place, View};
+use super::pair::{Edge, Pair, ViewPair};
+use super::view::{AppliedSchemas, View};
 use super::{JsonComparer, Proof, flaws};
 use crate::model::{Change, ChangeKind, Departure, Location, Side, Sides};
 use crate::schema::Semantics::{self, Wire};
-use crate::schema::json::solver::{Node, Term};
+use crate::schema::json::solver::{SchemaNode, Term};
 use crate::schema::json::{Assertion, Note};
 use crate::schema::walk::PairStep;
 
 /// What one side says of an object's properties.
-pub struct Object<'a> {
-    declared: BTreeMap<&'a str, Vec<Node<'a>>>,
+pub struct Properties<'a> {
+    declared: BTreeMap<&'a str, Vec<SchemaNode<'a>>>,
     /// Declared only inside a variant or a condition.
-    conditional: BTreeMap<&'a str, Node<'a>>,
-    required: BTreeMap<&'a str, Node<'a>>,
+    conditional: BTreeMap<&'a str, SchemaNode<'a>>,
+    required: BTreeMap<&'a str, SchemaNode<'a>>,
     /// `patternProperties` and `additionalProperties`.
-    pub open: Vec<Node<'a>>,
+    pub open: Vec<SchemaNode<'a>>,
     pub closed: bool,
     pub at: &'a Location,
 }
 
-impl<'a> Object<'a> {
+impl<'a> Properties<'a> {
     fn new(view: &View<'a>, semantics: Semantics) -> Self {
         let by_contract = semantics == Semantics::Contract;
         let at = view.holder.map_or(view.at(), |holder| &holder.schema().at);
         let closed = view.atoms.iter().any(|atom| atom.closes());
         let mut object =
             Self { declared: [].into(), conditional: [].into(), required: [].into(), open: Vec::new(), closed, at };
-        let declares = |node: Node<'a>| match &node.schema().assertion {
+        let declares = |node: SchemaNode<'a>| match &node.schema().assertion {
             Assertion::Property(name) if !(by_contract && node.schemas.is_never(node.parts[0])) => Some(name.as_str()),
             _ => None,
         };
@@ -50,9 +50,9 @@ impl<'a> Object<'a> {
                 }
                 Assertion::AnyOf | Assertion::OneOf | Assertion::If if by_contract => {
                     let branches = atom.parts().skip(usize::from(*assertion == Assertion::If));
-                    object
-                        .conditional
-                        .extend(branches.flat_map(Node::in_place).filter_map(|node| Some((declares(node)?, node))));
+                    object.conditional.extend(
+                        branches.flat_map(SchemaNode::in_place).filter_map(|node| Some((declares(node)?, node))),
+                    );
                 }
                 _ => {}
             }
@@ -60,7 +60,7 @@ impl<'a> Object<'a> {
         object
     }
 
-    fn declaration(&self, name: &str) -> Option<Node<'a>> {
+    fn declaration(&self, name: &str) -> Option<SchemaNode<'a>> {
         self.declared.get(name).map(|nodes| nodes[0]).or(self.conditional.get(name).copied())
     }
 
@@ -91,8 +91,8 @@ struct FieldPair<'a> {
 }
 
 impl<'a> JsonComparer<'a> {
-    pub(super) fn objects(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) {
-        let (old, new) = (Object::new(&both.old, self.semantics), Object::new(&both.new, self.semantics));
+    pub(super) fn objects(&mut self, both: &ViewPair<'a>, step: &mut PairStep<Self>) {
+        let (old, new) = (Properties::new(&both.old, self.semantics), Properties::new(&both.new, self.semantics));
         let names: BTreeSet<&'a str> = old.names().chain(new.names()).collect();
         self.spend(names.len() * (1 + old.open.len() + new.open.len()));
         let added: Vec<&str> = new.declared.keys().copied().filter(|name| old.declaration(name).is_none()).collect();
@@ -117,7 +117,7 @@ impl<'a> JsonComparer<'a> {
             let elsewhere = !both.new.place.expanded.is_empty()
                 && old.conditional.contains_key(name)
                 && new.conditional.contains_key(name);
-            let declaration = |object: &Object<'a>| {
+            let declaration = |object: &Properties<'a>| {
                 if elsewhere && !object.declared.contains_key(name) { None } else { object.declaration(name) }
             };
             match (declaration(&old), declaration(&new)) {
@@ -158,8 +158,8 @@ impl<'a> JsonComparer<'a> {
     }
 
     /// `None` if it cannot be told which patterns the name matches.
-    fn property(&mut self, view: &View<'a>, object: &Object<'a>, name: &str) -> Option<Place<'a>> {
-        let mut roots: Vec<Node<'a>> =
+    fn property(&mut self, view: &View<'a>, object: &Properties<'a>, name: &str) -> Option<AppliedSchemas<'a>> {
+        let mut roots: Vec<SchemaNode<'a>> =
             object.declared.get(name).into_iter().flatten().map(|atom| atom.part(0)).collect();
         for atom in &object.open {
             if self.solver.covers(*atom, name)? {
@@ -169,8 +169,14 @@ impl<'a> JsonComparer<'a> {
         Some(view.place.inner(roots))
     }
 
-    fn unmatchable(&mut self, both: &Both<'a>, [old, new]: [&Object<'a>; 2], name: &'a str, step: &mut PairStep<Self>) {
-        let own = |object: &Object<'a>| {
+    fn unmatchable(
+        &mut self,
+        both: &ViewPair<'a>,
+        [old, new]: [&Properties<'a>; 2],
+        name: &'a str,
+        step: &mut PairStep<Self>,
+    ) {
+        let own = |object: &Properties<'a>| {
             object.open.iter().chain(object.declared.get(name).into_iter().flatten()).copied().collect::<Vec<_>>()
         };
         let (before, after) = (own(old), own(new));
@@ -181,9 +187,9 @@ impl<'a> JsonComparer<'a> {
         }
     }
 
-    fn kept([old, new]: [&Object<'a>; 2], field: FieldPair<'a>, step: &mut PairStep<Self>) {
+    fn kept([old, new]: [&Properties<'a>; 2], field: FieldPair<'a>, step: &mut PairStep<Self>) {
         let FieldPair { name, value, missing } = field;
-        let at = |object: &Object<'a>| {
+        let at = |object: &Properties<'a>| {
             let stated = object.required.get(name).copied().or(object.declaration(name));
             stated.map_or(object.at, |node| &node.schema().at)
         };
@@ -194,7 +200,7 @@ impl<'a> JsonComparer<'a> {
             (true, false) => step.proved(change(ChangeKind::FieldMadeOptional, "became optional"), missing),
             _ => {}
         }
-        let [was, is] = [&value.old, &value.new].map(Place::retirement);
+        let [was, is] = [&value.old, &value.new].map(AppliedSchemas::retirement);
         if let Some(change) = Change::of_retirement(was.as_ref(), is.as_ref(), &value.new.anchor.at) {
             step.found(change.of(name));
         }
@@ -203,10 +209,10 @@ impl<'a> JsonComparer<'a> {
 
     fn added(
         &mut self,
-        both: &Both<'a>,
-        [old, new]: [&Object<'a>; 2],
+        both: &ViewPair<'a>,
+        [old, new]: [&Properties<'a>; 2],
         mut field: FieldPair<'a>,
-        now: Node<'a>,
+        now: SchemaNode<'a>,
         step: &mut PairStep<Self>,
     ) {
         let required = new.says_it_requires(field.name) && !old.required.contains_key(field.name);
@@ -238,7 +244,7 @@ impl<'a> JsonComparer<'a> {
     /// A field that only one side declares. On the sides of `must_fit`, the other's schema for it counts too.
     fn one_sided(
         &mut self,
-        both: &Both<'a>,
+        both: &ViewPair<'a>,
         field: FieldPair<'a>,
         change: Change,
         must_fit: Sides,

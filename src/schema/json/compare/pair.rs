@@ -1,24 +1,24 @@
 //! One value on both sides, which is the unit of comparing.
 
-use super::view::{Place, View};
+use super::view::{AppliedSchemas, View};
 use crate::model::{Kinds, Side, Sides};
 use crate::schema::json::Note;
 use crate::schema::json::solver::Goal;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Pair<'a> {
-    pub(super) old: Place<'a>,
-    pub(super) new: Place<'a>,
+    pub(super) old: AppliedSchemas<'a>,
+    pub(super) new: AppliedSchemas<'a>,
     /// The sides on which one is read as the other.
     pub(super) sides: Sides,
 }
 
 impl<'a> Pair<'a> {
-    pub(super) fn writer(&self, side: Side) -> &Place<'a> {
+    pub(super) fn writer(&self, side: Side) -> &AppliedSchemas<'a> {
         side.writer(&self.old, &self.new)
     }
 
-    pub(super) fn reader(&self, side: Side) -> &Place<'a> {
+    pub(super) fn reader(&self, side: Side) -> &AppliedSchemas<'a> {
         side.reader(&self.old, &self.new)
     }
 }
@@ -43,14 +43,14 @@ pub(super) struct OldAndNew<T> {
 }
 
 /// One value on both sides, while it is compared.
-pub(super) struct Both<'a> {
+pub(super) struct ViewPair<'a> {
     pub(super) old: View<'a>,
     pub(super) new: View<'a>,
     pub(super) sides: Sides,
 }
 
-impl<'a> Both<'a> {
-    pub(super) fn pair(&self, old: Place<'a>, new: Place<'a>) -> Pair<'a> {
+impl<'a> ViewPair<'a> {
+    pub(super) fn pair(&self, old: AppliedSchemas<'a>, new: AppliedSchemas<'a>) -> Pair<'a> {
         Pair { old, new, sides: self.sides }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::model::{MAX_DEPTH, Value};
 use crate::schema::Semantics;
-use crate::schema::json::solver::{Node, Solver, Term};
+use crate::schema::json::solver::{SchemaNode, Solver, Term};
 use crate::schema::json::{Assertion, SchemaId, Schemas};
 use crate::words::shorten;
 
@@ -10,7 +10,7 @@ use crate::words::shorten;
 pub fn why_rejected(schemas: &Schemas, id: SchemaId, value: &Value) -> Option<String> {
     let mut solver = Solver::new(Semantics::Contract);
     let mut rejects = |node, value: &Value| solver.check(&[Term::holds(node, Semantics::Wire)], value) == Some(false);
-    let (mut node, mut value, mut path) = (Node { schemas, id }, value, Vec::new());
+    let (mut node, mut value, mut path) = (SchemaNode { schemas, id }, value, Vec::new());
     if !rejects(node, value) {
         return None;
     }

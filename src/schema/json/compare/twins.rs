@@ -5,19 +5,19 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::JsonComparer;
-use super::pair::Both;
+use super::pair::ViewPair;
 use super::view::{View, is_union};
 use crate::model::Change;
 use crate::schema::FieldInfo;
 use crate::schema::json::Assertion;
-use crate::schema::json::solver::Node;
+use crate::schema::json::solver::SchemaNode;
 use crate::schema::walk::PairStep;
 
 /// Each pair of schemas, with the position of the pair that led to it.
-type Pairs<'a> = IndexMap<(Node<'a>, Node<'a>), Option<usize>, FxBuildHasher>;
+type Pairs<'a> = IndexMap<(SchemaNode<'a>, SchemaNode<'a>), Option<usize>, FxBuildHasher>;
 
 impl<'a> JsonComparer<'a> {
-    pub(super) fn retirements_in_twins(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) {
+    pub(super) fn retirements_in_twins(&mut self, both: &ViewPair<'a>, step: &mut PairStep<Self>) {
         if !self.has_retirements {
             return;
         }
@@ -45,13 +45,13 @@ impl<'a> JsonComparer<'a> {
     }
 }
 
-fn branching<'a>(view: &View<'a>) -> impl Iterator<Item = Node<'a>> {
+fn branching<'a>(view: &View<'a>) -> impl Iterator<Item = SchemaNode<'a>> {
     view.atoms.iter().copied().filter(|atom| is_union(*atom) || atom.assertion == Assertion::If)
 }
 
 /// The assertions of a schema that hold further schemas.
-fn atoms(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let all = node.schemas.flatten(&[node.id]).into_iter().map(move |id| Node { id, ..node });
+fn atoms(node: SchemaNode<'_>) -> impl Iterator<Item = SchemaNode<'_>> {
+    let all = node.schemas.flatten(&[node.id]).into_iter().map(move |id| SchemaNode { id, ..node });
     all.filter(|atom| atom.assertion != Assertion::All && !atom.parts.is_empty())
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::pair::Both;
+use super::pair::ViewPair;
 use super::{JsonComparer, Proof};
 use crate::model::{Change, ChangeKind, Kinds, Sides, Value, Version};
 use crate::schema::json::Note;
@@ -33,7 +33,7 @@ fn differing_parts(before: String, after: String) -> (String, String) {
 }
 
 impl<'a> JsonComparer<'a> {
-    pub(super) fn types(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) {
+    pub(super) fn types(&mut self, both: &ViewPair<'a>, step: &mut PairStep<Self>) {
         let (old, new) = (both.old.kinds, both.new.kinds);
         // "Any type" has null in it, which is not worth a change of its own.
         let null = if old == Kinds::ALL || new == Kinds::ALL { Kinds::NONE } else { Kinds::NULL };
@@ -63,7 +63,7 @@ impl<'a> JsonComparer<'a> {
     }
 
     /// Compares the values one by one, if both sides have only a few. Then no other assertion matters.
-    pub(super) fn constants(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) -> bool {
+    pub(super) fn constants(&mut self, both: &ViewPair<'a>, step: &mut PairStep<Self>) -> bool {
         let Some([(old, old_at), (new, new_at)]) = self.allowed_values(both) else { return false };
         let constants = match (old.first(), new.first()) {
             (Some(before), Some(after)) if old.len() == 1 && new.len() == 1 => {

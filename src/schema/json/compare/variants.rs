@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::pair::{Both, Edge};
-use super::view::{Place, View, is_union};
+use super::pair::{Edge, ViewPair};
+use super::view::{AppliedSchemas, View, is_union};
 use super::{JsonComparer, Proof};
 use crate::model::{Change, ChangeKind, Kinds, Location, Value};
 use crate::schema::Semantics::{self, Wire};
 use crate::schema::json::Assertion;
-use crate::schema::json::solver::{Node, Term, declared_names, two_of};
+use crate::schema::json::solver::{SchemaNode, Term, declared_names, two_of};
 use crate::schema::walk::PairStep;
 use crate::words::some_of;
 
@@ -18,7 +18,7 @@ const DEEPEST: usize = 3;
 
 struct Variant<'a> {
     /// With what stands beside the union.
-    place: Place<'a>,
+    place: AppliedSchemas<'a>,
     /// The variant alone.
     own: View<'a>,
     /// Its properties, each with its values if it lists them.
@@ -27,7 +27,7 @@ struct Variant<'a> {
 
 /// How much alike two variants are. The first field that differs decides.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Likeness {
+struct VariantSimilarity {
     /// Properties whose listed values overlap.
     tags: usize,
     shared_per_mille: usize,
@@ -35,23 +35,23 @@ struct Likeness {
 }
 
 impl<'a> Variant<'a> {
-    fn new(place: Place<'a>, own: View<'a>, semantics: Semantics) -> Self {
+    fn new(place: AppliedSchemas<'a>, own: View<'a>, semantics: Semantics) -> Self {
         let properties = own.assertions().filter_map(|(assertion, atom)| {
             let Assertion::Property(name) = assertion else { return None };
             let values =
-                View::new(&Place::root(atom.part(0)), semantics).assertions().find_map(
-                    |(assertion, _)| match assertion {
+                View::new(&AppliedSchemas::root(atom.part(0)), semantics).assertions().find_map(|(assertion, _)| {
+                    match assertion {
                         Assertion::Enum(values) => Some(values),
                         _ => None,
-                    },
-                );
+                    }
+                });
             Some((name.as_str(), values))
         });
         Self { properties: properties.collect(), place, own }
     }
 
     /// `None` if they cannot be the same one.
-    fn likeness(&self, other: &Self) -> Option<Likeness> {
+    fn likeness(&self, other: &Self) -> Option<VariantSimilarity> {
         let (mut tags, mut shared) = (0, 0);
         for (own, theirs) in self.properties.iter().filter_map(|(name, own)| Some((own, other.properties.get(name)?))) {
             shared += 1;
@@ -64,7 +64,7 @@ impl<'a> Variant<'a> {
         let all = self.properties.len() + other.properties.len() - shared;
         let related = shared > 0 || self.properties.is_empty() || other.properties.is_empty();
         let (kinds, theirs) = (self.own.kinds, other.own.kinds);
-        (related && kinds.meets(theirs)).then_some(Likeness {
+        (related && kinds.meets(theirs)).then_some(VariantSimilarity {
             tags,
             shared_per_mille: 1000 * (shared + 1) / (all + 1),
             same_kinds: kinds == theirs,
@@ -119,7 +119,7 @@ impl<'a> Variant<'a> {
 
 impl<'a> JsonComparer<'a> {
     /// Compares variant by variant, if a union differs. The rest of the schema is compared within each.
-    pub(super) fn variants(&mut self, both: &Both<'a>, step: &mut PairStep<Self>) -> bool {
+    pub(super) fn variants(&mut self, both: &ViewPair<'a>, step: &mut PairStep<Self>) -> bool {
         let (old_union, new_union) =
             (self.changed_union(&both.old, &both.new), self.changed_union(&both.new, &both.old));
         if old_union.is_none() && new_union.is_none() {
@@ -154,8 +154,8 @@ impl<'a> JsonComparer<'a> {
     }
 
     /// A union that the other side lacks, and whose variants are more than bare constraints.
-    fn changed_union(&mut self, view: &View<'a>, other: &View<'a>) -> Option<Node<'a>> {
-        let shapes = |node: Node<'a>| {
+    fn changed_union(&mut self, view: &View<'a>, other: &View<'a>) -> Option<SchemaNode<'a>> {
+        let shapes = |node: SchemaNode<'a>| {
             use Assertion::{Additional, Enum, External, Items, PatternProperty, Property, Type};
             matches!(
                 node.assertion,
@@ -168,14 +168,15 @@ impl<'a> JsonComparer<'a> {
             .find(|atom| is_union(*atom) && !self.has_twin(*atom, &other.atoms) && atom.in_place().any(shapes))
     }
 
-    fn alternatives(&mut self, view: &View<'a>, union: Option<Node<'a>>) -> Vec<Variant<'a>> {
+    fn alternatives(&mut self, view: &View<'a>, union: Option<SchemaNode<'a>>) -> Vec<Variant<'a>> {
         let Some(union) = union else {
             return vec![Variant::new(view.place.clone(), View::new(&view.place, self.semantics), self.semantics)];
         };
         let (mut variants, mut waiting) = (Vec::new(), vec![(view.place.clone(), union, 1)]);
         while let Some((place, union, depth)) = waiting.pop() {
             for part in union.parts() {
-                let (place, own) = (place.branch(&[union], part), View::new(&Place::root(part), self.semantics));
+                let (place, own) =
+                    (place.branch(&[union], part), View::new(&AppliedSchemas::root(part), self.semantics));
                 let asserting = own.atoms.iter().copied().filter(|atom| atom.keyword != "discriminator");
                 match asserting.collect::<Vec<_>>()[..] {
                     [inner]
@@ -238,7 +239,7 @@ impl<'a> JsonComparer<'a> {
     /// A `oneOf` also rejects what two of its variants accept.
     fn overlaps(
         &mut self,
-        both: &Both<'a>,
+        both: &ViewPair<'a>,
         [before, after]: [&[Variant<'a>]; 2],
         at: &Location,
         step: &mut PairStep<Self>,
@@ -251,7 +252,7 @@ impl<'a> JsonComparer<'a> {
             let around = side.reader(&both.old, &both.new);
             let place = &around.place;
             let unions = reader.iter().flat_map(|variant| &variant.place.expanded[place.expanded.len()..]);
-            let exclusive: indexmap::IndexSet<Node<'a>> =
+            let exclusive: indexmap::IndexSet<SchemaNode<'a>> =
                 unions.copied().filter(|union| union.assertion == Assertion::OneOf).collect();
             let overlapping: Vec<_> = exclusive
                 .into_iter()
@@ -294,7 +295,7 @@ fn fits_one_at_most(written: &View<'_>, variants: &[Variant<'_>]) -> bool {
 }
 
 /// Whether one required property tells all variants of the union apart, so that no two can hold at once.
-fn is_tagged(variants: &[Variant<'_>], union: Node<'_>, around: &View<'_>) -> bool {
+fn is_tagged(variants: &[Variant<'_>], union: SchemaNode<'_>, around: &View<'_>) -> bool {
     let members: Vec<_> = variants.iter().filter(|variant| variant.place.expanded.contains(&union)).collect();
     let requires = |view: &View<'_>, name: &str| {
         view.assertions().any(|(found, _)| matches!(found, Assertion::Required { name: own, .. } if own == name))

@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::model::{Kinds, Location, Retirement, Value};
 use crate::schema::Semantics::{self, Wire};
-use crate::schema::json::solver::{Goal, Node, Term};
+use crate::schema::json::solver::{Goal, SchemaNode, Term};
 use crate::schema::json::{Assertion, Note, SchemaId};
 
 /// Keywords with their values.
@@ -18,26 +18,26 @@ const DEEPEST_VARIANT: usize = 3;
 
 /// The schemas that apply to a value.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Place<'a> {
-    pub roots: Vec<Node<'a>>,
+pub struct AppliedSchemas<'a> {
+    pub roots: Vec<SchemaNode<'a>>,
     /// Unions and conditions of which one branch is among the roots.
-    pub expanded: Vec<Node<'a>>,
+    pub expanded: Vec<SchemaNode<'a>>,
     /// Where to point if there are no roots.
-    pub anchor: Node<'a>,
+    pub anchor: SchemaNode<'a>,
 }
 
-impl<'a> Place<'a> {
-    pub fn root(node: Node<'a>) -> Self {
+impl<'a> AppliedSchemas<'a> {
+    pub fn root(node: SchemaNode<'a>) -> Self {
         Self { roots: vec![node], expanded: Vec::new(), anchor: node }
     }
 
     /// A value inside this one.
-    pub fn inner(&self, roots: Vec<Node<'a>>) -> Self {
+    pub fn inner(&self, roots: Vec<SchemaNode<'a>>) -> Self {
         Self { anchor: roots.first().copied().unwrap_or(self.anchor), roots, expanded: Vec::new() }
     }
 
     /// The same value, in one branch of these unions or conditions.
-    pub fn branch(&self, expanded: &[Node<'a>], branch: Node<'a>) -> Self {
+    pub fn branch(&self, expanded: &[SchemaNode<'a>], branch: SchemaNode<'a>) -> Self {
         Self {
             roots: [&self.roots[..], &[branch]].concat(),
             expanded: [&self.expanded, expanded].concat(),
@@ -67,9 +67,9 @@ impl<'a> Place<'a> {
 }
 
 pub struct View<'a> {
-    pub place: Place<'a>,
+    pub place: AppliedSchemas<'a>,
     /// The assertions that must all hold, through `allOf` and `$ref`.
-    pub atoms: Vec<Node<'a>>,
+    pub atoms: Vec<SchemaNode<'a>>,
     /// The types that the value can have at most.
     pub kinds: Kinds,
     /// Descriptions, titles and examples.
@@ -77,21 +77,21 @@ pub struct View<'a> {
     pub defaults: BTreeSet<&'a str>,
     pub ignored: Ignored<'a>,
     /// The first schema that declares properties.
-    pub holder: Option<Node<'a>>,
+    pub holder: Option<SchemaNode<'a>>,
     /// How many schemas were visited.
     pub weight: usize,
     semantics: Semantics,
 }
 
 impl<'a> View<'a> {
-    pub fn new(place: &Place<'a>, semantics: Semantics) -> Self {
+    pub fn new(place: &AppliedSchemas<'a>, semantics: Semantics) -> Self {
         Self::leaving_out(&[], place, semantics)
     }
 
     /// Without what these files say, or lead to.
-    pub fn leaving_out(files: &[&str], place: &Place<'a>, semantics: Semantics) -> Self {
-        let mut seen = IndexSet::<Node<'a>, FxBuildHasher>::default();
-        let mut waiting: Vec<Node<'a>> = place.roots.iter().rev().copied().collect();
+    pub fn leaving_out(files: &[&str], place: &AppliedSchemas<'a>, semantics: Semantics) -> Self {
+        let mut seen = IndexSet::<SchemaNode<'a>, FxBuildHasher>::default();
+        let mut waiting: Vec<SchemaNode<'a>> = place.roots.iter().rev().copied().collect();
         while let Some(node) = waiting.pop() {
             if files.contains(&node.at.file.path.as_str()) {
                 continue;
@@ -100,12 +100,13 @@ impl<'a> View<'a> {
                 && seen.insert(node)
                 && node.assertion == Assertion::All
             {
-                waiting.extend(node.schema().parts.iter().rev().map(|id| Node { id: *id, ..node }));
+                waiting.extend(node.schema().parts.iter().rev().map(|id| SchemaNode { id: *id, ..node }));
             }
         }
-        let is_atom = |node: &Node<'a>| node.assertion != Assertion::All && !place.expanded.contains(node);
-        let atoms: Vec<Node<'a>> = seen.iter().copied().filter(is_atom).collect();
-        let declares = |node: &Node<'a>| node.parts().any(|part| matches!(part.assertion, Assertion::Property(_)));
+        let is_atom = |node: &SchemaNode<'a>| node.assertion != Assertion::All && !place.expanded.contains(node);
+        let atoms: Vec<SchemaNode<'a>> = seen.iter().copied().filter(is_atom).collect();
+        let declares =
+            |node: &SchemaNode<'a>| node.parts().any(|part| matches!(part.assertion, Assertion::Property(_)));
         let words = |are_defaults: bool| {
             let all = seen.iter().flat_map(|node| &node.schema().words);
             all.filter(|(keyword, _)| (*keyword == "default") == are_defaults).map(|(_, text)| text.as_str()).collect()
@@ -124,7 +125,7 @@ impl<'a> View<'a> {
         }
     }
 
-    pub fn retain(&mut self, keep: impl Fn(Node<'a>) -> bool) {
+    pub fn retain(&mut self, keep: impl Fn(SchemaNode<'a>) -> bool) {
         self.atoms.retain(|atom| keep(*atom));
         self.kinds = kinds_of_all(&self.atoms, &mut 0);
     }
@@ -136,11 +137,11 @@ impl<'a> View<'a> {
         self.atoms.iter().map(|atom| Term::holds(*atom, self.semantics)).chain(unions).collect()
     }
 
-    pub fn assertions(&self) -> impl Iterator<Item = (&'a Assertion, Node<'a>)> {
+    pub fn assertions(&self) -> impl Iterator<Item = (&'a Assertion, SchemaNode<'a>)> {
         self.atoms.iter().map(|atom| (&atom.schema().assertion, *atom))
     }
 
-    pub fn notes(&self) -> impl Iterator<Item = (&'a Note, Node<'a>)> {
+    pub fn notes(&self) -> impl Iterator<Item = (&'a Note, SchemaNode<'a>)> {
         self.assertions().filter_map(|(assertion, atom)| match assertion {
             Assertion::Note(note) => Some((note, atom)),
             _ => None,
@@ -182,11 +183,11 @@ impl<'a> View<'a> {
     }
 }
 
-fn kinds_of_all(atoms: &[Node<'_>], weight: &mut usize) -> Kinds {
+fn kinds_of_all(atoms: &[SchemaNode<'_>], weight: &mut usize) -> Kinds {
     atoms.iter().fold(Kinds::ALL, |kinds, atom| kinds & kinds_of(*atom, DEEPEST_VARIANT, weight))
 }
 
-fn kinds_of(atom: Node<'_>, depth: usize, weight: &mut usize) -> Kinds {
+fn kinds_of(atom: SchemaNode<'_>, depth: usize, weight: &mut usize) -> Kinds {
     /// Past this many schemas, a union counts as allowing any type.
     const HEAVIEST: usize = 20_000;
     *weight += 1;
@@ -197,13 +198,13 @@ fn kinds_of(atom: Node<'_>, depth: usize, weight: &mut usize) -> Kinds {
         _ if is_union(atom) && depth > 0 => atom.parts().fold(Kinds::NONE, |kinds, variant| {
             let binding =
                 variant.schemas.reach(&[variant.id], |schema| schema.assertion == Assertion::All && !schema.advisory);
-            let atoms = binding.into_iter().map(|id| Node { id, ..variant }).filter(|node| !node.advisory);
+            let atoms = binding.into_iter().map(|id| SchemaNode { id, ..variant }).filter(|node| !node.advisory);
             kinds | atoms.fold(Kinds::ALL, |own, node| own & kinds_of(node, depth - 1, weight))
         }),
         _ => Kinds::ALL,
     }
 }
 
-pub(super) fn is_union(node: Node<'_>) -> bool {
+pub(super) fn is_union(node: SchemaNode<'_>) -> bool {
     matches!(node.assertion, Assertion::AnyOf | Assertion::OneOf)
 }

@@ -2,11 +2,11 @@
 
 use super::pair::{Edge, Pair};
 use super::proof::stands_without_a_break;
-use super::view::{Place, View};
+use super::view::{AppliedSchemas, View};
 use super::{JsonComparer, PerSide, Proof};
 use crate::model::{Change, ChangeKind, Side, Sides, Value, Witness};
 use crate::schema::Semantics::Wire;
-use crate::schema::json::solver::{Goal, Node, Outcome, Term};
+use crate::schema::json::solver::{Goal, SchemaNode, Solution, Term};
 use crate::schema::json::{Assertion, Inspector, SchemaId};
 use crate::schema::walk::{Reached, Walk};
 use crate::schema::{Age, Content, Gravity};
@@ -28,8 +28,8 @@ struct Trail<'t, 'a> {
 /// The changes of one event.
 pub fn compare(walk: &mut Walk<JsonComparer<'_>>, old: SchemaId, new: SchemaId) -> Vec<Change> {
     let root = Pair {
-        old: Place::root(Node { schemas: walk.comparer.old, id: old }),
-        new: Place::root(Node { schemas: walk.comparer.new, id: new }),
+        old: AppliedSchemas::root(SchemaNode { schemas: walk.comparer.old, id: old }),
+        new: AppliedSchemas::root(SchemaNode { schemas: walk.comparer.new, id: new }),
         sides: Sides::BOTH,
     };
     walk.comparer.start_event();
@@ -66,13 +66,13 @@ impl<'a> JsonComparer<'a> {
                 Some(outer) if confirmed[side] < MOST_CONFIRMED => {
                     self.event_showing(root, Trail { side, value: &pair, outer }, &proof)
                 }
-                _ => Outcome::Unknown,
+                _ => Solution::Unknown,
             };
-            if proof.firm || outcome != Outcome::Empty {
+            if proof.firm || outcome != Solution::Empty {
                 breaks = breaks | side.into();
                 confirmed[side] += 1;
             }
-            if let Outcome::Found(event) = outcome {
+            if let Solution::Found(event) = outcome {
                 change.witnesses.extend(self.checked(root, side, event));
             }
         }
@@ -86,40 +86,40 @@ impl<'a> JsonComparer<'a> {
         Some(change.breaking(breaks))
     }
 
-    fn event_showing(&mut self, root: &Pair<'a>, trail: Trail<'_, 'a>, proof: &Proof<'a>) -> Outcome {
-        let Some(goal) = &proof.goals[trail.side] else { return Outcome::Unknown };
+    fn event_showing(&mut self, root: &Pair<'a>, trail: Trail<'_, 'a>, proof: &Proof<'a>) -> Solution {
+        let Some(goal) = &proof.goals[trail.side] else { return Solution::Unknown };
         let outcome = self.event_with(trail, goal);
-        if outcome != Outcome::Empty || !self.assumes_contract() {
+        if outcome != Solution::Empty || !self.assumes_contract() {
             return outcome;
         }
         // If the assumptions leave the writer no event at all, they prove nothing.
         if !proof.firm && self.has_no_event(Trail { side: trail.side, value: root, outer: &[] }) {
-            return Outcome::Unknown;
+            return Solution::Unknown;
         }
         self.despite_other_variants(trail, goal)
     }
 
     /// Another open variant lets any field through. That is no help to the code that reads a field which only this
     /// variant declares.
-    fn despite_other_variants(&mut self, trail: Trail<'_, 'a>, goal: &Goal<'a>) -> Outcome {
+    fn despite_other_variants(&mut self, trail: Trail<'_, 'a>, goal: &Goal<'a>) -> Solution {
         let outer = without_sole_variants(trail, goal);
         if outer.len() == trail.outer.len() {
-            return Outcome::Empty;
+            return Solution::Empty;
         }
         let trail = Trail { outer: &outer, ..trail };
         match self.event_with(trail, goal) {
             // In a `oneOf` of open variants, no event is valid at all, which proves nothing.
-            Outcome::Empty if self.has_no_event(trail) => Outcome::Unknown,
+            Solution::Empty if self.has_no_event(trail) => Solution::Unknown,
             outcome => outcome,
         }
     }
 
     fn has_no_event(&mut self, trail: Trail<'_, 'a>) -> bool {
-        self.event_with(trail, &[]) == Outcome::Empty
+        self.event_with(trail, &[]) == Solution::Empty
     }
 
     /// A whole event that the writer can send, with such a value at the end of the trail.
-    fn event_with(&mut self, trail: Trail<'_, 'a>, value: &[Term<'a>]) -> Outcome {
+    fn event_with(&mut self, trail: Trail<'_, 'a>, value: &[Term<'a>]) -> Solution {
         let mut goal = self.written(trail.value.writer(trail.side));
         goal.extend_from_slice(value);
         for (outer, edge) in trail.outer {
@@ -140,7 +140,7 @@ impl<'a> JsonComparer<'a> {
     }
 
     /// What holds of every value that is written there.
-    fn written(&self, place: &Place<'a>) -> Goal<'a> {
+    fn written(&self, place: &AppliedSchemas<'a>) -> Goal<'a> {
         if place.expanded.is_empty() { place.holds(self.semantics) } else { View::new(place, self.semantics).goal() }
     }
 
@@ -156,7 +156,7 @@ impl<'a> JsonComparer<'a> {
         if shown || self.solver.same(root.writer(side).anchor, root.reader(side).anchor) {
             return;
         }
-        let Outcome::Found(event) = self.solver.find(written_and_rejected(root, side)) else { return };
+        let Solution::Found(event) = self.solver.find(written_and_rejected(root, side)) else { return };
         if changes.iter().any(|change| change.breaks.has(side) && change.kind != ChangeKind::Undecided) {
             return;
         }
@@ -174,7 +174,7 @@ impl<'a> JsonComparer<'a> {
 fn keep_valid_witnesses(root: &Pair<'_>, changes: &mut [Change]) {
     for side in Side::BOTH {
         let [mut writer_rejects, mut reader_rejects] = [root.writer(side), root.reader(side)].map(|place| {
-            let Node { schemas, id } = place.anchor;
+            let SchemaNode { schemas, id } = place.anchor;
             let mut inspector = Inspector::new(schemas);
             move |event: &Value| inspector.inspect(id, Content::Json(event), Age::Current).has(Gravity::Invalid)
         });
@@ -213,8 +213,8 @@ fn without_sole_variants<'a>(trail: Trail<'_, 'a>, goal: &Goal<'a>) -> Vec<(Pair
     kept
 }
 
-fn declares_alone(variant: &Place<'_>, union: &Place<'_>, field: &str) -> bool {
-    let declarations = |node: &Node<'_>| {
+fn declares_alone(variant: &AppliedSchemas<'_>, union: &AppliedSchemas<'_>, field: &str) -> bool {
+    let declarations = |node: &SchemaNode<'_>| {
         node.in_place().filter(|own| matches!(&own.assertion, Assertion::Property(name) if name == field)).count()
     };
     union.roots.iter().map(declarations).sum::<usize>() == declarations(&variant.anchor)

@@ -35,7 +35,7 @@ struct Evaluated {
 }
 
 /// What is evaluated only where a condition holds.
-struct Branch {
+struct Conditional {
     condition: SchemaId,
     evaluated: Evaluated,
 }
@@ -47,7 +47,7 @@ struct Restatement<'s> {
     /// The schema that unevaluated values must meet.
     rest: SchemaId,
     at: Location,
-    branches: Vec<Branch>,
+    branches: Vec<Conditional>,
     visits: usize,
 }
 
@@ -151,7 +151,7 @@ impl Restatement<'_> {
         }
         if evaluated != Evaluated::default() {
             let condition = self.add(Assertion::All, conditions);
-            self.branches.push(Branch { condition, evaluated });
+            self.branches.push(Conditional { condition, evaluated });
         }
         Some(())
     }
@@ -159,7 +159,7 @@ impl Restatement<'_> {
     /// Without patterns each name stands alone, so any number of branches can be restated.
     fn by_name(&mut self, always: &Evaluated) -> SchemaId {
         let (mut exhaustive, mut conditions) = (Vec::new(), BTreeMap::<String, Vec<SchemaId>>::new());
-        for Branch { condition, evaluated } in &self.branches {
+        for Conditional { condition, evaluated } in &self.branches {
             if evaluated.everything {
                 exhaustive.push(*condition);
             }

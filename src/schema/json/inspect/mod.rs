@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 pub use formats::{has_format, is_timestamp};
 pub use text::{parse, parse_body};
 
-use super::solver::{Node, Solver, Term};
+use super::solver::{SchemaNode, Solver, Term};
 use super::{Assertion, Note, SchemaId, Schemas};
 use crate::model::{MAX_DEPTH, MAX_NODES, Value};
 use crate::schema::Semantics;
@@ -28,7 +28,7 @@ const DEEPEST: usize = 16 * MAX_DEPTH;
 pub struct Inspector<'t> {
     schemas: &'t Schemas,
     solver: Solver<'t>,
-    undeclared: undeclared::Search<'t>,
+    undeclared: undeclared::UndeclaredFields<'t>,
     objections: Objections<'t>,
     /// What `trial` found inside other trials, by the schema and the address of the value.
     tried: FxHashMap<(SchemaId, usize), Vec<Objection>>,
@@ -43,7 +43,7 @@ impl<'t> Inspector<'t> {
         Self {
             schemas,
             solver: Solver::new(Semantics::Contract),
-            undeclared: undeclared::Search::new(schemas),
+            undeclared: undeclared::UndeclaredFields::new(schemas),
             objections: Objections::default(),
             tried: FxHashMap::default(),
             is_on_trial: false,
@@ -128,7 +128,7 @@ impl<'t> Inspector<'t> {
             (Assertion::External(name), _) => self.objections.unchecked(format!("`{name}`, which is not here"), at),
             _ => {
                 let keyword = schemas[id].keyword;
-                match self.solver.check(&[Term::holds(Node { schemas, id }, Semantics::Wire)], value) {
+                match self.solver.check(&[Term::holds(SchemaNode { schemas, id }, Semantics::Wire)], value) {
                     Some(true) => {}
                     Some(false) => self.objections.invalid(format!("breaks `{keyword}`"), Some(value), Some(at)),
                     None => self.objections.unchecked(format!("`{keyword}`"), at),
@@ -147,7 +147,7 @@ impl<'t> Inspector<'t> {
         let schemas = self.schemas;
         let (part, at) = (schemas[id].parts[0], &schemas[id].at);
         for (name, inner) in members {
-            match self.solver.covers(Node { schemas, id }, name) {
+            match self.solver.covers(SchemaNode { schemas, id }, name) {
                 Some(false) => {}
                 Some(true) if schemas.is_never(part) => {
                     let path = self.objections.path_to(name);

@@ -7,9 +7,9 @@ use crate::model::{MAX_DEPTH, MAX_NODES, Value, too_deep};
 use crate::schema::frames::{first_success, unframed};
 
 /// An error never quotes the text, which may be personal data.
-type Parsed<T> = Result<T, String>;
+type ParseResult<T> = Result<T, String>;
 
-pub fn parse(bytes: &[u8]) -> Parsed<Value> {
+pub fn parse(bytes: &[u8]) -> ParseResult<Value> {
     let text = str::from_utf8(bytes).map_err(|_| "it is not valid UTF-8")?;
     let mut parser = Parser { text, at: 0, values: 0 };
     let value = parser.value(0)?;
@@ -17,7 +17,7 @@ pub fn parse(bytes: &[u8]) -> Parsed<Value> {
 }
 
 /// The same for a message's body, which may be in a registry's frame.
-pub fn parse_body(bytes: &[u8]) -> Parsed<Value> {
+pub fn parse_body(bytes: &[u8]) -> ParseResult<Value> {
     let framed = unframed(bytes).map(|(_, body)| parse(&body.map_err(|problem| format!("it {problem}"))?));
     first_success(framed).unwrap_or_else(|| parse(bytes))
 }
@@ -45,11 +45,11 @@ impl Parser<'_> {
         is_next
     }
 
-    fn expect(&mut self, token: u8) -> Parsed<()> {
+    fn expect(&mut self, token: u8) -> ParseResult<()> {
         if self.skips(token) { Ok(()) } else { Err(missing(token)) }
     }
 
-    fn value(&mut self, depth: usize) -> Parsed<Value> {
+    fn value(&mut self, depth: usize) -> ParseResult<Value> {
         self.values += 1;
         if self.values > MAX_NODES {
             return Err(format!("it holds more than the limit of {MAX_NODES} values"));
@@ -63,7 +63,7 @@ impl Parser<'_> {
         }
     }
 
-    fn object(&mut self, depth: usize) -> Parsed<Value> {
+    fn object(&mut self, depth: usize) -> ParseResult<Value> {
         self.expect(b'{')?;
         let mut members = BTreeMap::new();
         while !self.skips(b'}') {
@@ -77,7 +77,7 @@ impl Parser<'_> {
         Ok(Value::Object(members))
     }
 
-    fn array(&mut self, depth: usize) -> Parsed<Value> {
+    fn array(&mut self, depth: usize) -> ParseResult<Value> {
         self.expect(b'[')?;
         let mut items = Vec::new();
         while !self.skips(b']') {
@@ -89,7 +89,7 @@ impl Parser<'_> {
         Ok(Value::Array(items))
     }
 
-    fn string(&mut self) -> Parsed<String> {
+    fn string(&mut self) -> ParseResult<String> {
         self.expect(b'"')?;
         let (bytes, start, mut is_plain) = (self.text.as_bytes(), self.at, true);
         loop {
@@ -107,7 +107,7 @@ impl Parser<'_> {
         serde_json::from_str(&self.text[start - 1..self.at]).map_err(|_| "a string has a wrong escape".to_owned())
     }
 
-    fn word(&mut self) -> Parsed<Value> {
+    fn word(&mut self) -> ParseResult<Value> {
         let rest = &self.text[self.at..];
         let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
         let word = &rest[..rest.bytes().take_while(is_part).count()];

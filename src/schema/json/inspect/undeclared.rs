@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 
 use crate::model::Value;
 use crate::schema::inspection::Objections;
-use crate::schema::json::solver::{Node, Solver};
+use crate::schema::json::solver::{SchemaNode, Solver};
 use crate::schema::json::{Assertion, SchemaId, Schemas};
 
 /// What some schemas declare for one value, through all their variants.
 #[derive(Default)]
-struct Declared<'t> {
+struct DeclaredFields<'t> {
     fields: FxHashMap<&'t str, Vec<SchemaId>>,
     /// The assertions that take fields by a pattern, or take all the others.
     maps: Vec<SchemaId>,
@@ -20,7 +20,7 @@ struct Declared<'t> {
     is_partial: bool,
 }
 
-impl<'t> Declared<'t> {
+impl<'t> DeclaredFields<'t> {
     fn by(schemas: &'t Schemas, roots: &[SchemaId]) -> Self {
         let mut declared = Self::default();
         for id in schemas.in_place(roots) {
@@ -42,21 +42,21 @@ impl<'t> Declared<'t> {
     }
 }
 
-pub struct Search<'t> {
+pub struct UndeclaredFields<'t> {
     schemas: &'t Schemas,
-    known: FxHashMap<Vec<SchemaId>, Rc<Declared<'t>>>,
+    known: FxHashMap<Vec<SchemaId>, Rc<DeclaredFields<'t>>>,
 }
 
-impl<'t> Search<'t> {
+impl<'t> UndeclaredFields<'t> {
     pub fn new(schemas: &'t Schemas) -> Self {
         Self { schemas, known: FxHashMap::default() }
     }
 
-    fn declared_by(&mut self, roots: &[SchemaId]) -> Rc<Declared<'t>> {
+    fn declared_by(&mut self, roots: &[SchemaId]) -> Rc<DeclaredFields<'t>> {
         if let Some(declared) = self.known.get(roots) {
             return Rc::clone(declared);
         }
-        Rc::clone(self.known.entry(roots.to_vec()).or_insert(Rc::new(Declared::by(self.schemas, roots))))
+        Rc::clone(self.known.entry(roots.to_vec()).or_insert(Rc::new(DeclaredFields::by(self.schemas, roots))))
     }
 
     pub fn run(&mut self, roots: &[SchemaId], value: &Value, solver: &mut Solver<'t>, objections: &mut Objections<'t>) {
@@ -77,7 +77,7 @@ impl<'t> Search<'t> {
                     let maps = declared
                         .maps
                         .iter()
-                        .filter(|id| solver.covers(Node { schemas, id: **id }, name) != Some(false));
+                        .filter(|id| solver.covers(SchemaNode { schemas, id: **id }, name) != Some(false));
                     let roots: Vec<SchemaId> = maps.map(|id| schemas[*id].parts[0]).collect();
                     if !roots.is_empty() {
                         objections.path.push("*");

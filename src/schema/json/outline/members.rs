@@ -9,11 +9,11 @@ use super::words::{self, constant};
 use super::{DEEPEST_TEXT, describe, field_name, value};
 use crate::model::{Kinds, Value};
 use crate::schema::json::{Assertion, Note, SchemaId, Schemas};
-use crate::schema::outline::{Member, Outliner, Presence, Role, Shape, bound};
+use crate::schema::outline::{Member, MemberRole, Outliner, Presence, Shape, bound};
 use crate::words::count;
 
 /// Each field by its name, with the assertions that declare or require it.
-type Fields<'s> = IndexMap<&'s str, Vec<SchemaId>>;
+type FieldAssertions<'s> = IndexMap<&'s str, Vec<SchemaId>>;
 
 pub fn shape(outliner: &mut Outliner<'_>, assertions: &[SchemaId]) -> Shape {
     let schemas = &outliner.types.json;
@@ -28,7 +28,8 @@ pub fn shape(outliner: &mut Outliner<'_>, assertions: &[SchemaId]) -> Shape {
         }
         let own = about.iter().filter_map(|id| requirement(schemas, *id)).map(|(_, presence)| presence);
         let presence = own.chain(by_cases.get(name).copied()).max().unwrap_or_default();
-        members.push(Member { presence, ..value(outliner, &declarations, DEEPEST_TEXT).named(*name, Role::Field) });
+        members
+            .push(Member { presence, ..value(outliner, &declarations, DEEPEST_TEXT).named(*name, MemberRole::Field) });
     }
     let mut rules = Vec::new();
     for &id in assertions {
@@ -38,7 +39,7 @@ pub fn shape(outliner: &mut Outliner<'_>, assertions: &[SchemaId]) -> Shape {
             }
             Assertion::AnyOf | Assertion::OneOf => {
                 let variants = variants(outliner, id, &fields);
-                if variants.iter().any(|variant| variant.role == Role::Case) {
+                if variants.iter().any(|variant| variant.role == MemberRole::Case) {
                     rules.push(format!("fits {} of its variants", words::how_many(schemas, id)));
                 }
                 members.extend(variants);
@@ -52,14 +53,14 @@ pub fn shape(outliner: &mut Outliner<'_>, assertions: &[SchemaId]) -> Shape {
 }
 
 /// In the order of their files' text, which the graph does not keep. Those that are only required come last.
-fn fields_among<'s>(schemas: &'s Schemas, assertions: &[SchemaId]) -> Fields<'s> {
+fn fields_among<'s>(schemas: &'s Schemas, assertions: &[SchemaId]) -> FieldAssertions<'s> {
     let mut files = IndexSet::new();
     let mut ordered = assertions.to_vec();
     ordered.sort_by_cached_key(|id| {
         let at = &schemas[*id].at;
         (requirement(schemas, *id).is_some(), files.insert_full(&at.file.path).0, at.span)
     });
-    let mut fields = Fields::new();
+    let mut fields = FieldAssertions::new();
     for id in ordered {
         if let Some(name) = field_name(schemas, id) {
             fields.entry(name).or_default().push(id);
@@ -121,11 +122,11 @@ fn values(schemas: &Schemas, assertions: &[SchemaId]) -> Vec<Member> {
     let lists: Vec<&BTreeSet<Value>> = lists.collect();
     let allowed =
         lists.first().copied().into_iter().flatten().filter(|own| lists.iter().all(|list| list.contains(own)));
-    allowed.map(|value| Member::default().named(words::spelled(value), Role::Value)).collect()
+    allowed.map(|value| Member::default().named(words::spelled(value), MemberRole::Value)).collect()
 }
 
 /// One case, with what the object around it says of the fields that the case names.
-fn case(outliner: &mut Outliner<'_>, id: SchemaId, outer: &Fields<'_>) -> Member {
+fn case(outliner: &mut Outliner<'_>, id: SchemaId, outer: &FieldAssertions<'_>) -> Member {
     let schemas = &outliner.types.json;
     let alone = value(outliner, &[id], DEEPEST_TEXT);
     let mut all: IndexSet<SchemaId> = schemas.flatten(&[id]).into_iter().collect();
@@ -139,20 +140,20 @@ fn case(outliner: &mut Outliner<'_>, id: SchemaId, outer: &Fields<'_>) -> Member
     if alone.type_text == Kinds::ALL.to_string() { whole } else { Member { shape: whole.shape, ..alone } }
 }
 
-fn variants(outliner: &mut Outliner<'_>, union: SchemaId, outer: &Fields<'_>) -> Vec<Member> {
+fn variants(outliner: &mut Outliner<'_>, union: SchemaId, outer: &FieldAssertions<'_>) -> Vec<Member> {
     let schemas = &outliner.types.json;
     let variant = |(&id, own_field): (&SchemaId, Option<&str>)| {
         let member = case(outliner, id, outer);
         if let Some(only) = constant(schemas, id) {
             return Member { description: member.description, ..Member::default() }
-                .named(words::spelled(only), Role::Value);
+                .named(words::spelled(only), MemberRole::Value);
         }
         let name = match (words::mark(schemas, id), own_field) {
             (Some(mark), _) => format!("where {mark}"),
             (None, Some(field)) if member.type_text == Kinds::OBJECT.to_string() => format!("with {field}"),
             (None, _) => format!("as {}", member.type_text),
         };
-        member.named(name, Role::Case)
+        member.named(name, MemberRole::Case)
     };
     schemas[union].parts.iter().zip(telling_fields(schemas, union)).map(variant).collect()
 }
@@ -160,9 +161,9 @@ fn variants(outliner: &mut Outliner<'_>, union: SchemaId, outer: &Fields<'_>) ->
 /// For each variant, a field that no other one names: a required one, if there is any.
 fn telling_fields(schemas: &Schemas, union: SchemaId) -> Vec<Option<&str>> {
     let fields_of = |variant: &SchemaId| fields_among(schemas, &schemas.flatten(&[*variant]));
-    let all: Vec<Fields<'_>> = schemas[union].parts.iter().map(fields_of).collect();
+    let all: Vec<FieldAssertions<'_>> = schemas[union].parts.iter().map(fields_of).collect();
     let mut uses = FxHashMap::<&str, usize>::default();
-    all.iter().flat_map(Fields::keys).for_each(|name| *uses.entry(name).or_default() += 1);
+    all.iter().flat_map(FieldAssertions::keys).for_each(|name| *uses.entry(name).or_default() += 1);
     let is_optional = |about: &[SchemaId]| about.iter().all(|id| requirement(schemas, *id).is_none());
     let telling = all.iter().map(|fields| {
         let own = fields.iter().filter(|(name, _)| uses[*name] == 1);
@@ -171,17 +172,17 @@ fn telling_fields(schemas: &Schemas, union: SchemaId) -> Vec<Option<&str>> {
     telling.collect()
 }
 
-fn branches(outliner: &mut Outliner<'_>, id: SchemaId, outer: &Fields<'_>) -> Vec<Member> {
+fn branches(outliner: &mut Outliner<'_>, id: SchemaId, outer: &FieldAssertions<'_>) -> Vec<Member> {
     let schemas = &outliner.types.json;
     let &[test, then, otherwise] = &schemas[id].parts[..] else { return Vec::new() };
     let mut members = Vec::new();
     let condition = words::condition(schemas, test).unwrap_or_else(|| {
-        members.push(value(outliner, &[test], DEEPEST_TEXT).named("the condition", Role::Case));
+        members.push(value(outliner, &[test], DEEPEST_TEXT).named("the condition", MemberRole::Case));
         "the condition holds".to_owned()
     });
     for (word, branch) in [("if", then), ("unless", otherwise)] {
         if !schemas.is_anything(branch) {
-            members.push(case(outliner, branch, outer).named(format!("{word} {condition}"), Role::Case));
+            members.push(case(outliner, branch, outer).named(format!("{word} {condition}"), MemberRole::Case));
         }
     }
     members
@@ -200,13 +201,13 @@ fn rest(outliner: &mut Outliner<'_>, id: SchemaId) -> Option<Member> {
         Assertion::Not => "never".to_owned(),
         _ => return None,
     };
-    Some(value(outliner, &schema.parts, DEEPEST_TEXT).named(name, Role::Rest))
+    Some(value(outliner, &schema.parts, DEEPEST_TEXT).named(name, MemberRole::Rest))
 }
 
 /// Numbers the cases that would have one name, so that a path leads to one member.
 fn tell_apart(members: &mut [Member]) {
     let mut seen = FxHashMap::<String, usize>::default();
-    for member in members.iter_mut().filter(|member| matches!(member.role, Role::Case | Role::Rest)) {
+    for member in members.iter_mut().filter(|member| matches!(member.role, MemberRole::Case | MemberRole::Rest)) {
         let times = seen.entry(member.name.clone()).or_default();
         *times += 1;
         if *times > 1 {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::branch::{Branch, Sizes};
 use super::term::CountLimit;
-use super::{Goal, Node, Outcome, Solver, Term};
+use super::{Goal, SchemaNode, Solution, Solver, Term};
 use crate::model::Value;
 use crate::schema::Semantics::Wire;
 use crate::schema::json::Assertion;
@@ -25,14 +25,14 @@ struct ArrayPlan<'a> {
     /// What holds of the item at an index, or from it onward.
     items: Vec<(usize, bool, Term<'a>)>,
     /// Schemas that only some items may match.
-    rationed: Vec<Node<'a>>,
+    rationed: Vec<SchemaNode<'a>>,
     unique: Option<bool>,
     least: usize,
     most: usize,
 }
 
 impl<'a> Solver<'a> {
-    pub(super) fn array(&mut self, branch: &Branch<'a>, Sizes { least, most }: Sizes) -> Outcome {
+    pub(super) fn array(&mut self, branch: &Branch<'a>, Sizes { least, most }: Sizes) -> Solution {
         let mut plan = ArrayPlan { items: Vec::new(), rationed: Vec::new(), unique: None, least, most };
         let (mut wanted, mut counts) = (Vec::new(), Vec::new());
         for claim in branch.claims() {
@@ -43,7 +43,7 @@ impl<'a> Solver<'a> {
                 Assertion::Unique => plan.unique = Some(claim.holds),
                 Assertion::Contains { .. } => match claim.count_limit() {
                     Some(limit) => counts.push((claim.node.part(0), limit)),
-                    None => return Outcome::Empty,
+                    None => return Solution::Empty,
                 },
                 _ => {}
             }
@@ -53,9 +53,9 @@ impl<'a> Solver<'a> {
                 CountLimit::AtMost(0) => plan.items.push((0, true, Term::fails(schema, Wire))),
                 CountLimit::AtMost(_) => plan.rationed.push(schema),
                 CountLimit::AtLeast(limit) if limit > most || self.exceeds_a_ration(schema, limit, &counts) => {
-                    return Outcome::Empty;
+                    return Solution::Empty;
                 }
-                CountLimit::AtLeast(limit) if limit > LONGEST => return Outcome::Unknown,
+                CountLimit::AtLeast(limit) if limit > LONGEST => return Solution::Unknown,
                 CountLimit::AtLeast(limit) => wanted.extend((0..limit).map(|n| Wanted {
                     from: 0,
                     onward: true,
@@ -82,10 +82,15 @@ impl<'a> Solver<'a> {
     }
 
     /// Whether `needed` items that match the schema would be too many for some `maxContains`.
-    fn exceeds_a_ration(&mut self, schema: Node<'a>, needed: usize, counts: &[(Node<'a>, CountLimit)]) -> bool {
+    fn exceeds_a_ration(
+        &mut self,
+        schema: SchemaNode<'a>,
+        needed: usize,
+        counts: &[(SchemaNode<'a>, CountLimit)],
+    ) -> bool {
         counts.iter().any(|&(rationed, count)| {
             matches!(count, CountLimit::AtMost(most) if most < needed)
-                && self.solve(vec![Term::holds(schema, Wire), Term::fails(rationed, Wire)]) == Outcome::Empty
+                && self.solve(vec![Term::holds(schema, Wire), Term::fails(rationed, Wire)]) == Solution::Empty
         })
     }
 
@@ -96,7 +101,7 @@ impl<'a> Solver<'a> {
         wanted: &[Wanted<'a>],
         uniform_from: usize,
         placed: &mut Vec<(usize, Goal<'a>)>,
-    ) -> Outcome {
+    ) -> Solution {
         let Some((item, rest)) = wanted.split_first() else { return self.fill(plan, placed) };
         let first = match placed.last() {
             Some((index, _)) if item.follows => index + 1,
@@ -107,24 +112,24 @@ impl<'a> Solver<'a> {
         self.first_of(positions, |solver, index| {
             placed.push((index, item.goal.clone()));
             let outcome = match solver.solve(goal_at(plan, placed, index)) {
-                Outcome::Empty => Outcome::Empty,
-                _ => solver.deeper(Outcome::Unknown, |solver| solver.place(plan, rest, uniform_from, placed)),
+                Solution::Empty => Solution::Empty,
+                _ => solver.deeper(Solution::Unknown, |solver| solver.place(plan, rest, uniform_from, placed)),
             };
             placed.pop();
             outcome
         })
     }
 
-    fn fill(&mut self, plan: &ArrayPlan<'a>, placed: &[(usize, Goal<'a>)]) -> Outcome {
+    fn fill(&mut self, plan: &ArrayPlan<'a>, placed: &[(usize, Goal<'a>)]) -> Solution {
         let needed = if plan.unique == Some(false) { 2 } else { 0 };
         let length = placed.iter().map(|(index, _)| index + 1).chain([plan.least, needed]).max().unwrap_or(0);
         if length > plan.most {
-            return Outcome::Empty;
+            return Solution::Empty;
         }
         let goals: Vec<Goal<'a>> = (0..length.min(LONGEST)).map(|index| goal_at(plan, placed, index)).collect();
         let mut items = match self.all_of(goals.iter().cloned()) {
             Ok(items) if length <= LONGEST => items,
-            Ok(_) => return Outcome::Unknown,
+            Ok(_) => return Solution::Unknown,
             Err(outcome) => return outcome,
         };
         // What follows only improves the candidate, which is checked afterwards.
@@ -134,10 +139,10 @@ impl<'a> Solver<'a> {
                 (plan.unique == Some(true)).then(|| Term::NotAmong(Rc::new(items[..index].iter().cloned().collect())));
             for wish in distinct.into_iter().chain(plan.rationed.iter().map(|schema| Term::fails(*schema, Wire))) {
                 if !self.spend(index) {
-                    return Outcome::Unknown;
+                    return Solution::Unknown;
                 }
                 goal.push(wish);
-                if let Outcome::Found(value) = self.solve(goal.clone()) {
+                if let Solution::Found(value) = self.solve(goal.clone()) {
                     items[index] = value;
                 } else {
                     goal.pop();
@@ -146,11 +151,11 @@ impl<'a> Solver<'a> {
         }
         if plan.unique == Some(false) {
             match self.solve(goals[length - 2..].concat()) {
-                Outcome::Found(value) => items[length - 2..].fill(value),
+                Solution::Found(value) => items[length - 2..].fill(value),
                 _ => items.push(items[length - 1].clone()),
             }
         }
-        Outcome::Found(Value::Array(items))
+        Solution::Found(Value::Array(items))
     }
 }
 

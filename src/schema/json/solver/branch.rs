@@ -21,11 +21,11 @@ pub struct Branch<'a> {
     /// The only properties that the value may have, under the contract's assumptions.
     pub declared: Option<BTreeSet<&'a str>>,
     pub choices: Vec<Choice<'a>>,
-    holding: Claims<'a>,
-    failing: Claims<'a>,
+    holding: ClaimSet<'a>,
+    failing: ClaimSet<'a>,
 }
 
-type Claims<'a> = IndexSet<Claim<'a>, FxBuildHasher>;
+type ClaimSet<'a> = IndexSet<Claim<'a>, FxBuildHasher>;
 
 /// Goals of which the value must meet one.
 pub struct Choice<'a> {
@@ -57,8 +57,8 @@ impl<'a> Branch<'a> {
             facts: Vec::new(),
             declared,
             choices: Vec::new(),
-            holding: Claims::default(),
-            failing: Claims::default(),
+            holding: ClaimSet::default(),
+            failing: ClaimSet::default(),
         }
     }
 

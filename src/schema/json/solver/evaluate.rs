@@ -4,13 +4,13 @@ use bigdecimal::Zero;
 
 use super::expand::concerns;
 use super::term::Claim;
-use super::{Node, Solver, Term};
+use super::{SchemaNode, Solver, Term};
 use crate::model::Value;
 use crate::schema::Semantics::{self, Contract, Wire};
 use crate::schema::json::Assertion;
 
 impl<'a> Solver<'a> {
-    pub(super) fn is_skipped(&self, node: Node<'a>, semantics: Semantics) -> bool {
+    pub(super) fn is_skipped(&self, node: SchemaNode<'a>, semantics: Semantics) -> bool {
         let is_unknown = matches!(node.assertion, Assertion::External(_) | Assertion::Unread);
         node.advisory && !self.advisory || is_unknown && self.trusting || semantics == Contract && node.closes()
     }
@@ -79,7 +79,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Whether a `patternProperties` or `additionalProperties` applies to this name.
-    pub fn covers(&mut self, node: Node<'a>, name: &str) -> Option<bool> {
+    pub fn covers(&mut self, node: SchemaNode<'a>, name: &str) -> Option<bool> {
         match &node.schema().assertion {
             Assertion::PatternProperty(pattern) => self.patterns.is_match(pattern, name),
             Assertion::Additional { names, .. } if names.contains(name) => Some(false),
@@ -90,7 +90,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    fn accepts(&mut self, node: Node<'a>, semantics: Semantics, value: &Value) -> Option<bool> {
+    fn accepts(&mut self, node: SchemaNode<'a>, semantics: Semantics, value: &Value) -> Option<bool> {
         let assertion = &node.schema().assertion;
         if self.is_skipped(node, semantics) || !concerns(assertion).has(value) {
             return Some(true);

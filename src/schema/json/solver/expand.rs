@@ -2,7 +2,7 @@
 
 use super::branch::{Branch, Choice};
 use super::term::Claim;
-use super::{Goal, Node, Solver, Term, two_of};
+use super::{Goal, SchemaNode, Solver, Term, two_of};
 use crate::model::Kinds;
 use crate::schema::Semantics::Wire;
 use crate::schema::json::{Assertion, Note};
@@ -144,7 +144,7 @@ fn simpler_terms(claim: Claim<'_>) -> Option<Goal<'_>> {
 }
 
 /// This variant of a `oneOf` holds, and no other does.
-fn only_variant<'a>(one_of: Claim<'a>, variant: Node<'a>) -> Goal<'a> {
+fn only_variant<'a>(one_of: Claim<'a>, variant: SchemaNode<'a>) -> Goal<'a> {
     let others = one_of.node.parts().filter(|other| *other != variant);
     [one_of.about(variant)].into_iter().chain(others.map(|other| Term::fails(other, Wire))).collect()
 }

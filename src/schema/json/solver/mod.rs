@@ -27,7 +27,7 @@ mod term;
 
 pub use branch::declared_names;
 pub use budget::EventBudget;
-pub use term::{Goal, Node, Term, two_of};
+pub use term::{Goal, SchemaNode, Term, two_of};
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -47,7 +47,7 @@ const DEEPEST: usize = 300;
 const HEAVIEST: usize = 100_000;
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Outcome {
+pub enum Solution {
     Found(Value),
     Empty,
     Unknown,
@@ -58,7 +58,7 @@ enum Memo {
     Open {
         relied_on: bool,
     },
-    Done(Outcome),
+    Done(Solution),
 }
 
 pub struct Solver<'a> {
@@ -78,7 +78,7 @@ pub struct Solver<'a> {
     memo_on_trust: FxHashMap<Goal<'a>, Memo>,
     /// The goals found empty since the outermost one was opened.
     provisional: Vec<Goal<'a>>,
-    same: FxHashMap<(Node<'a>, Node<'a>), bool>,
+    same: FxHashMap<(SchemaNode<'a>, SchemaNode<'a>), bool>,
     patterns: Automata,
 }
 
@@ -109,7 +109,7 @@ impl<'a> Solver<'a> {
         self.cut_short
     }
 
-    pub fn find(&mut self, goal: Goal<'a>) -> Outcome {
+    pub fn find(&mut self, goal: Goal<'a>) -> Solution {
         let outcome = self.within_budget(|solver| solver.solve(goal));
         self.provisional.clear();
         outcome
@@ -122,7 +122,7 @@ impl<'a> Solver<'a> {
         let outcome = self.find(goal);
         self.trusting = false;
         std::mem::swap(&mut self.memo, &mut self.memo_on_trust);
-        matches!(outcome, Outcome::Found(_))
+        matches!(outcome, Solution::Found(_))
     }
 
     pub fn can_read(&mut self, pattern: &str) -> bool {
@@ -169,18 +169,18 @@ impl<'a> Solver<'a> {
         result
     }
 
-    fn solve(&mut self, goal: Goal<'a>) -> Outcome {
+    fn solve(&mut self, goal: Goal<'a>) -> Solution {
         let distinct: IndexSet<Term<'a>, FxBuildHasher> = goal.into_iter().collect();
         let goal: Goal<'a> = distinct.into_iter().collect();
         match self.memo.get_mut(&goal) {
             Some(Memo::Done(outcome)) => {
                 let outcome = outcome.clone();
-                self.spend(if let Outcome::Found(value) = &outcome { value.weight() / 16 } else { 0 });
+                self.spend(if let Solution::Found(value) = &outcome { value.weight() / 16 } else { 0 });
                 return outcome;
             }
             Some(Memo::Open { relied_on }) => {
                 *relied_on = true;
-                return Outcome::Empty;
+                return Solution::Empty;
             }
             None => {}
         }
@@ -188,12 +188,12 @@ impl<'a> Solver<'a> {
         let before = self.provisional.len();
         let any_kind =
             |solver: &mut Self| solver.first_of(Kinds::ALL.each(), |solver, kind| solver.search(&goal, kind));
-        let outcome = match self.deeper(Outcome::Unknown, any_kind) {
-            Outcome::Found(value) if value.weight() > HEAVIEST => Outcome::Unknown,
+        let outcome = match self.deeper(Solution::Unknown, any_kind) {
+            Solution::Found(value) if value.weight() > HEAVIEST => Solution::Unknown,
             outcome => outcome,
         };
         let relied_on = matches!(self.memo.remove(&goal), Some(Memo::Open { relied_on: true }));
-        if outcome == Outcome::Empty {
+        if outcome == Solution::Empty {
             self.provisional.push(goal.clone());
         } else if relied_on {
             for wrong in self.provisional.split_off(before) {
@@ -201,7 +201,7 @@ impl<'a> Solver<'a> {
             }
         }
         // What is unknown only for want of steps may be answered later.
-        if outcome != Outcome::Unknown || self.budget > 0 {
+        if outcome != Solution::Unknown || self.budget > 0 {
             self.memo.insert(goal, Memo::Done(outcome.clone()));
         }
         outcome
@@ -211,45 +211,45 @@ impl<'a> Solver<'a> {
     fn first_of<T>(
         &mut self,
         options: impl IntoIterator<Item = T>,
-        mut attempt: impl FnMut(&mut Self, T) -> Outcome,
-    ) -> Outcome {
-        let mut result = Outcome::Empty;
+        mut attempt: impl FnMut(&mut Self, T) -> Solution,
+    ) -> Solution {
+        let mut result = Solution::Empty;
         for option in options {
             if !self.spend(1) {
-                return Outcome::Unknown;
+                return Solution::Unknown;
             }
             match attempt(self, option) {
-                found @ Outcome::Found(_) => return found,
-                Outcome::Unknown => result = Outcome::Unknown,
-                Outcome::Empty => {}
+                found @ Solution::Found(_) => return found,
+                Solution::Unknown => result = Solution::Unknown,
+                Solution::Empty => {}
             }
         }
         result
     }
 
     /// A value for each goal. One empty goal decides, even if others are unknown.
-    fn all_of(&mut self, goals: impl IntoIterator<Item = Goal<'a>>) -> Result<Vec<Value>, Outcome> {
+    fn all_of(&mut self, goals: impl IntoIterator<Item = Goal<'a>>) -> Result<Vec<Value>, Solution> {
         let mut values = Vec::new();
         let mut all_known = true;
         for goal in goals {
             match self.solve(goal) {
-                Outcome::Found(value) => values.push(value),
-                Outcome::Empty => return Err(Outcome::Empty),
-                Outcome::Unknown => all_known = false,
+                Solution::Found(value) => values.push(value),
+                Solution::Empty => return Err(Solution::Empty),
+                Solution::Unknown => all_known = false,
             }
             if !self.spend(1) {
-                return Err(Outcome::Unknown);
+                return Err(Solution::Unknown);
             }
         }
-        if all_known { Ok(values) } else { Err(Outcome::Unknown) }
+        if all_known { Ok(values) } else { Err(Solution::Unknown) }
     }
 }
 
 /// Whether every string that `narrow` matches is matched by `wide`; `None` if that cannot be told.
 pub fn pattern_includes(wide: &str, narrow: &str) -> Option<bool> {
     match Solver::new(Semantics::Wire).find(vec![Term::matching(narrow), Term::not_matching(wide)]) {
-        Outcome::Found(_) => Some(false),
-        Outcome::Empty => Some(true),
-        Outcome::Unknown => None,
+        Solution::Found(_) => Some(false),
+        Solution::Empty => Some(true),
+        Solution::Unknown => None,
     }
 }

@@ -5,7 +5,7 @@ use bigdecimal::{BigDecimal, One, Zero};
 use num_integer::Integer;
 
 use super::branch::Branch;
-use super::{Outcome, Solver};
+use super::{Solution, Solver};
 use crate::model::{Kinds, Value};
 use crate::schema::json::Assertion;
 
@@ -21,7 +21,7 @@ fn scaled(a: &BigDecimal, b: &BigDecimal) -> (BigInt, BigInt, i64) {
 }
 
 impl<'a> Solver<'a> {
-    pub(super) fn number(&mut self, branch: &Branch<'a>) -> Outcome {
+    pub(super) fn number(&mut self, branch: &Branch<'a>) -> Solution {
         let (mut lower, mut upper) = (None::<&BigDecimal>, None::<&BigDecimal>);
         let (mut steps, mut avoided) = (Vec::new(), Vec::new());
         if branch.kind == Kinds::INTEGER {
@@ -48,7 +48,7 @@ impl<'a> Solver<'a> {
             (_, Some((lower, upper))) if lower >= upper => {
                 self.first_of([lower.clone()], |solver, only| solver.try_number(branch, only))
             }
-            (Some(step), _) if avoided.iter().any(|divisor| (&step % divisor).is_zero()) => Outcome::Empty,
+            (Some(step), _) if avoided.iter().any(|divisor| (&step % divisor).is_zero()) => Solution::Empty,
             (Some(step), _) => self.multiple(branch, &step, lower, upper),
             (None, _) => {
                 // An interval holds fractions, so a step finer than every number in sight finds one.
@@ -65,7 +65,7 @@ impl<'a> Solver<'a> {
                     BigDecimal::new(1.into(), finest + 4),
                 ];
                 let mut outcomes = steps.iter().map(|step| self.multiple(branch, step, lower, upper));
-                outcomes.find(|outcome| matches!(outcome, Outcome::Found(_))).unwrap_or(Outcome::Unknown)
+                outcomes.find(|outcome| matches!(outcome, Solution::Found(_))).unwrap_or(Solution::Unknown)
             }
         }
     }
@@ -77,7 +77,7 @@ impl<'a> Solver<'a> {
         step: &BigDecimal,
         lower: Option<&BigDecimal>,
         upper: Option<&BigDecimal>,
-    ) -> Outcome {
+    ) -> Solution {
         let zero = BigDecimal::zero();
         let nearest = lower.filter(|lower| **lower > zero).or(upper.filter(|upper| **upper < zero)).unwrap_or(&zero);
         let (nearest, unit, _) = scaled(nearest, step);
@@ -90,19 +90,19 @@ impl<'a> Solver<'a> {
         let directions: [Box<dyn Iterator<Item = BigDecimal>>; 2] = [Box::new(rising), Box::new(falling)];
         self.first_of(directions, |solver, mut numbers| {
             match solver.first_of(numbers.by_ref().take(tries), |solver, number| solver.try_number(branch, number)) {
-                Outcome::Empty if numbers.next().is_some() => Outcome::Unknown,
+                Solution::Empty if numbers.next().is_some() => Solution::Unknown,
                 outcome => outcome,
             }
         })
     }
 
-    fn try_number(&mut self, branch: &Branch<'a>, number: BigDecimal) -> Outcome {
+    fn try_number(&mut self, branch: &Branch<'a>, number: BigDecimal) -> Solution {
         let value = Value::Number(number.normalized());
         match self.meets(&branch.facts, &value) {
-            _ if value.kind() != branch.kind => Outcome::Empty,
-            Some(false) => Outcome::Empty,
-            Some(true) => Outcome::Found(value),
-            None => Outcome::Unknown,
+            _ if value.kind() != branch.kind => Solution::Empty,
+            Some(false) => Solution::Empty,
+            Some(true) => Solution::Found(value),
+            None => Solution::Unknown,
         }
     }
 }

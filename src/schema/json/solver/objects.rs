@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::branch::{Branch, Sizes};
 use super::term::Claim;
-use super::{Goal, Outcome, Solver, Term};
+use super::{Goal, Solution, Solver, Term};
 use crate::model::{Kinds, Value};
 use crate::schema::json::Assertion;
 
@@ -30,7 +30,7 @@ struct ObjectPlan<'a> {
 type Present<'a> = BTreeMap<String, Goal<'a>>;
 
 impl<'a> Solver<'a> {
-    pub(super) fn object(&mut self, branch: &Branch<'a>, Sizes { least, most }: Sizes) -> Outcome {
+    pub(super) fn object(&mut self, branch: &Branch<'a>, Sizes { least, most }: Sizes) -> Solution {
         let mut plan = ObjectPlan { declared: branch.declared.clone(), least, most, ..ObjectPlan::default() };
         for claim in branch.claims() {
             let inner = || Term::holds(claim.node.part(0), claim.semantics);
@@ -63,7 +63,7 @@ impl<'a> Solver<'a> {
         plan.mentioned.extend(plan.named.keys().chain(&plan.absent).chain(plan.declared.iter().flatten()));
         match self.name_properties(&plan, &wanted, &present) {
             // Two wanted properties might fit into one, under a name that was not tried.
-            Outcome::Empty if wanted.len() > 1 && most != usize::MAX => Outcome::Unknown,
+            Solution::Empty if wanted.len() > 1 && most != usize::MAX => Solution::Unknown,
             outcome => outcome,
         }
     }
@@ -73,18 +73,18 @@ impl<'a> Solver<'a> {
         plan: &ObjectPlan<'a>,
         wanted: &[(&Goal<'a>, &Goal<'a>)],
         present: &Present<'a>,
-    ) -> Outcome {
+    ) -> Solution {
         if present.len() > plan.most {
-            return Outcome::Empty;
+            return Solution::Empty;
         }
         let goals: Vec<Goal<'a>> = present.iter().map(|(name, extra)| self.goal_of(plan, name, extra)).collect();
         let values = self.all_of(goals);
         let (none, filling) = (Goal::new(), wanted.is_empty());
         let ((name_goal, value_goal), rest) = match (wanted.split_first(), values) {
-            (_, Err(Outcome::Empty)) => return Outcome::Empty,
+            (_, Err(Solution::Empty)) => return Solution::Empty,
             (Some((first, rest)), _) => (*first, rest),
             (None, _) if present.len() < plan.least => ((&none, &none), wanted),
-            (None, Ok(values)) => return Outcome::Found(Value::Object(present.keys().cloned().zip(values).collect())),
+            (None, Ok(values)) => return Solution::Found(Value::Object(present.keys().cloned().zip(values).collect())),
             (None, Err(outcome)) => return outcome,
         };
         let known: BTreeSet<&str> = plan.mentioned.iter().copied().chain(present.keys().map(String::as_str)).collect();
@@ -96,23 +96,23 @@ impl<'a> Solver<'a> {
             solver.spend(present.len());
             let own = solver.solve(goal);
             // Properties that only make up the number are independent, so the first that exists will do.
-            if own == Outcome::Empty || settled {
-                return Outcome::Empty;
+            if own == Solution::Empty || settled {
+                return Solution::Empty;
             }
-            settled = filling && own != Outcome::Unknown;
-            solver.deeper(Outcome::Unknown, |solver| solver.name_properties(plan, rest, &next))
+            settled = filling && own != Solution::Unknown;
+            solver.deeper(Solution::Unknown, |solver| solver.name_properties(plan, rest, &next))
         };
         let unused = known.iter().filter(|name| !(filling && present.contains_key(**name)));
         let with_known_name =
             self.first_of(unused, |solver, name| match solver.meets(name_goal, &Value::String((*name).to_owned())) {
-                Some(false) => Outcome::Empty,
+                Some(false) => Solution::Empty,
                 _ => attempt(solver, name),
             });
-        if matches!(with_known_name, Outcome::Found(_)) || plan.declared.is_some() {
+        if matches!(with_known_name, Solution::Found(_)) || plan.declared.is_some() {
             return with_known_name;
         }
         if plan.patterns.len() > MOST_PATTERNS {
-            return Outcome::Unknown;
+            return Solution::Unknown;
         }
         let with_fresh_name = self.first_of(0..1 << plan.patterns.len(), |solver, combination: usize| {
             let matches = plan
@@ -124,11 +124,11 @@ impl<'a> Solver<'a> {
             match solver
                 .solve(fresh.into_iter().chain(matches).chain(plan.names.iter().chain(name_goal).cloned()).collect())
             {
-                Outcome::Found(name) => attempt(solver, &name.plain()),
+                Solution::Found(name) => attempt(solver, &name.plain()),
                 other => other,
             }
         });
-        if with_fresh_name == Outcome::Empty { with_known_name } else { with_fresh_name }
+        if with_fresh_name == Solution::Empty { with_known_name } else { with_fresh_name }
     }
 
     /// Everything that holds of the property with this name. It is empty if the name is not allowed.

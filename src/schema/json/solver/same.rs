@@ -3,13 +3,13 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Node, Solver};
+use super::{SchemaNode, Solver};
 use crate::schema::json::Assertion;
 
 /// The most `$ref`s that are seen through at once. A circle of them has no end.
 const MOST_WRAPPERS: usize = 64;
 
-fn unwrapped(mut node: Node<'_>) -> Node<'_> {
+fn unwrapped(mut node: SchemaNode<'_>) -> SchemaNode<'_> {
     for _ in 0..MOST_WRAPPERS {
         if node.assertion != Assertion::All || node.parts.len() != 1 || node.advisory {
             break;
@@ -19,12 +19,12 @@ fn unwrapped(mut node: Node<'_>) -> Node<'_> {
     node
 }
 
-fn alike(a: Node<'_>, b: Node<'_>) -> bool {
+fn alike(a: SchemaNode<'_>, b: SchemaNode<'_>) -> bool {
     a.parts.len() == b.parts.len() && a.advisory == b.advisory && a.asserts_as(&b)
 }
 
 impl<'a> Solver<'a> {
-    pub fn same(&mut self, a: Node<'a>, b: Node<'a>) -> bool {
+    pub fn same(&mut self, a: SchemaNode<'a>, b: SchemaNode<'a>) -> bool {
         let (a, b) = (unwrapped(a), unwrapped(b));
         if !alike(a, b) || a.parts.is_empty() {
             return alike(a, b);

@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::branch::{Branch, Sizes};
 use super::patterns::Automaton;
-use super::{HEAVIEST, Outcome, Solver, Term, formats};
+use super::{HEAVIEST, Solution, Solver, Term, formats};
 use crate::model::Value;
 
 /// The most steps that go into making a string fit its formats.
@@ -38,24 +38,24 @@ struct Progress {
 }
 
 /// The first string that got somewhere: an earlier one, and one more character.
-struct Spelling {
+struct Prefix {
     earlier: usize,
     last: char,
     length: usize,
 }
 
 impl<'a> Solver<'a> {
-    pub(super) fn string(&mut self, branch: &Branch<'a>, sizes: Sizes) -> Outcome {
+    pub(super) fn string(&mut self, branch: &Branch<'a>, sizes: Sizes) -> Solution {
         if sizes.least > HEAVIEST {
-            return Outcome::Unknown;
+            return Solution::Unknown;
         }
         self.spend(sizes.least / 64);
         let samples = branch.formats().filter_map(|format| formats::sample(format, sizes.least));
         if let Some(found) = self.first_fitting(branch, samples) {
-            return Outcome::Found(found);
+            return Solution::Found(found);
         }
         match self.any_string(branch, sizes) {
-            Outcome::Found(plain) => Outcome::Found(self.formatted(branch, sizes).unwrap_or(plain)),
+            Solution::Found(plain) => Solution::Found(self.formatted(branch, sizes).unwrap_or(plain)),
             outcome => outcome,
         }
     }
@@ -65,18 +65,18 @@ impl<'a> Solver<'a> {
     }
 
     /// Whatever its formats are.
-    fn any_string(&mut self, branch: &Branch<'a>, sizes: Sizes) -> Outcome {
+    fn any_string(&mut self, branch: &Branch<'a>, sizes: Sizes) -> Solution {
         let letters = ["a", "b", "c"].map(|letter| letter.repeat(sizes.least.max(1).min(sizes.most)));
         if let Some(found) = self.first_fitting(branch, letters) {
-            return Outcome::Found(found);
+            return Solution::Found(found);
         }
-        let Some(requirements) = self.requirements(branch) else { return Outcome::Empty };
+        let Some(requirements) = self.requirements(branch) else { return Solution::Empty };
         let (readable, others) = alphabet(&requirements);
         let outcome = match self.shortest(&requirements, &readable, sizes) {
-            Some(Outcome::Empty) => self.shortest(&requirements, &[readable, others].concat(), sizes),
+            Some(Solution::Empty) => self.shortest(&requirements, &[readable, others].concat(), sizes),
             outcome => outcome,
         };
-        outcome.unwrap_or(Outcome::Unknown)
+        outcome.unwrap_or(Solution::Unknown)
     }
 
     /// A string that has its formats too. Only a witness needs it, so it may take just a part of the steps that are left.
@@ -93,7 +93,7 @@ impl<'a> Solver<'a> {
             self.shortest(&requirements, &alphabet(&requirements).0, sizes)
         });
         self.budget += kept;
-        let Some(Outcome::Found(Value::String(text))) = outcome else { return None };
+        let Some(Solution::Found(Value::String(text))) = outcome else { return None };
         self.first_fitting(branch, [text])
     }
 
@@ -125,18 +125,17 @@ impl<'a> Solver<'a> {
     }
 
     /// `None` if an automaton or the budget runs out.
-    fn shortest(&mut self, requirements: &[Requirement], alphabet: &[char], sizes: Sizes) -> Option<Outcome> {
+    fn shortest(&mut self, requirements: &[Requirement], alphabet: &[char], sizes: Sizes) -> Option<Solution> {
         let mut product = Product::new(requirements);
-        let mut reached = IndexMap::<Progress, Spelling, FxBuildHasher>::default();
-        reached
-            .insert(Progress { states: product.start()?, counted: 0 }, Spelling { earlier: 0, last: ' ', length: 0 });
+        let mut reached = IndexMap::<Progress, Prefix, FxBuildHasher>::default();
+        reached.insert(Progress { states: product.start()?, counted: 0 }, Prefix { earlier: 0, last: ' ', length: 0 });
         for position in 0.. {
-            let Some((progress, &Spelling { length, .. })) = reached.get_index(position) else { break };
+            let Some((progress, &Prefix { length, .. })) = reached.get_index(position) else { break };
             let current = progress.states.clone();
             if product.accepts(&current)? && length >= sizes.least {
                 let backwards = std::iter::successors(Some(&reached[position]), |text| Some(&reached[text.earlier]));
                 let reversed: Vec<char> = backwards.take(length).map(|text| text.last).collect();
-                return Some(Outcome::Found(Value::String(reversed.into_iter().rev().collect())));
+                return Some(Solution::Found(Value::String(reversed.into_iter().rev().collect())));
             }
             if !self.spend(4 + alphabet.len() * requirements.len() / 4) {
                 return None;
@@ -148,11 +147,11 @@ impl<'a> Solver<'a> {
                 let states = product.read(&current, last)?;
                 if !product.is_hopeless(&states) {
                     let progress = Progress { states, counted: sizes.least.min(length + 1) };
-                    reached.entry(progress).or_insert(Spelling { earlier: position, last, length: length + 1 });
+                    reached.entry(progress).or_insert(Prefix { earlier: position, last, length: length + 1 });
                 }
             }
         }
-        Some(Outcome::Empty)
+        Some(Solution::Empty)
     }
 }
 

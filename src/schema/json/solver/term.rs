@@ -11,30 +11,30 @@ use crate::schema::json::{Assertion, Schema, SchemaId, Schemas};
 
 /// An assertion of either side.
 #[derive(Clone, Copy)]
-pub struct Node<'a> {
+pub struct SchemaNode<'a> {
     pub schemas: &'a Schemas,
     pub id: SchemaId,
 }
 
-impl<'a> Node<'a> {
+impl<'a> SchemaNode<'a> {
     pub fn schema(self) -> &'a Schema {
         &self.schemas[self.id]
     }
 
-    pub fn parts(self) -> impl ExactSizeIterator<Item = Node<'a>> + Clone {
-        self.schema().parts.iter().map(move |id| Node { id: *id, ..self })
+    pub fn parts(self) -> impl ExactSizeIterator<Item = SchemaNode<'a>> + Clone {
+        self.schema().parts.iter().map(move |id| SchemaNode { id: *id, ..self })
     }
 
     pub fn part(self, index: usize) -> Self {
-        Node { id: self.parts[index], ..self }
+        SchemaNode { id: self.parts[index], ..self }
     }
 
     pub fn closes(self) -> bool {
         self.schemas.closes(self.id)
     }
 
-    pub fn in_place(self) -> impl Iterator<Item = Node<'a>> {
-        self.schemas.in_place(&[self.id]).into_iter().map(move |id| Node { id, ..self })
+    pub fn in_place(self) -> impl Iterator<Item = SchemaNode<'a>> {
+        self.schemas.in_place(&[self.id]).into_iter().map(move |id| SchemaNode { id, ..self })
     }
 
     /// Whether it lets an object have properties that are not named.
@@ -59,22 +59,22 @@ impl<'a> Node<'a> {
     }
 }
 
-impl Deref for Node<'_> {
+impl Deref for SchemaNode<'_> {
     type Target = Schema;
     fn deref(&self) -> &Schema {
         self.schema()
     }
 }
 
-impl PartialEq for Node<'_> {
+impl PartialEq for SchemaNode<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id && std::ptr::eq(self.schemas, other.schemas)
     }
 }
 
-impl Eq for Node<'_> {}
+impl Eq for SchemaNode<'_> {}
 
-impl Hash for Node<'_> {
+impl Hash for SchemaNode<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.id.hash(state);
     }
@@ -112,11 +112,11 @@ pub enum Term<'a> {
 }
 
 impl<'a> Term<'a> {
-    pub fn holds(node: Node<'a>, semantics: Semantics) -> Self {
+    pub fn holds(node: SchemaNode<'a>, semantics: Semantics) -> Self {
         Self::Schema(Claim { node, holds: true, semantics })
     }
 
-    pub fn fails(node: Node<'a>, semantics: Semantics) -> Self {
+    pub fn fails(node: SchemaNode<'a>, semantics: Semantics) -> Self {
         Self::Schema(Claim { node, holds: false, semantics })
     }
 
@@ -138,7 +138,7 @@ impl<'a> Term<'a> {
 }
 
 /// Two variants of a `oneOf` hold at once.
-pub fn two_of(one_of: Node<'_>) -> Term<'_> {
+pub fn two_of(one_of: SchemaNode<'_>) -> Term<'_> {
     let later = |first: usize| Term::any(one_of.parts().skip(first + 1).map(|second| vec![Term::holds(second, Wire)]));
     Term::any(one_of.parts().enumerate().map(|(index, first)| vec![Term::holds(first, Wire), later(index)]))
 }
@@ -146,7 +146,7 @@ pub fn two_of(one_of: Node<'_>) -> Term<'_> {
 /// That an assertion holds, or fails.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Claim<'a> {
-    pub node: Node<'a>,
+    pub node: SchemaNode<'a>,
     pub holds: bool,
     pub semantics: Semantics,
 }
@@ -157,7 +157,7 @@ impl<'a> Claim<'a> {
     }
 
     /// The same claim about another assertion.
-    pub fn about(self, node: Node<'a>) -> Term<'a> {
+    pub fn about(self, node: SchemaNode<'a>) -> Term<'a> {
         Term::Schema(Self { node, ..self })
     }
 

@@ -6,13 +6,13 @@ use crate::schema::protobuf::validation::{FieldRules, MessageRules};
 use crate::schema::protobuf::{LinkedField, Pool, TypeId};
 
 /// A message with its validation rules.
-pub(super) struct Checked<'a> {
+pub(super) struct CheckedMessage<'a> {
     pub(super) rules: MessageRules,
     pub(super) fields: Vec<(LinkedField<'a>, FieldRules)>,
     pub(super) by_number: FxHashMap<i64, usize>,
 }
 
-impl<'a> Checked<'a> {
+impl<'a> CheckedMessage<'a> {
     pub(super) fn new(pool: &'a Pool, id: TypeId) -> Self {
         let rules = MessageRules::of(pool.message(id));
         let fields: Vec<_> = pool.fields(id).map(|linked| (linked, FieldRules::of(pool, linked, &rules))).collect();
@@ -33,5 +33,5 @@ impl<'a> Checked<'a> {
 pub struct CheckedField<'a> {
     pub linked: LinkedField<'a>,
     pub rules: &'a FieldRules,
-    pub message: &'a Checked<'a>,
+    pub message: &'a CheckedMessage<'a>,
 }

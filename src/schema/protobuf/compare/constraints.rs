@@ -6,12 +6,12 @@ use crate::schema::protobuf::validation::{Checks, FieldRules, Ignore, Obstacle};
 const REJECTS: &str = "the event decodes, and the reader's validator can reject it";
 
 /// The sides that break, and whether that is only feared.
-struct Outcome {
+struct Breakage {
     breaks: Sides,
     is_undecided: bool,
 }
 
-impl Outcome {
+impl Breakage {
     fn of(mut is_safe: impl FnMut(Side) -> Option<bool>) -> Self {
         let mut is_undecided = false;
         let breaks = Sides::when(|side| {
@@ -36,7 +36,7 @@ fn changed(name: &str, before: &str, after: &str) -> String {
 /// The changes to the rules of a message as a whole.
 pub fn of_message(old: &Checks, new: &Checks, at: &Location) -> Vec<Change> {
     let change = |name: &str| {
-        let outcome = Outcome::of(|side| side.writer(old, new).implies(side.reader(old, new), name));
+        let outcome = Breakage::of(|side| side.writer(old, new).implies(side.reader(old, new), name));
         outcome.change(at, changed(name, &old.shown(name), &new.shown(name)))
     };
     old.differences(new).into_iter().filter_map(change).collect()
@@ -58,10 +58,11 @@ pub fn of_field(old: &FieldRules, new: &FieldRules, path: &str, at: &Location) -
         }
     };
     let is_unchanged = |by: Obstacle<'_>| !matches!(by, Obstacle::Rule(name) if differing.contains(name));
-    let mut changes = Vec::from_iter(blanks(old, new, &Outcome::of(|side| blanks_pass(side, &is_unchanged)), path, at));
+    let mut changes =
+        Vec::from_iter(blanks(old, new, &Breakage::of(|side| blanks_pass(side, &is_unchanged)), path, at));
     for name in &differing {
         let outcome =
-            Outcome::of(|side| match side.writer(old, new).checks.implies(&side.reader(old, new).checks, name) {
+            Breakage::of(|side| match side.writer(old, new).checks.implies(&side.reader(old, new).checks, name) {
                 Some(true) => blanks_pass(side, &|by| by == Obstacle::Rule(name)),
                 other => other,
             });
@@ -72,7 +73,7 @@ pub fn of_field(old: &FieldRules, new: &FieldRules, path: &str, at: &Location) -
     // A message has rules of its own, which only `ignore` switches off.
     if old.checks.zero.is_none() && new.checks.zero.is_none() {
         let skips = |rules: &FieldRules| rules.ignore == Ignore::Always;
-        let outcome = Outcome::of(|side| Some(!skips(side.writer(old, new)) || skips(side.reader(old, new))));
+        let outcome = Breakage::of(|side| Some(!skips(side.writer(old, new)) || skips(side.reader(old, new))));
         changes.extend(outcome.change(at, changed(&format!("{path}ignore"), old.ignore.name(), new.ignore.name())));
     }
     for ((part, before), (_, after)) in old.parts.iter().zip(&new.parts).filter(|((a, _), (b, _))| a == b) {
@@ -82,7 +83,7 @@ pub fn of_field(old: &FieldRules, new: &FieldRules, path: &str, at: &Location) -
 }
 
 /// What became of a zero or an unset field, though no rule for its value changed.
-fn blanks(old: &FieldRules, new: &FieldRules, outcome: &Outcome, path: &str, at: &Location) -> Option<Change> {
+fn blanks(old: &FieldRules, new: &FieldRules, outcome: &Breakage, path: &str, at: &Location) -> Option<Change> {
     if !old.required && new.required && outcome.breaks == Sides::REPLAY {
         let change = Change::new(ChangeKind::FieldMadeRequired, at, "became required");
         Some(change.effect("new code rejects stored events that lack it"))

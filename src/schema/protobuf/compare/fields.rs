@@ -5,7 +5,7 @@ use super::{ProtobufComparer, constraints, remarks, types, words_differ};
 use crate::model::{Change, ChangeKind, Departure, Location, Sides};
 use crate::schema::protobuf::{LinkedField, Target};
 use crate::schema::walk::PairStep;
-use crate::syntax::protobuf::{Declaration, Scalar, Setting};
+use crate::syntax::protobuf::{Declaration, OptionValue, Scalar};
 
 impl ProtobufComparer<'_> {
     pub(super) fn removed(&self, field: CheckedField<'_>, message: &Declaration, at: &Location) -> Change {
@@ -94,7 +94,7 @@ impl ProtobufComparer<'_> {
     }
 }
 
-fn stated(option: &Setting) -> (&str, &str) {
+fn stated(option: &OptionValue) -> (&str, &str) {
     (&option.name, &option.value)
 }
 

@@ -1,11 +1,11 @@
 //! Changes to the rules that one of several fields is set, or at most one.
 
-use super::checked::Checked;
+use super::checked::CheckedMessage;
 use crate::model::{Change, ChangeKind, Location, Side};
-use crate::schema::protobuf::validation::Group;
+use crate::schema::protobuf::validation::OneofGroup;
 use crate::words::some_of;
 
-pub fn changes(old: &Checked<'_>, new: &Checked<'_>, message_at: &Location) -> Vec<Change> {
+pub fn changes(old: &CheckedMessage<'_>, new: &CheckedMessage<'_>, message_at: &Location) -> Vec<Change> {
     let mut changes = Vec::new();
     for side in Side::BOTH {
         let (writer, reader) = side.writer_and_reader(old, new);
@@ -35,7 +35,7 @@ pub fn changes(old: &Checked<'_>, new: &Checked<'_>, message_at: &Location) -> V
 }
 
 /// Whether each event of the writer sets a member of the reader's group.
-fn sets_one(writer: &Checked<'_>, reader: &Checked<'_>, group: &Group) -> bool {
+fn sets_one(writer: &CheckedMessage<'_>, reader: &CheckedMessage<'_>, group: &OneofGroup) -> bool {
     // Without presence, the reader takes a zero that was set for no value.
     let counts = |number: &i64| match (writer.rules_of(*number), reader.rules_of(*number)) {
         (Some(sent), Some(read)) => group.members.contains_key(number) && (read.has_presence || !sent.has_presence),
@@ -48,7 +48,7 @@ fn sets_one(writer: &Checked<'_>, reader: &Checked<'_>, group: &Group) -> bool {
         || group.members.keys().any(|number| counts(number) && is_always_set(number))
 }
 
-fn sets_at_most_one(writer: &Checked<'_>, group: &Group) -> bool {
+fn sets_at_most_one(writer: &CheckedMessage<'_>, group: &OneofGroup) -> bool {
     let known: Vec<&i64> = group.members.keys().filter(|number| writer.rules_of(**number).is_some()).collect();
     known.len() < 2 || writer.rules.groups.iter().any(|own| known.iter().all(|number| own.members.contains_key(number)))
 }

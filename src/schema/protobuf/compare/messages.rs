@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::checked::Checked;
+use super::checked::CheckedMessage;
 use super::reservations::Numbered;
 use super::{Counts, ProtobufComparer, constraints, deprecation, fields, groups, options, words_differ};
 use crate::model::{Change, ChangeKind, Location, Sides};
@@ -20,7 +20,7 @@ impl ProtobufComparer<'_> {
             let fields = self.old.fields(old_id).zip(self.new.fields(new_id));
             return fields.for_each(|(a, b)| self.field_types(a, b, Sides::NONE, step));
         }
-        let (before, after) = (Checked::new(self.old, old_id), Checked::new(self.new, new_id));
+        let (before, after) = (CheckedMessage::new(self.old, old_id), CheckedMessage::new(self.new, new_id));
         let at = new_file.source.at(new.declaration.name_span);
         self.members(old, new, [&before, &after], &at, step);
         let rules = constraints::of_message(&before.rules.checks, &after.rules.checks, &at);
@@ -42,11 +42,11 @@ impl ProtobufComparer<'_> {
         &self,
         old: &Message,
         new: &Message,
-        checked: [&Checked<'_>; 2],
+        checked: [&CheckedMessage<'_>; 2],
         at: &Location,
         step: &mut PairStep<Self>,
     ) {
-        let ([before, after], by_number) = (checked.map(Checked::fields), &checked[1].by_number);
+        let ([before, after], by_number) = (checked.map(CheckedMessage::fields), &checked[1].by_number);
         let by_name: FxHashMap<&str, usize> =
             after.iter().enumerate().map(|(index, now)| (now.linked.field.name.as_str(), index)).collect();
         let (mut kept, mut matched) = (Vec::new(), vec![false; after.len()]);

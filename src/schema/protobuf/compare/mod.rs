@@ -16,7 +16,7 @@ use crate::model::{Change, ChangeKind, Location, Sides, Span};
 use crate::schema::Semantics;
 use crate::schema::protobuf::{Pool, TypeId};
 use crate::schema::walk::{self, PairStep, Walk};
-use crate::syntax::protobuf::{File, Setting, setting};
+use crate::syntax::protobuf::{File, OptionValue, setting};
 
 pub struct ProtobufComparer<'a> {
     pub old: &'a Pool,
@@ -77,18 +77,23 @@ fn words_differ(old_file: &File, old: &[Span], new_file: &File, new: &[Span]) ->
     !same_text && old_file.prose(old) != new_file.prose(new)
 }
 
-fn deprecation(old: &[Setting], new: &[Setting], at: &Location) -> Option<Change> {
+fn deprecation(old: &[OptionValue], new: &[OptionValue], at: &Location) -> Option<Change> {
     let [was, is] = [old, new].map(|options| setting(options, "deprecated") == Some("true"));
     (was != is).then(|| Change::deprecation(at, is))
 }
 
 /// The changes to the deprecation, the comment and the remaining options of an enum or an enum's value.
-fn marks(old: &[Setting], new: &[Setting], words_differ: bool, at: &Location) -> impl Iterator<Item = Change> {
+fn marks(old: &[OptionValue], new: &[OptionValue], words_differ: bool, at: &Location) -> impl Iterator<Item = Change> {
     deprecation(old, new, at).into_iter().chain(remarks(old, new, words_differ, at))
 }
 
 /// The changes to a comment, and to the options that nothing else compares.
-fn remarks(old: &[Setting], new: &[Setting], words_differ: bool, at: &Location) -> impl Iterator<Item = Change> {
+fn remarks(
+    old: &[OptionValue],
+    new: &[OptionValue],
+    words_differ: bool,
+    at: &Location,
+) -> impl Iterator<Item = Change> {
     let reworded = words_differ.then(|| Change::new(ChangeKind::DocsChanged, at, "has another comment"));
     reworded.into_iter().chain(options::changes(old, new, at))
 }

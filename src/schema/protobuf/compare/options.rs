@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::{Change, ChangeKind, Location};
 use crate::schema::protobuf::validation::is_rule;
-use crate::syntax::protobuf::Setting;
+use crate::syntax::protobuf::OptionValue;
 use crate::words::{shorten, some_of};
 
 /// Their effect is compared, in whatever way it comes about.
@@ -33,9 +33,9 @@ fn may_change_decoding(name: &str) -> bool {
     }
 }
 
-type Values<'s> = BTreeMap<&'s str, Vec<&'s str>>;
+type OptionValues<'s> = BTreeMap<&'s str, Vec<&'s str>>;
 
-fn by_name<'s>(options: impl Iterator<Item = &'s Setting>) -> Values<'s> {
+fn by_name<'s>(options: impl Iterator<Item = &'s OptionValue>) -> OptionValues<'s> {
     let mut values = BTreeMap::<_, Vec<_>>::new();
     for option in options.filter(|option| !COMPARED.contains(&option.name.as_str())) {
         values.entry(option.name.as_str()).or_default().push(if option.is_empty_aggregate {
@@ -49,21 +49,21 @@ fn by_name<'s>(options: impl Iterator<Item = &'s Setting>) -> Values<'s> {
 }
 
 pub fn changes<'s>(
-    old: impl IntoIterator<Item = &'s Setting>,
-    new: impl IntoIterator<Item = &'s Setting>,
+    old: impl IntoIterator<Item = &'s OptionValue>,
+    new: impl IntoIterator<Item = &'s OptionValue>,
     at: &Location,
 ) -> Vec<Change> {
-    let is_other = |option: &&Setting| !is_rule(option);
+    let is_other = |option: &&OptionValue| !is_rule(option);
     differences(by_name(old.into_iter().filter(is_other)), by_name(new.into_iter().filter(is_other)), at)
 }
 
 /// For an enum or its value. The validators that are understood have no rules there, so any is unknown.
-pub fn unknown_rules(old: &[Setting], new: &[Setting], at: &Location) -> impl Iterator<Item = Change> + use<> {
+pub fn unknown_rules(old: &[OptionValue], new: &[OptionValue], at: &Location) -> impl Iterator<Item = Change> + use<> {
     let [old, new] = [old, new].map(|options| by_name(options.iter().filter(|option| is_rule(option))));
     differences(old, new, at).into_iter().map(|change| Change::new(ChangeKind::Undecided, &change.at, change.detail))
 }
 
-fn differences(old: Values<'_>, new: Values<'_>, at: &Location) -> Vec<Change> {
+fn differences(old: OptionValues<'_>, new: OptionValues<'_>, at: &Location) -> Vec<Change> {
     let names: BTreeSet<&str> =
         old.keys().chain(new.keys()).copied().filter(|name| old.get(name) != new.get(name)).collect();
     let change = |name: &str| {

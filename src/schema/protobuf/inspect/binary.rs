@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bigdecimal::ToPrimitive;
 
-use super::wire::{self, Piece};
+use super::wire::{self, WireValue};
 use super::{Inspector, well_known};
 use crate::model::Value;
 use crate::schema::bytes::Decoded;
@@ -16,7 +16,7 @@ impl<'t> Inspector<'t> {
     pub(super) fn binary_message(&mut self, id: TypeId, parts: &[&[u8]], depth: usize) -> Decoded<Value> {
         wire::within_depth(depth)?;
         let layout = self.layout(id);
-        let mut sent = BTreeMap::<usize, Vec<Piece<'_>>>::new();
+        let mut sent = BTreeMap::<usize, Vec<WireValue<'_>>>::new();
         // The member of each oneof that came last, which is the one that counts.
         let mut chosen = BTreeMap::new();
         for part in parts {
@@ -40,7 +40,7 @@ impl<'t> Inspector<'t> {
         Ok(Value::Object(members))
     }
 
-    fn binary_field(&mut self, linked: LinkedField<'t>, pieces: &[Piece<'_>], depth: usize) -> Decoded<Value> {
+    fn binary_field(&mut self, linked: LinkedField<'t>, pieces: &[WireValue<'_>], depth: usize) -> Decoded<Value> {
         if let Some(key) = linked.field.map_key {
             let mut entries = BTreeMap::new();
             for piece in pieces {
@@ -57,8 +57,8 @@ impl<'t> Inspector<'t> {
         for piece in pieces {
             let unpacked = match (piece, linked.target) {
                 (_, Target::Scalar(Scalar::String | Scalar::Bytes)) => vec![*piece],
-                (Piece::Sized(bytes), Target::Scalar(scalar)) => wire::unpack(bytes, *scalar)?,
-                (Piece::Sized(bytes), Target::Enum(_)) => wire::unpack(bytes, Scalar::Int32)?,
+                (WireValue::Sized(bytes), Target::Scalar(scalar)) => wire::unpack(bytes, *scalar)?,
+                (WireValue::Sized(bytes), Target::Enum(_)) => wire::unpack(bytes, Scalar::Int32)?,
                 _ => vec![*piece],
             };
             for item in unpacked {
@@ -68,7 +68,7 @@ impl<'t> Inspector<'t> {
         Ok(Value::Array(items))
     }
 
-    fn binary_value(&mut self, linked: LinkedField<'t>, pieces: &[Piece<'_>], depth: usize) -> Decoded<Value> {
+    fn binary_value(&mut self, linked: LinkedField<'t>, pieces: &[WireValue<'_>], depth: usize) -> Decoded<Value> {
         self.values += 1;
         wire::within_limit(self.values)?;
         match linked.target {
@@ -95,11 +95,11 @@ impl<'t> Inspector<'t> {
     }
 }
 
-fn message_parts<'b>(linked: LinkedField<'_>, pieces: &[Piece<'b>]) -> Decoded<Vec<&'b [u8]>> {
+fn message_parts<'b>(linked: LinkedField<'_>, pieces: &[WireValue<'b>]) -> Decoded<Vec<&'b [u8]>> {
     let is_group = linked.field.delimited && linked.field.map_key.is_none();
-    let part = |piece: &Piece<'b>| match *piece {
-        Piece::Sized(bytes) if !is_group => Ok(bytes),
-        Piece::Group(bytes) if is_group => Ok(bytes),
+    let part = |piece: &WireValue<'b>| match *piece {
+        WireValue::Sized(bytes) if !is_group => Ok(bytes),
+        WireValue::Group(bytes) if is_group => Ok(bytes),
         _ => Err(wire::wrong_type()),
     };
     pieces.iter().map(part).collect()

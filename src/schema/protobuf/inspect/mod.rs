@@ -24,7 +24,7 @@ use crate::schema::json::parse_body;
 
 pub struct Inspector<'t> {
     pool: &'t Pool,
-    layouts: FxHashMap<TypeId, Rc<Layout<'t>>>,
+    layouts: FxHashMap<TypeId, Rc<MessageLayout<'t>>>,
     objections: Objections<'t>,
     /// The field that is being read. After an error, it and the path stay at the field that has it.
     field: Option<LinkedField<'t>>,
@@ -33,7 +33,7 @@ pub struct Inspector<'t> {
 }
 
 /// A message's fields, ready for many events.
-struct Layout<'t> {
+struct MessageLayout<'t> {
     fields: Vec<(LinkedField<'t>, FieldRules)>,
     by_number: FxHashMap<i64, usize>,
     /// By each name that JSON may use.
@@ -42,7 +42,7 @@ struct Layout<'t> {
     at: Location,
 }
 
-impl<'t> Layout<'t> {
+impl<'t> MessageLayout<'t> {
     fn of(pool: &'t Pool, id: TypeId) -> Self {
         let rules = MessageRules::of(pool.message(id));
         let fields: Vec<_> = pool.fields(id).map(|linked| (linked, FieldRules::of(pool, linked, &rules))).collect();
@@ -90,8 +90,8 @@ impl<'t> Inspector<'t> {
         }
     }
 
-    fn layout(&mut self, id: TypeId) -> Rc<Layout<'t>> {
-        Rc::clone(self.layouts.entry(id).or_insert_with(|| Rc::new(Layout::of(self.pool, id))))
+    fn layout(&mut self, id: TypeId) -> Rc<MessageLayout<'t>> {
+        Rc::clone(self.layouts.entry(id).or_insert_with(|| Rc::new(MessageLayout::of(self.pool, id))))
     }
 
     fn within<T, E>(&mut self, linked: LinkedField<'t>, read: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bigdecimal::{BigDecimal, ToPrimitive};
 use jiff::Timestamp;
 
-use super::wire::{self, Piece};
+use super::wire::{self, WireValue};
 use crate::model::Value;
 use crate::schema::bytes::Decoded;
 use crate::schema::json::is_timestamp;
@@ -70,7 +70,7 @@ fn timestamp(seconds: i64, nanos: i64) -> Option<Value> {
     Some(Value::String(format!("{moment}Z")))
 }
 
-fn struct_entry(piece: Piece<'_>, depth: usize) -> Decoded<(String, Value)> {
+fn struct_entry(piece: WireValue<'_>, depth: usize) -> Decoded<(String, Value)> {
     let entry = wire::pieces(wire::sized(piece)?)?;
     let value = wire::numbered(&entry, 2).pop().map_or(Ok(&[][..]), wire::sized)?;
     Ok((wire::last(Scalar::String, &wire::numbered(&entry, 1))?.plain(), decode("Value", value, depth + 1)?))

@@ -13,7 +13,7 @@ const LOWEST_TAG: u8 = 8;
 const END_OF_GROUP: u64 = 4;
 
 #[derive(Clone, Copy)]
-pub enum Piece<'b> {
+pub enum WireValue<'b> {
     Varint(u64),
     Fixed64([u8; 8]),
     Sized(&'b [u8]),
@@ -48,13 +48,13 @@ pub fn after_type(frame: Frame, body: &[u8]) -> Decoded<&[u8]> {
 fn after_type_name(body: &[u8]) -> Option<&[u8]> {
     let mut rest = Bytes(body);
     let reference = rest.varint().and_then(|length| rest.take(length)).ok()?;
-    let [(1, Piece::Sized(name))] = pieces(reference).ok()?[..] else { return None };
+    let [(1, WireValue::Sized(name))] = pieces(reference).ok()?[..] else { return None };
     let is_name = name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(byte));
     (is_name && !name.is_empty()).then_some(rest.0)
 }
 
 /// Each with its field's number.
-pub fn pieces(bytes: &[u8]) -> Decoded<Vec<(i64, Piece<'_>)>> {
+pub fn pieces(bytes: &[u8]) -> Decoded<Vec<(i64, WireValue<'_>)>> {
     let (mut rest, mut found) = (Bytes(bytes), Vec::new());
     while !rest.0.is_empty() {
         let tag = rest.varint()?;
@@ -72,17 +72,17 @@ pub fn within_depth(depth: usize) -> Decoded<()> {
     if depth > MAX_DEPTH { Err(format!("does not decode: {}", too_deep())) } else { Ok(()) }
 }
 
-fn piece<'b>(rest: &mut Bytes<'b>, tag: u64, depth: usize) -> Decoded<Piece<'b>> {
+fn piece<'b>(rest: &mut Bytes<'b>, tag: u64, depth: usize) -> Decoded<WireValue<'b>> {
     within_depth(depth)?;
     Ok(match (tag >> 3, tag & 7) {
-        (1..=HIGHEST_FIELD_NUMBER, 0) => Piece::Varint(rest.varint()?),
-        (1..=HIGHEST_FIELD_NUMBER, 1) => Piece::Fixed64(rest.array()?),
+        (1..=HIGHEST_FIELD_NUMBER, 0) => WireValue::Varint(rest.varint()?),
+        (1..=HIGHEST_FIELD_NUMBER, 1) => WireValue::Fixed64(rest.array()?),
         (1..=HIGHEST_FIELD_NUMBER, 2) => {
             let length = rest.varint()?;
-            Piece::Sized(rest.take(length)?)
+            WireValue::Sized(rest.take(length)?)
         }
-        (number @ 1..=HIGHEST_FIELD_NUMBER, 3) => Piece::Group(group(rest, number, depth)?),
-        (1..=HIGHEST_FIELD_NUMBER, 5) => Piece::Fixed32(rest.array()?),
+        (number @ 1..=HIGHEST_FIELD_NUMBER, 3) => WireValue::Group(group(rest, number, depth)?),
+        (1..=HIGHEST_FIELD_NUMBER, 5) => WireValue::Fixed32(rest.array()?),
         _ => return Err("is not protobuf".to_owned()),
     })
 }
@@ -100,13 +100,13 @@ fn group<'b>(rest: &mut Bytes<'b>, number: u64, depth: usize) -> Decoded<&'b [u8
 }
 
 /// The items of a packed list.
-pub fn unpack(bytes: &[u8], of: Scalar) -> Decoded<Vec<Piece<'_>>> {
+pub fn unpack(bytes: &[u8], of: Scalar) -> Decoded<Vec<WireValue<'_>>> {
     let (mut rest, mut items) = (Bytes(bytes), Vec::new());
     while !rest.0.is_empty() {
         items.push(match of {
-            Scalar::Fixed64 | Scalar::Sfixed64 | Scalar::Double => Piece::Fixed64(rest.array()?),
-            Scalar::Fixed32 | Scalar::Sfixed32 | Scalar::Float => Piece::Fixed32(rest.array()?),
-            _ => Piece::Varint(rest.varint()?),
+            Scalar::Fixed64 | Scalar::Sfixed64 | Scalar::Double => WireValue::Fixed64(rest.array()?),
+            Scalar::Fixed32 | Scalar::Sfixed32 | Scalar::Float => WireValue::Fixed32(rest.array()?),
+            _ => WireValue::Varint(rest.varint()?),
         });
         within_limit(items.len())?;
     }
@@ -114,24 +114,24 @@ pub fn unpack(bytes: &[u8], of: Scalar) -> Decoded<Vec<Piece<'_>>> {
 }
 
 /// A number that is too wide for its type is cut, as every parser does.
-pub fn scalar(of: Scalar, piece: Piece<'_>) -> Decoded<Value> {
+pub fn scalar(of: Scalar, piece: WireValue<'_>) -> Decoded<Value> {
     let number = |number: i128| Value::Number(number.into());
     Ok(match (of, piece) {
-        (Scalar::String, Piece::Sized(bytes)) => Value::String(text(bytes)?),
-        (Scalar::Bytes, Piece::Sized(bytes)) => Value::String(BASE64_STANDARD.encode(bytes)),
-        (Scalar::Bool, Piece::Varint(bits)) => Value::Bool(bits != 0),
-        (Scalar::Int32, Piece::Varint(bits)) => number((bits as i32).into()),
-        (Scalar::Int64, Piece::Varint(bits)) => number((bits as i64).into()),
-        (Scalar::Uint32, Piece::Varint(bits)) => number((bits as u32).into()),
-        (Scalar::Uint64, Piece::Varint(bits)) => number(bits.into()),
-        (Scalar::Sint32, Piece::Varint(bits)) => number(zigzag((bits as u32).into()).into()),
-        (Scalar::Sint64, Piece::Varint(bits)) => number(zigzag(bits).into()),
-        (Scalar::Fixed32, Piece::Fixed32(bytes)) => number(u32::from_le_bytes(bytes).into()),
-        (Scalar::Sfixed32, Piece::Fixed32(bytes)) => number(i32::from_le_bytes(bytes).into()),
-        (Scalar::Float, Piece::Fixed32(bytes)) => float(f32::from_le_bytes(bytes)),
-        (Scalar::Fixed64, Piece::Fixed64(bytes)) => number(u64::from_le_bytes(bytes).into()),
-        (Scalar::Sfixed64, Piece::Fixed64(bytes)) => number(i64::from_le_bytes(bytes).into()),
-        (Scalar::Double, Piece::Fixed64(bytes)) => float(f64::from_le_bytes(bytes)),
+        (Scalar::String, WireValue::Sized(bytes)) => Value::String(text(bytes)?),
+        (Scalar::Bytes, WireValue::Sized(bytes)) => Value::String(BASE64_STANDARD.encode(bytes)),
+        (Scalar::Bool, WireValue::Varint(bits)) => Value::Bool(bits != 0),
+        (Scalar::Int32, WireValue::Varint(bits)) => number((bits as i32).into()),
+        (Scalar::Int64, WireValue::Varint(bits)) => number((bits as i64).into()),
+        (Scalar::Uint32, WireValue::Varint(bits)) => number((bits as u32).into()),
+        (Scalar::Uint64, WireValue::Varint(bits)) => number(bits.into()),
+        (Scalar::Sint32, WireValue::Varint(bits)) => number(zigzag((bits as u32).into()).into()),
+        (Scalar::Sint64, WireValue::Varint(bits)) => number(zigzag(bits).into()),
+        (Scalar::Fixed32, WireValue::Fixed32(bytes)) => number(u32::from_le_bytes(bytes).into()),
+        (Scalar::Sfixed32, WireValue::Fixed32(bytes)) => number(i32::from_le_bytes(bytes).into()),
+        (Scalar::Float, WireValue::Fixed32(bytes)) => float(f32::from_le_bytes(bytes)),
+        (Scalar::Fixed64, WireValue::Fixed64(bytes)) => number(u64::from_le_bytes(bytes).into()),
+        (Scalar::Sfixed64, WireValue::Fixed64(bytes)) => number(i64::from_le_bytes(bytes).into()),
+        (Scalar::Double, WireValue::Fixed64(bytes)) => float(f64::from_le_bytes(bytes)),
         _ => return Err(wrong_type()),
     })
 }
@@ -144,15 +144,15 @@ pub fn zero(of: Scalar) -> Value {
     }
 }
 
-pub fn numbered<'b>(pieces: &[(i64, Piece<'b>)], wanted: i64) -> Vec<Piece<'b>> {
+pub fn numbered<'b>(pieces: &[(i64, WireValue<'b>)], wanted: i64) -> Vec<WireValue<'b>> {
     pieces.iter().filter(|(number, _)| *number == wanted).map(|(_, piece)| *piece).collect()
 }
 
 /// A scalar that is sent twice has its last value.
-pub fn last(of: Scalar, pieces: &[Piece<'_>]) -> Decoded<Value> {
+pub fn last(of: Scalar, pieces: &[WireValue<'_>]) -> Decoded<Value> {
     pieces.iter().try_fold(zero(of), |_, piece| scalar(of, *piece))
 }
 
-pub fn sized(piece: Piece<'_>) -> Decoded<&[u8]> {
-    if let Piece::Sized(bytes) = piece { Ok(bytes) } else { Err(wrong_type()) }
+pub fn sized(piece: WireValue<'_>) -> Decoded<&[u8]> {
+    if let WireValue::Sized(bytes) = piece { Ok(bytes) } else { Err(wrong_type()) }
 }

@@ -4,12 +4,12 @@ mod rules;
 
 use rustc_hash::FxHashMap;
 
-use super::validation::{FieldRules, Group, Ignore, MessageRules};
+use super::validation::{FieldRules, Ignore, MessageRules, OneofGroup};
 use super::{LinkedField, Pool, Target, TypeId};
 use crate::model::Value;
-use crate::schema::outline::{Deprecation, Member, Outliner, Presence, Role, Shape, Subject};
+use crate::schema::outline::{Deprecation, Member, MemberRole, Outliner, Presence, Shape, Subject};
 use crate::syntax::protobuf::{Label, setting};
-use rules::Values;
+use rules::NumberMeaning;
 
 pub fn payload(outliner: &mut Outliner<'_>, id: TypeId) -> Member {
     let name = outliner.types.proto.message(id).declaration.name();
@@ -20,7 +20,7 @@ pub fn message(outliner: &mut Outliner<'_>, id: TypeId) -> Shape {
     let pool = &outliner.types.proto;
     let message = pool.message(id);
     let rules = MessageRules::of(message);
-    let mut groups = FxHashMap::<i64, Vec<&Group>>::default();
+    let mut groups = FxHashMap::<i64, Vec<&OneofGroup>>::default();
     for group in &rules.groups {
         group.members.keys().for_each(|number| groups.entry(*number).or_default().push(group));
     }
@@ -35,7 +35,7 @@ pub fn message(outliner: &mut Outliner<'_>, id: TypeId) -> Shape {
     Shape {
         members: pool.fields(id).map(describe).collect(),
         description: pool.files[id.file].prose(&[message.declaration.comment]),
-        rules: rules::of_checks(&rules.checks, Values::Plain),
+        rules: rules::of_checks(&rules.checks, NumberMeaning::Plain),
     }
 }
 
@@ -44,7 +44,7 @@ pub fn enumeration(pool: &Pool, id: TypeId, forbidden: &[i64]) -> Shape {
     let members = own.values.iter().filter(|value| !forbidden.contains(&value.number)).map(|value| Member {
         description: file.prose(&value.comments),
         deprecation: (setting(&value.options, "deprecated") == Some("true")).then(Deprecation::default),
-        ..Member::of_type(value.number.to_string()).named(&value.name, Role::Value)
+        ..Member::of_type(value.number.to_string()).named(&value.name, MemberRole::Value)
     });
     Shape { members: members.collect(), description: file.prose(&[own.declaration.comment]), rules: Vec::new() }
 }
@@ -68,10 +68,10 @@ fn field(outliner: &mut Outliner<'_>, linked: LinkedField<'_>, rules: &FieldRule
     };
     let default = setting(&field.options, "default").map(|value| format!("default `{value}`"));
     let json_name = setting(&field.options, "json_name").map(|name| format!("`{name}` in JSON"));
-    let checked = rules::of_field(rules, Values::of(pool, linked.target));
+    let checked = rules::of_field(rules, NumberMeaning::of(pool, linked.target));
     Member {
         name: field.name.clone(),
-        role: Role::Field,
+        role: MemberRole::Field,
         type_text: field.type_text(),
         presence,
         description: linked.file.prose(&field.comments),
@@ -91,7 +91,7 @@ fn forbidden_values(pool: &Pool, id: TypeId, field: &FieldRules) -> Vec<i64> {
 }
 
 /// Says of a field that it is in a oneof.
-fn join(member: &mut Member, group: &Group) {
+fn join(member: &mut Member, group: &OneofGroup) {
     if group.required {
         let presence = if group.members.len() == 1 { Presence::Required } else { Presence::Conditional };
         member.presence = member.presence.max(presence);

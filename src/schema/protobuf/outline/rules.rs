@@ -9,14 +9,14 @@ use crate::words::{count, some_of};
 
 /// What the numbers in a rule stand for.
 #[derive(Clone, Copy)]
-pub enum Values<'p> {
+pub enum NumberMeaning<'p> {
     Plain,
     Enum(&'p [EnumValue]),
     Duration,
     Timestamp,
 }
 
-impl<'p> Values<'p> {
+impl<'p> NumberMeaning<'p> {
     pub fn of(pool: &'p Pool, target: &Target) -> Self {
         match target {
             Target::Enum(id) => Self::Enum(&pool.enumeration(*id).values),
@@ -42,20 +42,20 @@ impl<'p> Values<'p> {
     }
 }
 
-pub fn of_field(rules: &FieldRules, values: Values<'_>) -> Vec<String> {
+pub fn of_field(rules: &FieldRules, values: NumberMeaning<'_>) -> Vec<String> {
     let mut said = of_checks(&rules.checks, values);
     if !said.is_empty() && matches!(rules.ignore, Ignore::IfUnpopulated | Ignore::IfZero) {
         said.push("not checked when empty".to_owned());
     }
     for (part, inner) in &rules.parts {
         let each = part.rsplit('.').next().unwrap_or_default().trim_end_matches('s');
-        let values = if each == "key" { Values::Plain } else { values };
+        let values = if each == "key" { NumberMeaning::Plain } else { values };
         said.extend(of_field(inner, values).iter().map(|rule| format!("each {each}: {rule}")));
     }
     said
 }
 
-pub fn of_checks(checks: &Checks, values: Values<'_>) -> Vec<String> {
+pub fn of_checks(checks: &Checks, values: NumberMeaning<'_>) -> Vec<String> {
     let is_outside = |name: &&String| checks.is_reversed() && matches!(name.as_str(), "gt" | "gte" | "lt" | "lte");
     let (outside, others): (Vec<&String>, Vec<&String>) = checks.rules.keys().partition(is_outside);
     let in_words = |name: &String| in_words(checks, name, values);
@@ -66,11 +66,11 @@ pub fn of_checks(checks: &Checks, values: Values<'_>) -> Vec<String> {
     said
 }
 
-fn in_words(checks: &Checks, name: &str, values: Values<'_>) -> String {
+fn in_words(checks: &Checks, name: &str, values: NumberMeaning<'_>) -> String {
     let (plain, arguments) = (checks.shown(name), &checks.rules[name]);
     let listed =
-        |values: Values<'_>| some_of(arguments.iter().map(|own| format!("`{}`", values.spell(own))), usize::MAX);
-    let quoted = listed(Values::Plain);
+        |values: NumberMeaning<'_>| some_of(arguments.iter().map(|own| format!("`{}`", values.spell(own))), usize::MAX);
+    let quoted = listed(NumberMeaning::Plain);
     let size = |unit: &str| match plain.parse() {
         Ok(limit) => bound(count(limit, unit), name.starts_with("max"), false),
         Err(_) => format!("`{name}` {quoted}"),

@@ -52,7 +52,7 @@ pub struct Checks {
 
 /// A place among the numbers: on one of them, or just beside it.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Edge {
+enum Endpoint {
     Lowest,
     At(BigDecimal, i8),
     Highest,
@@ -102,7 +102,7 @@ impl Checks {
             ("const" | "in", _) => Some(arguments.contains(value)),
             ("not_in", _) => Some(!arguments.contains(value)),
             ("gt" | "gte" | "lt" | "lte", Value::Number(number)) => {
-                let at = Edge::At(number.clone(), 0);
+                let at = Endpoint::At(number.clone(), 0);
                 Some(self.ranges_of(name)?.iter().any(|(low, high)| *low <= at && at <= *high))
             }
             _ if name.starts_with("min_") => Some(size() >= *self.number(name)?),
@@ -178,39 +178,44 @@ impl Checks {
     }
 
     /// Where a bound lies. `None` if it is no finite number.
-    fn edge(&self, exclusive: &str, inclusive: &str, inwards: i8) -> Option<Edge> {
+    fn edge(&self, exclusive: &str, inclusive: &str, inwards: i8) -> Option<Endpoint> {
         if self.rules.contains_key(exclusive) {
             Some(self.beside(self.number(exclusive)?.clone(), inwards))
         } else if self.rules.contains_key(inclusive) {
-            Some(Edge::At(self.number(inclusive)?.clone(), 0))
+            Some(Endpoint::At(self.number(inclusive)?.clone(), 0))
         } else {
-            Some(if inwards > 0 { Edge::Lowest } else { Edge::Highest })
+            Some(if inwards > 0 { Endpoint::Lowest } else { Endpoint::Highest })
         }
     }
 
-    fn beside(&self, number: BigDecimal, direction: i8) -> Edge {
-        if self.integers.is_some() { Edge::At(number + direction, 0) } else { Edge::At(number, direction) }
+    fn beside(&self, number: BigDecimal, direction: i8) -> Endpoint {
+        if self.integers.is_some() { Endpoint::At(number + direction, 0) } else { Endpoint::At(number, direction) }
     }
 
     /// The numbers that the bounds allow together.
-    fn ranges(&self) -> Option<Vec<(Edge, Edge)>> {
+    fn ranges(&self) -> Option<Vec<(Endpoint, Endpoint)>> {
         let (low, high) = (self.edge("gt", "gte", 1)?, self.edge("lt", "lte", -1)?);
-        Some(if self.is_reversed() { vec![(Edge::Lowest, high), (low, Edge::Highest)] } else { vec![(low, high)] })
+        Some(if self.is_reversed() {
+            vec![(Endpoint::Lowest, high), (low, Endpoint::Highest)]
+        } else {
+            vec![(low, high)]
+        })
     }
 
     /// The numbers that one bound allows.
-    fn ranges_of(&self, bound: &str) -> Option<Vec<(Edge, Edge)>> {
+    fn ranges_of(&self, bound: &str) -> Option<Vec<(Endpoint, Endpoint)>> {
         match &self.ranges()?[..] {
-            [(low, _)] if bound.starts_with('g') => Some(vec![(low.clone(), Edge::Highest)]),
-            [(_, high)] => Some(vec![(Edge::Lowest, high.clone())]),
+            [(low, _)] if bound.starts_with('g') => Some(vec![(low.clone(), Endpoint::Highest)]),
+            [(_, high)] => Some(vec![(Endpoint::Lowest, high.clone())]),
             outside => Some(outside.to_vec()),
         }
     }
 
     /// Whether each number other than zero that the type and the bounds allow lies in one of the ranges.
-    fn is_within(&self, allowed: &[(Edge, Edge)]) -> Option<bool> {
-        let at = |number: i128| Edge::At(number.into(), 0);
-        let (least, most) = self.integers.map_or((Edge::Lowest, Edge::Highest), |(least, most)| (at(least), at(most)));
+    fn is_within(&self, allowed: &[(Endpoint, Endpoint)]) -> Option<bool> {
+        let at = |number: i128| Endpoint::At(number.into(), 0);
+        let (least, most) =
+            self.integers.map_or((Endpoint::Lowest, Endpoint::Highest), |(least, most)| (at(least), at(most)));
         let halves = [(least, self.beside(0.into(), -1)), (self.beside(0.into(), 1), most)];
         let ranges = self.ranges()?;
         let mut sent =

@@ -8,7 +8,7 @@ use super::checks::{is_known, is_switch};
 use super::{Checks, MessageRules, cel, is_rule, is_true};
 use crate::model::Value;
 use crate::schema::protobuf::{LinkedField, Pool, Target};
-use crate::syntax::protobuf::{Label, Scalar, Setting, number};
+use crate::syntax::protobuf::{Label, OptionValue, Scalar, number};
 
 const PREFIXES: [&str; 2] = ["buf.validate.field.", "validate.rules."];
 /// The groups of rules that are not named after a scalar type.
@@ -58,7 +58,7 @@ pub struct Refusal<'r> {
 }
 
 /// An option, with the part of its name that is still to be read.
-type Named<'a> = (&'a str, &'a Setting);
+type Named<'a> = (&'a str, &'a OptionValue);
 
 impl Ignore {
     pub fn name(self) -> &'static str {
@@ -137,7 +137,7 @@ impl FieldRules {
     fn read(&mut self, options: &[Named<'_>], pool: &Pool, linked: LinkedField<'_>) {
         // By rule, and by the braces that set one item of a list apart from the next.
         let mut times = BTreeMap::<(&str, usize), BigDecimal>::new();
-        let mut predefined = BTreeMap::<&str, Vec<&Setting>>::new();
+        let mut predefined = BTreeMap::<&str, Vec<&OptionValue>>::new();
         let (mut is_strict, mut skips_message) = (true, false);
         for &(name, option) in options {
             let is_group = |word: &str| GROUPS.contains(&word) || Scalar::named(word).is_some();
@@ -186,7 +186,7 @@ impl FieldRules {
     }
 
     /// A predefined rule stands for the CEL of its extension. One that the repository lacks stays an unknown rule.
-    fn expand(&mut self, rule: &str, values: &[&Setting], pool: &Pool, linked: LinkedField<'_>) {
+    fn expand(&mut self, rule: &str, values: &[&OptionValue], pool: &Pool, linked: LinkedField<'_>) {
         let expressions = pool.predefined_rule(rule.trim_matches(['(', ')']), linked.file);
         if expressions.is_empty() {
             values.iter().for_each(|option| self.checks.add(rule, argument("", option)));
@@ -267,7 +267,7 @@ fn is_root(name: &str) -> bool {
 }
 
 /// The rule that a piece of a duration or timestamp belongs to, and that piece in seconds.
-fn time<'a>(name: &'a str, option: &Setting) -> Option<(&'a str, BigDecimal)> {
+fn time<'a>(name: &'a str, option: &OptionValue) -> Option<(&'a str, BigDecimal)> {
     match name.split_once('.') {
         Some((rule, "seconds")) => Some((rule, number(&option.value)?)),
         Some((rule, "nanos")) => Some((rule, number(&option.value)? / 1_000_000_000)),
@@ -276,7 +276,7 @@ fn time<'a>(name: &'a str, option: &Setting) -> Option<(&'a str, BigDecimal)> {
     }
 }
 
-fn argument(group: &str, option: &Setting) -> Value {
+fn argument(group: &str, option: &OptionValue) -> Value {
     match number(&option.value) {
         _ if group == "bool" => Value::Bool(is_true(option)),
         Some(number) if !option.is_quoted => Value::Number(number),

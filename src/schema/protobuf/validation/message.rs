@@ -13,12 +13,12 @@ pub struct MessageRules {
     /// No rule of the message or of its fields is checked.
     pub is_disabled: bool,
     pub checks: Checks,
-    pub groups: Vec<Group>,
+    pub groups: Vec<OneofGroup>,
 }
 
 /// Fields of which at most one is set: a oneof, or the fields that a `oneof` rule lists.
 #[derive(Default)]
-pub struct Group {
+pub struct OneofGroup {
     /// A rule has no name.
     pub oneof: Option<String>,
     /// The fields' names, by number.
@@ -32,7 +32,7 @@ impl MessageRules {
     pub fn of(message: &Message) -> Self {
         let mut rules = Self::default();
         rules.read_oneofs(message);
-        let mut listed = BTreeMap::<usize, (Group, BTreeSet<&str>)>::new();
+        let mut listed = BTreeMap::<usize, (OneofGroup, BTreeSet<&str>)>::new();
         for option in message.declaration.options.iter().filter(|option| is_rule(option)) {
             match option.name.strip_prefix("buf.validate.message.").unwrap_or(&option.name) {
                 "buf.validate.message" if option.is_empty_aggregate => {}
@@ -57,7 +57,7 @@ impl MessageRules {
                 message.fields.iter().map(|field| (&*field.name, field.number)).collect();
             for (group, names) in listed.into_values() {
                 let members = names.into_iter().filter_map(|name| Some((*numbers.get(name)?, name.to_owned())));
-                rules.groups.push(Group { members: members.collect(), ..group });
+                rules.groups.push(OneofGroup { members: members.collect(), ..group });
             }
         }
         rules
@@ -65,7 +65,7 @@ impl MessageRules {
 
     fn read_oneofs(&mut self, message: &Message) {
         for oneof in &message.oneofs {
-            let mut group = Group { oneof: Some(oneof.name.clone()), span: oneof.span, ..Group::default() };
+            let mut group = OneofGroup { oneof: Some(oneof.name.clone()), span: oneof.span, ..OneofGroup::default() };
             for option in oneof.options.iter().filter(|option| is_rule(option)) {
                 match option.name.as_str() {
                     "buf.validate.oneof" if option.is_empty_aggregate => {}

@@ -9,15 +9,15 @@ mod re2;
 
 pub use checks::Checks;
 pub use field::{FieldRules, Ignore, Obstacle};
-pub use message::{Group, MessageRules};
+pub use message::{MessageRules, OneofGroup};
 
-use crate::syntax::protobuf::Setting;
+use crate::syntax::protobuf::OptionValue;
 
 /// The option that gives an extension of a rule its meaning.
 pub const PREDEFINED: &str = "buf.validate.predefined.";
 
 /// Whether the option can change what a validator accepts. Any option with a name like `validator` may.
-pub fn is_rule(option: &Setting) -> bool {
+pub fn is_rule(option: &OptionValue) -> bool {
     let only_words = [".example", ".cel.id", ".cel.message"].iter().any(|end| option.name.ends_with(end))
         || option.name.contains(".example.");
     !only_words
@@ -26,6 +26,6 @@ pub fn is_rule(option: &Setting) -> bool {
 }
 
 /// Inside an aggregate, `true` has four spellings.
-fn is_true(option: &Setting) -> bool {
+fn is_true(option: &OptionValue) -> bool {
     matches!(option.value.as_str(), "true" | "True" | "t" | "1")
 }
