@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use crate::model::{Located, Location, Version};
+use crate::model::{Located, Version};
 
 #[derive(Debug, Clone, Default)]
 pub struct Lifecycle {
@@ -11,12 +11,6 @@ pub struct Lifecycle {
     /// The event that takes its place, or several if it is split. They may be in another repository.
     pub replaced_by: Vec<Located<String>>,
     pub dual_publish: Vec<DualPublish>,
-    /// A Markdown contract's cells for the two, even if they say nothing.
-    pub status_at: Option<Location>,
-    pub sunset_at: Option<Location>,
-    /// Its cell that lists consumers, and the rows or bullets that each name one.
-    pub consumers_at: Option<Located<String>>,
-    pub consumer_lines: Vec<Located<String>>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

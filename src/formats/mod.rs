@@ -8,7 +8,7 @@ pub mod common;
 pub mod eventbridge;
 pub mod eventcatalog;
 pub mod json_schema;
-pub mod markdown;
+
 pub mod odcs;
 pub mod protobuf;
 pub mod repair;

@@ -10,6 +10,7 @@ use crate::formats::common::{Glance, Reading};
 use crate::formats::repair::{Attempt, Draft, Task};
 use crate::formats::{self, Format};
 use crate::model::SourceFile;
+use crate::prose;
 use crate::resolve::{Imports, Resolver};
 use crate::source::{Files, Interest};
 use crate::syntax::{Library, file_type};
@@ -31,9 +32,9 @@ impl Formats {
             Box::new(formats::odcs::Odcs),
             Box::new(formats::wrapped::WrappedSchema),
             Box::new(formats::avro::Avro),
-            Box::new(formats::catalog::Catalog::new(&options.catalog)),
+            Box::new(prose::catalog::Catalog::new(&options.catalog)),
             Box::new(formats::json_schema::JsonSchema),
-            Box::new(formats::markdown::Markdown::new(&options.markdown)),
+            Box::new(prose::markdown::Markdown::new(&options.markdown)),
             Box::new(formats::unread::Unread),
         ];
         Self { all, options }

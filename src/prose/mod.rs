@@ -1,3 +1,6 @@
-//! Reading what people write for people: loose Markdown and YAML.
+//! Reading what people write for people: Markdown, and YAML in shapes of its own.
 
+pub mod catalog;
+mod evidence;
 pub mod lost_names;
+pub mod markdown;

@@ -19,9 +19,9 @@ pub struct BrokenType {
 }
 
 impl<'a> Compilers<'a> {
-    pub fn new(resolver: &Rc<Resolver<'a>>) -> Self {
+    pub fn new(resolver: &Rc<Resolver<'a>>, field_maps: json::FieldMaps) -> Self {
         Self {
-            json: json::Compiler::new(Rc::clone(resolver)),
+            json: json::Compiler::new(Rc::clone(resolver), field_maps),
             avro: avro::Compiler::new(Rc::clone(resolver)),
             protobuf: protobuf::Compiler::new(Rc::clone(resolver)),
         }

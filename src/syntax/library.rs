@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::document::{self, Doc, Node};
+use super::markdown::{self, Block};
 use super::{avro_idl, file_type, protobuf};
 use crate::model::{Flaw, Problem, SourceFile};
 
@@ -16,6 +17,7 @@ struct Parsed {
     file: Arc<SourceFile>,
     documents: OnceLock<Result<Vec<Node>, Problem>>,
     protobuf: OnceLock<Result<Arc<protobuf::File>, Problem>>,
+    blocks: OnceLock<Vec<Block>>,
 }
 
 impl Library {
@@ -44,6 +46,10 @@ impl Library {
         self.entry(file).protobuf.get_or_init(parse).as_ref().map_err(Problem::clone)
     }
 
+    pub fn blocks(&self, file: &Arc<SourceFile>) -> &[Block] {
+        self.entry(file).blocks.get_or_init(|| markdown::blocks(&file.text))
+    }
+
     /// Why the file cannot be parsed in the language that its path suggests. Parsing ahead lets threads share the work.
     pub fn parse(&self, file: &Arc<SourceFile>) -> Option<Problem> {
         if file_type::is_protobuf(&file.path) {
@@ -58,7 +64,12 @@ impl Library {
     fn entry(&self, file: &Arc<SourceFile>) -> &Parsed {
         let address = Arc::as_ptr(file).addr();
         self.entries.get(&address).unwrap_or_else(|| {
-            let entry = Parsed { file: Arc::clone(file), documents: OnceLock::new(), protobuf: OnceLock::new() };
+            let entry = Parsed {
+                file: Arc::clone(file),
+                documents: OnceLock::new(),
+                protobuf: OnceLock::new(),
+                blocks: OnceLock::new(),
+            };
             self.entries.insert(address, Box::new(entry))
         })
     }

@@ -1,6 +1,7 @@
 //! Small helpers for reading and writing English.
 
 pub mod names;
+pub mod tense;
 
 use std::fmt::Display;
 

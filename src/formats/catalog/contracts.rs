@@ -1,39 +1,49 @@
 //! Takes the entries of one document, and leaves their contracts with the reading.
 
-use super::FORMAT;
-use super::entry::{Entry, Standing};
+use super::entry::{CatalogEntry, Listing};
 use super::labels::{self, Body};
 use super::payload::{self, Definitions, Failure, Source};
-use super::unread;
-use super::words::{PAYLOAD, Words};
-use crate::contract::{Authority, Contract};
+use super::stray;
+use super::words::{CatalogWords, PAYLOAD};
+use crate::contract::{Authority, Contract, FormatInfo, Layout};
 use crate::formats::common::Reading;
+use crate::formats::common::shorthand::{Manner, SharedTypes, Shorthand};
 use crate::model::{Located, Location, Problem};
 use crate::resolve::Resolved;
 use crate::schema::TypeRef;
-use crate::schema::json::shorthand::{Manner, SharedTypes};
 use crate::syntax::document::Doc;
+
+pub static FORMAT: FormatInfo = FormatInfo {
+    layout: Layout::Free,
+    id: "catalog",
+    state: "add `{key}:` to the entry",
+    set_name: None,
+    set_version: "set `version: \"{version}\"`",
+    add_major: "add a second entry with `version: \"{version}\"`",
+    set_sunset: "add `status: deprecated` and `sunset: {date}` to the entry",
+    dual_publish: Some("add `dual_publish: [{yaml}]` to the new entry"),
+};
 
 /// Each takes a copy of the entry's metadata.
 const MOST_VERSIONS: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum Belief {
     Events,
     /// The file has too few signs of being about events, but may have had more on the other side.
     Helpers,
 }
 
 /// Fields that are written down, and could not be read.
-struct Unread;
+struct UnreadFields;
 
 /// `None` if the entry says that it has no payload.
-type Fields = Result<Option<TypeRef>, Unread>;
+type EntryPayload = Result<Option<TypeRef>, UnreadFields>;
 
-pub struct Document<'r, 'a> {
+pub struct CatalogDocument<'r, 'a> {
     root: Doc<'a>,
-    words: &'r Words,
-    role: Role,
+    words: &'r CatalogWords,
+    role: Belief,
     definitions: Definitions<'a>,
     envelope: Option<TypeRef>,
     /// The topic that an informal file states once.
@@ -41,20 +51,20 @@ pub struct Document<'r, 'a> {
     reading: &'r mut Reading<'a>,
 }
 
-impl<'r, 'a> Document<'r, 'a> {
+impl<'r, 'a> CatalogDocument<'r, 'a> {
     pub fn new(
         root: Doc<'a>,
-        words: &'r Words,
+        words: &'r CatalogWords,
         shared: &SharedTypes<'a>,
-        role: Role,
+        role: Belief,
         reading: &'r mut Reading<'a>,
     ) -> Self {
-        reading.types.json.link_types(root, shared);
+        Shorthand::link_types(&mut reading.types.json, root, shared);
         let topic = root.find(&["topic"]).and_then(|topic| topic.located_text().ok());
         Self { root, words, role, definitions: Definitions::of(root), envelope: None, topic, reading }
     }
 
-    pub fn read(mut self, entries: &[Entry<'a>]) {
+    pub fn read(mut self, entries: &[CatalogEntry<'a>]) {
         if let Some(source) = payload::envelope(self.root, self.words) {
             self.envelope = self.lenient_payload(&source, "the envelope").unwrap_or_default();
         }
@@ -66,25 +76,25 @@ impl<'r, 'a> Document<'r, 'a> {
         }
     }
 
-    fn keep(&mut self, entry: &Entry<'a>, doc: Doc<'a>) {
+    fn keep(&mut self, entry: &CatalogEntry<'a>, doc: Doc<'a>) {
         match (self.contract(entry, doc), self.role) {
-            (Ok(contract), Role::Events) => self.reading.describe(self.root.file, Ok(contract)),
-            (Ok(contract), Role::Helpers) => self.reading.keep_helper(contract),
+            (Ok(contract), Belief::Events) => self.reading.describe(self.root.file, Ok(contract)),
+            (Ok(contract), Belief::Helpers) => self.reading.keep_helper(contract),
             (Err(problem), _) => self.fail(entry, problem),
         }
     }
 
-    fn fail(&mut self, entry: &Entry<'a>, problem: Problem) {
-        match entry.standing {
-            Standing::Formal => self.reading.report(self.root.file, problem),
-            Standing::Informal(_) => self.note(entry.doc.extent(), problem.message, "mend the entry"),
+    fn fail(&mut self, entry: &CatalogEntry<'a>, problem: Problem) {
+        match entry.listing {
+            Listing::Formal => self.reading.report(self.root.file, problem),
+            Listing::Informal(_) => self.note(entry.doc.extent(), problem.message, "mend the entry"),
         }
     }
 
     /// A flaw ends a formal entry, while an informal one is read without the flawed part.
-    fn tolerate(&mut self, entry: &Entry<'a>, outcome: Result<(), Problem>) -> Result<(), Problem> {
-        match (outcome, entry.standing) {
-            (Err(problem), Standing::Informal(_)) => {
+    fn tolerate(&mut self, entry: &CatalogEntry<'a>, outcome: Result<(), Problem>) -> Result<(), Problem> {
+        match (outcome, entry.listing) {
+            (Err(problem), Listing::Informal(_)) => {
                 self.note(problem.at.clone(), problem.message, "mend the entry");
                 Ok(())
             }
@@ -93,18 +103,18 @@ impl<'r, 'a> Document<'r, 'a> {
     }
 
     fn note(&mut self, extent: Location, why: impl std::fmt::Display, help: impl std::fmt::Display) {
-        if self.role == Role::Events {
+        if self.role == Belief::Events {
             self.reading.leave_unchecked(extent, why, help);
         }
     }
 
     /// `doc` is the entry itself, or one of its `versions`, which takes from the entry what it does not state.
-    fn contract(&mut self, entry: &Entry<'a>, doc: Doc<'a>) -> Result<Contract, Problem> {
+    fn contract(&mut self, entry: &CatalogEntry<'a>, doc: Doc<'a>) -> Result<Contract, Problem> {
         let mut contract = Contract::new(&entry.name.value, entry.name.at.clone(), doc.extent(), &FORMAT);
         contract.kind = labels::kind(entry);
         let target = match self.reading.resolver.dereference(doc) {
             Ok(Resolved::Node(target)) if target.doc.find(&PAYLOAD[..3]).is_some() => target.doc,
-            Err(problem) if entry.standing == Standing::Formal => return Err(problem),
+            Err(problem) if entry.listing == Listing::Formal => return Err(problem),
             _ => doc,
         };
         let body = Body { entry, doc, target };
@@ -113,14 +123,16 @@ impl<'r, 'a> Document<'r, 'a> {
             self.tolerate(entry, outcome)?;
         }
         self.add_fields(&mut contract, body)?;
-        if let (Some(TypeRef::Json(payload)), Standing::Formal) = (contract.schemas.payload, entry.standing) {
-            contract.notes.suspicions.extend(self.reading.types.json.misspelt_types(
-                payload,
-                self.root,
-                &contract.extent,
-            ));
+        if let (Some(TypeRef::Json(payload)), Listing::Formal) = (contract.schemas.payload, entry.listing) {
+            contract.notes.suspicions.extend(
+                Shorthand::new(&mut self.reading.types.json, Manner::Strict).misspelt_types(
+                    payload,
+                    self.root,
+                    &contract.extent,
+                ),
+            );
         }
-        if let Standing::Informal(key) = entry.standing {
+        if let Listing::Informal(key) = entry.listing {
             contract.authority = Authority::Prose;
             contract.notes.read_from =
                 Some(key.map_or("an entry at the top of the file".to_owned(), |key| format!("an entry under `{key}`")));
@@ -133,7 +145,7 @@ impl<'r, 'a> Document<'r, 'a> {
     }
 
     fn add_fields(&mut self, contract: &mut Contract, body: Body<'_, 'a>) -> Result<(), Problem> {
-        let manner = if body.entry.standing == Standing::Formal { Manner::Strict } else { Manner::Loose };
+        let manner = if body.entry.listing == Listing::Formal { Manner::Strict } else { Manner::Loose };
         let mut read = Vec::new();
         if let Some(source) = Source::of(body, self.words) {
             let payload = self.payload(&source, &contract.name)?;
@@ -155,7 +167,7 @@ impl<'r, 'a> Document<'r, 'a> {
         if read.iter().any(|doc| doc.identity() == body.target.identity()) {
             return Ok(());
         }
-        for stray in unread::stray_fields(body.target, &read, self.words) {
+        for stray in stray::fields(body.target, &read, self.words) {
             let key = stray.key().unwrap_or_default();
             let why = format!("`{key}` of {} looks like fields, and is not read as its payload", contract.name);
             let help = format!(
@@ -166,7 +178,7 @@ impl<'r, 'a> Document<'r, 'a> {
         Ok(())
     }
 
-    fn payload(&mut self, source: &Source<'a>, event: &str) -> Result<Fields, Problem> {
+    fn payload(&mut self, source: &Source<'a>, event: &str) -> Result<EntryPayload, Problem> {
         if source.manner == Manner::Loose {
             return Ok(self.lenient_payload(source, event));
         }
@@ -175,12 +187,12 @@ impl<'r, 'a> Document<'r, 'a> {
             Err(Failure::Invalid(problem)) => Err(problem),
             Err(Failure::Prose(problem)) => {
                 self.note_unread(source, event, &problem);
-                Ok(Err(Unread))
+                Ok(Err(UnreadFields))
             }
         }
     }
 
-    fn lenient_payload(&mut self, source: &Source<'a>, event: &str) -> Fields {
+    fn lenient_payload(&mut self, source: &Source<'a>, event: &str) -> EntryPayload {
         let problem = match self.definitions.compile(source, event, self.reading) {
             Ok(payload) => match payload.and_then(|payload| self.flaw_in(payload)) {
                 None => return Ok(payload),
@@ -189,7 +201,7 @@ impl<'r, 'a> Document<'r, 'a> {
             Err(Failure::Invalid(problem) | Failure::Prose(problem)) => problem,
         };
         self.note_unread(source, event, &problem);
-        Err(Unread)
+        Err(UnreadFields)
     }
 
     /// A broken type would otherwise stop the whole check.
@@ -215,7 +227,7 @@ impl<'r, 'a> Document<'r, 'a> {
 }
 
 /// The entry, its `versions`, or both.
-fn versions<'a>(entry: &Entry<'a>) -> Result<Vec<Doc<'a>>, Problem> {
+fn versions<'a>(entry: &CatalogEntry<'a>) -> Result<Vec<Doc<'a>>, Problem> {
     let listed = entry.doc.find(&["versions"]).into_iter().flat_map(Doc::children);
     // Beside the entry's own payload, versions that have none are a changelog.
     let has_payload = entry.doc.find(&PAYLOAD).is_some();

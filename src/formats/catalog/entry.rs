@@ -5,7 +5,7 @@ use crate::model::Located;
 use crate::syntax::document::Doc;
 
 #[derive(Clone)]
-pub struct Entry<'a> {
+pub struct CatalogEntry<'a> {
     pub doc: Doc<'a>,
     pub name: Located<String>,
     /// The value that gives the name, unless the entry's key does.
@@ -17,11 +17,11 @@ pub struct Entry<'a> {
     pub topic: Option<Located<String>>,
     /// Whether its name is that of a topic.
     pub is_topic: bool,
-    pub standing: Standing<'a>,
+    pub listing: Listing<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing<'a> {
+pub enum Listing<'a> {
     /// In the top-level `events:` or `commands:` of a catalog.
     Formal,
     /// Anywhere else: under this key, or at the top.

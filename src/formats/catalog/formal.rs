@@ -1,7 +1,7 @@
 //! Takes a document, and gives the entries of its top-level `events:` and `commands:` if it is a catalog.
 
-use super::entry::{Entry, Standing};
-use super::words::{NAME, PAYLOAD, PAYLOAD_OTHERWISE, TOPIC, VERSION, Words};
+use super::entry::{CatalogEntry, Listing};
+use super::words::{CatalogWords, NAME, PAYLOAD, PAYLOAD_OTHERWISE, TOPIC, VERSION};
 use crate::contract::MessageKind;
 use crate::formats::common::Glance;
 use crate::model::Problem;
@@ -9,7 +9,7 @@ use crate::syntax::document::Doc;
 use crate::words::{regex, same_word};
 
 #[derive(Clone, Copy)]
-struct Listed<'a> {
+struct ListedEntry<'a> {
     doc: Doc<'a>,
     kind: MessageKind,
     group: Option<Doc<'a>>,
@@ -26,11 +26,14 @@ pub fn is_own_key(key: &str) -> bool {
     same_word(key, "events") || same_word(key, "commands")
 }
 
-pub fn entries<'a>(root: Doc<'a>, words: &Words) -> Vec<Result<Entry<'a>, Problem>> {
+pub fn entries<'a>(root: Doc<'a>, words: &CatalogWords) -> Vec<Result<CatalogEntry<'a>, Problem>> {
     listed(root).into_iter().map(|listed| entry(listed, words)).collect()
 }
 
-fn entry<'a>(Listed { doc, kind, group }: Listed<'a>, words: &Words) -> Result<Entry<'a>, Problem> {
+fn entry<'a>(
+    ListedEntry { doc, kind, group }: ListedEntry<'a>,
+    words: &CatalogWords,
+) -> Result<CatalogEntry<'a>, Problem> {
     // A list item that has none of the usual keys may still be named by its topic.
     let by_other_key = || words.name.find(doc).filter(|name| doc.key().is_none() && name.text().is_some());
     let named_by = words.added_name.find(doc).or(name_of(doc)).or_else(by_other_key);
@@ -41,7 +44,7 @@ fn entry<'a>(Listed { doc, kind, group }: Listed<'a>, words: &Words) -> Result<E
         (None, None, _) if doc.string().is_some() => doc.located_text()?,
         (None, None, _) => return Err(doc.at().problem("this catalog entry has no `name`")),
     };
-    Ok(Entry { doc, name, named_by, kind, group, topic: None, is_topic: false, standing: Standing::Formal })
+    Ok(CatalogEntry { doc, name, named_by, kind, group, topic: None, is_topic: false, listing: Listing::Formal })
 }
 
 /// The entries in a group. Any configuration has maps in maps, so these must show a payload.
@@ -56,15 +59,15 @@ fn grouped(group: Doc<'_>) -> Vec<Doc<'_>> {
     holder.children().filter(|doc| holds_entries && (is_entry(*doc) || is_described(*doc))).collect()
 }
 
-fn listed(root: Doc<'_>) -> Vec<Listed<'_>> {
+fn listed(root: Doc<'_>) -> Vec<ListedEntry<'_>> {
     let mut found = Vec::new();
     for (key, kind) in [("events", MessageKind::Event), ("commands", MessageKind::Command)] {
         for doc in root.find(&[key]).into_iter().flat_map(Doc::children) {
             match Some(grouped(doc)).filter(|members| kind == MessageKind::Event && !members.is_empty()) {
                 Some(members) => {
-                    found.extend(members.into_iter().map(|own| Listed { doc: own, kind, group: Some(doc) }))
+                    found.extend(members.into_iter().map(|own| ListedEntry { doc: own, kind, group: Some(doc) }))
                 }
-                None => found.push(Listed { doc, kind, group: None }),
+                None => found.push(ListedEntry { doc, kind, group: None }),
             }
         }
     }
@@ -78,7 +81,7 @@ fn is_described(entry: Doc<'_>) -> bool {
 }
 
 pub fn is_catalog(root: Doc<'_>) -> bool {
-    listed(root).into_iter().any(|Listed { doc: entry, kind, .. }| {
+    listed(root).into_iter().any(|ListedEntry { doc: entry, kind, .. }| {
         let named = entry.key().is_some() || entry.find(&NAME).is_some();
         // Many tools list `commands` with a version; ours have a payload.
         named && (kind == MessageKind::Event && is_described(entry) || entry.find(&PAYLOAD).is_some())

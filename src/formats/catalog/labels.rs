@@ -1,8 +1,8 @@
 //! Takes an entry, and gives its contract a version, topics, a lifecycle, parties and a key.
 
-use super::entry::{Entry, Standing};
+use super::entry::{CatalogEntry, Listing};
 use super::names::{is_event_like, is_name};
-use super::words::{TOPIC, Words};
+use super::words::{CatalogWords, TOPIC};
 use crate::contract::{Contract, MessageKind, Status};
 use crate::formats::common::metadata;
 use crate::model::Problem;
@@ -12,7 +12,7 @@ use crate::words::same_word;
 /// Where one version of an entry is written.
 #[derive(Clone, Copy)]
 pub struct Body<'e, 'a> {
-    pub entry: &'e Entry<'a>,
+    pub entry: &'e CatalogEntry<'a>,
     /// The entry itself, or one of its `versions`.
     pub doc: Doc<'a>,
     /// What `doc` refers to, or else `doc`.
@@ -30,12 +30,12 @@ impl<'a> Body<'_, 'a> {
     }
 }
 
-pub fn kind(entry: &Entry<'_>) -> MessageKind {
+pub fn kind(entry: &CatalogEntry<'_>) -> MessageKind {
     let stated = entry.doc.find(&["kind", "type"]).and_then(Doc::text);
     if stated.is_some_and(|kind| same_word(kind, "command")) { MessageKind::Command } else { entry.kind }
 }
 
-pub fn version(contract: &mut Contract, body: Body<'_, '_>, words: &Words) -> Result<(), Problem> {
+pub fn version(contract: &mut Contract, body: Body<'_, '_>, words: &CatalogWords) -> Result<(), Problem> {
     if let Some(version) = words.version.find(body.doc).or(words.version.find(body.target)) {
         contract.declare_version(metadata::version_in(version)?);
     } else if let Some(key) = body.doc.key()
@@ -46,9 +46,9 @@ pub fn version(contract: &mut Contract, body: Body<'_, '_>, words: &Words) -> Re
     Ok(())
 }
 
-pub fn topics(contract: &mut Contract, body: Body<'_, '_>, words: &Words) -> Result<(), Problem> {
+pub fn topics(contract: &mut Contract, body: Body<'_, '_>, words: &CatalogWords) -> Result<(), Problem> {
     let entry = body.entry;
-    let is_formal = entry.standing == Standing::Formal;
+    let is_formal = entry.listing == Listing::Formal;
     let mut stated: Vec<Doc<'_>> = match is_formal {
         true => TOPIC.iter().filter_map(|key| body.find(&[key])).collect(),
         false => words.topic.all_in(body.doc).collect(),
@@ -98,7 +98,7 @@ pub fn is_alias(doc: Doc<'_>) -> bool {
 }
 
 /// The keys that all formats share, and then the catalog's further words for them.
-pub fn others(contract: &mut Contract, body: Body<'_, '_>, words: &Words) -> Result<(), Problem> {
+pub fn others(contract: &mut Contract, body: Body<'_, '_>, words: &CatalogWords) -> Result<(), Problem> {
     let layers = body.layers();
     let common = metadata::read_common(contract, &layers);
     let names = |doc: Doc<'_>| match doc.is_map() && doc.find(&["name", "service", "id", "team"]).is_none() {
@@ -119,7 +119,7 @@ pub fn others(contract: &mut Contract, body: Body<'_, '_>, words: &Words) -> Res
     if contract.routing.key.is_none() {
         contract.routing.key = layers.iter().find_map(|layer| words.key.find(*layer)).map(metadata::key_in);
     }
-    if let Standing::Informal(list) = body.entry.standing {
+    if let Listing::Informal(list) = body.entry.listing {
         // An entry may be named by its `key`.
         contract.routing.key.take_if(|key| key.at.key() == body.entry.name.at.key());
         // `deprecated_events` says so of each. A word such as `deleted` may be what the events are about.

@@ -1,7 +1,7 @@
 //! Takes a piece of text, and says how much it looks like the name of an event.
 
-use crate::formats::common::evidence::tells_what_happened;
 use crate::words::regex;
+use crate::words::tense::tells_what_happened;
 
 const LONGEST_NAME: usize = 200;
 

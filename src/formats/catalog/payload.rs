@@ -2,14 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::entry::Standing;
+use super::entry::Listing;
 use super::labels::{Body, is_alias};
 use super::names::{is_file_name, is_name, mostly};
-use super::words::{AROUND_PAYLOAD, DEFINITIONS, PAYLOAD, PAYLOAD_OTHERWISE, PREAMBLES, Words, lists_by_requirement};
+use super::words::{
+    AROUND_PAYLOAD, CatalogWords, DEFINITIONS, PAYLOAD, PAYLOAD_OTHERWISE, PREAMBLES, lists_by_requirement,
+};
 use crate::formats::common::Reading;
+use crate::formats::common::shorthand::{FieldList, Manner, Shorthand, is_json_schema, is_line_of_fields, is_typed};
 use crate::model::Problem;
 use crate::schema::TypeRef;
-use crate::schema::json::shorthand::{FieldList, Manner, is_json_schema, is_line_of_fields, is_typed};
 use crate::source::folder_of;
 use crate::syntax::document::Doc;
 use crate::syntax::phrases::is_placeholder;
@@ -41,15 +43,15 @@ impl<'a> Source<'a> {
         Self { parts: vec![FieldList { doc, required: None }], owner, manner }
     }
 
-    pub fn of(body: Body<'_, 'a>, words: &Words) -> Option<Self> {
+    pub fn of(body: Body<'_, 'a>, words: &CatalogWords) -> Option<Self> {
         let Body { entry, target, .. } = body;
-        if entry.standing == Standing::Formal
+        if entry.listing == Listing::Formal
             && words.added_payload.find(target).is_none()
             && let Some(payload) = formal_payload(target)
         {
             return Some(Self::one(payload, target, Manner::Strict));
         }
-        if entry.standing != Standing::Formal && target.get("$ref").is_none() && is_json_schema(target) {
+        if entry.listing != Listing::Formal && target.get("$ref").is_none() && is_json_schema(target) {
             return Some(Self::one(target, target, Manner::Loose));
         }
         let around = AROUND_PAYLOAD.iter().filter_map(|key| target.find(&[key]));
@@ -59,7 +61,7 @@ impl<'a> Source<'a> {
         under_key.or_else(|| is_payload_itself(target, words).then(|| Self::one(target, target, Manner::Loose)))
     }
 
-    fn under_keys(owner: Doc<'a>, words: &Words) -> Option<Self> {
+    fn under_keys(owner: Doc<'a>, words: &CatalogWords) -> Option<Self> {
         // `body: none` and `data: personal` are labels.
         let is_label = |doc: &Doc<'_>| {
             doc.text().is_some_and(|text| !is_line_of_fields(text))
@@ -99,7 +101,7 @@ fn formal_payload(entry: Doc<'_>) -> Option<Doc<'_>> {
 }
 
 /// `order.paid: [id, total]`, `order.paid: {id: uuid}` or `order.paid: paid.json`.
-fn is_payload_itself(entry: Doc<'_>, words: &Words) -> bool {
+fn is_payload_itself(entry: Doc<'_>, words: &CatalogWords) -> bool {
     if let Some(text) = entry.text() {
         return entry.key().is_some() && !is_alias(entry) && (is_file_name(text) || text.starts_with('{'));
     }
@@ -125,7 +127,7 @@ impl<'a> Definitions<'a> {
         event: &str,
         reading: &mut Reading<'a>,
     ) -> Result<Option<TypeRef>, Failure> {
-        let mut shorthand = reading.types.json.shorthand(source.manner);
+        let mut shorthand = Shorthand::new(&mut reading.types.json, source.manner);
         let schema = match source.parts[..] {
             [FieldList { doc, required: None }] => match doc.text() {
                 Some(text) if !is_line_of_fields(text) => {
@@ -156,10 +158,12 @@ impl<'a> Definitions<'a> {
         if exists || is_path {
             return Ok(Some(reading.payload_file(doc, event)?));
         }
-        let mut shorthand = reading.types.json.shorthand(manner);
+        let mut shorthand = Shorthand::new(&mut reading.types.json, manner);
         let schema = match self.0.get(text) {
             Some(definition) => shorthand.payload(*definition, *definition)?,
-            None if is_name(text) || is_typed(doc) => reading.types.json.shorthand(Manner::Strict).field_type(doc)?,
+            None if is_name(text) || is_typed(doc) => {
+                Shorthand::new(&mut reading.types.json, Manner::Strict).field_type(doc)?
+            }
             None => return Err(Failure::Prose(doc.at().problem("it is given in words"))),
         };
         Ok(Some(TypeRef::Json(schema)))
@@ -167,7 +171,7 @@ impl<'a> Definitions<'a> {
 }
 
 /// The fields that the document states once for all its events.
-pub fn envelope<'a>(root: Doc<'a>, words: &Words) -> Option<Source<'a>> {
+pub fn envelope<'a>(root: Doc<'a>, words: &CatalogWords) -> Option<Source<'a>> {
     let has_event_fields = |schema: &Doc<'_>| {
         schema.get("properties").is_some_and(|fields| fields.find(&["event_id", "event_type", "payload"]).is_some())
     };

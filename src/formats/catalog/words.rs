@@ -1,7 +1,7 @@
 //! The keys that mean something in a catalog: the built-in ones, and those that a team adds.
 
 use crate::config::CatalogKeys;
-use crate::schema::json::shorthand::FieldList;
+use crate::formats::common::shorthand::FieldList;
 use crate::syntax::document::Doc;
 use crate::words::{fold, regex, same_word};
 
@@ -162,7 +162,7 @@ impl Keys {
     }
 }
 
-pub struct Words {
+pub struct CatalogWords {
     /// Lists that the team says hold events, which need no other evidence.
     pub declared_lists: Keys,
     pub added_name: Keys,
@@ -179,7 +179,7 @@ pub struct Words {
     pub added: Option<regex::Regex>,
 }
 
-impl Words {
+impl CatalogWords {
     pub fn new(added: &CatalogKeys) -> Self {
         Self {
             declared_lists: Keys::new(&added.events, &[]),

@@ -1,11 +1,11 @@
 //! What several formats need.
 
-pub mod evidence;
 mod glance;
 pub mod metadata;
 mod path;
 mod payload;
 mod reading;
+pub mod shorthand;
 pub mod wrapper;
 
 pub use glance::Glance;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::shorthand::FIELD_MAPS;
 use crate::config::Selection;
 use crate::contract::{Contract, NonEvent, Receipt};
 use crate::model::{Gap, Location, Problem, SourceFile};
@@ -46,7 +47,7 @@ pub struct Candidates {
 impl<'a> Reading<'a> {
     pub fn new(resolver: Resolver<'a>, selection: &'a Selection) -> Self {
         let resolver = Rc::new(resolver);
-        let types = Compilers::new(&resolver);
+        let types = Compilers::new(&resolver, FIELD_MAPS);
         Self { resolver, types, selection, claimed: FxHashMap::default(), found: Candidates::default() }
     }
 

@@ -1,33 +1,33 @@
 //! Takes a document in YAML or JSON and gives the words in it that may be names: its keys, the items of its lists,
 //! and the values that name an event, a topic or a type.
 
-use super::{Name, Standing, word_pattern};
-use crate::formats::common::evidence::tells_what_happened;
+use super::word::{Prominence, WrittenName, word_pattern};
+use crate::formats::common::shorthand::is_typed;
 use crate::model::Span;
-use crate::schema::json::shorthand::is_typed;
 use crate::syntax::document::Doc;
+use crate::words::tense::tells_what_happened;
 use crate::words::{fold, regex};
 
 /// What the values at a place are.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Values {
+enum ValueRole {
     Facts,
     /// Each is a type, a sample or a remark.
     OfFields,
     Samples,
 }
 
-pub fn names(root: Doc<'_>) -> Vec<Name<'_>> {
-    let (mut names, mut waiting) = (Vec::new(), vec![(root, Values::Facts)]);
+pub fn names(root: Doc<'_>) -> Vec<WrittenName<'_>> {
+    let (mut names, mut waiting) = (Vec::new(), vec![(root, ValueRole::Facts)]);
     let mut seen = rustc_hash::FxHashSet::default();
     while let Some((doc, values)) = waiting.pop() {
         // An alias repeats what its anchor has.
         if !seen.insert(doc.identity()) {
             continue;
         }
-        let has_type_words = values == Values::OfFields && has_type_words(doc);
+        let has_type_words = values == ValueRole::OfFields && has_type_words(doc);
         for (key, value) in doc.members() {
-            if values != Values::Samples {
+            if values != ValueRole::Samples {
                 names.extend(marked_in_prose(value));
             }
             if is_free(key) && !is_typed(value) {
@@ -35,25 +35,25 @@ pub fn names(root: Doc<'_>) -> Vec<Name<'_>> {
             }
             let inner = values_under(key, values);
             if !is_keyword(key) {
-                let standing = if values == Values::Samples { Standing::Mentioned } else { Standing::Stated };
-                names.extend(words_in(key, value.key_at().span, standing));
+                let prominence = if values == ValueRole::Samples { Prominence::Mentioned } else { Prominence::Stated };
+                names.extend(words_in(key, value.key_at().span, prominence));
             }
             match value.string() {
                 Some(text)
-                    if inner == Values::Facts && names_something(key, text) || has_type_words && is_word(text) =>
+                    if inner == ValueRole::Facts && names_something(key, text) || has_type_words && is_word(text) =>
                 {
-                    names.extend(words_in(text, value.at().span, Standing::Stated));
+                    names.extend(words_in(text, value.at().span, Prominence::Stated));
                 }
                 Some(_) => {}
                 None => waiting.push((value, inner)),
             }
         }
-        let lists_samples = values == Values::Samples || values == Values::OfFields && !lists_fields(doc);
+        let lists_samples = values == ValueRole::Samples || values == ValueRole::OfFields && !lists_fields(doc);
         for item in doc.items() {
             match item.string() {
                 Some(text) if !lists_samples => {
                     let name = regex!(r"^(\S+?)($|: | \(| [-–—] )").captures(text).and_then(|found| found.get(1));
-                    names.extend(words_in(name.map_or("", |name| name.as_str()), item.at().span, Standing::Stated));
+                    names.extend(words_in(name.map_or("", |name| name.as_str()), item.at().span, Prominence::Stated));
                 }
                 Some(_) => {}
                 None => waiting.push((item, values)),
@@ -63,15 +63,15 @@ pub fn names(root: Doc<'_>) -> Vec<Name<'_>> {
     names
 }
 
-fn words_in(text: &str, span: Span, standing: Standing) -> impl Iterator<Item = Name<'_>> {
-    word_pattern().find_iter(text).map(move |word| Name { text: word.as_str(), span, standing })
+fn words_in(text: &str, span: Span, prominence: Prominence) -> impl Iterator<Item = WrittenName<'_>> {
+    word_pattern().find_iter(text).map(move |word| WrittenName { text: word.as_str(), span, prominence })
 }
 
 /// The names that a sentence lists in braces, or marks as code.
-fn marked_in_prose(value: Doc<'_>) -> impl Iterator<Item = Name<'_>> {
+fn marked_in_prose(value: Doc<'_>) -> impl Iterator<Item = WrittenName<'_>> {
     let marked = regex!(r"\{\s*[\w\[\]?]+(,\s*[\w\[\]?]+)+\s*\}|`\p{Ll}+([_.]|\p{Lu})[\w.]+`");
     let parts = marked.find_iter(value.string().unwrap_or_default());
-    parts.flat_map(move |part| words_in(part.as_str(), value.at().span, Standing::Mentioned))
+    parts.flat_map(move |part| words_in(part.as_str(), value.at().span, Prominence::Mentioned))
 }
 
 /// Keys of prose, of who takes part and of a lifecycle, whose values may change freely.
@@ -97,10 +97,10 @@ fn speaks_of_fields(key: &str) -> bool {
         .is_match(key)
 }
 
-fn values_under(key: &str, outer: Values) -> Values {
+fn values_under(key: &str, outer: ValueRole) -> ValueRole {
     match outer {
-        _ if regex!("(?i)example|sample|^default$").is_match(key) => Values::Samples,
-        Values::Facts if speaks_of_fields(key) => Values::OfFields,
+        _ if regex!("(?i)example|sample|^default$").is_match(key) => ValueRole::Samples,
+        ValueRole::Facts if speaks_of_fields(key) => ValueRole::OfFields,
         _ => outer,
     }
 }

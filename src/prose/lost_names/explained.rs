@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Name, words};
+use super::word::{WrittenName, words};
 use crate::contract::Contract;
 use crate::events::EventDiff;
 use crate::events::Inventory;
@@ -42,7 +42,7 @@ pub fn parts_of(contract: &Contract, side: &Inventory) -> FxHashSet<String> {
 }
 
 impl Explained {
-    pub fn covers(&self, name: &Name<'_>) -> bool {
+    pub fn covers(&self, name: &WrittenName<'_>) -> bool {
         let earlier = &self.spans[..self.spans.partition_point(|span| span.start() <= name.span.start())];
         let field = name.text.strip_prefix("payload.").or(name.text.strip_prefix("data.")).unwrap_or(name.text);
         earlier.last().is_some_and(|span| span.contains(name.span)) || self.words.contains(&fold(field))

@@ -1,31 +1,31 @@
 //! Takes Markdown and gives the words in it that may be names: what is marked as code, what is spelled like an
 //! identifier, the keys of examples, and the first column of a table of fields.
 
-use super::{Name, Standing, word_pattern};
-use crate::formats::common::evidence::tells_what_happened;
+use super::word::{Prominence, WrittenName, word_pattern};
 use crate::model::Span;
-use crate::syntax::markdown::{Block, Cell, blocks};
+use crate::syntax::markdown::{Block, Cell};
 use crate::words::regex;
+use crate::words::tense::tells_what_happened;
 
-struct Page<'t> {
+struct NameScan<'t> {
     text: &'t str,
-    names: Vec<Name<'t>>,
+    names: Vec<WrittenName<'t>>,
 }
 
-pub fn names(text: &str) -> Vec<Name<'_>> {
-    let mut page = Page { text, names: Vec::new() };
+pub fn names<'t>(text: &'t str, blocks: &[Block]) -> Vec<WrittenName<'t>> {
+    let mut page = NameScan { text, names: Vec::new() };
     let mut aside_level = None;
-    for block in blocks(text) {
-        if let Block::Heading { level, cell } = &block {
+    for block in blocks {
+        if let Block::Heading { level, cell } = block {
             aside_level = aside_level.filter(|outer| outer < level && !speaks_of_events(&cell.text));
             aside_level = aside_level.or((*level > 1 && is_aside(&cell.text)).then_some(*level));
         }
         match block {
             _ if aside_level.is_some() => {}
-            Block::Heading { cell, .. } => page.words(&cell, Standing::Stated),
-            Block::Table(rows) => page.table(&rows),
-            Block::Line(line) => page.line(&line),
-            Block::Code { language, span } => page.fence(&language, span),
+            Block::Heading { cell, .. } => page.words(cell, Prominence::Stated),
+            Block::Table(rows) => page.table(rows),
+            Block::Line(line) => page.line(line),
+            Block::Code { language, span } => page.fence(language, *span),
         }
     }
     page.names
@@ -91,30 +91,30 @@ fn is_spelled_as_name(word: &str) -> bool {
         || tells_what_happened(word) && !word.contains(['-', '/'])
 }
 
-impl<'t> Page<'t> {
-    fn add(&mut self, start: usize, text: &'t str, standing: Standing) {
+impl<'t> NameScan<'t> {
+    fn add(&mut self, start: usize, text: &'t str, prominence: Prominence) {
         if !is_no_name(text) {
-            self.names.push(Name { text, span: (start..start + text.len()).into(), standing });
+            self.names.push(WrittenName { text, span: (start..start + text.len()).into(), prominence });
         }
     }
 
     /// Adds the words of a stretch of text that pass the test.
-    fn scan(&mut self, span: Span, standing: Standing, is_name: impl Fn(&str) -> bool) {
+    fn scan(&mut self, span: Span, prominence: Prominence, is_name: impl Fn(&str) -> bool) {
         let text = &self.text[span.range()];
         for word in word_pattern().find_iter(text).filter(|word| is_name(word.as_str())) {
-            self.add(span.start() + word.start(), word.as_str(), standing);
+            self.add(span.start() + word.start(), word.as_str(), prominence);
         }
     }
 
     /// What is marked as code, and what is spelled like it. Links' targets and samples after "e.g." are neither.
-    fn words(&mut self, cell: &Cell, standing: Standing) {
+    fn words(&mut self, cell: &Cell, prominence: Prominence) {
         let parts = regex!(concat!(
             r#"\]\([^)\]\s]*\)|(?i:e\.g\.|for example|such as),? (`[^`]*`(,| or)? ?)+"#,
             r#"|`(?<code>[^`]+)`|(?<prose>[^`\]\s]+)"#
         ));
         let source = &self.text[cell.span.range()];
         // A plain word is likelier a value, unless it stands among others or the text speaks of what is sent.
-        let has_plain_names = standing == Standing::Stated || cell.code.len() > 1 || speaks_of_contents(source);
+        let has_plain_names = prominence == Prominence::Stated || cell.code.len() > 1 || speaks_of_contents(source);
         for part in parts.captures_iter(source) {
             let Some(found) = part.name("code").or(part.name("prose")) else { continue };
             let span = Span::from(cell.span.start() + found.start()..cell.span.start() + found.end());
@@ -123,13 +123,13 @@ impl<'t> Page<'t> {
                 self.keys(span);
             } else if regex!(r"^[\w$@{\[][^\s=(\x22']*$|^\{.*\}$|^\w+\??(, ?\w+\??)+$").is_match(code) {
                 let is_sample = |word: &str| match word.chars().all(char::is_alphabetic) {
-                    true if !word.contains(char::is_lowercase) => standing == Standing::Mentioned,
+                    true if !word.contains(char::is_lowercase) => prominence == Prominence::Mentioned,
                     true => !word.contains(char::is_uppercase) && !has_plain_names,
                     false => false,
                 };
-                self.scan(span, standing, |word| !is_sample(word));
+                self.scan(span, prominence, |word| !is_sample(word));
             } else {
-                self.scan(span, standing, is_spelled_as_name);
+                self.scan(span, prominence, is_spelled_as_name);
             }
         }
     }
@@ -140,9 +140,9 @@ impl<'t> Page<'t> {
         let names_things =
             is_of_route(label) || regex!("(?i)field|payload|propert|attribut|header|camp").is_match(label);
         if is_bare && names_things {
-            self.scan(cell.span, Standing::Stated, |_| true);
+            self.scan(cell.span, Prominence::Stated, |_| true);
         } else {
-            self.words(cell, Standing::Stated);
+            self.words(cell, Prominence::Stated);
         }
     }
 
@@ -152,9 +152,9 @@ impl<'t> Page<'t> {
             for (column, (header, cell)) in rows[0].iter().zip(row).enumerate() {
                 let label = if is_pair && column == 1 { &row[0].text } else { &header.text };
                 if is_of_remarks(label) {
-                    self.words(cell, Standing::Mentioned);
+                    self.words(cell, Prominence::Mentioned);
                 } else if is_pair && column == 0 {
-                    self.words(cell, Standing::Stated);
+                    self.words(cell, Prominence::Stated);
                 } else if !is_free(label) {
                     self.value(cell, label);
                 }
@@ -180,10 +180,13 @@ impl<'t> Page<'t> {
             _ => match regex!(r"^(`[^`\s]+`|\p{Ll}[\w.-]*\w)($|\s*[:：(—–]|\s-\s)").captures(source) {
                 Some(found) if self.starts_item(line) => {
                     let name_end = line.span.start() + found[1].len();
-                    self.scan((line.span.start()..name_end).into(), Standing::Stated, |_| true);
-                    self.words(&Cell { span: (name_end..line.span.end()).into(), ..line.clone() }, Standing::Mentioned);
+                    self.scan((line.span.start()..name_end).into(), Prominence::Stated, |_| true);
+                    self.words(
+                        &Cell { span: (name_end..line.span.end()).into(), ..line.clone() },
+                        Prominence::Mentioned,
+                    );
                 }
-                _ => self.words(line, Standing::Mentioned),
+                _ => self.words(line, Prominence::Mentioned),
             },
         }
     }
@@ -204,7 +207,7 @@ impl<'t> Page<'t> {
             let parts = regex!(r#""(?<topic>[a-z_-]+(\.[a-z0-9_-]+)+)"|"[^"\n]*"|(//|# ).*|(?<code>[^"/#]+)"#);
             for found in parts.captures_iter(text).filter_map(|part| part.name("topic").or(part.name("code"))) {
                 let part = Span::from(span.start() + found.start()..span.start() + found.end());
-                self.scan(part, Standing::Mentioned, is_spelled_as_name);
+                self.scan(part, Prominence::Mentioned, is_spelled_as_name);
             }
         }
         if !regex!("^(mermaid|plantuml)$").is_match(language) {
@@ -228,10 +231,10 @@ impl<'t> Page<'t> {
                     || key.as_str() == "type" && tells_what_happened(value)
             };
             let value = found.name("value").filter(|value| is_route(value.as_str()) && !value.as_str().contains(' '));
-            let parts = [(Some(key), Standing::Stated), (value, Standing::Mentioned)];
-            for (part, standing) in parts {
+            let parts = [(Some(key), Prominence::Stated), (value, Prominence::Mentioned)];
+            for (part, prominence) in parts {
                 if let Some(part) = part.filter(|part| seen.insert(part.as_str())) {
-                    self.scan((span.start() + part.start()..span.start() + part.end()).into(), standing, |_| true);
+                    self.scan((span.start() + part.start()..span.start() + part.end()).into(), prominence, |_| true);
                 }
             }
         }

@@ -6,6 +6,7 @@
 mod data;
 mod explained;
 mod markdown;
+mod word;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -17,38 +18,24 @@ use crate::contract::Contract;
 use crate::coverage::Coverage;
 use crate::events::EventDiff;
 use crate::events::Inventory;
-use crate::model::{Gap, SourceFile, Span};
+use crate::model::{Gap, SourceFile};
 use crate::syntax::{Library, file_type};
-use crate::words::{fold, regex, some_of};
+use crate::words::{fold, some_of};
 use explained::Explained;
+use word::{Prominence, WrittenName, words};
 
 const HELP: &str =
     "if it is an event, a topic or a field, review the change yourself; `evcompat list` shows what is read";
 /// A longer word is a token or a hash.
 const LONGEST_NAME: usize = 200;
 
-/// A word that may name an event, a topic or a field.
-struct Name<'t> {
-    text: &'t str,
-    span: Span,
-    standing: Standing,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Standing {
-    /// A key, a cell, a heading or a label's value.
-    Stated,
-    /// In a sentence, which may drop it as long as the file still has it.
-    Mentioned,
-}
-
 /// The contracts of one side.
-struct Index<'i> {
+struct ContractsBy<'i> {
     by_path: BTreeMap<&'i str, Vec<&'i Contract>>,
     by_name: FxHashMap<&'i str, Vec<&'i Contract>>,
 }
 
-impl<'i> Index<'i> {
+impl<'i> ContractsBy<'i> {
     fn of(contracts: &'i [Arc<Contract>]) -> Self {
         let mut index = Self { by_path: BTreeMap::new(), by_name: FxHashMap::default() };
         for contract in contracts {
@@ -76,7 +63,7 @@ pub fn in_changed_files(
     if !base.inventory.has_informal() && !head.inventory.has_informal() {
         return Vec::new();
     }
-    let (before, after) = (Index::of(&base.inventory.contracts), Index::of(&head.inventory.contracts));
+    let (before, after) = (ContractsBy::of(&base.inventory.contracts), ContractsBy::of(&head.inventory.contracts));
     let mut explained = explained::by_path(diffs, base.inventory, head.inventory);
     let mut found = Vec::new();
     for path in changed {
@@ -93,7 +80,7 @@ pub fn in_changed_files(
         if new.is_empty() {
             continue;
         }
-        let mut lost = lost(&Edit { old, new: &new, contracts: own, after: &after, head: head.inventory }, library);
+        let mut lost = lost(&FileEdit { old, new: &new, contracts: own, after: &after, head: head.inventory }, library);
         let explained: Explained = explained.remove(path).unwrap_or_default();
         lost.retain(|name| !explained.covers(name));
         found.extend(warning(old, &lost));
@@ -102,18 +89,18 @@ pub fn in_changed_files(
 }
 
 /// One file at base, and the files that its events are in now.
-struct Edit<'e> {
+struct FileEdit<'e> {
     old: &'e Arc<SourceFile>,
     new: &'e [&'e Arc<SourceFile>],
     contracts: &'e [&'e Contract],
-    after: &'e Index<'e>,
+    after: &'e ContractsBy<'e>,
     head: &'e Inventory,
 }
 
 /// The names that left the file, and the stated ones that left their event or gave way to a new name.
-fn lost<'t>(edit: &Edit<'t>, library: &'t Library) -> Vec<Name<'t>> {
+fn lost<'t>(edit: &FileEdit<'t>, library: &'t Library) -> Vec<WrittenName<'t>> {
     let mut before = names_in(edit.old, library);
-    let after: Vec<Name<'_>> = edit.new.iter().flat_map(|file| names_in(file, library)).collect();
+    let after: Vec<WrittenName<'_>> = edit.new.iter().flat_map(|file| names_in(file, library)).collect();
     let old_words: FxHashSet<&str> = words(&edit.old.text).collect();
     let new_words: FxHashSet<&str> = edit.new.iter().flat_map(|file| words(&file.text)).collect();
     let has_newcomer = stated(&after).any(|text| !old_words.contains(text));
@@ -124,7 +111,7 @@ fn lost<'t>(edit: &Edit<'t>, library: &'t Library) -> Vec<Name<'t>> {
     let mut events = edit.contracts.to_vec();
     events.sort_by_key(|event| event.extent.span);
     let mut kept_by_event = FxHashMap::<&str, FxHashSet<String>>::default();
-    let mut left_its_event = |name: &Name<'_>| {
+    let mut left_its_event = |name: &WrittenName<'_>| {
         let earlier = &events[..events.partition_point(|event| event.extent.span.start() <= name.span.start())];
         earlier.last().filter(|event| event.extent.span.contains(name.span)).is_some_and(|event| {
             let kept =
@@ -134,7 +121,7 @@ fn lost<'t>(edit: &Edit<'t>, library: &'t Library) -> Vec<Name<'t>> {
         })
     };
     before.retain(|name| {
-        let is_rarer = name.standing == Standing::Stated && surplus[name.text] > 0;
+        let is_rarer = name.prominence == Prominence::Stated && surplus[name.text] > 0;
         !new_words.contains(name.text) || is_rarer && (has_newcomer || left_its_event(name))
     });
     // Of a name that stands in several places, the one on a line that is gone is worth showing.
@@ -144,31 +131,20 @@ fn lost<'t>(edit: &Edit<'t>, library: &'t Library) -> Vec<Name<'t>> {
     before
 }
 
-fn stated<'n, 't>(names: &'n [Name<'t>]) -> impl Iterator<Item = &'t str> + 'n {
-    names.iter().filter(|name| name.standing == Standing::Stated).map(|name| name.text)
+fn stated<'n, 't>(names: &'n [WrittenName<'t>]) -> impl Iterator<Item = &'t str> + 'n {
+    names.iter().filter(|name| name.prominence == Prominence::Stated).map(|name| name.text)
 }
 
-fn names_in<'t>(file: &'t Arc<SourceFile>, library: &'t Library) -> Vec<Name<'t>> {
+fn names_in<'t>(file: &'t Arc<SourceFile>, library: &'t Library) -> Vec<WrittenName<'t>> {
     let mut names = match file_type::is_markdown(&file.path) {
-        true => markdown::names(&file.text),
+        true => markdown::names(&file.text, library.blocks(file)),
         false => library.documents(file).unwrap_or_default().into_iter().flat_map(data::names).collect(),
     };
     names.retain(|name| name.text.len() <= LONGEST_NAME && name.text.starts_with(|c: char| !c.is_numeric()));
     names
 }
 
-/// A word with the dots, slashes, colons and dashes inside it.
-fn word_pattern() -> &'static regex::Regex {
-    regex!(r"[\p{Alphabetic}0-9_&&[^\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]]+([./:-]+[\p{Latin}\p{Cyrillic}0-9_]+)*")
-}
-
-/// Each word, and each of its parts: `payload.total` still has `total`.
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    let whole = word_pattern().find_iter(text).map(|word| word.as_str());
-    whole.flat_map(|word| word.split(['.', '/', ':']).chain([word]))
-}
-
-fn warning(file: &Arc<SourceFile>, lost: &[Name<'_>]) -> Option<Gap> {
+fn warning(file: &Arc<SourceFile>, lost: &[WrittenName<'_>]) -> Option<Gap> {
     let at = file.at(lost.first()?.span);
     let names = some_of(IndexSet::<String>::from_iter(lost.iter().map(|name| format!("`{}`", name.text))), 3);
     let why = format!("it lost {names} in a part that is not compared");

@@ -5,10 +5,10 @@ mod compile;
 mod inspect;
 mod model;
 pub(super) mod outline;
-pub mod shorthand;
+
 mod solver;
 
 pub use compare::{pattern_includes, why_rejected};
-pub use compile::{Compiler, asserts, has_keywords};
+pub use compile::{Compiler, FieldMaps, NamedTypes, asserts, has_keywords};
 pub use inspect::{Inspector, has_format, is_timestamp, parse, parse_body};
 pub use model::{Assertion, Note, Schema, SchemaId, Schemas};

@@ -10,7 +10,7 @@ use super::unevaluated::Unevaluated;
 use super::vocabulary::{FOREIGN, KEYWORDS, discriminating_property, is_hidden_by_ref};
 use crate::model::{Kinds, Problem, Value};
 use crate::resolve::{Resolved, Scoped};
-use crate::schema::json::{Assertion, Note, SchemaId, shorthand};
+use crate::schema::json::{Assertion, Note, SchemaId};
 use crate::syntax::document::Doc;
 use crate::words::nearest;
 
@@ -233,8 +233,8 @@ impl<'a> Keyword<'_, 'a> {
         match self.compiler.resolver.resolve(self.schema, self.value)? {
             Resolved::Node(plain) => {
                 let target = self.compiler.scopes.target(self.scope, self.value, plain);
-                if shorthand::is_spoken_in(self.value.root()) && shorthand::is_field_map(target.doc) {
-                    self.compiler.field_maps.insert(target.doc.identity());
+                if (self.compiler.field_maps.is_one)(self.value, target.doc) {
+                    self.compiler.mapped.insert(target.doc.identity());
                 }
                 self.parts.push(self.compiler.subschema(target, self.scope));
             }

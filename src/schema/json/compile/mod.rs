@@ -11,7 +11,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use vocabulary::{asserts, has_keywords};
 
-use super::shorthand::NamedTypes;
 use super::{Assertion, SchemaId, Schemas};
 use crate::model::{Kinds, Problem};
 use crate::resolve::{Resolver, Scoped};
@@ -24,14 +23,24 @@ use unevaluated::{Exhaustive, Unevaluated};
 /// A schema is compiled again for each set of dynamic anchors that it is reached with, but only so many in all.
 const MOST_IN_DYNAMIC_SCOPES: usize = 200_000;
 
+/// Types that a document defines, by their lower-case name.
+pub type NamedTypes = FxHashMap<String, SchemaId>;
+
+/// A catalog's `$ref` may lead to a map of field to type, which only its format can read.
+#[derive(Clone, Copy)]
+pub struct FieldMaps {
+    pub is_one: fn(reference: Doc<'_>, target: Doc<'_>) -> bool,
+    pub compile: for<'a> fn(&mut Compiler<'a>, Doc<'a>) -> Result<SchemaId, Problem>,
+}
+
 /// Compiles the JSON payloads of one side. Each node is compiled once.
 pub struct Compiler<'a> {
     pub schemas: Schemas,
     /// Schemas and keywords that could not be read. All that stands beside them is compiled.
     pub broken: FxHashMap<SchemaId, Problem>,
-    pub(super) resolver: Rc<Resolver<'a>>,
+    pub resolver: Rc<Resolver<'a>>,
     /// By the identity of the root of the document that defines them.
-    pub(super) named_types: FxHashMap<usize, Rc<NamedTypes>>,
+    pub named_types: FxHashMap<usize, Rc<NamedTypes>>,
     compiled: FxHashMap<(usize, DynamicScope), SchemaId>,
     waiting: Vec<(SchemaId, Scoped<'a>, DynamicScope)>,
     scopes: DynamicScopes<'a>,
@@ -39,13 +48,14 @@ pub struct Compiler<'a> {
     /// Set while the list is worked off, which fields in shorthand would otherwise start again from within.
     busy: bool,
     /// Targets of references that are maps of field to type.
-    field_maps: FxHashSet<usize>,
+    mapped: FxHashSet<usize>,
+    field_maps: FieldMaps,
     unevaluated: Vec<Unevaluated>,
     exhaustive: Exhaustive,
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(resolver: Rc<Resolver<'a>>) -> Self {
+    pub fn new(resolver: Rc<Resolver<'a>>, field_maps: FieldMaps) -> Self {
         Self {
             schemas: Schemas::default(),
             broken: FxHashMap::default(),
@@ -56,7 +66,8 @@ impl<'a> Compiler<'a> {
             scopes: DynamicScopes::new(),
             in_dynamic_scopes: 0,
             busy: false,
-            field_maps: FxHashSet::default(),
+            mapped: FxHashSet::default(),
+            field_maps,
             unevaluated: Vec::new(),
             exhaustive: Exhaustive::default(),
         }
@@ -75,7 +86,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The constraints on a field in shorthand.
-    pub(super) fn constraints(&mut self, doc: Doc<'a>) -> Result<Vec<SchemaId>, Problem> {
+    pub fn constraints(&mut self, doc: Doc<'a>) -> Result<Vec<SchemaId>, Problem> {
         let compiled = self.keywords(Scoped::new(doc), DynamicScope::default(), Spelling::Shorthand);
         self.work_off();
         match compiled.flaws.into_iter().next() {
@@ -119,7 +130,9 @@ impl<'a> Compiler<'a> {
                 let message = format!("dynamic anchors combine past the limit of {MOST_IN_DYNAMIC_SCOPES} schemas");
                 return Err(doc.at().problem(message));
             }
-            None if self.field_maps.contains(&doc.identity()) => self.schemas[id].parts = vec![self.field_type(doc)?],
+            None if self.mapped.contains(&doc.identity()) => {
+                self.schemas[id].parts = vec![(self.field_maps.compile)(self, doc)?]
+            }
             None if doc.is_map() => self.fill_from_keywords(id, schema, scope),
             None => return Err(doc.expected("a schema, such as `{\"type\": \"string\"}`")),
         }

@@ -1,0 +1,117 @@
+//! Reads catalogs in YAML or JSON. A formal one has `events:` at its top; a loose one has keys and shapes of its own.
+
+mod search;
+mod signs;
+mod unread;
+
+use std::sync::Arc;
+
+use crate::config::CatalogKeys;
+use crate::contract::FormatInfo;
+use crate::formats::Format;
+use crate::formats::catalog::contracts::{Belief, CatalogDocument, FORMAT};
+use crate::formats::catalog::words::CatalogWords;
+use crate::formats::catalog::{formal, repair};
+use crate::formats::common::shorthand::SharedTypes;
+use crate::formats::common::{Glance, Reading};
+use crate::formats::repair::{Attempt, Draft, Task};
+use crate::model::SourceFile;
+use crate::resolve::Outreach;
+use crate::syntax::document::Doc;
+use crate::syntax::file_type;
+use signs::Judgement;
+
+pub struct Catalog {
+    words: CatalogWords,
+}
+
+impl Catalog {
+    pub fn new(added: &CatalogKeys) -> Self {
+        Self { words: CatalogWords::new(added) }
+    }
+
+    fn read_formal<'a>(&self, root: Doc<'a>, shared: &SharedTypes<'a>, reading: &mut Reading<'a>) {
+        let mut entries = Vec::new();
+        for entry in formal::entries(root, &self.words) {
+            match entry {
+                Ok(entry) => entries.push(entry),
+                Err(problem) => reading.report(root.file, problem),
+            }
+        }
+        let others = search::beside(root, &entries, &self.words);
+        entries.extend(others.entries);
+        unread::unnamed(&others.unnamed, reading);
+        CatalogDocument::new(root, &self.words, shared, Belief::Events, reading).read(&entries);
+    }
+
+    fn read_informal<'a>(&self, root: Doc<'a>, shared: &SharedTypes<'a>, reading: &mut Reading<'a>) {
+        if signs::is_another_kind(root) {
+            return;
+        }
+        let found = search::all(root, &self.words);
+        let role = match signs::judge(root, &found.entries, &self.words) {
+            Judgement::LookAlike => Belief::Helpers,
+            Judgement::Events(reason) => {
+                if reading.claim_events(&[root.file], |own| own.identity() == root.identity()).is_empty() {
+                    return;
+                }
+                reading.explain(root.file, reason);
+                unread::unnamed(&found.unnamed, reading);
+                Belief::Events
+            }
+            Judgement::TooFewSigns => {
+                unread::document(root, reading);
+                Belief::Helpers
+            }
+        };
+        if !found.entries.is_empty() {
+            CatalogDocument::new(root, &self.words, shared, role, reading).read(&found.entries);
+        }
+    }
+}
+
+impl Format for Catalog {
+    fn info(&self) -> &'static FormatInfo {
+        &FORMAT
+    }
+
+    fn looks_at(&self, path: &str) -> bool {
+        file_type::is_data(path)
+    }
+
+    fn recognises(&self, glance: &Glance<'_>) -> bool {
+        formal::recognises(glance) || signs::may_be_informal(glance, &self.words) || glance.has_word("types")
+    }
+
+    fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
+        let library = reading.resolver.library;
+        let shared = SharedTypes::of(files.iter().flat_map(|file| library.documents(file).unwrap_or_default()));
+        if !shared.is_empty() {
+            reading.resolver.reach_out(Outreach::ByName);
+        }
+        for file in files {
+            if !reading.holds_events(file) {
+                continue;
+            }
+            let glance = Glance::new(file);
+            let is_formal = formal::recognises(&glance);
+            if is_formal {
+                for root in reading.claim_events(&[file], formal::is_catalog) {
+                    self.read_formal(root, &shared, reading);
+                }
+            }
+            if reading.is_claimed(file) || !signs::may_be_informal(&glance, &self.words) {
+                continue;
+            }
+            match library.documents(file) {
+                Ok(roots) => roots.into_iter().for_each(|root| self.read_informal(root, &shared, reading)),
+                Err(problem) if !is_formal => unread::broken_file(file, &problem, reading),
+                Err(_) => {}
+            }
+        }
+    }
+
+    fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
+        repair::repair(task, draft)
+    }
+}

@@ -1,0 +1,179 @@
+//! Takes a data file that is no formal catalog, and says whether it is about events.
+
+use crate::formats::catalog::entry::{CatalogEntry, Listing};
+use crate::formats::catalog::names::{is_event_like, mostly};
+use crate::formats::catalog::words::CatalogWords;
+use crate::formats::common::Glance;
+use crate::formats::common::shorthand::{is_json_schema, is_typed};
+use crate::prose::evidence::Evidence;
+use crate::source::file_name;
+use crate::syntax::document::Doc;
+use crate::syntax::file_type::extension;
+use crate::words::regex;
+
+/// A document that has all the top-level keys of a row is of another kind, which some other reader may know.
+const OTHER_KINDS: [&[&str]; 21] = [
+    &["openapi"],
+    &["swagger"],
+    &["asyncapi"],
+    &["paths"],
+    &["endpoints", "specversion"],
+    &["messagegroups"],
+    &["schemagroups"],
+    &["dataContractSpecification"],
+    &["display_name", "rules"],
+    &["version", "kind", "spec"],
+    &["on", "jobs"],
+    &["functions", "provider"],
+    &["functions", "service"],
+    &["Resources"],
+    &["AWSTemplateFormatVersion"],
+    &["replicaCount"],
+    &["image"],
+    &["spring"],
+    &["lockfileVersion"],
+    &["devDependencies"],
+    &["compilerOptions"],
+];
+/// Keys of an appointment, a trigger or a part of a user interface.
+const OTHER_ENTRIES: [&str; 22] = [
+    "date",
+    "start",
+    "start_date",
+    "start_time",
+    "location",
+    "venue",
+    "fecha",
+    "lugar",
+    "datum",
+    "lieu",
+    "luogo",
+    "дата",
+    "speaker",
+    "speakers",
+    "handler",
+    "cron",
+    "method",
+    "url",
+    "bubbles",
+    "cancelable",
+    "selector",
+    "actions",
+];
+/// With a number for a value, these belong to something that happened, and not to its description.
+const MOMENTS: [&str; 7] = ["timestamp", "time", "ts", "occurred_at", "created_at", "event_time", "at"];
+
+pub enum Judgement {
+    /// With the reason.
+    Events(String),
+    TooFewSigns,
+    LookAlike,
+}
+
+/// Whether the file is worth parsing. Only its path and keys decide, so that an edit to prose cannot.
+pub fn may_be_informal(glance: &Glance<'_>, words: &CatalogWords) -> bool {
+    let (path, text) = (&glance.file.path, &glance.file.text);
+    if !matches!(extension(path).as_deref(), Some("yaml" | "yml" | "json" | "jsonc")) {
+        return false;
+    }
+    if words.added.as_ref().is_some_and(|added| added.is_match(text)) {
+        return true;
+    }
+    let list = regex!(r#"(?i-u)(events|event_?types|messages|topics|subjects|publishes|produces|emits)["']?[ \t]*:"#);
+    let fields = regex!(r#"(?i-u)(payload\w*|fields|schema|properties|includes)["']?[ \t]*:"#);
+    let party = regex!(r#"(?i-u)(producer|publisher|emitter|consumer|subscriber)s?["']?[ \t]*:"#);
+    let signs = || [list, fields, party].iter().filter(|sign| sign.is_match(text)).count();
+    let needed = if is_named_for_events(path) {
+        0
+    } else if is_among_events(path) {
+        1
+    } else {
+        2
+    };
+    !is_at_another_place(path)
+        && (needed == 0 || signs() >= needed)
+        && !OTHER_KINDS.iter().any(|keys| keys.iter().all(|key| glance.has(key)))
+}
+
+/// Settings, translations and samples have their usual places.
+fn is_at_another_place(path: &str) -> bool {
+    let folder =
+        regex!(r"(?i-u)(^|/)(\.github|locales?|i18n|l10n|lang|translations?|_data|fixtures?|mocks?|cassettes)/");
+    let name =
+        regex!(r"(?i-u)^(values|application|appsettings|docker-compose|serverless)\b|(^|[._-])[a-z]{2}[_-][A-Z]{2}\.");
+    folder.is_match(path) || name.is_match(file_name(path))
+}
+
+pub fn is_named_for_events(path: &str) -> bool {
+    regex!(r"(?i)(^|[^r])event|topics|subjects").is_match(file_name(path))
+        || regex!(r"(?i)(^|/)events?/(catalog(ue)?|registry)\.\w+$").is_match(path)
+}
+
+pub fn is_among_events(path: &str) -> bool {
+    is_named_for_events(path) || regex!(r"(?i)(^|[^r])event|contract|messaging|topics/").is_match(path)
+}
+
+pub fn is_among_contracts(path: &str) -> bool {
+    regex!(r"(?i)contract").is_match(path) && is_named_for_events(path)
+}
+
+/// A schema, a tracking plan, or a resource such as those of Kubernetes.
+pub fn is_another_kind(root: Doc<'_>) -> bool {
+    let is_schema = root.text_of("$schema").is_some_and(|url| url.contains("json-schema.org"))
+        || root.get("$schema").is_none() && is_json_schema(root)
+        || root.text_of("type") == Some("record");
+
+    let is_catalog = |kind: &str| regex!(r"(?i)(event|topic|message)s?(catalog|contract|registry)").is_match(kind);
+    let is_resource = root.get("apiVersion").is_some() && root.text_of("kind").is_some_and(|kind| !is_catalog(kind));
+    // A Segment plan gives each event's schema under `rules`.
+    let is_plan = root.get("rules").is_some_and(|rules| rules.get("events").is_some());
+    is_schema || is_resource || is_plan
+}
+
+fn is_look_alike(entry: &CatalogEntry<'_>, words: &CatalogWords) -> bool {
+    let has_happened =
+        |moment: Doc<'_>| moment.text().is_some_and(|text| text.starts_with(|c: char| c.is_ascii_digit()));
+    let has_other_key = |doc: Doc<'_>| doc.find(&OTHER_ENTRIES).is_some_and(|value| !is_typed(value));
+    let is_contract = entry.doc.find(&["payload"]).is_some() && is_event_like(&entry.name.value);
+    let is_other = |doc: Doc<'_>| has_other_key(doc) && !words.has_parties(doc) && !is_contract;
+    entry.doc.find(&MOMENTS).is_some_and(has_happened)
+        || is_other(entry.doc)
+        || entry.group.is_some_and(is_other) && !words.has_fields(entry.doc)
+}
+
+/// No sign is proof. Names alone count only in a file whose path points the same way.
+pub fn judge(root: Doc<'_>, entries: &[CatalogEntry<'_>], words: &CatalogWords) -> Judgement {
+    let is_declared = |entry: &CatalogEntry<'_>| matches!(entry.listing, Listing::Informal(Some(key)) if words.declared_lists.has(key));
+    if entries.iter().any(is_declared) {
+        return Judgement::Events("it has a key that `[catalog]` lists under `events`".to_owned());
+    }
+    if mostly(entries, |entry| is_look_alike(entry, words)) {
+        return Judgement::LookAlike;
+    }
+    let path = &root.file.path;
+    let names: Vec<&str> = entries.iter().map(|entry| entry.name.value.as_str()).collect();
+    let in_entry_or_group = |test: &dyn Fn(Doc<'_>) -> bool| {
+        entries.iter().any(|entry| test(entry.doc) || entry.topic.is_some() && entry.group.is_some_and(test))
+    };
+    let has_names = mostly(&names, |name| is_event_like(name));
+    let has_fields = in_entry_or_group(&|doc| words.has_fields(doc));
+    let has_parties = in_entry_or_group(&|doc| words.has_parties(doc));
+    let has_broker_words = || Evidence::of(root.at().text(), &names).is_about_events();
+    let signs = [
+        (has_names, "names like those of events"),
+        (has_fields, "payloads"),
+        (has_parties, "publishers or consumers"),
+        (is_among_events(path), "a path that suggests events"),
+    ];
+    let present: Vec<&str> = signs.iter().filter(|(is_there, _)| *is_there).map(|(_, sign)| *sign).collect();
+    let is_enough = match (has_names, has_fields, has_parties) {
+        (false, false, false) => is_among_contracts(path) && !entries.is_empty(),
+        (true, false, false) => is_named_for_events(path) || is_among_events(path) && has_broker_words(),
+        (false, true, false) => is_named_for_events(path) || has_broker_words(),
+        _ => present.len() >= 2,
+    };
+    match is_enough {
+        true => Judgement::Events(format!("it lists events, and has {}", present.join(", "))),
+        false => Judgement::TooFewSigns,
+    }
+}

@@ -1,0 +1,90 @@
+//! Takes a fenced block and gives the fields that it states, as examples or as types.
+
+use super::code;
+use super::examples::{self, ValuesAre};
+use super::fields::FieldTree;
+use super::mention::{FieldBlock, Form};
+use super::names::{LooseName, NameForm};
+use crate::model::Span;
+use crate::syntax::document::example::{self, Example};
+use crate::words::regex;
+
+pub enum Fence {
+    Pieces(Vec<FieldBlock>),
+    /// Lines of names, which are fields only if the text around says so.
+    Sketch(FieldBlock),
+    /// It should be an example.
+    Unreadable,
+    /// A command, a diagram, or code that handles events.
+    Other,
+}
+
+pub fn read(source: &str, language: &str, span: Span) -> Fence {
+    let text = &source[span.range()];
+    let is_json = language.starts_with("json");
+    if regex!("^(bash|sh|shell|console|powershell|mermaid|plantuml|sql|http|diff|ini|toml|properties)$")
+        .is_match(language)
+    {
+        return Fence::Other;
+    }
+    if is_json || regex!(r"\A(\s|>|(//|#).*)*(\w+ *[:=]? *)?\{").is_match(text) {
+        return objects(source, span).map_or(Fence::Unreadable, Fence::Pieces);
+    }
+    let types: Vec<FieldBlock> =
+        code::declarations(source, span).iter().filter_map(|found| declared(source, found)).collect();
+    if !types.is_empty() {
+        return Fence::Pieces(types);
+    }
+    match code::sketch(source, span).filter(|fields| !fields.is_empty()) {
+        Some(fields) => Fence::Sketch(FieldBlock::new(fields, Form::List, span)),
+        None => Fence::Other,
+    }
+}
+
+/// Every object in the block. What stands between them, such as a comment or a key, is passed over.
+fn objects(source: &str, span: Span) -> Option<Vec<FieldBlock>> {
+    let (mut pieces, mut at, mut caption) = (Vec::new(), span.start(), None);
+    while let Some(next) = regex!(r"(?://|#).*|\{").find(&source[at..span.end()]) {
+        let start = at + next.start();
+        let holder = regex!(r#"\A\s*"(payload|data|detail)"\s*:\s*\z"#).is_match(&source[at..start]);
+        if next.as_str() != "{" {
+            caption = named_in_comment(next.as_str(), start).or(caption);
+            at += next.end();
+            continue;
+        }
+        // Members without their braces would lose all but the nested ones.
+        if !holder && source[at..start].contains("\":") {
+            return None;
+        }
+        let (Example::Object(entries), end) = example::parse(source, start..span.end())? else { return None };
+        let piece = FieldBlock::new(examples::fields(&entries, ValuesAre::Samples), Form::Example, (start..end).into());
+        pieces.push(FieldBlock { names: examples::named_event(&entries).or(caption.take()), ..piece });
+        at = end;
+    }
+    let is_cut_short = source[at..span.end()].contains("\":");
+    (!pieces.is_empty() && !is_cut_short).then_some(pieces)
+}
+
+/// The event that a comment such as `// order.paid` names for the example below it.
+fn named_in_comment(comment: &str, start: usize) -> Option<LooseName> {
+    let word = regex!(r"^[/# ]+(?:\w+: )?([\w.:-]*\w)").captures(comment)?.get(1)?;
+    let name = LooseName::new(word.as_str(), (start + word.start()..start + word.end()).into())?;
+    (name.likeness == NameForm::PastTense).then_some(name)
+}
+
+fn declared(source: &str, declaration: &code::DeclaredType) -> Option<FieldBlock> {
+    let body = declaration.body;
+    let fields = braced_members(source, body).unwrap_or_else(|| code::members(source, body));
+    let names =
+        LooseName::new(&declaration.name, declaration.name_span).filter(|name| name.likeness == NameForm::PastTense);
+    let span = declaration.name_span.to(body);
+    (!fields.is_empty()).then_some(FieldBlock { fields, form: Form::Code, span, names })
+}
+
+/// A body of `name: type` members, which may nest as in TypeScript.
+fn braced_members(source: &str, body: Span) -> Option<FieldTree> {
+    let opening = regex!(r"\A[^(\n{]*\{(\s|//.*|/\*[^/]*/)*(readonly )?\w+\??:").find(&source[body.range()])?;
+    let start = body.start() + opening.as_str().find('{')?;
+    let (Example::Object(entries), _) = example::parse(source, start..body.end())? else { return None };
+    Some(examples::fields(&entries, ValuesAre::Types))
+}
