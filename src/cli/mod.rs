@@ -7,6 +7,7 @@ mod interruptible;
 mod peers;
 mod release;
 mod sides;
+mod signals;
 mod validate;
 mod write;
 mod writers;

@@ -10,7 +10,8 @@ use walkdir::WalkDir;
 use super::args::ValidateArgs;
 use super::checks::{self, LoadedSide, Outcome};
 use super::console;
-use super::interruptible::Interrupt;
+use super::interruptible::until_interrupted;
+use super::signals::Hold;
 use crate::error::{Context, Error, Result};
 use crate::rules::evidence::{Completeness, Privacy};
 use crate::traffic::Validator;
@@ -45,26 +46,26 @@ pub fn run(args: &ValidateArgs, today: Date) -> Result<Outcome> {
 }
 
 fn read_all(captures: &[PathBuf], validator: &mut Validator<'_>) -> Result<()> {
-    let interrupt = Interrupt::catch().context("could not watch for Ctrl-C")?;
-    let outcome = captures.iter().try_for_each(|path| read(path, validator, &interrupt));
+    let hold = Hold::first().context("could not watch for Ctrl-C")?;
+    let outcome = captures.iter().try_for_each(|path| read(path, validator, &hold));
     // Ctrl-C also ends the program that fills the pipe, whose last line may then be cut off.
-    if interrupt.has_come() { Err(Error::new("the check was interrupted")) } else { outcome }
+    if hold.is_interrupted() { Err(Error::new("the check was interrupted")) } else { outcome }
 }
 
 fn name(path: &Path) -> String {
     if path == STANDARD_INPUT { "<stdin>".to_owned() } else { path.display().to_string() }
 }
 
-fn read(capture: &Path, validator: &mut Validator<'_>, interrupt: &Interrupt) -> Result<()> {
+fn read(capture: &Path, validator: &mut Validator<'_>, hold: &Hold) -> Result<()> {
     if capture == STANDARD_INPUT {
-        return validator.read(&name(capture), interrupt.ends(std::io::stdin()));
+        return validator.read(&name(capture), until_interrupted(hold, std::io::stdin()));
     }
     let is_hidden =
         |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
     for entry in WalkDir::new(capture).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry)) {
         let path = entry.map_err(unlisted)?.into_path();
         if !path.is_dir() {
-            validator.read(&name(&path), interrupt.ends(File::open(&path).context(path.display())?))?;
+            validator.read(&name(&path), until_interrupted(hold, File::open(&path).context(path.display())?))?;
         }
     }
     Ok(())

@@ -3,11 +3,9 @@
 use std::fs::{File, Metadata};
 use std::io::{ErrorKind, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::{AtomicI32, Ordering};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-
+use super::signals::Hold;
 use crate::error::{Context, Error, Result};
 use crate::source::behind_symlink;
 use crate::words::some_of;
@@ -64,7 +62,7 @@ pub fn current(root: &Path, path: &str) -> Result<Option<Vec<u8>>> {
 /// Each file is whole at every moment, since it is written beside its place and then moved there. So even a kill leaves
 /// only the first files of the list written, and at most one stray file that no format reads.
 pub fn all(root: &Path, files: &[Replacement]) -> Result<()> {
-    let _held = Interrupts::hold().context("could not hold back interrupts")?;
+    let _hold = Hold::all().context("could not hold back interrupts")?;
     for (index, file) in files.iter().enumerate() {
         let like = file.like.as_ref().and_then(|path| root.join(path).metadata().ok());
         if let Err(failure) = put(&root.join(&file.path), &file.after, like) {
@@ -129,36 +127,6 @@ fn signal_for_tests() {
         && write == WRITES.fetch_add(1, Ordering::Relaxed)
     {
         let _ = signal_hook::low_level::raise(signal);
-    }
-}
-
-/// Ctrl-C, a request to end, and a terminal that is closed.
-#[cfg(unix)]
-const INTERRUPTS: &[i32] = &[SIGINT, SIGTERM, signal_hook::consts::SIGQUIT, signal_hook::consts::SIGHUP];
-#[cfg(not(unix))]
-const INTERRUPTS: &[i32] = &[SIGINT, SIGTERM];
-
-/// While it lives, `INTERRUPTS` are ignored. Afterwards they end the program as they did before.
-struct Interrupts(&'static Arc<AtomicBool>);
-
-impl Interrupts {
-    fn hold() -> std::io::Result<Self> {
-        static ARE_FATAL: OnceLock<Arc<AtomicBool>> = OnceLock::new();
-        let is_first = ARE_FATAL.get().is_none();
-        let are_fatal = ARE_FATAL.get_or_init(Arc::default);
-        are_fatal.store(false, Ordering::SeqCst);
-        if is_first {
-            for signal in INTERRUPTS {
-                signal_hook::flag::register_conditional_default(*signal, Arc::clone(are_fatal))?;
-            }
-        }
-        Ok(Self(are_fatal))
-    }
-}
-
-impl Drop for Interrupts {
-    fn drop(&mut self) {
-        self.0.store(true, Ordering::SeqCst);
     }
 }
 

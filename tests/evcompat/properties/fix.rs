@@ -254,6 +254,25 @@ fn a_stop_between_any_two_writes_loses_nothing() {
     }
 }
 
+/// Signals reach the whole process, so the test starts itself again to be the program that calls the library.
+#[cfg(all(unix, debug_assertions))]
+#[test]
+fn fix_holds_back_an_interrupt_after_validate_in_the_same_program() {
+    const SIGNAL: &str = "EVCOMPAT_TEST_SIGNAL";
+    if std::env::var_os(SIGNAL).is_some() {
+        for command in ["evcompat validate --event schemas/a events.txt", "evcompat fix main"] {
+            assert_eq!(evcompat::run(command.split(' ')), std::process::ExitCode::SUCCESS, "{command}");
+        }
+        return;
+    }
+    let tree = |kind| vec![("schemas/a.json", format!("{:#}\n", object(&vec![("a".to_owned(), kind)])))];
+    let repository = edited(&tree("string"), &tree("boolean"));
+    repository.write("events.txt", r#"{"a": true}"#);
+    let mut command = isolated(std::env::current_exe().unwrap(), repository.path());
+    Run::of(command.arg("fix_holds_back_an_interrupt").env(SIGNAL, "2 0")).exits(0);
+    assert!(repository.read("schemas/a.v2.json").contains("boolean"));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_file_and_its_next_major_keep_its_mode_and_owner() {
