@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_PAD_INDIFFERENT, URL_SAFE_PAD_INDIFFERENT};
 
-use crate::model::Value;
+use crate::model::{MAX_DEPTH, MAX_NODES, Value, too_deep};
 
 /// Why bytes do not decode, as a predicate: `is cut off`.
 pub type Decoded<T> = Result<T, String>;
@@ -61,4 +61,12 @@ pub fn from_base64(text: &str) -> Option<Vec<u8>> {
 pub fn float(number: impl ToString) -> Value {
     let written = number.to_string();
     Value::parse_number(&written).map_or_else(|| Value::String(written.replace("inf", "Infinity")), Value::Number)
+}
+
+pub fn within_limit(values: usize) -> Decoded<()> {
+    if values > MAX_NODES { Err(format!("holds more than the limit of {MAX_NODES} values")) } else { Ok(()) }
+}
+
+pub fn within_depth(depth: usize) -> Decoded<()> {
+    if depth > MAX_DEPTH { Err(format!("does not decode: {}", too_deep())) } else { Ok(()) }
 }

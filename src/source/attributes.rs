@@ -13,7 +13,7 @@ impl Tree {
     pub fn marked_generated(&self, paths: &[&str]) -> Result<BTreeSet<String>> {
         let mut marked = BTreeSet::new();
         let Some(repository) = &self.repository else { return Ok(marked) };
-        let upwards = format!("./{}", "../".repeat(repository.prefix.matches('/').count()));
+        let upwards = repository.way_to_root();
         for paths in paths.chunks(PATHS_AT_ONCE) {
             let from_here: Vec<String> = paths.iter().map(|path| format!("{upwards}{path}")).collect();
             let mut arguments = vec!["check-attr", "-z", "linguist-generated", "gitlab-generated", "--"];

@@ -132,9 +132,14 @@ impl Repository {
         checked(arguments, self.output_with(arguments, lines, "\n")?)
     }
 
+    /// From where git runs, as the start of a path.
+    pub(super) fn way_to_root(&self) -> String {
+        format!("./{}", "../".repeat(self.prefix.matches('/').count()))
+    }
+
     /// The paths, from the root, that `.gitignore` and its like cover.
     pub(super) fn ignored(&self, paths: &[&str]) -> Result<Vec<String>> {
-        let upwards = format!("./{}", "../".repeat(self.prefix.matches('/').count()));
+        let upwards = self.way_to_root();
         let from_here: Vec<String> = paths.iter().map(|path| format!("{upwards}{path}")).collect();
         let arguments = ["check-ignore", "--no-index", "--stdin", "-z"];
         let output = self.output_with(&arguments, &Vec::from_iter(from_here.iter().map(String::as_str)), "\0")?;

@@ -35,7 +35,7 @@ impl<'a> Merged<'a> {
 impl<'a> Reader<'_, 'a> {
     /// A later trait overrides an earlier one. In version 2 traits override the object, and in version 3 they do not.
     pub(super) fn with_traits(&self, object: Doc<'a>) -> Result<Merged<'a>, Problem> {
-        let traits = object.get("traits").into_iter().flat_map(Doc::items);
+        let traits = object.items_of("traits");
         let mut layers = traits.map(|entry| self.local(entry)).collect::<Result<Vec<_>, _>>()?;
         layers.reverse();
         match self.dialect {

@@ -200,9 +200,7 @@ impl<'a> Twin<'_, 'a> {
             let copy = self.copy_of(operation, draft);
             copy.edits
                 .extend(operation.get("channel").and_then(|own| next_reference(task, own, |from_end| from_end == 0)));
-            for entry in
-                operation.get("messages").into_iter().flat_map(Doc::items).filter(|entry| self.is_meant_by(*entry))
-            {
+            for entry in operation.items_of("messages").filter(|entry| self.is_meant_by(*entry)) {
                 let through_channel = entry.text_of("$ref").is_some_and(|text| text.starts_with("#/channels/"));
                 copy.edits
                     .extend(next_reference(task, entry, |from_end| from_end == 0 || through_channel && from_end == 2));

@@ -49,7 +49,7 @@ impl<'a> IdlReader<'a> {
             if !self.followed.insert(&user.file.path) {
                 continue;
             }
-            for path in user.get("imports").into_iter().flat_map(Doc::items).filter_map(Doc::text) {
+            for path in user.items_of("imports").filter_map(Doc::text) {
                 let Ok(file) = reading.resolver.file(user.file, folder_of(&user.file.path), path) else { continue };
                 match compile(file, reading) {
                     Ok(imported) => waiting.push(imported),

@@ -44,7 +44,7 @@ impl<'p, 'a> Channels<'p, 'a> {
         let feeds = LazyCell::new(|| self.feeds(published));
         let mut inlets = Vec::new();
         for link in links.iter().filter(|link| link.role == Direction::Receives) {
-            for pointer in link.pointer.get("from").into_iter().flat_map(Doc::items) {
+            for pointer in link.pointer.items_of("from") {
                 let Some(id) = pointer_id(pointer) else { continue };
                 inlets.push(Inlet {
                     consumer: link.party.to_owned(),
@@ -65,7 +65,7 @@ impl<'p, 'a> Channels<'p, 'a> {
             let Some(id) = pointer_id(pointer) else { continue };
             feeds.entry(id).or_insert(feed);
             if let Some(page) = self.meant(id, pointer).filter(|page| followed.insert(page.matter.identity())) {
-                waiting.extend(page.list("routes").map(|route| (route, Feed::Routed(route.at()))));
+                waiting.extend(page.matter.items_of("routes").map(|route| (route, Feed::Routed(route.at()))));
             }
         }
         feeds

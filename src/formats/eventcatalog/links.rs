@@ -76,7 +76,7 @@ fn declared<'a>(page: &Page<'a>) -> Vec<PartyLink<'a>> {
         _ => return Vec::new(),
     };
     let party = page.id;
-    let links = |key, role| page.list(key).map(move |pointer| PartyLink { party, role, pointer });
+    let links = |key, role| page.matter.items_of(key).map(move |pointer| PartyLink { party, role, pointer });
     links(sent, Direction::Sends).chain(links(received, Direction::Receives)).collect()
 }
 
@@ -85,9 +85,9 @@ fn drawn<'a>(flow: &Page<'a>) -> Vec<PartyLink<'a>> {
     let party_of =
         |step: Doc<'a>| ["service", "agent", "dataProduct"].into_iter().find_map(|key| pointer_id(step.get(key)?));
     let parties: FxHashMap<&str, &str> =
-        flow.list("steps").filter_map(|step| step.text_of("id").zip(party_of(step))).collect();
+        flow.matter.items_of("steps").filter_map(|step| step.text_of("id").zip(party_of(step))).collect();
     let mut links = Vec::new();
-    for step in flow.list("steps") {
+    for step in flow.matter.items_of("steps") {
         let Some(pointer) = step.get("message") else { continue };
         let next_steps = ["next_step", "next_steps"].into_iter().filter_map(|key| step.get(key));
         let receivers = next_steps.flat_map(Doc::one_or_many).filter_map(|next| parties.get(pointer_id(next)?));

@@ -33,7 +33,7 @@ pub fn contract<'a>(page: &Page<'a>, links: &PartyLinks<'a>, channels: &Channels
     }
     metadata::read_common(&mut contract, &[matter])?;
     contract.routing.delivery.settings = own_settings(matter);
-    let mut published: Vec<Doc<'a>> = page.list("channels").collect();
+    let mut published: Vec<Doc<'a>> = page.matter.items_of("channels").collect();
 
     // The services say who receives it, so there is no list to leave out.
     contract.parties.states_consumers = true;
@@ -44,7 +44,7 @@ pub fn contract<'a>(page: &Page<'a>, links: &PartyLinks<'a>, channels: &Channels
             Direction::Receives if contract.parties.consumers.iter().any(|known| known == link.party) => {}
             Direction::Receives => contract.parties.consumers.push(link.party.to_owned()),
         }
-        published.extend(link.pointer.get("to").into_iter().flat_map(Doc::items));
+        published.extend(link.pointer.items_of("to"));
     }
     for pointer in &published {
         channels.add(*pointer, &mut contract)?;

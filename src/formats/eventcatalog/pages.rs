@@ -116,10 +116,6 @@ impl<'a> Page<'a> {
         (self.place.collection, self.id, self.version.as_ref().map(Version::to_string))
     }
 
-    pub fn list(&self, key: &str) -> impl Iterator<Item = Doc<'a>> + use<'a> {
-        self.matter.get(key).into_iter().flat_map(Doc::items)
-    }
-
     /// Whether a pointer to its id means this version. What is no range in npm's syntax counts as `latest`.
     pub fn is_meant_by(&self, pointer: Doc<'_>) -> bool {
         let (Some(wanted), Some(version)) = (pointer.text_of("version"), &self.version) else { return self.is_latest };

@@ -9,7 +9,7 @@ use crate::syntax::document::Doc;
 
 /// The default schema is the event's payload. Each other one is an event beside it, named `ID/FILE`.
 pub fn describe<'a>(matter: Doc<'a>, contract: Contract, reading: &mut Reading<'a>) {
-    let mut entries: Vec<Doc<'a>> = matter.get("schemas").into_iter().flat_map(Doc::items).collect();
+    let mut entries: Vec<Doc<'a>> = matter.items_of("schemas").collect();
     if entries.is_empty() {
         entries.extend(matter.find(&["schemaPath"]));
     }

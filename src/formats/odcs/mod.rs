@@ -15,7 +15,6 @@ use crate::schema::TypeRef;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
 use crate::words::{regex, same_word};
-use properties::list;
 
 static FORMAT: FormatInfo = FormatInfo {
     // As in AsyncAPI, events borrow the version of their document.
@@ -51,7 +50,7 @@ impl Format for Odcs {
             if speaks_of_events(file) && Glance::new(file).values("apiVersion").any(is_read_version) {
                 for root in reading.claim_events(&[file], |root| is_own(&root) && has_read_version(root)) {
                     let has_broker = servers::brokers(root).next().is_some();
-                    for object in list(root, "schema").filter(|object| has_broker || is_topic(*object)) {
+                    for object in root.items_of("schema").filter(|object| has_broker || is_topic(*object)) {
                         let contract = contract(object, reading);
                         reading.describe(root.file, contract);
                     }
@@ -95,7 +94,7 @@ fn note_what_is_unchecked(root: Doc<'_>, reading: &mut Reading<'_>) {
             reading.leave_unchecked(root.at(), why, "write it for `apiVersion: v3.1.0`");
         }
     } else if let (Some(kind), None) = (unknown_server, servers::brokers(root).next()) {
-        for object in list(root, "schema").filter(|object| !is_topic(*object) && !is_stored(*object)) {
+        for object in root.items_of("schema").filter(|object| !is_topic(*object) && !is_stored(*object)) {
             let why = format!("its server has the type `{kind}`, which may or may not be a broker");
             reading.leave_unchecked(
                 object.at(),
@@ -133,7 +132,7 @@ fn contract<'a>(object: Doc<'a>, reading: &mut Reading<'a>) -> Result<Contract, 
 /// The standard allows no keys but its own, so these come as `{property, value}`, on the object or the contract.
 fn read_custom_properties(contract: &mut Contract, object: Doc<'_>) -> Result<(), Problem> {
     let custom = |key: &str| {
-        let mut entries = list(object, "customProperties").chain(list(object.root(), "customProperties"));
+        let mut entries = object.items_of("customProperties").chain(object.root().items_of("customProperties"));
         entries.find(|entry| entry.text_of("property").is_some_and(|name| same_word(name, key)))?.get("value")
     };
     if let Some(date) = custom("sunset") {

@@ -24,7 +24,7 @@ fn properties<'a>(object: Doc<'a>, json: &mut Compiler<'a>) -> Result<Vec<Schema
         return Err(other.expected("a list"));
     }
     let mut parts = Vec::new();
-    for property in list(object, "properties") {
+    for property in object.items_of("properties") {
         // The physical name is the one in the message.
         let name = property.find(&["physicalName"]).map_or_else(|| name_of(property), Doc::located_text)?;
         let value = element(property, json)?;
@@ -83,7 +83,7 @@ fn element<'a>(doc: Doc<'a>, json: &mut Compiler<'a>) -> Result<SchemaId, Proble
 fn retirement(property: Doc<'_>) -> Option<Retirement> {
     let mut marks = Marks::default();
     marks.read_keys(property);
-    for entry in list(property, "customProperties") {
+    for entry in property.items_of("customProperties") {
         if let Some((key, value)) = entry.text_of("property").zip(entry.get("value")) {
             marks.read_key(key, value);
         }
@@ -107,11 +107,7 @@ fn type_options<'a>(options: Doc<'a>, json: &mut Compiler<'a>) -> SchemaId {
 /// Those of `enum`, or the `validValues` of a quality rule.
 fn allowed_values(property: Doc<'_>) -> Option<Located<BTreeSet<Value>>> {
     let in_rules =
-        || list(property, "quality").find_map(|rule| rule.get("arguments").unwrap_or(rule).get("validValues"));
+        || property.items_of("quality").find_map(|rule| rule.get("arguments").unwrap_or(rule).get("validValues"));
     let listed = property.find(&["enum"]).or_else(in_rules)?;
     Some(listed.key_at().with(listed.items().map(|entry| entry.get("value").unwrap_or(entry).value()).collect()))
-}
-
-pub(super) fn list<'a>(doc: Doc<'a>, key: &str) -> impl Iterator<Item = Doc<'a>> + use<'a> {
-    doc.get(key).into_iter().flat_map(Doc::items)
 }

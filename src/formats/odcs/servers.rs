@@ -40,21 +40,17 @@ const STORES: [&str; 30] = [
     "zen",
 ];
 
-fn all(root: Doc<'_>) -> impl Iterator<Item = Doc<'_>> {
-    root.get("servers").into_iter().flat_map(Doc::items)
-}
-
 fn is_one_of(server: Doc<'_>, types: &[&str]) -> bool {
     server.text_of("type").is_some_and(|own| types.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 pub fn brokers(root: Doc<'_>) -> impl Iterator<Item = Doc<'_>> {
-    all(root).filter(|server| is_one_of(*server, &BROKERS))
+    root.items_of("servers").filter(|server| is_one_of(*server, &BROKERS))
 }
 
 /// The first type that does not tell whether its server is a broker.
 pub fn unknown_type(root: Doc<'_>) -> Option<&str> {
-    all(root)
+    root.items_of("servers")
         .filter(|server| !is_one_of(*server, &BROKERS) && !is_one_of(*server, &STORES))
         .find_map(|server| server.text_of("type"))
 }
@@ -62,7 +58,7 @@ pub fn unknown_type(root: Doc<'_>) -> Option<&str> {
 /// Adds the topics and formats of the servers that may carry an event.
 pub fn read(root: Doc<'_>, contract: &mut Contract) -> Result<(), Problem> {
     let mut formats = Vec::new();
-    for server in all(root).filter(|server| !is_one_of(*server, &STORES)) {
+    for server in root.items_of("servers").filter(|server| !is_one_of(*server, &STORES)) {
         contract.routing.topics.extend(server.find(&["topic", "stream"]).map(Doc::located_text).transpose()?);
         if let Some(value) = format(server)? {
             let name = format!(

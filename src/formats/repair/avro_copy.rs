@@ -24,7 +24,7 @@ fn gather<'a>(doc: Doc<'a>, within: &str, found: &mut Vec<TypeMention<'a>>) {
         (_, Some(("record" | "error" | "enum" | "fixed", name))) => {
             let full = full_name(name, doc.text_of("namespace").unwrap_or(namespace_of(within)));
             mention(&full);
-            let fields = doc.get("fields").into_iter().flat_map(Doc::items);
+            let fields = doc.items_of("fields");
             fields.filter_map(|field| field.get("type")).for_each(|inner| gather(inner, &full, found));
         }
         _ => {

@@ -10,10 +10,8 @@ pub fn reserve(change: &Change, workspace: &Workspace<'_>, draft: &mut Draft) ->
     let files = workspace.head.files;
     let source = files.get(at.file.link_target.as_ref().unwrap_or(&at.file.path));
     let source = source.filter(|source| source.text == at.file.text && source.flaw.is_none());
-    let declaration = source.and_then(|source| workspace.head.library.protobuf(source).ok()).and_then(|file| {
-        let messages = file.messages.iter().map(|message| &message.declaration);
-        messages.chain(file.enums.iter().map(|own| &own.declaration)).find(|own| own.name_span == at.span)
-    });
+    let file = source.and_then(|source| workspace.head.library.protobuf(source).ok());
+    let declaration = file.and_then(|file| file.declarations().find(|own| own.name_span == at.span));
     let Some((source, declaration)) = source.zip(declaration) else { return Some(Err(by_hand())) };
     let brace = declaration.span.end() - 1;
     let end = source.text[..brace].trim_end().len();

@@ -111,9 +111,9 @@ impl<'a> Workspace<'a> {
         let index = self.protobuf_paths.get_or_init(|| {
             let mut paths = FxHashMap::default();
             for file in &self.types.proto.files {
-                let messages = file.messages.iter().map(|message| &message.declaration);
-                let all = messages.chain(file.enums.iter().map(|own| &own.declaration));
-                paths.extend(all.map(|declaration| (declaration.full_name.as_str(), file.source.path.as_str())));
+                paths.extend(
+                    file.declarations().map(|declaration| (declaration.full_name.as_str(), file.source.path.as_str())),
+                );
             }
             paths
         });

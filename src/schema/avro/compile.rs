@@ -42,7 +42,7 @@ struct NameScope<'n> {
 }
 
 fn texts(doc: Doc<'_>, key: &str) -> Vec<String> {
-    doc.get(key).into_iter().flat_map(Doc::items).filter_map(Doc::text).map(str::to_owned).collect()
+    doc.items_of(key).filter_map(Doc::text).map(str::to_owned).collect()
 }
 
 fn needed<'a>(doc: Doc<'a>, key: &str) -> Result<Doc<'a>, Problem> {

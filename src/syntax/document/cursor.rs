@@ -150,6 +150,11 @@ impl<'a> Doc<'a> {
         }
     }
 
+    /// Nothing, unless the key holds a list.
+    pub fn items_of(self, key: &str) -> impl Iterator<Item = Self> + use<'a> {
+        self.get(key).into_iter().flat_map(Self::items)
+    }
+
     pub fn text_of(self, key: &str) -> Option<&'a str> {
         self.get(key)?.text()
     }

@@ -219,6 +219,11 @@ impl Field {
 }
 
 impl File {
+    /// Its messages and then its enums, at any depth.
+    pub fn declarations(&self) -> impl Iterator<Item = &Declaration> {
+        self.messages.iter().map(|own| &own.declaration).chain(self.enums.iter().map(|own| &own.declaration))
+    }
+
     /// The lines of a comment, without their markers.
     pub fn comment_lines(&self, comment: Span) -> impl Iterator<Item = &str> {
         let lines = self.source.text[comment.range()].lines();

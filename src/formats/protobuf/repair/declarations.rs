@@ -5,8 +5,7 @@ use crate::model::Location;
 use crate::syntax::protobuf::{Declaration, Field, File, TypeName};
 
 pub(super) fn top_level(file: &File) -> impl Iterator<Item = &Declaration> {
-    let messages = file.messages.iter().map(|message| &message.declaration);
-    messages.chain(file.enums.iter().map(|own| &own.declaration)).filter(|declaration| declaration.parent.is_none())
+    file.declarations().filter(|declaration| declaration.parent.is_none())
 }
 
 /// With its comment.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::model::{Change, ChangeKind, Location};
 use crate::schema::avro::Attributes;
+use crate::words::names::is_among;
 use crate::words::{fold, shorten};
 
 /// What an event's own record states about the event, folded.
@@ -11,8 +12,7 @@ const OF_THE_EVENT: &str = "version topic lifecycle status draft deprecated reti
     replacedby supersededby consumers producer producers publisher publishers owner owners key partitionkey partitions description summary";
 
 pub fn describes_the_event(key: &str) -> bool {
-    let key = fold(key.strip_prefix("x-").unwrap_or(key));
-    OF_THE_EVENT.split(' ').any(|known| known == key)
+    is_among(OF_THE_EVENT, &fold(key.strip_prefix("x-").unwrap_or(key)))
 }
 
 /// The specification says that no such attribute affects the data. Each change comes with its key.

@@ -8,9 +8,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::strings::string;
-use crate::model::{Location, MAX_DEPTH, MAX_NODES, Value, too_deep};
+use crate::model::{Location, Value};
 use crate::schema::avro::{Field, Primitive, Shape, Type, TypeId, Types};
-use crate::schema::bytes::{Bytes, Decoded, float, text};
+use crate::schema::bytes::{Bytes, Decoded, float, text, within_depth, within_limit};
 use crate::schema::inspection::{Gravity, Objection, Objections};
 
 /// One attempt to decode an event.
@@ -54,9 +54,7 @@ struct Decoder<'t, 'b> {
 impl<'t, 'b> Decoder<'t, 'b> {
     fn value(&mut self, id: TypeId, depth: usize) -> Decoded<Value> {
         self.count_values(1)?;
-        if depth > MAX_DEPTH {
-            return Err(format!("does not decode: {}", too_deep()));
-        }
+        within_depth(depth)?;
         let found = &self.types[id];
         match &found.shape {
             Shape::Primitive(primitive) => self.primitive(found, *primitive),
@@ -82,7 +80,7 @@ impl<'t, 'b> Decoder<'t, 'b> {
 
     fn count_values(&mut self, more: usize) -> Decoded<()> {
         self.values += more;
-        if self.values > MAX_NODES { Err(format!("holds more than the limit of {MAX_NODES} values")) } else { Ok(()) }
+        within_limit(self.values)
     }
 
     fn primitive(&mut self, of: &Type, primitive: Primitive) -> Decoded<Value> {

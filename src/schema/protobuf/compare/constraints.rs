@@ -3,7 +3,7 @@
 use crate::model::{Change, ChangeKind, Location, Side, Sides};
 use crate::schema::protobuf::validation::{Checks, FieldRules, Ignore, Obstacle};
 
-const REJECTS: &str = "the event decodes, and the reader's validator can reject it";
+pub const REJECTS: &str = "the event decodes, and the reader's validator can reject it";
 
 /// The sides that break, and whether that is only feared.
 struct Breakage {

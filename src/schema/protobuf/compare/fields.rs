@@ -1,8 +1,8 @@
 //! A field that was added, removed or kept.
 
-use super::checked::CheckedField;
 use super::{ProtobufComparer, constraints, remarks, types, words_differ};
 use crate::model::{Change, ChangeKind, Departure, Location, Sides};
+use crate::schema::protobuf::validation::CheckedField;
 use crate::schema::protobuf::{LinkedField, Target};
 use crate::schema::walk::PairStep;
 use crate::syntax::protobuf::{Declaration, OptionValue, Scalar};
@@ -12,7 +12,7 @@ impl ProtobufComparer<'_> {
         let was = field.linked;
         let departure = Departure {
             retirement: was.retirement(),
-            required: Some(field.message.rules.may_demand(was.field, field.rules)),
+            required: Some(field.is_demanded()),
             unreserved: Some(was.field.number)
                 .filter(|number| was.extension_scope.is_none() && !message.reserves(*number)),
         };

@@ -1,8 +1,8 @@
 //! Changes to the rules that one of several fields is set, or at most one.
 
-use super::checked::CheckedMessage;
+use super::constraints::REJECTS;
 use crate::model::{Change, ChangeKind, Location, Side};
-use crate::schema::protobuf::validation::OneofGroup;
+use crate::schema::protobuf::validation::{CheckedMessage, OneofGroup};
 use crate::words::some_of;
 
 pub fn changes(old: &CheckedMessage<'_>, new: &CheckedMessage<'_>, message_at: &Location) -> Vec<Change> {
@@ -27,7 +27,7 @@ pub fn changes(old: &CheckedMessage<'_>, new: &CheckedMessage<'_>, message_at: &
                 &at,
                 format!("{verb} {demand} of {names} to be set"),
             );
-            let change = change.effect("the event decodes, and the reader's validator can reject it");
+            let change = change.effect(REJECTS);
             changes.push(change.of(group.oneof.as_deref().unwrap_or_default()));
         }
     }

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::checked::CheckedMessage;
 use super::reservations::Numbered;
 use super::{Counts, ProtobufComparer, constraints, deprecation, fields, groups, options, words_differ};
 use crate::model::{Change, ChangeKind, Location, Sides};
+use crate::schema::protobuf::validation::CheckedMessage;
 use crate::schema::protobuf::{TypeId, tag_of};
 use crate::schema::walk::PairStep;
 use crate::syntax::protobuf::Message;

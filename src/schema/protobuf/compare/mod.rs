@@ -1,6 +1,5 @@
 //! Protobuf messages. Fields are matched by number, as a decoder matches them.
 
-mod checked;
 mod constraints;
 mod enums;
 mod fields;

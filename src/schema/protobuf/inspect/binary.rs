@@ -7,31 +7,31 @@ use bigdecimal::ToPrimitive;
 use super::wire::{self, WireValue};
 use super::{Inspector, well_known};
 use crate::model::Value;
-use crate::schema::bytes::Decoded;
+use crate::schema::bytes::{Decoded, within_depth, within_limit};
 use crate::schema::protobuf::{LinkedField, Target, TypeId};
 use crate::syntax::protobuf::{Label, Scalar};
 
 impl<'t> Inspector<'t> {
     /// A message that is sent in several `parts` is their merger.
     pub(super) fn binary_message(&mut self, id: TypeId, parts: &[&[u8]], depth: usize) -> Decoded<Value> {
-        wire::within_depth(depth)?;
+        within_depth(depth)?;
         let layout = self.layout(id);
         let mut sent = BTreeMap::<usize, Vec<WireValue<'_>>>::new();
         // The member of each oneof that came last, which is the one that counts.
         let mut chosen = BTreeMap::new();
         for part in parts {
             for (number, piece) in wire::pieces(part)? {
-                let Some(&index) = layout.by_number.get(&number) else {
+                let Some(&index) = layout.message.by_number.get(&number) else {
                     self.objections.undeclared(&format!("#{number}"), [], None);
                     continue;
                 };
                 sent.entry(index).or_default().push(piece);
-                chosen.extend(layout.fields[index].0.field.oneof.map(|oneof| (oneof, index)));
+                chosen.extend(layout.message.fields[index].0.field.oneof.map(|oneof| (oneof, index)));
             }
         }
         let mut members = BTreeMap::new();
         for (index, pieces) in sent {
-            let linked = layout.fields[index].0;
+            let linked = layout.message.fields[index].0;
             let value = self.within(linked, |inspector| inspector.binary_field(linked, &pieces, depth))?;
             if linked.field.oneof.is_none_or(|oneof| chosen[&oneof] == index) {
                 members.insert(linked.field.name.clone(), value);
@@ -70,7 +70,7 @@ impl<'t> Inspector<'t> {
 
     fn binary_value(&mut self, linked: LinkedField<'t>, pieces: &[WireValue<'_>], depth: usize) -> Decoded<Value> {
         self.values += 1;
-        wire::within_limit(self.values)?;
+        within_limit(self.values)?;
         match linked.target {
             Target::Scalar(Scalar::String) if !linked.field.checks_utf8 => {
                 let bytes = pieces.iter().try_fold(&[][..], |_, piece| wire::sized(*piece))?;

@@ -20,7 +20,7 @@ impl<'t> Inspector<'t> {
                 members.insert(name.clone(), inner.clone());
                 continue;
             };
-            let linked = layout.fields[index].0;
+            let linked = layout.message.fields[index].0;
             // `null` stands for a field that is not set.
             if *inner == Value::Null && !matches!(linked.target, Target::WellKnown(name) if name == "Value") {
                 continue;

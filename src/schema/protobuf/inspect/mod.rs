@@ -14,13 +14,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::validation::{FieldRules, MessageRules};
 use super::{LinkedField, Pool, TypeId};
 use crate::model::{Location, Value};
 use crate::schema::bytes::Decoded;
 use crate::schema::frames::{Frame, first_success, unframed};
 use crate::schema::inspection::{Content, Gravity, Inspection, Objections};
 use crate::schema::json::parse_body;
+use crate::schema::protobuf::validation::CheckedMessage;
 
 pub struct Inspector<'t> {
     pool: &'t Pool,
@@ -34,25 +34,21 @@ pub struct Inspector<'t> {
 
 /// A message's fields, ready for many events.
 struct MessageLayout<'t> {
-    fields: Vec<(LinkedField<'t>, FieldRules)>,
-    by_number: FxHashMap<i64, usize>,
+    message: CheckedMessage<'t>,
     /// By each name that JSON may use.
     by_name: FxHashMap<String, usize>,
-    rules: MessageRules,
+
     at: Location,
 }
 
 impl<'t> MessageLayout<'t> {
     fn of(pool: &'t Pool, id: TypeId) -> Self {
-        let rules = MessageRules::of(pool.message(id));
-        let fields: Vec<_> = pool.fields(id).map(|linked| (linked, FieldRules::of(pool, linked, &rules))).collect();
-        let (mut by_number, mut by_name) = (FxHashMap::default(), FxHashMap::default());
-        for (index, (linked, _)) in fields.iter().enumerate() {
-            by_number.insert(linked.field.number, index);
+        let (message, mut by_name) = (CheckedMessage::new(pool, id), FxHashMap::default());
+        for (index, (linked, _)) in message.fields.iter().enumerate() {
             by_name.extend([(linked.json_name(), index), (linked.field.name.clone(), index)]);
         }
         let at = pool.files[id.file].source.at(pool.message(id).declaration.name_span);
-        Self { fields, by_number, by_name, rules, at }
+        Self { message, by_name, at }
     }
 }
 

@@ -14,7 +14,7 @@ impl<'t> Inspector<'t> {
     pub(super) fn check_message(&mut self, id: TypeId, value: &Value) {
         let Value::Object(members) = value else { return };
         let (layout, mut set) = (self.layout(id), BTreeSet::new());
-        for (linked, rules) in &layout.fields {
+        for (linked, rules) in &layout.message.fields {
             let sent = members.get(&linked.field.name);
             let operand = sent.map(|value| self.operand(*linked, value));
             if operand.is_some() && (rules.has_presence || operand != rules.checks.zero) {
@@ -30,7 +30,7 @@ impl<'t> Inspector<'t> {
             sent.into_iter().for_each(|value| self.check_parts(*linked, rules, value));
             self.objections.path.pop();
         }
-        for group in &layout.rules.groups {
+        for group in &layout.message.rules.groups {
             let problem = match group.members.keys().filter(|number| set.contains(number)).count() {
                 0 if group.required => "has none",
                 0 | 1 => continue,
@@ -39,7 +39,13 @@ impl<'t> Inspector<'t> {
             let names = crate::words::some_of(group.members.values(), 8);
             self.objections.invalid(format!("{problem} of {names}"), None, Some(&layout.at.file.at(group.span)));
         }
-        layout.rules.checks.rules.keys().for_each(|rule| self.objections.unchecked(format!("`{rule}`"), &layout.at));
+        layout
+            .message
+            .rules
+            .checks
+            .rules
+            .keys()
+            .for_each(|rule| self.objections.unchecked(format!("`{rule}`"), &layout.at));
     }
 
     /// The items, keys and values of a list or a map, and the messages among them.

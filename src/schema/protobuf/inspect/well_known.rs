@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::wire::{self, WireValue};
 use crate::model::Value;
-use crate::schema::bytes::Decoded;
+use crate::schema::bytes::{Decoded, within_depth};
 use crate::schema::json::is_timestamp;
 use crate::schema::protobuf::Target;
 use crate::syntax::protobuf::Scalar;
@@ -24,7 +24,7 @@ pub fn is_read(target: &Target) -> bool {
 }
 
 pub fn decode(name: &str, bytes: &[u8], depth: usize) -> Decoded<Value> {
-    wire::within_depth(depth)?;
+    within_depth(depth)?;
     let pieces = wire::pieces(bytes)?;
     let field = |number, of| wire::last(of, &wire::numbered(&pieces, number));
     let whole = |number, of| field(number, of).map(|value| value.plain().parse::<i64>().unwrap_or_default());

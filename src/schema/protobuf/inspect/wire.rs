@@ -2,8 +2,8 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use crate::model::{MAX_DEPTH, MAX_NODES, Value, too_deep};
-use crate::schema::bytes::{Bytes, Decoded, float, text, zigzag};
+use crate::model::Value;
+use crate::schema::bytes::{Bytes, Decoded, float, text, within_depth, within_limit, zigzag};
 use crate::schema::frames::Frame;
 use crate::syntax::protobuf::Scalar;
 
@@ -62,14 +62,6 @@ pub fn pieces(bytes: &[u8]) -> Decoded<Vec<(i64, WireValue<'_>)>> {
         within_limit(found.len())?;
     }
     Ok(found)
-}
-
-pub fn within_limit(values: usize) -> Decoded<()> {
-    if values > MAX_NODES { Err(format!("holds more than the limit of {MAX_NODES} values")) } else { Ok(()) }
-}
-
-pub fn within_depth(depth: usize) -> Decoded<()> {
-    if depth > MAX_DEPTH { Err(format!("does not decode: {}", too_deep())) } else { Ok(()) }
 }
 
 fn piece<'b>(rest: &mut Bytes<'b>, tag: u64, depth: usize) -> Decoded<WireValue<'b>> {

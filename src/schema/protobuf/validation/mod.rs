@@ -1,12 +1,14 @@
 //! The rules of protovalidate and protoc-gen-validate in one spelling, and what they accept.
 
 mod cel;
+mod checked;
 mod checks;
-mod demands;
+
 mod field;
 mod message;
 mod re2;
 
+pub use checked::{CheckedField, CheckedMessage};
 pub use checks::Checks;
 pub use field::{FieldRules, Ignore, Obstacle};
 pub use message::{MessageRules, OneofGroup};
