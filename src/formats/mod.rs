@@ -1,5 +1,5 @@
-//! Takes one side's files and gives its contracts. Each place where teams write contracts has a folder, which
-//! recognises, reads and repairs them and imports no other format. What several need is in `common`.
+//! Each place where teams write contracts has a folder, which recognises, reads and repairs them and imports no other
+//! format. What several need is in `common`.
 
 pub mod asyncapi;
 pub mod avro;

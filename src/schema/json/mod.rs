@@ -8,7 +8,8 @@ pub(super) mod outline;
 
 mod solver;
 
-pub use compare::{pattern_includes, why_rejected};
+pub use compare::why_rejected;
 pub use compile::{Compiler, FieldMaps, NamedTypes, asserts, has_keywords};
 pub use inspect::{Inspector, has_format, is_timestamp, parse, parse_body};
 pub use model::{Assertion, Note, Schema, SchemaId, Schemas};
+pub use solver::pattern_includes;

@@ -21,7 +21,6 @@ mod variants;
 mod view;
 mod witness;
 
-pub use super::solver::pattern_includes;
 pub use rejection::why_rejected;
 pub use witness::compare;
 

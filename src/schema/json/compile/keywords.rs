@@ -7,19 +7,12 @@ use bigdecimal::Signed;
 use super::Compiler;
 use super::dynamic::DynamicScope;
 use super::unevaluated::Unevaluated;
-use super::vocabulary::{FOREIGN, KEYWORDS, discriminating_property, is_hidden_by_ref};
+use super::vocabulary::{FOREIGN, KEYWORDS, Spelling, discriminating_property, is_hidden_by_ref};
 use crate::model::{Kinds, Problem, Value};
 use crate::resolve::{Resolved, Scoped};
 use crate::schema::json::{Assertion, Note, SchemaId};
 use crate::syntax::document::Doc;
 use crate::words::nearest;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Spelling {
-    Exact,
-    /// Keys are spelled freely, and those that give the field's shape are already taken.
-    Shorthand,
-}
 
 /// The keywords of one schema.
 #[derive(Default)]

@@ -5,11 +5,11 @@ mod keywords;
 mod unevaluated;
 mod vocabulary;
 
+pub use vocabulary::{asserts, has_keywords};
+
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-
-pub use vocabulary::{asserts, has_keywords};
 
 use super::{Assertion, SchemaId, Schemas};
 use crate::model::{Kinds, Problem};
@@ -17,8 +17,8 @@ use crate::resolve::{Resolver, Scoped};
 use crate::schema::Marks;
 use crate::syntax::document::Doc;
 use dynamic::{DynamicScope, DynamicScopes};
-use keywords::Spelling;
 use unevaluated::{Exhaustive, Unevaluated};
+use vocabulary::Spelling;
 
 /// A schema is compiled again for each set of dynamic anchors that it is reached with, but only so many in all.
 const MOST_IN_DYNAMIC_SCOPES: usize = 200_000;

@@ -119,3 +119,10 @@ pub fn has_keywords(doc: Doc<'_>) -> bool {
     doc.boolean().is_some()
         || doc.is_map() && (doc.members().next().is_none() || doc.members().any(|(key, _)| known(key)))
 }
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Spelling {
+    Exact,
+    /// Keys are spelled freely, and those that give the field's shape are already taken.
+    Shorthand,
+}
