@@ -109,12 +109,14 @@ fn build(files: &BTreeMap<String, String>, case: &Case) -> Folder {
     files.iter().for_each(|(path, text)| folder.write(path, text));
     apply(&folder, &case.base);
     folder.commit();
-    folder.git("branch change");
-    if !case.main.is_empty() {
+    if case.main.is_empty() {
+        folder.git("checkout -b change");
+    } else {
+        folder.git("branch change");
         apply(&folder, &case.main);
         folder.commit();
+        folder.git("checkout change");
     }
-    folder.git("checkout change");
     apply(&folder, &case.head);
     if case.head.last().is_none_or(|step| step[0] != "tag") {
         folder.commit();

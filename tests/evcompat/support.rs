@@ -162,7 +162,10 @@ impl Folder {
 
     #[track_caller]
     pub fn git(&self, arguments: &str) -> String {
-        Run::of(isolated("git", self.path()).args(arguments.split_whitespace())).exits(0).out
+        // Otherwise each `init` copies the sample hooks, and each commit starts a second process.
+        let mut git = isolated("git", self.path());
+        git.env("GIT_TEMPLATE_DIR", "").args(["-c", "maintenance.auto=false"]);
+        Run::of(git.args(arguments.split_whitespace())).exits(0).out
     }
 
     pub fn commit(&self) {
