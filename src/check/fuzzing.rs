@@ -43,9 +43,9 @@ pub fn change(path: &str, old: &[u8], new: &[u8]) {
 }
 
 /// The contracts of a folder, read once for many inputs.
-pub struct Contracts(Snapshot);
+pub struct FuzzedContracts(Snapshot);
 
-impl Contracts {
+impl FuzzedContracts {
     pub fn read(folder: &Path) -> Self {
         let snapshot = Tree::folder(folder).and_then(|tree| Snapshot::read(&tree, &options())).ok();
         Self(snapshot.filter(|snapshot| snapshot.require_contracts().is_ok()).expect("a folder of contracts"))

@@ -29,7 +29,7 @@ pub fn fix(args: &args::FixArgs, today: Date) -> Result<Outcome> {
             ComparedTrees::in_git(&repository, args.base.as_deref(), Head::Working, baseline, &args.policy, today)?;
         let mut options = Options { peers: args.peers.options(), ..sides.options };
         if !sides.further_bases.is_empty() {
-            // The repair may differ from a base that head does not differ from.
+            // A repair can change a file that head shares with one of the bases, so no file may be skipped.
             options.effort = Effort::Exhaustive;
         }
         let mut bases = Vec::new();

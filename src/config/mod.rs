@@ -1,7 +1,7 @@
-//! Takes `evcompat.toml`, and gives the policy for each event.
-//! The doc comments on its types are also the descriptions in its JSON Schema.
+//! `evcompat.toml`. The doc comments on its types are also the descriptions in its JSON Schema.
 
 mod catalog;
+mod choices;
 mod consumes;
 mod overrides;
 mod parse;
@@ -21,11 +21,12 @@ use serde_json::{Value, json};
 use toml::Spanned;
 
 pub use catalog::CatalogKeys;
+pub use choices::{Compatibility, Drafts, Informal, RuleId, RuleSetting};
 pub use consumes::Consumes;
 pub use overrides::{Override, Overrides};
 pub use patterns::{Patterns, Selection};
 pub use peer::PeerEntry;
-pub use policy::{Compatibility, Drafts, Flags, Informal, Policy, RuleSetting};
+pub use policy::{Flags, Policy};
 pub use reading::ReadOptions;
 pub use standards::{Case, Envelope, MarkdownHeaders, Metadata, NamingStandard, PayloadStandard, Require, Versioning};
 pub use traffic::{CodeStandard, Expectation, Expectations, Word};
@@ -36,9 +37,6 @@ use crate::model::{ChangeKind, Level};
 use crate::schema::Semantics;
 
 pub const FILE_NAME: &str = "evcompat.toml";
-
-/// A rule's id, where the file spells it. Rules come in a later layer, so the caller says which ids there are.
-pub type RuleId = Spanned<String>;
 
 /// Configuration for evcompat, at the root of the repository.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]

@@ -1,12 +1,13 @@
-//! Takes a contract, and gives the `[[override]]` sections that hold for it, without trying each of them.
+//! `[[override]]` sections, indexed so that a contract need not be tried against each of them.
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::choices::RuleId;
 use super::patterns::PatternIndex;
-use super::{Compatibility, Drafts, Patterns, RuleId, RuleSetting};
+use super::{Compatibility, Drafts, Patterns, RuleSetting};
 use crate::contract::Contract;
 use crate::model::{ChangeKind, Level};
 use crate::schema::Semantics;

@@ -1,4 +1,4 @@
-//! Takes the text of a configuration, and of the files that it extends, and gives one `Config`.
+//! Reads a configuration, lays it over the files that it extends, and points at what is wrong in it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

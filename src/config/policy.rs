@@ -1,55 +1,10 @@
 //! The policy that applies to one event: the top of the file, then its overrides, then the command line.
 
-use clap::ValueEnum;
-use schemars::JsonSchema;
-use serde::Deserialize;
-
+use super::choices::{Compatibility, Drafts, RuleSetting};
 use super::{Config, Override};
 use crate::contract::Contract;
 use crate::model::{Change, ChangeKind, Level, Scheme, Severity, Sides, Version};
 use crate::schema::Semantics;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema, ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Compatibility {
-    /// Guard both consumers and replay
-    #[default]
-    Full,
-    /// Guard consumers: old code reads new events
-    Forward,
-    /// Guard replay: new code reads old events
-    Backward,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Drafts {
-    /// Like any other contract
-    #[default]
-    Check,
-    /// Errors become warnings
-    Warn,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Informal {
-    /// Like any other contract, though house standards only warn
-    #[default]
-    Check,
-    /// Errors become warnings
-    Warn,
-    /// They are not read
-    Off,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum RuleSetting {
-    Error,
-    Warning,
-    Off,
-}
 
 /// Policy given on the command line.
 #[derive(Debug, Clone, Copy, Default)]

@@ -51,7 +51,7 @@ impl ResultCheck<'_> {
                 obstacles.push(format!("the result would have no {} {version}", written.name));
                 continue;
             };
-            // A repair sets the lifecycle and the consumers, and the text around a contract may part with it.
+            // A repaired contract may differ in its lifecycle, its consumers and its description.
             let is_set = repair.is_some() || kept.contains(&version_key(&written.name, version));
             let is_allowed = |change: &Change| is_set && change.kind.is_patch() && change.path.is_empty();
             let changes = comparison.changes(written, result, Semantics::Contract);

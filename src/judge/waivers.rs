@@ -70,7 +70,7 @@ impl<'a> ActiveWaivers<'a> {
             text += &format!("\nfield = {}", quoted(field));
         }
         text += "\nreason = \"\"  # why nobody is hurt";
-        // It would not be new, so only a date makes it count.
+        // A waiver without an `until` date counts only in the change that adds it.
         if !self.is_new(key) {
             text += &format!("\nuntil = {}", self.today.saturating_add(7.days()));
         }

@@ -93,7 +93,7 @@ impl PeerCopy<'_> {
         repository.run(&[&["init", "--quiet", "--bare", "--template="], init_options].concat())?;
         let fetch = ["fetch", "--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
         self.reach_out(&repository, &fetch, &format!("+{}:{FETCHED}", self.revision))?;
-        // A fetch takes the objects that are there for good. This reads each of them.
+        // A fetch trusts the objects that are there already, so each is read to find a damaged one.
         repository.run(&["rev-list", "--verify-objects", "--quiet", FETCHED]).map(drop)
     }
 

@@ -10,10 +10,10 @@ use crate::model::{Flaw, Problem, SourceFile};
 #[derive(Default)]
 pub struct Library {
     /// By the file's address, which stays its own since the entry keeps it alive.
-    entries: elsa::sync::FrozenMap<usize, Box<Parsed>>,
+    entries: elsa::sync::FrozenMap<usize, Box<CachedTree>>,
 }
 
-struct Parsed {
+struct CachedTree {
     file: Arc<SourceFile>,
     documents: OnceLock<Result<Vec<Node>, Problem>>,
     protobuf: OnceLock<Result<Arc<protobuf::File>, Problem>>,
@@ -61,10 +61,10 @@ impl Library {
         }
     }
 
-    fn entry(&self, file: &Arc<SourceFile>) -> &Parsed {
+    fn entry(&self, file: &Arc<SourceFile>) -> &CachedTree {
         let address = Arc::as_ptr(file).addr();
         self.entries.get(&address).unwrap_or_else(|| {
-            let entry = Parsed {
+            let entry = CachedTree {
                 file: Arc::clone(file),
                 documents: OnceLock::new(),
                 protobuf: OnceLock::new(),
