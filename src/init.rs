@@ -1,12 +1,15 @@
 //! `evcompat init`: a first configuration, from what the repository holds. A preset is only text.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use clap::ValueEnum;
 
-use crate::contract::{Contract, Naming};
+use crate::contract::{Contract, Standing};
 use crate::error::{Error, Result};
 use crate::events::Inventory;
+use crate::report::escape;
+use crate::rules::pattern_for;
 use crate::words::{count, regex, some_of};
 
 pub const WORKFLOW_PATH: &str = ".github/workflows/evcompat.yml";
@@ -33,39 +36,8 @@ fn toml_list<'t>(items: impl IntoIterator<Item = &'t str>) -> String {
 }
 
 pub fn propose(inventory: &Inventory, preset: Option<Preset>) -> Proposal {
-    let rpc_files = inventory.types.proto.files.iter().filter(|file| !file.rpc_types.is_empty());
-    let services: BTreeSet<&str> = rpc_files.map(|file| file.source.path.as_str()).collect();
-    let is_event = |contract: &&Contract| {
-        let suggestive = regex!("(?i)event|topic|kafka|nats|stream|messages").is_match(contract.path());
-        let looks_otherwise = match contract.schemas.payload {
-            Some(crate::schema::TypeRef::Protobuf(_)) => services
-                .iter()
-                .any(|service| crate::source::folder_of(service) == crate::source::folder_of(contract.path())),
-            _ => {
-                contract.identity.naming == Naming::Path
-                    && regex!("(?i)config|setting|option|manifest|openapi").is_match(contract.path())
-            }
-        };
-        contract.identity.naming == Naming::Declared || suggestive || !looks_otherwise
-    };
-    let (events, others): (Vec<&Contract>, Vec<&Contract>) =
-        inventory.contracts.iter().map(|contract| &**contract).partition(is_event);
-    let wanted: BTreeSet<&str> = events.iter().map(|contract| contract.path()).collect();
-    let unwanted: BTreeSet<&str> =
-        others.iter().map(|contract| contract.path()).chain(services).filter(|path| !wanted.contains(path)).collect();
-    let narrows = !wanted.is_empty() && !unwanted.is_empty();
-    let include = if narrows {
-        // Left out, a file that seems to describe events would no longer be warned of.
-        let unchecked = inventory.gaps.iter().filter(|gap| !gap.is_flaw()).map(|gap| gap.path());
-        let kept = wanted.iter().copied().chain(unchecked.filter(|path| !unwanted.contains(path)));
-        let patterns: BTreeSet<String> = kept.map(|path| widest_pattern(path, &unwanted)).collect();
-        format!(
-            "# Only these files hold events; the other schemas look like gRPC or configuration.\ninclude = {}",
-            toml_list(patterns.iter().map(String::as_str))
-        )
-    } else {
-        "# The whole repository is searched. To narrow that:\n# include = [\"events/**\"]".to_owned()
-    };
+    let (events, unsure): (Vec<&Contract>, Vec<&Contract>) =
+        inventory.contracts.iter().map(Arc::as_ref).partition(|contract| contract.standing == Standing::Event);
     let standard = match preset {
         None => include_str!("../templates/presets/plain.toml").to_owned(),
         Some(Preset::Nats) => nats(&events),
@@ -76,8 +48,12 @@ pub fn propose(inventory: &Inventory, preset: Option<Preset>) -> Proposal {
     let unreadable =
         if inventory.flaws().next().is_none() { "" } else { " Some files cannot be read; `evcompat list` names them." };
     let mut remarks = Vec::new();
-    if narrows {
-        remarks.push(format!("Its `include` leaves out {}; widen it if they hold events.", some_of(unwanted, 5)));
+    if !unsure.is_empty() {
+        let names: BTreeSet<&str> = unsure.iter().map(|contract| contract.name.as_str()).collect();
+        remarks.push(format!(
+            "It asks whether these are events: {}. Until you say, a break in them is a warning.",
+            some_of(names, 5)
+        ));
     }
     if matches!(preset, Some(Preset::Nats)) && envelope(&events).is_none() {
         remarks.push(
@@ -85,7 +61,7 @@ pub fn propose(inventory: &Inventory, preset: Option<Preset>) -> Proposal {
         );
     }
     Proposal {
-        config: format!("{include}\n\n{standard}"),
+        config: format!("{}\n{standard}", choices(&unsure)),
         found: match inventory.events().len() {
             0 => format!("Found no event contracts yet.{unreadable}"),
             events => format!("Found {} ({}).{unreadable}", count(events, "event"), some_of(formats, 7)),
@@ -94,11 +70,21 @@ pub fn propose(inventory: &Inventory, preset: Option<Preset>) -> Proposal {
     }
 }
 
-/// The highest folder around `path` that holds none of the unwanted files, else the file alone.
-fn widest_pattern(path: &str, unwanted: &BTreeSet<&str>) -> String {
-    let mut folders = path.match_indices('/').map(|(end, _)| &path[..=end]);
-    let clean = folders.find(|folder| !unwanted.iter().any(|other| other.starts_with(folder)));
-    clean.map_or_else(|| globset::escape(path), |folder| format!("{}**", globset::escape(folder)))
+/// `declare` and `exclude`, each with a commented line for whatever is unsure. `include` would hide later events.
+fn choices(unsure: &[&Contract]) -> String {
+    let reasons: BTreeMap<String, String> =
+        unsure.iter().map(|own| (pattern_for(own).to_string(), own.reasons())).collect();
+    let line = |(pattern, why): (&String, &String)| escape::line(&format!("  # {pattern},  # {why}")) + "\n";
+    let lines: String = reasons.iter().map(line).collect();
+    let (list, advice) = match lines.is_empty() {
+        true => ("[]".to_owned(), "Each takes globs of files, or PATH#Name for one event."),
+        false => {
+            (format!("[\n{lines}]"), "For each of those below, take the mark off its line in one of the two lists.")
+        }
+    };
+    format!(
+        "# What is an event whatever its signs, and what is none.\n# {advice}\ndeclare = {list}\nexclude = {list}\n"
+    )
 }
 
 fn envelope<'c>(events: &[&'c Contract]) -> Option<&'c Contract> {

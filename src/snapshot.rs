@@ -1,15 +1,18 @@
 //! One side on its own: for `lint`, `list`, `registry`, `init` and the peers.
 
-use crate::config::ReadOptions;
+use rustc_hash::FxHashSet;
+
+use crate::config::{Config, Consumes};
 use crate::consumers::DeclaredConsumer;
+use crate::contract::Standing;
 use crate::coverage::{Coverage, FileStatus};
 use crate::error::{Error, Result};
-use crate::events::{Inventory, set_documentation_aside};
+use crate::events::Inventory;
 use crate::index::{Formats, Skim};
 use crate::settings::{Options, Settings};
 use crate::source::{Files, Interest, Tree, load};
 use crate::syntax::Library;
-use crate::words::some_of;
+use crate::words::{fold, some_of};
 
 pub struct Snapshot {
     pub inventory: Inventory,
@@ -19,7 +22,9 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn read(tree: &Tree, options: &Options) -> Result<Self> {
-        Self::under(Settings::new(tree, tree, options)?, tree)
+        let snapshot = Self::under(Settings::new(tree, tree, options)?, tree)?;
+        snapshot.settings.check_declared_names(&snapshot.inventory)?;
+        Ok(snapshot)
     }
 
     /// With what is wrong in its configuration.
@@ -30,17 +35,29 @@ impl Snapshot {
 
     fn under(settings: Settings, tree: &Tree) -> Result<Self> {
         let [files] = load([tree], &Skim::of(settings.configs()))?;
-        Ok(Self { inventory: read(&files, settings.head.reading()), settings, files })
+        Ok(Self { inventory: read(&files, &settings.head, &[]), settings, files })
     }
 
-    /// `None` if they are the options that it was read with.
-    pub fn read_with(&self, options: ReadOptions) -> Option<Inventory> {
-        (options != self.settings.head.reading()).then(|| read(&self.files, options))
+    /// `None` if that configuration reads as its own does.
+    pub fn read_under(&self, config: &Config) -> Option<Inventory> {
+        (config.reading() != self.settings.head.reading()).then(|| read(&self.files, config, &[]))
+    }
+
+    /// With what other repositories consume among its events. `None` if that adds none.
+    pub fn read_for<'n>(&self, consumed: impl Iterator<Item = &'n String>) -> Option<Inventory> {
+        let sure = self.inventory.contracts.iter().filter(|contract| contract.standing == Standing::Event);
+        let (consumed, sure): (Vec<String>, FxHashSet<String>) =
+            (consumed.cloned().collect(), sure.map(|own| fold(&own.name)).collect());
+        let open: FxHashSet<String> =
+            consumed.iter().map(|name| fold(name)).filter(|name| !sure.contains(name)).collect();
+        let mut all = self.inventory.contracts.iter().chain(self.inventory.non_event_contracts());
+        let adds_some = !open.is_empty() && all.any(|contract| open.contains(&fold(&contract.name)));
+        adds_some.then(|| read(&self.files, &self.settings.head, &consumed))
     }
 
     pub fn file_statuses(&self) -> Vec<FileStatus> {
         let formats = Formats::new(self.settings.head.reading());
-        let is_worth_listing = |path: &str| formats.in_path(path) || formats.options.include.names(path);
+        let is_worth_listing = |path: &str| formats.in_path(path) || formats.options.selection.is_named(path);
         Coverage::of(&self.files, &self.inventory, &formats.options).statuses(is_worth_listing)
     }
 
@@ -58,10 +75,9 @@ impl Snapshot {
     }
 }
 
-fn read(files: &Files, options: ReadOptions) -> Inventory {
-    let mut inventory = Formats::new(options).read(files, &Library::default());
-    set_documentation_aside(&mut [&mut inventory]);
-    inventory
+fn read(files: &Files, config: &Config, consumed: &[String]) -> Inventory {
+    let consumed = Vec::from_iter(config.consumes.iter().map(Consumes::name).chain(consumed.iter().cloned()));
+    Formats::new(config.reading()).heeding(&consumed).read(files, &Library::default())
 }
 
 /// Why a side has no contract.

@@ -31,7 +31,10 @@ impl Check {
             return Ok(self.report_of(own.verdicts(Vec::new(), self.peers.offences())));
         }
         let sides = self.read_sides(files, [&settings.base, &settings.head].map(Config::reading));
-        self.require_contracts(&sides)?;
+        settings.check_declared_names(&sides.head)?;
+        if !self.options.allows_no_contracts && self.has_nothing(&sides) {
+            return Err(no_contracts(&format!("{} or {}", self.labels.base, self.labels.head), &sides.head));
+        }
         let lineages = self.lineages(context, &sides)?;
         let paths = PathFilter(&self.options.paths);
         let checked = lineages.iter().filter(|event| paths.has_event(event)).count()
@@ -63,13 +66,12 @@ impl Check {
         Ok(report)
     }
 
-    /// A repository that only consumes needs none.
-    fn require_contracts(&self, ReadSides { base, head, .. }: &ReadSides) -> Result<()> {
-        let consumes = !(self.settings.claims.entries.is_empty() && self.settings.merged_claims.is_empty());
-        if consumes || base.has_events() || head.has_events() {
-            return Ok(());
-        }
-        Err(no_contracts(&format!("{} or {}", self.labels.base, self.labels.head), head))
+    /// A repository that only consumes needs no contracts.
+    fn has_nothing(&self, ReadSides { base, head, .. }: &ReadSides) -> bool {
+        self.settings.claims.entries.is_empty()
+            && self.settings.merged_claims.is_empty()
+            && !base.has_events()
+            && !head.has_events()
     }
 
     fn lineages(&self, context: Context<'_>, sides: &ReadSides) -> Result<Vec<Lineage>> {
@@ -127,6 +129,7 @@ impl Check {
             submodules: files.submodules(),
             coverage,
             lost_names,
+            has_nothing: self.has_nothing(sides),
             config_edit: settings.edit.as_ref(),
         }));
         Ok(offences)

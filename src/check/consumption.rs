@@ -13,26 +13,35 @@ use crate::rules::{self, Context, Offence};
 use crate::settings::Claims;
 
 /// `known` are base's entries, whose mistakes are not the change's.
-pub fn offences(
+pub fn offences<'p>(
     context: Context<'_>,
     claims: &Claims,
     known: &[Consumes],
     own: &Inventory,
-    peers: &Peers,
+    peers: &'p Peers,
 ) -> Result<Vec<Offence>> {
     let (Some(file), [_, ..]) = (&claims.file, &claims.entries[..]) else { return Ok(Vec::new()) };
     let names: FxHashSet<String> = claims.entries.iter().map(Consumes::name).collect();
     let new_names: FxHashSet<String> =
         claims.entries.iter().filter(|entry| !known.contains(entry)).map(Consumes::name).collect();
+    // A name that nobody publishes may be one that its peer takes for a part, or for no event.
+    let published: FxHashSet<&str> =
+        peers.event_names().chain(own.event_names()).filter(|_| !new_names.is_empty()).collect();
+    let unknown: Vec<&String> = new_names.iter().filter(|name| !published.contains(name.as_str())).collect();
     let is_needed = |Peer { summary, .. }: &&Peer| {
         summary.retiring.iter().any(|name| names.contains(name))
             || summary.publishes.iter().any(|name| new_names.contains(name))
             || !(summary.unreadable.is_empty() || new_names.is_empty())
+            || !unknown.is_empty()
     };
-    let needed = peers.found.par_iter().filter(is_needed);
-    let mut publishers: Vec<Publisher<'_>> = needed
-        .map(|peer| Ok(Publisher { peer: Some(peer.name()), inventory: &peer.snapshot()?.inventory }))
-        .collect::<Result<_>>()?;
+    let read = |peer: &'p Peer| Ok((peer.name(), peer.snapshot()?, peer.snapshot()?.read_for(unknown.iter().copied())));
+    let needed: Vec<_> = peers.found.par_iter().filter(is_needed).map(read).collect::<Result<_>>()?;
+    let mut publishers: Vec<Publisher<'_>> = (needed.iter())
+        .map(|(name, usual, wider)| Publisher {
+            peer: Some(name),
+            inventory: wider.as_ref().unwrap_or(&usual.inventory),
+        })
+        .collect();
     publishers.insert(0, Publisher { peer: None, inventory: own });
 
     let supply = &Supply::new(publishers);

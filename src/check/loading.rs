@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::code;
-use crate::config::{Consumes, ReadOptions, Selection};
-use crate::contract::Contract;
+use crate::config::{Choice, Consumes, ReadOptions, Selection};
+use crate::contract::{Authority, Contract, Standing};
 use crate::coverage::{Coverage, CoverageChange};
 use crate::error::{Error, Result};
-use crate::events::{Inventory, Reached, set_documentation_aside};
+use crate::events::{Inventory, Reached};
 use crate::index::{self, Effort, Formats, Skim, Spared};
 use crate::peers::Peers;
 use crate::report::Labels;
@@ -72,12 +72,13 @@ impl Check {
 
     /// All the contracts of files that stand for head.
     pub fn read(&self, files: &Files) -> Inventory {
-        Formats::new(self.settings.head.reading()).read(files, &self.library)
+        Formats::new(self.settings.head.reading()).heeding(&self.consumed_names()).read(files, &self.library)
     }
 
     /// `files` stand for head.
     pub(super) fn read_sides(&self, files: &Files, options: [ReadOptions; 2]) -> ReadSides {
-        let (changed, [old, new]) = (self.base.changed_paths(files), options.clone().map(Formats::new));
+        let (changed, consumed) = (self.base.changed_paths(files), self.consumed_names());
+        let [old, new] = options.clone().map(|options| Formats::new(options).heeding(&consumed));
         // Another configuration may read the same text in another way, and `[code]` speaks of every event.
         let is_exhaustive = self.options.effort == Effort::Exhaustive || old.options != new.options;
         let two_files = self.options.two_files.as_ref();
@@ -89,7 +90,7 @@ impl Check {
             };
         let (mut base, mut head) = loop {
             let read = |formats: &Formats, files, only: Option<&String>| {
-                let selection = only.map_or_else(|| formats.options.selection(), |path| Selection::File(path.clone()));
+                let selection = only.map_or_else(|| formats.options.selection.clone(), |path| Selection::file(path));
                 formats.read_some(files, &self.library, &selection, |path| !spared.has(path))
             };
             let (base, head) = rayon::join(
@@ -102,15 +103,27 @@ impl Check {
         };
         head.spared = spared.event_names(|_| true);
         base.spared.clone_from(&head.spared);
-        set_documentation_aside(&mut [&mut base, &mut head]);
-        // Excluding an informal contract is not a removal.
-        let selection = new.options.selection().following(files.links());
-        let is_excluded = |contract: &Contract| !new.options.reads_informal || !selection.holds_events(contract.path());
-        base.contracts.retain(|contract| !contract.is_informal() || !is_excluded(contract));
+        index::weigh_surroundings(&mut base, &self.base, spared.census());
+        index::weigh_surroundings(&mut head, files, spared.census());
+        base.set_documentation_aside(None);
+        head.set_documentation_aside(Some(&base));
+        if two_files.is_none() {
+            head.gaps.extend(new.declared_outside_include([&self.base, files], &changed, &self.library));
+            // Only excluding a schema that is an event removes one.
+            let selection = new.options.selection.following(files.links());
+            let is_left_out = |own: &Contract| {
+                own.is_informal() && !new.options.reads_informal || selection.choice(own) == Choice::Excluded
+            };
+            base.contracts.retain(|own| {
+                own.authority == Authority::Schema && own.standing == Standing::Event || !is_left_out(own)
+            });
+        }
 
         let reached = Reached::from_changed(&changed, &base, &head);
         let sides = [&Coverage::of(&self.base, &base, &old.options), &Coverage::of(files, &head, &new.options)];
         let coverage = CoverageChange::between(sides, &changed, &reached, &self.library);
+        // A typo in a page removes nothing, and hides nothing that other files say of the event.
+        base.contracts.retain(|contract| !(contract.is_informal() && coverage.spoils(contract.path())));
         ReadSides {
             options,
             base,
@@ -121,6 +134,13 @@ impl Check {
         }
     }
 
+    /// What this repository on either side, or a peer, says that it reads.
+    fn consumed_names(&self) -> Vec<String> {
+        let own = self.settings.claims.entries.iter().chain(&self.settings.merged_claims).map(Consumes::name);
+        own.chain(self.peers.consumed_names().cloned()).collect()
+    }
+
+    /// The events that the configuration speaks of.
     fn named_events(&self) -> Vec<String> {
         let envelopes = self.settings.configs().filter_map(|config| config.envelope.as_ref()?.event.clone());
         self.settings.claims.entries.iter().map(Consumes::name).chain(envelopes).collect()

@@ -17,7 +17,7 @@ pub fn lint(side: &Snapshot, options: &Options) -> Result<Report> {
     let (settings, peers) = (&side.settings, Peers::load(&side.settings, &options.peers)?);
     let consumed = consumption::offences(settings.context(options), &settings.claims, &[], &side.inventory, &peers)?;
     let findings = judge_with_floor(settings, options, |context| {
-        let own = side.read_with(context.config.reading());
+        let own = side.read_under(context.config);
         let inventory = own.as_ref().unwrap_or(&side.inventory);
         let in_events = rules::on_side(context, inventory, &events_of(inventory)?);
         let in_code =

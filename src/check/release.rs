@@ -4,6 +4,7 @@ use semver::Version;
 
 use super::Check;
 use super::one_side::judge_with_floor;
+use crate::contract::Standing;
 use crate::error::Result;
 use crate::events::EventDiff;
 use crate::judge;
@@ -27,6 +28,8 @@ pub fn judge(
     version: Option<&Version>,
     elsewhere: &[ReleaseTag],
 ) -> Result<()> {
+    report.events.retain(|diff| diff.standing() == Standing::Event);
+    report.findings.retain(|finding| finding.standing() == Standing::Event);
     let required = report.events.iter().map(EventDiff::level_for_upgraders).max().unwrap_or(Level::Patch);
     let next = match last {
         Some(last) => raised(&last.version, required),

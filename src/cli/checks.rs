@@ -58,7 +58,7 @@ impl LoadedSide {
             (false, true) => usual,
         };
         let organisation =
-            console::with_progress("reading peers", || Organisation::new(&self.snapshot, scope, &self.options))?;
+            console::with_progress("reading peers", || Organisation::new(&mut self.snapshot, scope, &self.options))?;
         organisation.unreadable().for_each(|problem| console::remark("warning", &format!("not read: {problem}")));
         Ok(organisation)
     }

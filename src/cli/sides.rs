@@ -116,6 +116,7 @@ impl ComparedTrees {
             }
         };
         operands.options.peers = PeerOptions { skips_new: diff.skip_new_peers, ..diff.peers.options() };
+        operands.options.allows_no_contracts = !diff.no_index;
         if !diff.paths.is_empty() {
             let paths: Vec<String> =
                 diff.paths.iter().map(|path| operands.pattern(&folder, path)).collect::<Result<_>>()?;

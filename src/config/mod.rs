@@ -9,6 +9,7 @@ mod patterns;
 mod peer;
 mod policy;
 mod reading;
+mod selection;
 mod standards;
 mod traffic;
 mod waiver;
@@ -24,10 +25,11 @@ pub use catalog::CatalogKeys;
 pub use choices::{Compatibility, Drafts, Informal, RuleId, RuleSetting};
 pub use consumes::Consumes;
 pub use overrides::{Override, Overrides};
-pub use patterns::{Patterns, Selection};
+pub use patterns::Patterns;
 pub use peer::PeerEntry;
 pub use policy::{Flags, Policy};
 pub use reading::ReadOptions;
+pub use selection::{Choice, Selection};
 pub use standards::{Case, Envelope, MarkdownHeaders, Metadata, NamingStandard, PayloadStandard, Require, Versioning};
 pub use traffic::{CodeStandard, Expectation, Expectations, Word};
 pub use waiver::{Waiver, WaiverKey};
@@ -48,8 +50,10 @@ pub struct Config {
     pub extends: Option<Spanned<String>>,
     /// Globs of the files that hold events. Default: the whole repository.
     pub include: Patterns,
-    /// Globs of the files that hold no events. References still resolve into them.
+    /// Globs of the files that hold no events, or PATH#Name for one that is none. References still resolve into them.
     pub exclude: Patterns,
+    /// Globs of the files whose contracts are events whatever their signs, or PATH#Name for one event.
+    pub declare: Patterns,
     /// Who is guarded. Default: full.
     pub compatibility: Option<Compatibility>,
     /// What counts as a break. Default: contract.
@@ -110,8 +114,12 @@ impl Config {
 
     pub fn reading(&self) -> ReadOptions {
         ReadOptions {
-            include: self.include.clone(),
-            exclude: self.exclude.clone(),
+            selection: Selection {
+                include: self.include.clone(),
+                exclude: self.exclude.clone(),
+                declare: self.declare.clone(),
+                ..Selection::default()
+            },
             reads_informal: self.informal != Informal::Off,
             markdown: self.markdown.clone(),
             catalog: self.catalog.clone(),
@@ -126,10 +134,10 @@ impl Config {
 
     /// This policy, for the files and the consumers of a repository that has the configuration `own`.
     pub fn applied_to(&self, own: &Self) -> Self {
-        let Self { include, exclude, markdown, catalog, service, consumes, waivers, .. } = own.clone();
+        let Self { include, exclude, declare, markdown, catalog, service, consumes, waivers, .. } = own.clone();
         let markdown = if markdown == MarkdownHeaders::default() { self.markdown.clone() } else { markdown };
         let catalog = if catalog == CatalogKeys::default() { self.catalog.clone() } else { catalog };
-        Self { include, exclude, markdown, catalog, service, consumes, waivers, ..self.clone() }
+        Self { include, exclude, declare, markdown, catalog, service, consumes, waivers, ..self.clone() }
     }
 
     pub fn json_schema(rule_ids: &[&str]) -> String {

@@ -13,7 +13,7 @@ use crate::model::{Location, Problem, SourceFile};
 use crate::words::{did_you_mean, regex, without_credentials};
 
 /// What only a repository can say of itself, so that no other file supplies it.
-const OWN_KEYS: [&str; 5] = ["waiver", "include", "exclude", "service", "consumes"];
+const OWN_KEYS: [&str; 6] = ["waiver", "include", "exclude", "declare", "service", "consumes"];
 /// Lists of tables, to which a repository adds its own.
 const JOINED_KEYS: [&str; 2] = ["override", "peer"];
 

@@ -1,12 +1,9 @@
-//! Globs, and which files hold events.
+//! Globs of paths and of names.
 
-use globset::{Glob, GlobBuilder, GlobSet};
+use globset::{Glob, GlobBuilder, GlobMatcher, GlobSet};
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
-
-/// Folders of other people's schemas, and of samples for tests.
-const FOREIGN: [&str; 6] = ["vendor", "third_party", "node_modules", "testdata", "__tests__", "__fixtures__"];
 
 /// `*` stays within one folder and `**` crosses folders. A folder's name covers all below it.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -18,6 +15,14 @@ pub struct Patterns(Vec<Pattern>);
 struct Pattern {
     text: String,
     set: GlobSet,
+    /// If it ends in `#Name`: the files before that, and the name.
+    part: Option<(GlobSet, GlobMatcher)>,
+}
+
+impl Pattern {
+    fn reaches(&self, path: &str) -> bool {
+        self.set.is_match(path) || self.part.as_ref().is_some_and(|(files, _)| files.is_match(path))
+    }
 }
 
 /// A pattern without the slashes around it.
@@ -44,7 +49,13 @@ impl TryFrom<Vec<String>> for Patterns {
                     format!("`{pattern}`: a pattern cannot be negated; use `include` and `exclude` together").into()
                 );
             }
-            Ok(Pattern { set: GlobSet::new(globs(&pattern)?)?, text: pattern })
+            let part = match pattern.rsplit_once('#').filter(|(_, name)| !name.is_empty()) {
+                Some((files, name)) if !name.starts_with(['/', '.']) => {
+                    Some((GlobSet::new(globs(files)?)?, Glob::new(name)?.compile_matcher()))
+                }
+                _ => None,
+            };
+            Ok(Pattern { set: GlobSet::new(globs(&pattern)?)?, part, text: pattern })
         };
         patterns.into_iter().map(compile).collect::<Result<_, _>>().map(Self)
     }
@@ -65,13 +76,29 @@ impl Patterns {
         self.matching(text).next().is_some()
     }
 
-    fn matching(&self, text: &str) -> impl Iterator<Item = &str> {
+    pub(super) fn matching(&self, text: &str) -> impl Iterator<Item = &str> {
         self.0.iter().filter(move |pattern| pattern.set.is_match(text)).map(|pattern| pattern.text.as_str())
     }
 
-    /// Whether a pattern is this very path.
-    pub fn names(&self, path: &str) -> bool {
-        self.literals().any(|own| own == path)
+    /// The patterns that match the file, or some name in it.
+    pub(super) fn reaching(&self, path: &str) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(move |pattern| pattern.reaches(path)).map(|pattern| pattern.text.as_str())
+    }
+
+    /// The patterns whose `#Name` is one of these names in this file.
+    pub fn naming<'n>(&self, path: &str, names: impl Iterator<Item = &'n str> + Clone) -> impl Iterator<Item = &str> {
+        let fits = move |(files, name): &(GlobSet, GlobMatcher)| {
+            names.clone().any(|own| name.is_match(own)) && files.is_match(path)
+        };
+        self.0
+            .iter()
+            .filter(move |pattern| pattern.part.as_ref().is_some_and(&fits))
+            .map(|pattern| pattern.text.as_str())
+    }
+
+    /// Those that end in `#Name`.
+    pub fn with_names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(|pattern| pattern.part.is_some()).map(|pattern| pattern.text.as_str())
     }
 
     /// Each pattern, taken for a path.
@@ -81,7 +108,7 @@ impl Patterns {
 
     /// The first pattern that matches none of the paths.
     pub fn unmatched<'a>(&self, paths: impl Iterator<Item = &'a str> + Clone) -> Option<&str> {
-        let unused = self.0.iter().find(|pattern| !paths.clone().any(|path| pattern.set.is_match(path)));
+        let unused = self.0.iter().find(|pattern| !paths.clone().any(|path| pattern.reaches(path)));
         unused.map(|pattern| pattern.text.as_str())
     }
 }
@@ -125,75 +152,6 @@ impl PatternIndex {
             owners.extend(set.matches(text).into_iter().map(|glob| set_owners[glob]));
         }
         owners
-    }
-}
-
-/// The files of a side that hold events.
-#[derive(Debug, Clone)]
-pub enum Selection {
-    Patterns {
-        include: Patterns,
-        exclude: Patterns,
-        /// Symlinks with their targets: what an included link leads to is included.
-        links: Vec<(String, String)>,
-    },
-    /// A file named on the command line: a schema, even if it does not look like one.
-    File(String),
-}
-
-impl Selection {
-    pub fn following(&self, links: impl Iterator<Item = (String, String)>) -> Self {
-        match self.clone() {
-            Self::Patterns { include, exclude, .. } if !include.is_empty() => {
-                Self::Patterns { include, exclude, links: links.collect() }
-            }
-            other => other,
-        }
-    }
-
-    pub fn holds_events(&self, path: &str) -> bool {
-        let through = |(link, target): &(String, String)| {
-            let rest = path.strip_prefix(target).filter(|rest| rest.is_empty() || rest.starts_with('/'));
-            rest.is_some_and(|rest| self.names(&format!("{link}{rest}")))
-        };
-        self.names(path) || matches!(self, Self::Patterns { links, .. } if links.iter().any(through))
-    }
-
-    /// Whether the command line names the file, or a pattern of `include` that matches it has this folder in it.
-    pub fn asks_for(&self, path: &str, folder: &str) -> bool {
-        match self {
-            Self::File(only) => path == only,
-            Self::Patterns { include, .. } => {
-                include.names(path) || include.matching(path).any(|pattern| pattern.contains(folder))
-            }
-        }
-    }
-
-    /// `None` if the file holds events.
-    pub fn why_left_out(&self, path: &str) -> Option<String> {
-        let Self::Patterns { include, exclude, .. } = self else { return None };
-        if self.holds_events(path) {
-            return None;
-        }
-        Some(match (exclude.matching(path).next(), path.split('/').find(|folder| FOREIGN.contains(folder))) {
-            (Some(pattern), _) => format!("`exclude` has `{pattern}`"),
-            (None, Some(folder)) if include.is_empty() || include.matches(path) => {
-                format!("{folder}/ counts only if `include` names it")
-            }
-            (None, _) => "no pattern of `include` matches it".to_owned(),
-        })
-    }
-
-    fn names(&self, path: &str) -> bool {
-        let (include, exclude) = match self {
-            Self::File(only) => return path == only,
-            Self::Patterns { include, exclude, .. } => (include, exclude),
-        };
-        let names = |pattern: &str, folder: &str| pattern.split('/').any(|part| part == folder);
-        let mut foreign = path.split('/').filter(|folder| FOREIGN.contains(folder));
-        (include.is_empty() || include.matches(path))
-            && !exclude.matches(path)
-            && foreign.all(|folder| include.matching(path).any(|pattern| names(pattern, folder)))
     }
 }
 

@@ -7,6 +7,7 @@ mod non_event;
 mod parts;
 mod receipt;
 mod record;
+mod sign;
 
 pub use delivery::{Bearing, Feed, Inlet, Setting};
 pub use format_info::{FormatInfo, Layout};
@@ -15,3 +16,4 @@ pub use non_event::NonEvent;
 pub use parts::{DataClass, Naming, Parties, TopicParameter};
 pub use receipt::Receipt;
 pub use record::{Authority, Contract, MessageKind, Repair};
+pub use sign::{Sign, Standing, Weight};

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::Contract;
+use super::{Contract, Standing};
 
 type Maker = Box<dyn FnOnce() -> Arc<Contract> + Send>;
 
@@ -14,9 +14,9 @@ pub enum NonEvent {
 }
 
 impl NonEvent {
-    /// Only for a formal contract without a key, since a key is settled as soon as its side is read.
+    /// Only for a formal contract without a key, since keys are reduced to their fields as a side is read.
     pub fn deferred(make: impl FnOnce() -> Contract + Send + 'static) -> Self {
-        Self::Deferred(LazyLock::new(Box::new(|| Arc::new(make()))))
+        Self::Deferred(LazyLock::new(Box::new(|| Arc::new(Contract { standing: Standing::Other, ..make() }))))
     }
 
     pub fn contract(&self) -> &Arc<Contract> {
@@ -33,6 +33,6 @@ impl NonEvent {
 
 impl From<Contract> for NonEvent {
     fn from(contract: Contract) -> Self {
-        Self::Made(Arc::new(contract))
+        Self::Made(Arc::new(Contract { standing: Standing::Other, ..contract }))
     }
 }

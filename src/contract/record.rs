@@ -7,8 +7,10 @@ use serde::Serialize;
 use super::format_info::FormatInfo;
 use super::lifecycle::{Lifecycle, Status};
 use super::parts::{Identity, MessageSchemas, Naming, Notes, Parties, Routing, VersionMarks};
+use super::sign::{Sign, Standing, Weight};
 use crate::model::{FieldPath, Located, Location, Scheme, Version};
 use crate::schema::{FieldInfo, TypeGraph, TypeRef};
+use crate::words::some_of;
 
 #[derive(Debug, Clone)]
 pub struct Contract {
@@ -24,6 +26,8 @@ pub struct Contract {
     pub schemas: MessageSchemas,
     pub notes: Notes,
     pub authority: Authority,
+    pub signs: Vec<Sign>,
+    pub standing: Standing,
     pub format: &'static FormatInfo,
     /// The name.
     pub at: Location,
@@ -63,6 +67,8 @@ impl Contract {
             schemas: MessageSchemas::default(),
             notes: Notes::default(),
             authority: Authority::Schema,
+            signs: Vec::new(),
+            standing: Standing::Event,
             format,
             at: at.clone(),
             extent,
@@ -185,6 +191,37 @@ impl Contract {
             || !self.routing.topics.is_empty()
             || self.routing.key.is_some()
             || !self.parties.consumers.is_empty()
+    }
+
+    /// Whether anything shows that it is an event, as opposed to nothing speaking against it.
+    pub fn has_firm_sign(&self) -> bool {
+        self.signs.iter().any(|sign| matches!(sign.weight, Weight::Proof | Weight::Strong))
+    }
+
+    /// Why it has its standing, each sign with its line.
+    pub fn reasons(&self) -> String {
+        let reason = |sign: &Sign| {
+            sign.at.as_ref().map_or(sign.what.clone(), |at| format!("{} (line {})", sign.what, at.line()))
+        };
+        if self.signs.is_empty() {
+            "nothing speaks either way".to_owned()
+        } else {
+            some_of(self.signs.iter().map(reason), 8)
+        }
+    }
+
+    /// The message's or record's own name, or the file's.
+    pub fn type_name(&self) -> Option<&str> {
+        match (self.identity.naming, self.identity.anchor.as_deref()) {
+            (Naming::Path, _) => self.name.rsplit('/').next(),
+            (_, Some(anchor)) if anchor != self.path() && !self.is_informal() => anchor.rsplit(['.', '#']).next(),
+            _ => None,
+        }
+    }
+
+    /// Every name that `#Name` in a pattern may mean it by.
+    pub fn all_names(&self) -> impl Iterator<Item = &str> + Clone {
+        [self.name.as_str(), &self.identity.written_name].into_iter().chain(self.type_name())
     }
 
     pub fn is_informal(&self) -> bool {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::Coverage;
-use crate::contract::Authority;
+use crate::contract::{Authority, Standing};
 use crate::events::{Lineage, Reached};
 use crate::model::Gap;
 use crate::schema::TypeRef;
@@ -60,17 +60,23 @@ impl CoverageChange {
             change.add(base.gaps[position].clone(), Since::BaseOnly);
         }
         for path in changed {
+            if !head.selection.holds_events(path) && base.contracts_in(path).is_empty() {
+                continue;
+            }
             change.add_mangled(path, [base, head], library);
             change
                 .gaps
                 .extend(moved_imports(path, [base, head]).map(|gap| TouchedGap { gap, since: Since::ThisChange }));
             let is_submodule = [base, head].iter().any(|side| side.files.submodules().iter().any(|own| own == path));
             let may_matter = || base.is_part(path) || head.is_part(path) || file_type::speaks_of_contracts(path);
-            if is_submodule && may_matter() && head.selection.holds_events(path) {
+            if is_submodule && may_matter() {
                 change.submodules.push((*path).to_owned());
             }
         }
-        change.gaps.retain(|touched| touched.gap.is_flaw() || head.selection.holds_events(touched.gap.path()));
+        // What base left unchecked in a file that head excludes is no longer anybody's concern.
+        change.gaps.retain(|own| {
+            own.gap.is_flaw() || own.since != Since::BaseOnly || head.selection.holds_events(own.gap.path())
+        });
         change
     }
 
@@ -85,6 +91,10 @@ impl CoverageChange {
         let only_seems_new =
             event.old.is_empty() && event.new.iter().all(|new| self.spoiled_at_base.contains(new.path()));
         only_seems_new || event.old.iter().any(|old| self.spoiled_at_head.contains(old.path()))
+    }
+
+    pub fn spoils(&self, path: &str) -> bool {
+        self.spoiled_at_head.contains(path)
     }
 
     fn add(&mut self, gap: Gap, since: Since) {
@@ -102,9 +112,9 @@ impl CoverageChange {
         let ([lost, ..], []) = (base.contracts_in(path), head.contracts_in(path)) else { return };
         let Some(problem) = head.files.get(path).and_then(|file| library.parse(file)) else { return };
         if self.spoiled_at_head.insert(path.to_owned()) {
-            let gap = match lost.authority {
-                Authority::Prose => Gap::unchecked(problem.at, problem.message, "mend the file"),
-                Authority::Schema => Gap::flaw(&problem.at.file.clone(), problem),
+            let gap = match (lost.authority, lost.standing) {
+                (Authority::Schema, Standing::Event) => Gap::flaw(&problem.at.file.clone(), problem),
+                _ => Gap::unchecked(problem.at, problem.message, "mend the file"),
             };
             self.gaps.push(TouchedGap { gap, since: Since::ThisChange });
         }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::config::{ReadOptions, Selection};
-use crate::contract::Contract;
+use crate::contract::{Contract, Standing};
 use crate::events::Inventory;
 use crate::model::Gap;
 use crate::source::Files;
@@ -44,9 +44,9 @@ impl<'a> Coverage<'a> {
     pub fn of(files: &'a Files, inventory: &'a Inventory, options: &ReadOptions) -> Self {
         let mut contracts = FxHashMap::<_, Vec<_>>::default();
         inventory.contracts.iter().for_each(|contract| contracts.entry(contract.path()).or_default().push(&**contract));
-        let (selection, gaps) = (options.selection().following(files.links()), inventory.gaps.clone());
+        let (selection, gaps) = (options.selection.following(files.links()), inventory.gaps.clone());
         let mut coverage = Self { files, inventory, selection, gaps, contracts, parts: parts(inventory) };
-        let unread = coverage.named_in_vain(options.include.literals());
+        let unread = coverage.named_in_vain(options.selection.named_files());
         coverage.gaps.extend(unread);
         coverage
     }
@@ -66,8 +66,11 @@ impl<'a> Coverage<'a> {
             first_gaps.entry(gap.path()).or_insert(gap);
         }
         let pages: FxHashSet<&str> = self.inventory.documentation.iter().map(|page| page.path()).collect();
+        let signed = self.inventory.non_event_contracts().filter(|other| !other.signs.is_empty());
+        let others: FxHashMap<&str, &Contract> = signed.map(|other| (other.path(), &**other)).collect();
         let status = |path: &str| {
-            let (role, reason) = self.fate(path, first_gaps.get(path).copied(), pages.contains(path));
+            let (role, reason) =
+                self.fate(path, first_gaps.get(path).copied(), others.get(path).copied(), pages.contains(path));
             FileStatus { path: path.to_owned(), role, reason }
         };
         let was_read =
@@ -75,15 +78,29 @@ impl<'a> Coverage<'a> {
         self.files.tree().paths().filter(|path| was_read(path) || is_worth_listing(path)).map(status).collect()
     }
 
-    fn fate(&self, path: &str, gap: Option<&Gap>, is_documentation: bool) -> (FileRole, String) {
+    fn fate(
+        &self,
+        path: &str,
+        gap: Option<&Gap>,
+        other: Option<&Contract>,
+        is_documentation: bool,
+    ) -> (FileRole, String) {
         let (contracts, reason) = (self.contracts_in(path), self.inventory.reasons.get(path));
         if let Some(gap) = gap {
             let rest = if contracts.is_empty() { "" } else { "; the rest is checked" };
             (FileRole::Unchecked, format!("line {}: {}{rest}", gap.at.line(), gap.why))
         } else if let Some(first) = contracts.first() {
             let informal = if first.is_informal() { "informal " } else { "" };
-            let (number, signs) = (count(contracts.len(), "contract"), reason.map(|signs| format!("; {signs}")));
-            (FileRole::Contract, format!("{number} in {informal}{}{}", first.format.id, signs.unwrap_or_default()))
+            let number = count(contracts.len(), "contract");
+            let doubt = if contracts.iter().all(|own| own.standing == Standing::Unsure) { ", unsure" } else { "" };
+            (
+                FileRole::Contract,
+                format!(
+                    "{number} in {informal}{}{doubt}; {}",
+                    first.format.id,
+                    reason.cloned().unwrap_or_else(|| first.reasons())
+                ),
+            )
         } else if let Some(users) = self.parts.get(path) {
             match self.files.get(path) {
                 None if !self.files.is_symlink(path) => (FileRole::Unchecked, SUBMODULE.to_owned()),
@@ -94,11 +111,12 @@ impl<'a> Coverage<'a> {
         } else if is_documentation {
             (FileRole::NotAContract, "it documents events that have a real schema".to_owned())
         } else {
-            (FileRole::NotAContract, reason.map_or("no format finds an event in it", String::as_str).to_owned())
+            let reason = reason.cloned().or_else(|| other.map(Contract::reasons));
+            (FileRole::NotAContract, reason.unwrap_or_else(|| "no format finds an event in it".to_owned()))
         }
     }
 
-    /// Whoever names a file in `include` expects it to be checked.
+    /// Whoever names a file in `include` or `declare` expects it to be checked.
     fn named_in_vain<'p>(&self, named: impl Iterator<Item = &'p str>) -> Vec<Gap> {
         let is_open = |path: &&str| {
             self.selection.holds_events(path) && self.contracts_in(path).is_empty() && !self.is_part(path)
@@ -110,8 +128,10 @@ impl<'a> Coverage<'a> {
                 others.map(|other| other.path()).chain(self.gaps.iter().map(Gap::path)).collect();
             files.retain(|file| !used.contains(file.path.as_str()));
         }
-        let (why, help) =
-            ("`include` names it, and it is in no form that is read", "write it in one of the formats that are read");
+        let (why, help) = (
+            "evcompat.toml names it, and it is in no form that is read",
+            "write it in one of the formats that are read",
+        );
         files.into_iter().map(|file| Gap::unchecked(file.whole(), why, help)).collect()
     }
 }

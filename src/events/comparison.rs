@@ -3,22 +3,32 @@
 use rustc_hash::FxHashMap;
 
 use super::{Inventory, Reached, metadata};
+use super::{conversion, topics};
 use crate::contract::Contract;
 use crate::model::{Change, ChangeKind};
-use crate::schema::{Semantics, TypeComparison};
+use crate::schema::{Semantics, TypeComparison, TypeGraph};
 
 /// Compares contracts of one inventory with contracts of another.
 pub struct Comparison<'a> {
     reached: &'a Reached,
+    graphs: [&'a TypeGraph; 2],
     types: TypeComparison<'a>,
 }
 
 impl<'a> Comparison<'a> {
     pub fn new(old: &'a Inventory, new: &'a Inventory, reached: &'a Reached) -> Self {
-        Self { reached, types: TypeComparison::new(&old.types, &new.types) }
+        Self { reached, graphs: [&old.types, &new.types], types: TypeComparison::new(&old.types, &new.types) }
     }
 
     pub fn changes(&mut self, old: &Contract, new: &Contract, semantics: Semantics) -> Vec<Change> {
+        if old.is_informal() && !new.is_informal() {
+            let mut changes = conversion::changes(old, self.graphs[0], new, self.graphs[1]);
+            // A schema need not repeat where the page said that the event goes.
+            if !new.routing.topics.is_empty() {
+                topics::compare(old, new, &mut changes);
+            }
+            return changes;
+        }
         let is_unread = old.schemas.is_unread || new.schemas.is_unread;
         let mut changes =
             if is_unread || self.reached.spares(old, new) { Vec::new() } else { self.in_schemas(old, new, semantics) };

@@ -5,37 +5,42 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Inventory;
-use crate::contract::{Contract, Naming};
+use crate::contract::{Contract, Standing};
 use crate::model::Version;
 use crate::words::fold;
 
-/// The contracts that are not informal, by each name that a page may know them by.
-pub struct RealSchemas {
-    by_name: FxHashMap<String, Vec<Arc<Contract>>>,
-    by_topic: FxHashMap<String, Vec<Arc<Contract>>>,
-}
+/// One side's published schemas that have fields, by each name that a page may know them by.
+pub struct RealSchemas(FxHashMap<String, Vec<Arc<Contract>>>);
 
 impl RealSchemas {
-    pub fn of<'i>(sides: impl IntoIterator<Item = &'i Inventory>) -> Self {
-        let mut index = Self { by_name: FxHashMap::default(), by_topic: FxHashMap::default() };
-        let contracts = sides.into_iter().flat_map(|side| &side.contracts);
-        // An index of names has nothing that a page could repeat.
-        for contract in contracts.filter(|contract| !contract.is_informal() && contract.schemas.payload.is_some()) {
-            for name in [Some(contract.name.as_str()), type_name(contract)].into_iter().flatten() {
-                index.by_name.entry(plain(name)).or_default().push(Arc::clone(contract));
-            }
+    pub fn of(side: &Inventory) -> Self {
+        let (mut by_name, mut by_topic) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+        let has_fields = |contract: &Contract| contract.schemas.payload.is_some_and(|own| side.types.has_fields(own));
+        let is_real =
+            |own: &&Arc<Contract>| !own.is_informal() && own.standing == Standing::Event && own.is_published();
+        for contract in side.contracts.iter().filter(is_real).filter(|contract| has_fields(contract)) {
+            let names: FxHashSet<String> =
+                [contract.name.as_str()].into_iter().chain(contract.type_name()).map(plain).collect();
+            names.into_iter().for_each(|name| by_name.entry(name).or_default().push(Arc::clone(contract)));
             for topic in &contract.routing.topics {
-                index.by_topic.entry(plain(&topic.value)).or_default().push(Arc::clone(contract));
+                by_topic.entry(plain(&topic.value)).or_default().push(Arc::clone(contract));
             }
         }
-        index
+        // A topic that carries one event is another name for it.
+        by_topic.retain(|_, contracts| contracts.iter().all(|contract| contract.name == contracts[0].name));
+        by_topic.extend(by_name);
+        Self(by_topic)
     }
 
-    /// Many events may share a topic, so a topic counts only where one side has it as its name.
-    pub fn described_by(&self, page: &Contract) -> &[Arc<Contract>] {
-        let name = plain(&page.name);
-        let named_as_topic = || page.routing.topics.iter().find_map(|topic| self.by_name.get(&plain(&topic.value)));
-        self.by_name.get(&name).or(self.by_topic.get(&name)).or_else(named_as_topic).map_or(&[], Vec::as_slice)
+    /// Of any version.
+    pub fn named_like(&self, page: &Contract) -> &[Arc<Contract>] {
+        self.0.get(&plain(&page.name)).map_or(&[], Vec::as_slice)
+    }
+
+    /// A page that states no version describes them all.
+    pub fn described_by(&self, page: &Contract) -> Vec<&Arc<Contract>> {
+        let fits = |schema: &&Arc<Contract>| !page.versioning.is_stated || page.version.same_major(&schema.version);
+        self.named_like(page).iter().filter(fits).collect()
     }
 }
 
@@ -44,18 +49,9 @@ pub fn kinship_keys(contract: &Contract) -> impl Iterator<Item = String> {
     let topics = contract.routing.topics.iter().map(|topic| topic.value.as_str());
     [contract.name.as_str(), &contract.identity.written_name]
         .into_iter()
-        .chain(type_name(contract))
+        .chain(contract.type_name())
         .chain(topics)
         .map(plain)
-}
-
-/// The message's or record's own name, or the file's.
-fn type_name(contract: &Contract) -> Option<&str> {
-    match contract.identity.naming {
-        Naming::Path => contract.name.rsplit('/').next(),
-        _ if contract.identity.anchor.as_deref() == Some(contract.path()) => None,
-        _ => contract.identity.anchor.as_deref()?.rsplit(['.', ' ']).next(),
-    }
 }
 
 /// One form for `OrderPaidEvent`, `order.paid.v1` and `ORDER_PAID`.
@@ -64,22 +60,20 @@ pub fn plain(name: &str) -> String {
     folded.strip_suffix("event").filter(|stem| !stem.is_empty()).unwrap_or(&folded).to_owned()
 }
 
-/// A page is documentation if any side has the event's schema, so that writing that schema breaks nothing.
-pub fn set_documentation_aside(sides: &mut [&mut Inventory]) {
-    if sides.iter().any(|side| side.has_informal()) {
-        let schemas = RealSchemas::of(sides.iter().map(|side| &**side));
-        sides.iter_mut().for_each(|side| side.set_documentation_aside(&schemas));
-    }
-}
-
 impl Inventory {
     pub fn has_informal(&self) -> bool {
         self.contracts.iter().any(|contract| contract.is_informal())
     }
 
-    /// Takes the pages about these schemas out of the contracts.
-    pub fn set_documentation_aside(&mut self, schemas: &RealSchemas) {
-        let is_page = |contract: &Arc<Contract>| contract.is_informal() && !schemas.described_by(contract).is_empty();
+    /// Takes the pages about its schemas out of the contracts. A page does not stand in for a schema that `base` had.
+    pub fn set_documentation_aside(&mut self, base: Option<&Self>) {
+        if !self.has_informal() {
+            return;
+        }
+        let schemas: Vec<RealSchemas> = [&*self].into_iter().chain(base).map(RealSchemas::of).collect();
+        let is_page = |contract: &Arc<Contract>| {
+            contract.is_informal() && schemas.iter().any(|side| !side.described_by(contract).is_empty())
+        };
         self.documentation.extend(self.contracts.extract_if(.., |contract| is_page(contract)));
         self.non_events.retain(|other| !is_page(other.contract()));
         let gating: FxHashSet<&str> = self.contracts.iter().map(|contract| contract.path()).collect();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::contract::Contract;
+use crate::contract::{Contract, Standing};
 use crate::model::{Change, ChangeKind, Level, Side, Version};
 
 /// One compared pair of versions that differ. A side is missing where a version is added or removed.
@@ -21,6 +21,11 @@ pub struct EventDiff {
 impl EventDiff {
     pub fn name(&self) -> &str {
         &self.contract.name
+    }
+
+    /// The higher of the two sides'.
+    pub fn standing(&self) -> Standing {
+        self.old.iter().fold(self.contract.standing, |highest, old| highest.max(old.standing))
     }
 
     pub fn to(&self) -> Option<&Version> {

@@ -11,6 +11,7 @@ pub use renames::renames;
 
 use std::sync::Arc;
 
+use super::conversion;
 use crate::contract::{Contract, Layout};
 use crate::events::{Comparison, Inventory, Lineage, namesakes};
 use crate::schema::Semantics;
@@ -18,7 +19,8 @@ use key::{EventKey, EventsByKey};
 
 /// `alike` tells whether a contract of base and one of head have equal payloads.
 pub fn events(base: &Inventory, head: &Inventory, alike: impl FnMut(&Contract, &Contract) -> bool) -> Vec<Lineage> {
-    let (old, new) = anchors::follow(base, head);
+    let (mut old, new) = anchors::follow(base, head);
+    conversion::follow(&mut old, head);
     let mut events = EventsByKey::new();
     for contract in old {
         events.entry(EventKey::of(&contract)).or_default().old.push(contract);

@@ -1,7 +1,8 @@
 //! Everything that was read from one side.
 
 use super::namesakes;
-use crate::contract::{Contract, NonEvent, Receipt};
+use super::parts::Reach;
+use crate::contract::{Contract, NonEvent, Receipt, Standing};
 
 use crate::model::{Gap, Location};
 use crate::resolve::{Dependency, Outreach};
@@ -12,8 +13,9 @@ use std::sync::Arc;
 
 #[derive(Debug, Default)]
 pub struct Inventory {
+    /// Those that are events, or may be.
     pub contracts: Vec<Arc<Contract>>,
-    /// Schemas that are only part of some event here, but may be events on the other side.
+    /// Parts of events, and what is something else. Each may be an event on the other side.
     pub non_events: Vec<NonEvent>,
     pub gaps: Vec<Gap>,
     /// The names of the further events, whose files the change cannot reach.
@@ -21,6 +23,8 @@ pub struct Inventory {
     /// Informal descriptions of events that have a real schema. They gate nothing.
     pub documentation: Vec<Arc<Contract>>,
 
+    /// The paths of the schemas whose language is used for much besides events.
+    pub general_schemas: FxHashSet<String>,
     pub receipts: Vec<Receipt>,
     /// By path: why a file was taken for a contract, or was not.
     pub reasons: BTreeMap<String, String>,
@@ -32,6 +36,15 @@ pub struct Inventory {
 impl Inventory {
     pub fn flaws(&self) -> impl Iterator<Item = &Gap> {
         self.gaps.iter().filter(|gap| gap.is_flaw())
+    }
+
+    /// Whether the contract is checked as a type in some event.
+    pub fn is_part_of_an_event(&self, contract: &Contract) -> bool {
+        let mut reach = Reach::new(&self.types);
+        reach.add(
+            self.contracts.iter().filter(|own| own.standing == Standing::Event).flat_map(|own| own.schemas.roots()),
+        );
+        contract.schemas.payload.is_some() && !reach.lacks(contract)
     }
 
     pub fn has_events(&self) -> bool {

@@ -1,12 +1,21 @@
 //! The partition key is the fields that its text names, whatever else the text says about them.
 
 use crate::contract::Contract;
+use crate::model::Located;
 use crate::schema::TypeGraph;
 use crate::syntax::phrases::without_remarks;
 use crate::words::regex;
 
+/// `3 / key = id`, or `id, 12 partitions`.
+fn partitions_beside_key(contract: &Contract) -> Option<Located<usize>> {
+    let at = &contract.routing.key.as_ref()?.at;
+    let found = regex!(r"(?i)^\W*([0-9]+)\b|\b([0-9]+)\s*(?:partition|партици)").captures(at.text())?;
+    Some(at.with(found.get(1).or(found.get(2))?.as_str().parse().ok()?))
+}
+
 /// Reduces `3 partitions, key = OrderId (keeps the order)` to `OrderId`.
 pub fn reduce_to_fields(contract: &mut Contract, types: &TypeGraph) {
+    contract.routing.partitions = contract.routing.partitions.take().or_else(|| partitions_beside_key(contract));
     let Some(key) = &mut contract.routing.key else { return };
     let payload = contract.schemas.payload;
     let starts_with_field = |text: &str| {

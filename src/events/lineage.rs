@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 
-use crate::contract::{Contract, DualPublish, Status};
+use crate::contract::{Contract, DualPublish, Standing, Status};
 use crate::model::{Change, Level, Located, Version};
 
 #[derive(Debug, Default)]
@@ -31,6 +31,11 @@ impl Lineage {
             is_stable(other) && other.version.same_major(&old.version) && !self.still_publishes(&other.version)
         });
         newest_lost.unwrap_or(old)
+    }
+
+    /// The highest on either side.
+    pub fn standing(&self) -> Standing {
+        self.old.iter().chain(&self.new).map(|contract| contract.standing).max().unwrap_or(Standing::Other)
     }
 
     pub fn is_at_head(&self, contract: &Arc<Contract>) -> bool {

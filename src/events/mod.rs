@@ -2,6 +2,7 @@
 
 mod choice;
 mod comparison;
+mod conversion;
 mod copies;
 mod documentation;
 mod event_diff;
@@ -12,14 +13,20 @@ mod lineage;
 mod metadata;
 mod namesakes;
 mod pairing;
+mod parts;
 mod reach;
+mod standing;
+mod surroundings;
 mod topics;
 
+pub use choice::Vouchers;
 pub use comparison::Comparison;
-pub use documentation::{RealSchemas, kinship_keys, plain as kinship_key, set_documentation_aside};
+pub use conversion::fields_missing_from;
+pub use documentation::{RealSchemas, kinship_keys, plain as kinship_key};
 pub use event_diff::EventDiff;
 pub use identity::renames;
 pub use inventory::Inventory;
 pub use lineage::{Arrival, History, Lineage, Major, Step};
 pub use pairing::{Inputs, Method, Pairing};
 pub use reach::Reached;
+pub use surroundings::{Census, Surroundings};

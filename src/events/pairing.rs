@@ -9,7 +9,7 @@ use super::copies::{self, Copies};
 use super::{identity, topics};
 use crate::contract::Contract;
 use crate::events::{Inventory, Lineage, Reached, Step};
-use crate::model::{ChangeKind, Problem, Scheme, Version};
+use crate::model::{Change, ChangeKind, Problem, Scheme, Version};
 use crate::schema::Semantics;
 
 const MOST_VERSIONS: usize = 1_000;
@@ -183,8 +183,10 @@ impl Comparisons<'_> {
             let is_extra_copy = !followed.insert(Arc::as_ptr(old));
             let mut step = step(&mut self.across, old, new, self.method);
             // A further copy takes nothing away by leaving out what is around the payload.
+            let is_restated = |change: &Change| change.kind == ChangeKind::KeyChanged && new.routing.key.is_some();
             if is_extra_copy {
-                step.changes.retain(|change| !change.kind.is_patch() && !change.path.is_empty());
+                step.changes
+                    .retain(|change| !change.kind.is_patch() && (!change.path.is_empty() || is_restated(change)));
             }
             steps.push(step);
         }

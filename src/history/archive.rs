@@ -34,7 +34,7 @@ impl<'a> Archive<'a> {
     /// Oldest first, each with only its edits to files that hold contracts or once did.
     pub fn commits_to_contracts(&mut self, head: &Revision) -> Result<Vec<Commit>> {
         let mut commits = self.past.commits(head)?;
-        let (anywhere, included) = (self.selection(Patterns::default()), self.config.reading().selection());
+        let (anywhere, included) = (self.selection(Patterns::default()), self.config.reading().selection.clone());
         let may_hold_events =
             |path: &str| self.formats.in_path(path) && (anywhere.holds_events(path) || included.holds_events(path));
         self.retain_edits(&mut commits, may_hold_events);
@@ -80,7 +80,7 @@ impl<'a> Archive<'a> {
 
     /// Today's `include` is left aside, since it need not name the folder that the contracts came from.
     fn selection(&self, include: Patterns) -> Selection {
-        Selection::Patterns { include, exclude: self.config.exclude.clone(), links: Vec::new() }
+        Selection { include, exclude: self.config.exclude.clone(), ..Selection::default() }
     }
 
     /// Also takes those of the files that are in a folder such as `vendor`, which counts only if a pattern names it.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::readers::Formats;
 use crate::config::Selection;
-use crate::events::kinship_keys;
+use crate::events::{Census, kinship_keys};
 use crate::model::SourceFile;
 use crate::resolve::Outreach;
 use crate::source::Files;
@@ -23,6 +23,7 @@ pub struct Declared {
     /// Of all its schemas, be they events or not.
     pub kinship_keys: Vec<String>,
     pub has_prose: bool,
+    pub census: Census,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -42,11 +43,14 @@ impl Facts {
         let mut alone = Files::default();
         alone.insert(Arc::clone(file));
         let inventory = formats.read_some(&alone, &Library::default(), selection, |_| true);
+        let declare = &selection.declare;
+        let is_named =
+            inventory.contracts.iter().any(|own| declare.naming(own.path(), own.all_names()).next().is_some());
         let all = || inventory.contracts.iter().chain(inventory.non_event_contracts());
         let has_prose = all().any(|contract| contract.is_informal());
         // Whether an origin or a page counts depends on the other files of that name.
         let is_plain = all().all(|contract| contract.identity.origin.is_none() && contract.is_informal() == has_prose);
-        if inventory.outreach != Outreach::None || !inventory.gaps.is_empty() || !is_plain {
+        if inventory.outreach != Outreach::None || !inventory.gaps.is_empty() || !is_plain || is_named {
             return Self::Linked(inventory.outreach);
         }
         let name =
@@ -55,6 +59,7 @@ impl Facts {
             events: inventory.events().into_keys().map(name).collect(),
             kinship_keys: all().flat_map(|contract| kinship_keys(contract)).collect(),
             has_prose,
+            census: inventory.census(),
         })
     }
 }

@@ -3,12 +3,13 @@
 
 mod effort;
 mod facts;
+mod left_out;
 mod readers;
 mod spared;
 mod untouched;
 
 pub use effort::Effort;
-pub use readers::{Formats, Skim};
+pub use readers::{Formats, Skim, weigh_surroundings};
 pub use spared::Spared;
 pub use untouched::touches_no_contract;
 

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::config::{Config, FILE_NAME, ReadOptions, Selection};
-use crate::events::Inventory;
+use crate::events::{Census, Inventory, Surroundings, Vouchers};
 use crate::formats::common::{Glance, Reading};
 use crate::formats::repair::{Attempt, Draft, Task};
 use crate::formats::{self, Format};
@@ -14,11 +15,14 @@ use crate::prose;
 use crate::resolve::{Imports, Resolver};
 use crate::source::{Files, Interest};
 use crate::syntax::{Library, file_type};
+use crate::words::fold;
 
 /// Every format, as one configuration sets it up.
 pub struct Formats {
     all: Vec<Box<dyn Format>>,
     pub options: ReadOptions,
+    /// The folded names of what declared consumers read.
+    consumed: FxHashSet<String>,
 }
 
 impl Formats {
@@ -37,7 +41,11 @@ impl Formats {
             Box::new(prose::markdown::Markdown::new(&options.markdown)),
             Box::new(formats::unread::Unread),
         ];
-        Self { all, options }
+        Self { all, options, consumed: FxHashSet::default() }
+    }
+
+    pub fn heeding(self, consumed: &[String]) -> Self {
+        Self { consumed: consumed.iter().map(|name| fold(name)).collect(), ..self }
     }
 
     pub fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
@@ -45,8 +53,12 @@ impl Formats {
         format.ok_or("its format is not known")?.repair(task, draft)
     }
 
+    /// A whole side.
     pub fn read(&self, files: &Files, library: &Library) -> Inventory {
-        self.read_some(files, library, &self.options.selection(), |_| true)
+        let mut inventory = self.read_some(files, library, &self.options.selection, |_| true);
+        weigh_surroundings(&mut inventory, files, Census::default());
+        inventory.set_documentation_aside(None);
+        inventory
     }
 
     /// References still reach the files that are not wanted.
@@ -61,7 +73,7 @@ impl Formats {
         let wanted: Vec<&Arc<SourceFile>> = files.iter().filter(|file| is_wanted(&file.path)).collect();
         let recognised = |file: &&Arc<SourceFile>| {
             let mut formats: Vec<usize> = self.recognising(&Glance::new(file)).collect();
-            if matches!(&selection, Selection::File(path) if *path == file.path) && file_type::is_data(&file.path) {
+            if selection.only.as_ref() == Some(&file.path) && file_type::is_data(&file.path) {
                 formats.extend(self.all.iter().position(|format| format.takes_named_file()));
             }
             if !formats.is_empty() {
@@ -78,7 +90,8 @@ impl Formats {
                 format.read(&own, &mut reading);
             }
         }
-        let mut inventory = Inventory::from(reading.finish());
+        let mut inventory =
+            Inventory::new(reading.finish(), Vouchers { selection: &selection, consumed: &self.consumed });
         if !self.options.reads_informal {
             inventory.drop_informal();
         }
@@ -91,6 +104,11 @@ impl Formats {
             |index: &usize| self.all[*index].looks_at(&glance.file.path) && self.all[*index].recognises(glance);
         (0..self.all.len()).filter(may_be)
     }
+}
+
+/// `further` is the census of the files that were not read into the inventory.
+pub fn weigh_surroundings(inventory: &mut Inventory, files: &Files, further: Census) {
+    inventory.weigh_surroundings(Surroundings { tree: files.tree(), further, uses_broker: &|| true });
 }
 
 impl Interest for Formats {

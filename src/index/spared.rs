@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Effort;
 use super::facts::{Declared, Facts};
 use super::readers::Formats;
-use crate::events::{Inventory, kinship_key, kinship_keys};
+use crate::events::{Census, Inventory, kinship_key, kinship_keys};
 use crate::resolve::Outreach;
 use crate::source::Files;
 
@@ -25,7 +25,7 @@ pub struct Spared {
 impl Spared {
     /// `named` are the events that the configuration speaks of.
     pub fn among(files: &Files, changed: &BTreeSet<&str>, named: &[String], formats: &Formats, effort: Effort) -> Self {
-        let selection = formats.options.selection().following(files.links());
+        let selection = formats.options.selection.following(files.links());
         let unchanged: Vec<_> = files.iter().filter(|file| !changed.contains(file.path.as_str())).collect();
         let facts: Vec<Facts> = unchanged.par_iter().map(|file| Facts::of(file, formats, &selection)).collect();
         let mut spared = Self::default();
@@ -75,6 +75,10 @@ impl Spared {
         let wanted = self.files.iter().filter(|(path, _)| is_wanted(path));
         let events: FxHashSet<_> = wanted.flat_map(|(_, declared)| &declared.events).collect();
         events.into_iter().map(|event| event.name.clone()).collect()
+    }
+
+    pub fn census(&self) -> Census {
+        self.files.values().fold(Census::default(), |all, file| all + file.census)
     }
 
     fn add(&mut self, path: &str, mut declared: Declared) {

@@ -36,7 +36,7 @@ fn is_inert(base: &Tree, head: &Tree, options: &ReadOptions, skim: &Skim) -> Res
     let surely_matters = |path: &&str| {
         base.redirects(path)
             || head.redirects(path)
-            || options.include.names(path)
+            || options.selection.is_named(path)
             || file_type::is_protobuf(path)
             || may_move_imports(path)
     };
@@ -72,7 +72,7 @@ fn is_program_or_media(path: &str) -> bool {
 }
 
 fn has_contracts(tree: &Tree, options: &ReadOptions, skim: &Skim) -> Result<bool> {
-    let selection = options.selection();
+    let selection = options.selection.clone();
     let candidates = || tree.paths().filter(|path| skim.in_path(path) && selection.holds_events(path));
     let is_schema = |path: &&str| path.ends_with(".proto") || path.ends_with(".avsc");
     let is_suggestive =
@@ -81,7 +81,7 @@ fn has_contracts(tree: &Tree, options: &ReadOptions, skim: &Skim) -> Result<bool
         let likely =
             candidates().filter(is_schema).chain(candidates().filter(|path| !is_schema(path) && is_suggestive(path)));
         let [files] = load([&tree.only(likely.take(size))], skim)?;
-        if Formats::new(options.clone()).read(&files, &Library::default()).has_events() {
+        if Formats::new(options.clone()).read_some(&files, &Library::default(), &selection, |_| true).has_events() {
             return Ok(true);
         }
     }

@@ -2,8 +2,9 @@
 
 use super::Finding;
 use crate::config::{Drafts, Informal};
+use crate::contract::{Contract, Standing};
 use crate::model::Severity;
-use crate::rules::{Context, Occasion, Offence, Timing, how_it_was_read};
+use crate::rules::{Context, Occasion, Offence, Timing, how_to_settle};
 
 /// `None` if the rule is off.
 pub fn finding(context: Context<'_>, Offence { rule, mut violation }: Offence) -> Option<Finding> {
@@ -17,10 +18,14 @@ pub fn finding(context: Context<'_>, Offence { rule, mut violation }: Offence) -
         let policy = context.policy(contract);
         let configured = policy.severity(rule.id(), rule.default)?;
         let is_draft = policy.drafts == Drafts::Warn && violation.governing.as_ref().is_some_and(|old| old.is_draft());
-        let remark = contract.and_then(how_it_was_read);
-        let is_lenient = remark.is_some() && (context.config.informal == Informal::Warn || rule.is_standard());
-        violation.help.extend(remark);
-        if violation.is_beyond_reach || is_draft || is_lenient { Severity::Warning } else { configured }
+        let is_informal = contract.is_some_and(Contract::is_informal);
+        let is_lenient = is_informal && (context.config.informal == Informal::Warn || rule.is_standard());
+        let standing = violation.standing();
+        let is_warning = violation.is_beyond_reach || is_draft || is_lenient || standing == Standing::Unsure;
+        let is_about_the_event = configured == Severity::Error || standing == Standing::Unsure || is_informal;
+        let remark = contract.filter(|_| is_about_the_event).and_then(|contract| how_to_settle(contract, standing));
+        violation.help.extend(remark.map(|remark| format!("\n{remark}")));
+        if is_warning { Severity::Warning } else { configured }
     };
     Some(Finding { rule, severity, violation, reason: None, waiver: None })
 }

@@ -120,6 +120,11 @@ impl Peers {
         Readers::new(all.collect(), names.chain(self.event_names()))
     }
 
+    /// The events that the peers' consumers read.
+    pub fn consumed_names(&self) -> impl Iterator<Item = &String> {
+        self.found.iter().flat_map(|peer| &peer.summary.consumers).map(|consumer| &consumer.event)
+    }
+
     pub fn event_names(&self) -> impl Iterator<Item = &str> {
         self.found.iter().flat_map(|peer| &peer.summary.publishes).map(String::as_str)
     }

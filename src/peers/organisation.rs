@@ -47,9 +47,12 @@ pub struct Organisation<'a> {
 }
 
 impl<'a> Organisation<'a> {
-    pub fn new(own: &'a Snapshot, scope: Scope, options: &'a Options) -> Result<Self> {
+    pub fn new(own: &'a mut Snapshot, scope: Scope, options: &'a Options) -> Result<Self> {
         let peers = if scope == Scope::Alone { Peers::default() } else { Peers::load(&own.settings, &options.peers)? };
         peers.require_all()?;
+        if let Some(wider) = own.read_for(peers.consumed_names()) {
+            own.inventory = wider;
+        }
         if scope != Scope::All || peers.found.is_empty() {
             own.require_contracts_or_consumers()?;
         }

@@ -72,6 +72,9 @@ impl<'a> EventLookup<'a> {
     pub fn events(&self, member: &MemberRepository<'_>, outliner: &mut Outliner<'_>) -> Vec<Event> {
         let mut comparer = VersionComparer::new(member.snapshot);
         let mut all = Vec::from_iter(member.snapshot.inventory.events());
+        all.retain(|(_, contracts)| {
+            contracts.iter().any(|contract| contract.standing == crate::contract::Standing::Event)
+        });
         all.retain(|((name, _), contracts)| !self.is_borrowed(name, contracts, member.peer));
         let mut events = Vec::new();
         for namesakes in all.chunk_by(|((a, _), _), ((b, _), _)| a == b) {

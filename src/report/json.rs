@@ -5,6 +5,7 @@ use serde_json::value::RawValue;
 
 use super::content::{PeerCommit, Release};
 use super::{escape, outline};
+use crate::contract::Standing;
 use crate::model::{self, Level, Location, Severity, Side};
 
 use crate::traffic::{EventCounts, Traffic};
@@ -46,6 +47,7 @@ struct JsonEvent<'r> {
     to: Option<String>,
     level: Level,
     format: &'static str,
+    standing: Standing,
     #[serde(flatten)]
     place: JsonPlace,
     consumers: &'r [String],
@@ -147,6 +149,7 @@ fn event(diff: &crate::events::EventDiff) -> JsonEvent<'_> {
         to: diff.to().map(ToString::to_string),
         level: diff.level(),
         format: diff.contract.format.id,
+        standing: diff.standing(),
         place: place(Some(&diff.contract.at)),
         consumers: diff.consumers(),
         changes,

@@ -1,10 +1,12 @@
 //! `evcompat list`: what is being checked.
 
+use std::sync::Arc;
+
 use serde_json::json;
 
 use super::escape;
 use crate::consumers::Publisher;
-use crate::contract::Contract;
+use crate::contract::{Contract, Standing};
 use crate::model::Gap;
 use crate::words::count;
 
@@ -14,7 +16,8 @@ pub fn text(publishers: &[Publisher<'_>]) -> String {
         let lifecycle = &contract.lifecycle;
         let sunset = lifecycle.sunset.iter().map(|sunset| format!(" until {}", sunset.value));
         let declared = lifecycle.dual_publish.iter().map(|old| format!(", also publishes {}", old.version));
-        let status = lifecycle.status.name().to_owned() + &sunset.chain(declared).collect::<String>();
+        let doubt = (contract.standing == Standing::Unsure).then(|| " (unsure)".to_owned());
+        let status = lifecycle.status.name().to_owned() + &sunset.chain(declared).chain(doubt).collect::<String>();
         [
             contract.name.clone(),
             contract.version.to_string(),
@@ -25,7 +28,20 @@ pub fn text(publishers: &[Publisher<'_>]) -> String {
     };
     let table =
         table(["EVENT", "VERSION", "STATUS", "FORMAT", "FILE"], events.iter().flatten().map(|contract| row(contract)));
-    format!("{table}\n{}.\n", count(events.len(), "event"))
+    let unsure: Vec<_> =
+        events.iter().filter(|versions| standing(versions) == Standing::Unsure).map(|versions| versions[0]).collect();
+    let doubts = unsure.iter().map(|own| escape::line(&format!("unsure: {}: {}", own.name, own.reasons())) + "\n");
+    let (doubts, sure) = (doubts.collect::<String>(), count(events.len() - unsure.len(), "event"));
+    match unsure.len() {
+        0 => format!("{table}\n{sure}.\n"),
+        more => format!(
+            "{table}\n{doubts}\n{sure}, and {more} unsure; `declare` or `exclude` in evcompat.toml settles those.\n"
+        ),
+    }
+}
+
+fn standing(versions: &[&Arc<Contract>]) -> Standing {
+    versions.iter().map(|contract| contract.standing).max().unwrap_or(Standing::Other)
 }
 
 /// Columns of text, aligned with spaces.
@@ -43,7 +59,7 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [Stri
 }
 
 pub fn json(publishers: &[Publisher<'_>]) -> String {
-    let version = |contract: &&std::sync::Arc<Contract>| {
+    let version = |contract: &&Arc<Contract>| {
         json!({
             "version": contract.version.to_string(),
             "status": contract.lifecycle.status.name(),
@@ -52,6 +68,7 @@ pub fn json(publishers: &[Publisher<'_>]) -> String {
             "dual_publish": Vec::from_iter(contract.lifecycle.dual_publish.iter().map(|old| old.version.to_string())),
             "format": contract.format.id,
             "informal": contract.is_informal(),
+            "signs": Vec::from_iter(contract.signs.iter().map(|sign| &sign.what)),
             "file": contract.at.file.shown_path(),
             "line": contract.at.line(),
             "topics": Vec::from_iter(contract.routing.topics.iter().map(|topic| &topic.value)),
@@ -61,7 +78,7 @@ pub fn json(publishers: &[Publisher<'_>]) -> String {
     };
     let events = publishers.iter().flat_map(|Publisher { peer, inventory }| {
         inventory.events().into_iter().map(move |((name, _), all)| {
-            json!({"name": name, "kind": all[0].kind, "peer": peer, "versions": Vec::from_iter(all.iter().map(version))})
+            json!({"name": name, "kind": all[0].kind, "standing": standing(&all), "peer": peer, "versions": Vec::from_iter(all.iter().map(version))})
         })
     });
     let unreadable = publishers

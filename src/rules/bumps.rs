@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::evidence::VersionChange;
 use super::readers::all_spared;
-use super::wording::{how_to_exclude, impact, phrase};
+use super::wording::{impact, phrase};
 use super::{Checker, Context, Rule, Superseded, Violation, departures};
 use crate::contract::{Contract, Naming, Repair};
 use crate::events::Step;
@@ -55,7 +55,7 @@ fn major_bump(change: &VersionChange<'_>) -> Option<Violation> {
         help += &format!("\n{advice}");
     }
     let breaks = changes.iter().fold(Sides::NONE, |sides, change| sides | change.breaks);
-    let mut violation = Violation::counting(event, Level::Major, rest, help + &how_to_exclude(new));
+    let mut violation = Violation::counting(event, Level::Major, rest, help);
     violation.impact = impact(&old.parties.consumers, &old.version, breaks);
     if let Some(declared) = all_spared(change, step) {
         violation.impact = Some(violation.impact.map_or(declared.clone(), |listed| format!("{listed}; {declared}")));
@@ -133,7 +133,7 @@ fn minor_bump(change: &VersionChange<'_>) -> Option<Violation> {
     } else {
         format!(", and {} to {} is only a patch", old.version, new.version)
     };
-    let help = phrase(new.format.set_version, &next, change.context.today) + &how_to_exclude(new);
+    let help = phrase(new.format.set_version, &next, change.context.today);
     let mut violation = Violation::counting(new.name.clone(), Level::Minor, rest, help);
     violation.repair = Some(Repair { old: Arc::clone(old), new: Arc::clone(new), version: next, keep_old: false });
     Some(violation.caused_by(step, changes).at(new.version_at()).on(new).about(subject(new)))

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::evidence::Sources;
 use super::{Checker, Rule, Violation};
-use crate::contract::Contract;
+use crate::contract::{Contract, Standing};
 use crate::model::{Explanation, Located, Severity, Version};
 use crate::traffic::has_type_name;
 
@@ -54,7 +54,10 @@ fn unregistered(Sources { context, inventory, code }: &Sources<'_>) -> Vec<Viola
     let is_registered = |contract: &Contract| {
         spellings(contract).iter().any(|name| names.contains(name)) || has_type_name(names, contract, &inventory.types)
     };
-    let published = inventory.contracts.iter().filter(|own| own.is_published() && !context.config.is_envelope(own));
+    let published = inventory
+        .contracts
+        .iter()
+        .filter(|own| own.standing == Standing::Event && own.is_published() && !context.config.is_envelope(own));
     // One registration serves every copy and minor of a major.
     let mut settled: FxHashSet<String> =
         published.clone().filter(|own| is_registered(own)).map(|own| subject(own)).collect();

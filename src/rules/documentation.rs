@@ -1,12 +1,10 @@
 //! Pages that describe an event which also has a real schema.
 
-use rustc_hash::FxHashSet;
-
 use super::evidence::SideContracts;
 use super::{Checker, Rule, Violation};
-use crate::events::RealSchemas;
+use crate::events::{RealSchemas, fields_missing_from};
 use crate::model::{Explanation, Severity};
-use crate::words::{fold, some_of};
+use crate::words::some_of;
 
 pub static DOCS_DRIFTED: Rule = Rule {
     explanation: Explanation {
@@ -22,25 +20,15 @@ pub static DOCS_DRIFTED: Rule = Rule {
 };
 
 fn drifted(side: &SideContracts<'_>) -> Vec<Violation> {
-    let schemas = RealSchemas::of([side.inventory]);
+    let schemas = RealSchemas::of(side.inventory);
     let mut violations = Vec::new();
     for page in &side.inventory.documentation {
         let versions = schemas.described_by(page);
         let Some(schema) = versions.last() else { continue };
-        let known: FxHashSet<String> =
-            versions.iter().flat_map(|version| side.all_fields(version)).map(|field| fold(&field.name)).collect();
+        let known: Vec<_> = versions.iter().flat_map(|version| side.all_fields(version)).collect();
         let own =
             page.schemas.payload.map(|payload| side.inventory.types.fields(payload, |_| true)).unwrap_or_default();
-        // A page may show an envelope that the schema leaves out, so only the level that has known fields counts.
-        let parent = |path: &str| path.rsplit_once('.').map_or("", |(parent, _)| parent).to_owned();
-        let shared: FxHashSet<String> =
-            own.iter().filter(|field| known.contains(&fold(&field.name))).map(|field| parent(&field.path)).collect();
-        let is_drifted = |field: &&crate::schema::FieldInfo| {
-            !known.contains(&fold(&field.name))
-                && (shared.is_empty() || shared.contains(&parent(&field.path)))
-                && !shared.contains(&field.path)
-        };
-        let missing: Vec<_> = own.iter().filter(is_drifted).collect();
+        let missing = fields_missing_from(&own, &known);
         let Some(first) = missing.first() else { continue };
         let names = some_of(missing.iter().map(|field| format!("`{}`", field.path)), 10);
         let message = format!("the page about {} names {names}, which its schema at {} lacks", schema.name, schema.at);

@@ -177,6 +177,8 @@ pub struct WholeChange<'a> {
     pub coverage: &'a CoverageChange,
     /// In pages, the names that the change takes out of parts that are not compared.
     pub lost_names: &'a [Gap],
+    /// Neither side has a contract, or consumes one.
+    pub has_nothing: bool,
     pub config_edit: Option<&'a ConfigEdit>,
 }
 

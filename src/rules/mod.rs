@@ -30,6 +30,7 @@ mod readers;
 mod release;
 mod removals;
 mod requirements;
+mod standing;
 mod sunsets;
 mod traffic;
 mod unread;
@@ -46,7 +47,7 @@ use rule::Checker;
 pub use rule::{Offence, Rule, Superseded, Timing};
 pub use violation::{Compared, Violation};
 pub use wire::NUMBER_NOT_RESERVED;
-pub use wording::how_it_was_read;
+pub use wording::{how_to_settle, pattern_for};
 
 /// Every rule. The reference, and the findings on one piece of evidence, come in this order.
 pub static ALL: &[&Rule] = &[
@@ -73,6 +74,9 @@ pub static ALL: &[&Rule] = &[
     &unread::UNREADABLE_CONTRACT,
     &unread::UNRESOLVED_REFERENCE,
     &unread::UNCHECKED_FILE,
+    &standing::NO_LONGER_CHECKED,
+    &standing::EVENT_RENAMED,
+    &standing::NOTHING_CHECKED,
     &documentation::DOCS_DRIFTED,
     &configuration::CONFIG_CHANGED,
     &configuration::WAIVER_UNUSED,

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use jiff::civil::Date;
 
 use super::evidence::{Fate, MajorChange};
-use super::wording::{dual_publish_phrase, how_to_exclude, impact, phrase, succession};
+use super::wording::{dual_publish_phrase, impact, phrase, succession};
 use super::{Checker, Rule, Timing, Violation};
 use crate::consumers::Listings;
 use crate::contract::Repair;
@@ -81,7 +81,7 @@ fn removed_too_early(change: &MajorChange<'_>) -> Option<Violation> {
     };
     let message =
         format!("{} {version} is no longer published, {when}{}", contract.name, succession(change.successors()));
-    let violation = Violation::new(message, help + &how_to_exclude(contract));
+    let violation = Violation::new(message, help);
     Some(Violation { impact: lost_readers(change), ..violation.on(change.last_seen()).about(version) })
 }
 

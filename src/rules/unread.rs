@@ -6,6 +6,7 @@ use super::evidence::{UnreadPeer, WholeChange};
 use super::wording::exclusion;
 use super::{Checker, Rule, Violation};
 use crate::contract::Bearing;
+use crate::contract::Standing;
 use crate::coverage::{Since, TouchedGap};
 use crate::events::EventDiff;
 use crate::model::{ChangeKind, Explanation, Gap, GapKind, Severity};
@@ -134,5 +135,6 @@ fn alters_what_is_sent(diff: &EventDiff) -> bool {
         new.routing.delivery.values(Bearing::Reference).any(|reference| !before.contains(&reference))
     });
     moves_a_reference
-        || diff.changes.iter().any(|change| !change.kind.is_patch() && change.kind != ChangeKind::EventAdded)
+        || diff.standing() == Standing::Event
+            && diff.changes.iter().any(|change| !change.kind.is_patch() && change.kind != ChangeKind::EventAdded)
 }

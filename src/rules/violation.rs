@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use crate::contract::{Contract, Repair};
+use crate::contract::{Contract, Repair, Standing};
 use crate::events::Step;
 use crate::model::{Change, Level, Location};
 
@@ -112,6 +112,13 @@ impl Violation {
                 }
             }
         }
+    }
+
+    /// The higher of base's and head's, so that a change cannot lower its own event.
+    pub fn standing(&self) -> Standing {
+        let compared = self.compared.iter().flat_map(|compared| [&compared.old, &compared.new]);
+        let all = self.governing.iter().chain(&self.contract).chain(compared);
+        all.map(|contract| contract.standing).max().unwrap_or(Standing::Event)
     }
 
     pub fn event(&self) -> Option<&str> {

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use crate::contract::{Contract, Naming};
+use crate::contract::{Contract, Naming, Standing, Weight};
 use crate::model::{Located, Side, Sides, Version};
 use crate::words::some_of;
 
@@ -25,23 +25,39 @@ pub fn dual_publish_phrase(template: &str, version: &Version, date: Date, consum
     phrase(template, version, date).replace("{yaml}", &yaml).replace("{json}", &json).replace("{words}", &words)
 }
 
-/// For a schema that is an event only because nothing else uses it.
-pub fn how_to_exclude(contract: &Contract) -> String {
-    if contract.is_informal() || matches!(contract.identity.naming, Naming::Declared | Naming::Key | Naming::Topic) {
-        return String::new();
+/// A wrong guess must be easy to see and to undo. Where nothing is guessed, there is nothing to say.
+pub fn how_to_settle(contract: &Contract, standing: Standing) -> Option<String> {
+    let name = &contract.name;
+    let exclusion = format!("`exclude = [{}]`", pattern_for(contract));
+    let source = contract.notes.read_from.as_ref().filter(|_| contract.is_informal());
+    let mut lines = Vec::from_iter(source.map(|source| {
+        format!("{name} is an informal contract, read from {source} in {}", contract.at.file.shown_path())
+    }));
+    if standing == Standing::Unsure {
+        lines.push(format!("this is a warning because {name} may be no event: {}", contract.reasons()));
+        lines.push(format!("if it is one, add {} to evcompat.toml; if not, {exclusion}", declaration(contract)));
+    } else if contract.signs.is_empty()
+        || source.is_some() && contract.signs.iter().all(|sign| sign.weight != Weight::Proof)
+    {
+        lines.push(format!("if {name} is no event, add {exclusion} to evcompat.toml"));
     }
-    format!("\nif {} is no event, add {} to evcompat.toml", contract.name, exclusion(contract.path()))
+    (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
-/// A wrong guess must be easy to see and to undo.
-pub fn how_it_was_read(contract: &Contract) -> Option<String> {
-    let (source, path) = (contract.notes.read_from.as_ref()?, contract.path());
-    Some(format!(
-        "\n{} is an informal contract, read from {source} in {}; if that is no contract, add {} to evcompat.toml",
-        contract.name,
-        contract.at.file.shown_path(),
-        exclusion(path)
-    ))
+pub fn declaration(contract: &Contract) -> String {
+    format!("`declare = [{}]`", pattern_for(contract))
+}
+
+/// The pattern that means this one event, as TOML.
+pub fn pattern_for(contract: &Contract) -> toml::Value {
+    let path = globset::escape(contract.path());
+    match contract.identity.naming {
+        Naming::Path => path.into(),
+        Naming::TypeName => {
+            format!("{path}#{}", globset::escape(contract.type_name().unwrap_or(&contract.name))).into()
+        }
+        _ => format!("{path}#{}", globset::escape(&contract.name)).into(),
+    }
 }
 
 /// `; it is replaced by order.placed`, or nothing.

@@ -1,8 +1,8 @@
 //! A payload's fields in one form, whatever its encoding: for the rules that look fields up.
 
 use super::json::{Assertion, SchemaId};
-use super::{TypeGraph, TypeRef, avro, protobuf};
-use crate::model::{Location, Retirement};
+use super::{TypeGraph, TypeRef, avro, json_kinds, protobuf};
+use crate::model::{Kinds, Location, Retirement};
 use crate::syntax::protobuf::Label;
 use crate::words::same_word;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,6 +13,8 @@ pub struct FieldInfo {
     /// Dotted, from the payload's root.
     pub path: String,
     pub nested: bool,
+    /// The JSON types that it may have, in whatever way its encoding is turned into JSON.
+    pub kinds: Kinds,
     /// `None` if the contract does not say.
     pub required: Option<bool>,
     /// `Some` if it is deprecated or has a sunset.
@@ -105,6 +107,10 @@ impl TypeGraph {
         self.members(payload).into_iter().filter_map(|member| Some((member.name, member.inner?)))
     }
 
+    pub fn has_fields(&self, payload: TypeRef) -> bool {
+        !self.members(payload).is_empty()
+    }
+
     /// Whether the payload itself has the field, in any letter case and with any separator.
     pub fn has_field(&self, payload: TypeRef, name: &str) -> bool {
         self.members(payload).iter().any(|member| same_word(member.name, name))
@@ -192,6 +198,11 @@ impl TypeGraph {
             Definition::Json { property, required } => (required, self.json[property].at.clone()),
         };
         let (name, retirement) = (member.name.to_owned(), self.retirement(member));
-        FieldInfo { path: name.clone(), name, nested: false, required, retirement, at }
+        let kinds = match member.definition {
+            Definition::Protobuf(linked) => json_kinds::of_protobuf(linked),
+            Definition::Avro(field) => json_kinds::of_avro(&self.avro, field.type_id),
+            Definition::Json { property, .. } => json_kinds::of_json(&self.json, property),
+        };
+        FieldInfo { path: name.clone(), name, nested: false, kinds, required, retirement, at }
     }
 }

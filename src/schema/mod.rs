@@ -12,6 +12,7 @@ mod graph;
 mod inspection;
 mod inspector;
 pub mod json;
+mod json_kinds;
 mod lookup;
 mod marks;
 pub mod outline;

@@ -12,6 +12,7 @@ pub use peer_finder::{ListedPeer, Listing, PeerFinder};
 
 use crate::config::{Config, Consumes, FILE_NAME, Flags, PeerEntry, Waiver};
 use crate::error::{Error, Result};
+use crate::events::Inventory;
 use crate::model::SourceFile;
 use crate::rules::Context;
 use crate::rules::evidence::{ConfigEdit, Edit};
@@ -107,7 +108,7 @@ impl Settings {
             Some(supplied) => settings.take_supplied(supplied, old, new, options)?,
             None => settings.take_sides(old, new, options)?,
         }
-        settings.check_include(head)?;
+        settings.check_patterns(head)?;
         if let Some(floor) = &options.floor {
             let [base, head] = [&settings.base, &settings.head].map(|own| floor.config.applied_to(own));
             settings.floor = Some(Floor { base, head });
@@ -227,20 +228,43 @@ impl Settings {
         self.peers.extend(entries.into_iter().map(listed));
     }
 
-    /// A misspelt `include` would switch the check off.
-    fn check_include(&self, head: &Tree) -> Result<()> {
-        let mut lists = self.head.code.iter().flat_map(|code| &code.include).chain([&self.head.include]);
-        let unmatched = lists.find_map(|include| include.unmatched(head.paths()));
-        let (Some(file), Some(pattern)) = (&self.file, unmatched) else {
+    /// A misspelt `include` or `declare` would switch the check off.
+    fn check_patterns(&self, head: &Tree) -> Result<()> {
+        let includes = self.head.code.iter().flat_map(|code| &code.include).chain([&self.head.include]);
+        let mut lists = includes.map(|list| ("include", list)).chain([("declare", &self.head.declare)]);
+        let unmatched = lists.find_map(|(key, list)| Some((key, list.unmatched(head.paths())?)));
+        let (Some((key, pattern)), Some(_)) = (unmatched, &self.file) else {
             return Ok(());
         };
-        let folder = pattern.split(['*', '?', '[', '{']).next().unwrap_or(pattern).trim_matches('/');
+        let folder = pattern.split(['*', '?', '[', '{', '#']).next().unwrap_or(pattern).trim_matches('/');
         let depth = folder.split('/').count();
         let start =
             |path| std::primitive::str::match_indices(path, '/').nth(depth - 1).map_or(path, |(end, _)| &path[..end]);
         let known: std::collections::BTreeSet<&str> =
             head.paths().map(start).filter(|known| *known != folder).collect();
+        Err(self.error_at(pattern, format!("the {key} `{pattern}` matches no file{}", did_you_mean(folder, known))))
+    }
+
+    /// The same for each `#Name` of `declare`, once head has been read.
+    pub fn check_declared_names(&self, head: &Inventory) -> Result<()> {
+        let declare = &self.head.declare;
+        let used: Vec<&str> =
+            head.contracts.iter().flat_map(|own| declare.naming(own.path(), own.all_names())).collect();
+        // A flaw may be why the name is missing, and is the better thing to report.
+        match declare.with_names().find(|pattern| !used.contains(pattern)).filter(|_| head.flaws().next().is_none()) {
+            None => Ok(()),
+            Some(pattern) => {
+                let all =
+                    head.contracts.iter().chain(head.non_event_contracts()).flat_map(|contract| contract.all_names());
+                let hint = did_you_mean(pattern.rsplit('#').next().unwrap_or_default(), all);
+                Err(self.error_at(pattern, format!("the declare `{pattern}` matches no event or type{hint}")))
+            }
+        }
+    }
+
+    fn error_at(&self, pattern: &str, message: String) -> Error {
+        let Some(file) = &self.file else { return Error::new(message) };
         let at = file.text.find(pattern).map_or(file.start(), |start| file.at(start..start + pattern.len()));
-        Err(Error::new(at.problem(format!("the include `{pattern}` matches no file{}", did_you_mean(folder, known)))))
+        Error::new(at.problem(message))
     }
 }

@@ -24,6 +24,8 @@ pub struct Options {
     pub two_files: Option<TwoFiles>,
     pub occasion: Occasion,
     pub effort: Effort,
+    /// Finding no contract is a warning, so that one workflow can serve a whole organisation.
+    pub allows_no_contracts: bool,
 }
 
 /// A configuration from outside the two sides, which then supplies everything.
@@ -67,6 +69,7 @@ impl Options {
             two_files: None,
             occasion: Occasion::Change,
             effort: Effort::from_environment(),
+            allows_no_contracts: false,
         }
     }
 }

@@ -51,33 +51,24 @@ fn the_registry_shows_fields_history_and_sunsets() {
 }
 
 #[test]
-fn init_leaves_out_grpc_and_configuration_schemas() {
+fn init_asks_only_about_what_is_unsure() {
     let service =
         "syntax = \"proto3\"; message User { string id = 1; } service Users { rpc Get(User) returns (User); }";
-    let settings = r#"{"type": "object", "properties": {"port": {"type": "integer"}}}"#;
+    let object = r#"{"type": "object", "properties": {"port": {"type": "integer"}}}"#;
     let repository = Folder::repository([
         ("proto/billing/a.proto", ORDER_PROTO),
         ("proto/api/users.proto", service),
-        ("config/app.json", settings),
+        ("settings.json", object),
+        ("config/app.json", object),
     ]);
-    repository.run("list").says("2 events");
-    repository
-        .run("init --workflow acme/evcompat@v1")
-        .exits(0)
-        .says("leaves out config/app.json, proto/api/users.proto");
-    assert!(repository.read("evcompat.toml").contains("include = [\"proto/billing/**\"]"));
+    repository.run("list").says("1 event, and 1 unsure");
+    repository.run("init --workflow acme/evcompat@v1").exits(0).says("whether these are events: config/app.");
+    let written = repository.read("evcompat.toml");
+    assert_eq!(written.matches("  # \"").count(), 2, "{written}");
+    assert!(!written.contains("include ="));
     assert!(repository.read(".github/workflows/evcompat.yml").contains("uses: acme/evcompat@v1"));
-    repository.run("list").exits(0).says("1 event.");
-}
-
-#[test]
-fn init_keeps_a_file_that_would_be_warned_of() {
-    let settings = r#"{"type": "object", "properties": {"port": {"type": "integer"}}}"#;
-    let prose = "# Events\n\nThe kiln publishes `kiln.fired` to a Kafka topic, and its payload has the heat.\n";
-    let repository =
-        Folder::repository([("proto/a.proto", ORDER_PROTO), ("config/app.json", settings), ("docs/events.md", prose)]);
-    repository.run("init").exits(0);
-    assert!(repository.read("evcompat.toml").contains("include = [\"docs/**\", \"proto/**\"]"));
+    repository.write("evcompat.toml", written.replacen("  # \"", "  \"", 1));
+    repository.run("list").exits(0).says("2 events.");
 }
 
 #[cfg(unix)]

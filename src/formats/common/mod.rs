@@ -6,6 +6,7 @@ mod path;
 mod payload;
 mod reading;
 pub mod shorthand;
+pub mod signs;
 pub mod wrapper;
 
 pub use glance::Glance;

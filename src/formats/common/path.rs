@@ -2,6 +2,7 @@
 
 use crate::model::Version;
 use crate::syntax::file_type::without_extension;
+use crate::words::names::is_among;
 use crate::words::regex;
 
 /// Splits `schemas/order/v2.json` into the parts that are no version, and the last version.
@@ -27,7 +28,11 @@ pub fn split_path(path: &str) -> (String, Option<Version>) {
         parts.extend((!name.is_empty()).then_some(name));
         version = found.or(version);
     }
-    if parts.len() > 1 && parts.last().is_some_and(|last| last == "schema" || last == "jsonschema") {
+    // A folder lends its name to its `schema.json`, unless that name only says where the file is served from.
+    if let [.., folder, last] = &parts[..]
+        && (last == "schema" || last == "jsonschema")
+        && !is_among("assets docs public res resources src static www", folder)
+    {
         parts.pop();
     }
     (if parts.is_empty() { "schema".to_owned() } else { parts.join("/") }, version)

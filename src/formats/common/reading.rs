@@ -8,8 +8,9 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shorthand::FIELD_MAPS;
+use super::signs;
 use crate::config::Selection;
-use crate::contract::{Contract, NonEvent, Receipt};
+use crate::contract::{Authority, Contract, NonEvent, Receipt, Sign, Weight};
 use crate::model::{Gap, Location, Problem, SourceFile};
 use crate::resolve::{Dependency, Outreach, Resolver};
 use crate::schema::{BrokenType, Compilers, TypeGraph};
@@ -35,6 +36,8 @@ pub struct Candidates {
     /// Schemas that are no events here, but may be on the other side.
     pub helpers: Vec<NonEvent>,
     pub gaps: Vec<Gap>,
+    /// The paths of the schemas whose language is used for much besides events.
+    pub general_schemas: FxHashSet<String>,
     pub receipts: Vec<Receipt>,
     /// By path: why a file was taken for a contract, or was not.
     pub reasons: BTreeMap<String, String>,
@@ -56,9 +59,19 @@ impl<'a> Reading<'a> {
         self.selection.holds_events(&file.path)
     }
 
+    /// Whether `declare` covers all of the file.
+    pub fn is_declared(&self, file: &SourceFile) -> bool {
+        self.selection.declares(&file.path)
+    }
+
+    /// A flaw in such a file stops a check only if the file is taken for an event.
+    pub fn note_general_schema(&mut self, file: &SourceFile) {
+        self.found.general_schemas.insert(file.path.clone());
+    }
+
     /// Whether the command line names this very file.
     pub fn is_named(&self, file: &SourceFile) -> bool {
-        matches!(self.selection, Selection::File(path) if *path == file.path)
+        self.selection.only.as_ref() == Some(&file.path)
     }
 
     /// For a file in a folder that holds no events unless someone says so.
@@ -101,7 +114,14 @@ impl<'a> Reading<'a> {
     /// Keeps an event that a document describes, or why it could not be read.
     pub fn describe(&mut self, file: &Arc<SourceFile>, contract: Result<Contract, Problem>) {
         match contract {
-            Ok(contract) => self.found.described.push(Arc::new(contract)),
+            Ok(mut contract) => {
+                if contract.authority == Authority::Schema {
+                    contract.signs.push(Sign::new(Weight::Proof, "it is written in a format for events"));
+                } else if contract.signs.is_empty() {
+                    contract.signs.push(Sign::new(Weight::Strong, "it is written as an event's description"));
+                }
+                self.found.described.push(Arc::new(contract));
+            }
             Err(problem) => self.report(file, problem),
         }
     }
@@ -109,7 +129,10 @@ impl<'a> Reading<'a> {
     /// Keeps a schema that is an event unless another event uses it, or why it could not be read.
     pub fn propose(&mut self, file: &Arc<SourceFile>, contract: Result<Contract, Problem>) {
         match contract {
-            Ok(contract) => self.found.standalone.push(Arc::new(contract)),
+            Ok(mut contract) => {
+                contract.signs.splice(0..0, signs::of_schema(&contract));
+                self.found.standalone.push(Arc::new(contract));
+            }
             Err(problem) => self.report(file, problem),
         }
     }

@@ -1,7 +1,7 @@
 //! Where a JSON Schema states its event's name, version and topic.
 
-use crate::contract::{Contract, FormatInfo, Layout, Naming};
-use crate::formats::common::{metadata, split_path};
+use crate::contract::{Contract, FormatInfo, Layout, Naming, Sign, Weight};
+use crate::formats::common::{metadata, signs, split_path};
 use crate::model::{Located, Problem, Scheme, Value, Version};
 use crate::resolve::declared_id;
 use crate::schema::TypeRef;
@@ -59,6 +59,9 @@ pub(super) fn contract(schemas: &Schemas, root: Doc<'_>, schema: SchemaId) -> Re
     contract.mention_version(id.filter(|id| !contract.versioning.is_stated || id.value == contract.version));
     read_metadata(&mut contract, root, schema)?;
     contract.identity.anchor = Some(root.file.path.clone());
+    if name.is_none() {
+        contract.signs = signs_in(root);
+    }
     Ok(contract)
 }
 
@@ -71,6 +74,25 @@ fn version_in_id(id: &str, path: &str) -> Option<Version> {
         Some(release) if release.scheme == Scheme::Dotted => version(path),
         _ => version(id.rsplit("://").next().unwrap_or(id)),
     }
+}
+
+/// What the schema calls itself, besides its path.
+fn signs_in(root: Doc<'_>) -> Vec<Sign> {
+    let last_part = |key: &str| Some((root.get(key)?, file_name(root.text_of(key)?)));
+    let own = [
+        ("its title", root.get("title").zip(root.text_of("title"))),
+        ("its type", last_part("$ref")),
+        ("its `$id`", last_part("$id")),
+    ];
+    let own = own.into_iter().filter(|(_, found)| found.is_some_and(|(_, name)| name != file_name(&root.file.path)));
+    let named =
+        own.filter_map(|(label, found)| found.and_then(|(doc, name)| Some(signs::of_name(label, name)?.at(doc.at()))));
+    // Only a file that people write by hand points at its own schema like that.
+    let pointer = root.get("properties").and_then(|properties| properties.get("$schema"));
+    let is_file_format = |pointer: Doc<'_>| {
+        Sign::new(Weight::Against, "its documents name their schema, as files do").at(pointer.key_at())
+    };
+    named.take(1).chain(pointer.map(is_file_format)).collect()
 }
 
 pub(super) fn dotted_name(schemas: &Schemas, schema: SchemaId) -> Option<Located<String>> {

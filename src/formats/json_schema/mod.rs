@@ -64,6 +64,9 @@ impl Format for JsonSchema {
             if !reading.is_claimed(file) && definitions::may_hold_events(&Glance::new(file)) {
                 with_definitions.extend(reading.resolver.library.documents(file).unwrap_or_default());
             }
+            if !reading.is_claimed(file) {
+                reading.note_general_schema(file);
+            }
             let is_named = reading.is_named(file);
             for root in reading.claim(&[file], |root| is_named || is_event(root)) {
                 let schema = compile_event(&mut reading.types.json, root);

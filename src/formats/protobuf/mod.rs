@@ -36,6 +36,7 @@ impl Format for Protobuf {
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
         for file in files {
+            reading.note_general_schema(file);
             // The compiler reports a file that cannot be parsed.
             if reading.holds_events(file)
                 && let Ok(position) = reading.types.protobuf.file(file)
@@ -78,13 +79,16 @@ fn read_messages(reading: &mut Reading<'_>, position: usize) {
         in_rpc.push(reading.types.protobuf.usage.envelopes.contains(&id) || parent.is_some_and(|outer| in_rpc[outer]));
         // A message without fields may be a namespace for events; in any other, nested ones are helpers.
         let is_nested = parent.is_some_and(|outer| !file.messages[outer].fields.is_empty());
-        let is_helper = in_rpc[index] || is_nested || purposes.is_no_event(&reading.types.protobuf.usage, id);
+        let is_helper = in_rpc[index]
+            || is_nested
+            || purposes.is_no_event(&reading.types.protobuf.usage, id) && !reading.is_declared(&file.source);
         if is_helper && annotations::are_absent(&file, &message.declaration) {
             let (file, package) = (Arc::clone(&file), Arc::clone(&package));
             reading.keep_helper(NonEvent::deferred(move || annotations::contract(&file, &package, id).0));
             continue;
         }
-        let (contract, problem) = annotations::contract(&file, &package, id);
+        let (mut contract, problem) = annotations::contract(&file, &package, id);
+        contract.signs.extend(purposes.sign_of_exchange(index));
         if in_rpc[index] && contract.identity.naming != Naming::Declared {
             reading.keep_helper(contract);
             continue;

@@ -13,7 +13,7 @@ use super::evidence::{
 };
 use super::{ALL, Checker, Context, Offence, Violation};
 use crate::consumers::{Readers, Successors};
-use crate::contract::Contract;
+use crate::contract::{Contract, Standing};
 use crate::events::EventDiff;
 use crate::events::{Inventory, Lineage, Major};
 use crate::model::ChangeKind;
@@ -55,8 +55,11 @@ pub fn on_events(
             let governed = |violation: Violation| violation.governed_by(Some(event.least_draft(old.contract)));
             found.extend(offences!(Major, &change).into_iter().map(|offence| offence.map(governed)));
         }
-        found.extend(on_copies(event));
-        if !diffs.is_empty() || !has_same_files(event) {
+        // What may be no event is compared, and held to nothing else.
+        if event.standing() == Standing::Event {
+            found.extend(on_copies(event));
+        }
+        if event.standing() == Standing::Event && (!diffs.is_empty() || !is_untouched(event)) {
             let depth = depth(&diffs);
             found.extend(only_new(standards(head, &event.new, depth), || standards(base, &event.old, depth)));
             found.extend(offences!(Event, &EventChange { event, base, head, depth }));
@@ -71,7 +74,13 @@ pub fn on_events(
 pub fn on_side(context: Context<'_>, inventory: &Inventory, lineages: &[Lineage]) -> Vec<Offence> {
     let side = &SideContracts::new(context, inventory);
     let of_event = |event: &Lineage| [standards(side, &event.new, Depth::Fields), on_copies(event)];
-    lineages.iter().flat_map(of_event).chain([offences!(SideStandard, side), offences!(Lint, side)]).flatten().collect()
+    lineages
+        .iter()
+        .filter(|event| event.standing() == Standing::Event)
+        .flat_map(of_event)
+        .chain([offences!(SideStandard, side), offences!(Lint, side)])
+        .flatten()
+        .collect()
 }
 
 /// `earlier` are base's entries for the same version, whose mistakes are not the change's.
@@ -149,9 +158,13 @@ fn standards(side: &SideContracts<'_>, contracts: &[Arc<Contract>], depth: Depth
     found
 }
 
-fn has_same_files(event: &Lineage) -> bool {
+fn is_untouched(event: &Lineage) -> bool {
     event.old.len() == event.new.len()
-        && event.old.iter().zip(&event.new).all(|(old, new)| Arc::ptr_eq(&old.at.file, &new.at.file))
+        && event
+            .old
+            .iter()
+            .zip(&event.new)
+            .all(|(old, new)| Arc::ptr_eq(&old.at.file, &new.at.file) && old.standing == new.standing)
 }
 
 fn depth(diffs: &[EventDiff]) -> Depth {
