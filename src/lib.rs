@@ -5,6 +5,7 @@
 
 mod check;
 mod cli;
+mod code;
 mod config;
 mod consumers;
 mod contract;

@@ -14,6 +14,7 @@ const LAYERS: &[&str] = &[
     "schema",
     "contract",
     "config",
+    "code",
     "formats",
     "events",
     "coverage",
