@@ -4,13 +4,13 @@ use std::sync::{Arc, LazyLock};
 
 use super::{Contract, Standing};
 
-type Maker = Box<dyn FnOnce() -> Arc<Contract> + Send>;
+type LazyContract = Box<dyn FnOnce() -> Arc<Contract> + Send>;
 
 #[derive(Debug)]
 pub enum NonEvent {
     Made(Arc<Contract>),
     /// A large API has many times more of these than events, and few changes ask for them.
-    Deferred(LazyLock<Arc<Contract>, Maker>),
+    Deferred(LazyLock<Arc<Contract>, LazyContract>),
 }
 
 impl NonEvent {

@@ -39,7 +39,7 @@ impl Formats {
             Box::new(prose::catalog::Catalog::new(&options.catalog)),
             Box::new(formats::json_schema::JsonSchema),
             Box::new(prose::markdown::Markdown::new(&options.markdown)),
-            Box::new(formats::unread::Unread),
+            Box::new(formats::unread::OtherStandards),
         ];
         Self { all, options, consumed: FxHashSet::default() }
     }

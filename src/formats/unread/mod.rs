@@ -60,9 +60,9 @@ const STANDARDS: [OtherStandard; 11] = [
     OtherStandard { name: "an OpenAPI document with webhooks", key: "x-webhooks", any_of: &["requestBody"] },
 ];
 
-pub struct Unread;
+pub struct OtherStandards;
 
-impl Format for Unread {
+impl Format for OtherStandards {
     fn info(&self) -> &'static FormatInfo {
         &FORMAT
     }
