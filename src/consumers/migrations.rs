@@ -113,7 +113,7 @@ impl Migration {
 /// A field of a shared type goes from all its uses at once, so each waits for the readers of the others.
 fn share_readers(migrations: &mut [Migration]) {
     let mut by_field = FxHashMap::<_, IndexSet<DeclaredConsumer>>::default();
-    let place = |migration: &Migration| (migration.at.file.path.clone(), migration.at.span);
+    let place = |migration: &Migration| (migration.at.file.path.clone(), migration.at.key().1);
     for migration in migrations.iter().filter(|migration| migration.field.is_some()) {
         by_field.entry(place(migration)).or_default().extend(migration.readers.iter().cloned());
     }

@@ -18,7 +18,15 @@ pub struct SourceFile {
     pub saved: Saved,
     /// For a symlink, the path of the file whose text this is.
     pub link_target: Option<String>,
+    offset: Offset,
     line_starts: OnceLock<Vec<usize>>,
+}
+
+/// What stands before a text that is embedded in the file at its path.
+#[derive(Debug, Clone, Copy, Default)]
+struct Offset {
+    lines: usize,
+    bytes: usize,
 }
 
 /// Why a file's text is not the whole truth.
@@ -94,7 +102,14 @@ impl SourceFile {
         } else {
             malformed.then_some(Flaw::NotUnicode)
         };
-        Self { path: path.to_owned(), prefix, text, flaw, saved, link_target: None, line_starts: OnceLock::new() }
+        let (path, offset, line_starts) = (path.to_owned(), Offset::default(), OnceLock::new());
+        Self { path, prefix, text, flaw, saved, link_target: None, offset, line_starts }
+    }
+
+    /// The text of a string, as a file of its own. Its places have the path of the string's file, and the lines there.
+    pub fn embedded(text: &str, string: &Location) -> Self {
+        let offset = Offset { lines: string.line() - 1, bytes: string.key().1.start() };
+        Self { offset, ..Self::decode(&string.file.path, Arc::clone(&string.file.prefix), text.as_bytes()) }
     }
 
     pub fn absent(path: &str, prefix: Arc<str>) -> Self {
@@ -216,7 +231,7 @@ impl Location {
     }
 
     pub fn line(&self) -> usize {
-        self.file.line_of(self.span.start())
+        self.file.offset.lines + self.file.line_of(self.span.start())
     }
 
     pub fn column(&self) -> usize {
@@ -226,11 +241,12 @@ impl Location {
 
     /// Orders and identifies places, whichever side they are on.
     pub fn key(&self) -> (&str, Span) {
-        (&self.file.path, self.span)
+        let before = self.file.offset.bytes;
+        (&self.file.path, (before + self.span.start()..before + self.span.end()).into())
     }
 
     pub fn contains(&self, inner: &Location) -> bool {
-        self.file.path == inner.file.path && self.span.contains(inner.span)
+        self.file.path == inner.file.path && self.key().1.contains(inner.key().1)
     }
 
     pub fn with<T>(&self, value: T) -> Located<T> {

@@ -32,7 +32,7 @@ struct OwnNames<'a>(FxHashMap<Place, Vec<&'a str>>);
 type Place = (String, Span);
 
 fn place(contract: &Contract) -> Place {
-    (contract.path().to_owned(), contract.at.span)
+    (contract.path().to_owned(), contract.at.key().1)
 }
 
 impl<'a> OwnNames<'a> {

@@ -120,6 +120,5 @@ fn inner_file(string: Doc<'_>, language: Language) -> Arc<SourceFile> {
     if language != Language::Protobuf && !at.text().contains('\n') {
         text = text.replace(['\r', '\n'], " ");
     }
-    let padded = "\n".repeat(at.line() - 1) + &text;
-    Arc::new(SourceFile::decode(&at.file.path, Arc::clone(&at.file.prefix), padded.as_bytes()))
+    Arc::new(SourceFile::embedded(&text, &at))
 }
