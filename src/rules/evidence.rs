@@ -1,10 +1,10 @@
 //! What rules are shown. The driver gathers it, and a rule's `Checker` picks one of these.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Context;
 use crate::config::{Consumes, Waiver};
@@ -95,11 +95,36 @@ pub struct SideContracts<'a> {
     pub context: Context<'a>,
     pub inventory: &'a Inventory,
     searches: RefCell<FxHashMap<&'static str, FieldSearch<'a>>>,
+    field_sunsets: OnceCell<FxHashSet<FieldSunset>>,
+}
+
+/// One sunset in the text, through whichever event it is reached.
+#[derive(PartialEq, Eq, Hash)]
+struct FieldSunset {
+    file: String,
+    field: String,
+    date: Date,
+}
+
+impl FieldSunset {
+    fn new(field: &str, sunset: &Located<Date>) -> Self {
+        Self { file: sunset.at.file.path.clone(), field: field.to_owned(), date: sunset.value }
+    }
 }
 
 impl<'a> SideContracts<'a> {
     pub fn new(context: Context<'a>, inventory: &'a Inventory) -> Self {
-        Self { context, inventory, searches: RefCell::default() }
+        Self { context, inventory, searches: RefCell::default(), field_sunsets: OnceCell::new() }
+    }
+
+    /// Whether the sunset's file gives that date to a field of this name.
+    pub fn announces(&self, field: &str, sunset: &Located<Date>) -> bool {
+        let Inventory { contracts, types, .. } = self.inventory;
+        let all = || {
+            let fields = contracts.iter().flat_map(|contract| contract.retiring_fields(types));
+            fields.filter_map(|info| Some(FieldSunset::new(&info.name, &info.retirement?.sunset?))).collect()
+        };
+        self.field_sunsets.get_or_init(all).contains(&FieldSunset::new(field, sunset))
     }
 
     /// Every field of the payload and the headers, at any depth.

@@ -1,6 +1,5 @@
 //! `sunset-too-soon` for the fields whose sunset a change sets or brings forward.
 
-use std::cell::LazyCell;
 use std::sync::Arc;
 
 use jiff::civil::Date;
@@ -16,7 +15,7 @@ use crate::schema::FieldInfo;
 
 pub fn too_soon(change: &EventChange<'_, '_>) -> Vec<Violation> {
     let EventChange { event, base, head, .. } = *change;
-    let announced = LazyCell::new(|| announced_in(base.inventory));
+
     let (mut found, mut shown) = (Vec::new(), FxHashSet::default());
     for new in event.new.iter().filter(|new| new.is_published()) {
         let steps = event.steps.iter().filter(|step| Arc::ptr_eq(&step.new, new));
@@ -30,7 +29,8 @@ pub fn too_soon(change: &EventChange<'_, '_>) -> Vec<Violation> {
         let side_of = |old: &Arc<Contract>| if event.is_at_head(old) { head.inventory } else { base.inventory };
         let before = step.map(|step| sunsets(side_of(&step.old), &step.old)).unwrap_or_default();
         for field in set_or_brought_forward(before, sunsets(head.inventory, new)) {
-            let comes_with_its_type = || is_in_new_part(step, &field) && announced.contains(&field.declaration());
+            let comes_with_its_type =
+                || is_in_new_part(step, &field) && base.announces(&field.info.name, &field.sunset);
             if field.sunset.value >= earliest || comes_with_its_type() {
                 continue;
             }
@@ -49,30 +49,12 @@ struct DatedField {
     sunset: Located<Date>,
 }
 
-/// Tells one sunset in the text, through whichever event it is reached.
-#[derive(PartialEq, Eq, Hash)]
-struct Declaration {
-    file: String,
-    field: String,
-    date: Date,
-}
-
-impl DatedField {
-    fn declaration(&self) -> Declaration {
-        Declaration { file: self.sunset.at.file.path.clone(), field: self.info.name.clone(), date: self.sunset.value }
-    }
-}
-
 /// Earliest first.
 fn sunsets(side: &Inventory, contract: &Contract) -> Vec<DatedField> {
     let dated = |mut info: FieldInfo| Some(DatedField { sunset: info.retirement.take()?.sunset?, info });
     let mut fields: Vec<DatedField> = contract.retiring_fields(&side.types).into_iter().filter_map(dated).collect();
     fields.sort_by_key(|field| field.sunset.value);
     fields
-}
-
-fn announced_in(base: &Inventory) -> FxHashSet<Declaration> {
-    base.contracts.iter().flat_map(|contract| sunsets(base, contract)).map(|field| field.declaration()).collect()
 }
 
 /// Variants may each have a field of one path, so each old date stands for one new date at most.
