@@ -1,7 +1,10 @@
 //! Avro types, with names resolved.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
 
 use crate::model::{Location, Retirement, Value};
 
@@ -26,6 +29,14 @@ pub struct Type {
     /// An enum's `default` is none of its symbols, and may have meant any.
     pub has_flawed_default: bool,
     pub at: Location,
+    branch_index: OnceLock<Box<BranchIndex>>,
+}
+
+/// A union may have thousands of branches, and each change to one asks which a decoder would take.
+#[derive(Debug, Default)]
+struct BranchIndex {
+    by_short_name: FxHashMap<String, Vec<TypeId>>,
+    has_unknown: bool,
 }
 
 #[derive(Debug)]
@@ -167,6 +178,7 @@ impl Types {
             attributes: Attributes::new(),
             has_flawed_default: false,
             at,
+            branch_index: OnceLock::new(),
         });
         TypeId(self.0.len() as u32 - 1)
     }
@@ -189,6 +201,32 @@ impl Types {
             Shape::Union(branches) => branches.iter().map(|branch| self.defined(*branch)).collect(),
             _ => vec![self.defined(id)],
         }
+    }
+
+    /// The branches, in their order, that have this name or alias, in any namespace.
+    pub fn branches_named(&self, id: TypeId, name: &str) -> &[TypeId] {
+        self.branch_index(id).by_short_name.get(unqualified(name)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether some branch is not defined here, or cannot be read.
+    pub fn has_unknown_branch(&self, id: TypeId) -> bool {
+        self.branch_index(id).has_unknown
+    }
+
+    /// Names must have been linked by now.
+    fn branch_index(&self, id: TypeId) -> &BranchIndex {
+        self[id].branch_index.get_or_init(|| {
+            let mut index = Box::<BranchIndex>::default();
+            for branch in self.branches(id) {
+                let found = &self[branch];
+                index.has_unknown |= matches!(found.shape, Shape::Unresolved(_) | Shape::Unreadable(_));
+                let aliases = found.name.iter().flat_map(|name| &name.aliases).map(String::as_str);
+                for name in BTreeSet::from_iter(aliases.chain([found.branch_name()]).map(unqualified)) {
+                    index.by_short_name.entry(name.to_owned()).or_default().push(branch);
+                }
+            }
+            index
+        })
     }
 
     pub fn describe(&self, id: TypeId) -> String {

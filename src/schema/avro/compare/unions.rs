@@ -83,8 +83,13 @@ impl AvroComparer<'_> {
         let (written, meant) = side.writer_and_reader(old, new);
         let sent = &writer[written];
         sent.name.as_ref()?;
-        let first =
-            |types: &Types, union| types.branches(union).into_iter().find(|branch| matches(sent, &types[*branch]));
+        let first = |types: &Types, union| {
+            types
+                .branches_named(union, sent.branch_name())
+                .iter()
+                .copied()
+                .find(|branch| matches(sent, &types[*branch]))
+        };
         let (own, taken) =
             (first(writer, side.writer(unions.old, unions.new))?, first(reader, side.reader(unions.old, unions.new))?);
         // Where the writer's own union has the same order, its readers cope with that already.

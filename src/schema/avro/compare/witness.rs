@@ -133,13 +133,18 @@ fn resolves(writer: &Types, written: TypeId, reader: &Types, read: TypeId, value
             Value::Object(tagged) => tagged.iter().next().map(|(name, inner)| (name.as_str(), inner))?,
             _ => ("null", value),
         };
-        let branch = writer.branches(written).into_iter().find(|branch| writer[*branch].branch_name() == name)?;
+        let branch =
+            *writer.branches_named(written, name).iter().find(|branch| writer[**branch].branch_name() == name)?;
         return resolves(writer, branch, reader, read, inner);
     }
-    let branches = reader.branches(read);
-    if branches.iter().any(|branch| matches!(reader[*branch].shape, Shape::Unresolved(_) | Shape::Unreadable(_))) {
+    if reader.has_unknown_branch(read) {
         return None;
     }
+    // A primitive is also read by one that it is promoted to.
+    let branches = match &writer[written].name {
+        Some(name) => reader.branches_named(read, &name.full).to_vec(),
+        None => reader.branches(read),
+    };
     let mut candidates =
         branches.iter().map(|branch| &reader[*branch]).filter(|branch| matches(&writer[written], branch));
     let Some(chosen) = candidates.next() else { return Some(false) };

@@ -76,14 +76,16 @@ fn record<'t>(
 }
 
 fn branch_of<'v>(types: &Types, union: TypeId, value: &'v Value, dialect: Dialect) -> Option<(TypeId, &'v Value)> {
-    let branches = types.branches(union);
     let wrapped = unwrapped(value).and_then(|(name, inner)| {
-        Some((*branches.iter().find(|branch| is_called(&types[**branch], name, dialect))?, inner))
+        let is_meant = |branch: &TypeId| is_called(&types[*branch], name, dialect);
+        let by_name = types.branches_named(union, name).iter().copied().find(is_meant);
+        Some((by_name.or_else(|| types.branches(union).into_iter().find(is_meant))?, inner))
     });
     if wrapped.is_some() || dialect == Dialect::Specified {
         return wrapped;
     }
     // If no branch fits in depth, one of the right kind can still say which field is wrong.
+    let branches = types.branches(union);
     let fitting = |depth| branches.iter().find(|branch| resembles(types, **branch, value, depth));
     Some((*fitting(LOOKAHEAD).or_else(|| fitting(0))?, value))
 }
