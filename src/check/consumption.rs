@@ -1,7 +1,7 @@
 //! This repository's `[[consumes]]` entries, held against the peers that may publish their events.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::config::Consumes;
 use crate::consumers::{Publisher, Supply};
@@ -22,8 +22,13 @@ pub fn offences<'p>(
 ) -> Result<Vec<Offence>> {
     let (Some(file), [_, ..]) = (&claims.file, &claims.entries[..]) else { return Ok(Vec::new()) };
     let names: FxHashSet<String> = claims.entries.iter().map(Consumes::name).collect();
+    let mut merged = FxHashMap::<_, Vec<_>>::default();
+    known.iter().for_each(|old| merged.entry((old.name(), old.service.clone())).or_default().push(old));
+    let is_merged = |entry: &Consumes| {
+        merged.get(&(entry.name(), entry.service.clone())).is_some_and(|alike| alike.contains(&entry))
+    };
     let new_names: FxHashSet<String> =
-        claims.entries.iter().filter(|entry| !known.contains(entry)).map(Consumes::name).collect();
+        claims.entries.iter().filter(|entry| !is_merged(entry)).map(Consumes::name).collect();
     // A name that nobody publishes may be one that its peer takes for a part, or for no event.
     let published: FxHashSet<&str> =
         peers.event_names().chain(own.event_names()).filter(|_| !new_names.is_empty()).collect();
@@ -51,11 +56,13 @@ pub fn offences<'p>(
         |entry, other_names| Consumption { context, entry, file, supply, other_names, unseen_peers: &peers.skipped };
     let mut found = Vec::new();
     for entry in &claims.entries {
-        if !known.contains(entry) && supply.offers(entry).is_empty() {
+        let is_new = !is_merged(entry);
+        if is_new && supply.offers(entry).is_empty() {
             peers.require_all()?;
         }
-        let earlier = known.iter().filter(|old| old.event == entry.event && old.version == entry.version);
-        let own = evidence(entry, if known.contains(entry) { &[] } else { &all_names[..] });
+        let at_base = if is_new { known } else { std::slice::from_ref(entry) };
+        let earlier = at_base.iter().filter(|old| old.event == entry.event && old.version == entry.version);
+        let own = evidence(entry, if is_new { &all_names[..] } else { &[] });
         found.extend(rules::on_consumption(&own, earlier.map(|old| evidence(old, &[]))));
     }
     Ok(found)

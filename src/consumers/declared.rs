@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::Config;
 use crate::contract::Receipt;
 use crate::events::Major;
-use crate::model::{Change, FieldPath, SourceFile, Version};
+use crate::model::{Change, FieldSet, SourceFile, Version};
 use crate::words::{same_word, without_parameters};
 
 /// Plain text and numbers, so that `sync` can keep it and a `diff` need not read the peer.
@@ -72,26 +72,26 @@ impl DeclaredConsumer {
         majors_meant(&self.event, wanted.as_ref(), &self.topics, majors)
     }
 
-    /// Whether it reads the field at this path, or something inside it or around it.
-    fn reads_field(&self, path: &str) -> bool {
-        self.reads(|field| field.overlaps(path))
+    pub fn fields_read(&self) -> FieldsRead<'_> {
+        FieldsRead(self.fields.as_deref().map(|listed| (listed, FieldSet::new(listed))))
     }
+}
 
-    /// A change to the event as a whole, such as to its topic, reaches even a consumer that reads no field.
-    pub fn is_reached_by(&self, change: &Change) -> bool {
-        change.path.is_empty() || self.reads(|field| change.touches(field))
-    }
+/// `None` for all.
+pub struct FieldsRead<'c>(Option<(&'c [String], FieldSet)>);
 
-    /// A shared type's change is shown at one of its paths, and the consumer may read it at another.
-    pub fn path_to<'c>(&'c self, change: &'c Change) -> &'c str {
-        if change.path.is_empty() || self.reads_field(&change.path) {
-            return &change.path;
+impl<'c> FieldsRead<'c> {
+    /// The path by which the change reaches the consumer, if it does. A shared type's change is shown at one of its
+    /// paths, and the consumer may read it at another.
+    pub fn path_to(&self, change: &'c Change) -> Option<&'c str> {
+        match &self.0 {
+            // A change to the event as a whole, such as to its topic, reaches even a consumer that reads no field.
+            Some((listed, set)) if !change.path.is_empty() => {
+                let first = change.first_touched(set)?;
+                Some(if set.overlaps(&change.path) { &change.path } else { &listed[first] })
+            }
+            _ => Some(&change.path),
         }
-        self.fields.iter().flatten().find(|field| change.touches(&FieldPath::new(field))).unwrap_or(&change.path)
-    }
-
-    fn reads(&self, is_wanted: impl Fn(&FieldPath) -> bool) -> bool {
-        self.fields.as_ref().is_none_or(|fields| fields.iter().any(|field| is_wanted(&FieldPath::new(field))))
     }
 }
 

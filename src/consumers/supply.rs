@@ -1,5 +1,6 @@
 //! What the repositories publish, as a `[[consumes]]` entry looks it up.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use crate::config::Consumes;
 use crate::contract::Contract;
 use crate::events::{Inventory, Major};
 use crate::model::{FieldPath, Gap, Version};
-use crate::schema::{MissingField, TypeGraph};
+use crate::schema::{FieldLookup, MissingField, TypeGraph};
 
 #[derive(Clone, Copy)]
 pub struct Publisher<'a> {
@@ -24,6 +25,7 @@ pub struct Publisher<'a> {
 struct Published<'a> {
     publisher: Publisher<'a>,
     versions: Vec<Arc<Contract>>,
+    fields: RefCell<FieldLookup>,
 }
 
 pub struct Supply<'a> {
@@ -62,7 +64,7 @@ impl<'a> Supply<'a> {
         for publisher in &publishers {
             for versions in published_events(publisher.inventory) {
                 names_of(&versions).into_iter().for_each(|name| by_name.entry(name).or_default().push(events.len()));
-                events.push(Published { publisher: *publisher, versions });
+                events.push(Published { publisher: *publisher, versions, fields: RefCell::default() });
             }
         }
         Self { publishers, events, by_name }
@@ -139,9 +141,10 @@ impl<'s> Offer<'s> {
     pub fn lacks(&self, path: &str) -> Option<MissingField> {
         let contract = self.contract.filter(|contract| !contract.is_informal() && !contract.schemas.is_unread)?;
         let names: Vec<&str> = FieldPath::names_in(path).into_iter().filter(|name| *name != "*").collect();
+        let mut fields = self.event.fields.borrow_mut();
         if let (Some(headers), ["headers", inner @ ..]) = (contract.schemas.headers, &names[..]) {
-            self.types().missing_field(headers, inner)?;
+            fields.missing(self.types(), headers, inner)?;
         }
-        self.types().missing_field(contract.schemas.payload?, &names)
+        fields.missing(self.types(), contract.schemas.payload?, &names)
     }
 }

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::sides::{Side, Sides};
-use super::{ChangeKind, Departure, FieldPath, Location, Retirement, Value};
+use super::{ChangeKind, Departure, Location, Prefix, Retirement, TouchedFields, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -44,7 +44,7 @@ pub struct Change {
     pub level: Level,
     /// The field, by the shortest route from the event's root. Empty for the event itself.
     pub path: String,
-    /// All routes to it, for `is_only_within` and `touches`.
+    /// All routes to it, for `is_only_within` and `first_touched`.
     pub routes: Routes,
     /// What happened to it, as a predicate: `was removed`.
     pub detail: String,
@@ -143,8 +143,8 @@ impl Change {
 pub trait RouteQuestions: Send + Sync {
     /// Whether each route passes through one of these fields.
     fn is_only_within(&self, fields: &[&str]) -> bool;
-    /// Whether some route passes through the field, or ends on the way to it.
-    fn touches(&self, field: &FieldPath) -> bool;
+    /// Follows each route through a consumer's fields, of whose names `from` is matched already.
+    fn follow(&self, from: Prefix, fields: &mut TouchedFields<'_>);
 }
 
 #[derive(Clone, Default)]

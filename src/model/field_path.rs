@@ -3,7 +3,7 @@
 use crate::words::{fold, regex};
 
 /// Stands for any key of a map, in the paths of changes.
-const ANY_KEY: &str = "*";
+pub(super) const ANY_KEY: &str = "*";
 
 /// `lines[].unitPrice` and `lines.unit_price` are one path: lists, letter case and separators make no difference.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -17,6 +17,11 @@ impl FieldPath {
     /// The names in a path, as they are written.
     pub fn names_in(text: &str) -> Vec<&str> {
         regex!(r"\.|\[[0-9*]*\]").split(text).map(str::trim).filter(|name| !name.is_empty()).collect()
+    }
+
+    /// Folded.
+    pub(super) fn names(&self) -> &[String] {
+        &self.0
     }
 
     pub fn is_whole(&self, matched: usize) -> bool {

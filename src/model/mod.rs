@@ -3,6 +3,7 @@
 mod change;
 mod date;
 mod field_path;
+mod field_set;
 mod gap;
 mod kind;
 mod location;
@@ -15,6 +16,7 @@ mod version;
 pub use change::{Change, Level, RouteQuestions, Witness};
 pub use date::parse_date;
 pub use field_path::FieldPath;
+pub use field_set::{FieldSet, Prefix, TouchedFields};
 pub use gap::{Gap, GapKind};
 pub use kind::ChangeKind;
 pub use location::{Flaw, Located, Location, Problem, SourceFile, Span};

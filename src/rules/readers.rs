@@ -1,5 +1,7 @@
 //! What a change does to those who read the event.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexSet;
 
 use super::evidence::{EventChange, VersionChange};
@@ -29,19 +31,19 @@ pub static CONSUMER_BROKEN: Rule = Rule {
 
 fn broken(change: &VersionChange<'_>) -> Option<Violation> {
     let step = change.steps.first().filter(|step| is_in_place(change, step))?;
-    let readers = readers_of(change, step);
-    let is_felt = |edit: &&Change| readers.iter().any(|reader| breaks(edit, reader));
-    let changes: Vec<Change> = step.changes.iter().filter(is_felt).cloned().collect();
-    if changes.is_empty() {
+    let impacts = impacts(change, step);
+    let felt: BTreeSet<usize> = impacts.iter().flat_map(|impact| &impact.breaks).map(|(index, _)| *index).collect();
+    if felt.is_empty() {
         return None;
     }
-    let hurt = readers.iter().filter(|reader| changes.iter().any(|edit| breaks(edit, reader)));
-    let names: IndexSet<&str> = hurt.map(|reader| reader.service.as_str()).collect();
+    let changes: Vec<Change> = felt.into_iter().map(|index| step.changes[index].clone()).collect();
+    let hurt = impacts.iter().filter(|impact| impact.is_hurt());
+    let names: IndexSet<&str> = hurt.map(|impact| impact.reader.service.as_str()).collect();
     let (names, version) = (some_of(names, 5), step.old.version.spoken());
     let message = format!("{} {version} changes in a way that breaks {names}", step.new.name);
     let help =
         format!("keep {version} as it was for {names}, or first have them declare that they no longer read this");
-    let violation = Violation { impact: who_reads(&readers, &changes), ..Violation::new(message, help) };
+    let violation = Violation { impact: who_reads(&impacts), ..Violation::new(message, help) };
     Some(violation.at(&changes[0].at).caused_by(step, changes).on(&step.new).about(format!(
         "{} {}",
         step.new.version,
@@ -58,38 +60,54 @@ fn is_in_place(change: &VersionChange<'_>, Step { old, new, .. }: &Step) -> bool
         || !change.event.new.iter().any(|kept| kept.version == old.version && kept.is_published())
 }
 
-fn readers_of<'a>(change: &VersionChange<'a>, step: &Step) -> Vec<&'a DeclaredConsumer> {
+/// What a step does to one who reads its old version.
+struct Impact<'a> {
+    reader: &'a DeclaredConsumer,
+    /// The position of each change that breaks it, with the path that it reads.
+    breaks: Vec<(usize, &'a str)>,
+}
+
+impl Impact<'_> {
+    fn is_hurt(&self) -> bool {
+        !self.breaks.is_empty()
+    }
+}
+
+fn impacts<'a>(change: &VersionChange<'a>, step: &'a Step) -> Vec<Impact<'a>> {
     if step.changes.iter().all(|edit| edit.kind.is_patch()) {
         return Vec::new();
     }
-    change.readers.of(None, change.old_majors, &step.old.version)
+    let impact = |reader: &'a DeclaredConsumer| {
+        let fields = reader.fields_read();
+        let breaking = step.changes.iter().enumerate().filter(|(_, edit)| can_break(edit, reader));
+        Impact { reader, breaks: breaking.filter_map(|(index, edit)| Some((index, fields.path_to(edit)?))).collect() }
+    };
+    change.readers.of(None, change.old_majors, &step.old.version).into_iter().map(impact).collect()
 }
 
-fn breaks(change: &Change, reader: &DeclaredConsumer) -> bool {
-    let is_break = match change.kind {
+fn can_break(change: &Change, reader: &DeclaredConsumer) -> bool {
+    match change.kind {
         // `[levels]` lowers this kind for teams whose consumers tolerate unknown values.
         ChangeKind::EnumValueAdded if change.level < Level::Major => false,
         // A decoder may cope without the field, but not a consumer that asks for it by name.
         ChangeKind::FieldRemoved if reader.fields.is_some() => true,
         _ => change.breaks.has(Side::Consumers),
-    };
-    is_break && reader.is_reached_by(change)
+    }
 }
 
 /// For the finding on the bump, and whoever weighs a waiver of it: the declared consumers, if none of them is hurt.
 pub fn all_spared(change: &VersionChange<'_>, step: &Step) -> Option<String> {
-    let readers = readers_of(change, step);
-    let is_hurt = |reader: &&DeclaredConsumer| step.changes.iter().any(|edit| breaks(edit, reader));
-    if readers.iter().any(is_hurt) { None } else { who_reads(&readers, &[]) }
+    let impacts = impacts(change, step);
+    if impacts.iter().any(Impact::is_hurt) { None } else { who_reads(&impacts) }
 }
 
 /// Who reads what the changes break and, apart from them, who reads only the rest of the event.
-fn who_reads(readers: &[&DeclaredConsumer], changes: &[Change]) -> Option<String> {
+fn who_reads(impacts: &[Impact<'_>]) -> Option<String> {
     let (mut hurt, mut spared) = (Vec::new(), Vec::new());
-    for reader in readers {
-        let felt = changes.iter().filter(|change| breaks(change, reader));
-        let fields: IndexSet<String> = felt
-            .map(|change| match reader.path_to(change) {
+    for Impact { reader, breaks } in impacts {
+        let fields: IndexSet<String> = breaks
+            .iter()
+            .map(|(_, path)| match *path {
                 "" => "the event".to_owned(),
                 path => format!("`{path}`"),
             })

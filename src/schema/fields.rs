@@ -64,11 +64,11 @@ pub(super) struct FieldRef<'a> {
     pub name: &'a str,
     /// Its type, if that may have fields.
     pub inner: Option<TypeRef>,
-    definition: Definition<'a>,
+    pub definition: Definition<'a>,
 }
 
 #[derive(Clone, Copy)]
-enum Definition<'a> {
+pub(super) enum Definition<'a> {
     Json { property: SchemaId, required: Option<bool> },
     Protobuf(protobuf::LinkedField<'a>),
     Avro(&'a avro::Field),

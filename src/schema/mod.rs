@@ -29,6 +29,6 @@ pub use fields::FieldInfo;
 pub use graph::{Encoding, TypeGraph, TypeRef};
 pub use inspection::{Age, Content, Gravity, Objection, missing_from};
 pub use inspector::Inspector;
-pub use lookup::MissingField;
+pub use lookup::{FieldLookup, MissingField};
 pub use marks::{Mark, Marks};
 pub use semantics::Semantics;

@@ -7,12 +7,13 @@ mod routes;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hash::Hash;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::model::{Change, ChangeKind};
-use routes::{Branching, ELLIPSIS, RouteGraph, RouteSet, extend};
+use routes::{Branching, ELLIPSIS, EventRoutes, RouteGraph, RouteSet, extend};
 
 /// A deeper path is shown by its end, and gets no witness.
 const LONGEST_TRAIL: usize = 48;
@@ -218,6 +219,8 @@ impl<C: Comparer> Walk<C> {
 
     /// The changes in the order of their depth, and of their fields where that is equal.
     fn nearest_first(&self, root: usize) -> Vec<Reached<C>> {
+        let Some(first_stop) = self.pairs[root].stop else { return Vec::new() };
+        let routes = EventRoutes::new(&self.routes, first_stop);
         let mut approaches = vec![Approach { pair: root, from: None }];
         let mut waiting = BinaryHeap::from([Reverse((0, 0))]);
         let mut seen = FxHashSet::default();
@@ -240,15 +243,15 @@ impl<C: Comparer> Walk<C> {
                 approaches.push(Approach { pair: *to, from: Some(Origin { approach, descent }) });
             }
             if !visited.found.is_empty() {
-                self.report(&approaches, approach, &mut reached);
+                self.report(&routes, &approaches, approach, &mut reached);
             }
         }
         reached
     }
 
     /// Adds the changes of the pair that `approaches[last]` gets to.
-    fn report(&self, approaches: &[Approach], last: usize, reached: &mut Vec<Reached<C>>) {
-        let (root, pair) = (approaches[0].pair, approaches[last].pair);
+    fn report(&self, event: &Arc<EventRoutes>, approaches: &[Approach], last: usize, reached: &mut Vec<Reached<C>>) {
+        let pair = approaches[last].pair;
         let origins = std::iter::successors(approaches[last].from, |origin| approaches[origin.approach].from);
         let above: Vec<(usize, &Descent<C>)> = origins
             .take(SHOWN_END)
@@ -262,12 +265,11 @@ impl<C: Comparer> Walk<C> {
         let path = above.iter().rev().fold(start.to_owned(), |path, (_, descent)| extend(path, &descent.label));
         let trail: Option<Vec<_>> =
             whole.then(|| above.iter().map(|(outer, descent)| (self.pair(*outer), descent.edge.clone())).collect());
-        let stop = |index: usize| self.pairs[index].stop.expect("a pair on the way to a change has a stop");
+        let end = self.pairs[pair].stop.expect("a pair with a change has a stop");
         for (change, proof) in &self.pairs[pair].found {
             let routes = RouteSet {
-                graph: self.routes.clone(),
-                root: stop(root),
-                end: stop(pair),
+                event: Arc::clone(event),
+                end,
                 last_label: change.path.clone(),
                 shown: extend(path.clone(), &change.path),
             };
@@ -279,8 +281,6 @@ impl<C: Comparer> Walk<C> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use super::*;
     use crate::model::SourceFile;
 

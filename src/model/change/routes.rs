@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Change, RouteQuestions, Routes};
-use crate::model::FieldPath;
+use crate::model::{FieldSet, Prefix, TouchedFields};
 
 struct OneRoute(String);
 
@@ -12,8 +12,8 @@ impl RouteQuestions for OneRoute {
         Change::path_is_within(&self.0, fields)
     }
 
-    fn touches(&self, field: &FieldPath) -> bool {
-        field.overlaps(&self.0)
+    fn follow(&self, from: Prefix, fields: &mut TouchedFields<'_>) {
+        fields.end_with(from, &self.0);
     }
 }
 
@@ -30,8 +30,10 @@ impl RouteQuestions for RoutesInPart {
         fields.contains(&self.part) || self.sets.iter().all(|set| set.is_only_within(&inner))
     }
 
-    fn touches(&self, field: &FieldPath) -> bool {
-        field.inside(self.part).is_some_and(|inner| self.sets.iter().any(|set| set.touches(&inner)))
+    fn follow(&self, from: Prefix, fields: &mut TouchedFields<'_>) {
+        for inside in fields.advance(from, self.part) {
+            self.sets.iter().for_each(|set| set.follow(inside, fields));
+        }
     }
 }
 
@@ -41,9 +43,11 @@ impl Change {
         self.route_sets().iter().all(|set| set.is_only_within(fields))
     }
 
-    /// Whether the change is to the field, or to something inside it or around it, by any route.
-    pub fn touches(&self, field: &FieldPath) -> bool {
-        self.route_sets().iter().any(|set| set.touches(field))
+    /// The first of the fields that the change is to, inside or around, by any route.
+    pub fn first_touched(&self, fields: &FieldSet) -> Option<usize> {
+        let mut touched = TouchedFields::among(fields);
+        self.route_sets().iter().for_each(|set| set.follow(Prefix::EMPTY, &mut touched));
+        touched.first()
     }
 
     /// Whether the path is that of one of the fields, or of something inside one.

@@ -1,11 +1,11 @@
 //! Takes the pairs of types that lead to a change, and tells which fields the routes to a change pass through.
 //! There can be exponentially many routes, or endless ones, so all events share one graph of them.
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Change, FieldPath, RouteQuestions};
+use crate::model::{Change, Prefix, RouteQuestions, TouchedFields};
 
 /// Stands for the start of a path that is too long to show.
 pub const ELLIPSIS: &str = "…";
@@ -47,10 +47,53 @@ impl RouteGraph {
     }
 }
 
+/// The routes from one event's root to all its changes.
+pub struct EventRoutes {
+    graph: RouteGraph,
+    root: usize,
+    /// For each end of a run, the ways into that run: each by its stop and its position there.
+    ways_in: OnceLock<FxHashMap<usize, Vec<(usize, usize)>>>,
+}
+
+impl EventRoutes {
+    pub fn new(graph: &RouteGraph, root: usize) -> Arc<Self> {
+        Arc::new(Self { graph: graph.clone(), root, ways_in: OnceLock::new() })
+    }
+
+    /// For each end of a run, the positions of its ways that lead to `end`. The event's other changes cost nothing.
+    fn ways_to(&self, stops: &[Stop], end: usize) -> FxHashMap<usize, Vec<usize>> {
+        let ways_in = self.ways_in.get_or_init(|| self.find_ways_in(stops));
+        let (mut leading, mut waiting) = (FxHashMap::from_iter([(end, Vec::new())]), vec![end]);
+        while let Some(stop) = waiting.pop() {
+            for &(from, position) in ways_in.get(&stop).into_iter().flatten() {
+                if !leading.contains_key(&from) {
+                    waiting.push(from);
+                }
+                leading.entry(from).or_default().push(position);
+            }
+        }
+        leading
+    }
+
+    fn find_ways_in(&self, stops: &[Stop]) -> FxHashMap<usize, Vec<(usize, usize)>> {
+        let first = stops[self.root].end_of_run;
+        let (mut ways_in, mut waiting) = (FxHashMap::from_iter([(first, Vec::new())]), vec![first]);
+        while let Some(stop) = waiting.pop() {
+            for (position, way) in stops[stop].ways.iter().enumerate() {
+                let next = stops[way.to].end_of_run;
+                if !ways_in.contains_key(&next) {
+                    waiting.push(next);
+                }
+                ways_in.entry(next).or_default().push((stop, position));
+            }
+        }
+        ways_in
+    }
+}
+
 /// All routes from one event's root to one change.
 pub struct RouteSet {
-    pub graph: RouteGraph,
-    pub root: usize,
+    pub event: Arc<EventRoutes>,
     /// The stop that has the change.
     pub end: usize,
     /// The change's path from there.
@@ -61,7 +104,7 @@ pub struct RouteSet {
 
 impl RouteQuestions for RouteSet {
     fn is_only_within(&self, fields: &[&str]) -> bool {
-        let stops = self.graph.0.read().unwrap_or_else(PoisonError::into_inner);
+        let stops = self.event.graph.0.read().unwrap_or_else(PoisonError::into_inner);
         match (self.shown.starts_with(ELLIPSIS), Change::path_is_within(&self.shown, fields)) {
             (false, false) => false,
             // A shortened path does not say where it starts, so it names a route only if there is no other.
@@ -70,33 +113,30 @@ impl RouteQuestions for RouteSet {
         }
     }
 
-    fn touches(&self, field: &FieldPath) -> bool {
-        let stops = self.graph.0.read().unwrap_or_else(PoisonError::into_inner);
-        let mut waiting = vec![(self.root, 0)];
-        let mut seen = FxHashSet::from_iter([(self.root, 0)]);
-        let mut inside = Vec::new();
+    fn follow(&self, from: Prefix, fields: &mut TouchedFields<'_>) {
+        let stops = self.event.graph.0.read().unwrap_or_else(PoisonError::into_inner);
+        let leading = self.event.ways_to(&stops, self.end);
+        let mut waiting = vec![(self.event.root, from)];
+        let mut seen = FxHashSet::from_iter([(self.event.root, from)]);
         while let Some((stop, matched)) = waiting.pop() {
-            if field.is_whole(matched) {
-                inside.push(stop);
-                continue;
+            if stop == self.end {
+                fields.end_with(matched, &self.last_label);
             }
-            if stop == self.end && !field.advance(matched, &self.last_label).is_empty() {
-                return true;
-            }
-            for way in &stops[stop].ways {
-                let onward = field.advance(matched, &way.label).into_iter().map(|matched| (way.to, matched));
+            // Within a run there is one way.
+            for position in leading.get(&stop).map_or(&[0][..], Vec::as_slice) {
+                let way = &stops[stop].ways[*position];
+                let onward = fields.advance(matched, &way.label).into_iter().map(|matched| (way.to, matched));
                 waiting.extend(onward.filter(|next| seen.insert(*next)));
             }
         }
-        self.ends_after(&stops, inside)
     }
 }
 
 impl RouteSet {
     /// Whether some route passes through none of the fields. A route is spelled out only while it may still become one.
     fn avoids(&self, stops: &[Stop], fields: &[&str]) -> bool {
-        let mut waiting = vec![(self.root, "")];
-        let mut seen = FxHashSet::from_iter([(self.root, "")]);
+        let mut waiting = vec![(self.event.root, "")];
+        let mut seen = FxHashSet::from_iter([(self.event.root, "")]);
         let mut strayed = Vec::new();
         while let Some((stop, path)) = waiting.pop() {
             if stop == self.end && !Change::path_is_within(&extend(path.to_owned(), &self.last_label), fields) {
@@ -121,7 +161,7 @@ impl RouteSet {
     }
 
     fn is_one_route(&self, stops: &[Stop]) -> bool {
-        let mut waiting = vec![self.root];
+        let mut waiting = vec![self.event.root];
         let mut seen = FxHashSet::default();
         let mut met_twice = Vec::new();
         while let Some(next) = waiting.pop() {
@@ -161,6 +201,7 @@ pub fn extend(mut path: String, label: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::FieldSet;
 
     /// Routes from the first stop to the field `zip` of the last.
     fn routes(stops: &[&[(&str, usize)]], shown: &str) -> RouteSet {
@@ -170,7 +211,12 @@ mod tests {
                 ways.iter().map(|&(label, to)| Branching { label: label.to_owned(), to }).collect(),
             );
         }
-        RouteSet { graph, root: 0, end: stops.len() - 1, last_label: "zip".to_owned(), shown: shown.to_owned() }
+        RouteSet {
+            event: EventRoutes::new(&graph, 0),
+            end: stops.len() - 1,
+            last_label: "zip".to_owned(),
+            shown: shown.to_owned(),
+        }
     }
 
     #[test]
@@ -187,7 +233,10 @@ mod tests {
         for (field, touched) in
             [("stops.zip", true), ("stops", true), ("parent.bill.zip.x", true), ("stops.city", false), ("other", false)]
         {
-            assert_eq!(routes.touches(&FieldPath::new(field)), touched, "{field}");
+            let set = FieldSet::new(&[field.to_owned()]);
+            let mut fields = TouchedFields::among(&set);
+            routes.follow(Prefix::EMPTY, &mut fields);
+            assert_eq!(fields.first().is_some(), touched, "{field}");
         }
     }
 
