@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use crate::code;
 use crate::config::{Config, FILE_NAME, ReadOptions, Selection};
 use crate::events::{Census, Inventory, Surroundings, Vouchers};
 use crate::formats::common::{Glance, Reading};
@@ -108,7 +109,11 @@ impl Formats {
 
 /// `further` is the census of the files that were not read into the inventory.
 pub fn weigh_surroundings(inventory: &mut Inventory, files: &Files, further: Census) {
-    inventory.weigh_surroundings(Surroundings { tree: files.tree(), further, uses_broker: &|| true });
+    inventory.weigh_surroundings(Surroundings {
+        tree: files.tree(),
+        further,
+        uses_broker: &|| code::brokers::uses_broker(files),
+    });
 }
 
 impl Interest for Formats {

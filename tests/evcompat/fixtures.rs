@@ -18,12 +18,13 @@ fn fixtures() -> Vec<(String, PathBuf)> {
 }
 
 fn check(id: &str, folder: &Path, format: &str) -> Run {
-    if id == "docs-drifted" {
-        return Folder::repository(files_in(&folder.join("new"))).run(&format!("lint --format {format}"));
-    }
-    if folder.join("new/capture.jsonl").exists() {
-        let repository = Folder::repository(files_in(&folder.join("new")));
-        return repository.run(&format!("validate capture.jsonl --complete --format {format}"));
+    let on_one_side = match id {
+        "docs-drifted" => Some("lint"),
+        "nothing-checked" => Some("diff main HEAD"),
+        _ => folder.join("new/capture.jsonl").exists().then_some("validate capture.jsonl --complete"),
+    };
+    if let Some(command) = on_one_side {
+        return Folder::repository(files_in(&folder.join("new"))).run(&format!("{command} --format {format}"));
     }
     if !id.starts_with("release-") {
         return evcompat(folder, &format!("diff --no-index old new --format {format}"));
@@ -52,8 +53,8 @@ fn every_rule_and_kind_has_a_fixture_that_shows_it() {
 
 #[test]
 fn a_fixture_against_itself_has_no_change() {
-    for (id, folder) in fixtures() {
-        let report = evcompat(&folder, "diff --no-index new new --format json").exits(0).json();
+    for (id, folder) in fixtures().into_iter().filter(|(id, _)| id != "nothing-checked") {
+        let report = evcompat(&folder, "diff --no-index new new --format json --fail-on never").exits(0).json();
         assert_eq!(report["level"], "none", "{id}");
     }
 }

@@ -102,7 +102,7 @@ fn mixed_repository() -> Folder {
     let settings = r#"{"type": "object", "properties": {"port": {"type": "integer"}}}"#;
     let page = "# Events\n\nThese go to Kafka.\n\n## shop.order.refunded\n\n```json\n{\"orderId\": \"o-1\"}\n```\n";
     Folder::repository([
-        ("config/settings.schema.json", settings),
+        ("config/retries.schema.json", settings),
         ("docs/events.md", page),
         ("events.yaml", CATALOG),
         ("idl/events.thrift", "struct OrderShipped {1: string id}"),
@@ -116,4 +116,13 @@ fn adopting_shows_what_is_checked_and_excludes_the_rest() {
     let repository = mixed_repository();
     follow("docs/adopting.md", &repository);
     repository.run("diff").exits(0);
+}
+
+#[test]
+fn the_page_on_standings_shows_what_list_prints() {
+    let retries = r#"{"type": "object", "properties": {"most": {"type": "integer"}}}"#;
+    follow(
+        "docs/what-is-an-event.md",
+        &Folder::repository([("config/retries.json", retries), ("events.yaml", CATALOG)]),
+    );
 }
