@@ -70,7 +70,9 @@ fn offences(file: &str, text: &str, formats: &[&str]) -> Vec<String> {
     let own_rank = rank(own[0]).unwrap_or_else(|| panic!("{file} is in no layer"));
     let is_offence = |path: &Vec<String>| match &path[..] {
         [layer, format, ..] if layer == "formats" && formats.contains(&format.as_str()) => {
-            file != "formats/mod.rs" && own[..2] != [layer, format]
+            // A loose catalog is read into the entries of a formal one.
+            let is_loose_catalog = own[0] == "prose" && format == "catalog";
+            file != "formats/mod.rs" && own[..2] != [layer, format] && !is_loose_catalog
         }
         [layer, ..] => rank(layer).is_some_and(|rank| rank > own_rank),
         [] => false,

@@ -62,7 +62,7 @@ fn referable(file: Option<&Arc<SourceFile>>, library: &Library) -> Vec<(Value, u
         let path = &root.file.path;
         root.is_map() || root.is_list() || root.boolean().is_some() || file_type::is_data(path) && has_extension(path)
     };
-    roots.into_iter().filter(counts).map(|root| (root.value(), root.repeated_keys().into_iter().count())).collect()
+    roots.into_iter().filter(counts).map(|root| (root.value(), root.repeated_keys().len())).collect()
 }
 
 /// Such a file holds no schema, and reading it could mean fetching it.
