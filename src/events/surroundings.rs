@@ -49,7 +49,8 @@ impl Inventory {
         let schemas = self.contracts.iter().filter(|contract| contract.authority == Authority::Schema);
         Census {
             schema_files: schemas.map(|contract| contract.path()).collect::<FxHashSet<_>>().len(),
-            has_firm_event: self.contracts.iter().any(|own| own.standing == Standing::Event && own.has_firm_sign()),
+            // Events that exist only on pages say nothing of the schemas around them.
+ has_firm_event: self.contracts.iter().any(|own| !own.is_informal() && own.standing == Standing::Event && own.has_firm_sign()),
         }
     }
 

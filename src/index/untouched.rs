@@ -39,6 +39,7 @@ fn is_inert(base: &Tree, head: &Tree, options: &ReadOptions, skim: &Skim) -> Res
             || options.selection.is_named(path)
             || file_type::is_protobuf(path)
             || may_move_imports(path)
+ || is_beside_a_page(path, head)
     };
     if changed.iter().any(surely_matters) {
         return Ok(false);
@@ -51,6 +52,12 @@ fn is_inert(base: &Tree, head: &Tree, options: &ReadOptions, skim: &Skim) -> Res
         let is_recognised = skim.in_path(path) && old.iter().chain(&new).any(|file| skim.in_file(file));
         !is_recognised && referable(old, &library) == referable(new, &library)
     }))
+}
+
+/// A page of EventCatalog may name any file beside it as its schema, and a change to that is at least `unchecked-file`.
+fn is_beside_a_page(path: &str, tree: &Tree) -> bool {
+    let has_page = |folder: &str| ["md", "mdx"].iter().any(|ending| tree.has(&format!("{folder}/index.{ending}")));
+    !file_type::is_markdown(path) && path.rsplit_once('/').is_some_and(|(folder, _)| has_page(folder))
 }
 
 /// What a reference would find in the file: values, and how many keys are repeated. Any text is a YAML scalar, which
