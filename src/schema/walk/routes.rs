@@ -60,8 +60,8 @@ impl EventRoutes {
         Arc::new(Self { graph: graph.clone(), root, ways_in: OnceLock::new() })
     }
 
-    /// For each end of a run, the positions of its ways that lead to `end`. The event's other changes cost nothing.
-    fn ways_to(&self, stops: &[Stop], end: usize) -> FxHashMap<usize, Vec<usize>> {
+    /// The event's other changes cost nothing here.
+    fn ways_to<'s>(&self, stops: &'s [Stop], end: usize) -> WaysToChange<'s> {
         let ways_in = self.ways_in.get_or_init(|| self.find_ways_in(stops));
         let (mut leading, mut waiting) = (FxHashMap::from_iter([(end, Vec::new())]), vec![end]);
         while let Some(stop) = waiting.pop() {
@@ -72,7 +72,7 @@ impl EventRoutes {
                 leading.entry(from).or_default().push(position);
             }
         }
-        leading
+        WaysToChange { stops, leading }
     }
 
     fn find_ways_in(&self, stops: &[Stop]) -> FxHashMap<usize, Vec<(usize, usize)>> {
@@ -91,6 +91,25 @@ impl EventRoutes {
     }
 }
 
+/// The part of the graph that lies between one event's root and one change.
+struct WaysToChange<'s> {
+    stops: &'s [Stop],
+    /// For each end of a run, the positions of its ways that lead to the change.
+    leading: FxHashMap<usize, Vec<usize>>,
+}
+
+impl WaysToChange<'_> {
+    fn from(&self, stop: usize) -> impl Iterator<Item = &Branching> {
+        // Within a run there is one way.
+        let positions = self.leading.get(&stop).map_or(&[0][..], Vec::as_slice);
+        positions.iter().map(move |position| &self.stops[stop].ways[*position])
+    }
+
+    fn are_one_route(&self, end: usize) -> bool {
+        self.leading.iter().all(|(stop, ways)| ways.len() == usize::from(*stop != end))
+    }
+}
+
 /// All routes from one event's root to one change.
 pub struct RouteSet {
     pub event: Arc<EventRoutes>,
@@ -105,26 +124,25 @@ pub struct RouteSet {
 impl RouteQuestions for RouteSet {
     fn is_only_within(&self, fields: &[&str]) -> bool {
         let stops = self.event.graph.0.read().unwrap_or_else(PoisonError::into_inner);
+        let ways = || self.event.ways_to(&stops, self.end);
         match (self.shown.starts_with(ELLIPSIS), Change::path_is_within(&self.shown, fields)) {
             (false, false) => false,
             // A shortened path does not say where it starts, so it names a route only if there is no other.
-            (true, true) if self.is_one_route(&stops) => true,
-            _ => !self.avoids(&stops, fields),
+            (true, true) if ways().are_one_route(self.end) => true,
+            _ => !self.avoids(&ways(), fields),
         }
     }
 
     fn follow(&self, from: Prefix, fields: &mut TouchedFields<'_>) {
         let stops = self.event.graph.0.read().unwrap_or_else(PoisonError::into_inner);
-        let leading = self.event.ways_to(&stops, self.end);
+        let ways = self.event.ways_to(&stops, self.end);
         let mut waiting = vec![(self.event.root, from)];
         let mut seen = FxHashSet::from_iter([(self.event.root, from)]);
         while let Some((stop, matched)) = waiting.pop() {
             if stop == self.end {
                 fields.end_with(matched, &self.last_label);
             }
-            // Within a run there is one way.
-            for position in leading.get(&stop).map_or(&[0][..], Vec::as_slice) {
-                let way = &stops[stop].ways[*position];
+            for way in ways.from(stop) {
                 let onward = fields.advance(matched, &way.label).into_iter().map(|matched| (way.to, matched));
                 waiting.extend(onward.filter(|next| seen.insert(*next)));
             }
@@ -134,57 +152,24 @@ impl RouteQuestions for RouteSet {
 
 impl RouteSet {
     /// Whether some route passes through none of the fields. A route is spelled out only while it may still become one.
-    fn avoids(&self, stops: &[Stop], fields: &[&str]) -> bool {
+    fn avoids(&self, ways: &WaysToChange<'_>, fields: &[&str]) -> bool {
         let mut waiting = vec![(self.event.root, "")];
         let mut seen = FxHashSet::from_iter([(self.event.root, "")]);
-        let mut strayed = Vec::new();
+
         while let Some((stop, path)) = waiting.pop() {
             if stop == self.end && !Change::path_is_within(&extend(path.to_owned(), &self.last_label), fields) {
                 return true;
             }
-            for way in &stops[stop].ways {
+            for way in ways.from(stop) {
                 let longer = extend(path.to_owned(), &way.label);
                 if Change::path_is_within(&longer, fields) {
                     continue;
                 }
-                let Some(field) = fields.iter().find(|field| field.starts_with(&longer)) else {
-                    strayed.push(way.to);
-                    continue;
-                };
+                let Some(field) = fields.iter().find(|field| field.starts_with(&longer)) else { return true };
                 let next = (way.to, &field[..longer.len()]);
                 if seen.insert(next) {
                     waiting.push(next);
                 }
-            }
-        }
-        self.ends_after(stops, strayed)
-    }
-
-    fn is_one_route(&self, stops: &[Stop]) -> bool {
-        let mut waiting = vec![self.event.root];
-        let mut seen = FxHashSet::default();
-        let mut met_twice = Vec::new();
-        while let Some(next) = waiting.pop() {
-            let stop = stops[next].end_of_run;
-            if seen.insert(stop) {
-                waiting.extend(stops[stop].ways.iter().map(|way| way.to));
-            } else {
-                met_twice.push(stop);
-            }
-        }
-        !self.ends_after(stops, met_twice)
-    }
-
-    /// Whether one of the `waiting` stops leads to the change.
-    fn ends_after(&self, stops: &[Stop], mut waiting: Vec<usize>) -> bool {
-        let mut seen = FxHashSet::default();
-        while let Some(next) = waiting.pop() {
-            let stop = stops[next].end_of_run;
-            if stop == self.end {
-                return true;
-            }
-            if seen.insert(stop) {
-                waiting.extend(stops[stop].ways.iter().map(|way| way.to));
             }
         }
         false

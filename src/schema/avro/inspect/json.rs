@@ -12,6 +12,7 @@ use crate::schema::inspection::Objections;
 
 /// How many levels of a value are looked at to find its branch, where no wrapper names that.
 const LOOKAHEAD: usize = 2;
+const MOST_BRANCHES_NAMED: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -45,7 +46,13 @@ pub fn read<'t>(
         (Shape::Unresolved(name), _) => objections.unchecked(format!("`{name}`, which is not here"), &found.at),
         _ if is_leaf_of(found, value, dialect) => {}
         _ => {
-            let problem = format!("must be {} in Avro's JSON encoding", types.describe(id));
+            let expected = match &found.shape {
+                Shape::Union(branches) if branches.len() > MOST_BRANCHES_NAMED => {
+                    format!("one of {} variants", branches.len())
+                }
+                _ => types.describe(id),
+            };
+            let problem = format!("must be {expected} in Avro's JSON encoding");
             objections.invalid(problem, Some(value), Some(&found.at));
         }
     }
@@ -77,9 +84,10 @@ fn record<'t>(
 
 fn branch_of<'v>(types: &Types, union: TypeId, value: &'v Value, dialect: Dialect) -> Option<(TypeId, &'v Value)> {
     let wrapped = unwrapped(value).and_then(|(name, inner)| {
-        let is_meant = |branch: &TypeId| is_called(&types[*branch], name, dialect);
-        let by_name = types.branches_named(union, name).iter().copied().find(is_meant);
-        Some((by_name.or_else(|| types.branches(union).into_iter().find(is_meant))?, inner))
+        // Behind the dot of `long.timestamp-millis` stands no name.
+        let before_dot = name.split_once('.').map_or(name, |(first, _)| first);
+        let mut candidates = [name, before_dot].into_iter().flat_map(|name| types.branches_named(union, name));
+        Some((*candidates.find(|branch| is_called(&types[**branch], name, dialect))?, inner))
     });
     if wrapped.is_some() || dialect == Dialect::Specified {
         return wrapped;
