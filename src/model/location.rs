@@ -18,6 +18,8 @@ pub struct SourceFile {
     pub saved: Saved,
     /// For a symlink, the path of the file whose text this is.
     pub link_target: Option<String>,
+    /// Each key at the top with its value, once a format has glanced at the file.
+    pub top_level_keys: OnceLock<Vec<[Span; 2]>>,
     offset: Offset,
     line_starts: OnceLock<Vec<usize>>,
 }
@@ -103,7 +105,17 @@ impl SourceFile {
             malformed.then_some(Flaw::NotUnicode)
         };
         let (path, offset, line_starts) = (path.to_owned(), Offset::default(), OnceLock::new());
-        Self { path, prefix, text, flaw, saved, link_target: None, offset, line_starts }
+        Self {
+            path,
+            prefix,
+            text,
+            flaw,
+            saved,
+            link_target: None,
+            top_level_keys: OnceLock::new(),
+            offset,
+            line_starts,
+        }
     }
 
     /// The text of a string, as a file of its own. Its places have the path of the string's file, and the lines there.
@@ -124,6 +136,7 @@ impl SourceFile {
             link_target,
             prefix: Arc::clone(&self.prefix),
             text: self.text.clone(),
+            top_level_keys: OnceLock::new(),
             line_starts: OnceLock::new(),
             ..*self
         }

@@ -77,6 +77,9 @@ pub fn blocks(source: &str) -> Vec<Block> {
     {
         let mut finish = || {
             let done = std::mem::take(&mut cell);
+            if done.text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte)) {
+                return done;
+            }
             let text = regex!(r"\[\^\w+\]|<sup>.*?</sup>").replace_all(&done.text, "");
             Cell { text: text.replace(PIPE, "|").split_whitespace().collect::<Vec<_>>().join(" "), ..done }
         };

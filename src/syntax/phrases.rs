@@ -62,6 +62,9 @@ pub fn is_placeholder(text: &str) -> bool {
 
 /// The text before a remark in parentheses or behind a dash.
 pub fn without_remark(text: &str) -> &str {
+    if !text.contains(|c: char| c == '(' || c.is_whitespace()) {
+        return text;
+    }
     let end = regex!(r"\(|\s[-–—]\s").find(text).map_or(text.len(), |found| found.start());
     text[..end].trim()
 }

@@ -17,19 +17,37 @@ pub(crate) use regex;
 
 /// Lower case without separators, so that `dual_publish`, `Dual-publish` and `dualPublish` are one key.
 pub fn fold(text: &str) -> String {
-    folded(text).collect()
+    if !text.is_ascii() {
+        return folded(text).collect();
+    }
+    let mut word = text.to_ascii_lowercase();
+    word.retain(is_kept);
+    word
 }
 
 /// Whether two names differ in letter case and separators at most.
 pub fn same_word(a: &str, b: &str) -> bool {
     // Every key of every contract passes through here many times, and most differ in their first letter.
-    let first =
-        |text: &str| text.bytes().next().filter(u8::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase());
-    first(a).zip(first(b)).is_none_or(|(a, b)| a == b) && folded(a).eq(folded(b))
+    if let ([first, ..], [other, ..]) = (a.as_bytes(), b.as_bytes())
+        && first.is_ascii_alphabetic()
+        && other.is_ascii_alphabetic()
+        && !first.eq_ignore_ascii_case(other)
+    {
+        return false;
+    }
+    if a.is_ascii() && b.is_ascii() { folded_ascii(a).eq(folded_ascii(b)) } else { folded(a).eq(folded(b)) }
 }
 
 fn folded(text: &str) -> impl Iterator<Item = char> {
-    text.chars().filter(|c| c.is_alphanumeric() || *c == '$').flat_map(char::to_lowercase)
+    text.chars().filter(|c| is_kept(*c)).flat_map(char::to_lowercase)
+}
+
+fn folded_ascii(text: &str) -> impl Iterator<Item = u8> {
+    text.bytes().filter(|byte| is_kept(char::from(*byte))).map(|byte| byte.to_ascii_lowercase())
+}
+
+fn is_kept(character: char) -> bool {
+    character.is_alphanumeric() || character == '$'
 }
 
 /// `orders/{}` for `orders/{id}`: a parameter's name is no part of a topic.

@@ -1,25 +1,22 @@
 //! What a format may see of a file to recognise it.
 
-use std::cell::OnceCell;
-
-use crate::model::SourceFile;
+use crate::model::{SourceFile, Span};
 use crate::syntax::document::{front_matter, top_level_keys};
 use crate::syntax::file_type;
 use crate::words::{regex, same_word};
 
 pub struct Glance<'f> {
     pub file: &'f SourceFile,
-    keys: OnceCell<Vec<(&'f str, &'f str)>>,
 }
 
 impl<'f> Glance<'f> {
     pub fn new(file: &'f SourceFile) -> Self {
-        Self { file, keys: OnceCell::new() }
+        Self { file }
     }
 
     /// The short values of a key at the top of the document, or of a Markdown file's front matter.
     pub fn values(&self, key: &str) -> impl Iterator<Item = &'f str> {
-        self.keys().iter().filter(move |(found, _)| *found == key).map(|(_, value)| *value)
+        self.keys().filter(move |(found, _)| *found == key).map(|(_, value)| value)
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -28,7 +25,7 @@ impl<'f> Glance<'f> {
 
     /// Like `has`, in any letter case and with any separator.
     pub fn has_word(&self, word: &str) -> bool {
-        self.keys().iter().any(|(key, _)| same_word(key, word))
+        self.keys().any(|(key, _)| same_word(key, word))
     }
 
     /// Whether the document has `type: NAME` and the key that goes with that type.
@@ -51,13 +48,20 @@ impl<'f> Glance<'f> {
         }
     }
 
-    fn keys(&self) -> &[(&'f str, &'f str)] {
-        self.keys.get_or_init(|| {
-            let text = self.file.text.as_str();
-            if file_type::is_markdown(&self.file.path) {
-                return front_matter(text).map(|range| top_level_keys(&text[range])).unwrap_or_default();
-            }
-            top_level_keys(text)
-        })
+    fn keys(&self) -> impl Iterator<Item = (&'f str, &'f str)> + use<'f> {
+        let file = self.file;
+        let keys = file.top_level_keys.get_or_init(|| find_keys(file));
+        keys.iter().map(|[key, value]| (&file.text[key.range()], &file.text[value.range()]))
     }
+}
+
+fn find_keys(file: &SourceFile) -> Vec<[Span; 2]> {
+    let text = file.text.as_str();
+    let data = if file_type::is_markdown(&file.path) { front_matter(text) } else { Some(0..text.len()) };
+    let span_of = |part: &str| {
+        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        Span::from(start..start + part.len())
+    };
+    let keys = data.into_iter().flat_map(|range| top_level_keys(&text[range]));
+    keys.map(|(key, value)| [span_of(key), span_of(value)]).collect()
 }

@@ -26,6 +26,8 @@ const METADATA: [&str; 4] = ["self", "event-name", "version", "topic"];
 
 pub(super) const NAME_PROPERTIES: [&str; 4] = ["subject", "type", "eventType", "event_type"];
 
+const VERSION_PROPERTIES: [&str; 5] = ["version", "eventVersion", "event_version", "schemaVersion", "schema_version"];
+
 pub(super) fn contract(schemas: &Schemas, root: Doc<'_>, schema: SchemaId) -> Result<Contract, Problem> {
     let snowplow = root.get("self").filter(|own| own.is_map());
     let id_version = declared_id(root).and_then(|id| version_in_id(id, &root.file.path));
@@ -96,8 +98,7 @@ fn signs_in(root: Doc<'_>) -> Vec<Sign> {
 }
 
 pub(super) fn dotted_name(schemas: &Schemas, schema: SchemaId) -> Option<Located<String>> {
-    let mut constants = NAME_PROPERTIES.into_iter().filter_map(|property| constant(schemas, schema, property));
-    constants.find(|name| name.value.contains('.') && !name.value.contains(' '))
+    constants(schemas, schema, &NAME_PROPERTIES).find(|name| name.value.contains('.') && !name.value.contains(' '))
 }
 
 /// The `x.y.z` that ends a constant type in a nested object, as in CDEvents' `context.type`, if there is just one.
@@ -122,9 +123,7 @@ pub(super) fn declare_versions(
     schema: SchemaId,
     declared: Option<Doc<'_>>,
 ) -> Result<(), Problem> {
-    let constant = ["version", "eventVersion", "event_version", "schemaVersion", "schema_version"]
-        .into_iter()
-        .filter_map(|property| constant(schemas, schema, property))
+    let constant = constants(schemas, schema, &VERSION_PROPERTIES)
         .find_map(|constant| Some(constant.at.with(Version::parse(&constant.value)?)));
     for version in constant.into_iter().chain(declared.map(metadata::version_in).transpose()?) {
         contract.declare_version(version);
@@ -153,9 +152,18 @@ pub(super) fn forget_metadata(schemas: &mut Schemas, event: SchemaId) {
     schemas[event].ignored.retain(|(key, _)| !is_metadata(key));
 }
 
-/// The only value that a property may have, as it is typed.
-pub(super) fn constant(schemas: &Schemas, schema: SchemaId, property: &str) -> Option<Located<String>> {
-    let declarations = schemas.flatten(&[schema]).into_iter().map(|id| &schemas[id]);
+/// The only value that each of these properties may have, as it is typed.
+pub(super) fn constants(
+    schemas: &Schemas,
+    schema: SchemaId,
+    properties: &[&str],
+) -> impl Iterator<Item = Located<String>> {
+    let declarations = schemas.flatten(&[schema]);
+    properties.iter().filter_map(move |property| constant(schemas, &declarations, property))
+}
+
+fn constant(schemas: &Schemas, declarations: &[SchemaId], property: &str) -> Option<Located<String>> {
+    let declarations = declarations.iter().map(|id| &schemas[*id]);
     let mut named =
         declarations.filter(|found| matches!(&found.assertion, Assertion::Property(name) if name == property));
     named.find_map(|declaration| {

@@ -1,6 +1,6 @@
 //! One file may hold many events: each of its `definitions` that has a constant event name is one.
 
-use super::contract::{FORMAT, constant, declare_versions, dotted_name, forget_metadata, read_metadata};
+use super::contract::{FORMAT, constants, declare_versions, dotted_name, forget_metadata, read_metadata};
 use crate::contract::Contract;
 use crate::formats::common::{Glance, Reading, split_path};
 use crate::model::{Located, Problem};
@@ -47,7 +47,7 @@ pub fn propose<'a>(roots: &[Doc<'a>], events: &[SchemaId], reading: &mut Reading
 }
 
 fn event_name(schemas: &Schemas, schema: SchemaId) -> Option<Located<String>> {
-    dotted_name(schemas, schema).or_else(|| NAME_PROPERTIES.into_iter().find_map(|key| constant(schemas, schema, key)))
+    dotted_name(schemas, schema).or_else(|| constants(schemas, schema, &NAME_PROPERTIES).next())
 }
 
 fn contract(

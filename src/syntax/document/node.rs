@@ -31,17 +31,24 @@ pub enum ScalarKind {
 #[derive(Debug)]
 pub struct Map {
     pub(super) members: Vec<MapEntry>,
-    /// Indices of the members, in the order of their keys.
+    /// Indices of the members, in the order of their keys. A small map needs none.
     sorted: Vec<u32>,
     /// The members whose key was there before.
     pub(super) repeated: Vec<MapEntry>,
 }
 
+/// Most maps have no more members, and are quicker to search than to index.
+const SMALL_MAP: usize = 12;
+
 impl Map {
     /// Of a key that is there twice, the last counts, as it does for most parsers.
     pub(super) fn new(all: Vec<MapEntry>) -> Arc<Self> {
+        let is_first = |(index, member): (usize, &MapEntry)| all[..index].iter().all(|other| other.key != member.key);
+        if all.len() <= SMALL_MAP && all.iter().enumerate().all(is_first) {
+            return Arc::new(Self { members: all, sorted: Vec::new(), repeated: Vec::new() });
+        }
         let (mut members, mut repeated) = (Vec::with_capacity(all.len()), Vec::new());
-        let mut positions = FxHashMap::default();
+        let mut positions = FxHashMap::with_capacity_and_hasher(all.len(), rustc_hash::FxBuildHasher);
         for member in all {
             let position = *positions.entry(Arc::clone(&member.key)).or_insert(members.len());
             if position < members.len() {
@@ -57,8 +64,7 @@ impl Map {
     }
 
     pub(super) fn get(&self, key: &str) -> Option<&MapEntry> {
-        // A schema is asked for some fifty keywords, and most maps are small.
-        if self.members.len() <= 12 {
+        if self.members.len() <= SMALL_MAP {
             return self.members.iter().find(|member| *member.key == *key);
         }
         let position = self.sorted.binary_search_by(|index| (*self.members[*index as usize].key).cmp(key)).ok()?;

@@ -40,6 +40,9 @@ fn type_in(text: &str) -> Option<WrittenType> {
     if text.len() > LONGEST_TYPE || is_sentence.is_match(text) {
         return None;
     }
+    if text.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return WrittenType::parse(text);
+    }
     let is_enum = regex!(r"(?i)^enum\s*:").is_match(text);
     let lead = if is_enum { text } else { split(text, &REMARK_MARKS)[0] };
     let marked = regex!(r"(?i)^(\S+)\s+(optional|required|nullable)$").replace(lead, "$1 ($2)");
@@ -71,10 +74,12 @@ pub fn doubtful_name(text: &str, company: Company) -> Option<String> {
 
 /// Whether text that stands where a type must is plainly more, or less: a type with a remark, a sentence or a sample.
 pub fn is_worded(text: &str, company: Company) -> bool {
-    let is_unknown = WrittenType::parse(text).is_some_and(|name| matches!(name.base, Base::Named(_)));
+    if !WrittenType::parse(text).is_some_and(|name| matches!(name.base, Base::Named(_))) {
+        return false;
+    }
     let has_remark = is_common_type(text) && split(text, &REMARK_MARKS).len() > 1;
     let is_sentence = regex!(r"^\p{Lu}\p{Ll}*( \S+){2}").is_match(text);
-    is_unknown && (has_remark || type_in(text).is_none() && (is_sentence || company == Company::Samples))
+    has_remark || type_in(text).is_none() && (is_sentence || company == Company::Samples)
 }
 
 /// A type word is that type, a number or a boolean is a sample of its kind, and other text only describes.

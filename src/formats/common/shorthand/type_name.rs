@@ -43,6 +43,9 @@ impl From<Base> for WrittenType {
 impl WrittenType {
     /// `None` if it nests past the limit.
     pub fn parse(text: &str) -> Option<Self> {
+        if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return Some(simple(text).into());
+        }
         // Each level reads the whole rest again, so the brackets are counted first.
         (text.matches(['<', '[', '(']).count() <= MAX_DEPTH).then(|| parse(&text.replace('`', ""), 0))?
     }
@@ -175,7 +178,7 @@ pub fn word_value(text: &str) -> Value {
 }
 
 fn squeeze(text: &str) -> String {
-    text.split_whitespace().collect::<String>().to_lowercase()
+    text.replace(char::is_whitespace, "").to_lowercase()
 }
 
 fn simple(text: &str) -> Base {

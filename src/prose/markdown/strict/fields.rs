@@ -26,12 +26,13 @@ impl ContractTable<'_> {
         let has = |answer| texts().any(|text| self.vocabulary.yes_or_no(text) == Some(answer));
         let cross = if has(true) { Some(false) } else { (has(false) || texts().any(str::is_empty)).then_some(true) };
         let ticked = texts().any(|text| phrases::is_tick(text) || text.eq_ignore_ascii_case("x"));
+        let header = column.map_or("", |column| self.rows[self.header()][column].text.as_str());
+        let legend: Vec<_> = self.vocabulary.legend(header).filter(|(_, mark)| !mark.is_empty()).collect();
         move |row| {
             let Some(column) = column else { return Ok(None) };
-            let (cell, header) = (&row[column], &self.rows[self.header()][column].text);
-            let mut legend = self.vocabulary.legend(header).filter(|(_, mark)| !mark.is_empty());
-            if let Some((meaning, _)) = legend.find(|(_, mark)| *mark == mark_in(&cell.text)) {
-                return Ok(Some(meaning == term));
+            let cell = &row[column];
+            if let Some((meaning, _)) = legend.iter().find(|(_, mark)| *mark == mark_in(&cell.text)) {
+                return Ok(Some(*meaning == term));
             }
             let answer = match cell.text.as_str() {
                 "" => return Ok(ticked.then_some(false)),
@@ -57,7 +58,7 @@ impl ContractTable<'_> {
         let [optional, required, nullable] =
             [Caption::Optional, Caption::Required, Caption::Nullable].map(|term| self.flags(term, file));
         let marked = MarkColumns::of(&self.rows[self.header()], |text| self.vocabulary.column_term(text));
-        let mut rows = Vec::new();
+        let (mut rows, of_values) = (Vec::new(), self.column_of_values());
         for cells in self.body() {
             let cell = |term| self.column(term).map(|column| &cells[column]);
             let (Some(name), Some(type_name)) = (cell(Caption::Field), cell(Caption::Type)) else { continue };
@@ -91,7 +92,8 @@ impl ContractTable<'_> {
                 self.columns(Caption::Description).map(|column| cells[column].text.as_str()).collect();
             row.description = words.join(" ").trim().to_owned();
             row.retirement = marked.read(name, cells, file);
-            row.values = self.values_in(cells).map(|(cell, values)| file.at(cell.span).with(values));
+            row.values =
+                of_values.and_then(|column| Some(file.at(cells[column].span).with(values::in_cell(&cells[column])?)));
             let mark = cell(Caption::Compatibility).map_or("", |mark| &mark.text);
             let immutable = regex!(r"(?i)^\W*(immutable|неизменя)").is_match(mark);
             // In `sum(net)` and `total - tax`, nothing is a remark.

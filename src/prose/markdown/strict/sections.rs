@@ -176,7 +176,7 @@ impl<'b> Splitter<'_, 'b> {
         let level = self.place.outline.last().map_or(0, |own| own.level);
         let is_glossary = regex!("(?i)glossary|глоссарий").is_match(self.place.heading);
         let is_aside = self.place.is_past_the_event && (level >= self.place.named_at || is_glossary);
-        let table = ContractTable { heading: self.place.heading, rows, vocabulary: self.vocabulary, is_aside };
+        let table = ContractTable::new(self.place.heading, rows, self.vocabulary, is_aside);
         let metadata = table.metadata();
         if names_event(&metadata) {
             self.name_event(line_start, self.section.row(Caption::Event).is_some());

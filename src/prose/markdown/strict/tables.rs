@@ -17,9 +17,17 @@ pub struct ContractTable<'b> {
     pub vocabulary: &'b Vocabulary,
     /// It stands in a later chapter, and counts only if it defines a type or a field of the event.
     pub is_aside: bool,
+    /// What each cell of the header stands for.
+    captions: Vec<Option<Caption>>,
 }
 
 impl<'b> ContractTable<'b> {
+    pub fn new(heading: &'b str, rows: &'b [Vec<Cell>], vocabulary: &'b Vocabulary, is_aside: bool) -> Self {
+        let table = Self { heading, rows, vocabulary, is_aside, captions: Vec::new() };
+        let captions = rows[table.header()].iter().map(|cell| vocabulary.column_term(&cell.text)).collect();
+        Self { captions, ..table }
+    }
+
     /// A title may fill the first row, so the header is the first with two cells.
     pub fn header(&self) -> usize {
         self.rows
@@ -30,8 +38,7 @@ impl<'b> ContractTable<'b> {
     }
 
     pub fn columns(&self, term: Caption) -> impl Iterator<Item = usize> {
-        let header = self.rows[self.header()].iter().enumerate();
-        header.filter(move |(_, cell)| self.vocabulary.column_term(&cell.text) == Some(term)).map(|(index, _)| index)
+        self.captions.iter().enumerate().filter(move |(_, caption)| **caption == Some(term)).map(|(index, _)| index)
     }
 
     pub fn column(&self, term: Caption) -> Option<usize> {

@@ -24,13 +24,10 @@ impl ContractTable<'_> {
         (says_values(&header[0].text) || by_heading) && !only_some && !self.lists_fields()
     }
 
-    /// A field's cell in a column "Allowed values". Ranges and sentences are words.
-    pub fn values_in<'c>(&self, cells: &'c [Cell]) -> Option<(&'c Cell, Vec<String>)> {
+    /// In a table of fields, the column "Allowed values".
+    pub fn column_of_values(&self) -> Option<usize> {
         let is_column = |cell: &Cell| says_values(&cell.text) && !regex!("(?i)^(value|значение)$").is_match(&cell.text);
-        let cell = &cells[self.rows[self.header()].iter().position(is_column)?];
-        let values: Vec<String> = cell.text.split([',', '|']).map(|value| value.trim().to_owned()).collect();
-        let is_word = |value: &String| regex!(r#"^["']?-?\w+([./:-]\w+)*["']?$"#).is_match(value);
-        (values.len() > 1 && values.iter().all(is_word)).then_some((cell, values))
+        self.rows[self.header()].iter().position(is_column)
     }
 
     /// The rows that the first fitting word of the header or heading names, by their type or else their name.
@@ -76,4 +73,11 @@ pub fn assign(tables: &[&ContractTable<'_>], mut rows: Vec<&mut Row>, file: &Arc
         rows[index].values = Some(at.with(values));
     }
     Ok(())
+}
+
+/// The allowed values of one field. Ranges and sentences are words.
+pub fn in_cell(cell: &Cell) -> Option<Vec<String>> {
+    let values: Vec<String> = cell.text.split([',', '|']).map(|value| value.trim().to_owned()).collect();
+    let is_word = |value: &String| regex!(r#"^["']?-?\w+([./:-]\w+)*["']?$"#).is_match(value);
+    (values.len() > 1 && values.iter().all(is_word)).then_some(values)
 }
