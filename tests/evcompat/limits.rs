@@ -1,5 +1,6 @@
 //! Input that is too deep, too large or explosive gets a verdict, or a refusal that names the limit.
 
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::support::{Folder, ORDER_PROTO, Run, changes, compare};
@@ -136,7 +137,7 @@ fn linked_types(length: usize, fields: &[&str]) -> [(&'static str, String, &'sta
 }
 
 fn finds_the_leaf(length: usize, fields: &[&str]) {
-    for (path, template, other) in linked_types(length, fields) {
+    linked_types(length, fields).into_par_iter().for_each(|(path, template, other)| {
         for semantics in ["contract", "wire"] {
             let report =
                 retyped(path, &template, other, &format!("--semantics {semantics} --format json")).exits(1).json();
@@ -144,7 +145,7 @@ fn finds_the_leaf(length: usize, fields: &[&str]) {
             assert!(changes(&report).count() <= fields.len(), "{path}");
         }
         retyped(path, &template, "string", "").exits(0);
-    }
+    });
 }
 
 #[test]
@@ -168,12 +169,12 @@ fn a_break_below_nested_variants_does_not_pass() {
         event(reference(0), (0..40).map(layer).chain([("T40".to_owned(), json!({"type": "LEAF"}))]).collect());
     let written_out =
         (0..12).fold(json!({"type": "LEAF"}), |inner, n| json!({["anyOf", "allOf"][n % 2]: [inner, inner]}));
-    for template in [layered, event(written_out, json!({}))] {
+    [layered, event(written_out, json!({}))].into_par_iter().for_each(|template| {
         for semantics in ["--semantics contract", "--semantics wire"] {
             retyped("a.json", &template, "boolean", semantics).exits(1);
             retyped("a.json", &template, "string", semantics).exits(0);
         }
-    }
+    });
 }
 
 #[test]
