@@ -1,4 +1,4 @@
-// Takes the paths of registry pages, and prints as JSON how many milliseconds each makes its reader wait.
+// Prints as JSON how many milliseconds the registry page at the given path makes its reader wait.
 
 const { pathToFileURL } = require("node:url");
 const { launch } = require("../tests/browser/chromium.js");
@@ -20,7 +20,7 @@ function noteReadiness() {
 }
 
 /**
- * From the start of a frame in which the search box changes, until that frame is drawn. Both pages search in it.
+ * From the start of a frame in which the search box changes, until that frame is drawn.
  * @param {string} text
  */
 async function keystroke(text) {
@@ -66,17 +66,12 @@ async function visit(browser, path) {
 
 async function main() {
   const browser = await launch();
-  const paths = process.argv.slice(2);
-  /** @type {Record<string, number>[][]} */
-  const visits = paths.map(() => []);
-  // In turns, so that a busy moment of the machine hits all pages.
-  for (let run = 0; run < RUNS; run++) {
-    for (const [place, path] of paths.entries()) visits[place].push(await visit(browser, path));
-  }
+  /** @type {Record<string, number>[]} */
+  const visits = [];
+  for (let run = 0; run < RUNS; run++) visits.push(await visit(browser, process.argv[2]));
   await browser.close();
-  /** @param {Record<string, number>[]} own */
-  const medians = (own) => Object.keys(own[0]).map((key) => [key, median(own.map((figures) => figures[key]))]);
-  console.log(JSON.stringify(visits.map((own) => Object.fromEntries(medians(own)))));
+  const medians = Object.keys(visits[0]).map((key) => [key, median(visits.map((figures) => figures[key]))]);
+  console.log(JSON.stringify(Object.fromEntries(medians)));
 }
 
 main();

@@ -166,6 +166,28 @@ def broken_events(scratch: Path, name: str, events: int) -> Path:
     return create(scratch / f"{write.__name__}-{events}", write(events, "string"), {"change": write(events, "boolean")})
 
 
+def event_file(name: str, number: int, last: str) -> Files:
+    """One event of 21 fields in a file of its own, laid out as people write it."""
+    fields = {f"f{number}_{n}": kind for n, kind in enumerate(["string"] * 20 + [last])}
+    properties = {field: {"type": kind} for field, kind in fields.items()}
+    listed = [{"name": field, "type": kind} for field, kind in fields.items()]
+    payload = "".join(f"      {field}: {kind}\n" for field, kind in fields.items())
+    rows = "".join(f"| {field} | {kind} | yes |\n" for field, kind in fields.items())
+    ending, text = {
+        "JSON Schema": ("/v1.json", json.dumps({"type": "object", "properties": properties}, indent=2)),
+        "Avro": (".avsc", json.dumps({"type": "record", "name": f"E{number}", "fields": listed}, indent=2)),
+        "Catalog": (".yaml", f'events:\n  - name: shop.e{number}\n    version: "1.0"\n    payload:\n{payload}'),
+        "Markdown": (".md", f"# Event Contract: shop.e{number}\n\n| Field | Type | Required |\n|---|---|---|\n{rows}"),
+    }[name]
+    return {f"events/e{number}{ending}": text.encode()}
+
+
+def one_broken_event(scratch: Path, name: str, files: int) -> Path:
+    """So many files in one format. The branch `change` retypes a field of one."""
+    main = {path: text for number in range(files) for path, text in event_file(name, number, "string").items()}
+    return create(scratch / f"one-{FORMATS[name].__name__}", main, {"change": event_file(name, 0, "boolean")})
+
+
 def organisation(scratch: Path, peers: int, events: int) -> tuple[Path, Path]:
     """One publisher twice: alone, and among peers that each publish as many events and read 20 of its own."""
     listing = ""

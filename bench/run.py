@@ -1,8 +1,7 @@
 #!/usr/bin/env python3
 """Measure evcompat beside `buf breaking` and git, and print the tables of docs/performance.md.
 
-Needs cargo, Chromium, git, jq, npm and GNU time. With EVCOMPAT_OLD set to another build, that build's registry page
-is measured too.
+Needs cargo, Chromium, git, jq, npm and GNU time. With EVCOMPAT set to a program, that is measured and none is built.
 """
 
 from __future__ import annotations
@@ -112,6 +111,18 @@ def beside_reading(evcompat: str, folder: Path, scratch: Path) -> None:
     row("One field", ours, reading, f"{ours.seconds / reading.seconds:.1f}")
 
 
+def one_among_many(evcompat: str, scratch: Path) -> None:
+    read_all = ["sh", "-c", "git ls-tree -r --object-only change | git cat-file --batch"]
+    header("Format", "evcompat", "git reads each file", "Time, evcompat / git")
+    for name in ("JSON Schema", "Avro", "Catalog", "Markdown"):
+        folder = repositories.one_broken_event(scratch, name, files=5_000)
+        ours, reading = in_turns(
+            partial(measure, folder, [evcompat, "diff", "main", "change"], 1, 3),
+            partial(measure, folder, read_all, 0, 3),
+        )
+        row(name, ours, reading, f"{ours.seconds / reading.seconds:.1f}")
+
+
 def beside_git(evcompat: str, scratch: Path) -> None:
     folder = repositories.monorepo(scratch)
     listing = measure(folder, ["git", "ls-tree", "-r", "change"], 0, 21)
@@ -160,31 +171,31 @@ def beside_jq(evcompat: str, scratch: Path) -> None:
 
 def registry_page(evcompat: str, scratch: Path) -> None:
     subprocess.run(["npm", "install", "--silent", "--prefix", scratch, PLAYWRIGHT_PACKAGE], check=True)
-    for folder in (repositories.google_apis(scratch), repositories.google_messages(scratch)):
-        beside_old_page(evcompat, folder, scratch)
-
-
-def beside_old_page(evcompat: str, folder: Path, scratch: Path) -> None:
-    programs = {"This page": evcompat}
-    if old := os.environ.get("EVCOMPAT_OLD"):
-        programs["The old page"] = os.path.abspath(old)
-    pages = [scratch / f"{folder.name}-{number}.html" for number in range(len(programs))]
-    for program, page in zip(programs.values(), pages, strict=True):
-        subprocess.run([program, "registry", "main", "--output", page], cwd=folder, check=True)
+    folders = {
+        "As published": repositories.google_apis(scratch),
+        "Without services": repositories.google_messages(scratch),
+    }
     environment = {**os.environ, "NODE_PATH": str(scratch / "node_modules")}
-    figures = json.loads(subprocess.check_output(["node", PROJECT / "bench" / "page.js", *pages], env=environment))
     times = {"view": "First view", "key": "Median key", "firstKey": "First key", "slowestKey": "Slowest key"}
-    header(f"Registry of {folder.name}", "Size", "Elements", *times.values())
-    for label, page, own in zip(programs, pages, figures, strict=True):
+    header("Files", "Size", "Elements", *times.values())
+    for label, folder in folders.items():
+        page = scratch / f"{folder.name}.html"
+        subprocess.run([evcompat, "registry", "main", "--output", page], cwd=folder, check=True)
+        figures = json.loads(subprocess.check_output(["node", PROJECT / "bench" / "page.js", page], env=environment))
         size = f"{page.stat().st_size / 1e6:.1f} MB"
-        row(label, size, f"{own['elements']:,}", *(f"{own[key]:,.1f} ms" for key in times))
-    if old:
-        row("Old / new", "", "", *(f"{figures[1][key] / figures[0][key]:.1f}" for key in times))
+        row(label, size, f"{figures['elements']:,}", *(f"{figures[key]:,.1f} ms" for key in times))
+
+
+def build() -> Path:
+    target = PROJECT / "target"
+    subprocess.run(["cargo", "build", "--release", "--locked", "--target-dir", target], cwd=PROJECT, check=True)
+    return target / "release" / "evcompat"
 
 
 def main() -> None:
     parts = {
         "buf": beside_buf,
+        "one-field": one_among_many,
         "monorepo": beside_git,
         "growth": growth,
         "peers": with_peers,
@@ -195,13 +206,12 @@ def main() -> None:
     parser.add_argument("--only", choices=parts, help="run one part")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="build the repositories in this new folder")
     options = parser.parse_args()
-    target = PROJECT / "target"
-    subprocess.run(["cargo", "build", "--release", "--locked", "--target-dir", target], cwd=PROJECT, check=True)
+    evcompat = os.path.abspath(os.environ.get("EVCOMPAT") or build())
     with tempfile.TemporaryDirectory() as temporary:
         scratch = (options.keep or Path(temporary)).resolve()
         scratch.mkdir(exist_ok=True)
         for name in [options.only] if options.only else parts:
-            parts[name](str(target / "release" / "evcompat"), scratch)
+            parts[name](evcompat, scratch)
 
 
 if __name__ == "__main__":
