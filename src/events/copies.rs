@@ -13,9 +13,15 @@ pub type Copies<'c> = &'c [Arc<Contract>];
 type CopyPair<'c> = (&'c Arc<Contract>, &'c Arc<Contract>);
 
 /// Copies are paired by path. The readers of a copy that is gone are left with one that remains, and a new copy must
-/// agree with an old one. `head` has all the event's versions.
+/// agree with an old one. Two pages tell of one event each in its own way, so there a second one may come and go.
+/// `head` has all the event's versions.
 pub fn within_version<'c>(old: Copies<'c>, new: Copies<'c>, head: &[Arc<Contract>]) -> Vec<CopyPair<'c>> {
     let (new_by_path, head_by_path) = (ByPath::of(new), ByPath::of(head));
+    let old_by_path = ByPath::of(old);
+    let is_second_page = |copy: &Contract, first: &Contract| {
+        let stays = old_by_path.has_path_of(first) && new_by_path.has_path_of(first) && first.path() != copy.path();
+        stays && copy.is_informal() && first.is_informal() && first.schemas.payload.is_some()
+    };
     let (stayed, left): (Vec<_>, Vec<_>) = old.iter().partition(|copy| new_by_path.has_path_of(copy));
     let (mut pairs, mut taken) = (Vec::new(), FxHashSet::default());
     for copy in stayed.into_iter().chain(left) {
@@ -28,13 +34,16 @@ pub fn within_version<'c>(old: Copies<'c>, new: Copies<'c>, head: &[Arc<Contract
         } else if copy.schemas.payload.is_some()
             && !moved_on
             && let Some(remaining) = counterpart(new.iter(), copy)
+            && !is_second_page(copy, remaining)
         {
             pairs.push((copy, remaining));
         }
     }
     for added in new.iter().filter(|copy| copy.schemas.payload.is_some() && !taken.contains(&Arc::as_ptr(copy))) {
         pairs.extend(
-            counterpart(old.iter().filter(|copy| copy.schemas.payload.is_some()), added).map(|copy| (copy, added)),
+            counterpart(old.iter().filter(|copy| copy.schemas.payload.is_some()), added)
+                .filter(|copy| !is_second_page(added, copy))
+                .map(|copy| (copy, added)),
         );
     }
     pairs

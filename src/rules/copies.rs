@@ -2,7 +2,7 @@
 
 use super::{Checker, Rule, Violation};
 use crate::events::Step;
-use crate::model::{Change, Explanation, Severity};
+use crate::model::{Change, ChangeKind, Explanation, Severity};
 use crate::words::some_of;
 
 pub static DUPLICATE_EVENT: Rule = Rule {
@@ -19,6 +19,15 @@ pub static DUPLICATE_EVENT: Rule = Rule {
 };
 
 fn differing(Step { old, new, changes }: &Step) -> Option<Violation> {
+    // A page may leave out what another says, so only a contradiction counts.
+    let has = |kind| changes.iter().any(|change| change.kind == kind);
+    let contradicts = has(ChangeKind::TypeChanged)
+        || has(ChangeKind::FieldRemoved) && has(ChangeKind::FieldAdded)
+        || has(ChangeKind::KeyChanged) && old.routing.key.is_some() && new.routing.key.is_some()
+        || has(ChangeKind::TopicChanged) && !old.routing.topics.is_empty() && !new.routing.topics.is_empty();
+    if old.is_informal() && new.is_informal() && !contradicts {
+        return None;
+    }
     let differences = some_of(changes.iter().map(Change::message), 3);
     let message = format!("{} {} differs from its copy at {}: {differences}", new.name, new.version, old.at);
     Some(Violation::new(message, "keep one copy, or make them agree").on(new).about(new.path()))
