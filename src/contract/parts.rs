@@ -32,6 +32,8 @@ pub enum Naming {
     Key,
     /// The topic, for want of anything else.
     Topic,
+    /// A heading in plain words, which may be reworded.
+    Words,
 }
 
 #[derive(Debug, Clone, Default)]

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::Coverage;
-use crate::contract::{Authority, Standing};
+use super::still_named;
+use crate::contract::{Authority, Contract, Standing};
 use crate::events::{Lineage, Reached};
-use crate::model::Gap;
+use crate::model::{Gap, Span};
 use crate::schema::TypeRef;
 use crate::source::file_name;
 use crate::syntax::{Library, file_type};
@@ -35,6 +36,8 @@ pub struct CoverageChange {
     /// The files whose contracts may be missing from base, or from head, only because they could not be read.
     spoiled_at_base: FxHashSet<String>,
     spoiled_at_head: FxHashSet<String>,
+    /// By page, the places of the names that head still has, and no longer reads as events.
+    still_named: FxHashMap<String, FxHashSet<Span>>,
 }
 
 impl CoverageChange {
@@ -64,6 +67,10 @@ impl CoverageChange {
                 continue;
             }
             change.add_mangled(path, [base, head], library);
+            change.still_named.insert(
+                (*path).to_owned(),
+                FxHashSet::from_iter(still_named::unread_events(path, [base, head], library)),
+            );
             change
                 .gaps
                 .extend(moved_imports(path, [base, head]).map(|gap| TouchedGap { gap, since: Since::ThisChange }));
@@ -90,7 +97,10 @@ impl CoverageChange {
     pub fn hides(&self, event: &Lineage) -> bool {
         let only_seems_new =
             event.old.is_empty() && event.new.iter().all(|new| self.spoiled_at_base.contains(new.path()));
-        only_seems_new || event.old.iter().any(|old| self.spoiled_at_head.contains(old.path()))
+        let is_still_named =
+            |old: &Contract| self.still_named.get(old.path()).is_some_and(|places| places.contains(&old.at.span));
+        let only_seems_gone = event.new.is_empty() && event.old.iter().all(|old| is_still_named(old));
+        only_seems_new || only_seems_gone || event.old.iter().any(|old| self.spoiled_at_head.contains(old.path()))
     }
 
     pub fn spoils(&self, path: &str) -> bool {
@@ -110,7 +120,17 @@ impl CoverageChange {
     /// A file can be so broken that it no longer looks like a contract.
     fn add_mangled(&mut self, path: &str, [base, head]: [&Coverage<'_>; 2], library: &Library) {
         let ([lost, ..], []) = (base.contracts_in(path), head.contracts_in(path)) else { return };
-        let Some(problem) = head.files.get(path).and_then(|file| library.parse(file)) else { return };
+        // Emptying a loose file removes its events, as deleting it does.
+        let is_emptied =
+            |text: &str| lost.is_informal() && text.lines().all(|line| line.trim().is_empty() || line.starts_with('#'));
+        let Some(problem) = head
+            .files
+            .get(path)
+            .filter(|file| file.flaw.is_some() || !is_emptied(&file.text))
+            .and_then(|file| library.parse(file))
+        else {
+            return;
+        };
         if self.spoiled_at_head.insert(path.to_owned()) {
             let gap = match (lost.authority, lost.standing) {
                 (Authority::Schema, Standing::Event) => Gap::flaw(&problem.at.file.clone(), problem),

@@ -2,6 +2,7 @@
 
 mod change;
 mod files;
+mod still_named;
 
 pub use change::{CoverageChange, Since, TouchedGap, may_move_imports};
 pub use files::{Coverage, FileRole, FileStatus};

@@ -1,10 +1,11 @@
 //! Decides which contracts are the same event. An event is known by its name, but a name can be newly declared
-//! (`anchors`), or come from a path that moved (`moves`).
+//! (`anchors`), come from a path that moved (`moves`), or be plain words (`rewordings`).
 
 mod anchors;
 mod key;
 mod moves;
 mod renames;
+mod rewordings;
 mod schema_ids;
 
 pub use renames::renames;
@@ -21,6 +22,7 @@ use key::{EventKey, EventsByKey};
 pub fn events(base: &Inventory, head: &Inventory, alike: impl FnMut(&Contract, &Contract) -> bool) -> Vec<Lineage> {
     let (mut old, new) = anchors::follow(base, head);
     conversion::follow(&mut old, head);
+    rewordings::follow(&mut old, base, head);
     let mut events = EventsByKey::new();
     for contract in old {
         events.entry(EventKey::of(&contract)).or_default().old.push(contract);

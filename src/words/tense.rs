@@ -27,3 +27,18 @@ fn is_participle(word: &str) -> bool {
     let foreign = regex!(r"^(\w{2,}([ai]d[oa]|ée?|iert)|(ab|an|ein|aus|frei)?ge\w{3,}t|(er|be|ver)\w{3,}llt)$");
     (names::is_participle(word) || is_among("cut sank", word) || foreign.is_match(word)) && !is_among(NOT_PAST, word)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_tell_what_happened_in_any_case() {
+        for name in ["kiln.fired.v1", "KELP_CUT", "PedidoCriado", "commande-annulée", "SeatHoldEvent"] {
+            assert!(tells_what_happened(name), "{name}");
+        }
+        for name in ["fan.speed", "isEnabled", "onSaved", "role-based", "created_at", "MouseEvent"] {
+            assert!(!tells_what_happened(name), "{name}");
+        }
+    }
+}

@@ -77,7 +77,7 @@ fn same_name_and_version(a: &Contract, b: &Contract) -> bool {
 /// Whether the old name only stood in for the one that the event has now. Changing a declared name is no such case.
 fn gains_its_name(before: &Contract, after: &Contract) -> bool {
     let stood_in = match before.identity.naming {
-        Naming::Declared => false,
+        Naming::Declared | Naming::Words => false,
         Naming::Topic => true,
         Naming::TypeName | Naming::Path | Naming::Key => after.identity.naming == Naming::Declared,
     };

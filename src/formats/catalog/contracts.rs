@@ -1,11 +1,11 @@
-//! Takes the entries of one document, and leaves their contracts with the reading.
+//! Makes contracts of the entries of one document. A flaw ends a formal entry, and only narrows a loose one.
 
 use super::entry::{CatalogEntry, Listing};
-use super::labels::{self, Body};
-use super::payload::{self, Definitions, Failure, Source};
+use super::labels::{self, EntryBody};
+use super::payload::{self, NamedPayloads, PayloadFailure, PayloadSource};
 use super::stray;
 use super::words::{CatalogWords, PAYLOAD};
-use crate::contract::{Authority, Contract, FormatInfo, Layout};
+use crate::contract::{Authority, Contract, FormatInfo, Layout, Sign, Weight};
 use crate::formats::common::Reading;
 use crate::formats::common::shorthand::{Manner, SharedTypes, Shorthand};
 use crate::model::{Located, Location, Problem};
@@ -27,13 +27,6 @@ pub static FORMAT: FormatInfo = FormatInfo {
 /// Each takes a copy of the entry's metadata.
 const MOST_VERSIONS: usize = 256;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Belief {
-    Events,
-    /// The file has too few signs of being about events, but may have had more on the other side.
-    Helpers,
-}
-
 /// Fields that are written down, and could not be read.
 struct UnreadFields;
 
@@ -43,8 +36,9 @@ type EntryPayload = Result<Option<TypeRef>, UnreadFields>;
 pub struct CatalogDocument<'r, 'a> {
     root: Doc<'a>,
     words: &'r CatalogWords,
-    role: Belief,
-    definitions: Definitions<'a>,
+    /// Those of each loose entry.
+    signs: &'r [Sign],
+    definitions: NamedPayloads<'a>,
     envelope: Option<TypeRef>,
     /// The topic that an informal file states once.
     topic: Option<Located<String>>,
@@ -56,12 +50,12 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
         root: Doc<'a>,
         words: &'r CatalogWords,
         shared: &SharedTypes<'a>,
-        role: Belief,
+        signs: &'r [Sign],
         reading: &'r mut Reading<'a>,
     ) -> Self {
         Shorthand::link_types(&mut reading.types.json, root, shared);
         let topic = root.find(&["topic"]).and_then(|topic| topic.located_text().ok());
-        Self { root, words, role, definitions: Definitions::of(root), envelope: None, topic, reading }
+        Self { root, words, signs, definitions: NamedPayloads::of(root), envelope: None, topic, reading }
     }
 
     pub fn read(mut self, entries: &[CatalogEntry<'a>]) {
@@ -77,10 +71,9 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
     }
 
     fn keep(&mut self, entry: &CatalogEntry<'a>, doc: Doc<'a>) {
-        match (self.contract(entry, doc), self.role) {
-            (Ok(contract), Belief::Events) => self.reading.describe(self.root.file, Ok(contract)),
-            (Ok(contract), Belief::Helpers) => self.reading.keep_helper(contract),
-            (Err(problem), _) => self.fail(entry, problem),
+        match self.contract(entry, doc) {
+            Ok(contract) => self.reading.describe(self.root.file, Ok(contract)),
+            Err(problem) => self.fail(entry, problem),
         }
     }
 
@@ -103,7 +96,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
     }
 
     fn note(&mut self, extent: Location, why: impl std::fmt::Display, help: impl std::fmt::Display) {
-        if self.role == Belief::Events {
+        if self.signs.iter().any(|sign| matches!(sign.weight, Weight::Proof | Weight::Strong)) {
             self.reading.leave_unchecked(extent, why, help);
         }
     }
@@ -117,7 +110,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
             Err(problem) if entry.listing == Listing::Formal => return Err(problem),
             _ => doc,
         };
-        let body = Body { entry, doc, target };
+        let body = EntryBody { entry, doc, target };
         for label in [labels::version, labels::topics, labels::others] {
             let outcome = label(&mut contract, body, self.words);
             self.tolerate(entry, outcome)?;
@@ -133,7 +126,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
             );
         }
         if let Listing::Informal(key) = entry.listing {
-            contract.authority = Authority::Prose;
+            (contract.authority, contract.signs) = (Authority::Prose, self.signs.to_vec());
             contract.notes.read_from =
                 Some(key.map_or("an entry at the top of the file".to_owned(), |key| format!("an entry under `{key}`")));
             contract.identity.anchor = Some(format!("{}#{} {}", self.root.file.path, contract.name, contract.version));
@@ -144,10 +137,10 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
         Ok(contract)
     }
 
-    fn add_fields(&mut self, contract: &mut Contract, body: Body<'_, 'a>) -> Result<(), Problem> {
+    fn add_fields(&mut self, contract: &mut Contract, body: EntryBody<'_, 'a>) -> Result<(), Problem> {
         let manner = if body.entry.listing == Listing::Formal { Manner::Strict } else { Manner::Loose };
         let mut read = Vec::new();
-        if let Some(source) = Source::of(body, self.words) {
+        if let Some(source) = PayloadSource::of(body, self.words) {
             let payload = self.payload(&source, &contract.name)?;
             contract.schemas.is_unread = payload.is_err();
             contract.schemas.payload = payload.unwrap_or_default();
@@ -155,7 +148,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
         }
         contract.schemas.headers = self.envelope;
         if let Some(headers) = body.find(&["headers"]).filter(|headers| headers.text().is_none()) {
-            let own = self.payload(&Source::one(headers, headers, manner), &contract.name)?.unwrap_or_default();
+            let own = self.payload(&PayloadSource::one(headers, headers, manner), &contract.name)?.unwrap_or_default();
             contract.schemas.headers = match (own, self.envelope) {
                 (Some(TypeRef::Json(own)), Some(TypeRef::Json(envelope))) => {
                     Some(TypeRef::Json(self.reading.types.json.schemas.all(vec![own, envelope], headers.key_at())))
@@ -164,7 +157,8 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
             };
             read.push(headers);
         }
-        if read.iter().any(|doc| doc.identity() == body.target.identity()) {
+        // What a loose entry loses is warned of by name.
+        if manner == Manner::Loose || read.iter().any(|doc| doc.identity() == body.target.identity()) {
             return Ok(());
         }
         for stray in stray::fields(body.target, &read, self.words) {
@@ -178,27 +172,27 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
         Ok(())
     }
 
-    fn payload(&mut self, source: &Source<'a>, event: &str) -> Result<EntryPayload, Problem> {
+    fn payload(&mut self, source: &PayloadSource<'a>, event: &str) -> Result<EntryPayload, Problem> {
         if source.manner == Manner::Loose {
             return Ok(self.lenient_payload(source, event));
         }
         match self.definitions.compile(source, event, self.reading) {
             Ok(payload) => Ok(Ok(payload)),
-            Err(Failure::Invalid(problem)) => Err(problem),
-            Err(Failure::Prose(problem)) => {
+            Err(PayloadFailure::Invalid(problem)) => Err(problem),
+            Err(PayloadFailure::Prose(problem)) => {
                 self.note_unread(source, event, &problem);
                 Ok(Err(UnreadFields))
             }
         }
     }
 
-    fn lenient_payload(&mut self, source: &Source<'a>, event: &str) -> EntryPayload {
+    fn lenient_payload(&mut self, source: &PayloadSource<'a>, event: &str) -> EntryPayload {
         let problem = match self.definitions.compile(source, event, self.reading) {
             Ok(payload) => match payload.and_then(|payload| self.flaw_in(payload)) {
                 None => return Ok(payload),
                 Some(problem) => problem,
             },
-            Err(Failure::Invalid(problem) | Failure::Prose(problem)) => problem,
+            Err(PayloadFailure::Invalid(problem) | PayloadFailure::Prose(problem)) => problem,
         };
         self.note_unread(source, event, &problem);
         Err(UnreadFields)
@@ -214,7 +208,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
         json.schemas.reach(&[id], |_| true).iter().find_map(|id| json.broken.get(id)).cloned()
     }
 
-    fn note_unread(&mut self, source: &Source<'a>, event: &str, problem: &Problem) {
+    fn note_unread(&mut self, source: &PayloadSource<'a>, event: &str, problem: &Problem) {
         let why = format!("the fields of {event} could not be read: {}", problem.message);
         let help = "write them as a map of field to type, a list of names, or the path of a schema file";
         for part in &source.parts {

@@ -1,4 +1,4 @@
-//! Takes a document, and gives the entries of its top-level `events:` and `commands:` if it is a catalog.
+//! The entries below a top-level `events:` or `commands:`, and whether they make the document a catalog.
 
 use super::entry::{CatalogEntry, Listing};
 use super::words::{CatalogWords, NAME, PAYLOAD, PAYLOAD_OTHERWISE, TOPIC, VERSION};
@@ -56,7 +56,12 @@ fn grouped(group: Doc<'_>) -> Vec<Doc<'_>> {
             && (doc.find(&["payload"]).is_some() || has_schema(doc) && is_described(doc))
     };
     let holds_entries = !has_schema(group) && group.find(&["versions"]).is_none() && holder.children().any(is_entry);
-    holder.children().filter(|doc| holds_entries && (is_entry(*doc) || is_described(*doc))).collect()
+    holder
+        .children()
+        .filter(|doc| {
+            holds_entries && (is_entry(*doc) || is_described(*doc) || doc.key().is_some() && has_schema(*doc))
+        })
+        .collect()
 }
 
 fn listed(root: Doc<'_>) -> Vec<ListedEntry<'_>> {

@@ -1,4 +1,4 @@
-//! Takes an entry, and gives its contract a version, topics, a lifecycle, parties and a key.
+//! An entry's version, topics, lifecycle, parties and key.
 
 use super::entry::{CatalogEntry, Listing};
 use super::names::{is_event_like, is_name};
@@ -11,7 +11,7 @@ use crate::words::same_word;
 
 /// Where one version of an entry is written.
 #[derive(Clone, Copy)]
-pub struct Body<'e, 'a> {
+pub struct EntryBody<'e, 'a> {
     pub entry: &'e CatalogEntry<'a>,
     /// The entry itself, or one of its `versions`.
     pub doc: Doc<'a>,
@@ -19,7 +19,7 @@ pub struct Body<'e, 'a> {
     pub target: Doc<'a>,
 }
 
-impl<'a> Body<'_, 'a> {
+impl<'a> EntryBody<'_, 'a> {
     /// The first that has a key gives its value.
     pub fn layers(&self) -> [Doc<'a>; 4] {
         [self.doc, self.target, self.entry.doc, self.entry.group.unwrap_or(self.entry.doc)]
@@ -35,7 +35,7 @@ pub fn kind(entry: &CatalogEntry<'_>) -> MessageKind {
     if stated.is_some_and(|kind| same_word(kind, "command")) { MessageKind::Command } else { entry.kind }
 }
 
-pub fn version(contract: &mut Contract, body: Body<'_, '_>, words: &CatalogWords) -> Result<(), Problem> {
+pub fn version(contract: &mut Contract, body: EntryBody<'_, '_>, words: &CatalogWords) -> Result<(), Problem> {
     if let Some(version) = words.version.find(body.doc).or(words.version.find(body.target)) {
         contract.declare_version(metadata::version_in(version)?);
     } else if let Some(key) = body.doc.key()
@@ -46,7 +46,7 @@ pub fn version(contract: &mut Contract, body: Body<'_, '_>, words: &CatalogWords
     Ok(())
 }
 
-pub fn topics(contract: &mut Contract, body: Body<'_, '_>, words: &CatalogWords) -> Result<(), Problem> {
+pub fn topics(contract: &mut Contract, body: EntryBody<'_, '_>, words: &CatalogWords) -> Result<(), Problem> {
     let entry = body.entry;
     let is_formal = entry.listing == Listing::Formal;
     let mut stated: Vec<Doc<'_>> = match is_formal {
@@ -98,7 +98,7 @@ pub fn is_alias(doc: Doc<'_>) -> bool {
 }
 
 /// The keys that all formats share, and then the catalog's further words for them.
-pub fn others(contract: &mut Contract, body: Body<'_, '_>, words: &CatalogWords) -> Result<(), Problem> {
+pub fn others(contract: &mut Contract, body: EntryBody<'_, '_>, words: &CatalogWords) -> Result<(), Problem> {
     let layers = body.layers();
     let common = metadata::read_common(contract, &layers);
     let names = |doc: Doc<'_>| match doc.is_map() && doc.find(&["name", "service", "id", "team"]).is_none() {

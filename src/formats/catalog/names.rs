@@ -1,4 +1,4 @@
-//! Takes a piece of text, and says how much it looks like the name of an event.
+//! How much a piece of text looks like the name of an event.
 
 use crate::words::regex;
 use crate::words::tense::tells_what_happened;

@@ -1,9 +1,9 @@
-//! Takes an entry, finds where its fields are written, and gives its payload.
+//! Finds where an entry's fields are written, and compiles them.
 
 use rustc_hash::FxHashMap;
 
 use super::entry::Listing;
-use super::labels::{Body, is_alias};
+use super::labels::{EntryBody, is_alias};
 use super::names::{is_file_name, is_name, mostly};
 use super::words::{
     AROUND_PAYLOAD, CatalogWords, DEFINITIONS, PAYLOAD, PAYLOAD_OTHERWISE, PREAMBLES, lists_by_requirement,
@@ -18,7 +18,7 @@ use crate::syntax::phrases::is_placeholder;
 use crate::words::{fold, regex};
 
 /// Where a payload is written: in one place, or in several lists that add up.
-pub struct Source<'a> {
+pub struct PayloadSource<'a> {
     pub parts: Vec<FieldList<'a>>,
     /// What may list the required fields.
     owner: Doc<'a>,
@@ -26,25 +26,25 @@ pub struct Source<'a> {
 }
 
 /// Why there is no payload though one is written.
-pub enum Failure {
+pub enum PayloadFailure {
     Invalid(Problem),
     /// It is described in words, which is no error in any catalog.
     Prose(Problem),
 }
 
-impl From<Problem> for Failure {
+impl From<Problem> for PayloadFailure {
     fn from(problem: Problem) -> Self {
         Self::Invalid(problem)
     }
 }
 
-impl<'a> Source<'a> {
+impl<'a> PayloadSource<'a> {
     pub fn one(doc: Doc<'a>, owner: Doc<'a>, manner: Manner) -> Self {
         Self { parts: vec![FieldList { doc, required: None }], owner, manner }
     }
 
-    pub fn of(body: Body<'_, 'a>, words: &CatalogWords) -> Option<Self> {
-        let Body { entry, target, .. } = body;
+    pub fn of(body: EntryBody<'_, 'a>, words: &CatalogWords) -> Option<Self> {
+        let EntryBody { entry, target, .. } = body;
         if entry.listing == Listing::Formal
             && words.added_payload.find(target).is_none()
             && let Some(payload) = formal_payload(target)
@@ -67,7 +67,7 @@ impl<'a> Source<'a> {
             doc.text().is_some_and(|text| !is_line_of_fields(text))
                 && doc.key().is_some_and(|key| ["data", "body", "detail", "includes"].contains(&key))
         };
-        let written: Vec<Doc<'a>> = words.payload.all_in(owner).filter(|doc| !is_label(doc)).collect();
+        let written: Vec<Doc<'a>> = words.payloads(owner).filter(|doc| !is_label(doc)).collect();
         let names_file = |doc: &&Doc<'a>| doc.text().is_some_and(is_file_name);
         let is_inline = |doc: &&Doc<'a>| doc.text().is_none() && doc.key() != Some("properties");
         let main = written.iter().find(is_inline).or(written.iter().find(names_file)).or(written.first()).copied();
@@ -111,9 +111,9 @@ fn is_payload_itself(entry: Doc<'_>, words: &CatalogWords) -> bool {
 }
 
 /// The payloads that a document gives a name, by that name.
-pub struct Definitions<'a>(FxHashMap<&'a str, Doc<'a>>);
+pub struct NamedPayloads<'a>(FxHashMap<&'a str, Doc<'a>>);
 
-impl<'a> Definitions<'a> {
+impl<'a> NamedPayloads<'a> {
     pub fn of(root: Doc<'a>) -> Self {
         let holders = [Some(root), root.get("components")].into_iter().flatten();
         let sections = holders.flat_map(|holder| DEFINITIONS.iter().filter_map(move |key| holder.find(&[key])));
@@ -123,10 +123,10 @@ impl<'a> Definitions<'a> {
     /// `None` if the entry says that it has no payload.
     pub fn compile(
         &self,
-        source: &Source<'a>,
+        source: &PayloadSource<'a>,
         event: &str,
         reading: &mut Reading<'a>,
-    ) -> Result<Option<TypeRef>, Failure> {
+    ) -> Result<Option<TypeRef>, PayloadFailure> {
         let mut shorthand = Shorthand::new(&mut reading.types.json, source.manner);
         let schema = match source.parts[..] {
             [FieldList { doc, required: None }] => match doc.text() {
@@ -148,7 +148,7 @@ impl<'a> Definitions<'a> {
         manner: Manner,
         event: &str,
         reading: &mut Reading<'a>,
-    ) -> Result<Option<TypeRef>, Failure> {
+    ) -> Result<Option<TypeRef>, PayloadFailure> {
         let resolver = &reading.resolver;
         let exists = [folder_of(&doc.file.path), ""].iter().any(|folder| resolver.file(doc.file, folder, text).is_ok());
         if !exists && (is_placeholder(text) || ["empty", "void", "null"].contains(&fold(text).as_str())) {
@@ -164,14 +164,14 @@ impl<'a> Definitions<'a> {
             None if is_name(text) || is_typed(doc) => {
                 Shorthand::new(&mut reading.types.json, Manner::Strict).field_type(doc)?
             }
-            None => return Err(Failure::Prose(doc.at().problem("it is given in words"))),
+            None => return Err(PayloadFailure::Prose(doc.at().problem("it is given in words"))),
         };
         Ok(Some(TypeRef::Json(schema)))
     }
 }
 
 /// The fields that the document states once for all its events.
-pub fn envelope<'a>(root: Doc<'a>, words: &CatalogWords) -> Option<Source<'a>> {
+pub fn envelope<'a>(root: Doc<'a>, words: &CatalogWords) -> Option<PayloadSource<'a>> {
     let has_event_fields = |schema: &Doc<'_>| {
         schema.get("properties").is_some_and(|fields| fields.find(&["event_id", "event_type", "payload"]).is_some())
     };
@@ -184,5 +184,5 @@ pub fn envelope<'a>(root: Doc<'a>, words: &CatalogWords) -> Option<Source<'a>> {
     let doc = inner.unwrap_or(stated);
     doc.text()
         .is_none_or(|text| is_file_name(text) || is_line_of_fields(text))
-        .then(|| Source::one(doc, stated, Manner::Loose))
+        .then(|| PayloadSource::one(doc, stated, Manner::Loose))
 }

@@ -27,24 +27,19 @@ const OTHER_TOPIC: [&str; 8] = [
     "topic_pattern",
     "subject_pattern",
 ];
-const OTHER_PAYLOAD: [&str; 25] = [
+const OTHER_PAYLOAD: [&str; 20] = [
     "payload_fields",
     "payload_ref",
     "payload_type",
     "payload_keys",
     "payload_shape",
-    "data_schema",
     "data_fields",
     "data_keys",
     "payload_properties",
     "event_fields",
     "event_properties",
-    "event_payload",
     "schema_name",
-    "event_schema",
     "event_data",
-    "value_schema",
-    "message_schema",
     "message_type",
     "includes",
     "attributes",
@@ -142,9 +137,9 @@ pub enum Holds {
 }
 
 /// The keys for one thing, the preferred one first. They match in any letter case and with any separator.
-pub struct Keys(Vec<String>);
+pub struct KeyList(Vec<String>);
 
-impl Keys {
+impl KeyList {
     fn new(added: &[String], built_in: &[&[&str]]) -> Self {
         Self(added.iter().cloned().chain(built_in.concat().into_iter().map(str::to_owned)).collect())
     }
@@ -164,17 +159,17 @@ impl Keys {
 
 pub struct CatalogWords {
     /// Lists that the team says hold events, which need no other evidence.
-    pub declared_lists: Keys,
-    pub added_name: Keys,
-    pub added_payload: Keys,
-    pub name: Keys,
-    pub version: Keys,
-    pub topic: Keys,
-    pub payload: Keys,
-    pub envelope: Keys,
-    pub key: Keys,
-    pub publishers: Keys,
-    pub consumers: Keys,
+    pub declared_lists: KeyList,
+    pub added_name: KeyList,
+    pub added_payload: KeyList,
+    pub name: KeyList,
+    pub version: KeyList,
+    pub topic: KeyList,
+    pub payload: KeyList,
+    pub envelope: KeyList,
+    pub key: KeyList,
+    pub publishers: KeyList,
+    pub consumers: KeyList,
     /// Finds an added key for events or payloads in a file's text.
     pub added: Option<regex::Regex>,
 }
@@ -182,17 +177,17 @@ pub struct CatalogWords {
 impl CatalogWords {
     pub fn new(added: &CatalogKeys) -> Self {
         Self {
-            declared_lists: Keys::new(&added.events, &[]),
-            added_name: Keys::new(&added.name, &[]),
-            name: Keys::new(&added.name, &[&WIRE_NAME, &OTHER_NAME, &FOREIGN_NAME]),
-            version: Keys::new(&added.version, &[&VERSION]),
-            topic: Keys::new(&added.topic, &[&TOPIC, &OTHER_TOPIC]),
-            payload: Keys::new(&added.payload, &[&PAYLOAD, &OTHER_PAYLOAD, &FOREIGN_PAYLOAD, &PAYLOAD_OTHERWISE]),
-            envelope: Keys::new(&added.envelope, &[&ENVELOPE]),
-            key: Keys::new(&added.key, &[&KEY]),
-            publishers: Keys::new(&added.producer, &[&PUBLISHERS, &FOREIGN_PUBLISHERS]),
-            consumers: Keys::new(&added.consumers, &[&CONSUMERS, &FOREIGN_CONSUMERS]),
-            added_payload: Keys::new(&added.payload, &[]),
+            declared_lists: KeyList::new(&added.events, &[]),
+            added_name: KeyList::new(&added.name, &[]),
+            name: KeyList::new(&added.name, &[&WIRE_NAME, &OTHER_NAME, &FOREIGN_NAME]),
+            version: KeyList::new(&added.version, &[&VERSION]),
+            topic: KeyList::new(&added.topic, &[&TOPIC, &OTHER_TOPIC]),
+            payload: KeyList::new(&added.payload, &[&PAYLOAD, &OTHER_PAYLOAD, &FOREIGN_PAYLOAD, &PAYLOAD_OTHERWISE]),
+            envelope: KeyList::new(&added.envelope, &[&ENVELOPE]),
+            key: KeyList::new(&added.key, &[&KEY]),
+            publishers: KeyList::new(&added.producer, &[&PUBLISHERS, &FOREIGN_PUBLISHERS]),
+            consumers: KeyList::new(&added.consumers, &[&CONSUMERS, &FOREIGN_CONSUMERS]),
+            added_payload: KeyList::new(&added.payload, &[]),
             added: any_key(added.events.iter().chain(&added.payload)),
         }
     }
@@ -213,8 +208,19 @@ impl CatalogWords {
         }
     }
 
+    /// The members that hold a payload: by a known key, or by one that ends in `schema` or `payload`.
+    pub fn payloads<'a>(&self, entry: Doc<'a>) -> impl Iterator<Item = Doc<'a>> {
+        let is_of_other =
+            regex!("(?i)^(keys?|headers?|example|sample|request|response|payload|envelope)[_-]?(schema|payload)$");
+        let ends_so = move |key: &str| {
+            ["_schema", "_payload", "Schema", "Payload"].iter().any(|end| key.ends_with(end))
+                && !is_of_other.is_match(key)
+        };
+        self.payload.all_in(entry).chain(entry.members().filter(move |(key, _)| ends_so(key)).map(|(_, value)| value))
+    }
+
     pub fn has_fields(&self, entry: Doc<'_>) -> bool {
-        self.payload.find(entry).is_some() || lists_by_requirement(entry).next().is_some()
+        self.payloads(entry).next().is_some() || lists_by_requirement(entry).next().is_some()
     }
 
     pub fn has_parties(&self, entry: Doc<'_>) -> bool {
@@ -247,7 +253,7 @@ pub fn refers_to_others(key: &str) -> bool {
     .is_match(key)
 }
 
-/// A pattern for any of the keys before its colon, as freely spelled as `Keys` has it.
+/// A pattern for any of the keys before its colon, as freely spelled as `KeyList` has it.
 fn any_key<'k>(keys: impl Iterator<Item = &'k String>) -> Option<regex::Regex> {
     let spelled = |key: &String| {
         let letters = fold(key).chars().map(|letter| regex::escape(&letter.to_string())).collect::<Vec<_>>();

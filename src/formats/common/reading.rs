@@ -117,8 +117,6 @@ impl<'a> Reading<'a> {
             Ok(mut contract) => {
                 if contract.authority == Authority::Schema {
                     contract.signs.push(Sign::new(Weight::Proof, "it is written in a format for events"));
-                } else if contract.signs.is_empty() {
-                    contract.signs.push(Sign::new(Weight::Strong, "it is written as an event's description"));
                 }
                 self.found.described.push(Arc::new(contract));
             }

@@ -7,9 +7,9 @@ mod unread;
 use std::sync::Arc;
 
 use crate::config::CatalogKeys;
-use crate::contract::FormatInfo;
+use crate::contract::{FormatInfo, Sign, Weight};
 use crate::formats::Format;
-use crate::formats::catalog::contracts::{Belief, CatalogDocument, FORMAT};
+use crate::formats::catalog::contracts::{CatalogDocument, FORMAT};
 use crate::formats::catalog::words::CatalogWords;
 use crate::formats::catalog::{formal, repair};
 use crate::formats::common::shorthand::SharedTypes;
@@ -19,7 +19,6 @@ use crate::model::SourceFile;
 use crate::resolve::Outreach;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
-use signs::Judgement;
 
 pub struct Catalog {
     words: CatalogWords,
@@ -41,31 +40,30 @@ impl Catalog {
         let others = search::beside(root, &entries, &self.words);
         entries.extend(others.entries);
         unread::unnamed(&others.unnamed, reading);
-        CatalogDocument::new(root, &self.words, shared, Belief::Events, reading).read(&entries);
+        let signs = [Sign::new(Weight::Strong, "it is listed in a catalog of events")];
+        CatalogDocument::new(root, &self.words, shared, &signs, reading).read(&entries);
     }
 
     fn read_informal<'a>(&self, root: Doc<'a>, shared: &SharedTypes<'a>, reading: &mut Reading<'a>) {
-        if signs::is_another_kind(root) {
-            return;
+        if let Some(kind) = signs::other_kind(root) {
+            return reading.explain(root.file, kind);
         }
         let found = search::all(root, &self.words);
-        let role = match signs::judge(root, &found.entries, &self.words) {
-            Judgement::LookAlike => Belief::Helpers,
-            Judgement::Events(reason) => {
-                if reading.claim_events(&[root.file], |own| own.identity() == root.identity()).is_empty() {
-                    return;
-                }
-                reading.explain(root.file, reason);
-                unread::unnamed(&found.unnamed, reading);
-                Belief::Events
-            }
-            Judgement::TooFewSigns => {
-                unread::document(root, reading);
-                Belief::Helpers
-            }
-        };
-        if !found.entries.is_empty() {
-            CatalogDocument::new(root, &self.words, shared, role, reading).read(&found.entries);
+        let signs = signs::of(root, &found.entries, &self.words);
+        // Without a firm sign, the document is left to the readers of schemas.
+        let is_firm = signs.iter().any(|sign| matches!(sign.weight, Weight::Proof | Weight::Strong));
+        if is_firm && reading.claim_events(&[root.file], |own| own.identity() == root.identity()).is_empty() {
+            return;
+        }
+        if is_firm {
+            unread::unnamed(&found.unnamed, reading);
+        } else if signs.is_empty() {
+            unread::document(root, reading);
+        }
+        if found.entries.is_empty() {
+            reading.explain(root.file, "no list of events was found in it");
+        } else {
+            CatalogDocument::new(root, &self.words, shared, &signs, reading).read(&found.entries);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Takes a document of any shape, and gives whatever in it would be events if the file is about events.
+//! Searches a document of any shape for what would be events if the file is about events.
 
 use rustc_hash::FxHashSet;
 
@@ -189,7 +189,7 @@ impl<'a> EntrySearch<'_, 'a> {
     fn is_one_event(&self, root: Doc<'a>) -> bool {
         let has_types = |payload: Doc<'_>| mostly(payload.children(), is_typed) || payload.get("properties").is_some();
         let is_contract = |payload| has_types(payload) || self.words.consumers.find(root).is_some();
-        self.words.payload.find(root).is_some_and(is_contract)
+        self.words.payloads(root).next().is_some_and(is_contract)
             && self.name_of(root).is_some_and(|(name, _)| is_event_like(&name.value))
             && !root.members().any(|(key, _)| self.words.holds(key) == Some(Holds::Events))
     }
@@ -290,7 +290,10 @@ impl<'a> EntrySearch<'_, 'a> {
         let is_command = place.holds == Holds::Commands;
         // Many tools list `commands` and `messages`; ours have details.
         let is_bare = !self.words.has_fields(doc) && !self.words.has_parties(doc);
-        if is_bare && (is_command || place.holds == Holds::Messages && doc.key().is_some() && !doc.is_map()) {
+        // A map of events may have a description or an owner of its own.
+        let is_label = doc.key().is_some_and(|key| self.words.is_label(key));
+        if is_bare && (is_command || is_label || place.holds == Holds::Messages && doc.key().is_some() && !doc.is_map())
+        {
             return;
         }
         let mut entry = CatalogEntry {

@@ -1,18 +1,21 @@
-//! Takes a data file that is no formal catalog, and says whether it is about events.
+//! The signs for and against the entries of a data file that is no formal catalog.
 
+use crate::contract::{Sign, Weight};
 use crate::formats::catalog::entry::{CatalogEntry, Listing};
 use crate::formats::catalog::names::{is_event_like, mostly};
 use crate::formats::catalog::words::CatalogWords;
 use crate::formats::common::Glance;
 use crate::formats::common::shorthand::{is_json_schema, is_typed};
-use crate::prose::evidence::Evidence;
+use crate::prose::cues::{Cue, Cues, against_by_path, names_events};
 use crate::source::file_name;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type::extension;
 use crate::words::regex;
+use crate::words::tense::tells_what_happened;
 
 /// A document that has all the top-level keys of a row is of another kind, which some other reader may know.
-const OTHER_KINDS: [&[&str]; 21] = [
+const OTHER_KINDS: [&[&str]; 22] = [
+    &["panels"],
     &["openapi"],
     &["swagger"],
     &["asyncapi"],
@@ -63,13 +66,6 @@ const OTHER_ENTRIES: [&str; 22] = [
 /// With a number for a value, these belong to something that happened, and not to its description.
 const MOMENTS: [&str; 7] = ["timestamp", "time", "ts", "occurred_at", "created_at", "event_time", "at"];
 
-pub enum Judgement {
-    /// With the reason.
-    Events(String),
-    TooFewSigns,
-    LookAlike,
-}
-
 /// Whether the file is worth parsing. Only its path and keys decide, so that an edit to prose cannot.
 pub fn may_be_informal(glance: &Glance<'_>, words: &CatalogWords) -> bool {
     let (path, text) = (&glance.file.path, &glance.file.text);
@@ -101,7 +97,7 @@ fn is_at_another_place(path: &str) -> bool {
         regex!(r"(?i-u)(^|/)(\.github|locales?|i18n|l10n|lang|translations?|_data|fixtures?|mocks?|cassettes)/");
     let name =
         regex!(r"(?i-u)^(values|application|appsettings|docker-compose|serverless)\b|(^|[._-])[a-z]{2}[_-][A-Z]{2}\.");
-    folder.is_match(path) || name.is_match(file_name(path))
+    folder.is_match(path) || name.is_match(file_name(path)) && !names_events(file_name(path))
 }
 
 pub fn is_named_for_events(path: &str) -> bool {
@@ -117,8 +113,8 @@ pub fn is_among_contracts(path: &str) -> bool {
     regex!(r"(?i)contract").is_match(path) && is_named_for_events(path)
 }
 
-/// A schema, a tracking plan, or a resource such as those of Kubernetes.
-pub fn is_another_kind(root: Doc<'_>) -> bool {
+/// What else the document is.
+pub fn other_kind(root: Doc<'_>) -> Option<&'static str> {
     let is_schema = root.text_of("$schema").is_some_and(|url| url.contains("json-schema.org"))
         || root.get("$schema").is_none() && is_json_schema(root)
         || root.text_of("type") == Some("record");
@@ -127,7 +123,16 @@ pub fn is_another_kind(root: Doc<'_>) -> bool {
     let is_resource = root.get("apiVersion").is_some() && root.text_of("kind").is_some_and(|kind| !is_catalog(kind));
     // A Segment plan gives each event's schema under `rules`.
     let is_plan = root.get("rules").is_some_and(|rules| rules.get("events").is_some());
-    is_schema || is_resource || is_plan
+    let is_table =
+        |doc: Doc<'_>| doc.get("columns").is_some() && doc.find(&["indexes", "constraints", "primary_key"]).is_some();
+    let has_tables = root.children().flat_map(|doc| doc.children().chain([doc])).chain([root]).any(is_table);
+    let kinds = [
+        (is_schema, "it is a schema"),
+        (is_resource, "it is a resource of a platform"),
+        (is_plan, "it is a tracking plan"),
+        (has_tables, "it describes the tables of a database"),
+    ];
+    kinds.into_iter().find(|(fits, _)| *fits).map(|(_, what)| what)
 }
 
 fn is_look_alike(entry: &CatalogEntry<'_>, words: &CatalogWords) -> bool {
@@ -136,19 +141,32 @@ fn is_look_alike(entry: &CatalogEntry<'_>, words: &CatalogWords) -> bool {
     let has_other_key = |doc: Doc<'_>| doc.find(&OTHER_ENTRIES).is_some_and(|value| !is_typed(value));
     let is_contract = entry.doc.find(&["payload"]).is_some() && is_event_like(&entry.name.value);
     let is_other = |doc: Doc<'_>| has_other_key(doc) && !words.has_parties(doc) && !is_contract;
-    entry.doc.find(&MOMENTS).is_some_and(has_happened)
+    // What has an id beside its name, and samples for fields, is one event that was sent.
+    let is_recorded = entry.doc.key().is_none()
+        && entry.doc.find(&["id", "event_id"]).is_some_and(|id| {
+            id.text().is_some_and(|id| id.contains(|c: char| c.is_ascii_digit()) && id != entry.name.value)
+        })
+        && entry
+            .doc
+            .find(&["payload", "data"])
+            .is_some_and(|fields| fields.is_map() && !fields.children().any(is_typed))
+        && !words.has_parties(entry.doc);
+    is_recorded
+        || entry.doc.find(&MOMENTS).is_some_and(has_happened)
         || is_other(entry.doc)
         || entry.group.is_some_and(is_other) && !words.has_fields(entry.doc)
 }
 
-/// No sign is proof. Names alone count only in a file whose path points the same way.
-pub fn judge(root: Doc<'_>, entries: &[CatalogEntry<'_>], words: &CatalogWords) -> Judgement {
+/// Names alone count only in a file whose path points the same way.
+pub fn of(root: Doc<'_>, entries: &[CatalogEntry<'_>], words: &CatalogWords) -> Vec<Sign> {
+    let Some(first) = entries.first() else { return Vec::new() };
+    let sign = |weight, what: &str| Sign::new(weight, what).at(first.name.at.clone());
     let is_declared = |entry: &CatalogEntry<'_>| matches!(entry.listing, Listing::Informal(Some(key)) if words.declared_lists.has(key));
     if entries.iter().any(is_declared) {
-        return Judgement::Events("it has a key that `[catalog]` lists under `events`".to_owned());
+        return vec![sign(Weight::Proof, "it has a key that `[catalog]` lists under `events`")];
     }
     if mostly(entries, |entry| is_look_alike(entry, words)) {
-        return Judgement::LookAlike;
+        return vec![sign(Weight::OtherKind, "its entries are appointments, triggers or recorded events")];
     }
     let path = &root.file.path;
     let names: Vec<&str> = entries.iter().map(|entry| entry.name.value.as_str()).collect();
@@ -158,7 +176,10 @@ pub fn judge(root: Doc<'_>, entries: &[CatalogEntry<'_>], words: &CatalogWords) 
     let has_names = mostly(&names, |name| is_event_like(name));
     let has_fields = in_entry_or_group(&|doc| words.has_fields(doc));
     let has_parties = in_entry_or_group(&|doc| words.has_parties(doc));
-    let has_broker_words = || Evidence::of(root.at().text(), &names).is_about_events();
+    let is_sent = || {
+        let cues = Cues::of(root.at().text());
+        cues.travels() || has_names && [Cue::Parties, Cue::Topics, Cue::Payloads].into_iter().any(|cue| cues.has(cue))
+    };
     let signs = [
         (has_names, "names like those of events"),
         (has_fields, "payloads"),
@@ -166,14 +187,17 @@ pub fn judge(root: Doc<'_>, entries: &[CatalogEntry<'_>], words: &CatalogWords) 
         (is_among_events(path), "a path that suggests events"),
     ];
     let present: Vec<&str> = signs.iter().filter(|(is_there, _)| *is_there).map(|(_, sign)| *sign).collect();
+    let is_listed = matches!(first.listing, Listing::Informal(Some(key)) if names_events(key));
     let is_enough = match (has_names, has_fields, has_parties) {
-        (false, false, false) => is_among_contracts(path) && !entries.is_empty(),
-        (true, false, false) => is_named_for_events(path) || is_among_events(path) && has_broker_words(),
-        (false, true, false) => is_named_for_events(path) || has_broker_words(),
+        (false, false, false) => is_among_contracts(path),
+        (true, false, false) => {
+            is_named_for_events(path)
+                || is_among_events(path) && (is_sent() || is_listed && mostly(&names, |name| tells_what_happened(name)))
+        }
+        (false, true, false) => is_named_for_events(path) || is_sent(),
         _ => present.len() >= 2,
     };
-    match is_enough {
-        true => Judgement::Events(format!("it lists events, and has {}", present.join(", "))),
-        false => Judgement::TooFewSigns,
-    }
+    let weight = if is_enough { Some(Weight::Strong) } else { (has_names && is_sent()).then_some(Weight::Weak) };
+    let what = format!("it is in a list that has {}", present.join(", "));
+    weight.map(|weight| sign(weight, &what)).into_iter().chain(against_by_path(path)).collect()
 }

@@ -1,5 +1,5 @@
-//! Takes a document in YAML or JSON and gives the words in it that may be names: its keys, the items of its lists,
-//! and the values that name an event, a topic or a type.
+//! The words of YAML or JSON that may be names: its keys, the items of its lists, and the values that name an event, a
+//! topic or a type.
 
 use super::word::{Prominence, WrittenName, word_pattern};
 use crate::formats::common::shorthand::is_typed;

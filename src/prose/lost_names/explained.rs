@@ -1,4 +1,4 @@
-//! Takes the changes that were found, and gives for each file the names whose loss they explain.
+//! The names whose loss a reported change explains, file by file.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,5 +1,5 @@
-//! Takes Markdown and gives the words in it that may be names: what is marked as code, what is spelled like an
-//! identifier, the keys of examples, and the first column of a table of fields.
+//! The words of a page that may be names: what is marked as code, what is spelled like an identifier, the keys of
+//! examples, and the first column of a table of fields.
 
 use super::word::{Prominence, WrittenName, word_pattern};
 use crate::model::Span;
@@ -93,7 +93,8 @@ fn is_spelled_as_name(word: &str) -> bool {
 
 impl<'t> NameScan<'t> {
     fn add(&mut self, start: usize, text: &'t str, prominence: Prominence) {
-        if !is_no_name(text) {
+        let is_call = self.text[start + text.len()..].starts_with('(') && text.starts_with(char::is_lowercase);
+        if !is_no_name(text) && !is_call {
             self.names.push(WrittenName { text, span: (start..start + text.len()).into(), prominence });
         }
     }

@@ -1,8 +1,9 @@
-//! Takes the informal files that a change touches, and gives those that lose a name which no reported change explains.
+//! Warns of an informal file that loses a name, where no reported change explains that.
 //!
 //! A reader of loose text can pass over anything, so this asks the text itself, and shares no guess with the readers.
 //! `markdown` and `data` find the names in a file, and `explained` knows what the comparison said.
 
+mod chapters;
 mod data;
 mod explained;
 mod markdown;
@@ -14,13 +15,15 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::contract::Contract;
+use super::markdown::PageSubject;
+use crate::contract::{Contract, Standing};
 use crate::coverage::Coverage;
 use crate::events::EventDiff;
 use crate::events::Inventory;
-use crate::model::{Gap, SourceFile};
+use crate::model::{Gap, SourceFile, Span};
 use crate::syntax::{Library, file_type};
 use crate::words::{fold, some_of};
+use chapters::Chapters;
 use explained::Explained;
 use word::{Prominence, WrittenName, words};
 
@@ -82,10 +85,29 @@ pub fn in_changed_files(
         }
         let mut lost = lost(&FileEdit { old, new: &new, contracts: own, after: &after, head: head.inventory }, library);
         let explained: Explained = explained.remove(path).unwrap_or_default();
-        lost.retain(|name| !explained.covers(name));
+        let watched = watched_text(old, own, library);
+        let is_watched = |span: Span| {
+            let earlier = &watched[..watched.partition_point(|extent| extent.start() <= span.start())];
+            earlier.last().is_some_and(|extent| extent.contains(span))
+        };
+        lost.retain(|name| !explained.covers(name) && is_watched(name.span));
         found.extend(warning(old, &lost));
     }
     found
+}
+
+/// In order. A page about something else, such as a README, is free to change outside its events.
+fn watched_text(file: &Arc<SourceFile>, contracts: &[&Contract], library: &Library) -> Vec<Span> {
+    let is_sure = |contract: &Contract| contract.standing == Standing::Event;
+    let is_about_events =
+        !file_type::is_markdown(&file.path) || PageSubject::of(&file.path, library.blocks(file)) != PageSubject::Other;
+    if is_about_events && contracts.iter().any(|contract| is_sure(contract)) {
+        return vec![file.whole().span];
+    }
+    let watched = contracts.iter().filter(|contract| is_about_events || is_sure(contract));
+    let mut extents = Vec::from_iter(watched.map(|contract| contract.extent.span));
+    extents.sort_unstable();
+    extents
 }
 
 /// One file at base, and the files that its events are in now.
@@ -113,16 +135,18 @@ fn lost<'t>(edit: &FileEdit<'t>, library: &'t Library) -> Vec<WrittenName<'t>> {
     let mut kept_by_event = FxHashMap::<&str, FxHashSet<String>>::default();
     let mut left_its_event = |name: &WrittenName<'_>| {
         let earlier = &events[..events.partition_point(|event| event.extent.span.start() <= name.span.start())];
-        earlier.last().filter(|event| event.extent.span.contains(name.span)).is_some_and(|event| {
+        earlier.last().filter(|event| event.extent.span.contains(name.span)).map(|event| {
             let kept =
                 |heir: &&'t Contract| words(heir.extent.text()).map(fold).chain(explained::parts_of(heir, edit.head));
             let heirs = edit.after.called(&event.name).iter().flat_map(kept);
             !kept_by_event.entry(&event.name).or_insert_with(|| heirs.collect()).contains(&fold(name.text))
         })
     };
+    let chapters = Chapters::of(edit.old, edit.new[0], library);
     before.retain(|name| {
         let is_rarer = name.prominence == Prominence::Stated && surplus[name.text] > 0;
-        !new_words.contains(name.text) || is_rarer && (has_newcomer || left_its_event(name))
+        !new_words.contains(name.text)
+            || is_rarer && (has_newcomer || left_its_event(name).unwrap_or_else(|| chapters.has_lost(name)))
     });
     // Of a name that stands in several places, the one on a line that is gone is worth showing.
     let lines: FxHashSet<&str> = edit.new.iter().flat_map(|file| file.text.lines()).collect();

@@ -9,6 +9,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+pub use loose::PageSubject;
+
 use crate::config::MarkdownHeaders;
 use crate::contract::FormatInfo;
 use crate::formats::Format;
@@ -16,6 +18,7 @@ use crate::formats::common::{Glance, Reading};
 use crate::formats::repair::{Attempt, Draft, Task};
 use crate::model::SourceFile;
 use crate::syntax::file_type;
+use crate::words::regex;
 use loose::LoosePage;
 use vocabulary::Vocabulary;
 
@@ -39,24 +42,28 @@ impl Format for Markdown {
     }
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {
-        self.vocabulary.may_name_event(&glance.file.text) || loose::may_describe_events(glance.file)
+        loose::may_describe_events(glance.file) || self.vocabulary.may_name_event(&glance.file.text)
     }
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
         let own: Vec<_> = files.iter().filter(|file| reading.holds_events(file) && !reading.is_claimed(file)).collect();
         let mut with_loose_text = Vec::new();
         for file in own {
+            if regex!(r"\A(.*\n){0,4}.*Written by `evcompat registry`").is_match(&file.text) {
+                reading.explain(file, "`evcompat registry` wrote it");
+                continue;
+            }
             match strict::read(reading, file, &self.vocabulary) {
                 Ok(formal) if formal.cover_the_file => {}
-                Ok(formal) => with_loose_text.push((*file, formal.names)),
+                Ok(formal) => with_loose_text.push((*file, formal.contracts)),
                 Err(problem) => reading.report(file, problem),
             }
         }
         let library = reading.resolver.library;
         let loose: Vec<LoosePage> =
             with_loose_text.par_iter().map(|(file, _)| LoosePage::of(file, library, &self.vocabulary)).collect();
-        for ((file, names), page) in with_loose_text.into_iter().zip(loose) {
-            page.report(file, &names, reading);
+        for ((file, formal), page) in with_loose_text.into_iter().zip(loose) {
+            page.report(file, &formal, reading);
         }
     }
 

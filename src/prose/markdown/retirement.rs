@@ -1,4 +1,4 @@
-//! Takes a row of a table of fields, and gives the field's retirement.
+//! How a table of fields marks one as deprecated.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Takes fields in YAML or JSON, in each shape that they can have, and compiles them.
+//! Compiles fields in YAML or JSON, in each shape that they can have.
 
 use std::rc::Rc;
 

@@ -1,4 +1,4 @@
-//! Takes a field that is written loosely (a bare name, a line of names, a sample or prose for a type), and gives its row.
+//! Fields that are written loosely: a bare name, a line of names, a sample or prose for a type.
 
 use super::rows::Row;
 use super::type_name::{Base, WrittenType, split};

@@ -1,4 +1,4 @@
-//! Takes the types that documents define at their top, and gives each document the ones that its fields can name.
+//! The types that documents define at their top, and which of them each document's fields can name.
 
 use std::rc::Rc;
 

@@ -1,4 +1,4 @@
-//! Takes a value in YAML or JSON, and says which shape it has: a schema, one field, or a holder of fields.
+//! Tells apart a schema, the description of one field, and a holder of fields.
 
 use super::loose::{self, Company};
 use super::type_name::WrittenType;

@@ -68,11 +68,16 @@ impl WrittenType {
 
     /// Whether the type, or the type of its items, has this name.
     pub fn uses(&self, wanted: &str) -> bool {
+        self.names().contains(&wanted)
+    }
+
+    /// Those of the types in it that a team defines.
+    pub fn names(&self) -> Vec<&str> {
         match &self.base {
-            Base::Named(name) => name == wanted,
-            Base::List(inner) | Base::Map(inner) => inner.uses(wanted),
-            Base::Union(names) => names.iter().any(|name| name.uses(wanted)),
-            _ => false,
+            Base::Named(name) => vec![name],
+            Base::List(inner) | Base::Map(inner) => inner.names(),
+            Base::Union(alternatives) => alternatives.iter().flat_map(Self::names).collect(),
+            _ => Vec::new(),
         }
     }
 }

@@ -1,8 +1,8 @@
-//! Takes payloads that stand below no event, and gives each to the events that a sentence or an example says have it.
+//! Payloads that stand below no event go to the events that a sentence or an example says have them.
 
 use rustc_hash::FxHashMap;
 
-use super::mention::{EventMention, FieldBlock, Omission};
+use super::mention::{EventMention, FieldBlock};
 use super::names;
 use crate::model::MAX_FIELDS;
 use crate::words::fold;
@@ -17,7 +17,7 @@ pub struct Assigned {
 }
 
 /// Only an event with no fields of its own takes them.
-pub fn hand_out(assigned: Vec<Assigned>, events: &mut [EventMention], gaps: &mut Vec<Omission>) {
+pub fn hand_out(assigned: Vec<Assigned>, events: &mut [EventMention]) {
     if assigned.is_empty() {
         return;
     }
@@ -36,9 +36,7 @@ pub fn hand_out(assigned: Vec<Assigned>, events: &mut [EventMention], gaps: &mut
             }
         }
         copied += takers.len() * pieces.iter().map(|piece| piece.fields.size()).sum::<usize>();
-        if takers.is_empty() || copied > MAX_FIELDS {
-            gaps.extend(pieces.into_iter().map(FieldBlock::into_gap));
-        } else {
+        if copied <= MAX_FIELDS {
             takers.into_iter().for_each(|at| events[at].pieces.clone_from(&pieces));
         }
     }

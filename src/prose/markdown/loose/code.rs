@@ -1,4 +1,4 @@
-//! Takes a type in a programming language, or a sketch in YAML, and gives its members, one from each line.
+//! The members of a type in a programming language, or of a sketch in YAML, read line by line.
 
 use regex::Captures;
 

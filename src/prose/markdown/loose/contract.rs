@@ -1,4 +1,4 @@
-//! Takes all that a file says of one event, and gives its contract. A label that cannot be read is passed over.
+//! All that a page says of one event, as its contract. A label that cannot be read is passed over.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::envelope::PageEnvelope;
 use super::mention::{EventMention, Form, NamedIn};
 use super::names;
-use crate::contract::{Authority, Contract, FormatInfo, Layout, MessageKind};
+use crate::contract::{Authority, Contract, FormatInfo, Layout, MessageKind, Naming};
 use crate::formats::common::metadata;
 use crate::formats::common::shorthand::Builder;
 use crate::model::{SourceFile, Version};
@@ -15,8 +15,12 @@ use crate::prose::markdown::vocabulary::Caption;
 use crate::prose::markdown::vocabulary::coded_or_plain;
 use crate::schema::TypeRef;
 use crate::schema::json::{Assertion, NamedTypes, Note, Schemas};
+use crate::syntax::markdown::Cell;
 use crate::syntax::phrases::{is_placeholder, without_remark};
 use crate::words::{regex, some_of};
+
+/// In the name of a producer or a consumer.
+const MOST_WORDS: usize = 4;
 
 pub static FORMAT: FormatInfo = FormatInfo {
     layout: Layout::Free,
@@ -41,6 +45,9 @@ pub fn of(event: &EventMention, envelope: &PageEnvelope, file: &Arc<SourceFile>,
     read_parties(&mut contract, event);
     contract.identity.anchor = Some(format!("{}#{} {}", file.path, contract.name, contract.version));
     contract.authority = Authority::Prose;
+    if event.name.is_in_words {
+        contract.identity.naming = Naming::Words;
+    }
     contract.notes.read_from = Some(sources(event, envelope, file));
     let fields = match event.may_have_other_fields {
         _ if event.is_unread => None,
@@ -59,7 +66,7 @@ pub fn of(event: &EventMention, envelope: &PageEnvelope, file: &Arc<SourceFile>,
     contract
 }
 
-fn values(event: &EventMention, term: Caption) -> impl Iterator<Item = &crate::syntax::markdown::Cell> {
+fn values(event: &EventMention, term: Caption) -> impl Iterator<Item = &Cell> {
     let labels = event.labels.iter().filter(move |label| label.term == term);
     labels.map(|label| &label.value).filter(|value| !is_placeholder(&value.text))
 }
@@ -109,9 +116,13 @@ fn read_lifecycle(contract: &mut Contract, event: &EventMention) {
 }
 
 fn read_parties(contract: &mut Contract, event: &EventMention) {
-    let named = |term| {
-        Vec::from_iter(IndexSet::<String>::from_iter(values(event, term).flat_map(|cell| metadata::names(&cell.text))))
+    // A sentence may be reworded, so it names nobody but in its code.
+    let in_cell = |cell: &Cell| {
+        let names = metadata::names(cell.text.trim_end_matches('.'));
+        let is_name = |name: &String| name.split(' ').count() <= MOST_WORDS;
+        if names.iter().all(is_name) { names } else { Vec::from_iter(cell.code.first().cloned()) }
     };
+    let named = |term| Vec::from_iter(IndexSet::<String>::from_iter(values(event, term).flat_map(in_cell)));
     (contract.parties.publishers, contract.parties.consumers) = (named(Caption::Owner), named(Caption::Consumer));
     contract.parties.owner = (!contract.parties.publishers.is_empty()).then(|| contract.parties.publishers.join(", "));
     // A key in words would change whenever they do.

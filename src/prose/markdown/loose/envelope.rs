@@ -1,9 +1,9 @@
-//! Takes the envelope that a file states once and the pieces of one event, and gives that event's whole payload.
+//! The envelope that a page states once, and how it wraps the fields of each event.
 
 use super::assigned::Assigned;
 use super::fields::{FieldTree, LooseField};
-use super::mention::{FieldBlock, Omission};
-use crate::model::Span;
+use super::mention::FieldBlock;
+
 use crate::words::{fold, regex};
 
 #[derive(Default)]
@@ -30,12 +30,6 @@ pub fn looks_like_one(piece: &FieldBlock) -> bool {
         Some(payload) if payload.children.is_empty() => has_own_fields || piece.fields.0.len() > 2,
         _ => has_own_fields && piece.names.is_none(),
     }
-}
-
-/// A gap for a paragraph on the envelope, if it lists names as code.
-pub fn in_words(text: &str, span: Span) -> Option<Omission> {
-    let lists_names = regex!(r"`\w+`[^`]*`\w+`|`\{").is_match(&text[span.range()]);
-    lists_names.then_some(Omission { span, why: "an envelope that is described in a sentence is not compared" })
 }
 
 impl PageEnvelope {

@@ -1,4 +1,4 @@
-//! Takes a parsed example and gives its fields. A value that is a type word is that type, and any other is a sample.
+//! The fields that an example shows. A value that is a type word is that type, and any other is a sample.
 
 use super::fields::{FieldTree, LooseField, Typing};
 use super::names::{LooseName, NameForm, is_identifier};
@@ -29,7 +29,9 @@ pub fn type_word(text: &str) -> Option<String> {
     };
     let alternatives: Option<Vec<String>> = lead.split('|').map(spelled).collect();
     let values = regex!(r#"^["']?[\w.-]+["']?( ?\| ?["']?[\w.-]+["']?)+$"#);
-    let name = alternatives.map(|all| all.join(" | ")).or_else(|| values.is_match(lead).then(|| lead.to_owned()))?;
+    // One number beside `null` is a sample.
+    let lists_values = || values.is_match(lead) && !regex!(r"^(null ?\| ?)?[^|]*[0-9][^|]*(\| ?null)?$").is_match(lead);
+    let name = alternatives.map(|all| all.join(" | ")).or_else(|| lists_values().then(|| lead.to_owned()))?;
     (name != "null").then_some(name)
 }
 
@@ -68,8 +70,9 @@ pub fn fields(entries: &[Entry], values: ValuesAre) -> FieldTree {
         return fields;
     }
     let mut fields = FieldTree::default();
-    // The keys of a map, such as ids or dates, are values too.
-    let named = entries.iter().filter(|entry| !entry.key.starts_with(|c: char| c.is_ascii_digit() || c == '{'));
+    // The keys of a map, such as ids, dates or files, are values too.
+    let is_value = regex!(r"^[0-9{<]|/|.@|(?i)\.(png|jpe?g|pdf|txt|csv|zip|json|html)$");
+    let named = entries.iter().filter(|entry| !is_value.is_match(&entry.key));
     named.for_each(|entry| fields.add(&entry.key, field(&entry.value, entry.span, values)));
     fields
 }

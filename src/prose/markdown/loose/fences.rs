@@ -1,4 +1,4 @@
-//! Takes a fenced block and gives the fields that it states, as examples or as types.
+//! What a fenced block is: examples, types, a sketch of fields, or none of these.
 
 use super::code;
 use super::examples::{self, ValuesAre};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use crate::formats::common::shorthand::{Row, WrittenType};
 use crate::model::{Kinds, Retirement, SourceFile, Span};
@@ -120,6 +121,16 @@ impl FieldTree {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str)
+    }
+
+    /// In lower case, at any depth.
+    pub fn collect_type_names(&self, names: &mut FxHashSet<String>) {
+        for field in self.0.values() {
+            if let Typing::Written(written) = &field.kind {
+                names.extend(written.names().into_iter().map(str::to_owned));
+            }
+            field.children.collect_type_names(names);
+        }
     }
 
     pub fn size(&self) -> usize {

@@ -1,4 +1,4 @@
-//! Takes a line such as `**Topic:** orders`, and gives the label and its value.
+//! Lines such as `**Topic:** orders`, which label an event.
 
 use super::names::{self, LooseName};
 use super::words::PageWords;

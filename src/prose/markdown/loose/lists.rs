@@ -1,10 +1,10 @@
-//! Takes a bullet, a cell or the rest of a line, and gives the fields that it lists.
+//! Fields that are listed in bullets, in a cell, or in the rest of a line.
 
 use rustc_hash::FxHashSet;
 
 use super::examples::{self, ValuesAre, says_optional, type_word};
 use super::fields::{FieldTree, LONGEST_NAME, LooseField, Typing};
-use super::mention::{EventMention, FieldBlock, Form, Omission};
+use super::mention::{EventMention, FieldBlock, Form};
 use super::names::is_identifier;
 use crate::model::Span;
 use crate::syntax::document::example::{self, Example};
@@ -56,16 +56,47 @@ pub fn read_inline(cell: &Cell, mention: &mut EventMention) {
     if is_placeholder(text) || regex!(r"(?i)^\W*(empty|no payload|json)\W*$").is_match(text) {
         return;
     }
-    let listed = match braced(text, cell.span) {
-        Some(fields) => Some(fields),
-        None => separated(text, cell, &mut mention.unread),
-    };
-    match listed {
+    match braced(text, cell.span).or_else(|| separated(text, cell)) {
         Some(fields) => mention.pieces.push(FieldBlock::new(fields, Form::List, cell.span)),
-        None => {
-            mention.unread.push(Omission { span: cell.span, why: "these words on a payload are no list of fields" })
-        }
+        None => mention.is_unread = true,
     }
+}
+
+/// The part of a remark that gives fields, as in "sent once (fields: `id`, `total`)".
+pub fn in_remark(text: &str, cell: &Cell) -> Option<Cell> {
+    let labelled = regex!(concat!(
+        r"(?i)\((?:payload|fields|data|campos) *: *(?<closed>[^()]+)\)",
+        r"|(?-u:\b)(?:payload|fields|data|campos) *(?:[:=] *(?<open>.+)|(?<braced>\{.+))"
+    ));
+    let listed = if text.contains([':', '=', '{']) { labelled.captures(text)? } else { return None };
+    Some(part_of(cell, listed.iter().skip(1).flatten().next()?.as_str()))
+}
+
+/// The part of a line that gives the fields of the event that the line starts with.
+pub fn behind_name(rest: &str, line: &Cell) -> Option<Cell> {
+    let bare = regex!(r"^[\s:：—–→>-]*(?:(?:with|carries|contains|includes|has) )?").replace(rest, "");
+    let bare = bare.strip_prefix('(').and_then(|inner| Some(inner.split_once(')')?.0)).unwrap_or(&bare);
+    let is_listed = rest.contains('{') && braced(rest, line.span).is_some();
+    let unlabelled = if is_listed { Some(rest) } else { are_fields(&[bare]).then_some(bare) };
+    in_remark(rest, line).or_else(|| Some(part_of(line, unlabelled?)))
+}
+
+fn part_of(cell: &Cell, text: &str) -> Cell {
+    let code = cell.code.iter().filter(|code| text.contains(code.as_str())).cloned().collect();
+    Cell { text: text.to_owned(), code, span: cell.span, struck: false }
+}
+
+/// Whether texts under no known label are lists of fields. Lists of services look alike, but for their spelling.
+pub fn are_fields(texts: &[&str]) -> bool {
+    let list = regex!(
+        r"^\{.*\}$|^(id|\w+(Id|_id))$|^\w[\w.\[\]]*\??(: ?\w+| ?\([^()]*\))?((, ?|、|，)\w[\w.\[\]]*\??(: ?\w+| ?\([^()]*\))?)+\.?$"
+    );
+    let field = regex!(r"^\{|(^|[ ,])(id|\p{Ll}+(_\p{Ll}|\p{Lu})\w*|\w+Id)($|[ ,:?\[])");
+    let service = regex!(r"(?i)(service|svc|worker|consumer|handler|listener)s?($|[ ,.])");
+    let lists = Vec::from_iter(texts.iter().filter(|text| list.is_match(text)));
+    2 * lists.len() >= texts.len()
+        && lists.iter().any(|text| field.is_match(text))
+        && !lists.iter().all(|text| service.is_match(text))
 }
 
 /// `{ id, lines[], buyer: { name } }`
@@ -85,7 +116,7 @@ fn move_to(fields: &mut FieldTree, span: Span) {
 }
 
 /// "`id`, `kilos` (wet weight) and `boat?`", or the same without code marks.
-fn separated(text: &str, cell: &Cell, gaps: &mut Vec<Omission>) -> Option<FieldTree> {
+fn separated(text: &str, cell: &Cell) -> Option<FieldTree> {
     let item = regex!(r"(?:[(（][^()（）]*[)）]|<[^<>]*>|\[[^\[\]]*\]|[^,;，、+/])+");
     let named =
         regex!(r"^(?:(?:and|y|e|et|und|и) )?(?<optional>optional )?(?<name>\w[\w.\[\]]*\??)(?<rest>\s*[:(（=].*)?$");
@@ -115,14 +146,7 @@ fn separated(text: &str, cell: &Cell, gaps: &mut Vec<Omission>) -> Option<FieldT
         }
     }
     let is_type = fields.0.len() == 1 && fields.names().all(|name| name.starts_with(char::is_uppercase));
-    if fields.is_empty() || is_type {
-        return None;
-    }
-    let has_unread_names = coded.len() > fields.size();
-    if has_words && cell.code.is_empty() || has_unread_names {
-        gaps.push(Omission { span: cell.span, why: "only some of these words are names of fields" });
-    }
-    Some(fields)
+    (!fields.is_empty() && !is_type).then_some(fields)
 }
 
 fn may_be_field(code: &str) -> bool {

@@ -3,12 +3,13 @@
 use super::fields::FieldTree;
 use super::labels::EventLabel;
 use super::names::{self, LooseName, NameForm};
-use crate::model::Span;
+use crate::model::{SourceFile, Span};
 use crate::prose::markdown::vocabulary::Caption;
 
 /// Where the name stands. The earlier the origin, the more its spelling counts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NamedIn {
+    #[default]
     Heading,
     Row,
     Item,
@@ -19,7 +20,7 @@ pub enum NamedIn {
     Reference,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct EventMention {
     pub name: LooseName,
     pub origin: NamedIn,
@@ -28,12 +29,16 @@ pub struct EventMention {
     pub pieces: Vec<FieldBlock>,
     /// The event whose fields it has too.
     pub same_as: Option<(String, Span)>,
-    /// Text that should give its fields and could not be read.
-    pub unread: Vec<Omission>,
-    /// Sentences with code in them, which may be all that is said of its fields.
-    pub sentences: Vec<Span>,
-    /// Whether its payload is compared with no other.
+    pub broken_examples: Vec<Span>,
+    /// Whether its fields are written down and could not be read, so that its payload is compared with no other.
     pub is_unread: bool,
+    /// Whether a heading above it, or its column's header, speaks of events.
+    pub is_listed_as_event: bool,
+    pub has_response: bool,
+    /// A heading in plain words among headings that have names.
+    pub is_odd_one_out: bool,
+    /// For a heading: where its parent starts, and its level. Its siblings have the same.
+    pub family: (usize, usize),
     /// Whether fields elsewhere in the file may be its own, though it has none.
     pub may_have_other_fields: bool,
 }
@@ -56,44 +61,38 @@ pub enum Form {
     List,
 }
 
-/// Text that is not compared.
-#[derive(Debug, Clone)]
-pub struct Omission {
-    pub span: Span,
-    pub why: &'static str,
-}
-
-impl Omission {
-    const STRAY_FIELDS: &str = "these fields belong to no event that could be told";
-
-    pub fn is_stray_fields(&self) -> bool {
-        self.why == Self::STRAY_FIELDS
-    }
-}
-
 impl EventMention {
     pub fn new(name: LooseName, origin: NamedIn, extent: Span) -> Self {
-        let (labels, pieces, unread, sentences) = Default::default();
-        Self {
-            name,
-            origin,
-            extent,
-            labels,
-            pieces,
-            same_as: None,
-            unread,
-            sentences,
-            is_unread: false,
-            may_have_other_fields: false,
-        }
+        Self { name, origin, extent, ..Self::default() }
     }
 
     pub fn absorb(&mut self, other: Self) {
         self.labels.extend(other.labels);
         self.pieces.extend(other.pieces);
-        self.unread.extend(other.unread);
-        self.sentences.extend(other.sentences);
+        self.broken_examples.extend(other.broken_examples);
         self.same_as = self.same_as.take().or(other.same_as);
+        self.is_unread |= other.is_unread;
+        self.is_listed_as_event |= other.is_listed_as_event;
+        self.has_response |= other.has_response;
+    }
+
+    pub fn has_fields(&self) -> bool {
+        !self.pieces.is_empty() || self.is_unread || self.same_as.is_some()
+    }
+
+    /// Whether it has a topic, a producer or a consumer.
+    pub fn is_routed(&self) -> bool {
+        self.labels.iter().any(|label| matches!(label.term, Caption::Owner | Caption::Consumer | Caption::Topic))
+    }
+
+    /// Whether its name is struck out, and not just to deprecate it.
+    pub fn is_withdrawn(&self, file: &SourceFile) -> bool {
+        let line = &file.text[file.line_around(self.name.span.start())];
+        let mut struck = line.split("~~").skip(1).step_by(2);
+        let is_own = |text: &str| {
+            self.name.is_in_words && self.origin == NamedIn::Heading || text.trim_matches(['`', '*']) == self.name.text
+        };
+        struck.any(is_own) && !line.to_lowercase().contains("deprecat")
     }
 
     /// The keys of all that it is called: its name, its topics, and what labels and examples say.
@@ -103,7 +102,7 @@ impl EventMention {
     }
 
     /// What its labels and examples call it.
-    pub fn other_names(&self) -> impl Iterator<Item = LooseName> {
+    fn other_names(&self) -> impl Iterator<Item = LooseName> {
         self.labelled(Caption::Event).chain(self.pieces.iter().filter_map(|piece| piece.names.clone()))
     }
 
@@ -117,15 +116,11 @@ impl EventMention {
         self.origin < NamedIn::TopicRow && (self.name.likeness == NameForm::PastTense || is_named_by_example)
     }
 
-    /// A row with a topic such as `orders.events`, and no fields.
+    /// A topic such as `orders.events`, with no fields.
     pub fn is_bare_topic(&self) -> bool {
-        self.origin == NamedIn::TopicRow && self.name.likeness < NameForm::PastTense && self.pieces.is_empty()
-    }
-
-    pub fn has_only_examples(&self) -> bool {
-        self.origin == NamedIn::Heading
-            && !self.pieces.is_empty()
-            && self.pieces.iter().all(|piece| piece.form == Form::Example)
+        (self.origin == NamedIn::TopicRow || self.name.is_of_many())
+            && self.name.likeness < NameForm::PastTense
+            && self.pieces.is_empty()
     }
 
     pub fn size(&self) -> usize {
@@ -136,9 +131,5 @@ impl EventMention {
 impl FieldBlock {
     pub fn new(fields: FieldTree, form: Form, span: Span) -> Self {
         Self { fields, form, span, names: None }
-    }
-
-    pub fn into_gap(self) -> Omission {
-        Omission { span: self.span, why: Omission::STRAY_FIELDS }
     }
 }

@@ -1,11 +1,11 @@
-//! Takes the mentions in a file and gives one for each version of each event, however they spell its name.
+//! Joins the mentions of one version of one event, however they spell its name.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assigned::{self, Assigned};
 use super::labels::EventLabel;
-use super::mention::{EventMention, FieldBlock, NamedIn, Omission};
+use super::mention::{EventMention, FieldBlock, NamedIn};
 use super::names::{self, NameForm};
 use crate::model::{MAX_FIELDS, Version};
 use crate::prose::markdown::vocabulary::Caption;
@@ -21,31 +21,27 @@ pub fn events(
     mut mentions: Vec<EventMention>,
     shared_payload: Vec<FieldBlock>,
     assigned: Vec<Assigned>,
-    gaps: &mut Vec<Omission>,
 ) -> Vec<EventMention> {
+    // The siblings of a request with its response are requests too.
+    let calls = FxHashSet::from_iter(mentions.iter().filter(|own| own.has_response).map(|own| own.family));
+    for mention in mentions.iter_mut().filter(|own| own.origin == NamedIn::Heading && !own.is_listed_as_event) {
+        mention.has_response |= calls.contains(&mention.family);
+    }
     mentions.sort_by_key(|mention| (mention.origin, mention.extent));
     let aliases = Aliases::of(&mentions);
     let mut by_key = IndexMap::<String, Vec<EventMention>>::new();
     for mention in mentions {
-        match aliases.key_for(&mention) {
-            Some(key) => join(by_key.entry(key).or_default(), mention),
-            None => gaps.extend(mention.pieces.into_iter().map(FieldBlock::into_gap)),
+        if let Some(key) = aliases.key_for(&mention) {
+            join(by_key.entry(key).or_default(), mention);
         }
     }
     let mut events: Vec<EventMention> = by_key.into_values().flatten().collect();
     events.sort_by_key(|event| event.extent);
-    set_apart_types(&mut events, gaps);
-    share_payload(&mut events, shared_payload, gaps);
-    assigned::hand_out(assigned, &mut events, gaps);
+    set_apart_types(&mut events);
+    share_payload(&mut events, &shared_payload);
+    assigned::hand_out(assigned, &mut events);
     copy_same_fields(&mut events);
-    for event in &mut events {
-        event.is_unread = event.pieces.is_empty() && !event.unread.is_empty();
-        gaps.append(&mut event.unread);
-        if event.pieces.is_empty() {
-            let why = "no fields were found for this event, and words are not compared";
-            gaps.extend(event.sentences.iter().map(|span| Omission { span: *span, why }));
-        }
-    }
+    events.iter_mut().for_each(|event| event.is_unread &= event.pieces.is_empty());
     events
 }
 
@@ -124,9 +120,10 @@ impl Aliases {
     }
 }
 
-/// Beside events in the past tense, a bare `LineItem` with fields and no labels is a shared object.
-fn set_apart_types(events: &mut Vec<EventMention>, gaps: &mut Vec<Omission>) {
-    let is_type = |event: &EventMention| {
+/// A bare `LineItem` with fields and no labels is a shared object if a field has it as its type, or if the page's events
+/// stand elsewhere.
+fn set_apart_types(events: &mut Vec<EventMention>) {
+    let may_be_type = |event: &EventMention| {
         event.origin == NamedIn::Heading
             && event.name.likeness == NameForm::Possible
             && event.labels.is_empty()
@@ -135,19 +132,27 @@ fn set_apart_types(events: &mut Vec<EventMention>, gaps: &mut Vec<Omission>) {
             && !event.name.text.ends_with("Event")
             && event.pieces.iter().all(|piece| piece.names.is_none())
     };
-    gaps.extend(events.extract_if(.., |event| is_type(event)).flat_map(|event| event.pieces).map(FieldBlock::into_gap));
+    if !events.iter().any(may_be_type) {
+        return;
+    }
+    let families: FxHashSet<_> = events.iter().filter(|event| !may_be_type(event)).map(|event| event.family).collect();
+    let mut used = FxHashSet::default();
+    events.iter().flat_map(|event| &event.pieces).for_each(|piece| piece.fields.collect_type_names(&mut used));
+    events.retain(|event| {
+        let is_sibling = families.is_empty() || families.contains(&event.family);
+        !may_be_type(event) || is_sibling && !used.contains(&event.name.text.to_lowercase())
+    });
 }
 
 /// A shared payload is that of each event with no fields of its own.
-fn share_payload(events: &mut [EventMention], shared: Vec<FieldBlock>, gaps: &mut Vec<Omission>) {
+fn share_payload(events: &mut [EventMention], shared: &[FieldBlock]) {
     let size: usize = shared.iter().map(|piece| piece.fields.size()).sum();
     let is_bare =
         |event: &&mut EventMention| event.pieces.is_empty() && event.same_as.is_none() && !event.is_bare_topic();
     let bare: Vec<&mut EventMention> = events.iter_mut().filter(is_bare).collect();
-    if bare.is_empty() || bare.len() * size > MAX_FIELDS {
-        return gaps.extend(shared.into_iter().map(FieldBlock::into_gap));
+    if bare.len() * size <= MAX_FIELDS {
+        bare.into_iter().for_each(|event| event.pieces = shared.to_vec());
     }
-    bare.into_iter().for_each(|event| event.pieces.clone_from(&shared));
 }
 
 fn copy_same_fields(events: &mut [EventMention]) {
@@ -171,9 +176,7 @@ fn copy_same_fields(events: &mut [EventMention]) {
                 let pieces = source.pieces.clone();
                 events[position].pieces.extend(pieces);
             }
-            None => {
-                events[position].unread.push(Omission { span, why: "the fields that this refers to were not found" })
-            }
+            None => events[position].is_unread = true,
         }
     }
 }

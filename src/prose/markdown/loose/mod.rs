@@ -1,8 +1,8 @@
-//! Takes Markdown that follows no template, and gives its contracts and what could not be read of them.
+//! Markdown that follows no template.
 //!
-//! `outline` walks the file and finds mentions of events, with `names`, `tables`, `lists`, `fences` and `labels`.
-//! `merge` joins the mentions of one event, `assigned` and `envelope` add up its fields, and `contract` writes the
-//! result down.
+//! `outline` walks the page and finds mentions of events, with `names`, `tables`, `lists`, `fences` and `labels`.
+//! `unnamed` and `assigned` find the owners of fields that stand below no name, `merge` joins the mentions of one event,
+//! `signs` says what speaks for it, and `contract` writes it down. What they pass over is left to `lost_names`.
 
 mod assigned;
 mod code;
@@ -18,145 +18,136 @@ mod merge;
 mod names;
 mod outline;
 mod sections;
+mod signs;
 mod tables;
+mod unnamed;
 mod words;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+pub use signs::PageSubject;
+
 use super::vocabulary::Vocabulary;
-use crate::contract::Repair;
+use crate::contract::{Repair, Sign, Weight};
 use crate::formats::common::Reading;
 use crate::formats::repair::{Attempt, Draft, Task};
-use crate::model::{Flaw, MAX_FIELDS, SourceFile, Version};
-use crate::prose::evidence::Evidence;
+use crate::model::{Flaw, MAX_FIELDS, SourceFile, Span, Version};
+use crate::prose::cues::Cue;
 use crate::syntax::Library;
-use crate::words::tense::tells_what_happened;
-use crate::words::{count, regex};
+use crate::words::regex;
+use crate::words::tense::{ends_in_the_past, tells_what_happened};
 use contract::FORMAT;
-use mention::{EventMention, NamedIn, Omission};
-use sections::PageParts;
+use envelope::PageEnvelope;
+use mention::{EventMention, Form, NamedIn};
+use signs::PageSigns;
 
 const HELP: &str = "give each event a heading with its name, and below it a JSON example or a table of fields";
 
-/// False if the file surely describes no event. It asks for less than the evidence does, so that a file whose prose
-/// is reworded is still looked at.
+/// False if the file surely describes no event. It asks for less than the signs do, so that a file whose prose is
+/// reworded is still looked at.
 pub fn may_describe_events(file: &SourceFile) -> bool {
     let suggestive = regex!(concat!(
-        r"(?m)^[#|].*(?i-u:event|topic|routing[ _-]?key|payload|consumer)|(?i-u:kafka|rabbitmq)",
-        r"|^ *[#|*+-].*([a-z0-9][._:][a-z]+|[a-z0-9][A-Z][a-z]+|[A-Z0-9]_[A-Z]+)(ed|ED|[ai]d[oa])(?-u:\b)"
+        r"(?m)^[#|].*(?i-u:event|topic|routing[ _-]?key|payload|consumer)|(?i-u:kafka|rabbitmq|\b(nats|amqp|mqtt|sqs)\b)",
+        r"|^ *[#|*+-].*([a-z0-9][._:][a-z]+|[a-z0-9][A-Z][a-z]+|[A-Z0-9]_[A-Z]+)(ed|ED|[ai]d[oa])(?-u:\b)",
+        "|(?i:[ée]v[ée]nement|ereignis|событи|топик|事件)"
     ));
-    let translated = regex!("(?i)[ée]v[ée]nement|ereignis|событи|топик|事件");
-    let headings = regex!(r"(?m)^#.*").find_iter(&file.text);
-    let mut names = headings.flat_map(|heading| heading.as_str().split(' ')).filter(|word| names::is_identifier(word));
-    path_suggests_events(&file.path)
+    let headings = file.text.lines().filter(|line| line.starts_with('#'));
+    let mut names = headings.flat_map(|heading| heading.split(' ')).filter(|word| names::is_identifier(word));
+    regex!("(?i-u)event|topic|messag|ereignis|evenement").is_match(&file.path)
         || suggestive.is_match(&file.text)
-        || translated.is_match(&file.text)
         || names.any(tells_what_happened)
 }
 
-fn path_suggests_events(path: &str) -> bool {
-    regex!("(?i-u)event|topic|messag|ereignis|evenement").is_match(path)
-}
-
-/// Whether the file shows programs, and names events only in its code.
-fn is_guide(text: &str, events: &[EventMention]) -> bool {
-    let program =
-        regex!(r"(?m)^ *(import |using [A-Z]|from [a-z_.]+ import |func |def |await |npm i|pip install|go get )");
-    events.iter().all(|event| event.origin == NamedIn::Example) && program.find_iter(text).nth(1).is_some()
-}
-
-/// What one file says, before it is known whether to believe it.
+/// The candidates of one page.
 pub struct LoosePage {
     events: Vec<EventMention>,
-    envelope: envelope::PageEnvelope,
-    gaps: Vec<Omission>,
-    evidence: Evidence,
-    /// Whether it seems to describe events even if none could be read.
-    speaks_of_events: bool,
+    envelope: PageEnvelope,
+    signs: PageSigns,
+    /// Whether it has fields that belong to no event.
+    has_stray_fields: bool,
 }
 
 impl LoosePage {
     pub fn of(file: &Arc<SourceFile>, library: &Library, vocabulary: &Vocabulary) -> Self {
         let is_read = file.flaw.is_none_or(|flaw| flaw == Flaw::NotUnicode) && file.line_starts().len() <= MAX_FIELDS;
-        let is_history = regex!(r"(?i)(^|/)(change_?log|changes|history|release[-_]?notes|news)[^/]*$|\.changeset/");
-        let is_registry = regex!(r"\A(.*\n){0,4}.*Written by `evcompat registry`").is_match(&file.text);
-        let text = if is_registry || is_history.is_match(&file.path) { "" } else { file.text.as_str() };
-        let blocks = if is_read && !text.is_empty() { library.blocks(file) } else { &[] };
-        let PageParts { mentions, envelope, shared_payload, assigned, envelope_in_words, mut gaps } =
-            outline::read(file, blocks, &words::PageWords(vocabulary));
-        let events = merge::events(mentions, shared_payload, assigned, &mut gaps);
-        if envelope.is_empty() && !events.is_empty() {
-            gaps.extend(envelope_in_words.into_iter().filter_map(|span| envelope::in_words(text, span)));
-        }
-        let in_html = regex!(r"(?is)<table.*?(</table>|\z)").find_iter(text);
-        gaps.extend(in_html.map(|table| Omission { span: table.range().into(), why: "a table in HTML is not read" }));
-
-        let mut names: Vec<&str> = events.iter().map(|event| event.name.text.as_str()).collect();
-        if names.is_empty() {
-            let coded =
-                regex!(r#"(?m)(?:^|[`"*])([\w.:-]+)(?:$|[`"*])"#).captures_iter(text).filter_map(|found| found.get(1));
-            names.extend(coded.map(|name| name.as_str()).filter(|name| tells_what_happened(name)));
-        }
-        let evidence = Evidence::of(text, &names);
-        let title = regex!(r"(?i)\A\s*#.*(event|topic|messag|[ée]v[ée]nement|ereignis|событи|事件)");
-        let is_titled = path_suggests_events(&file.path) || title.is_match(text);
-        let has_traces = !names.is_empty() || !gaps.is_empty() || !envelope.is_empty();
-        // The bodies of requests and responses leave names and stray fields, but no part that could not be read.
-        let are_http_bodies = || gaps.iter().all(Omission::is_stray_fields) && evidence.has_only_http(text);
-        let speaks_of_events = is_titled && has_traces && !are_http_bodies();
-        Self { events, envelope, gaps, evidence, speaks_of_events }
+        let blocks = if is_read { library.blocks(file) } else { &[] };
+        let mut parts = outline::read(file, blocks, &words::PageWords(vocabulary));
+        let has_stray_fields = !parts.unnamed.is_empty() || !parts.envelope.is_empty();
+        unnamed::adopt(parts.unnamed, parts.stray_topics, &mut parts.mentions);
+        parts.mentions.retain(|mention| !mention.is_withdrawn(file));
+        let events = merge::events(parts.mentions, parts.shared_payload, parts.assigned);
+        Self { signs: PageSigns::of(file, blocks, &events), events, envelope: parts.envelope, has_stray_fields }
     }
 
-    /// `formal` are the events that the same file has formal contracts for.
-    pub fn report(self, file: &Arc<SourceFile>, formal: &[String], reading: &mut Reading<'_>) {
-        let Self { mut events, envelope, mut gaps, evidence, speaks_of_events } = self;
+    /// `formal` are the names and the extents of the same file's formal contracts.
+    pub fn report(mut self, file: &Arc<SourceFile>, formal: &[(String, Span)], reading: &mut Reading<'_>) {
         if !formal.is_empty() {
-            let known: FxHashSet<String> = formal.iter().map(|name| names::key(name)).collect();
-            events.retain(|event| event.has_only_examples() && !event.keys().any(|key| known.contains(&key)));
-            gaps.clear();
-            if events.is_empty() {
-                return;
-            }
+            self.keep_beside(formal);
+        } else if self.events.is_empty() {
+            return self.report_nothing_found(file, reading);
         }
         // Each event gets its own copy of the envelope.
-        let is_too_large =
-            events.len() * envelope.size() + events.iter().map(EventMention::size).sum::<usize>() > 2 * MAX_FIELDS;
-        if is_too_large {
-            events.iter_mut().for_each(|event| event.is_unread = true);
-            gaps = vec![Omission { span: file.whole().span, why: "its events have too many fields to compare" }];
-        }
-        let is_guide = is_guide(&file.text, &events);
-        let is_believed = evidence.is_about_events() && !is_guide;
-        let names_events = events.iter().any(EventMention::is_surely_no_topic);
-        let mut described = 0;
-        for event in &events {
-            let contract = contract::of(event, &envelope, file, &mut reading.types.json.schemas);
+        let size = self.events.len() * self.envelope.size() + self.events.iter().map(EventMention::size).sum::<usize>();
+        let is_too_large = size > 2 * MAX_FIELDS;
+        let names_events = self.events.iter().any(EventMention::is_surely_no_topic);
+        let (mut gaps, mut has_favour) = (Vec::new(), false);
+        for event in &mut self.events {
+            event.is_unread |= is_too_large;
+            let mut contract = contract::of(event, &self.envelope, file, &mut reading.types.json.schemas);
+            contract.signs = self.signs.of_event(event, file);
             if names_events && event.is_bare_topic() {
-                gaps.push(Omission { span: event.extent, why: "it is not clear which events this topic carries" });
-                reading.keep_helper(contract);
-            } else if is_believed {
-                described += 1;
-                reading.describe(file, Ok(contract));
-            } else {
-                // It counts if the other side has the evidence, so that rewording prose removes no event.
-                reading.keep_helper(contract);
+                contract.signs.push(Sign::new(Weight::OtherKind, "it is a topic beside the events that it carries"));
             }
+            if contract.has_firm_sign() && contract.signs.iter().all(|sign| sign.weight != Weight::OtherKind) {
+                has_favour = true;
+                gaps.extend(event.broken_examples.iter().map(|span| (*span, "this example cannot be read")));
+            }
+            reading.describe(file, Ok(contract));
         }
-        if is_believed && !events.is_empty() {
-            reading.explain(file, format!("{} read from loose text; {evidence}", count(described, "event")));
-            gaps.into_iter().for_each(|gap| reading.leave_unchecked(file.at(gap.span), gap.why, HELP));
-        } else if is_believed && speaks_of_events {
-            let why = format!("it seems to describe events ({evidence}), but no heading, row or list item names one");
+        if has_favour && is_too_large {
+            gaps = vec![(file.whole().span, "its events have too many fields to compare")];
+        } else if has_favour && formal.is_empty() && self.signs.is_about_events() && self.signs.cues.has(Cue::HtmlTable)
+        {
+            let tables = regex!(r"(?is)<table.*?(</table>|\z)").find_iter(&file.text);
+            gaps.extend(tables.map(|table| (table.range().into(), "a table in HTML is not read")));
+        }
+        gaps.into_iter().for_each(|(span, why)| reading.leave_unchecked(file.at(span), why, HELP));
+    }
+
+    /// A formal contract has all the tables and lists within it, so only an example there can be of another event.
+    fn keep_beside(&mut self, formal: &[(String, Span)]) {
+        let known: FxHashSet<String> = formal.iter().map(|(name, _)| names::key(name)).collect();
+        self.events.retain(|event| {
+            let earlier = &formal[..formal.partition_point(|(_, extent)| extent.start() < event.extent.end())];
+            let overlaps = earlier.last().is_some_and(|(_, extent)| extent.end() > event.extent.start());
+            let is_apart = !overlaps || event.pieces.iter().all(|piece| piece.form == Form::Example);
+            let is_own = event.origin == NamedIn::Heading && !event.name.is_in_words && !event.pieces.is_empty();
+            is_own && is_apart && !event.keys().any(|key| known.contains(&key))
+        });
+    }
+
+    fn report_nothing_found(&self, file: &Arc<SourceFile>, reading: &mut Reading<'_>) {
+        let PageSigns { cues, against, .. } = &self.signs;
+        if let Some(sign) = against.first() {
+            return reading.explain(file, &sign.what);
+        }
+        let has_names = || {
+            let words = regex!(r"\w+([.:_-]\w+)+|\p{Lu}\p{Ll}+\p{Lu}\w+").find_iter(&file.text);
+            words.map(|word| word.as_str()).any(|word| tells_what_happened(word) && ends_in_the_past(word))
+        };
+        let has_messages = self.has_stray_fields
+            && cues.has(Cue::Broker)
+            && [Cue::Topics, Cue::Parties, Cue::Payloads].into_iter().any(|cue| cues.has(cue));
+        // The bodies of requests and responses leave names and stray fields too.
+        let is_http =
+            cues.has(Cue::Request) && ![Cue::Broker, Cue::Topics, Cue::HtmlTable].into_iter().any(|cue| cues.has(cue));
+        if self.signs.is_about_events() && !is_http && (has_messages || has_names()) {
+            let why = "it seems to describe events, but no heading, row or list item names one";
             reading.leave_unchecked(file.whole(), why, HELP);
-        } else if speaks_of_events && evidence.leaves_doubt() && !is_guide {
-            let why = format!("it may describe events, and is not read: {evidence}");
-            reading.leave_unchecked(file.whole(), why, HELP);
-        } else if is_guide {
-            reading.explain(file, "it looks like a guide, whose code only illustrates events");
-        } else if !events.is_empty() || path_suggests_events(&file.path) {
-            reading.explain(file, if is_believed { "it names no event".to_owned() } else { evidence.to_string() });
+        } else {
+            reading.explain(file, "no heading, row or list item names an event");
         }
     }
 }

@@ -1,9 +1,9 @@
-//! Takes a section that has ended, and decides whose it is: an event's, its parent's, the envelope's or nobody's.
+//! Decides whose a passage is when it ends: an event's, its parent's, the envelope's or nobody's.
 
 use super::assigned::Assigned;
 use super::envelope::{self, PageEnvelope};
 use super::labels::EventLabel;
-use super::mention::{EventMention, FieldBlock, Form, NamedIn, Omission};
+use super::mention::{EventMention, FieldBlock, Form, NamedIn};
 use super::names::{self, LooseName, NameForm};
 
 use crate::model::Span;
@@ -22,17 +22,23 @@ pub struct PageParts {
     pub shared_payload: Vec<FieldBlock>,
     /// Payloads below no event, which the text may say are those of some.
     pub assigned: Vec<Assigned>,
-    /// Paragraphs that give the envelope's fields in words.
-    pub envelope_in_words: Vec<Span>,
-    pub gaps: Vec<Omission>,
+    /// Headings that have fields below them, and no name.
+    pub unnamed: Vec<EventMention>,
+    /// Topics that are stated below no event.
+    pub stray_topics: Vec<EventLabel>,
 }
 
 /// What stands below a heading or a list item.
+#[derive(Default)]
 pub struct Passage {
     pub level: usize,
     pub names: Vec<LooseName>,
     /// What to call it if its heading is plain words and nothing below has a name.
     pub plain_name: Option<LooseName>,
+    /// A name behind a label in a language that is not known.
+    pub unlabelled_name: Option<LooseName>,
+    /// Whether its heading, or one above, calls what is in it removed.
+    pub is_removed: bool,
     /// The first heading of the file is as likely to name a project as an event.
     pub is_title: bool,
     /// Whether its heading calls the name a topic.
@@ -54,30 +60,19 @@ pub struct Passage {
 
 impl Passage {
     pub fn new(level: usize, title: Span) -> Self {
-        let unnamed = LooseName { text: String::new(), span: title, version: None, likeness: NameForm::Possible };
-        let content = EventMention::new(unnamed, NamedIn::Heading, title);
-        Self {
-            level,
-            names: Vec::new(),
-            plain_name: None,
-            is_title: false,
-            is_topic: false,
-            is_aside: false,
-            is_envelope: false,
-            is_shared_payload: false,
-            is_of_payload: false,
-            names_in_words: Vec::new(),
-            first_mention: 0,
-            holds_events: false,
-            content,
-        }
+        Self { level, content: EventMention::new(LooseName::default(), NamedIn::Heading, title), ..Self::default() }
+    }
+
+    /// Its plain name, if that reads as an event's.
+    fn plain_event(&self) -> Option<&LooseName> {
+        self.plain_name.as_ref().filter(|name| name.likeness == NameForm::Introduced)
     }
 
     pub fn is_surely_event(&self) -> bool {
         self.names
             .iter()
             .any(|name| name.likeness == NameForm::PastTense || name.likeness > NameForm::Possible && !self.is_title)
-            || self.plain_name.is_some()
+            || self.plain_event().is_some()
             || self.labels(Caption::Event).next().is_some()
     }
 
@@ -104,13 +99,7 @@ impl Passage {
     /// Its heading's names, if what stands below bears them out.
     fn own_names(&self) -> Vec<LooseName> {
         let is_other = regex!(r"(?i)(request|response|dto|service|api|config|error|handler|consumer|producer)$");
-        let has_parties = self
-            .content
-            .labels
-            .iter()
-            .any(|label| matches!(label.term, Caption::Owner | Caption::Consumer | Caption::Topic));
-        let has_fields =
-            !self.content.pieces.is_empty() || !self.content.unread.is_empty() || self.content.same_as.is_some();
+        let (has_parties, has_fields) = (self.content.is_routed(), self.content.has_fields());
         let is_borne_out = |name: &&LooseName| match name.likeness {
             NameForm::PastTense => true,
             _ if self.holds_events => false,
@@ -125,30 +114,35 @@ impl Passage {
 
     /// A name from its labels, or from the words of its heading.
     fn other_name(&self) -> Option<LooseName> {
-        let has_fields = !self.content.pieces.is_empty() || !self.content.unread.is_empty();
+        let has_fields = self.content.has_fields();
         let topic = self
             .labelled(Caption::Topic)
             .filter(|topic| !self.holds_events && (has_fields || topic.likeness == NameForm::PastTense));
         let (past, other) = (topic.clone().filter(|topic| topic.likeness == NameForm::PastTense), topic);
         let is_named_below = self.content.pieces.iter().any(|piece| piece.names.is_some());
-        let has_facts = has_fields || !self.content.labels.is_empty();
-        let plain = if has_facts { self.plain_name.clone() } else { None };
-        let unless_named_below = if is_named_below { None } else { plain.or(other) };
+        let plain = self.plain_event().filter(|_| has_fields || self.content.is_routed()).cloned();
+        let unlabelled = self.unlabelled_name.clone().filter(|_| has_fields && !self.holds_events);
+        let unless_named_below = if is_named_below { None } else { plain.or(other).or(unlabelled) };
         self.labelled(Caption::Event).or(past).or(unless_named_below)
     }
 }
 
 pub fn close(mut section: Passage, open: &mut [Passage], outline: &mut PageParts) {
-    if section.is_aside {
-        let of_events = section.content.pieces.into_iter().filter(|piece| piece.names.is_some());
-        return outline.gaps.extend(of_events.map(FieldBlock::into_gap));
-    }
     let is_in_event = open.iter().any(Passage::is_surely_event);
+    if section.is_removed {
+        return outline.mentions.truncate(section.first_mention);
+    }
+    if section.is_aside {
+        if let Some(parent) = open.last_mut() {
+            parent.content.has_response |= section.content.has_response;
+        }
+        return note_topics(&section, outline);
+    }
     if section.is_shared_payload && !is_in_event {
         outline.shared_payload.append(&mut section.content.pieces);
     }
     let is_row = |mention: &EventMention| mention.origin == NamedIn::Row;
-    let is_over_rows = section.is_topic && outline.mentions[section.first_mention..].iter().any(is_row);
+    let is_over_rows = outline.mentions[section.first_mention..].iter().any(is_row);
     section.holds_events |= is_over_rows && section.content.pieces.is_empty();
     hand_down_labels(&section, outline);
     let mut names = section.own_names();
@@ -158,7 +152,7 @@ pub fn close(mut section: Passage, open: &mut [Passage], outline: &mut PageParts
         && !names.is_empty()
         && !is_beside_events;
     if is_shared_object && section.content.labels.is_empty() {
-        return outline.gaps.extend(section.content.pieces.into_iter().map(FieldBlock::into_gap));
+        return;
     }
     if names.is_empty() {
         let has_own_label =
@@ -172,7 +166,7 @@ pub fn close(mut section: Passage, open: &mut [Passage], outline: &mut PageParts
         {
             return parent.content.absorb(section.content);
         }
-        if !is_in_event && section.plain_name.is_none() {
+        if !is_in_event && section.plain_event().is_none() {
             take_envelope(&mut section, outline);
         }
         if !section.is_envelope {
@@ -194,21 +188,25 @@ pub fn close(mut section: Passage, open: &mut [Passage], outline: &mut PageParts
         names.retain(|_| !section.content.pieces.is_empty());
     }
     if names.is_empty() {
+        note_topics(&section, outline);
         if section.is_of_payload && !section.content.pieces.is_empty() {
-            let (said, pieces) = (section.names_in_words, std::mem::take(&mut section.content.pieces));
-            outline.assigned.push(Assigned { events: said, pieces });
+            outline.assigned.push(Assigned { events: section.names_in_words, pieces: section.content.pieces.clone() });
         }
-        outline.gaps.extend(section.content.pieces.drain(..).map(FieldBlock::into_gap));
-        outline.gaps.append(&mut section.content.unread);
-    }
-    for name in names {
-        let mut mention = EventMention { name, ..section.content.clone() };
-        set_apart_strangers(&mut mention, outline);
-        outline.mentions.push(mention);
+        if !section.content.pieces.is_empty() && !section.is_envelope {
+            let name = section.plain_name.filter(|_| !section.is_title && !section.holds_events).unwrap_or_default();
+            outline.unnamed.push(EventMention { name, ..section.content });
+        }
+    } else {
+        outline.mentions.extend(one_for_each(names, &section.content));
     }
     if outline.mentions.len() > found {
         open.iter_mut().for_each(|outer| outer.holds_events = true);
     }
+}
+
+fn note_topics(section: &Passage, outline: &mut PageParts) {
+    let is_own = |label: &&EventLabel| !label.topics().iter().any(|topic| names::is_of_failures(topic));
+    outline.stray_topics.extend(section.labels(Caption::Topic).filter(is_own).cloned());
 }
 
 /// What a section says once of a topic or a service holds for each event in it that does not say otherwise.
@@ -242,7 +240,7 @@ fn take_envelope(section: &mut Passage, outline: &mut PageParts) {
 
 /// Makes an event of each piece that names one. Whether there was any.
 fn split_examples(content: &mut EventMention, topics: &[LooseName], outline: &mut PageParts) -> bool {
-    let least = if topics.is_empty() { NameForm::Possible } else { NameForm::PastTense };
+    let least = if topics.iter().all(LooseName::is_of_many) { NameForm::Possible } else { NameForm::PastTense };
     let is_named = |piece: &mut FieldBlock| piece.names.as_ref().is_some_and(|name| name.likeness >= least);
     let pieces: Vec<FieldBlock> = content.pieces.extract_if(.., is_named).collect();
 
@@ -259,6 +257,7 @@ fn split_examples(content: &mut EventMention, topics: &[LooseName], outline: &mu
         mention.labels.extend(
             content.labels.iter().take(MOST_LABELS).filter(|label| is_alone || label.term != Caption::Event).cloned(),
         );
+        mention.is_listed_as_event = content.is_listed_as_event;
         mention.pieces.push(piece);
         if is_alone {
             mention.pieces.append(&mut content.pieces);
@@ -268,22 +267,31 @@ fn split_examples(content: &mut EventMention, topics: &[LooseName], outline: &mu
     found
 }
 
-/// Takes out the types that stand beside the event's own, and notes examples that name another event.
-fn set_apart_strangers(mention: &mut EventMention, outline: &mut PageParts) {
-    let own = names::key(&mention.name.text);
-    let is_own = |name: &LooseName| {
-        let key = names::key(&name.text);
-        key.contains(&own) || own.contains(&key)
+/// The events of one heading share its fields, unless each has its own: by the name in them, or else in order.
+fn one_for_each(names: Vec<LooseName>, content: &EventMention) -> Vec<EventMention> {
+    let count = names.len();
+    let is_in_order = count > 1
+        && content.pieces.len() == count
+        && content.pieces.iter().all(|piece| piece.names.is_none() && piece.form == content.pieces[0].form);
+    let mention = |(position, name): (usize, LooseName)| {
+        let own = names::key(&name.text);
+        let is_own = |piece: &FieldBlock| {
+            piece
+                .names
+                .as_ref()
+                .map(|name| names::key(&name.text))
+                .is_some_and(|key| key.contains(&own) || own.contains(&key))
+        };
+        let mut mention = EventMention { name, ..content.clone() };
+        if is_in_order {
+            mention.pieces = vec![content.pieces[position].clone()];
+        } else if count > 1 && content.pieces.iter().any(is_own) {
+            mention.pieces.retain(|piece| piece.names.is_none() || is_own(piece));
+        } else if content.pieces.iter().any(|piece| piece.form == Form::Code && is_own(piece)) {
+            // Other types stand beside the event's own.
+            mention.pieces.retain(|piece| piece.form != Form::Code || is_own(piece));
+        }
+        mention
     };
-    let has_own_type =
-        mention.pieces.iter().any(|piece| piece.form == Form::Code && piece.names.as_ref().is_some_and(is_own));
-    let is_stranger =
-        |piece: &mut FieldBlock| has_own_type && piece.form == Form::Code && !piece.names.as_ref().is_some_and(is_own);
-    outline.gaps.extend(mention.pieces.extract_if(.., is_stranger).map(FieldBlock::into_gap));
-    for name in mention.other_names().filter(|name| !is_own(name)) {
-        outline.gaps.push(Omission {
-            span: name.span,
-            why: "this is another name than the event's heading has, and is not compared",
-        });
-    }
+    names.into_iter().enumerate().map(mention).collect()
 }

@@ -1,4 +1,4 @@
-//! Takes a table and says what it holds: fields, the labels of one event, or a row for each event.
+//! What a table holds: fields, the labels of one event, or a row for each event.
 
 use std::sync::Arc;
 
@@ -8,8 +8,9 @@ use super::labels::EventLabel;
 use super::lists;
 use super::mention::{EventMention, NamedIn};
 use super::names::{self, NameForm};
-use super::words::{PageWords, is_aside, is_exchange, is_storage, is_vague, speaks_of_payload};
+use super::words::{PageWords, is_aside, is_exchange, is_of_settings, is_storage, is_vague, speaks_of_payload};
 use crate::model::{SourceFile, Span};
+use crate::prose::cues::names_events;
 use crate::prose::markdown::retirement::MarkColumns;
 use crate::prose::markdown::vocabulary::Caption;
 use crate::syntax::markdown::Cell;
@@ -40,10 +41,11 @@ impl<'t> LooseTable<'t> {
         self.terms.iter().position(|found| *found == Some(term))
     }
 
-    /// Whether at least half of a column's cells have a name that is this like an event's.
+    /// Whether at least half of a column's cells have a name that is this like an event's. Templates have no say.
     fn has_names(&self, column: usize, least: NameForm) -> bool {
-        let is_named = |row: &&Vec<Cell>| names::in_cell(&row[column]).iter().any(|name| name.likeness >= least);
-        2 * self.body.iter().filter(is_named).count() >= self.body.len().max(1)
+        let cells = self.body.iter().map(|row| &row[column]);
+        let needed = cells.clone().filter(|cell| !cell.text.contains(['{', '<', '*'])).count().div_ceil(2).max(1);
+        cells.filter(|cell| names::in_cell(cell).iter().any(|name| name.likeness >= least)).nth(needed - 1).is_some()
     }
 
     /// The keys and values of a table of two columns.
@@ -82,7 +84,9 @@ impl<'t> LooseTable<'t> {
             self.column(Caption::Required).is_some_and(|at| self.body.iter().any(|row| is_tick(&row[at].text)));
         let marks = MarkColumns::of(self.header, |text| self.words.header_term(text));
         let mut fields = FieldTree::default();
-        for row in self.body {
+        // A name that is struck out is deprecated; with its type, it is gone.
+        for row in self.body.iter().filter(|row| !(row[column].struck && type_column.is_some_and(|at| row[at].struck)))
+        {
             let written = type_column.map_or("", |column| &row[column].text);
             let mut field = LooseField::of_type(written, row[column].span);
             field.required = self.requirement(row).or((has_ticks || says_optional(written)).then_some(false));
@@ -114,6 +118,9 @@ impl<'t> LooseTable<'t> {
         let headed = |term| columns().filter(move |column| self.terms[*column] == Some(term));
         // A table of what a consumer stores has names such as `last_updated`, which are a database's.
         let is_of_storage = is_storage(&self.header[0].text);
+        if self.header.iter().any(|header| is_of_settings(&header.text)) && self.column(Caption::Event).is_none() {
+            return None;
+        }
         let may_name = |column: &usize| {
             self.terms[*column].is_none() && *column < 3 && !is_of_storage
                 || self.terms[*column] == Some(Caption::Type)
@@ -125,10 +132,14 @@ impl<'t> LooseTable<'t> {
         let of_topics = || topic.or(headed(Caption::Topic).find(|column| self.has_names(*column, NameForm::Possible)));
         let event = if topic.is_some() { named } else { named.or_else(by_cells) };
         let by_payloads = || self.names_beside_payloads().then_some((0, NamedIn::Row));
+        // In a timeline, a date comes first and no column has fields.
+        let is_no_timeline = |column: &usize| *column == 0 || columns().any(|other| self.is_of_payloads(other));
+        let in_words = || headed(Caption::Event).find(is_no_timeline).map(|column| (column, NamedIn::Row));
         event
             .map(|column| (column, NamedIn::Row))
             .or_else(|| Some((of_topics()?, NamedIn::TopicRow)))
             .or_else(by_payloads)
+            .or_else(in_words)
     }
 
     /// Beside a column of payloads, the first column names messages in any tense, such as commands.
@@ -140,14 +151,17 @@ impl<'t> LooseTable<'t> {
             None if !is_aside(header) && !is_storage(header) => NameForm::Dotted,
             _ => return false,
         };
-        self.header[1..].iter().any(|other| speaks_of_payload(&other.text)) && self.has_names(0, least)
+        let has_payloads = self.header[1..].iter().any(|other| speaks_of_payload(&other.text));
+        (has_payloads || self.unlabelled_payloads(0).is_some()) && self.has_names(0, least)
     }
 
-    /// Whether a column after the first has a list of fields in any row.
-    pub fn lists_payloads(&self) -> bool {
-        let is_list = |cell: &Cell| cell.text.contains([',', '{']);
-        (1..self.header.len())
-            .any(|column| self.is_of_payloads(column) && self.body.iter().any(|row| is_list(&row[column])))
+    /// A column under a header in a language that is not known, whose cells list fields.
+    fn unlabelled_payloads(&self, names: usize) -> Option<usize> {
+        let lists_fields = |column: &usize| {
+            let texts = self.body.iter().map(|row| row[*column].text.as_str());
+            lists::are_fields(&Vec::from_iter(texts.filter(|text| text.contains(char::is_alphanumeric))))
+        };
+        (names + 1..self.header.len()).filter(|column| self.terms[*column].is_none()).find(lists_fields)
     }
 
     fn is_of_payloads(&self, column: usize) -> bool {
@@ -163,26 +177,36 @@ impl<'t> LooseTable<'t> {
             origin = NamedIn::Reference;
         }
         let others = || (0..self.header.len()).filter(|other| *other != column);
-        let payloads: Vec<usize> = others().filter(|other| self.is_of_payloads(*other)).collect();
+        let mut payloads: Vec<usize> = others().filter(|other| self.is_of_payloads(*other)).collect();
+        if payloads.is_empty() {
+            payloads.extend(self.unlabelled_payloads(column));
+        }
+        let is_of_events = self.terms[column] == Some(Caption::Event);
         let mut mentions = Vec::new();
         for row in self.body {
             // In a table of a broker's objects, the first cell says what each is.
             let kind = &row[0].text;
             let is_plumbing =
                 column > 0 && (is_exchange(kind) || is_aside(kind) && self.terms[0].is_none() && is_word(kind));
-            let origin = if is_plumbing { NamedIn::Reference } else { origin };
-            for name in names::in_cell(&row[column]).into_iter().take(MOST_NAMES) {
+            // A stream in capitals stores subjects, and is none.
+            let is_stream = origin == NamedIn::TopicRow && row[column].text.chars().all(char::is_uppercase);
+            let origin = if is_plumbing || is_stream { NamedIn::Reference } else { origin };
+            let mut names = names::in_cell(&row[column]);
+            if names.is_empty() && is_of_events {
+                names.extend(names::in_event_cell(&row[column]));
+            }
+            for name in names.into_iter().take(MOST_NAMES) {
                 let mut mention = EventMention::new(name, origin, span_of(row));
+                mention.is_listed_as_event = is_of_events && names_events(&self.header[column].text);
                 mention
                     .labels
                     .extend(others().filter_map(|other| EventLabel::new(self.terms[other]?, row[other].clone())));
                 payloads.iter().for_each(|other| lists::read_inline(&row[*other], &mut mention));
-                let coded = others().filter(|other| self.terms[*other].is_none_or(|term| term == Caption::Description));
-                mention.sentences.extend(
-                    coded
-                        .filter(|other| row[*other].code.len() > 1 || row[*other].text.contains('{'))
-                        .map(|other| row[other].span),
-                );
+                if payloads.is_empty()
+                    && let Some(listed) = others().find_map(|other| lists::in_remark(&row[other].text, &row[other]))
+                {
+                    lists::read_inline(&listed, &mut mention);
+                }
                 mentions.push(mention);
             }
         }

@@ -131,7 +131,7 @@ pub fn is_notice(name: &str) -> bool {
 }
 
 pub fn speaks_of_topic(text: &str) -> bool {
-    regex!(r"(?i)(topic|subject|channel|routing key|t[óo]pico|топик|主题)[\s:：]").is_match(text)
+    regex!(r"(?i)(topic|subject|channel|exchange|routing key|t[óo]pico|топик|主题)[\s:：]").is_match(text)
 }
 
 pub fn speaks_of_events(text: &str) -> bool {
@@ -163,6 +163,19 @@ pub fn is_exchange(label: &str) -> bool {
     regex!("(?i)^exchanges?( name)?$").is_match(label)
 }
 
+pub fn is_of_settings(header: &str) -> bool {
+    regex!(r"(?i)^((env(ironment)? )?var(iable)?s?|env|settings?|default( value)?)$").is_match(header)
+}
+
+pub fn is_response(lead: &str) -> bool {
+    regex!(r"(?i)^(response|returns|result|reply)( body| \(.*\))?:?$").is_match(lead)
+}
+
+/// "Removed events", or a name with that word as its remark.
+pub fn calls_removed(heading: &str) -> bool {
+    regex!(r"(?i)^\W*(removed|retired)( \w+)? (events?|topics?|messages?)$|^removed$|([(\[]|[-–—] )(removed|retired)(\W*$| in )").is_match(heading)
+}
+
 /// Whether a header stands above the parts of a database.
 pub fn is_storage(header: &str) -> bool {
     regex!("(?i)^((db|database|sql) )?(tables?|columns?|collections?|tablas?|tabelas?|tabelle|таблица|表)( name)?$")
@@ -174,7 +187,7 @@ pub fn is_aside(text: &str) -> bool {
     let words = regex!(concat!(
         r"(?i)dead.?letter|consumer.?group|table of contents|^\W*contents$|change ?log|naming|convention",
         r"|(?-u:\b)(dl[qtx]s?|retry|retries|queues?|colas|filas|headers?|config(uration)?|settings|metrics|endpoints?",
-        r"|apis?|(get|post|put|patch|delete) /)(?-u:\b)|^(request|response)s?( body)?:?$|очеред|заголовки|死信|重试|队列"
+        r"|apis?|(get|post|put|patch|delete) /)(?-u:\b)|^requests?( body)?:?$|очеред|заголовки|死信|重试|队列"
     ));
-    words.is_match(text)
+    words.is_match(text) || is_response(text)
 }

@@ -11,9 +11,9 @@ use std::sync::Arc;
 use super::vocabulary::{Caption, Vocabulary, coded_or_plain};
 use crate::contract::{Contract, FormatInfo, Layout, MessageKind};
 use crate::formats::common::{Reading, metadata};
-use crate::model::{Flaw, Located, MAX_FIELDS, Problem, SourceFile};
+use crate::model::{Flaw, Located, MAX_FIELDS, Problem, SourceFile, Span};
 use crate::schema::{BrokenType, TypeRef};
-use crate::syntax::markdown::Cell;
+use crate::syntax::markdown::{Block, Cell};
 use crate::syntax::phrases;
 use crate::words::regex;
 use fields::Tabled;
@@ -34,9 +34,9 @@ pub static FORMAT: FormatInfo = FormatInfo {
 /// A file's formal contracts.
 #[derive(Default)]
 pub struct Formal {
-    /// Also of those that could not be read.
-    pub names: Vec<String>,
-    /// Beside them there is no example that could show another event.
+    /// The name and the extent of each, also of those that could not be read.
+    pub contracts: Vec<(String, Span)>,
+    /// Beside them there is no example or heading that could show another event.
     pub cover_the_file: bool,
 }
 
@@ -47,24 +47,28 @@ pub fn read(reading: &mut Reading<'_>, file: &Arc<SourceFile>, vocabulary: &Voca
     if let Some(flaw) = file.flaw.filter(|flaw| *flaw != Flaw::NotUnicode) {
         return Err(file.start().problem(flaw));
     }
-    if let Some(excess) = regex!(r"(?m)^.*\|").find_iter(&file.text).nth(MAX_FIELDS) {
+    if file.line_starts().len() > MAX_FIELDS
+        && let Some(excess) = regex!(r"(?m)^.*\|").find_iter(&file.text).nth(MAX_FIELDS)
+    {
         return Err(file.at(excess.range()).problem(format!("the file has more than the limit of {MAX_FIELDS} rows")));
     }
-    let sections = sections(file, reading.resolver.library.blocks(file), vocabulary);
+    let blocks = reading.resolver.library.blocks(file);
+    let sections = sections(file, blocks, vocabulary);
     if let Some(flaw) = file.flaw
         && sections.iter().any(|section| section.name().is_some())
     {
         return Err(file.start().problem(flaw));
     }
-    let mut names = Vec::new();
+    let mut contracts = Vec::new();
     let ends = sections.iter().skip(1).map(|next| next.start).chain([file.text.len()]);
     for (section, end) in sections.iter().zip(ends) {
         let Some((cell, name)) = section.name() else { continue };
+        let extent = Span::from(section.extent(end));
         if let Some(stray) = section.prose.iter().find(|line| line.text.starts_with('|')) {
             let cause = "this row is in no table; a table needs a header, then `|---|` with as many columns";
             reading.report(file, file.at(stray.span).problem(cause));
         } else if section.lists_fields() {
-            let contract = Contract::new(&name, file.at(cell.span), file.at(section.extent(end)), &FORMAT);
+            let contract = Contract::new(&name, file.at(cell.span), file.at(extent), &FORMAT);
             let contract = markdown_contract(reading, contract, section);
             reading.describe(file, contract);
             for table in regex!(r"(?is-u:<table)(?s:.*?)((?i-u:</table>)|\z)").find_iter(&file.text[section.start..end])
@@ -78,12 +82,15 @@ pub fn read(reading: &mut Reading<'_>, file: &Arc<SourceFile>, vocabulary: &Voca
         } else {
             continue;
         }
-        names.push(name);
+        contracts.push((name, extent));
     }
-    Ok(Formal {
-        cover_the_file: !names.is_empty() && !file.text.contains(['{', '~']) && !file.text.contains("```"),
-        names,
-    })
+    let is_covered = |block: &Block| {
+        let earlier = &contracts[..contracts.partition_point(|(_, extent)| extent.start() <= block.start())];
+        !matches!(block, Block::Heading { level: 2.., .. })
+            || earlier.last().is_some_and(|(_, extent)| block.start() < extent.end())
+    };
+    let has_examples = file.text.contains(['{', '~']) || file.text.contains("```");
+    Ok(Formal { cover_the_file: !contracts.is_empty() && !has_examples && blocks.iter().all(is_covered), contracts })
 }
 
 fn markdown_contract(

@@ -8,6 +8,7 @@ use crate::prose::markdown::vocabulary::{Caption, Vocabulary};
 use crate::syntax::markdown::{Block, Cell};
 use crate::syntax::phrases;
 use crate::words::regex;
+use crate::words::tense::ends_in_the_past;
 
 /// The part of a file that is about one event.
 #[derive(Default)]
@@ -77,6 +78,11 @@ impl ContractSection<'_> {
 
 fn is_identifier(word: &str) -> bool {
     regex!(r"[._/:-]\w|\p{Ll}\p{Lu}").is_match(word)
+}
+
+/// A heading that is nothing but a dotted name in the past tense. A type that the contract uses has no dot.
+fn is_other_event(heading: &str) -> bool {
+    heading.contains('.') && !heading.contains(' ') && ends_in_the_past(heading)
 }
 
 /// Placeholders such as `<name>` are templates, not events. Words may follow `order.paid`, and belong to `Order Paid`.
@@ -167,6 +173,12 @@ impl<'b> Splitter<'_, 'b> {
                 title: Some((cell, name)),
                 ..ContractSection::default()
             });
+        } else if self.section.title.is_some()
+            && heading.level <= self.place.named_at
+            && is_other_event(&cell.text)
+            && self.section.lists_fields()
+        {
+            self.begin(ContractSection { start: heading.start, ..ContractSection::default() });
         }
         self.section.headings.push(heading);
     }

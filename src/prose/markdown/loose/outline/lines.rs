@@ -1,14 +1,15 @@
-//! Takes a line of a paragraph or a list, and gives its section what it holds: a name, a label, a field or a sentence.
+//! What a line of a paragraph or a list is: a name, a label, a field or a sentence.
 
 use super::{ITEM_LEVEL, LINE_LEVEL, Lead, PageWalk};
 use crate::model::Span;
+use crate::prose::cues::names_events;
 use crate::prose::markdown::loose::fields::FieldTree;
 use crate::prose::markdown::loose::labels::{self, EventLabel};
 use crate::prose::markdown::loose::lists;
 use crate::prose::markdown::loose::mention::{FieldBlock, Form, NamedIn};
 use crate::prose::markdown::loose::names::{self, LooseName, NameForm};
 use crate::prose::markdown::loose::sections::Passage;
-use crate::prose::markdown::loose::words::speaks_of_envelope;
+use crate::prose::markdown::loose::words::is_response;
 use crate::prose::markdown::vocabulary::Caption;
 use crate::syntax::markdown::Cell;
 use crate::words::regex;
@@ -28,13 +29,14 @@ impl PageWalk<'_> {
             return self.fence("json", (line.span.start()..self.read_until).into());
         }
         self.leave_items(line.span.start());
-        self.note_envelope_in_words(line);
+
         let section = self.section();
         if section.is_of_payload && section.content.pieces.is_empty() {
             section.names_in_words.extend(line.code.iter().cloned());
         }
         let indent = self.item_indent(line.span.start());
-        let is_link = self.file.text[line.span.end()..].starts_with("](#");
+        let is_link =
+            self.file.text[line.span.end()..].trim_start_matches('*').starts_with("](") && line.code.len() < 2;
         if is_link || indent.is_some_and(|indent| self.item_under_lead(line, indent)) || self.named_line(line, indent) {
             return;
         }
@@ -47,6 +49,7 @@ impl PageWalk<'_> {
         match labels::split(&self.file.text, line) {
             Some((key, value)) if !value.text.is_empty() => {
                 if !self.labelled(key, &value) {
+                    self.note_unlabelled_name(key, &value);
                     self.sentence(line);
                 }
             }
@@ -56,19 +59,20 @@ impl PageWalk<'_> {
         }
     }
 
-    /// Sentences are not compared, so that they can be reworded. A change to these is worth a warning.
-    fn note_envelope_in_words(&mut self, line: &Cell) {
-        let start = line.span.start();
-        let is_noted = self.outline.envelope_in_words.last().is_some_and(|noted| start < noted.end());
-        if is_noted || !speaks_of_envelope(&line.text) {
-            return;
+    /// A label in any language, with nothing but an event's name behind it.
+    fn note_unlabelled_name(&mut self, key: &str, value: &Cell) {
+        if key.split(' ').count() <= 3
+            && lists::is_only_code(value)
+            && let [name] = &names::in_cell(value)[..]
+            && name.likeness == NameForm::PastTense
+        {
+            self.section().unlabelled_name.get_or_insert_with(|| name.clone());
         }
-        let rest = &self.file.text[start..];
-        let length = regex!(r"\n\s*(\n|[#|]|[-*+] |```)").find(rest).map_or(rest.len(), |end| end.start());
-        self.outline.envelope_in_words.push((start..start + length).into());
     }
 
     fn announce(&mut self, text: &str, indent: Option<usize>) {
+        self.section().content.has_response |= is_response(text);
+        self.announces_events = names_events(text);
         self.lead = (self.lead_of(text), indent);
         self.parents.clear();
         if self.lead.0 == Lead::Other && self.heading_lead == Lead::Envelope {
@@ -138,7 +142,15 @@ impl PageWalk<'_> {
         let follows_event = self.event_item_indent.take().is_some_and(|above| Some(above) == indent);
         let lists_events = indent.is_some() && self.lead.0 == Lead::Events;
         let is_under_topic = lists_events && self.lead.0 != self.heading_lead && self.section().is_over_events();
-        let in_code = || if follows_event || is_under_topic { names::in_leading_code(line) } else { None };
+        let has_fields = |rest: &str| indent.is_some() && lists::behind_name(rest, line).is_some();
+        let in_code = || {
+            names::in_leading_code(line).filter(|(name, rest)| {
+                follows_event
+                    || is_under_topic
+                    || has_fields(rest)
+                    || lists_events && name.likeness == NameForm::PastTense
+            })
+        };
         let Some((name, rest)) = names::at_start(line).or_else(in_code) else { return false };
         let is_event = |section: &Passage| {
             section.level != LINE_LEVEL
@@ -146,25 +158,21 @@ impl PageWalk<'_> {
         };
         let in_event = !is_under_topic && self.open.iter().any(is_event);
         let is_listed = !line.code.is_empty()
-            && (self.lead.0 == Lead::Events && name.likeness == NameForm::Dotted || follows_event || is_under_topic);
+            && (self.lead.0 == Lead::Events && name.likeness == NameForm::Dotted || follows_event || is_under_topic)
+            || lists_events && has_fields(rest);
         let stands_alone = indent.is_some() || regex!(r"^:?\s*(\(.*\))?:?$").is_match(rest);
         let is_aside = self.lead.0 == Lead::Aside || self.section().is_aside;
         if in_event || is_aside || !stands_alone || name.likeness < NameForm::PastTense && !is_listed {
             return false;
         }
         self.event_item_indent = if rest.is_empty() { indent } else { None };
+        let announces_events = self.announces_events;
         let section = self.open(indent.map_or(LINE_LEVEL, |indent| ITEM_LEVEL + indent), line.span);
         section.content.origin = NamedIn::Item;
         section.names = vec![LooseName { likeness: name.likeness.max(NameForm::Introduced), ..name }];
-        let behind = regex!(r"(?i)(?:payload|fields|data|campos)\s*:\s*(.+)").captures(rest);
-        match (lists::braced(rest, line.span), behind) {
-            (Some(fields), _) => section.content.pieces.push(FieldBlock::new(fields, Form::List, line.span)),
-            (_, Some(found)) => {
-                let code = line.code.iter().skip(1).cloned().collect();
-                lists::read_inline(&Cell { text: found[1].to_owned(), code, ..line.clone() }, &mut section.content);
-            }
-            _ if line.code.len() > 1 => section.content.sentences.push(line.span),
-            _ => {}
+        section.content.is_listed_as_event |= announces_events;
+        if let Some(listed) = lists::behind_name(rest, line) {
+            lists::read_inline(&listed, &mut section.content);
         }
         true
     }
@@ -178,7 +186,9 @@ impl PageWalk<'_> {
             if names_another {
                 self.open(LINE_LEVEL, value.span);
             }
-            self.section().content.labels.push(label);
+            let content = &mut self.section().content;
+            content.is_listed_as_event |= label.term == Caption::Event;
+            content.labels.push(label);
             return true;
         }
         let lists_fields = key.split(' ').count() <= 4 && self.words.announce_fields(key);
@@ -205,8 +215,6 @@ impl PageWalk<'_> {
             || is_announced && lists::is_only_code(line)
         {
             lists::read_inline(line, content);
-        } else if !line.code.is_empty() || regex!(r"\p{Ll}(_\p{Ll}|\p{Lu})").is_match(&line.text) {
-            content.sentences.push(line.span);
         }
     }
 }

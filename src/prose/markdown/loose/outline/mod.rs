@@ -1,4 +1,4 @@
-//! Takes a file's blocks and gives each mention of an event, with the labels and fields that stand below it.
+//! The walk through a page, which puts labels and fields with the heading or the item that they stand below.
 
 mod lines;
 
@@ -7,15 +7,16 @@ use std::sync::Arc;
 use super::fences::{self, Fence};
 use super::labels::{self, EventLabel};
 use super::lists;
-use super::mention::{FieldBlock, Form, NamedIn, Omission};
+use super::mention::{FieldBlock, Form, NamedIn};
 use super::names::{self, NameForm};
 use super::sections::{self, PageParts, Passage};
 use super::tables::LooseTable;
 use super::words::{
-    PageWords, is_aside, speaks_of_envelope, speaks_of_events, speaks_of_payload, speaks_of_shared_payload,
-    speaks_of_topic,
+    PageWords, calls_removed, is_aside, is_response, speaks_of_envelope, speaks_of_events, speaks_of_payload,
+    speaks_of_shared_payload, speaks_of_topic,
 };
 use crate::model::{SourceFile, Span};
+use crate::prose::cues::names_events;
 use crate::prose::markdown::vocabulary::Caption;
 use crate::syntax::markdown::{Block, Cell};
 use crate::words::regex;
@@ -53,6 +54,8 @@ struct PageWalk<'w> {
     captioned_list: Option<String>,
     /// The indentation of the item above, if that is an event's name and nothing else.
     event_item_indent: Option<usize>,
+    /// Whether the last line that announced something spoke of events.
+    announces_events: bool,
 }
 
 pub fn read(file: &Arc<SourceFile>, blocks: &[Block], words: &PageWords<'_>) -> PageParts {
@@ -68,6 +71,7 @@ pub fn read(file: &Arc<SourceFile>, blocks: &[Block], words: &PageWords<'_>) -> 
         read_until: 0,
         captioned_list: None,
         event_item_indent: None,
+        announces_events: false,
     };
     for block in blocks {
         match block {
@@ -97,9 +101,13 @@ impl PageWalk<'_> {
     fn open(&mut self, level: usize, title: Span) -> &mut Passage {
         let start = self.file.line_around(title.start()).start;
         self.close(level, start);
-        let is_aside = self.section().is_aside;
-        let first_mention = self.outline.mentions.len();
-        self.open.push(Passage { is_aside, first_mention, ..Passage::new(level, (start..title.end()).into()) });
+        let mut passage =
+            Passage { first_mention: self.outline.mentions.len(), ..Passage::new(level, (start..title.end()).into()) };
+        let parent = self.section();
+        (passage.is_aside, passage.is_removed) = (parent.is_aside, parent.is_removed);
+        passage.content.is_listed_as_event = parent.content.is_listed_as_event;
+        passage.content.family = (parent.content.extent.start(), level);
+        self.open.push(passage);
         self.section()
     }
 
@@ -123,7 +131,7 @@ impl PageWalk<'_> {
     fn heading(&mut self, level: usize, cell: &Cell) {
         let (names, is_title) = (names::in_heading(cell), level == 1 && self.open.len() == 1);
         self.open(level, cell.span);
-        self.event_item_indent = None;
+        (self.event_item_indent, self.announces_events) = (None, false);
         let lead = if names.is_empty() { self.lead_of(&cell.text) } else { Lead::Other };
         let section = self.section();
         section.is_envelope =
@@ -136,7 +144,10 @@ impl PageWalk<'_> {
         (section.is_title, section.is_topic) = (is_title, speaks_of_topic(&cell.text));
         section.is_shared_payload = names.is_empty() && speaks_of_shared_payload(&cell.text);
         section.is_of_payload = speaks_of_payload(&cell.text);
-        section.plain_name = names::in_plain_heading(cell);
+        section.is_removed |= !is_title && calls_removed(&cell.text);
+        section.content.is_listed_as_event |= names_events(&cell.text);
+        section.content.has_response = is_response(&cell.text);
+        section.plain_name = if names.is_empty() { names::in_plain_heading(cell) } else { None };
         section.names = if section.is_envelope { Vec::new() } else { names };
         (self.lead, self.heading_lead) = ((lead, None), lead);
     }
@@ -171,18 +182,14 @@ impl PageWalk<'_> {
             self.add_pieces(vec![FieldBlock::new(fields, Form::Table, table.span())]);
         } else {
             let mut mentions = table.events();
-            if self.section().is_aside {
-                mentions.iter_mut().for_each(|mention| mention.origin = NamedIn::Reference);
-            } else if mentions.is_empty() && self.lead.0 == Lead::Fields {
-                self.section()
-                    .content
-                    .unread
-                    .push(Omission { span: table.span(), why: "this table has no column of fields" });
-            } else if mentions.is_empty() && table.lists_payloads() {
-                self.outline.gaps.push(Omission { span: table.span(), why: "no column of this table names events" });
-            }
-            if mentions.is_empty() {
-                self.section().content.sentences.push(table.span());
+            let lead = self.lead.0;
+            let section = self.section();
+            section.content.is_unread |= mentions.is_empty() && lead == Lead::Fields;
+            for mention in &mut mentions {
+                mention.is_listed_as_event |= section.content.is_listed_as_event;
+                if section.is_aside {
+                    mention.origin = NamedIn::Reference;
+                }
             }
             self.outline.mentions.extend(mentions);
         }
@@ -202,12 +209,12 @@ impl PageWalk<'_> {
             }
             (Fence::Sketch(piece), _) if announced || is_yaml_example => self.add_pieces(vec![piece]),
             (Fence::Unreadable, _) => {
-                self.section().content.unread.push(Omission { span, why: "this example cannot be read" })
+                let content = &mut self.section().content;
+                content.is_unread = true;
+                content.broken_examples.push(span);
             }
-            (Fence::Other, Lead::Fields) => {
-                self.section().content.unread.push(Omission { span, why: "no fields were found in this block" });
-            }
-            (Fence::Sketch(_) | Fence::Other, _) => self.section().content.sentences.push(span),
+            (Fence::Other, Lead::Fields) => self.section().content.is_unread = true,
+            (Fence::Sketch(_) | Fence::Other, _) => {}
         }
         self.lead = (self.heading_lead, None);
     }
