@@ -116,6 +116,15 @@ pub enum Note {
         property: String,
         mapping: BTreeMap<String, String>,
     },
+    /// The number that is written for each name of an enum. With `may_be_named`, the name may be written instead.
+    Numbered {
+        numbers: BTreeMap<String, Value>,
+        may_be_named: bool,
+    },
+    /// A naming policy that is not known decides how the field's name is spelled.
+    AnySpelling,
+    /// A reader fills the field in where an event lacks it.
+    Filled,
     /// The value was only seen in an example, so it fits whatever shares a JSON type with it.
     Sample,
     /// A table's cell that should say whether the field is required has a flaw.

@@ -13,6 +13,7 @@ mod maps;
 mod notes;
 mod objects;
 mod pair;
+mod program;
 mod proof;
 mod rejection;
 mod twins;
@@ -164,6 +165,9 @@ impl<'a> JsonComparer<'a> {
             Ok(copies) if copies.is_empty() => {}
             // What the copies say was always meant, and everything beside them is still compared.
             Ok(copies) => both.new = View::leaving_out(&copies, &pair.new, self.semantics),
+        }
+        if program::numbered_enums(&both, step) {
+            return;
         }
         if self.constants(&both, step) {
             return self.notes(&both, step);

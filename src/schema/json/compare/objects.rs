@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::pair::{Edge, Pair, ViewPair};
+use super::program;
 use super::view::{AppliedSchemas, View};
 use super::{JsonComparer, Proof, flaws};
 use crate::model::{Change, ChangeKind, Departure, Location, Side, Sides};
@@ -92,7 +93,12 @@ struct FieldPair<'a> {
 
 impl<'a> JsonComparer<'a> {
     pub(super) fn objects(&mut self, both: &ViewPair<'a>, step: &mut PairStep<Self>) {
-        let (old, new) = (Properties::new(&both.old, self.semantics), Properties::new(&both.new, self.semantics));
+        let (mut old, new) = (Properties::new(&both.old, self.semantics), Properties::new(&both.new, self.semantics));
+        let former_names = program::respellings(&old.declared, &new.declared);
+        for (now, was) in &former_names {
+            old.declared.remove(was).and_then(|nodes| old.declared.insert(now, nodes));
+            old.required.remove(was).and_then(|node| old.required.insert(now, node));
+        }
         let names: BTreeSet<&'a str> = old.names().chain(new.names()).collect();
         self.spend(names.len() * (1 + old.open.len() + new.open.len()));
         let added: Vec<&str> = new.declared.keys().copied().filter(|name| old.declaration(name).is_none()).collect();
@@ -148,7 +154,11 @@ impl<'a> JsonComparer<'a> {
                     self.one_sided(both, field, change, must_fit, step);
                 }
                 (None, Some(now)) => self.added(both, [&old, &new], field, now, step),
-                _ => Self::kept([&old, &new], field, step),
+                _ => {
+                    let edge =
+                        former_names.get(name).map_or(Edge::Property(name), |old| Edge::Respelled { old, new: name });
+                    Self::kept([&old, &new], field, edge, step);
+                }
             }
         }
         self.maps(both, [&old, &new], &names, step);
@@ -187,7 +197,7 @@ impl<'a> JsonComparer<'a> {
         }
     }
 
-    fn kept([old, new]: [&Properties<'a>; 2], field: FieldPair<'a>, step: &mut PairStep<Self>) {
+    fn kept([old, new]: [&Properties<'a>; 2], field: FieldPair<'a>, edge: Edge<'a>, step: &mut PairStep<Self>) {
         let FieldPair { name, value, missing } = field;
         let at = |object: &Properties<'a>| {
             let stated = object.required.get(name).copied().or(object.declaration(name));
@@ -196,6 +206,9 @@ impl<'a> JsonComparer<'a> {
         let change = |kind, detail| Change::new(kind, at(new), detail).of(name).was(at(old));
         match (old.required.contains_key(name), new.required.contains_key(name)) {
             (was, is) if was != is && flaws::is_mended(&value, Note::UnclearRequirement) => {}
+            (false, true) if value.new.roots.iter().any(|root| program::has(*root, &Note::Filled)) => {
+                step.found(change(ChangeKind::FieldMadeRequired, "is now always written").breaking(Sides::NONE));
+            }
             (false, true) => step.proved(change(ChangeKind::FieldMadeRequired, "became required"), missing),
             (true, false) => step.proved(change(ChangeKind::FieldMadeOptional, "became optional"), missing),
             _ => {}
@@ -204,7 +217,7 @@ impl<'a> JsonComparer<'a> {
         if let Some(change) = Change::of_retirement(was.as_ref(), is.as_ref(), &value.new.anchor.at) {
             step.found(change.of(name));
         }
-        step.descend(name, Edge::Property(name), value);
+        step.descend(name, edge, value);
     }
 
     fn added(

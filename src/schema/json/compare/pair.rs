@@ -26,6 +26,11 @@ impl<'a> Pair<'a> {
 #[derive(Clone)]
 pub enum Edge<'a> {
     Property(&'a str),
+    /// One property that the sides may spell differently.
+    Respelled {
+        old: &'a str,
+        new: &'a str,
+    },
     /// Any property whose name meets the goal.
     Named(Goal<'a>),
     Item {

@@ -125,6 +125,7 @@ impl<'a> JsonComparer<'a> {
         for (outer, edge) in trail.outer {
             let holder = match edge {
                 Edge::Property(name) => Term::Property((*name).into(), goal),
+                Edge::Respelled { old, new } => Term::Property((*trail.side.writer(old, new)).into(), goal),
                 Edge::Named(name) => Term::SomeProperty(name.clone(), goal),
                 Edge::Item { from, onward } => Term::SomeItem { from: *from, onward: *onward, goal },
                 Edge::Variant => {
@@ -204,7 +205,7 @@ fn without_sole_variants<'a>(trail: Trail<'_, 'a>, goal: &Goal<'a>) -> Vec<(Pair
             kept.push((outer.clone(), edge.clone()));
         }
         field = match edge {
-            Edge::Property(name) => Some(name),
+            Edge::Property(name) | Edge::Respelled { new: name, .. } => Some(name),
             Edge::Variant => field,
             Edge::Named(_) | Edge::Item { .. } => None,
         };
