@@ -7,6 +7,7 @@ mod payload;
 mod reading;
 pub mod shorthand;
 pub mod signs;
+pub mod tags;
 pub mod wrapper;
 
 pub use glance::Glance;
