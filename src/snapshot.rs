@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::code::Sources;
 use crate::config::{Config, Consumes};
 use crate::consumers::DeclaredConsumer;
 use crate::contract::Standing;
 use crate::coverage::{Coverage, FileStatus};
 use crate::error::{Error, Result};
 use crate::events::Inventory;
-use crate::index::{Formats, Skim};
+use crate::index::{self, CodeSide, Formats, Skim};
 use crate::settings::{Options, Settings};
 use crate::source::{Files, Interest, Tree, load};
 use crate::syntax::Library;
@@ -18,6 +19,7 @@ pub struct Snapshot {
     pub inventory: Inventory,
     pub settings: Settings,
     pub files: Files,
+    code: Files,
 }
 
 impl Snapshot {
@@ -35,12 +37,14 @@ impl Snapshot {
 
     fn under(settings: Settings, tree: &Tree) -> Result<Self> {
         let [files] = load([tree], &Skim::of(settings.configs()))?;
-        Ok(Self { inventory: read(&files, &settings.head, &[]), settings, files })
+        let reads_code = settings.configs().any(|config| index::reads_code(tree, &config.reading()));
+        let [code] = if reads_code { index::load_code([tree])? } else { Default::default() };
+        Ok(Self { inventory: read([&files, &code], &settings.head, &[]), settings, files, code })
     }
 
     /// `None` if that configuration reads as its own does.
     pub fn read_under(&self, config: &Config) -> Option<Inventory> {
-        (config.reading() != self.settings.head.reading()).then(|| read(&self.files, config, &[]))
+        (config.reading() != self.settings.head.reading()).then(|| read([&self.files, &self.code], config, &[]))
     }
 
     /// With what other repositories consume among its events. `None` if that adds none.
@@ -52,7 +56,7 @@ impl Snapshot {
             consumed.iter().map(|name| fold(name)).filter(|name| !sure.contains(name)).collect();
         let mut all = self.inventory.contracts.iter().chain(self.inventory.non_event_contracts());
         let adds_some = !open.is_empty() && all.any(|contract| open.contains(&fold(&contract.name)));
-        adds_some.then(|| read(&self.files, &self.settings.head, &consumed))
+        adds_some.then(|| read([&self.files, &self.code], &self.settings.head, &consumed))
     }
 
     pub fn file_statuses(&self) -> Vec<FileStatus> {
@@ -75,9 +79,11 @@ impl Snapshot {
     }
 }
 
-fn read(files: &Files, config: &Config, consumed: &[String]) -> Inventory {
+fn read([files, code]: [&Files; 2], config: &Config, consumed: &[String]) -> Inventory {
     let consumed = Vec::from_iter(config.consumes.iter().map(Consumes::name).chain(consumed.iter().cloned()));
-    Formats::new(config.reading()).heeding(&consumed).read(files, &Library::default())
+    Formats::new(config.reading()).heeding(&consumed).read(files, &Library::default(), |formats, inventory| {
+        index::add_code(&mut [CodeSide { files: code, formats, inventory }], &Sources::default());
+    })
 }
 
 /// Why a side has no contract.

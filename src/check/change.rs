@@ -5,7 +5,7 @@ use super::paths::PathFilter;
 use super::{code, consumption};
 use crate::config::Config;
 use crate::consumers::DeclaredConsumer;
-use crate::contract::Contract;
+use crate::contract::{Authority, Contract};
 use crate::coverage::Coverage;
 use crate::error::{Error, Result};
 use crate::events::{EventDiff, Inputs, Lineage, Method, Pairing};
@@ -31,13 +31,21 @@ impl Check {
             return Ok(self.report_of(own.verdicts(Vec::new(), self.peers.offences())));
         }
         let sides = self.read_sides(files, [&settings.base, &settings.head].map(Config::reading));
-        settings.check_declared_names(&sides.head)?;
+        if !self.source_code.is_passed_over {
+            settings.check_declared_names(&sides.head)?;
+        }
         if !self.options.allows_no_contracts && self.has_nothing(&sides) {
             return Err(no_contracts(&format!("{} or {}", self.labels.base, self.labels.head), &sides.head));
         }
         let lineages = self.lineages(context, &sides)?;
         let paths = PathFilter(&self.options.paths);
-        let checked = lineages.iter().filter(|event| paths.has_event(event)).count()
+        // Source code is mostly not read, so its events count only where the change reaches them.
+        let counts = |contract: &Contract| {
+            contract.authority != Authority::Code
+                || self.source_code.is_touched && sides.reached_by_change.has(contract.path())
+        };
+        let is_counted = |event: &&Lineage| event.old.iter().chain(&event.new).any(|contract| counts(contract));
+        let checked = lineages.iter().filter(is_counted).filter(|event| paths.has_event(event)).count()
             + sides.spared.event_names(|path| paths.has_path(path)).len();
         let (events, offences) = self.on_events(context, &sides, lineages)?;
         let others = self.on_the_rest(files, &sides, &events)?;
@@ -72,6 +80,9 @@ impl Check {
             && self.settings.merged_claims.is_empty()
             && !base.has_events()
             && !head.has_events()
+            && !(self.options.allows_no_contracts
+                && self.settings.head.reading().reads_code
+                && crate::code::may_have_events(self.head.tree()))
     }
 
     fn lineages(&self, context: Context<'_>, sides: &ReadSides) -> Result<Vec<Lineage>> {

@@ -35,6 +35,7 @@ pub fn change(path: &str, old: &[u8], new: &[u8]) {
         peers: Default::default(),
         library: Default::default(),
         skipped: false,
+        source_code: Default::default(),
     };
     if let Ok(mut report) = check.report() {
         crate::fix::advertise(&check, &mut report, "");

@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use super::code;
-use crate::config::{Choice, Consumes, ReadOptions, Selection};
+use crate::code::{Language, Sources};
+use crate::config::{Choice, Config, Consumes, ReadOptions, Selection};
 use crate::contract::{Authority, Contract, Standing};
 use crate::coverage::{Coverage, CoverageChange};
 use crate::error::{Error, Result};
 use crate::events::{Inventory, Reached};
-use crate::index::{self, Effort, Formats, Skim, Spared};
+use crate::index::{self, CodeSide, Effort, Formats, Skim, Spared};
 use crate::peers::Peers;
 use crate::report::Labels;
 use crate::rules::{Context, Occasion};
 use crate::settings::{Options, Settings};
-use crate::source::{Files, Tree, load_with};
+use crate::source::{Files, Interest, Tree, load_with};
 use crate::syntax::{Library, file_type};
 
 pub struct Check {
@@ -26,6 +27,18 @@ pub struct Check {
     pub(super) peers: Peers,
     /// The change touches nothing that could matter, so nothing was loaded.
     pub(super) skipped: bool,
+    pub(super) source_code: SourceCode,
+}
+
+#[derive(Default)]
+pub(super) struct SourceCode {
+    /// Base's and head's, if anything in the change calls for them.
+    files: Option<[Files; 2]>,
+    cache: Sources,
+    /// The change may alter what some source file says of events.
+    pub is_touched: bool,
+    /// It may hold events, and is not read.
+    pub is_passed_over: bool,
 }
 
 /// Both sides, as one pair of configurations reads them.
@@ -35,6 +48,8 @@ pub(super) struct ReadSides {
     pub head: Inventory,
     pub spared: Spared,
     pub reached: Reached,
+    /// The same, also where everything is compared.
+    pub reached_by_change: Reached,
     pub coverage: CoverageChange,
 }
 
@@ -51,7 +66,13 @@ impl Check {
             return Err(Error::new(format!("the path `{path}` matches no file on either side")));
         }
         let skim = Skim::of(settings.configs());
+        let mut source_code = SourceCode::default();
+        let has_code =
+            settings.configs().any(|config| [base, head].iter().any(|tree| index::reads_code(tree, &config.reading())));
+        source_code.is_touched = has_code && crate::code::is_touched(base, head, &source_code.cache)?;
+
         let skipped = options.two_files.is_none()
+            && !source_code.is_touched
             && settings.edit.is_none()
             && settings.claims.entries.is_empty()
             && !settings.configs().any(|config| code::is_touched(base, head, config))
@@ -62,8 +83,29 @@ impl Check {
             old.keep(&named.old);
             new.keep(&named.new);
         }
+        // A page may describe a type, and the configuration may name one.
+        let is_page = |path: &&str| {
+            let is_schema = file_type::is_protobuf(path) || path.ends_with(".avsc");
+            !is_schema
+                && [&old, &new]
+                    .iter()
+                    .any(|side| skim.in_path(path) && side.get(path).is_some_and(|file| skim.in_file(file)))
+        };
+        let has_only_code = || base.changed_paths(head).iter().all(|path| Language::of(path).is_some());
+        let names_events = |config: &Config| config.code.is_some() || !config.declare.is_empty() && !has_only_code();
+        let needs_code = source_code.is_touched
+            || options.effort == Effort::Exhaustive
+            || !options.allows_no_contracts
+            || settings.edit.is_some()
+            || !settings.claims.entries.is_empty()
+            || settings.configs().any(names_events)
+            || has_code && !skipped && base.changed_paths(head).iter().any(is_page);
+        source_code.is_passed_over = has_code && !needs_code;
+        if has_code && !skipped && needs_code {
+            source_code.files = Some(index::load_code([base, head])?);
+        }
         let labels = Labels { base: base.label.clone(), head: head.label.clone() };
-        Ok(Self { base: old, head: new, settings, options, labels, peers, library, skipped })
+        Ok(Self { base: old, head: new, settings, options, labels, peers, library, skipped, source_code })
     }
 
     pub fn context(&self) -> Context<'_> {
@@ -72,7 +114,13 @@ impl Check {
 
     /// All the contracts of files that stand for head.
     pub fn read(&self, files: &Files) -> Inventory {
-        Formats::new(self.settings.head.reading()).heeding(&self.consumed_names()).read(files, &self.library)
+        let SourceCode { files: code, cache, .. } = &self.source_code;
+        let add = |formats: &Formats, inventory: &mut Inventory| {
+            if let Some([_, files]) = code {
+                index::add_code(&mut [CodeSide { files, formats, inventory }], cache);
+            }
+        };
+        Formats::new(self.settings.head.reading()).heeding(&self.consumed_names()).read(files, &self.library, add)
     }
 
     /// `files` stand for head.
@@ -82,12 +130,15 @@ impl Check {
         // Another configuration may read the same text in another way, and `[code]` speaks of every event.
         let is_exhaustive = self.options.effort == Effort::Exhaustive || old.options != new.options;
         let two_files = self.options.two_files.as_ref();
-        let mut spared =
-            if is_exhaustive || two_files.is_some() || self.settings.configs().any(|own| own.code.is_some()) {
-                Spared::default()
-            } else {
-                Spared::among(files, &changed, &self.named_events(), &new, self.options.effort)
-            };
+        let mut spared = if is_exhaustive
+            || two_files.is_some()
+            || self.source_code.files.is_some()
+            || self.settings.configs().any(|own| own.code.is_some())
+        {
+            Spared::default()
+        } else {
+            Spared::among(files, &changed, &self.named_events(), &new, self.options.effort)
+        };
         let (mut base, mut head) = loop {
             let read = |formats: &Formats, files, only: Option<&String>| {
                 let selection = only.map_or_else(|| formats.options.selection.clone(), |path| Selection::file(path));
@@ -101,6 +152,13 @@ impl Check {
                 break (base, head);
             }
         };
+        if let Some([before, after]) = &self.source_code.files {
+            let base = CodeSide { files: before, formats: &old, inventory: &mut base };
+            index::add_code(
+                &mut [base, CodeSide { files: after, formats: &new, inventory: &mut head }],
+                &self.source_code.cache,
+            );
+        }
         head.spared = spared.event_names(|_| true);
         base.spared.clone_from(&head.spared);
         index::weigh_surroundings(&mut base, &self.base, spared.census());
@@ -112,7 +170,9 @@ impl Check {
             // Only excluding a schema that is an event removes one.
             let selection = new.options.selection.following(files.links());
             let is_left_out = |own: &Contract| {
-                own.is_informal() && !new.options.reads_informal || selection.choice(own) == Choice::Excluded
+                own.is_informal() && !new.options.reads_informal
+                    || own.authority == Authority::Code && !new.options.reads_code
+                    || selection.choice(own) == Choice::Excluded
             };
             base.contracts.retain(|own| {
                 own.authority == Authority::Schema && own.standing == Standing::Event || !is_left_out(own)
@@ -129,7 +189,8 @@ impl Check {
             base,
             head,
             spared,
-            reached: if is_exhaustive { Reached::Everything } else { reached },
+            reached: if is_exhaustive { Reached::Everything } else { reached.clone() },
+            reached_by_change: reached,
             coverage,
         }
     }

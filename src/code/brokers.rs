@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::language::{Language, is_foreign};
 use crate::model::SourceFile;
-use crate::source::{Files, Interest, load};
+use crate::source::{Files, Interest, Tree, load};
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
@@ -49,6 +49,9 @@ pub struct Library {
     pub serializer: Option<String>,
     #[serde(default)]
     pub options: Vec<String>,
+    /// Words with which a program changes those, in ways that are not followed.
+    #[serde(default)]
+    pub set_up_by: Vec<String>,
     /// How much of a type's name it sends along.
     pub sends_name: Option<SentName>,
     /// It sends the name only in a project that has one of these texts, and none of the `name_switches`.
@@ -154,13 +157,18 @@ pub fn depends_on_broker(language: Language, manifest: &str) -> bool {
 
 /// Whether a manifest depends on a broker's library, or else a source file imports one.
 pub fn uses_broker(files: &Files) -> bool {
+    depends_or(files.tree(), imports_broker)
+}
+
+/// Whether a manifest depends on a broker's library, or else the text of a source file passes the test.
+pub(super) fn depends_or(tree: &Tree, test: fn(Language, &str) -> bool) -> bool {
     let has_any = |evidence: Evidence| {
-        let tree = files.tree().only(files.tree().paths().filter(|path| evidence.in_path(path)));
+        let tree = tree.only(tree.paths().filter(|path| evidence.in_path(path)));
         // What cannot be read may well use one, and that answer silences nothing.
         load([&tree], &evidence).map_or(true, |[found]| found.iter().next().is_some())
     };
     has_any(Evidence { language_of: Language::of_manifest, shows_broker: depends_on_broker })
-        || has_any(Evidence { language_of: Language::of, shows_broker: imports_broker })
+        || has_any(Evidence { language_of: Language::of, shows_broker: test })
 }
 
 struct Evidence {

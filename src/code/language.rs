@@ -48,8 +48,8 @@ impl Language {
             "cargo.toml" => Self::Rust,
             "pom.xml" | "build.gradle" | "build.gradle.kts" | "libs.versions.toml" => Self::Java,
             "pyproject.toml" | "setup.py" | "setup.cfg" | "pipfile" => Self::Python,
-            "packages.config" | "directory.packages.props" | "directory.build.props" => Self::CSharp,
-            _ if name.ends_with(".csproj") => Self::CSharp,
+            "packages.config" => Self::CSharp,
+            _ if name.ends_with(".csproj") || name.ends_with(".props") => Self::CSharp,
             _ if name.starts_with("requirements") && name.ends_with(".txt") => Self::Python,
             _ => return None,
         })
@@ -71,7 +71,7 @@ pub fn is_test(path: &str) -> bool {
     let folder =
         regex!(r"(?i-u)(^|[/._-])(tests?|__tests__|__mocks__|mocks?|testdata|e2e)/|(^|/)(test[_-]?(utils?|helpers?))/");
     let name = regex!(
-        r"(?-u)[a-z.](Tests|UnitTest|IntegrationTest|Fixtures)/|Tests?\.(cs|java|kt)$|(^|/)(test_[^/]*|conftest|tests)\.py$|_tests?\.(go|py|rs)$|[.-](test|spec)\.[cm]?[jt]sx?$|/tests\.rs$"
+        r"[a-z.](Tests|UnitTest|IntegrationTest|Fixtures)/|Tests?\.(cs|java|kt)$|(^|/)(test_[^/]*|conftest|tests)\.py$|_tests?\.(go|py|rs)$|[.-](test|spec)\.[cm]?[jt]sx?$|/tests\.rs$"
     );
     folder.is_match(path) || name.is_match(path)
 }

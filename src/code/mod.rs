@@ -1,5 +1,115 @@
-//! Events that are types in source code.
-#![allow(dead_code)]
+//! Events that are types in source code. Nothing is compiled or run.
+//!
+//! `languages` turns a file into neutral `declarations`, and `program` resolves their names across files. `flow`
+//! follows values to a broker, `discovery` collects each type's signs, and `shape` compiles what its serializer writes.
 
 pub mod brokers;
+mod declarations;
+mod discovery;
+mod event;
+mod files;
+mod flow;
 mod language;
+mod languages;
+mod program;
+mod serializers;
+mod shape;
+mod source;
+mod spelling;
+mod vocabulary;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub use brokers::SentName;
+pub use discovery::PUBLISHED;
+pub use event::Event;
+pub use files::{Needed, is_touched, may_have_events, may_hold_events};
+pub use language::{Language, is_test};
+pub use source::Sources;
+
+use crate::config::Selection;
+use crate::model::{Gap, SourceFile};
+use crate::schema::json::Schemas;
+use crate::source::Files;
+use discovery::{Candidate, Discovery};
+use program::Program;
+use shape::Compiler;
+
+pub struct Side<'a> {
+    /// Those that are `Needed`.
+    pub files: &'a Files,
+    pub selection: &'a Selection,
+    /// Where the payloads go.
+    pub schemas: &'a mut Schemas,
+}
+
+pub struct Found {
+    pub events: Vec<Event>,
+    pub gaps: Vec<Gap>,
+    /// Each file with a file whose types it uses.
+    pub uses: BTreeSet<(String, String)>,
+}
+
+/// The sides are read together, since a type that may be an event on one is compiled on all.
+pub fn read(sides: Vec<Side<'_>>, cache: &Sources) -> Vec<Found> {
+    let files: Vec<Vec<&Arc<SourceFile>>> = sides.iter().map(|side| side.files.iter().collect()).collect();
+    let sources: Vec<_> = files.iter().map(|files| cache.of(files)).collect();
+    let programs: Vec<Program<'_>> =
+        std::iter::zip(&sources, &files).map(|(sources, files)| Program::new(sources, &others(files))).collect();
+    let discoveries: Vec<Discovery<'_>> =
+        programs.iter().zip(&sides).map(|(program, side)| discovery::discover(program, side.selection)).collect();
+    let possible = discoveries.iter().flat_map(|found| &found.types).filter(|(_, candidate)| candidate.is_possible());
+    let wanted: BTreeSet<(&str, Language)> =
+        possible.map(|(decl, _)| (decl.own.name.as_str(), decl.source.language.family())).collect();
+    let each = sides.into_iter().zip(&programs).zip(discoveries);
+    each.map(|((side, program), discovery)| compile(side, program, discovery, &wanted)).collect()
+}
+
+fn others<'f>(files: &[&'f Arc<SourceFile>]) -> Vec<&'f Arc<SourceFile>> {
+    files
+        .iter()
+        .copied()
+        .filter(|file| Language::of(&file.path).is_none() || Language::of_manifest(&file.path).is_some())
+        .collect()
+}
+
+fn compile<'p>(
+    side: Side<'_>,
+    program: &Program<'p>,
+    mut discovery: Discovery<'p>,
+    wanted: &BTreeSet<(&str, Language)>,
+) -> Found {
+    let is_named = |path: &str| side.selection.declare.names_in(path).next().is_some();
+    discovery.types.retain(|decl, _| {
+        wanted.contains(&(decl.name.as_str(), decl.source.language.family())) || is_named(decl.source.path())
+    });
+    for (name, language) in wanted {
+        let namesakes = program.declaring(name, *language).filter(|source| !source.is_test).flat_map(Program::types_in);
+        namesakes
+            .filter(|decl| decl.name == *name)
+            .for_each(|decl| _ = discovery.types.entry(decl).or_insert_with(Candidate::default));
+    }
+    // The halves of a partial type are one event.
+    discovery.types.sort_by_cached_key(|decl, candidate| (!candidate.is_likely(), decl.source.path(), decl.at.0));
+    let mut seen = rustc_hash::FxHashSet::default();
+    discovery.types.retain(|decl, _| program.halves(*decl).into_iter().filter(|half| seen.insert(*half)).count() > 0);
+
+    let mut compiler = Compiler::new(program, side.schemas);
+    let mut events = event::of_literals(program, &mut compiler, &discovery.literals);
+    for (decl, candidate) in &discovery.types {
+        events.extend(event::of_type(program, &mut compiler, *decl, candidate));
+    }
+    events.sort_by(|a, b| a.at.key().cmp(&b.at.key()));
+    let spoiled = compiler.spoiled.iter().map(|decl| {
+        let why = match decl.source.file.flaw.filter(|_| decl.source.is_too_large()) {
+            Some(flaw) => flaw.to_string(),
+            None => format!("`{}` cannot be parsed, so it is not compared", decl.name),
+        };
+        let is_lost = decl.extent.0 == decl.at.0;
+        let extent = if is_lost { decl.source.file.whole() } else { decl.source.at(decl.extent) };
+        Gap::unchecked(extent, why, "mend the file, or move the type to a file of its own")
+    });
+    let gaps = spoiled.chain(side.files.iter().filter_map(files::unread_language));
+    Found { events, gaps: gaps.filter(|gap| side.selection.holds_events(gap.path())).collect(), uses: compiler.uses }
+}

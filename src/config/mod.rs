@@ -68,6 +68,8 @@ pub struct Config {
     pub drafts: Option<Drafts>,
     /// How contracts that are only loose Markdown or YAML are held. Default: check.
     pub informal: Informal,
+    /// How events that are types in source code are held. Default: check.
+    pub code_events: Informal,
     /// The level of a kind of change, whatever it breaks.
     pub levels: BTreeMap<ChangeKind, Level>,
     /// The severity of a rule.
@@ -121,6 +123,7 @@ impl Config {
                 ..Selection::default()
             },
             reads_informal: self.informal != Informal::Off,
+            reads_code: self.code_events != Informal::Off,
             markdown: self.markdown.clone(),
             catalog: self.catalog.clone(),
         }

@@ -96,6 +96,13 @@ impl Patterns {
             .map(|pattern| pattern.text.as_str())
     }
 
+    /// For each `#Name` that may be in the file, the text that the name begins with.
+    pub fn names_in(&self, path: &str) -> impl Iterator<Item = &str> {
+        let reaching =
+            self.0.iter().filter(move |own| own.part.as_ref().is_some_and(|(files, _)| files.is_match(path)));
+        reaching.filter_map(|pattern| pattern.text.rsplit('#').next()?.split(['*', '?', '[', '{']).next())
+    }
+
     /// Those that end in `#Name`.
     pub fn with_names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter(|pattern| pattern.part.is_some()).map(|pattern| pattern.text.as_str())

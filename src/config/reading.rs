@@ -7,6 +7,7 @@ use super::{CatalogKeys, MarkdownHeaders, Selection};
 pub struct ReadOptions {
     pub selection: Selection,
     pub reads_informal: bool,
+    pub reads_code: bool,
     pub markdown: MarkdownHeaders,
     pub catalog: CatalogKeys,
 }

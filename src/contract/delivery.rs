@@ -57,6 +57,8 @@ pub struct Setting {
 pub enum Bearing {
     /// Where the event goes.
     Address,
+    /// The name of the type, which a library sends along. One that is no longer seen to be sent may still be.
+    TypeName,
     Encoding,
     /// The encoding on one of several servers, which may come and go.
     ServerFormat,

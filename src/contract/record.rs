@@ -40,6 +40,8 @@ pub struct Contract {
 pub enum Authority {
     /// It is written to be read by a program.
     Schema,
+    /// It is a type in a program, and its serializer decides what is sent.
+    Code,
     /// It was pieced together from loose Markdown or YAML, and need not list every field.
     Prose,
 }
@@ -200,8 +202,10 @@ impl Contract {
 
     /// Why it has its standing, each sign with its line.
     pub fn reasons(&self) -> String {
-        let reason = |sign: &Sign| {
-            sign.at.as_ref().map_or(sign.what.clone(), |at| format!("{} (line {})", sign.what, at.line()))
+        let reason = |sign: &Sign| match &sign.at {
+            Some(at) if at.file.path == self.path() => format!("{} (line {})", sign.what, at.line()),
+            Some(at) => format!("{} ({at})", sign.what),
+            None => sign.what.clone(),
         };
         if self.signs.is_empty() {
             "nothing speaks either way".to_owned()

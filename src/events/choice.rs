@@ -29,6 +29,21 @@ impl Vouchers<'_> {
             && [&contract.name, &contract.identity.written_name].iter().any(|name| self.consumed.contains(&fold(name)))
     }
 
+    /// The same for a type in source code, whose reader has heeded `declare`, and for which `include` only narrows.
+    /// False if it is excluded.
+    pub fn decide_type(&self, contract: &mut Contract) -> bool {
+        let choice = self.selection.choice(contract);
+        let has_proof = contract.signs.iter().any(|sign| sign.weight == Weight::Proof);
+        if choice == Choice::DeclaredByName && !has_proof {
+            contract.signs.push(Sign::new(Weight::Proof, "it is declared"));
+        } else if self.is_consumed(contract) && standing::weigh(contract.authority, &contract.signs) == Standing::Unsure
+        {
+            contract.signs.push(Sign::new(Weight::Proof, "a declared consumer reads it"));
+        }
+        contract.standing = standing::weigh(contract.authority, &contract.signs);
+        choice != Choice::Excluded
+    }
+
     /// Adds their signs, and weighs them with the reader's.
     fn decide(&self, contract: &mut Arc<Contract>) -> Choice {
         let choice = self.selection.choice(contract);

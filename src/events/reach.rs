@@ -6,8 +6,9 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Inventory;
-use crate::contract::Contract;
+use crate::contract::{Authority, Contract};
 
+#[derive(Clone)]
 pub enum Reached {
     Everything,
     Files(FxHashSet<String>),
@@ -40,7 +41,9 @@ impl Reached {
 
     /// Whether the two are one definition that the change cannot reach, and so have the same types.
     pub fn spares(&self, old: &Contract, new: &Contract) -> bool {
-        Arc::ptr_eq(&old.at.file, &new.at.file)
+        // How a type is written also depends on files that it does not name.
+        new.authority != Authority::Code
+            && Arc::ptr_eq(&old.at.file, &new.at.file)
             && (old.at.span, old.extent.span) == (new.at.span, new.extent.span)
             && !self.has(new.path())
     }

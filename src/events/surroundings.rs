@@ -50,7 +50,10 @@ impl Inventory {
         Census {
             schema_files: schemas.map(|contract| contract.path()).collect::<FxHashSet<_>>().len(),
             // Events that exist only on pages say nothing of the schemas around them.
- has_firm_event: self.contracts.iter().any(|own| !own.is_informal() && own.standing == Standing::Event && own.has_firm_sign()),
+            has_firm_event: self
+                .contracts
+                .iter()
+                .any(|own| !own.is_informal() && own.standing == Standing::Event && own.has_firm_sign()),
         }
     }
 

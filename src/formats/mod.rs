@@ -4,6 +4,7 @@
 pub mod asyncapi;
 pub mod avro;
 pub mod catalog;
+pub mod code;
 pub mod common;
 pub mod eventbridge;
 pub mod eventcatalog;

@@ -1,6 +1,7 @@
 //! Which files a run needs, and which format reads each. Cost follows the change: `untouched` sees that a change can
 //! matter to no contract, and `spared` leaves out the files that it cannot reach.
 
+mod code;
 mod effort;
 mod facts;
 mod left_out;
@@ -8,6 +9,7 @@ mod readers;
 mod spared;
 mod untouched;
 
+pub use code::{CodeSide, add_code, load_code, reads_code};
 pub use effort::Effort;
 pub use readers::{Formats, Skim, weigh_surroundings};
 pub use spared::Spared;

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::code;
 use crate::config::{Config, FILE_NAME, ReadOptions, Selection};
+use crate::contract::Authority;
 use crate::events::{Census, Inventory, Surroundings, Vouchers};
 use crate::formats::common::{Glance, Reading};
 use crate::formats::repair::{Attempt, Draft, Task};
@@ -49,14 +50,22 @@ impl Formats {
         Self { consumed: consumed.iter().map(|name| fold(name)).collect(), ..self }
     }
 
+    pub(super) fn consumed(&self) -> &FxHashSet<String> {
+        &self.consumed
+    }
+
     pub fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
+        if task.repair.new.authority == Authority::Code {
+            return Err("it is a type in source code, which is not edited".into());
+        }
         let format = self.all.iter().find(|format| format.info().id == task.repair.new.format.id);
         format.ok_or("its format is not known")?.repair(task, draft)
     }
 
-    /// A whole side.
-    pub fn read(&self, files: &Files, library: &Library) -> Inventory {
+    /// A whole side. `add` adds the events in its source code.
+    pub fn read(&self, files: &Files, library: &Library, add: impl FnOnce(&Self, &mut Inventory)) -> Inventory {
         let mut inventory = self.read_some(files, library, &self.options.selection, |_| true);
+        add(self, &mut inventory);
         weigh_surroundings(&mut inventory, files, Census::default());
         inventory.set_documentation_aside(None);
         inventory

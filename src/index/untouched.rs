@@ -39,7 +39,7 @@ fn is_inert(base: &Tree, head: &Tree, options: &ReadOptions, skim: &Skim) -> Res
             || options.selection.is_named(path)
             || file_type::is_protobuf(path)
             || may_move_imports(path)
- || is_beside_a_page(path, head)
+            || is_beside_a_page(path, head)
     };
     if changed.iter().any(surely_matters) {
         return Ok(false);

@@ -2,7 +2,7 @@
 
 use super::Finding;
 use crate::config::{Drafts, Informal};
-use crate::contract::{Contract, Standing};
+use crate::contract::{Authority, Contract, Standing};
 use crate::model::Severity;
 use crate::rules::{Context, Occasion, Offence, Timing, how_to_settle};
 
@@ -19,7 +19,9 @@ pub fn finding(context: Context<'_>, Offence { rule, mut violation }: Offence) -
         let configured = policy.severity(rule.id(), rule.default)?;
         let is_draft = policy.drafts == Drafts::Warn && violation.governing.as_ref().is_some_and(|old| old.is_draft());
         let is_informal = contract.is_some_and(Contract::is_informal);
-        let is_lenient = is_informal && (context.config.informal == Informal::Warn || rule.is_standard());
+        let is_code = contract.is_some_and(|contract| contract.authority == Authority::Code);
+        let is_lenient = is_informal && (context.config.informal == Informal::Warn || rule.is_standard())
+            || is_code && context.config.code_events == Informal::Warn;
         let standing = violation.standing();
         let is_warning = violation.is_beyond_reach || is_draft || is_lenient || standing == Standing::Unsure;
         let is_about_the_event = configured == Severity::Error || standing == Standing::Unsure || is_informal;

@@ -8,7 +8,7 @@ use super::evidence::VersionChange;
 use super::readers::all_spared;
 use super::wording::{impact, phrase};
 use super::{Checker, Context, Rule, Superseded, Violation, departures};
-use crate::contract::{Contract, Naming, Repair};
+use crate::contract::{Authority, Contract, Naming, Repair};
 use crate::events::Step;
 use crate::model::{Change, ChangeKind, Explanation, Level, Scheme, Severity, Sides, Version};
 use crate::words::some_of;
@@ -92,7 +92,14 @@ fn how_to_publish(change: &VersionChange<'_>, step: &Step, next: &Version) -> St
     if event.old.iter().all(|known| !known.version.same_major(newest)) {
         return format!("keep {old} as it was and make the change in {}, which is not published yet", newest.spoken());
     }
-    let how = phrase(step.new.format.add_major, next, context.today);
+    let (type_name, _) = Version::split_suffix(step.new.type_name().unwrap_or_default());
+    let how = match step.new.authority {
+        // A literal has no name but its topic.
+        Authority::Code if step.new.at.span == step.new.extent.span => {
+            "send a second literal under that name".to_owned()
+        }
+        _ => phrase(step.new.format.add_major, next, context.today).replace("{type}", type_name),
+    };
     format!("keep {old} as it was and publish {} beside it: {how}", next_name(&step.new, next))
 }
 

@@ -2,7 +2,8 @@
 
 use jiff::civil::Date;
 
-use crate::contract::{Contract, Naming, Standing, Weight};
+use crate::code::PUBLISHED;
+use crate::contract::{Authority, Contract, Naming, Standing, Weight};
 use crate::model::{Located, Side, Sides, Version};
 use crate::words::some_of;
 
@@ -33,7 +34,14 @@ pub fn how_to_settle(contract: &Contract, standing: Standing) -> Option<String> 
     let mut lines = Vec::from_iter(source.map(|source| {
         format!("{name} is an informal contract, read from {source} in {}", contract.at.file.shown_path())
     }));
-    if standing == Standing::Unsure {
+    if contract.authority == Authority::Code && standing == Standing::Event {
+        let published = contract.signs.iter().find(|sign| sign.what == PUBLISHED).and_then(|sign| sign.at.as_ref());
+        lines.extend(published.map(|at| format!("{name} is published at {at}")));
+        if !contract.signs.is_empty() && contract.signs.iter().all(|sign| sign.weight != Weight::Proof) {
+            lines.push(format!("{name} is taken for an event because {}", contract.reasons()));
+            lines.push(format!("if it is none, add {exclusion} to evcompat.toml"));
+        }
+    } else if standing == Standing::Unsure {
         lines.push(format!("this is a warning because {name} may be no event: {}", contract.reasons()));
         lines.push(format!("if it is one, add {} to evcompat.toml; if not, {exclusion}", declaration(contract)));
     } else if contract.signs.is_empty()

@@ -71,6 +71,9 @@ fn change(sides: &SettingVersions<'_>, old: &Contract, new: &Contract) -> Option
         (_, true) => (SettingEdit::Dropped, format!("no longer states `{name}` as {}", shown(&lost))),
         _ => (SettingEdit::Changed, format!("changed `{name}` from {} to {}", shown(&lost), shown(&gained))),
     };
+    if setting.bearing == Bearing::TypeName && !matches!(edit, SettingEdit::Changed) {
+        return None;
+    }
     let at = gained.first().map_or(&new.at, |setting| &setting.value.at);
     let is_unsaid = name.starts_with("operation.")
         && (old.routing.delivery.lacks_operations || new.routing.delivery.lacks_operations);
@@ -89,7 +92,7 @@ fn kind(bearing: Bearing, edit: SettingEdit) -> ChangeKind {
         | (Bearing::Encoding, SettingEdit::Dropped) => ChangeKind::EncodingChanged,
         (Bearing::Operations | Bearing::Promise | Bearing::ServerFormat | Bearing::Reference, _)
         | (_, SettingEdit::Stated) => ChangeKind::MetadataChanged,
-        (Bearing::Address, _) => ChangeKind::TopicChanged,
+        (Bearing::Address | Bearing::TypeName, _) => ChangeKind::TopicChanged,
         (Bearing::Key, _) => ChangeKind::KeyChanged,
     }
 }

@@ -1,0 +1,309 @@
+//! Which types and literals may be events. This only collects signs, and others weigh them.
+
+mod candidate;
+mod signs;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use candidate::Candidate;
+use candidate::{Manner, Sent};
+use signs::variants;
+pub use signs::{PUBLISHED, tag};
+
+use super::declarations::{Kind, Modifiers};
+use super::flow::{self, Destination, Payload, Send};
+use super::language::Language;
+use super::program::{Decl, Form, Program, Ty};
+use super::source::Source;
+use super::{brokers, vocabulary};
+use crate::config::Selection;
+use crate::contract::{Sign, Weight};
+use crate::source::folder_of;
+
+pub struct Discovery<'p> {
+    pub types: IndexMap<Decl<'p>, Candidate<'p>>,
+    /// The sends of literals.
+    pub literals: Vec<Send<'p>>,
+}
+
+struct Search<'a, 'p> {
+    program: &'a Program<'p>,
+    types: IndexMap<Decl<'p>, Candidate<'p>>,
+    /// The sign of each type that is kin to a published one.
+    kinship: FxHashMap<Decl<'p>, Sign>,
+}
+
+pub fn discover<'p>(program: &Program<'p>, selection: &Selection) -> Discovery<'p> {
+    let own = || program.sources.iter().map(|source| &**source).filter(|source| !source.is_generated);
+    let has_broker = |source: &Source| program.projects.uses_broker(source.language) && !source.is_test;
+    let senders: Vec<&Source> = own()
+        .filter(|source| program.projects.may_use_broker(source.language) && !source.is_test && may_send(source))
+        .collect();
+    let is_suggestive = |source: &&Source| {
+        let suggests = has_broker(source)
+            && (source.names_event || vocabulary::events_folder(source.path()).is_some() || has_marker(source));
+        let is_named = selection.declares(source.path())
+            || selection.declare.names_in(source.path()).any(|name| source.file.text.contains(name));
+        suggests || is_named || !source.is_test && (source.has_tag || source.file.text.contains("IntegrationEvent"))
+    };
+    let suggestive: Vec<&Source> = own().filter(is_suggestive).collect();
+    program.parse(&[&senders[..], &suggestive].concat());
+
+    let mut search = Search { program, types: IndexMap::new(), kinship: FxHashMap::default() };
+    let (literals, typed): (Vec<_>, Vec<_>) =
+        flow::sends(program, &senders).into_iter().partition(|send| matches!(send.payload, Payload::Literal(..)));
+    typed.into_iter().for_each(|send| search.add_send(send));
+    search.add_kin();
+    suggestive.into_iter().flat_map(Program::types_in).for_each(|decl| _ = search.types.entry(decl).or_default());
+    search.add_receipts(own().filter(|source| has_broker(source)));
+    search.add_signs(selection);
+    search.set_parts_aside();
+    search.types.retain(|decl, own| {
+        !own.signs.is_empty() || selection.declare.names_in(decl.source.path()).any(|name| name.contains(['.', '-']))
+    });
+    Discovery { types: search.types, literals }
+}
+
+fn may_send(source: &Source) -> bool {
+    let mut clients =
+        brokers::libraries(source.language).filter(|library| !library.in_process).flat_map(|library| &library.clients);
+    source.imports_broker
+        || source.speaks_of_sending
+        || source.language == Language::CSharp && clients.any(|client| source.mentions(client))
+}
+
+fn has_marker(source: &Source) -> bool {
+    let mut markers =
+        brokers::libraries(source.language).filter(|library| !library.in_process).flat_map(|library| &library.markers);
+    markers.any(|marker| source.mentions(marker))
+}
+
+impl<'p> Search<'_, 'p> {
+    fn subtypes(&self, base: Decl<'p>) -> Vec<Decl<'p>> {
+        let program = self.program;
+        if base.source.language == Language::Go && base.kind == Kind::Interface {
+            implementers(program, base)
+        } else {
+            program.subtypes(base)
+        }
+    }
+
+    fn add_send(&mut self, Send { payload, channel, at }: Send<'p>) {
+        let Payload::Typed { ty, is_exact } = payload else { return };
+        for decl in variants(self.program, ty).into_iter().filter(|decl| !decl.source.is_generated) {
+            let sent = Sent {
+                channel: channel.clone(),
+                at: at.clone(),
+                manner: if is_exact { Manner::Made } else { Manner::Typed },
+            };
+            let is_first = self
+                .types
+                .get(&decl)
+                .is_none_or(|known| known.sent_to(channel.destination).all(|own| own.manner != Manner::Typed));
+            // The base of everything says nothing of its subtypes.
+            let is_meant = vocabulary::names_base_of_events(&decl.name)
+                || decl.modifiers.has(Modifiers::SEALED)
+                || vocabulary::events_folder(decl.source.path()).is_some();
+            if (!is_exact || !decl.generics.is_empty())
+                && is_first
+                && is_meant
+                && channel.destination != Destination::Process
+            {
+                for sub in self.subtypes(decl) {
+                    self.types
+                        .entry(sub)
+                        .or_default()
+                        .sends
+                        .push(Sent { manner: Manner::AsBase(decl.name.clone()), ..sent.clone() });
+                }
+            }
+            self.types.entry(decl).or_default().sends.push(sent);
+        }
+    }
+
+    /// What shares a base or an events package with a published type, or has a marker through its base.
+    fn add_kin(&mut self) {
+        let program = self.program;
+        let is_published = |(_, candidate): &(&Decl<'p>, &Candidate<'p>)| {
+            candidate.sent_to(Destination::Broker).any(|sent| !matches!(sent.manner, Manner::AsBase(_)))
+        };
+        let published: Vec<Decl<'p>> = self.types.iter().filter(is_published).map(|(decl, _)| *decl).collect();
+        let (mut bases, mut folders) = (IndexMap::new(), IndexMap::new());
+        for decl in published {
+            let lineage = program.lineage(program.declared(decl));
+            let is_meant = |base: &Decl<'p>| {
+                vocabulary::names_base_of_events(&base.name) || vocabulary::events_folder(base.source.path()).is_some()
+            };
+            // A base further up is often shared with what stays in the process.
+            lineage
+                .iter()
+                .skip(1)
+                .filter_map(|base| program.decl(*base))
+                .find(is_meant)
+                .into_iter()
+                .for_each(|base| _ = bases.entry(base).or_insert(decl));
+            if vocabulary::events_folder(decl.source.path()).is_some() {
+                let folder = folder_of(decl.source.path());
+                let package = if vocabulary::events_folder(&format!("{folder}/")).is_some() {
+                    folder
+                } else {
+                    decl.source.path()
+                };
+                folders.entry(package).or_insert(decl);
+            }
+        }
+        for (base, published) in bases {
+            for sub in self.subtypes(base) {
+                let what = format!("it shares the base `{}` with `{}`, which is published", base.name, published.name);
+                self.kinship.entry(sub).or_insert_with(|| Sign::new(Weight::Strong, what));
+                self.types.entry(sub).or_default();
+            }
+        }
+        for source in program.sources.iter().filter(|source| !source.is_generated && !source.is_test) {
+            let Some(published) = folders.get(folder_of(source.path())).or(folders.get(source.path())) else {
+                continue;
+            };
+            for decl in Program::types_in(source)
+                .filter(|decl| decl.outer.is_empty() && decl.source.language == published.source.language)
+            {
+                let what = format!("it is in one package of events with `{}`, which is published", published.name);
+                let weight =
+                    if vocabulary::is_named_like(&decl.name, &published.name) { Weight::Strong } else { Weight::Weak };
+                self.kinship.entry(decl).or_insert_with(|| Sign::new(weight, what));
+                self.types.entry(decl).or_default();
+            }
+        }
+    }
+
+    fn add_receipts(&mut self, sources: impl Iterator<Item = &'p Source>) {
+        let program = self.program;
+        let names: Vec<u64> = self.types.keys().map(|decl| super::source::key(&decl.name)).collect();
+        let matters = |source: &&Source| {
+            flow::may_receive(source) && (source.imports_broker || names.iter().any(|name| source.has_key(*name)))
+        };
+        let receivers: Vec<&Source> = sources.filter(matters).collect();
+        program.parse(&receivers);
+        for receipt in receivers.iter().flat_map(|source| flow::receipts(program, source)) {
+            if matches!(receipt.reception, flow::Reception::FromBroker(_)) || self.types.contains_key(&receipt.decl) {
+                self.types.entry(receipt.decl).or_default().receipts.push(receipt);
+            }
+        }
+        let dispatchers: Vec<&Source> = receivers.into_iter().filter(|source| !may_send(source)).collect();
+        let local = flow::sends(program, &dispatchers)
+            .into_iter()
+            .filter(|send| send.channel.destination == Destination::Process);
+        local.for_each(|send| self.add_send(send));
+    }
+
+    fn add_signs(&mut self, selection: &Selection) {
+        let program = self.program;
+        let marked: Vec<Decl<'p>> = self
+            .types
+            .keys()
+            .copied()
+            .filter(|decl| signs::marker(program, *decl).is_some() && decl.kind == Kind::Interface)
+            .collect();
+        marked
+            .into_iter()
+            .flat_map(|base| self.subtypes(base))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|sub| _ = self.types.entry(sub).or_default());
+        let bases: FxHashSet<Decl<'p>> = (self.types.keys().filter(|decl| {
+            !decl.is_in_test() && decl.target.is_none() || decl.source.language == Language::TypeScript
+        }))
+        .flat_map(|decl| {
+            // The next version may be built on the first.
+            let stem = crate::model::Version::split_suffix(&decl.name).0;
+            program
+                .lineage(program.declared(*decl))
+                .iter()
+                .skip(1)
+                .filter_map(|base| program.decl(*base))
+                .filter(|base| base.name != stem)
+                .collect::<Vec<_>>()
+        })
+        .collect();
+        for (decl, candidate) in &mut self.types {
+            let facts = signs::Facts { is_base: bases.contains(decl), kinship: self.kinship.remove(decl) };
+            candidate.signs = signs::of(program, *decl, candidate, facts, selection);
+        }
+    }
+
+    /// A part of an event is not a second event, unless it is sent on its own too.
+    fn set_parts_aside(&mut self) {
+        let program = self.program;
+        for only_likely in [true, false] {
+            let holders =
+                self.types.iter().filter(|(_, own)| if only_likely { own.is_likely() } else { own.is_possible() });
+            let mut reached: IndexSet<Ty> = holders.map(|(decl, _)| program.declared(*decl)).collect();
+            let mut holder_of = FxHashMap::default();
+            let mut next = 0;
+            while let Some(ty) = reached.get_index(next).copied().filter(|_| next < 100 * self.types.len() + 10_000) {
+                next += 1;
+                let lineage = program.lineage(ty);
+                let members = lineage
+                    .iter()
+                    .flat_map(|own| program.members(*own))
+                    .filter(|(_, member)| !member.modifiers.has(Modifiers::STATIC));
+                let mut inner: Vec<Ty> = members.map(|(scope, member)| program.member_type(member, scope)).collect();
+                if !matches!(program.form(ty), Form::Object(..)) {
+                    inner.extend(program.form(ty).inner());
+                }
+                inner.extend(program.target(ty).filter(|target| {
+                    program.decl(*target).is_none() && !matches!(program.form(*target), Form::Union(_))
+                }));
+                inner.extend(
+                    program
+                        .target(ty)
+                        .filter(|target| program.decl(*target).is_some())
+                        .into_iter()
+                        .flat_map(|target| program.form(target).inner()),
+                );
+                for part in inner {
+                    holder_of
+                        .extend(program.decl(part).filter(|own| Some(*own) != program.decl(ty)).map(|own| (own, ty)));
+                    reached.insert(part);
+                }
+            }
+            for (decl, candidate) in
+                self.types.iter_mut().filter(|(decl, own)| holder_of.contains_key(decl) && own.is_possible())
+            {
+                let stands_alone = candidate.has(Weight::Proof)
+                    || candidate.is_likely()
+                        && (!only_likely || signs::marker(program, *decl).is_some() || !candidate.sends.is_empty());
+                if !stands_alone {
+                    candidate.signs.push(Sign::new(Weight::OtherKind, "it is a part of another event"));
+                }
+            }
+        }
+    }
+}
+
+/// The Go types that have all the methods of an interface.
+fn implementers<'p>(program: &Program<'p>, interface: Decl<'p>) -> Vec<Decl<'p>> {
+    let methods = program.methods(interface);
+    let Some(files) = methods
+        .iter()
+        .map(|method| program.declaring(&method.name, Language::Go).collect::<Vec<_>>())
+        .min_by_key(Vec::len)
+    else {
+        return Vec::new();
+    };
+    program.parse(&files);
+    let owners = files
+        .into_iter()
+        .filter(|source| !source.is_test)
+        .flat_map(Program::functions_in)
+        .filter_map(|function| program.owner(function));
+    let has_all = |decl: &Decl<'p>| {
+        let has = |wanted: &super::program::Func<'p>| {
+            program.method(program.declared(*decl), &wanted.name).is_some_and(|own| {
+                own.parameters.len() == wanted.parameters.len() && own.returns.name() == wanted.returns.name()
+            })
+        };
+        decl.kind == Kind::Class && methods.iter().all(has)
+    };
+    owners.collect::<IndexSet<_>>().into_iter().filter(has_all).collect()
+}

@@ -1,0 +1,217 @@
+//! Which values reach a broker: the sends of its library, and then the callers of each function that hands a
+//! parameter on to one.
+
+mod cargo;
+mod options;
+mod receipts;
+mod send;
+mod sinks;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use receipts::{Receipt, Reception, may_receive, receipts};
+pub use send::{Channel, Destination, Payload, Send};
+pub use sinks::{is_imported, library_of};
+
+use super::declarations::{Call, Expr, Kind, Modifiers, named, positional};
+use super::language::Language;
+use super::program::{Decl, Form, Func, Program, Scope};
+use super::source::Source;
+use super::vocabulary;
+use cargo::{Cargo, Packing, Tracer};
+
+/// How many wrappers around a send are followed.
+const MOST_WRAPPERS: usize = 6;
+/// A wrapper whose name is in more files is looked for only where its type is named too.
+const MOST_CALLERS: usize = 150;
+
+/// A parameter that its function hands on to a send.
+#[derive(Clone)]
+struct Wrapper<'p> {
+    function: Func<'p>,
+    parameter: usize,
+    packing: Packing,
+    channel: Channel,
+}
+
+struct Search<'a, 'p> {
+    program: &'a Program<'p>,
+    sinks: sinks::Sinks<'a, 'p>,
+    sends: Vec<Send<'p>>,
+    waiting: Vec<Wrapper<'p>>,
+    wrapped: FxHashSet<(Func<'p>, usize)>,
+}
+
+/// The sends in these files, and those that go through their functions.
+pub fn sends<'p>(program: &Program<'p>, sources: &[&'p Source]) -> Vec<Send<'p>> {
+    let sinks = sinks::Sinks::new(program);
+    let mut search = Search { program, sinks, sends: Vec::new(), waiting: Vec::new(), wrapped: FxHashSet::default() };
+    sources.iter().for_each(|source| search.in_source(source));
+    for _ in 0..MOST_WRAPPERS {
+        let mut by_name = IndexMap::<(&str, Language), Vec<Wrapper<'p>>>::new();
+        for wrapper in std::mem::take(&mut search.waiting) {
+            by_name
+                .entry((&wrapper.function.own.name, wrapper.function.source.language.family()))
+                .or_default()
+                .push(wrapper);
+        }
+        for ((name, language), wrappers) in by_name {
+            search.in_callers(name, language, &wrappers);
+        }
+    }
+    search.sends
+}
+
+impl<'p> Search<'_, 'p> {
+    fn in_source(&mut self, source: &'p Source) {
+        let mut way_out = None;
+        for function in Program::functions_in(source) {
+            for call in function.own.calls() {
+                let Some((channel, packing)) = self.sinks.of(call, function) else { continue };
+                let scope = self.program.scope_of(function);
+                let mut tracer = Tracer::new(self.program);
+                tracer.send(call, scope, packing, channel.library.map_or(0, |library| library.topic));
+                if channel.destination == Destination::Broker {
+                    way_out = Some(Channel { topic: None, encoding: None, ..channel.clone() });
+                }
+                self.deliver(tracer.finish(), call, scope, &channel);
+            }
+        }
+        for (ty, channel, at) in self.sinks.typed_clients(source) {
+            self.sends.push(Send { payload: Payload::Typed { ty, is_exact: false }, channel, at });
+        }
+        if let Some(channel) = way_out {
+            self.assume_wrappers(source, &Channel { destination: Destination::Outbox, ..channel });
+        }
+    }
+
+    /// Beside a send, a `publish(event)` is taken to lead to it, also through a queue that cannot be followed.
+    fn assume_wrappers(&mut self, source: &'p Source, channel: &Channel) {
+        for function in Program::functions_in(source).filter(|own| vocabulary::is_publishing_verb(&own.name)) {
+            let is_traced = (0..function.parameters.len()).any(|index| self.wrapped.contains(&(function, index)));
+            let payload = function.parameters.iter().position(|own| vocabulary::is_payload_key(&own.name));
+            if let Some(parameter) = payload.filter(|_| !is_traced) {
+                self.wrap(Wrapper { function, parameter, packing: Packing::default(), channel: channel.clone() });
+            }
+        }
+    }
+
+    fn wrap(&mut self, wrapper: Wrapper<'p>) {
+        if wrapper.channel.destination != Destination::Process
+            && self.wrapped.insert((wrapper.function, wrapper.parameter))
+        {
+            self.waiting.push(wrapper);
+        }
+    }
+
+    fn deliver(&mut self, found: cargo::Found<'p>, call: &'p Call, scope: Scope<'p>, channel: &Channel) {
+        let at = scope.source().at(call.at);
+        let topic = found.topic.map(|topic| at.with(topic)).or_else(|| channel.topic.clone());
+        let sends_name = channel.sends_name.or_else(|| options::reflected_name(self.program, call, scope));
+        let stated =
+            call.type_arguments.first().filter(|_| found.takes_type_argument).map(|ty| self.program.resolve(ty, scope));
+        let stated = stated.filter(|ty| self.program.decl(*ty).is_some());
+        let typed = stated.map(|ty| (Cargo::Payload(Payload::Typed { ty, is_exact: true }), Packing::default()));
+        for (cargo, packing) in typed.into_iter().chain(found.cargo) {
+            let encoding = packing.encoding.or(channel.encoding);
+            let channel = Channel { encoding, topic: topic.clone(), sends_name, ..channel.clone() };
+            match cargo {
+                Cargo::Payload(Payload::Literal(..)) if stated.is_some() => {}
+                Cargo::Payload(payload) => self.sends.push(Send { payload, channel, at: at.clone() }),
+                Cargo::Parameter(function, parameter) => self.wrap(Wrapper { function, parameter, packing, channel }),
+            }
+        }
+    }
+
+    fn in_callers(&mut self, name: &str, language: Language, wrappers: &[Wrapper<'p>]) {
+        let program = self.program;
+        let mut by_function = FxHashMap::<Func<'p>, Vec<&Wrapper<'p>>>::default();
+        let mut by_type = FxHashMap::<Decl<'p>, Vec<&Wrapper<'p>>>::default();
+        for wrapper in wrappers {
+            by_function.entry(wrapper.function).or_default().push(wrapper);
+            let lineage = program.owner(wrapper.function).map(|owner| program.lineage(program.declared(owner)));
+            for decl in lineage.iter().flat_map(|all| all.iter()).filter_map(|ty| program.decl(*ty)) {
+                by_type.entry(decl).or_default().push(wrapper);
+            }
+        }
+        let mut callers = program.mentioning(name, language);
+        if callers.len() > MOST_CALLERS && !vocabulary::has_sending_verb(name) && !by_type.is_empty() {
+            callers.retain(|source| by_type.keys().any(|decl| source.mentions(&decl.name)));
+        }
+        program.parse(&callers);
+        for function in callers.into_iter().flat_map(Program::functions_in) {
+            for call in function.own.calls().into_iter().filter(|call| call.name == name) {
+                let scope = program.scope_of(function);
+                let callee = program.callee(call, scope);
+                let is_abstract =
+                    |callee: &Func<'p>| callee.modifiers.has(Modifiers::ABSTRACT) || language == Language::Python;
+                let implemented = || by_type.get(&program.owner(callee.filter(is_abstract)?)?);
+                let reached = match callee.and_then(|callee| by_function.get(&callee)).or_else(implemented) {
+                    Some(reached) => reached.clone(),
+                    None => wrappers
+                        .iter()
+                        .filter(|wrapper| self.may_call(call, scope, callee, wrapper.function))
+                        .take(1)
+                        .collect(),
+                };
+                let mut seen = FxHashSet::default();
+                for wrapper in reached.into_iter().filter(|wrapper| seen.insert(wrapper.parameter)) {
+                    self.through(wrapper, call, scope);
+                }
+            }
+        }
+    }
+
+    /// Whether the call may reach the function, though no declaration says so.
+    fn may_call(&self, call: &'p Call, scope: Scope<'p>, callee: Option<Func<'p>>, function: Func<'p>) -> bool {
+        let program = self.program;
+        let receiver = program.receiver_type(call, scope);
+        let receiver_name = call.receiver.as_ref().and_then(Expr::name).unwrap_or_default();
+        let is_telling = vocabulary::has_sending_verb(&call.name)
+            && (vocabulary::suggests_bus(receiver_name) || crate::words::names::words_in(&call.name).len() > 1);
+        match (callee, program.form(receiver)) {
+            // A Go type implements an interface without naming it.
+            (Some(callee), Form::Declared(decl, _)) if decl.kind == Kind::Interface => {
+                let types = |own: Func<'p>| {
+                    own.own.parameters.iter().map(|parameter| parameter.ty.name().filter(|name| *name != "any"))
+                };
+                match scope.language() {
+                    Language::Go => types(callee).eq(types(function)),
+                    Language::TypeScript | Language::Python => is_telling,
+                    _ => false,
+                }
+            }
+            (Some(_), _) => false,
+            (None, Form::Outside { name, .. }) => {
+                function.receiver.as_ref().is_some_and(|own| own.ty.name() == Some(name))
+                    || name == "ReturnType" && is_telling
+            }
+            (None, _) => is_telling && call.receiver.is_some(),
+        }
+    }
+
+    fn through(&mut self, wrapper: &Wrapper<'p>, call: &'p Call, scope: Scope<'p>) {
+        let (program, parameters) = (self.program, &wrapper.function.own.parameters);
+        let argument = |index: usize| {
+            named(&call.arguments, &parameters[index].name).or_else(|| positional(&call.arguments).nth(index))
+        };
+        let mut tracer = Tracer::new(program);
+        if let Some(value) = argument(wrapper.parameter) {
+            tracer.follow(value, scope, wrapper.packing);
+        }
+        let mut found = tracer.finish();
+        let text = |index: usize| program.text(argument(index)?, scope).filter(|text| cargo::may_be_topic(text));
+        let others = || (0..parameters.len()).filter(|index| *index != wrapper.parameter);
+        let stated = others().filter(|index| vocabulary::is_topic_key(&parameters[*index].name)).rev().find_map(text);
+        found.topic = stated
+            .or(found.topic)
+            .or_else(|| others().filter(|index| !vocabulary::is_side_key(&parameters[*index].name)).find_map(text));
+        found.takes_type_argument = wrapper
+            .function
+            .generics
+            .first()
+            .is_some_and(|first| parameters[wrapper.parameter].ty.name() == Some(&first.name));
+        self.deliver(found, call, scope, &wrapper.channel);
+    }
+}

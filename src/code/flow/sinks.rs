@@ -1,0 +1,253 @@
+//! The calls with which a library takes an event. The receiver's type decides, since `Publish` is everybody's word.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use super::cargo::Packing;
+use super::send::{Channel, Destination};
+use crate::code::brokers::{Library, libraries};
+use crate::code::declarations::{At, Call, Expr, Imported, Kind, Type};
+use crate::code::language::Language;
+use crate::code::program::{Form, Func, Program, Scope, Ty};
+use crate::code::serializers::{Encoding, serializers, writer};
+use crate::code::source::Source;
+use crate::code::vocabulary;
+use crate::model::Location;
+
+pub struct Sinks<'a, 'p> {
+    program: &'a Program<'p>,
+    /// By a library's name and a project's folder.
+    channels: RefCell<FxHashMap<(&'static str, &'p str), Channel>>,
+}
+
+/// Whether the file can use the library's names without qualifying them, or imports any of them.
+pub fn is_imported<'p>(library: &Library, program: &Program<'p>, source: &'p Source) -> bool {
+    let imports = source.module().imports.iter().any(|import| match &import.item {
+        Imported::Name(name) => {
+            library.has_module(&import.module) || library.has_module(&format!("{}.{name}", import.module))
+        }
+        _ => library.has_module(&import.module),
+    });
+    imports || program.projects.global_usings(source).any(|module| library.has_module(module))
+}
+
+/// The library that has this type from outside among `names`.
+pub fn library_of<'p>(
+    program: &Program<'p>,
+    ty: Ty,
+    source: &'p Source,
+    names: impl Fn(&Library) -> &[String],
+) -> Option<&'static Library> {
+    let Form::Outside { module, name, .. } = program.form(ty) else { return None };
+    let simple = program.name_of(ty)?;
+    libraries(source.language).filter(|library| names(library).iter().any(|own| own == simple)).find(|library| {
+        let is_built_in = module.is_empty() && library.in_process;
+        library.has_module(module)
+            || library.has_module(name)
+            || is_built_in
+            || module.is_empty() && is_imported(library, program, source)
+    })
+}
+
+impl<'a, 'p> Sinks<'a, 'p> {
+    pub fn new(program: &'a Program<'p>) -> Self {
+        Self { program, channels: RefCell::default() }
+    }
+
+    pub fn of(&self, call: &'p Call, function: Func<'p>) -> Option<(Channel, Packing)> {
+        let (program, source) = (self.program, function.source);
+        let is_sarama_input = call.name == "<-" && call.receiver.as_ref().and_then(Expr::name) == Some("Input");
+        let has_send = |library: &&Library| library.sends.contains(&call.name) || is_sarama_input;
+        let candidates: Vec<&Library> = libraries(source.language).filter(has_send).collect();
+        let uses_broker = program.projects.may_use_broker(source.language);
+        if !candidates.is_empty() || uses_broker && vocabulary::is_publishing_verb(&call.name) {
+            let scope = program.scope_of(function);
+            let objects = Packing { takes_objects: true, ..Packing::default() };
+            if let Some(callee) = program.callee(call, scope) {
+                if uses_broker && self.is_port(callee) {
+                    return Some((unknown_channel(Destination::Broker), objects));
+                }
+            } else {
+                if let Some(library) = self.library(call, scope, &candidates) {
+                    let channel = self.channel(library, source);
+                    let takes_objects = library.serializes || library.serializer.is_some() || library.in_process;
+                    return Some((channel, Packing { takes_objects, ..Packing::default() }));
+                }
+                if uses_broker && self.is_bus_from_outside(call, scope) {
+                    return Some((unknown_channel(Destination::Broker), objects));
+                }
+                let names = call
+                    .receiver
+                    .as_ref()
+                    .and_then(Expr::name)
+                    .into_iter()
+                    .chain(program.name_of(program.receiver_type(call, scope)));
+                if uses_broker && vocabulary::is_publishing_verb(&call.name) && { names }.any(vocabulary::names_way_out)
+                {
+                    return Some((
+                        unknown_channel(Destination::Broker),
+                        Packing { must_be_serialized: true, ..Packing::default() },
+                    ));
+                }
+            }
+        }
+        (uses_broker && is_outbox(call, function))
+            .then(|| (unknown_channel(Destination::Outbox), Packing { is_carrier: true, ..Packing::default() }))
+    }
+
+    fn library(&self, call: &'p Call, scope: Scope<'p>, candidates: &[&'static Library]) -> Option<&'static Library> {
+        let (program, source) = (self.program, scope.source());
+        let receiver = call
+            .constructs
+            .as_ref()
+            .map_or_else(|| program.receiver_type(call, scope), |ty| program.resolve(ty, scope));
+        let mut imported = candidates.iter().copied().filter(|library| is_imported(library, program, source));
+        let lineage = program.lineage(receiver);
+        for ty in lineage.iter() {
+            let Form::Outside { module, name, .. } = program.form(*ty) else { continue };
+            let is_its =
+                |library: &&Library| library.has_module(module) || library.has_module(&format!("{module}.{name}"));
+            let by_module = candidates.iter().copied().find(is_its);
+            let by_client = || {
+                library_of(program, *ty, source, |library| &library.clients)
+                    .filter(|own| own.sends.contains(&call.name))
+            };
+            if let Some(library) = by_module.or_else(by_client) {
+                return Some(library);
+            }
+        }
+        let mut words = Vec::from_iter(program.name_of(receiver));
+        call.receiver.iter().for_each(|receiver| receiver.for_each_word(&mut |word| words.push(word)));
+        let is_unknown = match program.form(receiver) {
+            Form::Outside { module, .. } => module.is_empty(),
+            Form::Declared(..) => call.receiver.is_none(),
+            form => matches!(form, Form::Unknown | Form::Open(_)),
+        };
+        // `send` alone could be anything's, where `basic_publish` could not.
+        let is_plain = crate::words::names::words_in(call.name.trim_end_matches("Async")).len() == 1
+            && !call.name.to_lowercase().starts_with('p');
+        let may_be_bus = !is_plain || words.iter().any(|word| vocabulary::suggests_bus(word));
+        let is_local =
+            words.iter().any(|word| crate::words::regex!("(?i-u)emitter|mediator|^window$|^document$").is_match(word));
+        let in_process = || {
+            candidates.iter().copied().find(|library| {
+                library.in_process && (is_local || call.name.ends_with("Event") && call.receiver.is_none())
+            })
+        };
+        in_process().or_else(|| imported.find(|library| !library.in_process && may_be_bus)).filter(|_| is_unknown)
+    }
+
+    /// A method of a Go interface that stands beside a broker's import, and so describes that library's client.
+    fn is_port(&self, callee: Func<'p>) -> bool {
+        callee.source.language == Language::Go
+            && callee.source.imports_broker
+            && vocabulary::is_publishing_verb(&callee.name)
+            && self.program.owner(callee).is_some_and(|owner| owner.kind == Kind::Interface)
+    }
+
+    fn is_bus_from_outside(&self, call: &'p Call, scope: Scope<'p>) -> bool {
+        let program = self.program;
+        let receiver = program.receiver_type(call, scope);
+        let is_bus = |ty: &Ty| match program.form(*ty) {
+            Form::Outside { module, name, .. } => {
+                !libraries(scope.language()).any(|library| library.in_process && library.has_module(module))
+                    && (vocabulary::names_broker(name)
+                        || crate::words::regex!("(Bus|Publisher|MessageSender)$").is_match(name)
+                            && vocabulary::suggests_bus(name))
+            }
+            Form::Unknown | Form::Open(None) => {
+                call.receiver.as_ref().and_then(Expr::name).is_some_and(vocabulary::names_broker)
+            }
+            _ => false,
+        };
+        vocabulary::is_publishing_verb(&call.name) && program.lineage(receiver).iter().any(is_bus)
+    }
+
+    fn channel(&self, library: &'static Library, source: &'p Source) -> Channel {
+        let key = (library.name.as_str(), self.program.projects.folder(source));
+        self.channels.borrow_mut().entry(key).or_insert_with(|| self.set_up(library, source)).clone()
+    }
+
+    /// The library, as the file's project uses it.
+    fn set_up(&self, library: &'static Library, source: &'p Source) -> Channel {
+        let projects = &self.program.projects;
+        let has_defaults = !projects.is_set_up_with(&library.set_up_by, source)
+            && library.set_up_by.iter().all(|word| self.program.mentioning(word, source.language).is_empty());
+        let sends_name = (library.name_needs.is_empty() || projects.is_set_up_with(&library.name_needs, source))
+            && !projects.is_set_up_with(&library.name_switches, source);
+        let serializer = serializers(source.language).find(|own| Some(&own.name) == library.serializer.as_ref());
+        let encoding = serializer.filter(|_| has_defaults).map(|serializer| {
+            let mut encoding = Encoding::of(serializer);
+            library.options.iter().for_each(|option| encoding.apply(option));
+            encoding
+        });
+        Channel {
+            destination: if library.in_process { Destination::Process } else { Destination::Broker },
+            library: Some(library),
+            encoding,
+            topic: None,
+            sends_name: library.sends_name.filter(|_| sends_name),
+        }
+    }
+
+    /// What the file's clients are declared to send, as `KafkaTemplate<String, T>` is.
+    pub fn typed_clients(&self, source: &'p Source) -> Vec<(Ty, Channel, Location)> {
+        let program = self.program;
+        let mut found = Vec::new();
+        let is_typed =
+            |name: &str| libraries(source.language).any(|library| library.typed.iter().any(|own| own == name));
+        let mut look = |written: &'p Type, scope: &dyn Fn() -> Scope<'p>, at: At| {
+            written.for_each(&mut |inner| {
+                let Some(payload) = inner.arguments().last().filter(|_| inner.name().is_some_and(is_typed)) else {
+                    return;
+                };
+                if let Some(library) =
+                    library_of(program, program.resolve(inner, scope()), source, |library| &library.typed)
+                {
+                    found.push((program.resolve(payload, scope()), self.channel(library, source), source.at(at)));
+                }
+            });
+        };
+        for decl in Program::types_in(source).filter(|decl| !decl.is_in_test()) {
+            let scope = || program.inside(program.declared(decl), decl);
+            decl.own.members.iter().for_each(|member| look(&member.ty, &scope, member.at));
+        }
+        for function in Program::functions_in(source) {
+            let scope = || program.scope_of(function);
+            let stated = function.own.parameters.iter().map(|parameter| &parameter.ty).chain([&function.own.returns]);
+            stated.for_each(|ty| look(ty, &scope, function.at));
+            for call in function.own.calls() {
+                call.constructs.iter().for_each(|ty| look(ty, &scope, call.at));
+            }
+        }
+        found
+    }
+}
+
+fn unknown_channel(destination: Destination) -> Channel {
+    Channel { destination, library: None, encoding: None, topic: None, sends_name: None }
+}
+
+/// It stores something in an outbox, or it serializes something in an outbox or in a function that publishes.
+fn is_outbox(call: &Call, function: Func<'_>) -> bool {
+    let language: Language = function.source.language;
+    if writer(language, call).is_some() {
+        let publishes = crate::words::regex!("(?i-u)^(publish|produce|enqueue)").is_match(&function.name);
+        return publishes
+            || function
+                .owner
+                .iter()
+                .map(String::as_str)
+                .chain([function.source.path(), &function.name])
+                .any(vocabulary::names_outbox);
+    }
+    let stores = || {
+        crate::words::regex!("(?i-u)^(add|save|insert|create|store|append|write|persist)").is_match(&call.name)
+            || vocabulary::has_sending_verb(&call.name)
+    };
+    let receiver = call.receiver.as_ref().and_then(Expr::name).unwrap_or_default();
+    !call.arguments.is_empty()
+        && (vocabulary::names_outbox(receiver) && stores()
+            || vocabulary::names_outbox(&call.name) && (stores() || call.name.starts_with("Outbox")))
+}
