@@ -51,6 +51,7 @@ struct Case {
     witness: bool,
     json: Option<Value>,
     keeps: Vec<(String, String)>,
+    standing: BTreeMap<String, String>,
 }
 
 impl Case {
@@ -185,6 +186,15 @@ fn run_case(files: &BTreeMap<String, String>, case: &Case) -> Result<(), Failed>
         ("never_says", !case.never_says.iter().any(|text| run.has(text))),
         ("keeps", case.keeps.iter().all(|(path, text)| folder.read(path).contains(text))),
     ]);
+    if !case.standing.is_empty() {
+        let listed = folder.run("list --format json").json();
+        let standing = |name: &str| {
+            items(&listed["events"])
+                .find(|event| event["name"] == name)
+                .map_or("other", |event| text(&event["standing"]))
+        };
+        wrong.extend(unmet([("standing", case.standing.iter().all(|(name, expected)| standing(name) == expected))]));
+    }
     if command.starts_with("diff") {
         let with_effort = |value| {
             Run::of(

@@ -63,8 +63,11 @@ fn every_configuration_in_the_docs_is_valid_for_the_program_and_for_editors() {
 
 #[test]
 fn the_example_on_each_formats_page_is_read_as_that_format() {
-    let pages: Vec<_> = pages().into_iter().filter(|(path, _)| path.starts_with("docs/formats/")).collect();
-    assert_eq!(pages.len(), 8);
+    let pages: Vec<_> = pages()
+        .into_iter()
+        .filter(|(path, _)| path.starts_with("docs/formats/") || path.starts_with("docs/code/"))
+        .collect();
+    assert_eq!(pages.len(), 15);
     // A file that holds a fence stands in a longer one.
     let file = regex::Regex::new(r"(?s)`([\w./-]+)`:\n\n(?:````\w+\n(.*?)````|```\w+\n(.*?)```)").unwrap();
     for (path, page) in pages {
@@ -76,7 +79,7 @@ fn the_example_on_each_formats_page_is_read_as_that_format() {
         let is_the_pages_format = |event: &serde_json::Value| {
             let version = &event["versions"][0];
             let format = if version["informal"] == true { "informal" } else { text(&version["format"]) };
-            path == format!("docs/formats/{format}.md")
+            path.ends_with(&format!("/{format}.md"))
         };
         assert!(items(&listed["events"]).any(is_the_pages_format), "{path}: {listed}");
         folder.run("lint --fail-on warning").exits(0);

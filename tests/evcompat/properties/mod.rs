@@ -3,6 +3,7 @@
 //! The seeds are fixed. `PAIRS=20000 cargo test properties` tries more of them.
 
 mod avro;
+mod code;
 mod fix;
 mod informal;
 mod informal_catalog;
