@@ -131,6 +131,14 @@ pub fn blocks(source: &str) -> Vec<Block> {
                 blocks.extend(Some(finish()).filter(|line| !line.text.is_empty()).map(Block::Line));
                 None
             }
+            Event::Html(ref html)
+                if let Some(found) = regex!(r"(?i)^\s*<h([1-6])[^>]*>(.+)</h[1-6]>").captures(html) =>
+            {
+                let text = regex!("<[^>]*>").replace_all(&found[2], "").trim().to_owned();
+                let cell = Cell { text, span: trimmed(range.clone()), ..Cell::default() };
+                blocks.push(Block::Heading { level: found[1].parse().unwrap_or(1), cell });
+                None
+            }
             Event::Start(Tag::Strikethrough) => {
                 cell.struck = true;
                 None

@@ -1,5 +1,7 @@
 //! Fields that are listed in bullets, in a cell, or in the rest of a line.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 
 use super::examples::{self, ValuesAre, says_optional, type_word};
@@ -56,10 +58,22 @@ pub fn read_inline(cell: &Cell, mention: &mut EventMention) {
     if is_placeholder(text) || regex!(r"(?i)^\W*(empty|no payload|json)\W*$").is_match(text) {
         return;
     }
+    let text = &flattened(text);
     match braced(text, cell.span).or_else(|| separated(text, cell)) {
         Some(fields) => mention.pieces.push(FieldBlock::new(fields, Form::List, cell.span)),
         None => mention.is_unread = true,
     }
+}
+
+/// `id, lines[].sku, lines[].count` for `id, lines[{sku, count}]`.
+fn flattened(text: &str) -> Cow<'_, str> {
+    if !text.split_once('{').is_some_and(|(before, _)| before.contains(',')) {
+        return text.into();
+    }
+    regex!(r"(\w{1,64})(\[)?\{([^{}]*)\}\]?").replace_all(text, |found: &regex::Captures<'_>| {
+        let list = if found.get(2).is_some() { "[]" } else { "" };
+        Vec::from_iter(found[3].split(',').map(|name| format!("{}{list}.{}", &found[1], name.trim()))).join(", ")
+    })
 }
 
 /// The part of a remark that gives fields, as in "sent once (fields: `id`, `total`)".
@@ -77,7 +91,7 @@ pub fn behind_name(rest: &str, line: &Cell) -> Option<Cell> {
     let bare = regex!(r"^[\s:：—–→>-]*(?:(?:with|carries|contains|includes|has) )?").replace(rest, "");
     let bare = bare.strip_prefix('(').and_then(|inner| Some(inner.split_once(')')?.0)).unwrap_or(&bare);
     let is_listed = rest.contains('{') && braced(rest, line.span).is_some();
-    let unlabelled = if is_listed { Some(rest) } else { are_fields(&[bare]).then_some(bare) };
+    let unlabelled = if are_fields(&[bare]) { Some(bare) } else { is_listed.then_some(rest) };
     in_remark(rest, line).or_else(|| Some(part_of(line, unlabelled?)))
 }
 
@@ -93,7 +107,7 @@ pub fn are_fields(texts: &[&str]) -> bool {
     );
     let field = regex!(r"^\{|(^|[ ,])(id|\p{Ll}+(_\p{Ll}|\p{Lu})\w*|\w+Id)($|[ ,:?\[])");
     let service = regex!(r"(?i)(service|svc|worker|consumer|handler|listener)s?($|[ ,.])");
-    let lists = Vec::from_iter(texts.iter().filter(|text| list.is_match(text)));
+    let lists = Vec::from_iter(texts.iter().filter(|text| list.is_match(&flattened(text))));
     2 * lists.len() >= texts.len()
         && lists.iter().any(|text| field.is_match(text))
         && !lists.iter().all(|text| service.is_match(text))
