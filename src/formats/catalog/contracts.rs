@@ -1,6 +1,6 @@
 //! Makes contracts of the entries of one document. A flaw ends a formal entry, and only narrows a loose one.
 
-use super::entry::{CatalogEntry, Listing};
+use super::entry::{CatalogEntry, ListedAs};
 use super::labels::{self, EntryBody};
 use super::payload::{self, NamedPayloads, PayloadFailure, PayloadSource};
 use super::stray;
@@ -79,15 +79,15 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
 
     fn fail(&mut self, entry: &CatalogEntry<'a>, problem: Problem) {
         match entry.listing {
-            Listing::Formal => self.reading.report(self.root.file, problem),
-            Listing::Informal(_) => self.note(entry.doc.extent(), problem.message, "mend the entry"),
+            ListedAs::Formal => self.reading.report(self.root.file, problem),
+            ListedAs::Informal(_) => self.note(entry.doc.extent(), problem.message, "mend the entry"),
         }
     }
 
     /// A flaw ends a formal entry, while an informal one is read without the flawed part.
     fn tolerate(&mut self, entry: &CatalogEntry<'a>, outcome: Result<(), Problem>) -> Result<(), Problem> {
         match (outcome, entry.listing) {
-            (Err(problem), Listing::Informal(_)) => {
+            (Err(problem), ListedAs::Informal(_)) => {
                 self.note(problem.at.clone(), problem.message, "mend the entry");
                 Ok(())
             }
@@ -107,7 +107,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
         contract.kind = labels::kind(entry);
         let target = match self.reading.resolver.dereference(doc) {
             Ok(Resolved::Node(target)) if target.doc.find(&PAYLOAD[..3]).is_some() => target.doc,
-            Err(problem) if entry.listing == Listing::Formal => return Err(problem),
+            Err(problem) if entry.listing == ListedAs::Formal => return Err(problem),
             _ => doc,
         };
         let body = EntryBody { entry, doc, target };
@@ -116,7 +116,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
             self.tolerate(entry, outcome)?;
         }
         self.add_fields(&mut contract, body)?;
-        if let (Some(TypeRef::Json(payload)), Listing::Formal) = (contract.schemas.payload, entry.listing) {
+        if let (Some(TypeRef::Json(payload)), ListedAs::Formal) = (contract.schemas.payload, entry.listing) {
             contract.notes.suspicions.extend(
                 Shorthand::new(&mut self.reading.types.json, Manner::Strict).misspelt_types(
                     payload,
@@ -125,7 +125,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
                 ),
             );
         }
-        if let Listing::Informal(key) = entry.listing {
+        if let ListedAs::Informal(key) = entry.listing {
             (contract.authority, contract.signs) = (Authority::Prose, self.signs.to_vec());
             contract.notes.read_from =
                 Some(key.map_or("an entry at the top of the file".to_owned(), |key| format!("an entry under `{key}`")));
@@ -138,7 +138,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
     }
 
     fn add_fields(&mut self, contract: &mut Contract, body: EntryBody<'_, 'a>) -> Result<(), Problem> {
-        let manner = if body.entry.listing == Listing::Formal { Manner::Strict } else { Manner::Loose };
+        let manner = if body.entry.listing == ListedAs::Formal { Manner::Strict } else { Manner::Loose };
         let mut read = Vec::new();
         if let Some(source) = PayloadSource::of(body, self.words) {
             let payload = self.payload(&source, &contract.name)?;

@@ -17,11 +17,11 @@ pub struct CatalogEntry<'a> {
     pub topic: Option<Located<String>>,
     /// Whether its name is that of a topic.
     pub is_topic: bool,
-    pub listing: Listing<'a>,
+    pub listing: ListedAs<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Listing<'a> {
+pub enum ListedAs<'a> {
     /// In the top-level `events:` or `commands:` of a catalog.
     Formal,
     /// Anywhere else: under this key, or at the top.

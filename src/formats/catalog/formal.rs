@@ -1,6 +1,6 @@
 //! The entries below a top-level `events:` or `commands:`, and whether they make the document a catalog.
 
-use super::entry::{CatalogEntry, Listing};
+use super::entry::{CatalogEntry, ListedAs};
 use super::words::{CatalogWords, NAME, PAYLOAD, PAYLOAD_OTHERWISE, TOPIC, VERSION};
 use crate::contract::MessageKind;
 use crate::formats::common::Glance;
@@ -44,7 +44,7 @@ fn entry<'a>(
         (None, None, _) if doc.string().is_some() => doc.located_text()?,
         (None, None, _) => return Err(doc.at().problem("this catalog entry has no `name`")),
     };
-    Ok(CatalogEntry { doc, name, named_by, kind, group, topic: None, is_topic: false, listing: Listing::Formal })
+    Ok(CatalogEntry { doc, name, named_by, kind, group, topic: None, is_topic: false, listing: ListedAs::Formal })
 }
 
 /// The entries in a group. Any configuration has maps in maps, so these must show a payload.

@@ -1,6 +1,6 @@
 //! An entry's version, topics, lifecycle, parties and key.
 
-use super::entry::{CatalogEntry, Listing};
+use super::entry::{CatalogEntry, ListedAs};
 use super::names::{is_event_like, is_name};
 use super::words::{CatalogWords, TOPIC};
 use crate::contract::{Contract, MessageKind, Status};
@@ -48,7 +48,7 @@ pub fn version(contract: &mut Contract, body: EntryBody<'_, '_>, words: &Catalog
 
 pub fn topics(contract: &mut Contract, body: EntryBody<'_, '_>, words: &CatalogWords) -> Result<(), Problem> {
     let entry = body.entry;
-    let is_formal = entry.listing == Listing::Formal;
+    let is_formal = entry.listing == ListedAs::Formal;
     let mut stated: Vec<Doc<'_>> = match is_formal {
         true => TOPIC.iter().filter_map(|key| body.find(&[key])).collect(),
         false => words.topic.all_in(body.doc).collect(),
@@ -119,7 +119,7 @@ pub fn others(contract: &mut Contract, body: EntryBody<'_, '_>, words: &CatalogW
     if contract.routing.key.is_none() {
         contract.routing.key = layers.iter().find_map(|layer| words.key.find(*layer)).map(metadata::key_in);
     }
-    if let Listing::Informal(list) = body.entry.listing {
+    if let ListedAs::Informal(list) = body.entry.listing {
         // An entry may be named by its `key`.
         contract.routing.key.take_if(|key| key.at.key() == body.entry.name.at.key());
         // `deprecated_events` says so of each. A word such as `deleted` may be what the events are about.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::entry::Listing;
+use super::entry::ListedAs;
 use super::labels::{EntryBody, is_alias};
 use super::names::{is_file_name, is_name, mostly};
 use super::words::{
@@ -45,13 +45,13 @@ impl<'a> PayloadSource<'a> {
 
     pub fn of(body: EntryBody<'_, 'a>, words: &CatalogWords) -> Option<Self> {
         let EntryBody { entry, target, .. } = body;
-        if entry.listing == Listing::Formal
+        if entry.listing == ListedAs::Formal
             && words.added_payload.find(target).is_none()
             && let Some(payload) = formal_payload(target)
         {
             return Some(Self::one(payload, target, Manner::Strict));
         }
-        if entry.listing != Listing::Formal && target.get("$ref").is_none() && is_json_schema(target) {
+        if entry.listing != ListedAs::Formal && target.get("$ref").is_none() && is_json_schema(target) {
             return Some(Self::one(target, target, Manner::Loose));
         }
         let around = AROUND_PAYLOAD.iter().filter_map(|key| target.find(&[key]));

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::signs::is_among_contracts;
 use crate::contract::MessageKind;
-use crate::formats::catalog::entry::{CatalogEntry, Listing};
+use crate::formats::catalog::entry::{CatalogEntry, ListedAs};
 use crate::formats::catalog::formal;
 use crate::formats::catalog::labels::route;
 use crate::formats::catalog::names::{is_event_like, is_name, is_spaced_name, mostly};
@@ -304,7 +304,7 @@ impl<'a> EntrySearch<'_, 'a> {
             group: place.group,
             topic: place.topic.clone(),
             is_topic: false,
-            listing: Listing::Informal(place.key),
+            listing: ListedAs::Informal(place.key),
         };
         if place.holds != Holds::Topics {
             return self.found.entries.push(entry);

@@ -1,7 +1,7 @@
 //! The signs for and against the entries of a data file that is no formal catalog.
 
 use crate::contract::{Sign, Weight};
-use crate::formats::catalog::entry::{CatalogEntry, Listing};
+use crate::formats::catalog::entry::{CatalogEntry, ListedAs};
 use crate::formats::catalog::names::{is_event_like, mostly};
 use crate::formats::catalog::words::CatalogWords;
 use crate::formats::common::Glance;
@@ -161,7 +161,7 @@ fn is_look_alike(entry: &CatalogEntry<'_>, words: &CatalogWords) -> bool {
 pub fn of(root: Doc<'_>, entries: &[CatalogEntry<'_>], words: &CatalogWords) -> Vec<Sign> {
     let Some(first) = entries.first() else { return Vec::new() };
     let sign = |weight, what: &str| Sign::new(weight, what).at(first.name.at.clone());
-    let is_declared = |entry: &CatalogEntry<'_>| matches!(entry.listing, Listing::Informal(Some(key)) if words.declared_lists.has(key));
+    let is_declared = |entry: &CatalogEntry<'_>| matches!(entry.listing, ListedAs::Informal(Some(key)) if words.declared_lists.has(key));
     if entries.iter().any(is_declared) {
         return vec![sign(Weight::Proof, "it has a key that `[catalog]` lists under `events`")];
     }
@@ -187,7 +187,7 @@ pub fn of(root: Doc<'_>, entries: &[CatalogEntry<'_>], words: &CatalogWords) -> 
         (is_among_events(path), "a path that suggests events"),
     ];
     let present: Vec<&str> = signs.iter().filter(|(is_there, _)| *is_there).map(|(_, sign)| *sign).collect();
-    let is_listed = matches!(first.listing, Listing::Informal(Some(key)) if names_events(key));
+    let is_listed = matches!(first.listing, ListedAs::Informal(Some(key)) if names_events(key));
     let is_enough = match (has_names, has_fields, has_parties) {
         (false, false, false) => is_among_contracts(path),
         (true, false, false) => {

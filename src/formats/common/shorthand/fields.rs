@@ -12,7 +12,7 @@ use super::shapes::{
     FieldList, company_in, describes_field, inner_fields, is_field_map, is_json_schema, is_spoken_in,
     loosely_describes_field, sorted_by_requirement, wrapped_fields,
 };
-use super::type_name::WrittenType;
+use super::type_name::ShorthandType;
 use crate::model::{Kinds, Located, Location, Problem};
 use crate::resolve::Scoped;
 use crate::schema::Marks;
@@ -204,7 +204,7 @@ impl<'c, 'a> Shorthand<'c, 'a> {
         } else if let Some(text) = value.string().filter(|text| self.is_sample_word(text, value, company)) {
             loose::set_prose(&mut row, text);
         } else if company == Company::Samples && value.is_list() && value.items().all(|item| self.is_sample(item)) {
-            row.type_name = WrittenType::default().into_list();
+            row.type_name = ShorthandType::default().into_list();
         } else {
             return self.row(row, value);
         }
@@ -238,12 +238,12 @@ impl<'c, 'a> Shorthand<'c, 'a> {
         } else if describes_field(value) || is_loose && loosely_describes_field(value) {
             return self.described_row(row, value);
         } else if value.is_map() || value.items().any(listed_fields) {
-            row.type_name = WrittenType::known(Kinds::OBJECT);
+            row.type_name = ShorthandType::known(Kinds::OBJECT);
             row.children = self.rows(value, value)?;
         } else if value.items().len() > 1 && value.items().all(|item| item.text().is_some()) {
             row.constraints.push(self.one_of(value));
         } else if value.is_list() {
-            row.type_name = WrittenType::default().into_list();
+            row.type_name = ShorthandType::default().into_list();
             match value.items().collect::<Vec<_>>()[..] {
                 [item] => row.constraints.push(self.items(item)?),
                 _ => row.children = self.rows(value, value)?,

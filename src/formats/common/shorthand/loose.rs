@@ -1,7 +1,7 @@
 //! Fields that are written loosely: a bare name, a line of names, a sample or prose for a type.
 
 use super::rows::Row;
-use super::type_name::{Base, WrittenType, split};
+use super::type_name::{Base, ShorthandType, split};
 use crate::model::{Kinds, Location};
 use crate::syntax::document::Doc;
 use crate::syntax::phrases::without_remarks;
@@ -33,7 +33,7 @@ pub fn may_be_type(text: &str) -> bool {
 }
 
 /// The type that the text starts with, as in `uuid, the buyer` or `int optional`. Prose and samples have none.
-fn type_in(text: &str) -> Option<WrittenType> {
+fn type_in(text: &str) -> Option<ShorthandType> {
     // These type words are everyday words too, and a capital shows that they open a sentence.
     let is_sentence =
         regex!(r"^(Email|Date|Text|Number|Timestamp|URL|Map|Long|Short)([,;] | [-–—] )|^(List|Set) of [a-z]");
@@ -41,7 +41,7 @@ fn type_in(text: &str) -> Option<WrittenType> {
         return None;
     }
     if text.bytes().all(|byte| byte.is_ascii_alphabetic()) {
-        return WrittenType::parse(text);
+        return ShorthandType::parse(text);
     }
     let is_enum = regex!(r"(?i)^enum\s*:").is_match(text);
     let lead = if is_enum { text } else { split(text, &REMARK_MARKS)[0] };
@@ -49,7 +49,7 @@ fn type_in(text: &str) -> Option<WrittenType> {
     let joining = regex!(r"(?i)\b(array|list|set) of | or null$|\s*([|,:<\[])\s*|\s*\(.*\)|\{.*\}");
     let bare = joining.replace_all(&marked, "$2");
     let is_sample = regex!(r"^[0-9+#/]|[@\s]|://|[_-][0-9]|[0-9]{4}|\.\.\.|^<.*>$").is_match(&bare);
-    let name = WrittenType::parse(&marked)?;
+    let name = ShorthandType::parse(&marked)?;
     // An unknown word before a remark or a comma is the start of a sentence.
     let starts_prose = matches!(name.base, Base::Named(_)) && lead.len() < text.trim().len();
     (!is_sample && !starts_prose).then_some(name)
@@ -74,7 +74,7 @@ pub fn doubtful_name(text: &str, company: Company) -> Option<String> {
 
 /// Whether text that stands where a type must is plainly more, or less: a type with a remark, a sentence or a sample.
 pub fn is_worded(text: &str, company: Company) -> bool {
-    if !WrittenType::parse(text).is_some_and(|name| matches!(name.base, Base::Named(_))) {
+    if !ShorthandType::parse(text).is_some_and(|name| matches!(name.base, Base::Named(_))) {
         return false;
     }
     let has_remark = is_common_type(text) && split(text, &REMARK_MARKS).len() > 1;
@@ -86,7 +86,7 @@ pub fn is_worded(text: &str, company: Company) -> bool {
 pub fn set_type(row: &mut Row, value: Doc<'_>) {
     row.type_at = value.at();
     let Some(text) = value.string() else {
-        row.type_name = WrittenType::known(if value.boolean().is_some() { Kinds::BOOLEAN } else { Kinds::NUMBER });
+        row.type_name = ShorthandType::known(if value.boolean().is_some() { Kinds::BOOLEAN } else { Kinds::NUMBER });
         return;
     };
     match text.trim().to_lowercase().as_str() {
@@ -158,7 +158,7 @@ mod tests {
     #[test]
     fn a_type_is_told_from_prose_and_samples() {
         for (text, written) in [("uuid, the buyer", "uuid"), ("int optional", "int (optional)"), ("a | b", "a|b")] {
-            assert_eq!(type_in(text), WrittenType::parse(written), "{text}");
+            assert_eq!(type_in(text), ShorthandType::parse(written), "{text}");
         }
         for text in ["The buyer or the seller", "ord_123", "2030-01-15", "a@b.example", "Total, in cents", "<id>"] {
             assert_eq!(type_in(text), None, "{text}");

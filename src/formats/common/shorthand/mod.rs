@@ -13,4 +13,4 @@ pub use loose::is_line_of_fields;
 pub use named::SharedTypes;
 pub use rows::{Builder, Row};
 pub use shapes::{FieldList, is_json_schema, is_typed};
-pub use type_name::WrittenType;
+pub use type_name::ShorthandType;

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::type_name::{Base, WrittenType, word_value};
+use super::type_name::{Base, ShorthandType, word_value};
 use crate::model::{Kinds, Located, Location, MAX_DEPTH, Problem, Retirement, Value, too_deep};
 use crate::schema::json::{Assertion, NamedTypes, Note, SchemaId, Schemas};
 use crate::words::regex;
@@ -12,7 +12,7 @@ pub struct Row {
     /// Dots nest, and `[]` goes into a list: `lines[].sku`.
     pub name: String,
     pub at: Location,
-    pub type_name: WrittenType,
+    pub type_name: ShorthandType,
     pub type_at: Location,
     pub required: Option<bool>,
     pub description: String,
@@ -38,7 +38,7 @@ impl Row {
         let optional = name.trim().strip_suffix('?');
         Self {
             name: optional.unwrap_or(name).trim().to_owned(),
-            type_name: WrittenType::default(),
+            type_name: ShorthandType::default(),
             type_at: at.clone(),
             at,
             required: optional.map(|_| false),
@@ -52,7 +52,7 @@ impl Row {
     }
 
     pub fn set_type(&mut self, text: &str, at: Location) -> Result<(), Problem> {
-        self.type_name = WrittenType::parse(text).ok_or_else(|| at.problem(too_deep()))?;
+        self.type_name = ShorthandType::parse(text).ok_or_else(|| at.problem(too_deep()))?;
         self.type_at = at;
         Ok(())
     }
@@ -120,7 +120,7 @@ impl Builder<'_> {
     }
 
     /// Holds a field, or its items, to these values. A type that has its own values, or is no word or number, stands.
-    fn one_of(&mut self, name: &WrittenType, values: &Located<Vec<String>>) -> Option<SchemaId> {
+    fn one_of(&mut self, name: &ShorthandType, values: &Located<Vec<String>>) -> Option<SchemaId> {
         let as_text = match &name.base {
             Base::List(item) => {
                 let (items, item) = (Assertion::Items { from: 0, onward: true }, self.one_of(item, values)?);
@@ -140,9 +140,9 @@ impl Builder<'_> {
     }
 
     /// `members` are the properties of the innermost object.
-    fn typed(&mut self, name: &WrittenType, members: &[SchemaId], at: &Location) -> Vec<SchemaId> {
+    fn typed(&mut self, name: &ShorthandType, members: &[SchemaId], at: &Location) -> Vec<SchemaId> {
         let null = if name.nullable { Kinds::NULL } else { Kinds::NONE };
-        let mut inner = |name: &WrittenType| {
+        let mut inner = |name: &ShorthandType| {
             let parts = self.typed(name, members, at);
             self.schemas.all(parts, at.clone())
         };
@@ -154,7 +154,7 @@ impl Builder<'_> {
                 (Kinds::OBJECT, vec![(additional, vec![inner(value)])])
             }
             Base::Union(names) => {
-                let null = name.nullable.then(|| WrittenType::known(Kinds::NULL));
+                let null = name.nullable.then(|| ShorthandType::known(Kinds::NULL));
                 (Kinds::ALL, vec![(Assertion::AnyOf, names.iter().chain(&null).map(inner).collect())])
             }
             Base::Values(values) => {

@@ -1,7 +1,7 @@
 //! Tells apart a schema, the description of one field, and a holder of fields.
 
 use super::loose::{self, Company};
-use super::type_name::WrittenType;
+use super::type_name::ShorthandType;
 use crate::model::parse_date;
 use crate::schema::Mark;
 use crate::schema::json::{asserts, has_keywords};
@@ -151,7 +151,7 @@ pub fn is_field_map(doc: Doc<'_>) -> bool {
         value
             .string()
             .filter(|text| !text.starts_with(char::is_uppercase))
-            .and_then(WrittenType::parse)
+            .and_then(ShorthandType::parse)
             .is_some_and(|name| name.is_known())
     };
     let has_field = || doc.members().any(|(key, value)| !asserts(key) && names_type(value));

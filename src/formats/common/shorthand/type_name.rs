@@ -5,7 +5,7 @@ use crate::schema::json::Note;
 use crate::words::regex;
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct WrittenType {
+pub struct ShorthandType {
     pub base: Base,
     pub nullable: bool,
     /// What the name itself says: `T?` is optional.
@@ -22,25 +22,25 @@ pub enum Base {
     },
     /// In lower case, without spaces.
     Named(String),
-    List(Box<WrittenType>),
-    Map(Box<WrittenType>),
-    Union(Vec<WrittenType>),
+    List(Box<ShorthandType>),
+    Map(Box<ShorthandType>),
+    Union(Vec<ShorthandType>),
     Values(Vec<Value>),
 }
 
-impl Default for WrittenType {
+impl Default for ShorthandType {
     fn default() -> Self {
         Self::known(Kinds::ALL)
     }
 }
 
-impl From<Base> for WrittenType {
+impl From<Base> for ShorthandType {
     fn from(base: Base) -> Self {
         Self { base, nullable: false, required: None, remark: String::new() }
     }
 }
 
-impl WrittenType {
+impl ShorthandType {
     /// `None` if it nests past the limit.
     pub fn parse(text: &str) -> Option<Self> {
         if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
@@ -82,7 +82,7 @@ impl WrittenType {
     }
 }
 
-fn parse(text: &str, depth: usize) -> Option<WrittenType> {
+fn parse(text: &str, depth: usize) -> Option<ShorthandType> {
     let text = text.trim();
     let inner = |text| parse(text, depth + 1);
     if depth > MAX_DEPTH {
@@ -93,14 +93,14 @@ fn parse(text: &str, depth: usize) -> Option<WrittenType> {
         let (nulls, values): (Vec<_>, Vec<_>) =
             split(&found[1], &[",", "|", "/"]).into_iter().partition(|value| *value == "null");
         let values = Base::Values(values.into_iter().map(word_value).collect());
-        return Some(WrittenType { nullable: !nulls.is_empty(), ..values.into() });
+        return Some(ShorthandType { nullable: !nulls.is_empty(), ..values.into() });
     }
     let alternatives = split(text, &["|", " or ", " или "]);
     if alternatives.len() > 1 && !regex!(r"(?i)^enum\s*:").is_match(text) {
         return union(&alternatives, depth);
     }
     if let Some(rest) = text.strip_suffix('?') {
-        return Some(WrittenType { nullable: true, required: Some(false), ..inner(rest)? });
+        return Some(ShorthandType { nullable: true, required: Some(false), ..inner(rest)? });
     }
     let listed = regex!(r"(?is)^(?:\[\]|(?:array|list|set) of |repeated |массив |список )(.+)$|^(.+)\[\]$|^\[(.+)\]$");
     if let Some(item) = listed.captures(text).and_then(|found| found.iter().skip(1).flatten().next()) {
@@ -116,7 +116,7 @@ fn parse(text: &str, depth: usize) -> Option<WrittenType> {
         let list = regex!(r"^(i?(readonly)?(list|collection|set|enumerable)|array|seq|sequence|vec|hashset)$");
         match (container.as_str(), &arguments[..]) {
             ("optional" | "nullable" | "option", [item]) => {
-                return Some(WrittenType { nullable: true, required: Some(false), ..inner(item)? });
+                return Some(ShorthandType { nullable: true, required: Some(false), ..inner(item)? });
             }
             ("union" | "literal", _) => return union(&arguments, depth),
             (name, [item]) if list.is_match(name) => return Some(Base::List(Box::new(inner(item)?)).into()),
@@ -148,11 +148,11 @@ fn parse(text: &str, depth: usize) -> Option<WrittenType> {
     Some(literal(text).map_or_else(|| simple(text), |value| Base::Values(vec![value])).into())
 }
 
-fn union(alternatives: &[&str], depth: usize) -> Option<WrittenType> {
+fn union(alternatives: &[&str], depth: usize) -> Option<ShorthandType> {
     let names = alternatives.iter().map(|text| Some((*text, parse(text, depth + 1)?))).collect::<Option<Vec<_>>>()?;
     let (nulls, mut names): (Vec<_>, Vec<_>) =
-        names.into_iter().partition(|(_, name)| *name == WrittenType::known(Kinds::NULL));
-    let word = |(text, name): &(&str, WrittenType)| match &name.base {
+        names.into_iter().partition(|(_, name)| *name == ShorthandType::known(Kinds::NULL));
+    let word = |(text, name): &(&str, ShorthandType)| match &name.base {
         Base::Values(_) => true,
         // In `text | email | url`, these are no types.
         Base::Known { .. } | Base::List(_) => {
@@ -163,12 +163,12 @@ fn union(alternatives: &[&str], depth: usize) -> Option<WrittenType> {
         _ => false,
     };
     let merged = match names.len() {
-        0 => WrittenType::known(Kinds::NULL),
+        0 => ShorthandType::known(Kinds::NULL),
         1 => names.remove(0).1,
         _ if names.iter().all(word) => Base::Values(names.iter().map(|(text, _)| word_value(text)).collect()).into(),
         _ => Base::Union(names.into_iter().map(|(_, name)| name).collect()).into(),
     };
-    Some(WrittenType { nullable: merged.nullable || !nulls.is_empty(), ..merged })
+    Some(ShorthandType { nullable: merged.nullable || !nulls.is_empty(), ..merged })
 }
 
 fn literal(text: &str) -> Option<Value> {
@@ -248,7 +248,7 @@ mod tests {
             &["enum(A, B)", "A | B", "\"A\" | \"B\"", "enum: A, B", "enum:A|B"],
             &["Money", "money", "`Money`"],
         ] {
-            assert!(group.iter().all(|text| WrittenType::parse(text) == WrittenType::parse(group[0])), "{group:?}");
+            assert!(group.iter().all(|text| ShorthandType::parse(text) == ShorthandType::parse(group[0])), "{group:?}");
         }
     }
 
@@ -266,7 +266,7 @@ mod tests {
             "Map<string, int>",
         ];
         for (index, a) in names.iter().enumerate() {
-            assert!(names[..index].iter().all(|b| WrittenType::parse(a) != WrittenType::parse(b)), "{a}");
+            assert!(names[..index].iter().all(|b| ShorthandType::parse(a) != ShorthandType::parse(b)), "{a}");
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use crate::formats::common::shorthand::{Row, WrittenType};
+use crate::formats::common::shorthand::{Row, ShorthandType};
 use crate::model::{Kinds, Retirement, SourceFile, Span};
 use crate::schema::json::SchemaId;
 
@@ -34,7 +34,7 @@ pub enum Typing {
     #[default]
     Unknown,
     Sample(Kinds),
-    Written(WrittenType),
+    Written(ShorthandType),
 }
 
 impl LooseField {
@@ -43,7 +43,7 @@ impl LooseField {
     }
 
     pub fn of_type(text: &str, span: Span) -> Self {
-        let written = WrittenType::parse(text).filter(|name| *name != WrittenType::default());
+        let written = ShorthandType::parse(text).filter(|name| *name != ShorthandType::default());
         Self { kind: written.map_or(Typing::Unknown, Typing::Written), ..Self::at(span) }
     }
 
@@ -68,8 +68,8 @@ impl LooseField {
         }
         row.type_name = match self.kind {
             Typing::Written(name) => name,
-            Typing::Sample(kinds) => WrittenType::known(kinds),
-            Typing::Unknown => WrittenType::default(),
+            Typing::Sample(kinds) => ShorthandType::known(kinds),
+            Typing::Unknown => ShorthandType::default(),
         };
         if self.is_list {
             row.type_name = row.type_name.into_list();
