@@ -1,6 +1,5 @@
-//! Takes the root types of an event on both sides, and gives each change below them with its routes. Each pair of
-//! types is compared once, however many events and paths reach it, and no recursion is used, so cycles and long chains
-//! end.
+//! Walks the types of two sides together. Each pair of types is compared once, however many events and paths reach it,
+//! and no recursion is used, so cycles and long chains end.
 
 mod routes;
 

@@ -1,4 +1,4 @@
-//! Takes two sides, and gives the events that are the same on both under different names.
+//! The events that are the same on both sides under different names.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
