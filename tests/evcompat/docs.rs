@@ -52,8 +52,9 @@ fn every_configuration_in_the_docs_is_valid_for_the_program_and_for_editors() {
             folder.write("contracts/a.proto", crate::support::ORDER_PROTO);
             folder.write("evcompat.toml", config);
             let run = folder.run("list");
-            // What it extends is in a peer, which is looked for only once the file itself is found valid.
-            assert!(run.code == 0 || config.starts_with("extends") && run.has("evcompat sync"), "{run:?}");
+            // The peer that it extends and the files that it declares are looked for only once it is found valid.
+            let lacks_peer = config.starts_with("extends") && run.has("evcompat sync");
+            assert!(run.code == 0 || lacks_peer || run.has("the declare") && run.has("matches no"), "{run:?}");
             assert!(validator.is_valid(&toml::from_str(config).unwrap()), "{path}: {config}");
             seen += 1;
         }

@@ -3,7 +3,7 @@
 use crate::contract::{Contract, Sign, Weight};
 use crate::model::SourceFile;
 use crate::schema::TypeRef;
-use crate::syntax::file_type::without_extension;
+use crate::syntax::file_type::{self, without_extension};
 use crate::words::names::{is_among, is_participle, last_full_word, words_in};
 use crate::words::regex;
 
@@ -52,7 +52,12 @@ pub fn of_unreadable(file: &SourceFile) -> Vec<Sign> {
     if regex!("(?i-u)@event|x-event-name|x-topic").is_match(&file.text) {
         return vec![Sign::new(Weight::Proof, "it states a name or a topic")];
     }
-    let (folders, name) = without_extension(&file.path).rsplit_once('/').unwrap_or(("", &file.path));
+    let path = without_extension(&file.path);
+    if matches!(file_type::extension(&file.path).as_deref(), Some("proto" | "avsc" | "avdl")) {
+        // Its messages or records have names of their own, so the file's is only a place.
+        return of_places(path.split('/')).collect();
+    }
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     of_name("its name", name).into_iter().chain(of_places(folders.split('/'))).collect()
 }
 
