@@ -8,8 +8,11 @@ mod data;
 mod explained;
 mod markdown;
 mod word;
+mod wording;
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -21,16 +24,16 @@ use crate::coverage::Coverage;
 use crate::events::EventDiff;
 use crate::events::Inventory;
 use crate::model::{Gap, SourceFile, Span};
+use crate::source::Files;
 use crate::syntax::{Library, file_type};
 use crate::words::{fold, some_of};
 use chapters::Chapters;
 use explained::Explained;
 use word::{Prominence, WrittenName, words};
+use wording::{Wording, names_in};
 
 const HELP: &str =
     "if it is an event, a topic or a field, review the change yourself; `evcompat list` shows what is read";
-/// A longer word is a token or a hash.
-const LONGEST_NAME: usize = 200;
 
 /// The contracts of one side.
 struct ContractsBy<'i> {
@@ -68,7 +71,7 @@ pub fn in_changed_files(
     }
     let (before, after) = (ContractsBy::of(&base.inventory.contracts), ContractsBy::of(&head.inventory.contracts));
     let mut explained = explained::by_path(diffs, base.inventory, head.inventory);
-    let mut found = Vec::new();
+    let (mut heirs, mut found) = (Heirs::new(&after, head, library), Vec::new());
     for path in changed {
         let own = before.in_file(path);
         let is_informal = own.iter().chain(after.in_file(path)).any(|contract| contract.is_informal());
@@ -76,14 +79,8 @@ pub fn in_changed_files(
             continue;
         }
         let Some(old) = base.files.get(path) else { continue };
-        // Its events may have moved to other files.
-        let heirs = own.iter().flat_map(|contract| after.called(&contract.name)).map(|contract| contract.path());
-        let paths: IndexSet<&str> = [*path].into_iter().chain(heirs).collect();
-        let new: Vec<&Arc<SourceFile>> = paths.iter().filter_map(|path| head.files.get(path)).collect();
-        if new.is_empty() {
-            continue;
-        }
-        let mut lost = lost(&FileEdit { old, new: &new, contracts: own, after: &after, head: head.inventory }, library);
+        let Some(new) = head.files.get(path).or_else(|| heirs.files_of(own).next()) else { continue };
+        let mut lost = lost(&FileEdit { old, new, contracts: own }, &mut heirs, library);
         let explained: Explained = explained.remove(path).unwrap_or_default();
         let watched = watched_text(old, own, library);
         let is_watched = |span: Span| {
@@ -110,62 +107,82 @@ fn watched_text(file: &Arc<SourceFile>, contracts: &[&Contract], library: &Libra
     extents
 }
 
-/// One file at base, and the files that its events are in now.
+/// The text that events stand in at head. Many files may have the same heirs, as copies of a page and pages that are
+/// merged do, so each is read once.
+struct Heirs<'t> {
+    contracts: &'t ContractsBy<'t>,
+    files: &'t Files,
+    inventory: &'t Inventory,
+    library: &'t Library,
+    by_events: FxHashMap<BTreeSet<&'t str>, Rc<Wording<'t>>>,
+    by_paths: FxHashMap<BTreeSet<&'t str>, Rc<Wording<'t>>>,
+    /// By an event's name, its folded words and fields.
+    kept: FxHashMap<&'t str, FxHashSet<String>>,
+}
+
+impl<'t> Heirs<'t> {
+    fn new(contracts: &'t ContractsBy<'t>, head: &Coverage<'t>, library: &'t Library) -> Self {
+        let (by_events, by_paths, kept) = Default::default();
+        Self { contracts, files: head.files, inventory: head.inventory, library, by_events, by_paths, kept }
+    }
+
+    /// With repeats.
+    fn files_of(&self, events: &'t [&'t Contract]) -> impl Iterator<Item = &'t Arc<SourceFile>> + use<'t> {
+        let (contracts, files) = (self.contracts, self.files);
+        events.iter().flat_map(|event| contracts.called(&event.name)).filter_map(|heir| files.get(heir.path()))
+    }
+
+    fn wording_of(&mut self, events: &'t [&'t Contract]) -> Rc<Wording<'t>> {
+        let files = self.files_of(events);
+        let names = events.iter().map(|event| event.name.as_str()).collect();
+        Rc::clone(self.by_events.entry(names).or_insert_with(|| {
+            let files: BTreeMap<&str, _> = files.map(|file| (file.path.as_str(), file)).collect();
+            let known = self.by_paths.entry(files.keys().copied().collect());
+            Rc::clone(known.or_insert_with(|| Rc::new(Wording::of(files.into_values(), self.library))))
+        }))
+    }
+
+    fn keep(&mut self, event: &'t Contract, word: &str) -> bool {
+        let of_heir =
+            |heir: &&'t Contract| words(heir.extent.text()).map(fold).chain(explained::parts_of(heir, self.inventory));
+        let all = || self.contracts.called(&event.name).iter().flat_map(of_heir).collect();
+        self.kept.entry(&event.name).or_insert_with(all).contains(&fold(word))
+    }
+}
+
 struct FileEdit<'e> {
     old: &'e Arc<SourceFile>,
-    new: &'e [&'e Arc<SourceFile>],
+    /// If the file is gone, the first that one of its events has moved to.
+    new: &'e Arc<SourceFile>,
     contracts: &'e [&'e Contract],
-    after: &'e ContractsBy<'e>,
-    head: &'e Inventory,
 }
 
 /// The names that left the file, and the stated ones that left their event or gave way to a new name.
-fn lost<'t>(edit: &FileEdit<'t>, library: &'t Library) -> Vec<WrittenName<'t>> {
-    let mut before = names_in(edit.old, library);
-    let after: Vec<WrittenName<'_>> = edit.new.iter().flat_map(|file| names_in(file, library)).collect();
-    let old_words: FxHashSet<&str> = words(&edit.old.text).collect();
-    let new_words: FxHashSet<&str> = edit.new.iter().flat_map(|file| words(&file.text)).collect();
-    let has_newcomer = stated(&after).any(|text| !old_words.contains(text));
-    let mut surplus = FxHashMap::<&str, isize>::default();
-    stated(&before).for_each(|text| *surplus.entry(text).or_default() += 1);
-    stated(&after).for_each(|text| *surplus.entry(text).or_default() -= 1);
+fn lost<'t>(edit: &FileEdit<'t>, heirs: &mut Heirs<'t>, library: &'t Library) -> Vec<WrittenName<'t>> {
+    let (mut before, old) = (names_in(edit.old, library), Wording::of([edit.old], library));
+    // Its events may have moved to other files.
+    let of_heirs = heirs.wording_of(edit.contracts);
+    let own = Wording::of(Some(edit.new).filter(|new| !of_heirs.paths.contains(new.path.as_str())), library);
+    let new = [&own, &*of_heirs];
+    let has_newcomer = new.iter().flat_map(|new| new.stated.keys()).any(|text| !old.words.contains(text));
 
     let mut events = edit.contracts.to_vec();
     events.sort_by_key(|event| event.extent.span);
-    let mut kept_by_event = FxHashMap::<&str, FxHashSet<String>>::default();
     let mut left_its_event = |name: &WrittenName<'_>| {
         let earlier = &events[..events.partition_point(|event| event.extent.span.start() <= name.span.start())];
-        earlier.last().filter(|event| event.extent.span.contains(name.span)).map(|event| {
-            let kept =
-                |heir: &&'t Contract| words(heir.extent.text()).map(fold).chain(explained::parts_of(heir, edit.head));
-            let heirs = edit.after.called(&event.name).iter().flat_map(kept);
-            !kept_by_event.entry(&event.name).or_insert_with(|| heirs.collect()).contains(&fold(name.text))
-        })
+        earlier.last().filter(|event| event.extent.span.contains(name.span)).map(|event| !heirs.keep(event, name.text))
     };
-    let chapters = Chapters::of(edit.old, edit.new[0], library);
+    let chapters = LazyCell::new(|| Chapters::of(edit.old, edit.new, library));
     before.retain(|name| {
-        let is_rarer = name.prominence == Prominence::Stated && surplus[name.text] > 0;
-        !new_words.contains(name.text)
+        let times_stated: usize = new.iter().map(|new| new.times_stated(name.text)).sum();
+        let is_rarer = name.prominence == Prominence::Stated && times_stated < old.times_stated(name.text);
+        !new.iter().any(|new| new.words.contains(name.text))
             || is_rarer && (has_newcomer || left_its_event(name).unwrap_or_else(|| chapters.has_lost(name)))
     });
     // Of a name that stands in several places, the one on a line that is gone is worth showing.
-    let lines: FxHashSet<&str> = edit.new.iter().flat_map(|file| file.text.lines()).collect();
-    let is_kept: Vec<bool> = edit.old.text.lines().map(|line| lines.contains(line)).collect();
+    let is_kept: Vec<bool> = edit.old.text.lines().map(|line| new.iter().any(|new| new.lines.contains(line))).collect();
     before.sort_by_key(|name| (is_kept.get(edit.old.line_of(name.span.start()) - 1) == Some(&true), name.span));
     before
-}
-
-fn stated<'n, 't>(names: &'n [WrittenName<'t>]) -> impl Iterator<Item = &'t str> + 'n {
-    names.iter().filter(|name| name.prominence == Prominence::Stated).map(|name| name.text)
-}
-
-fn names_in<'t>(file: &'t Arc<SourceFile>, library: &'t Library) -> Vec<WrittenName<'t>> {
-    let mut names = match file_type::is_markdown(&file.path) {
-        true => markdown::names(&file.text, library.blocks(file)),
-        false => library.documents(file).unwrap_or_default().into_iter().flat_map(data::names).collect(),
-    };
-    names.retain(|name| name.text.len() <= LONGEST_NAME && name.text.starts_with(|c: char| !c.is_numeric()));
-    names
 }
 
 fn warning(file: &Arc<SourceFile>, lost: &[WrittenName<'_>]) -> Option<Gap> {
