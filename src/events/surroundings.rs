@@ -73,7 +73,7 @@ impl Inventory {
             let beside = || {
                 sorted_folders
                     .iter()
-                    .find(|folder| path.strip_prefix(**folder).is_some_and(|rest| is_other_folder(rest)))
+                    .find(|folder| path.strip_prefix(**folder).is_some_and(is_other_folder))
             };
             match *has_no_events {
                 true => Some(Sign::new(Weight::Against, "this program uses no broker and has no other event")),

@@ -53,7 +53,7 @@ fn skipping_gives_the_verdict_of_checking_everything() {
 }
 
 #[test]
-fn a_large_repository_without_contracts_is_still_an_error() {
+fn a_large_repository_without_contracts_still_gets_its_warning() {
     let repository = Folder::repository((0..200).map(|number| (format!("events/{number}.md"), "")));
-    repository.run("diff main HEAD").exits(2).says("no event contracts");
+    repository.run("diff main HEAD").exits(0).says("nothing-checked");
 }
