@@ -70,11 +70,8 @@ impl Inventory {
             if !*is_program {
                 return None;
             }
-            let beside = || {
-                sorted_folders
-                    .iter()
-                    .find(|folder| path.strip_prefix(**folder).is_some_and(is_other_folder))
-            };
+            let beside =
+                || sorted_folders.iter().find(|folder| path.strip_prefix(**folder).is_some_and(is_other_folder));
             match *has_no_events {
                 true => Some(Sign::new(Weight::Against, "this program uses no broker and has no other event")),
                 false => Some(Sign::new(Weight::Against, format!("it lies beside {}events, and not in it", beside()?))),

@@ -26,7 +26,16 @@ fn the_walkthrough_runs_and_the_readme_shows_its_output() {
     use crate::support::{Run, isolated, program};
     let run = Run::of(isolated(project("examples/walkthrough.sh"), &project("")).env("EVCOMPAT", program())).exits(0);
     let readme = read("README.md");
-    run.says(readme.split("```console\n").nth(1).unwrap().split("```").next().unwrap());
+    run.says(readme.split("```console\n").nth(2).unwrap().split("```").next().unwrap());
+}
+
+#[test]
+fn the_readme_shows_what_the_example_service_gets() {
+    let service = Folder::repository(crate::support::files_in(&project("examples/service")));
+    service.edit("orders/events.go", "int64 ", "string");
+    let readme = read("README.md");
+    let shown = readme.split("$ evcompat diff\n").nth(1).unwrap().split("```").next().unwrap();
+    service.run("diff").exits(1).says(shown);
 }
 
 #[cfg(unix)]
