@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import sys
 
+import check
 import program
 import runner
-
-import check
 
 STEPS = {"locate": program.locate, "build": program.build, "check": check.run}
 
