@@ -62,7 +62,7 @@ pub fn propose(inventory: &Inventory, preset: Option<Preset>) -> Proposal {
     }
     Proposal {
         config: format!("{}\n{standard}", choices(&unsure)),
-        found: match inventory.events().len() {
+        found: match events.iter().map(|event| &event.name).collect::<BTreeSet<_>>().len() {
             0 => format!("Found no event contracts yet.{unreadable}"),
             events => format!("Found {} ({}).{unreadable}", count(events, "event"), some_of(formats, 7)),
         },

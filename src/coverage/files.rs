@@ -98,7 +98,7 @@ impl<'a> Coverage<'a> {
                 format!(
                     "{number} in {informal}{}{doubt}; {}",
                     first.format.id,
-                    reason.cloned().unwrap_or_else(|| first.reasons())
+                    reason.filter(|_| doubt.is_empty()).cloned().unwrap_or_else(|| first.reasons())
                 ),
             )
         } else if let Some(users) = self.parts.get(path) {

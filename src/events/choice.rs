@@ -75,6 +75,7 @@ impl Inventory {
         for list in [&mut described, &mut standalone] {
             excluded.extend(list.extract_if(.., |contract| vouchers.decide(contract) == Choice::Excluded));
         }
+        raise_other_versions(&mut standalone);
         helpers.extend(described.extract_if(.., |contract| contract.standing == Standing::Other).map(NonEvent::Made));
         let mut contracts = described;
         let are_roots = parts::roots(&types, &contracts, &excluded, &standalone);
@@ -96,6 +97,21 @@ impl Inventory {
             types,
             ..Self::default()
         }
+    }
+}
+
+/// Declaring one version declares the next, which `fix` writes under another path or type name.
+fn raise_other_versions(schemas: &mut [Arc<Contract>]) {
+    if schemas.iter().all(|schema| schema.standing == Standing::Event) {
+        return;
+    }
+    let proven = schemas.iter().filter(|schema| schema.signs.iter().any(|sign| sign.weight == Weight::Proof));
+    let names: FxHashSet<String> = proven.map(|schema| schema.name.clone()).collect();
+    for schema in schemas.iter_mut().filter(|schema| schema.standing < Standing::Event && names.contains(&schema.name))
+    {
+        let schema = Arc::make_mut(schema);
+        schema.signs.push(Sign::new(Weight::Proof, "another of its versions is declared"));
+        schema.standing = standing::weigh(schema.authority, &schema.signs);
     }
 }
 

@@ -26,8 +26,10 @@ pub static NO_LONGER_CHECKED: Rule = Rule {
 fn lowered(change: &EventChange<'_, '_>) -> Vec<Violation> {
     let is_lowered = |Step { old, new, .. }: &&Step| {
         // The doubt that a whole repository casts on a file is not one change's doing.
-        let is_only_surroundings =
-            old.signs.is_empty() && new.standing == Standing::Unsure && old.at.file.same_text(&new.at.file);
+        let is_only_surroundings = old.signs.is_empty()
+            && new.standing == Standing::Unsure
+            && old.path() == new.path()
+            && old.at.file.same_text(&new.at.file);
         old.standing == Standing::Event && new.standing < Standing::Event && !is_only_surroundings
     };
     let lowered = change.event.steps.iter().filter(is_lowered);

@@ -242,7 +242,9 @@ impl Settings {
             |path| std::primitive::str::match_indices(path, '/').nth(depth - 1).map_or(path, |(end, _)| &path[..end]);
         let known: std::collections::BTreeSet<&str> =
             head.paths().map(start).filter(|known| *known != folder).collect();
-        Err(self.error_at(pattern, format!("the {key} `{pattern}` matches no file{}", did_you_mean(folder, known))))
+        let hint = Some(did_you_mean(folder, known)).filter(|hint| !hint.is_empty());
+        let hint = hint.as_deref().unwrap_or("; if its files are gone, take it out");
+        Err(self.error_at(pattern, format!("the {key} `{pattern}` matches no file{hint}")))
     }
 
     /// The same for each `#Name` of `declare`, once head has been read.
@@ -256,7 +258,9 @@ impl Settings {
             Some(pattern) => {
                 let all =
                     head.contracts.iter().chain(head.non_event_contracts()).flat_map(|contract| contract.all_names());
-                let hint = did_you_mean(pattern.rsplit('#').next().unwrap_or_default(), all);
+                let (files, name) = pattern.rsplit_once('#').unwrap_or((pattern, ""));
+                let excluded = self.head.reading().selection.why_left_out(files).map(|why| format!(", since {why}"));
+                let hint = excluded.unwrap_or_else(|| did_you_mean(name, all));
                 Err(self.error_at(pattern, format!("the declare `{pattern}` matches no event or type{hint}")))
             }
         }

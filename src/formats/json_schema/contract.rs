@@ -94,7 +94,9 @@ fn signs_in(root: Doc<'_>) -> Vec<Sign> {
     let is_file_format = |pointer: Doc<'_>| {
         Sign::new(Weight::Against, "its documents name their schema, as files do").at(pointer.key_at())
     };
-    named.take(1).chain(pointer.map(is_file_format)).collect()
+    let described = root.get("description").zip(root.text_of("description"));
+    let described = described.and_then(|(doc, text)| Some(signs::of_description(text)?.at(doc.at())));
+    named.take(1).chain(described).chain(pointer.map(is_file_format)).collect()
 }
 
 pub(super) fn dotted_name(schemas: &Schemas, schema: SchemaId) -> Option<Located<String>> {
