@@ -36,6 +36,9 @@ pub struct Library {
     /// Attributes of functions whose parameter is received.
     #[serde(default)]
     pub listeners: Vec<String>,
+    /// Attributes of interfaces whose parameters are sent, and of functions whose result is.
+    #[serde(default)]
+    pub producers: Vec<String>,
     /// Base types and attributes that make a type its message.
     #[serde(default)]
     pub markers: Vec<String>,

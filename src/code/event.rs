@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::brokers::SentName;
-use super::declarations::{Case, Doc, Kind, Modifiers, attribute, is_deprecated};
+use super::declarations::{At, Case, Doc, Entry, Expr, Kind, Modifiers, attribute, is_deprecated};
 use super::discovery::{Candidate, tag};
 use super::flow::{Destination, Payload, Send};
 use super::language::Language;
@@ -196,12 +196,15 @@ fn package_version<'p>(program: &Program<'p>, decl: Decl<'p>) -> Option<Version>
     }
 }
 
+/// Its type, its send, and where it is written.
+type SentLiteral<'a, 'p> = (Ty, &'a Send<'p>, &'p Source, At);
+
 /// One event for each name that literals are published under.
 pub fn of_literals<'p>(program: &Program<'p>, compiler: &mut Compiler<'_, 'p>, sends: &[Send<'p>]) -> Vec<Event> {
     let mut by_name = BTreeMap::<(String, Language), Vec<_>>::new();
     for send in sends.iter().filter(|send| send.channel.destination != Destination::Process) {
         let Payload::Literal(literal, scope) = send.payload else { continue };
-        let super::declarations::Expr::Object(entries, at) = literal.own else { continue };
+        let Expr::Object(entries, at) = literal.own else { continue };
         let names =
             entries.iter().filter(|entry| entry.key.as_ref().and_then(|key| key.as_text()).is_some_and(is_name_key));
         let stated = names
@@ -209,7 +212,7 @@ pub fn of_literals<'p>(program: &Program<'p>, compiler: &mut Compiler<'_, 'p>, s
             .find(|name| !name.contains(char::is_whitespace));
         let name = stated.or_else(|| Some(send.channel.topic.as_ref()?.value.clone()));
         // What is spread into it from an unknown value could be any key.
-        let is_known = |entry: &'p super::declarations::Entry| {
+        let is_known = |entry: &'p Entry| {
             entry.key.is_some()
                 || !keys(program, program.bare(program.type_of(&entry.value, scope)), Encoding::default()).is_empty()
         };
@@ -222,8 +225,8 @@ pub fn of_literals<'p>(program: &Program<'p>, compiler: &mut Compiler<'_, 'p>, s
             ));
         }
     }
-    let event = |((name, language), mut all): ((String, Language), Vec<(Ty, &Send<'p>, &Source, _)>)| {
-        all.sort_by_key(|(_, _, source, at): &(_, _, &Source, super::declarations::At)| (source.path(), at.0));
+    let event = |((name, language), mut all): ((String, Language), Vec<SentLiteral<'_, 'p>>)| {
+        all.sort_by_key(|(_, _, source, at)| (source.path(), at.0));
         all.dedup_by_key(|(ty, ..)| *ty);
         let (_, first, source, at) = all[0];
         let literals: Vec<(Ty, Encoding)> =

@@ -32,7 +32,7 @@ use crate::config::Selection;
 use crate::model::{Gap, SourceFile};
 use crate::schema::json::Schemas;
 use crate::source::Files;
-use discovery::{Candidate, Discovery};
+use discovery::Discovery;
 use program::Program;
 use shape::Compiler;
 
@@ -86,9 +86,7 @@ fn compile<'p>(
     });
     for (name, language) in wanted {
         let namesakes = program.declaring(name, *language).filter(|source| !source.is_test).flat_map(Program::types_in);
-        namesakes
-            .filter(|decl| decl.name == *name)
-            .for_each(|decl| _ = discovery.types.entry(decl).or_insert_with(Candidate::default));
+        namesakes.filter(|decl| decl.name == *name).for_each(|decl| _ = discovery.types.entry(decl).or_default());
     }
     // The halves of a partial type are one event.
     discovery.types.sort_by_cached_key(|decl, candidate| (!candidate.is_likely(), decl.source.path(), decl.at.0));

@@ -58,6 +58,7 @@ pub fn discover<'p>(program: &Program<'p>, selection: &Selection) -> Discovery<'
     suggestive.into_iter().flat_map(Program::types_in).for_each(|decl| _ = search.types.entry(decl).or_default());
     search.add_receipts(own().filter(|source| has_broker(source)));
     search.add_signs(selection);
+    search.doubt_neighbours();
     search.set_parts_aside();
     search.types.retain(|decl, own| {
         !own.signs.is_empty() || selection.declare.names_in(decl.source.path()).any(|name| name.contains(['.', '-']))
@@ -70,6 +71,7 @@ fn may_send(source: &Source) -> bool {
         brokers::libraries(source.language).filter(|library| !library.in_process).flat_map(|library| &library.clients);
     source.imports_broker
         || source.speaks_of_sending
+        || vocabulary::names_outbox(source.path())
         || source.language == Language::CSharp && clients.any(|client| source.mentions(client))
 }
 
@@ -83,7 +85,7 @@ impl<'p> Search<'_, 'p> {
     fn subtypes(&self, base: Decl<'p>) -> Vec<Decl<'p>> {
         let program = self.program;
         if base.source.language == Language::Go && base.kind == Kind::Interface {
-            implementers(program, base)
+            [implementers(program, base), program.subtypes(base)].concat()
         } else {
             program.subtypes(base)
         }
@@ -228,6 +230,21 @@ impl<'p> Search<'_, 'p> {
         for (decl, candidate) in &mut self.types {
             let facts = signs::Facts { is_base: bases.contains(decl), kinship: self.kinship.remove(decl) };
             candidate.signs = signs::of(program, *decl, candidate, facts, selection);
+        }
+    }
+
+    /// What only its name suggests is taken to stay in the process, if others in its file do.
+    fn doubt_neighbours(&mut self) {
+        let stays = |own: &Candidate<'p>| {
+            !own.is_possible()
+                && own.receipts.iter().any(|receipt| matches!(receipt.reception, flow::Reception::InProcess(_)))
+        };
+        let local: FxHashSet<&str> =
+            self.types.iter().filter(|(_, own)| stays(own)).map(|(decl, _)| decl.source.path()).collect();
+        for (_, own) in self.types.iter_mut().filter(|(decl, _)| local.contains(decl.source.path())) {
+            if own.is_possible() && !own.is_likely() {
+                own.signs.push(Sign::new(Weight::Against, "others in its file stay in the process"));
+            }
         }
     }
 

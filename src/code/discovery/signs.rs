@@ -1,6 +1,6 @@
 //! What speaks for and against one type.
 
-use super::candidate::{Candidate, Manner};
+use super::candidate::{Candidate, Manner, Sent};
 use crate::code::declarations::{Kind, Modifiers, Type, attribute};
 use crate::code::flow::{Destination, Reception, is_imported, library_of};
 use crate::code::language::Language;
@@ -218,6 +218,14 @@ fn in_process<'p>(program: &Program<'p>, decl: Decl<'p>, candidate: &Candidate<'
         });
         library.map(|library| (library.name.as_str(), decl.location()))
     };
+    // Where it is put into an outbox, the handlers of other services get it from the broker.
+    let stored = candidate.sent_to(Destination::Outbox).find(|sent| !matches!(sent.manner, Manner::AsBase(_)));
+    let is_handled_beside = |stored: &Sent| {
+        candidate.receipts.iter().any(|own| stored.at.file.path.starts_with(program.projects.folder(own.source)))
+    };
+    if sent.is_none() && stored.is_some_and(|stored| !candidate.receipts.is_empty() && !is_handled_beside(stored)) {
+        return None;
+    }
     let (name, at) = sent.or_else(handled).or_else(marked)?;
     // What a relay may send on after all is not silenced.
     let is_relayed = candidate.sent_to(Destination::Broker).next().is_some();
@@ -240,7 +248,7 @@ fn other_kind<'p>(program: &Program<'p>, decl: Decl<'p>, is_message: bool) -> Op
                     .iter()
                     .any(|name| attribute(&member.attributes, name).is_some())
         })
-        || decl.bases.iter().any(|base| matches!(base, Type::Named(path, _) if path.ends_with(".Model")))
+        || decl.bases.iter().any(|base| matches!(base, Type::Named(path, _) if path.ends_with(".Model") || path.ends_with("Entity") || path.ends_with("AggregateRoot")))
         || decl.source.language == Language::CSharp
             && program
                 .mentioning("DbSet", Language::CSharp)

@@ -129,7 +129,8 @@ impl<'a, 'p> Tracer<'a, 'p> {
             },
             Expr::Member(object, name) if name == "__dict__" => self.follow(object, scope, packing),
             Expr::Member(object, name) => {
-                if !self.typed(self.program.type_of(value, scope), false, packing) && is_payload_key(name) {
+                let is_typed = self.typed(self.program.type_of(value, scope), false, packing);
+                if !is_typed && is_payload_key(name) {
                     let is_carrier =
                         self.program.name_of(self.program.type_of(object, scope)) != Some("ConsumeContext");
                     self.follow(object, scope, Packing { is_carrier, ..packing });
@@ -139,7 +140,8 @@ impl<'a, 'p> Tracer<'a, 'p> {
             Expr::Index(..) => _ = self.typed(self.program.type_of(value, scope), false, packing),
             Expr::Lambda(inner) => self.follow(inner, scope, packing),
             Expr::Cast(ty, inner) => {
-                if !self.typed(self.program.resolve(ty, scope), true, packing) {
+                let is_typed = self.typed(self.program.resolve(ty, scope), true, packing);
+                if !is_typed {
                     self.follow(inner, scope, packing);
                 }
             }
@@ -148,7 +150,8 @@ impl<'a, 'p> Tracer<'a, 'p> {
             }
             Expr::Object(entries, _) => self.object(value_in, entries, scope, packing),
             Expr::Call(call) => {
-                if !self.is_plain_result(value, call, scope, packing) {
+                let is_settled = self.is_plain_result(value, call, scope, packing);
+                if !is_settled {
                     self.call(call, scope, packing);
                 }
             }
@@ -180,7 +183,8 @@ impl<'a, 'p> Tracer<'a, 'p> {
                     return false;
                 }
                 let is_way = packing.is_carrier && !vocabulary::names_event(&decl.name)
-                    || vocabulary::names_outbox(&decl.name) && packing.encoding.is_none();
+                    || [&decl.name, decl.source.path()].into_iter().any(vocabulary::names_outbox)
+                        && packing.encoding.is_none();
                 if !is_way {
                     self.found.cargo.push((Cargo::Payload(Payload::Typed { ty, is_exact }), packing));
                 }

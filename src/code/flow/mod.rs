@@ -14,7 +14,7 @@ pub use receipts::{Receipt, Reception, may_receive, receipts};
 pub use send::{Channel, Destination, Payload, Send};
 pub use sinks::{is_imported, library_of};
 
-use super::declarations::{Call, Expr, Kind, Modifiers, named, positional};
+use super::declarations::{CONSTRUCTOR, Call, Expr, Kind, Modifiers, named, positional};
 use super::language::Language;
 use super::program::{Decl, Form, Func, Program, Scope};
 use super::source::Source;
@@ -52,7 +52,7 @@ pub fn sends<'p>(program: &Program<'p>, sources: &[&'p Source]) -> Vec<Send<'p>>
         let mut by_name = IndexMap::<(&str, Language), Vec<Wrapper<'p>>>::new();
         for wrapper in std::mem::take(&mut search.waiting) {
             by_name
-                .entry((&wrapper.function.own.name, wrapper.function.source.language.family()))
+                .entry((called_as(wrapper.function), wrapper.function.source.language.family()))
                 .or_default()
                 .push(wrapper);
         }
@@ -61,6 +61,11 @@ pub fn sends<'p>(program: &Program<'p>, sources: &[&'p Source]) -> Vec<Send<'p>>
         }
     }
     search.sends
+}
+
+/// A constructor is called by the name of its type.
+fn called_as(function: Func<'_>) -> &str {
+    function.own.owner.as_ref().filter(|_| function.name == CONSTRUCTOR).unwrap_or(&function.own.name)
 }
 
 impl<'p> Search<'_, 'p> {
@@ -78,7 +83,9 @@ impl<'p> Search<'_, 'p> {
                 self.deliver(tracer.finish(), call, scope, &channel);
             }
         }
-        for (ty, channel, at) in self.sinks.typed_clients(source) {
+        for (ty, channel, at) in
+            self.sinks.typed_clients(source).into_iter().chain(self.sinks.declared_producers(source))
+        {
             self.sends.push(Send { payload: Payload::Typed { ty, is_exact: false }, channel, at });
         }
         if let Some(channel) = way_out {
@@ -101,7 +108,27 @@ impl<'p> Search<'_, 'p> {
         if wrapper.channel.destination != Destination::Process
             && self.wrapped.insert((wrapper.function, wrapper.parameter))
         {
+            self.in_subtypes(&wrapper);
             self.waiting.push(wrapper);
+        }
+    }
+
+    /// `class Orders extends Publisher<OrderPlaced>` says what it sends, whoever calls it.
+    fn in_subtypes(&mut self, wrapper: &Wrapper<'p>) {
+        let program = self.program;
+        let Some(owner) = program.owner(wrapper.function) else { return };
+        let mut position = None;
+        wrapper.function.parameters[wrapper.parameter].ty.for_each(&mut |ty| {
+            position = position.or(owner.generics.iter().position(|generic| ty.name() == Some(&generic.name)));
+        });
+        let Some(position) = position else { return };
+        for sub in program.subtypes(owner) {
+            let base =
+                program.lineage(program.declared(sub)).iter().copied().find(|base| program.decl(*base) == Some(owner));
+            if let Some(ty) = base.and_then(|base| program.form(base).inner().get(position).copied()) {
+                let payload = Payload::Typed { ty, is_exact: false };
+                self.sends.push(Send { payload, channel: wrapper.channel.clone(), at: sub.location() });
+            }
         }
     }
 
@@ -143,7 +170,8 @@ impl<'p> Search<'_, 'p> {
         for function in callers.into_iter().flat_map(Program::functions_in) {
             for call in function.own.calls().into_iter().filter(|call| call.name == name) {
                 let scope = program.scope_of(function);
-                let callee = program.callee(call, scope);
+                let constructor = || program.method(program.constructed(call, scope)?, CONSTRUCTOR);
+                let callee = program.callee(call, scope).or_else(constructor);
                 let is_abstract =
                     |callee: &Func<'p>| callee.modifiers.has(Modifiers::ABSTRACT) || language == Language::Python;
                 let implemented = || by_type.get(&program.owner(callee.filter(is_abstract)?)?);

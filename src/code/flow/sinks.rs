@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::cargo::Packing;
 use super::send::{Channel, Destination};
 use crate::code::brokers::{Library, libraries};
-use crate::code::declarations::{At, Call, Expr, Imported, Kind, Type};
+use crate::code::declarations::{At, Attribute, Call, Expr, Imported, Kind, Type};
 use crate::code::language::Language;
 use crate::code::program::{Form, Func, Program, Scope, Ty};
 use crate::code::serializers::{Encoding, serializers, writer};
@@ -189,6 +189,29 @@ impl<'a, 'p> Sinks<'a, 'p> {
             topic: None,
             sends_name: library.sends_name.filter(|_| sends_name),
         }
+    }
+
+    /// What the functions send that a framework implements, or whose results it publishes.
+    pub fn declared_producers(&self, source: &'p Source) -> Vec<(Ty, Channel, Location)> {
+        let (program, mut found) = (self.program, Vec::new());
+        for library in
+            libraries(source.language).filter(|own| !own.producers.is_empty() && is_imported(own, program, source))
+        {
+            let is_marked =
+                |attributes: &[Attribute]| attributes.iter().any(|own| library.producers.contains(&own.name));
+            for function in Program::functions_in(source) {
+                let is_client = program.owner(function).is_some_and(|owner| is_marked(&owner.attributes));
+                let parameters =
+                    function.own.parameters.iter().filter(|own| is_client && !vocabulary::is_side_key(&own.name));
+                let result = is_marked(&function.attributes).then_some(&function.own.returns);
+                for written in parameters.map(|own| &own.ty).chain(result) {
+                    let ty = program.resolve(written, program.scope_of(function));
+                    let inner = program.form(ty).inner().pop().filter(|_| program.decl(ty).is_none());
+                    found.push((inner.unwrap_or(ty), self.channel(library, source), source.at(function.at)));
+                }
+            }
+        }
+        found
     }
 
     /// What the file's clients are declared to send, as `KafkaTemplate<String, T>` is.

@@ -30,7 +30,8 @@ fn front_end(language: Language, path: &str) -> &'static FrontEnd {
 
 pub fn parse(language: Language, path: &str, text: &str) -> Module {
     let front_end = front_end(language, path);
-    match tree::parse(&(front_end.grammar)(), text) {
+    let readable = if language == Language::Kotlin { kotlin::without_dollar_prefixes(text) } else { text.into() };
+    match tree::parse(&(front_end.grammar)(), &readable) {
         Some(tree) => Lowering::run(front_end, text, tree.root_node()),
         None => Lowering::unparsed(text),
     }

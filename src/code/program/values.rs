@@ -244,7 +244,7 @@ impl<'p> Program<'p> {
 
     fn type_of_member(&self, object: Ty, name: &str) -> Option<Ty> {
         match self.form(object) {
-            Form::Outside { module, .. } if !module.is_empty() => return Some(self.from_module(module, name)),
+            Form::Outside { module, .. } if !module.is_empty() => return Some(self.of_library(module, name)),
             Form::Value(In { own: Expr::Object(entries, _), .. }, scope) => {
                 let entry = entries.iter().rfind(|entry| entry.key.as_ref().and_then(Expr::as_text) == Some(name))?;
                 return Some(self.type_of(&entry.value, *scope));
@@ -263,7 +263,7 @@ impl<'p> Program<'p> {
     }
 
     /// Whatever a library's value gives is taken to be that library's too.
-    fn from_module(&self, module: &str, name: &str) -> Ty {
+    fn of_library(&self, module: &str, name: &str) -> Ty {
         self.intern(Form::Outside { module: module.to_owned(), name: name.to_owned(), arguments: Vec::new() })
     }
 
@@ -416,7 +416,7 @@ impl<'p> Program<'p> {
             Form::Declared(decl, _) if decl.kind != Kind::Enum && call.receiver.is_some() => {
                 self.generated_method(*decl, receiver, call, scope)
             }
-            Form::Outside { module, .. } if !module.is_empty() => Some(self.from_module(module, name)),
+            Form::Outside { module, .. } if !module.is_empty() => Some(self.of_library(module, name)),
             _ => None,
         }
     }

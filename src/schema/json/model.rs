@@ -13,7 +13,11 @@ pub struct SchemaId(u32);
 
 /// Every JSON schema of one side.
 #[derive(Debug, Default)]
-pub struct Schemas(Vec<Schema>);
+pub struct Schemas {
+    all: Vec<Schema>,
+    /// Some field has `Note::AnySpelling`.
+    pub has_loose_spellings: bool,
+}
 
 /// One assertion. A schema object is an `All` with one part per keyword.
 #[derive(Debug)]
@@ -147,7 +151,8 @@ impl Schema {
 
 impl Schemas {
     pub fn add(&mut self, assertion: Assertion, parts: Vec<SchemaId>, keyword: &'static str, at: Location) -> SchemaId {
-        self.0.push(Schema {
+        self.has_loose_spellings |= assertion == Assertion::Note(Note::AnySpelling);
+        self.all.push(Schema {
             assertion,
             parts,
             keyword,
@@ -158,7 +163,7 @@ impl Schemas {
             url: None,
             advisory: false,
         });
-        SchemaId(self.0.len() as u32 - 1)
+        SchemaId(self.all.len() as u32 - 1)
     }
 
     pub fn leaf(&mut self, assertion: Assertion, keyword: &'static str, at: Location) -> SchemaId {
@@ -170,11 +175,11 @@ impl Schemas {
     }
 
     pub fn size(&self) -> usize {
-        self.0.len()
+        self.all.len()
     }
 
     pub fn ids(&self) -> impl Iterator<Item = SchemaId> + use<> {
-        (0..self.0.len() as u32).map(SchemaId)
+        (0..self.all.len() as u32).map(SchemaId)
     }
 
     /// The roots, and whatever `descend` leads to from them, each once, in the order written.
@@ -240,12 +245,12 @@ impl Schemas {
 impl Index<SchemaId> for Schemas {
     type Output = Schema;
     fn index(&self, id: SchemaId) -> &Schema {
-        &self.0[id.0 as usize]
+        &self.all[id.0 as usize]
     }
 }
 
 impl IndexMut<SchemaId> for Schemas {
     fn index_mut(&mut self, id: SchemaId) -> &mut Schema {
-        &mut self.0[id.0 as usize]
+        &mut self.all[id.0 as usize]
     }
 }

@@ -11,6 +11,11 @@ use crate::words::regex;
 pub static FRONT_END: FrontEnd =
     FrontEnd { grammar: || tree_sitter_kotlin_ng::LANGUAGE.into(), node, ty, finish: |_| {} };
 
+/// The grammar lacks Kotlin 2.2's `$$"..."`. Spaces keep every place where it is.
+pub fn without_dollar_prefixes(text: &str) -> std::borrow::Cow<'_, str> {
+    regex!(r#"([( ])\$\$""#).replace_all(text, "$1  \"")
+}
+
 fn node<'t>(l: &mut Lowering<'t>, node: Node<'t>) -> Option<Expr> {
     match node.kind() {
         "package_header" => l.enter_package(l.path(node.first())),

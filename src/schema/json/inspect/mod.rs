@@ -2,6 +2,7 @@
 //! evaluator decides each plain keyword.
 
 mod formats;
+mod spellings;
 mod text;
 mod undeclared;
 mod widths;
@@ -32,6 +33,7 @@ pub struct Inspector<'t> {
     objections: Objections<'t>,
     /// What `trial` found inside other trials, by the schema and the address of the value.
     tried: FxHashMap<(SchemaId, usize), Vec<Objection>>,
+    spellings: FxHashMap<SchemaId, spellings::Spellings<'t>>,
     is_on_trial: bool,
     age: Age,
     steps_left: usize,
@@ -46,6 +48,7 @@ impl<'t> Inspector<'t> {
             undeclared: undeclared::UndeclaredFields::new(schemas),
             objections: Objections::default(),
             tried: FxHashMap::default(),
+            spellings: FxHashMap::default(),
             is_on_trial: false,
             age: Age::Current,
             steps_left: 0,
@@ -58,6 +61,8 @@ impl<'t> Inspector<'t> {
             Content::Json(value) | Content::Transcribed(value) => Ok(Cow::Borrowed(value)),
             Content::Bytes(bytes) => parse_body(bytes).map(Cow::Owned),
         };
+        let spellings = self.spellings.entry(id).or_insert_with(|| spellings::Spellings::below(self.schemas, id));
+        let value = value.map(|value| spellings.respell(value));
         match &value {
             Ok(value) => {
                 (self.age, self.steps_left) = (age, STEPS_PER_EVENT);
