@@ -4,7 +4,6 @@
 pub mod asyncapi;
 pub mod avro;
 pub mod catalog;
-pub mod code;
 pub mod common;
 pub mod eventbridge;
 pub mod eventcatalog;

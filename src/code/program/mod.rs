@@ -1,127 +1,38 @@
 //! All the source files of one side, with what their names and expressions stand for.
 
+mod handles;
 mod names;
 mod projects;
+mod tables;
 mod types;
 mod values;
 
-use std::cell::{Cell, RefCell};
-use std::hash::{Hash, Hasher};
-use std::ops::Deref;
+use std::cell::Cell;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-pub use names::Item;
+pub use handles::{Decl, Form, Func, In, Item, Scope, Ty};
 pub use projects::Projects;
-pub use types::{Form, Ty};
 pub use values::Variable;
 
-use super::declarations::{Declaration, Function, Kind, Modifiers};
+use super::declarations::{Declaration, Kind, Modifiers};
 use super::language::Language;
 use super::source::{Source, key};
-use crate::model::{Location, SourceFile};
+use crate::model::SourceFile;
 use crate::source::folder_of;
+use tables::{Memo, Names, Types};
 
 /// How deeply questions about names and types may nest.
 const DEEPEST: usize = 48;
-
-/// Something that a file declares. Two are equal if they are the same declaration.
-pub struct In<'p, T> {
-    pub source: &'p Source,
-    pub own: &'p T,
-}
-
-pub type Decl<'p> = In<'p, Declaration>;
-pub type Func<'p> = In<'p, Function>;
-
-impl<T> Clone for In<'_, T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for In<'_, T> {}
-
-impl<T> PartialEq for In<'_, T> {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.own, other.own)
-    }
-}
-
-impl<T> Eq for In<'_, T> {}
-
-impl<T> Hash for In<'_, T> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        std::ptr::hash(self.own, state);
-    }
-}
-
-impl<T> Deref for In<'_, T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        self.own
-    }
-}
-
-impl Decl<'_> {
-    pub fn location(self) -> Location {
-        self.source.at(self.at)
-    }
-
-    pub fn full_name(self) -> String {
-        let parts = [&self.package].into_iter().chain(&self.outer).chain([&self.name]);
-        parts.filter(|part| !part.is_empty()).map(String::as_str).collect::<Vec<_>>().join(".")
-    }
-
-    pub fn is_in_test(self) -> bool {
-        self.source.is_test || self.modifiers.has(Modifiers::TEST)
-    }
-}
-
-/// Where a name or an expression stands.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Scope<'p> {
-    /// The file's own statements, if in no other function.
-    pub function: Func<'p>,
-    /// The type around it, with its arguments.
-    pub this: Option<Ty>,
-    /// The function's type arguments, as a tuple.
-    pub arguments: Option<Ty>,
-}
-
-impl<'p> Scope<'p> {
-    pub fn of_file(source: &'p Source) -> Self {
-        Self { function: In { source, own: &source.module().functions[0] }, this: None, arguments: None }
-    }
-
-    pub fn source(self) -> &'p Source {
-        self.function.source
-    }
-
-    pub fn language(self) -> Language {
-        self.source().language
-    }
-
-    /// Its function and those around that, innermost first. The file's own statements are last.
-    pub fn functions(self) -> impl Iterator<Item = Func<'p>> {
-        std::iter::successors(Some(self.function), |inner| {
-            let outer = &inner.source.module().functions[inner.parent];
-            (!std::ptr::eq(outer, inner.own)).then_some(In { source: inner.source, own: outer })
-        })
-    }
-}
-
-type Memo<K, V> = RefCell<FxHashMap<K, V>>;
 
 pub struct Program<'p> {
     pub sources: &'p [Arc<Source>],
     pub projects: Projects<'p>,
     by_declared_name: FxHashMap<u64, Vec<&'p Source>>,
-    names: names::Names<'p>,
-    types: types::Types<'p>,
+    names: Names<'p>,
+    types: Types<'p>,
     types_of_values: Memo<(usize, Scope<'p>), Ty>,
     methods: Memo<Decl<'p>, std::rc::Rc<[Func<'p>]>>,
     depth: Cell<usize>,
@@ -138,8 +49,8 @@ impl<'p> Program<'p> {
             sources,
             projects: Projects::new(sources, others),
             by_declared_name,
-            names: names::Names::new(sources),
-            types: types::Types::new(),
+            names: Names::new(sources),
+            types: Types::new(),
             types_of_values: Memo::default(),
             methods: Memo::default(),
             depth: Cell::new(0),

@@ -1,58 +1,13 @@
 //! What a name stands for, through imports, packages and re-exports.
 
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
-
-use super::{Decl, Func, In, Memo, Program, Scope};
+use super::handles::Wanted;
+use super::tables::module_path;
+use super::{Decl, In, Item, Program, Scope};
 use crate::code::brokers::libraries;
-use crate::code::declarations::{Binding, Case, Imported, Member};
+use crate::code::declarations::Imported;
 use crate::code::language::Language;
 use crate::code::source::Source;
 use crate::source::{file_name, folder_of, join, shared_prefix};
-
-#[derive(Clone)]
-pub enum Item<'p> {
-    Type(Decl<'p>),
-    Function(Func<'p>),
-    Variable(In<'p, Binding>),
-    Member(Decl<'p>, &'p Member),
-    Case(Decl<'p>, &'p Case),
-    /// Not in the repository. The module is empty if no import names it.
-    Outside {
-        module: String,
-        name: String,
-    },
-}
-
-/// TypeScript may have a type and a value of one name.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Wanted {
-    Type,
-    Value,
-}
-
-pub(super) struct Names<'p> {
-    /// By the last part of the path that imports them.
-    modules: FxHashMap<&'p str, Vec<&'p Source>>,
-    found: Memo<(Func<'p>, String, Wanted), Item<'p>>,
-}
-
-impl<'p> Names<'p> {
-    pub fn new(sources: &'p [Arc<Source>]) -> Self {
-        let mut modules = FxHashMap::<_, Vec<&Source>>::default();
-        for source in sources.iter().filter(|own| matches!(own.language, Language::TypeScript | Language::Python)) {
-            modules.entry(file_name(module_path(source.path()))).or_default().push(source);
-        }
-        Self { modules, found: Memo::default() }
-    }
-}
-
-/// `a/b` for `a/b.ts` and for `a/b/index.ts`.
-fn module_path(path: &str) -> &str {
-    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem).trim_end_matches(".d");
-    if matches!(file_name(stem), "index" | "__init__") { folder_of(stem) } else { stem }
-}
 
 impl<'p> Program<'p> {
     pub fn type_named(&self, path: &str, source: &'p Source) -> Option<Decl<'p>> {

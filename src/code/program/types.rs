@@ -1,13 +1,11 @@
 //! Types with their names resolved and their arguments filled in. Each is kept once, and known by its number.
 
-use std::cell::RefCell;
-
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
-use super::names::Wanted;
-use super::{Decl, Func, In, Item, Memo, Program, Scope};
-use crate::code::declarations::{Expr, Generic, Kind, Member, Modifiers, Type, last_part};
+use super::handles::Wanted;
+use super::{Decl, Form, Func, In, Item, Program, Scope, Ty};
+use crate::code::declarations::{Generic, Kind, Member, Modifiers, Type, last_part};
 use crate::code::language::Language;
 use crate::code::serializers::{Standard, standard};
 use crate::model::Value;
@@ -15,89 +13,6 @@ use crate::model::Value;
 /// A type whose arguments nest deeper is taken to grow without end.
 const DEEPEST_ARGUMENT: usize = 24;
 const MOST_ANCESTORS: usize = 200;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Ty(usize);
-
-impl Ty {
-    pub const UNKNOWN: Self = Self(0);
-    pub const ANY: Self = Self(1);
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Form<'p> {
-    Unknown,
-    /// Anything, or a type parameter with its bound.
-    Open(Option<Ty>),
-    Declared(Decl<'p>, Vec<Ty>),
-    /// Not in the repository. The module is empty if no import names it.
-    Outside {
-        module: String,
-        name: String,
-        arguments: Vec<Ty>,
-    },
-    /// With the name that it was written as.
-    Scalar(Standard, &'p str),
-    List(Ty),
-    Map(Ty),
-    Tuple(Vec<Ty>),
-    Nullable(Ty),
-    Optional(Ty),
-    Union(Vec<Ty>),
-    Intersection(Vec<Ty>),
-    Literal(Value),
-    /// `Type::Object`, or the type of an object literal.
-    Object(In<'p, Type>, Scope<'p>),
-    Value(In<'p, Expr>, Scope<'p>),
-    Index(Ty, Ty),
-    Keys(Ty),
-    Limited(Ty, Vec<(&'static str, Value)>),
-    Behaviour,
-    /// Known by its spelling alone.
-    Other(String),
-}
-
-pub(super) struct Types<'p> {
-    forms: elsa::FrozenVec<Box<(Form<'p>, usize)>>,
-    numbers: RefCell<FxHashMap<Form<'p>, Ty>>,
-    ancestors: Memo<Ty, std::rc::Rc<[Ty]>>,
-    subtypes: Memo<Decl<'p>, Vec<Decl<'p>>>,
-}
-
-impl Types<'_> {
-    pub fn new() -> Self {
-        let first = [Form::Unknown, Form::Open(None)];
-        Self {
-            forms: first.iter().map(|form| Box::new((form.clone(), 0))).collect(),
-            numbers: RefCell::new(first.into_iter().zip([Ty::UNKNOWN, Ty::ANY]).collect()),
-            ancestors: Memo::default(),
-            subtypes: Memo::default(),
-        }
-    }
-}
-
-impl Form<'_> {
-    /// The types that it is made of.
-    pub fn inner(&self) -> Vec<Ty> {
-        match self {
-            Self::Declared(_, all)
-            | Self::Outside { arguments: all, .. }
-            | Self::Tuple(all)
-            | Self::Union(all)
-            | Self::Intersection(all) => all.clone(),
-            Self::List(one)
-            | Self::Map(one)
-            | Self::Nullable(one)
-            | Self::Optional(one)
-            | Self::Keys(one)
-            | Self::Limited(one, _)
-            | Self::Open(Some(one)) => vec![*one],
-            Self::Index(object, key) => vec![*object, *key],
-            Self::Object(_, scope) => scope.this.into_iter().collect(),
-            _ => Vec::new(),
-        }
-    }
-}
 
 impl<'p> Program<'p> {
     pub fn form(&self, ty: Ty) -> &Form<'p> {

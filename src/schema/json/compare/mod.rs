@@ -166,7 +166,7 @@ impl<'a> JsonComparer<'a> {
             // What the copies say was always meant, and everything beside them is still compared.
             Ok(copies) => both.new = View::leaving_out(&copies, &pair.new, self.semantics),
         }
-        if program::numbered_enums(&both, step) {
+        if Self::numbered_enums(&both, step) {
             return;
         }
         if self.constants(&both, step) {

@@ -34,35 +34,37 @@ fn numbered<'a>(view: &View<'a>) -> Option<(&'a BTreeMap<String, Value>, bool, S
     })
 }
 
-/// Reports the names that got other numbers. Gives whether that leaves nothing else to compare.
-pub(super) fn numbered_enums<'a>(both: &ViewPair<'a>, step: &mut PairStep<JsonComparer<'a>>) -> bool {
-    let (old, new) = (numbered(&both.old), numbered(&both.new));
-    if let (Some((before, _, was)), Some((after, _, now))) = (old, new) {
-        let moved = after.iter().filter_map(|(name, number)| {
-            let former = before.get(name).filter(|former| *former != number)?;
-            Some(format!("`{name}` from {former} to {number}"))
-        });
-        let moved = some_of(moved, 4);
-        if !moved.is_empty() {
-            step.found(
-                Change::new(ChangeKind::FieldNumberChanged, &now.at, format!("renumbered {moved}")).was(&was.at),
-            );
+impl<'a> JsonComparer<'a> {
+    /// Reports the names that got other numbers. Gives whether that leaves nothing else to compare.
+    pub(super) fn numbered_enums(both: &ViewPair<'a>, step: &mut PairStep<Self>) -> bool {
+        let (old, new) = (numbered(&both.old), numbered(&both.new));
+        if let (Some((before, _, was)), Some((after, _, now))) = (old, new) {
+            let moved = after.iter().filter_map(|(name, number)| {
+                let former = before.get(name).filter(|former| *former != number)?;
+                Some(format!("`{name}` from {former} to {number}"))
+            });
+            let moved = some_of(moved, 4);
+            if !moved.is_empty() {
+                step.found(
+                    Change::new(ChangeKind::FieldNumberChanged, &now.at, format!("renumbered {moved}")).was(&was.at),
+                );
+            }
         }
-    }
-    // Finding out how it is written, or losing track of that, changes nothing while its names stay.
-    let names = |view: &View<'a>| -> Option<Vec<String>> {
-        let by_value = || {
-            view.assertions().find_map(|(assertion, _)| match assertion {
-                Assertion::Enum(values) => {
-                    Some(values.iter().filter(|own| **own != Value::Null).map(Value::plain).collect())
-                }
-                _ => None,
-            })
+        // Finding out how it is written, or losing track of that, changes nothing while its names stay.
+        let names = |view: &View<'a>| -> Option<Vec<String>> {
+            let by_value = || {
+                view.assertions().find_map(|(assertion, _)| match assertion {
+                    Assertion::Enum(values) => {
+                        Some(values.iter().filter(|own| **own != Value::Null).map(Value::plain).collect())
+                    }
+                    _ => None,
+                })
+            };
+            numbered(view).map(|(numbers, ..)| numbers.keys().cloned().collect()).or_else(by_value)
         };
-        numbered(view).map(|(numbers, ..)| numbers.keys().cloned().collect()).or_else(by_value)
-    };
-    let [was_either, is_either] = [old, new].map(|side| side.is_some_and(|(_, may_be_named, _)| may_be_named));
-    was_either != is_either
-        && names(&both.old) == names(&both.new)
-        && both.old.kinds & Kinds::NULL == both.new.kinds & Kinds::NULL
+        let [was_either, is_either] = [old, new].map(|side| side.is_some_and(|(_, may_be_named, _)| may_be_named));
+        was_either != is_either
+            && names(&both.old) == names(&both.new)
+            && both.old.kinds & Kinds::NULL == both.new.kinds & Kinds::NULL
+    }
 }

@@ -1,14 +1,11 @@
 //! Events in source code, as contracts. `crate::code` does the reading.
 
-mod identity;
-
+use super::identity::Candidate;
 use crate::code::{Event, Language, SentName};
 use crate::contract::{Authority, Bearing, Contract, FormatInfo, Layout, Naming, Setting};
 use crate::formats::common::tags::Tags;
 use crate::model::{Gap, Version};
 use crate::schema::TypeRef;
-
-pub use identity::{Candidate, align};
 
 macro_rules! format_info {
     ($id:literal, $comment:literal) => {

@@ -1,6 +1,9 @@
 //! Adds the events in source code to what the formats found. Code is read apart from them, and only where a run needs
 //! it, since there is far more of it.
 
+mod contracts;
+mod identity;
+
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -11,9 +14,10 @@ use crate::config::ReadOptions;
 use crate::contract::{Contract, NonEvent, Standing};
 use crate::error::Result;
 use crate::events::{Inventory, Vouchers};
-use crate::formats::code::{Candidate, align, candidate};
 use crate::resolve::Dependency;
 use crate::source::{Files, Tree, load};
+use contracts::candidate;
+use identity::{Candidate, align};
 
 /// What tells a type from a schema of the same name, so that each is compared with its own past.
 const BESIDE_A_SCHEMA: &str = "source code";
