@@ -74,7 +74,8 @@ impl Check {
         Ok(report)
     }
 
-    /// A repository that only consumes needs no contracts.
+    /// A repository that only consumes needs no contracts. Source code is mostly not read, and may hold some if it uses a
+    /// broker.
     fn has_nothing(&self, ReadSides { base, head, .. }: &ReadSides) -> bool {
         self.settings.claims.entries.is_empty()
             && self.settings.merged_claims.is_empty()

@@ -20,7 +20,7 @@ fn skipping_gives_the_verdict_of_checking_everything() {
     let contract = "# Event Contract: a.b\n\n| Field | Type |\n|---|---|\n| token | string |\n";
     for (path, text, skipped) in [
         ("src/1.go", Some("package main"), true),
-        ("src/1.go", None, true),
+        ("src/1.go", None, false),
         ("data/rows.json", Some(r#"[{"id": 2, "name": "second"}]"#), false),
         ("data/rows.json", Some(r#"[ {"id": 1, "name": "first"} ]"#), true),
         ("parts/c.txt", Some("maxLength: 2"), false),

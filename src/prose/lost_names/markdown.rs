@@ -87,7 +87,7 @@ fn is_no_name(word: &str) -> bool {
 
 /// Whether no sentence would have this word, though it is not marked as code. `RabbitMQ` and `real-time` are words.
 fn is_spelled_as_name(word: &str) -> bool {
-    regex!(r"\w_\w|\w{2}\.\p{Ll}{2}|^\p{Ll}{2,}\p{Lu}\p{Ll}").is_match(word)
+    regex!(r"[^\W_]_+[^\W_]|\w{2}\.\p{Ll}{2}|^\p{Ll}{2,}\p{Lu}\p{Ll}").is_match(word)
         || tells_what_happened(word) && !word.contains(['-', '/'])
 }
 
