@@ -68,7 +68,7 @@ impl FuzzedContracts {
     pub fn payload(&self, body: &[u8]) {
         let inventory = &self.0.inventory;
         let mut inspector = Inspector::new(&inventory.types);
-        for payload in inventory.contracts.iter().filter_map(|contract| contract.payload) {
+        for payload in inventory.contracts.iter().filter_map(|contract| contract.schemas.payload) {
             inspector.inspect(payload, Content::Bytes(body), Age::Current);
         }
     }

@@ -77,9 +77,8 @@ pub fn of_name(label: &str, name: &str) -> Option<Sign> {
 
 /// Settings often mention events, so it must say that they are sent, too.
 pub fn of_description(text: &str) -> Option<Sign> {
-    let is_sent = || regex!(r"(?i-u)\b(published|emitted|produced|sent)\b").is_match(text);
-    (speaks_of_events(text) && is_sent())
-        .then(|| Sign::new(Weight::Strong, "its description says that it is published"))
+    let is_sent = regex!(r"(?i-u)\b(published|emitted|produced|sent)\b").is_match(text);
+    (is_sent && speaks_of_events(text)).then(|| Sign::new(Weight::Strong, "its description says that it is published"))
 }
 
 pub fn tells_an_event(words: &[String]) -> bool {

@@ -79,16 +79,18 @@ fn read_messages(reading: &mut Reading<'_>, position: usize) {
         in_rpc.push(reading.types.protobuf.usage.envelopes.contains(&id) || parent.is_some_and(|outer| in_rpc[outer]));
         // A message without fields may be a namespace for events; in any other, nested ones are helpers.
         let is_nested = parent.is_some_and(|outer| !file.messages[outer].fields.is_empty());
-        let is_helper = in_rpc[index]
-            || is_nested
-            || purposes.is_no_event(&reading.types.protobuf.usage, id) && !reading.is_declared(&file.source);
+        let is_inner = in_rpc[index] || is_nested;
+        let serves_otherwise =
+            !is_inner && purposes.is_no_event(&reading.types.protobuf.usage, id) && !reading.is_declared(&file.source);
+        let doubt = serves_otherwise.then(|| purposes.signs_in_comment(index)).flatten();
+        let is_helper = is_inner || serves_otherwise && doubt.is_none();
         if is_helper && annotations::are_absent(&file, &message.declaration) {
             let (file, package) = (Arc::clone(&file), Arc::clone(&package));
             reading.keep_helper(NonEvent::deferred(move || annotations::contract(&file, &package, id).0));
             continue;
         }
         let (mut contract, problem) = annotations::contract(&file, &package, id);
-        contract.signs.extend(purposes.sign_of_exchange(index));
+        contract.signs.extend(purposes.sign_of_exchange(index).into_iter().chain(doubt.into_iter().flatten()));
         if in_rpc[index] && contract.identity.naming != Naming::Declared {
             reading.keep_helper(contract);
             continue;

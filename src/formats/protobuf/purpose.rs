@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashSet;
 
 use crate::contract::{Sign, Weight};
-use crate::formats::common::signs::{speaks_of_events, tells_an_event};
+use crate::formats::common::signs::{of_description, speaks_of_events, tells_an_event};
 use crate::model::Version;
 use crate::schema::protobuf::{TypeId, Usage};
 use crate::syntax::protobuf::File;
@@ -33,6 +33,13 @@ impl<'f> Purposes<'f> {
             .get_or_init(|| self.file.messages.iter().map(|own| own.declaration.full_name.as_str()).collect());
         let has_both = ["Request", "Response"].iter().all(|end| names.contains(format!("{stem}{end}").as_str()));
         has_both.then(|| Sign::new(Weight::OtherKind, "it is one of a request and its response"))
+    }
+
+    /// For a message that would be no event. A comment that says otherwise leaves it unsure.
+    pub fn signs_in_comment(&self, index: usize) -> Option<[Sign; 2]> {
+        let comment = self.file.messages[index].declaration.comment;
+        let published = of_description(&self.file.source.text[comment.range()])?.at(self.file.source.at(comment));
+        Some([published, Sign::new(Weight::Against, "only unary rpcs or options use it")])
     }
 
     /// Whether it is the value of an option, or only unary rpcs reach it and nothing marks it as an event.

@@ -79,10 +79,13 @@ impl PageSigns {
     }
 
     pub fn of_event(&self, event: &EventMention, file: &Arc<SourceFile>) -> Vec<Sign> {
-        let own = self.in_favour(event).map(|(weight, what)| (weight, what, event.name.span));
-        let signs = own.into_iter().chain(self.in_doubt(event));
-        let signs = signs.map(|(weight, what, span)| Sign::new(weight, what).at(file.at(span)));
-        signs.chain(self.against.iter().cloned()).collect()
+        let own = self.in_favour(event).map(|(weight, what)| {
+            let caveat = if weight == Weight::Weak { ", but little bears that out" } else { "" };
+            Sign::new(weight, [what, caveat].concat()).at(file.at(event.name.span))
+        });
+        let doubts =
+            self.in_doubt(event).into_iter().map(|(weight, what, span)| Sign::new(weight, what).at(file.at(span)));
+        own.into_iter().chain(doubts).chain(self.against.iter().cloned()).collect()
     }
 
     fn in_favour(&self, event: &EventMention) -> Option<(Weight, &'static str)> {
