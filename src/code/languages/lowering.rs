@@ -215,6 +215,11 @@ impl<'t> Lowering<'t> {
         DONE
     }
 
+    pub fn return_value(&mut self, value: Option<Node<'t>>) -> Option<Expr> {
+        let value = self.expr(value);
+        self.give_back(value)
+    }
+
     pub fn give_back(&mut self, value: Expr) -> Option<Expr> {
         match &mut self.lambda_results {
             Some(results) => results.push(value),

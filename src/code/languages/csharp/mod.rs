@@ -66,10 +66,7 @@ fn node<'t>(l: &mut Lowering<'t>, node: Node<'t>) -> Option<Expr> {
         "foreach_statement" => {
             l.iterate(node, ["left", "type", "right"].map(|name| node.field(name)), node.field("body"))
         }
-        "return_statement" | "yield_statement" => {
-            let value = l.expr(node.first());
-            l.give_back(value)
-        }
+        "return_statement" | "yield_statement" => l.return_value(node.first()),
         "assignment_expression" => l.assignment(node),
         _ => expression(l, node),
     }

@@ -63,10 +63,7 @@ fn node<'t>(l: &mut Lowering<'t>, node: Node<'t>) -> Option<Expr> {
         "enhanced_for_statement" => {
             l.iterate(node, ["name", "type", "value"].map(|name| node.field(name)), node.field("body"))
         }
-        "return_statement" => {
-            let value = l.expr(node.first());
-            l.give_back(value)
-        }
+        "return_statement" => l.return_value(node.first()),
         "assignment_expression" => l.assignment(node),
         _ => expression(l, node),
     }

@@ -71,10 +71,7 @@ fn node<'t>(l: &mut Lowering<'t>, node: Node<'t>) -> Option<Expr> {
             let variable = node.part("variable_declaration");
             l.iterate(node, [variable.first(), type_in(variable), node.after("in")], node.after(")"))
         }
-        "return_expression" => {
-            let value = l.expr(node.last());
-            l.give_back(value)
-        }
+        "return_expression" => l.return_value(node.last()),
         "assignment" => l.assignment(node),
         _ => expression(l, node),
     }

@@ -40,10 +40,7 @@ fn node<'t>(l: &mut Lowering<'t>, node: Node<'t>) -> Option<Expr> {
             let (value, target) = (l.expr(node.first()), l.expr(node.field("alias").first()));
             l.assign(target, Type::Unstated, value, node.at())
         }
-        "return_statement" | "yield" => {
-            let value = l.expr(node.first());
-            l.give_back(value)
-        }
+        "return_statement" | "yield" => l.return_value(node.first()),
         _ => expression(l, node),
     }
 }

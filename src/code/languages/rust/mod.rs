@@ -114,10 +114,7 @@ fn statement<'t>(l: &mut Lowering<'t>, node: Node<'t>) -> Option<Expr> {
             l.declare(l.text(name), ty, value, node.at())
         }
         "for_expression" => l.iterate(node, [node.field("pattern"), None, node.field("value")], node.field("body")),
-        "return_expression" => {
-            let value = l.expr(node.first());
-            l.give_back(value)
-        }
+        "return_expression" => l.return_value(node.first()),
         "assignment_expression" => l.assignment(node),
         _ => None,
     }

@@ -66,10 +66,7 @@ fn node<'t>(l: &mut Lowering<'t>, node: Node<'t>) -> Option<Expr> {
         }
         "statement_block" | "switch_case" => l.block(node),
         "for_in_statement" => l.iterate(node, [node.field("left"), None, node.field("right")], node.field("body")),
-        "return_statement" => {
-            let value = l.expr(node.first());
-            l.give_back(value)
-        }
+        "return_statement" => l.return_value(node.first()),
         "assignment_expression" if is_function(node.field("right")) => {
             function(l, node.field("right")?, node.field("left").field("property").or(node.field("left")))
         }
