@@ -200,6 +200,11 @@ impl Contract {
         self.signs.iter().any(|sign| matches!(sign.weight, Weight::Proof | Weight::Strong))
     }
 
+    /// Whether somebody declares, publishes or consumes it.
+    pub fn has_proof(&self) -> bool {
+        self.signs.iter().any(|sign| sign.weight == Weight::Proof)
+    }
+
     /// Why it has its standing, each sign with its line.
     pub fn reasons(&self) -> String {
         let reason = |sign: &Sign| match &sign.at {

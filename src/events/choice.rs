@@ -33,8 +33,7 @@ impl Vouchers<'_> {
     /// False if it is excluded.
     pub fn decide_type(&self, contract: &mut Contract) -> bool {
         let choice = self.selection.choice(contract);
-        let has_proof = contract.signs.iter().any(|sign| sign.weight == Weight::Proof);
-        if choice == Choice::DeclaredByName && !has_proof {
+        if choice == Choice::DeclaredByName && !contract.has_proof() {
             contract.signs.push(Sign::new(Weight::Proof, "it is declared"));
         } else if self.is_consumed(contract) && standing::weigh(contract.authority, &contract.signs) == Standing::Unsure
         {
@@ -105,7 +104,7 @@ fn raise_other_versions(schemas: &mut [Arc<Contract>]) {
     if schemas.iter().all(|schema| schema.standing == Standing::Event) {
         return;
     }
-    let proven = schemas.iter().filter(|schema| schema.signs.iter().any(|sign| sign.weight == Weight::Proof));
+    let proven = schemas.iter().filter(|schema| schema.has_proof());
     let names: FxHashSet<String> = proven.map(|schema| schema.name.clone()).collect();
     for schema in schemas.iter_mut().filter(|schema| schema.standing < Standing::Event && names.contains(&schema.name))
     {

@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 
 use super::readers::Formats;
 use crate::config::{Patterns, Selection};
-use crate::contract::Weight;
 use crate::model::Gap;
 use crate::source::Files;
 use crate::syntax::Library;
@@ -28,7 +27,7 @@ impl Formats {
         let [base, head] = sides.map(|files| self.read_some(files, library, &wide, is_left_out));
         let known: FxHashSet<&str> = base.event_names().collect();
         let added = head.contracts.iter().filter(|contract| !known.contains(contract.name.as_str()));
-        let declared = added.filter(|contract| contract.signs.iter().any(|sign| sign.weight == Weight::Proof));
+        let declared = added.filter(|contract| contract.has_proof());
         let gap = |name: &str, at| {
             Gap::unchecked(
                 at,

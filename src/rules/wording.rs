@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use crate::code::PUBLISHED;
-use crate::contract::{Authority, Contract, Naming, Standing, Weight};
+use crate::contract::{Authority, Contract, Naming, Standing};
 use crate::model::{Located, Side, Sides, Version};
 use crate::words::some_of;
 
@@ -37,16 +37,14 @@ pub fn how_to_settle(contract: &Contract, standing: Standing) -> Option<String> 
     if contract.authority == Authority::Code && standing == Standing::Event {
         let published = contract.signs.iter().find(|sign| sign.what == PUBLISHED).and_then(|sign| sign.at.as_ref());
         lines.extend(published.map(|at| format!("{name} is published at {at}")));
-        if !contract.signs.is_empty() && contract.signs.iter().all(|sign| sign.weight != Weight::Proof) {
+        if !contract.signs.is_empty() && !contract.has_proof() {
             lines.push(format!("{name} is taken for an event because {}", contract.reasons()));
             lines.push(format!("if it is none, add {exclusion} to evcompat.toml"));
         }
     } else if standing == Standing::Unsure {
         lines.push(format!("this is a warning because {name} may be no event: {}", contract.reasons()));
         lines.push(format!("if it is one, add {} to evcompat.toml; if not, {exclusion}", declaration(contract)));
-    } else if contract.signs.is_empty()
-        || source.is_some() && contract.signs.iter().all(|sign| sign.weight != Weight::Proof)
-    {
+    } else if contract.signs.is_empty() || source.is_some() && !contract.has_proof() {
         lines.push(format!("if {name} is no event, add {exclusion} to evcompat.toml"));
     }
     (!lines.is_empty()).then(|| lines.join("\n"))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::code::Event;
-use crate::contract::{Contract, Naming, Standing, Weight};
+use crate::contract::{Contract, Naming, Standing};
 
 pub struct Candidate {
     /// With its standing.
@@ -29,7 +29,7 @@ impl Candidate {
     }
 
     fn rank(&self) -> (Standing, bool) {
-        (self.contract.standing, self.contract.signs.iter().any(|sign| sign.weight == Weight::Proof))
+        (self.contract.standing, self.contract.has_proof())
     }
 }
 
