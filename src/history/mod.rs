@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::events::{Arrival, History, renames};
 use crate::model::Version;
 use crate::snapshot::Snapshot;
-use crate::source::{Commit, Moment, Repository};
+use crate::source::{Commit, Moment, Repository, short_id};
 use archive::Archive;
 use sightings::Sighting;
 
@@ -92,7 +92,7 @@ impl FirstCommits {
     fn into_history(self, commits: &[Commit]) -> History {
         let arrival = |(version, position): (Version, usize)| {
             let Commit { id, date, .. } = &commits[position];
-            Arrival { version, date: date.clone(), commit: id.chars().take(7).collect() }
+            Arrival { version, date: date.clone(), commit: short_id(id).to_owned() }
         };
         let in_order = |(name, versions): (String, BTreeMap<Version, usize>)| {
             let mut versions = Vec::from_iter(versions);

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashSet;
 
@@ -51,6 +52,9 @@ impl Repository {
         Ok(())
     }
 }
+
+/// It is started when the first blob is asked for.
+pub(super) type SharedServer = Arc<Mutex<Option<BlobServer>>>;
 
 /// A git process that stays open, since starting one for each blob would take a hundred times as long.
 #[derive(Debug)]

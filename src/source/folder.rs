@@ -47,6 +47,7 @@ impl Tree {
             commit: None,
             entries: entries.into(),
             is_unlisted: false,
+            cache: None,
         }
     }
 }

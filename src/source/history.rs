@@ -2,23 +2,37 @@
 
 use std::sync::Arc;
 
-use super::listing::{ListingSlice, listing};
+use jiff::civil::Date;
+
+use super::blobs::SharedServer;
+use super::listing::{ListingSlice, as_listing};
 use super::load::add_linked_files;
-use super::store::{SharedServer, Store};
+use super::store::Store;
 use super::tree::{Entry, EntryKind};
 use super::{Files, Interest, Repository, Revision, Tree};
 use crate::error::{Error, Result};
 use crate::model::Flaw;
 
-#[derive(Debug)]
+const FIRST_PARENTS: [&str; 2] = ["--first-parent", "-m"];
+
+#[derive(Debug, Clone)]
 pub struct Commit {
     pub id: String,
     /// `YYYY-MM-DD`.
     pub date: String,
-    /// The first, of a merge.
-    parent: Option<String>,
-    /// A merge has only those that no parent brought.
+    pub subject: String,
+    /// The first, of a merge. `None` also where a shallow clone ends.
+    pub parent: Option<String>,
     pub edits: Vec<CommitEdit>,
+}
+
+/// The first parents that lead to a commit, as far back as all the limits allow.
+pub struct Mainline {
+    pub tip: Revision,
+    /// What this commit reaches is left out.
+    pub after: Option<Revision>,
+    pub since: Option<Date>,
+    pub most: Option<u32>,
 }
 
 /// What a commit did to one file.
@@ -44,7 +58,14 @@ impl Commit {
     /// The same commit, with the edits to these paths only.
     pub fn only(&self, is_wanted: impl Fn(&str) -> bool) -> Self {
         let edits = self.edits.iter().filter(|edit| is_wanted(&edit.path)).cloned().collect();
-        Self { id: self.id.clone(), date: self.date.clone(), parent: self.parent.clone(), edits }
+        let [id, date, subject] = [&self.id, &self.date, &self.subject].map(String::clone);
+        Self { id, date, subject, parent: self.parent.clone(), edits }
+    }
+
+    /// Frees the files that it replaced, once `after`, its second side, is all that is needed.
+    pub fn forget_replaced(&self, after: &Tree) {
+        let Some(cache) = &after.cache else { return };
+        self.entries(Moment::Before).filter_map(Entry::version).for_each(|version| cache.forget(&version));
     }
 
     fn id_at(&self, moment: Moment) -> Option<&str> {
@@ -61,6 +82,11 @@ impl Commit {
         });
         entries.filter(|entry| entry.kind != EntryKind::Submodule)
     }
+}
+
+/// As git shortens an id in a small repository.
+pub fn short_id(id: &str) -> &str {
+    id.get(..7).unwrap_or(id)
 }
 
 impl CommitEdit {
@@ -93,24 +119,67 @@ impl<'r> CommitReader<'r> {
         Self { repository, server: SharedServer::default() }
     }
 
-    /// `head` and all that leads to it, by date, and each after its parents.
+    /// `head` and all that leads to it, by date, and each after its parents. A merge has only the edits that no parent
+    /// brought.
     pub fn commits(&self, head: &Revision) -> Result<Vec<Commit>> {
-        let order = ["log", "--date-order", "--reverse", "--root", "--no-show-signature", "--encoding=UTF-8"];
-        let form = ["-c", "--raw", "--no-abbrev", "--no-renames", "--no-relative", "-z", "--format=%H %cs %P"];
-        let log = listing(self.repository, &[&order[..], &form, &[&head.id, "--"]].concat())?;
+        self.log(&["--date-order", "-c"], &[&head.id])
+    }
+
+    /// Oldest first. A merge has all that it brings to its first parent.
+    pub fn mainline(&self, line: &Mainline) -> Result<Vec<Commit>> {
+        let since = line.since.map(|date| format!("--since={date}T00:00:00Z"));
+        let limits = Vec::from_iter(since.into_iter().chain(line.most.map(|most| format!("--max-count={most}"))));
+        let options = Vec::from_iter(FIRST_PARENTS.into_iter().chain(limits.iter().map(String::as_str)));
+        let left_out = line.after.as_ref().map(|after| format!("^{}", after.id));
+        self.log(&options, &Vec::from_iter([line.tip.id.as_str()].into_iter().chain(left_out.as_deref())))
+    }
+
+    /// Whether the commit has a parent that this clone lacks.
+    pub fn is_cut_off(&self, commit: &Commit) -> Result<bool> {
+        if commit.parent.is_some() || !self.repository.shallow {
+            return Ok(false);
+        }
+        let text = self.repository.ask(&["cat-file", "commit", &commit.id])?.unwrap_or_default();
+        Ok(text.lines().take_while(|line| !line.is_empty()).any(|line| line.starts_with("parent ")))
+    }
+
+    /// `input` has the revisions, and after a `--` the paths.
+    fn log(&self, options: &[&str], input: &[&str]) -> Result<Vec<Commit>> {
+        // The user's configuration could give `-m` another form, and hide or follow files.
+        let command = ["-c", "log.diffMerges=separate", "-c", "log.follow=false", "log", "--ignore-submodules=none"];
+        let order = ["--reverse", "--root", "--no-show-signature", "--encoding=UTF-8", "--stdin"];
+        let form = ["--raw", "--no-abbrev", "--no-renames", "--no-relative", "-z", "--format=%H%x00%cs%x00%P%x00%s"];
+        let log = as_listing(self.repository.run_with(&[&command[..], &order, &form, options].concat(), input)?);
         let mut commits: Vec<Commit> = Vec::new();
         let mut items = log.split('\0');
-        while let Some(item) = items.next().map(str::trim) {
-            let mut words = item.split(' ').map(str::to_owned);
-            if item.starts_with(':')
-                && let (Some(commit), Some(path)) = (commits.last_mut(), items.next())
-            {
-                commit.edits.push(CommitEdit::parse(&log, item, path));
-            } else if let (Some(id), Some(date)) = (words.next(), words.next()) {
-                commits.push(Commit { id, date, parent: words.next(), edits: Vec::new() });
+        while let Some(item) = items.by_ref().map(str::trim).find(|item| !item.is_empty()) {
+            let mut next = || items.next().unwrap_or_default();
+            match commits.last_mut().filter(|_| item.starts_with(':')) {
+                Some(commit) => commit.edits.push(CommitEdit::parse(&log, item, next())),
+                None => commits.push(Commit {
+                    id: item.to_owned(),
+                    date: next().to_owned(),
+                    parent: next().split_whitespace().next().map(str::to_owned),
+                    subject: next().to_owned(),
+                    edits: Vec::new(),
+                }),
             }
         }
         Ok(commits)
+    }
+
+    /// Both sides of a commit. Given `earlier`, the second side of the commit before, git is asked for nothing, and what
+    /// was read from that is not read again.
+    pub fn sides(&self, commit: &Commit, earlier: Option<Tree>) -> Result<[Tree; 2]> {
+        let revision = |id: &str| Revision { name: short_id(id).to_owned(), id: id.to_owned() };
+        let before = match (earlier, &commit.parent) {
+            (Some(earlier), parent) if earlier.commit == *parent => earlier,
+            (_, Some(parent)) => Tree::commit(self.repository, &revision(parent))?.sharing_files(),
+            (_, None) => Tree::commit(self.repository, &revision(&commit.id))?.emptied("no commit").sharing_files(),
+        };
+        let changes = commit.edits.iter().map(|edit| (&*edit.path, edit.after.clone())).collect();
+        let after = before.with_changes(changes, self.repository, &revision(&commit.id));
+        Ok([before, after])
     }
 
     /// In a partial clone, gets in one request what `files` will read.

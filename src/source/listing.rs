@@ -55,8 +55,11 @@ impl Hash for ListingSlice {
 }
 
 pub fn listing(repository: &Repository, arguments: &[&str]) -> Result<Arc<String>> {
-    let text = String::from_utf8(repository.run(arguments)?);
-    Ok(Arc::new(text.unwrap_or_else(|error| as_text(error.as_bytes()))))
+    repository.run(arguments).map(as_listing)
+}
+
+pub fn as_listing(output: Vec<u8>) -> Arc<String> {
+    Arc::new(String::from_utf8(output).unwrap_or_else(|error| as_text(error.as_bytes())))
 }
 
 /// Splits `a b c<TAB>path<NUL>`.

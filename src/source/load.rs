@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::cache::FileCache;
 use super::store::{Store, decode, read_from_disk};
 use super::tree::{Entry, EntryKind, Storage};
 use super::{Files, Tree};
@@ -14,11 +15,18 @@ use crate::model::{Flaw, SourceFile};
 
 /// Below this many blobs, a second git process costs more than it saves.
 const BLOBS_PER_PROCESS: usize = 64;
+/// Up to this many, asking a running git process for each is quicker than starting another.
+const MOST_BLOBS_IN_TURN: usize = 32;
 
 /// Which files are worth a look, and which of those are worth their memory. A reference can still reach any other.
 pub trait Interest: Sync {
     fn in_path(&self, path: &str) -> bool;
     fn in_file(&self, file: &SourceFile) -> bool;
+
+    /// The same for a file that further commits may have too, so that the answer is worth keeping.
+    fn in_shared_file(&self, file: &Arc<SourceFile>) -> bool {
+        self.in_file(file)
+    }
 }
 
 pub struct Everything;
@@ -34,6 +42,7 @@ impl Interest for Everything {
 }
 
 /// One file to read, with the sides that have it.
+#[derive(Clone)]
 struct FileToRead<'a> {
     entry: &'a Entry,
     tree: &'a Tree,
@@ -65,19 +74,24 @@ pub fn load_with<const N: usize>(
     let mut jobs: Vec<FileToRead<'_>> = jobs.into_values().collect();
     // Versions of one file are deltas of each other, so one git process should read them all.
     jobs.sort_by(|a, b| a.entry.path.cmp(&b.entry.path));
-    prefetch(&trees, &jobs)?;
 
     let is_changed = |job: &FileToRead<'_>| job.sides.len() < N;
     // A changed file is kept even if it is of no interest, to say why it no longer is.
-    let keep = |job: &FileToRead<'_>, file: SourceFile| {
+    let keep = |job: &FileToRead<'_>, file: Arc<SourceFile>| {
         if job.entry.kind == EntryKind::Symlink {
-            return Some(Arc::new(file));
+            return Some(file);
         }
-        (is_changed(job) || interest.in_file(&file)).then(|| Arc::new(file)).inspect(arrived)
+        (is_changed(job) || interest.in_shared_file(&file)).then_some(file).inspect(arrived)
     };
-    let share = jobs.len().div_ceil(rayon::current_num_threads()).max(BLOBS_PER_PROCESS);
-    let loaded: Vec<_> = jobs.par_chunks(share).map(|jobs| read(jobs, &keep)).collect::<Result<_>>()?;
-    for (job, file) in jobs.iter().zip(loaded.into_iter().flatten()) {
+    let loaded: Vec<_> = match trees.iter().find_map(|tree| tree.cache.as_deref()) {
+        Some(cache) => {
+            fill(cache, &trees, &jobs)?;
+            jobs.par_iter().map(|job| keep(job, store.read(job.tree, job.entry))).collect()
+        }
+        None => read_all(&trees, &jobs, &keep)?,
+    };
+
+    for (job, file) in jobs.iter().zip(loaded) {
         let Some(file) = file else { continue };
         if file.flaw == Some(Flaw::Absent) && is_changed(job) {
             return Err(Error::new(format!("{} in {}: {}", file.path, job.tree.label, Flaw::Absent)));
@@ -128,6 +142,27 @@ pub fn read_one<const N: usize>(trees: [&Tree; N], path: &str) -> Result<[Option
     Ok(found)
 }
 
+/// Reads what the cache lacks at once, if that is more than a few files.
+fn fill(cache: &FileCache, trees: &[&Tree], jobs: &[FileToRead<'_>]) -> Result<()> {
+    let is_missing = |job: &&FileToRead<'_>| job.entry.version().is_some_and(|version| cache.get(&version).is_none());
+    let missing: Vec<FileToRead<'_>> = jobs.iter().filter(is_missing).cloned().collect();
+    if missing.len() > MOST_BLOBS_IN_TURN {
+        read_all(trees, &missing, &|job, file| Some(cache.add(job.entry.version()?, file)))?;
+    }
+    Ok(())
+}
+
+fn read_all(
+    trees: &[&Tree],
+    jobs: &[FileToRead<'_>],
+    keep: &(impl Fn(&FileToRead<'_>, Arc<SourceFile>) -> Option<Arc<SourceFile>> + Sync),
+) -> Result<Vec<Option<Arc<SourceFile>>>> {
+    prefetch(trees, jobs)?;
+    let share = jobs.len().div_ceil(rayon::current_num_threads()).max(BLOBS_PER_PROCESS);
+    let loaded: Vec<_> = jobs.par_chunks(share).map(|jobs| read(jobs, keep)).collect::<Result<_>>()?;
+    Ok(loaded.into_iter().flatten().collect())
+}
+
 fn prefetch(trees: &[&Tree], jobs: &[FileToRead<'_>]) -> Result<()> {
     let ids: Vec<&str> = jobs.iter().filter_map(|job| job.entry.blob()).collect();
     match trees.iter().find_map(|tree| tree.repository.as_ref()) {
@@ -141,12 +176,12 @@ fn prefetch(trees: &[&Tree], jobs: &[FileToRead<'_>]) -> Result<()> {
 
 fn read(
     jobs: &[FileToRead<'_>],
-    keep: &impl Fn(&FileToRead<'_>, SourceFile) -> Option<Arc<SourceFile>>,
+    keep: &impl Fn(&FileToRead<'_>, Arc<SourceFile>) -> Option<Arc<SourceFile>>,
 ) -> Result<Vec<Option<Arc<SourceFile>>>> {
     let mut files = vec![None; jobs.len()];
     let mut receive = |index: usize, bytes: Option<&[u8]>| {
         let job = &jobs[index];
-        files[index] = keep(job, decode(job.tree, job.entry, bytes));
+        files[index] = keep(job, Arc::new(decode(job.tree, job.entry, bytes)));
     };
     let (indices, ids): (Vec<usize>, Vec<&str>) =
         jobs.iter().enumerate().filter_map(|(index, job)| Some((index, job.entry.blob()?))).unzip();

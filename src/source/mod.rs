@@ -2,6 +2,7 @@
 
 mod attributes;
 mod blobs;
+mod cache;
 mod copies;
 mod files;
 mod folder;
@@ -19,7 +20,7 @@ mod tree;
 pub use copies::{PeerCopies, PeerCopy};
 pub use files::{Files, NotFound, file_name, folder_of, join, shared_prefix};
 pub use git::Repository;
-pub use history::{Commit, CommitReader, Moment};
+pub use history::{Commit, CommitReader, Mainline, Moment, short_id};
 pub use load::{Everything, Interest, load, load_with, read_one};
 pub use peer::PeerFiles;
 pub use revisions::Revision;

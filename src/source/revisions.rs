@@ -55,6 +55,11 @@ impl Repository {
         Ok(chosen.unwrap_or("origin").to_owned())
     }
 
+    /// The command that fetches what a shallow clone lacks.
+    pub fn deepening(&self) -> Result<String> {
+        Ok(format!("git fetch --unshallow {}", self.remote()?))
+    }
+
     /// Whether nothing has been committed yet, on any branch.
     pub fn is_empty(&self) -> Result<bool> {
         Ok(self.find("HEAD")?.is_none() && self.run(&["for-each-ref", "--count=1"])?.is_empty())

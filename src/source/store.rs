@@ -2,15 +2,12 @@
 
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use super::Tree;
-use super::blobs::{BlobServer, MOST_BYTES};
+use super::blobs::{BlobServer, MOST_BYTES, SharedServer};
 use super::tree::{Entry, EntryKind, Storage};
 use crate::model::SourceFile;
-
-/// It is started when the first blob is asked for.
-pub(super) type SharedServer = Arc<Mutex<Option<BlobServer>>>;
 
 #[derive(Default)]
 pub(super) struct Store {
@@ -29,23 +26,34 @@ impl Store {
         if let Some(file) = self.files.get(entry) {
             return file;
         }
-        let bytes = match &entry.content {
-            Storage::Disk(place) => read_from_disk(entry, place).ok(),
-            Storage::Blob(id) => self.read_blob(tree, id),
-        };
-        self.files.insert(entry.clone(), Box::new(Arc::new(decode(tree, entry, bytes.as_deref()))))
+        self.files.insert(entry.clone(), Box::new(self.read(tree, entry)))
     }
 
-    fn read_blob(&self, tree: &Tree, id: &str) -> Option<Vec<u8>> {
-        let mut running = self.server.lock().ok()?;
-        let mut server = match running.take() {
-            Some(server) => server,
-            None => BlobServer::start(tree.repository.as_ref()?).ok()?,
+    /// The same, without keeping it here.
+    pub fn read(&self, tree: &Tree, entry: &Entry) -> Arc<SourceFile> {
+        let read = |server| {
+            let bytes = match &entry.content {
+                Storage::Disk(place) => read_from_disk(entry, place).ok(),
+                Storage::Blob(id) => read_blob(server, tree, id),
+            };
+            Arc::new(decode(tree, entry, bytes.as_deref()))
         };
-        let content = server.read(id, &mut Vec::new()).ok()?.map(<[u8]>::to_vec);
-        *running = Some(server);
-        content
+        match tree.cache.as_ref().zip(entry.version()) {
+            Some((cache, version)) => cache.get(&version).unwrap_or_else(|| cache.add(version, read(&cache.server))),
+            None => read(&self.server),
+        }
     }
+}
+
+fn read_blob(server: &SharedServer, tree: &Tree, id: &str) -> Option<Vec<u8>> {
+    let mut running = server.lock().ok()?;
+    let mut server = match running.take() {
+        Some(server) => server,
+        None => BlobServer::start(tree.repository.as_ref()?).ok()?,
+    };
+    let content = server.read(id, &mut Vec::new()).ok()?.map(<[u8]>::to_vec);
+    *running = Some(server);
+    content
 }
 
 pub(super) fn decode(tree: &Tree, entry: &Entry, bytes: Option<&[u8]>) -> SourceFile {

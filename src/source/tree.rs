@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::cache::{FileCache, FileVersion};
 use super::listing::{ListingSlice, listing, records};
 use super::paths::{as_path, as_text};
 use super::{Repository, Revision};
 use crate::error::{Context, Error, Result};
+use crate::model::SourceFile;
 
 #[derive(Debug, Clone, Default)]
 pub struct Tree {
@@ -21,6 +23,8 @@ pub struct Tree {
     pub(super) entries: Arc<Vec<Entry>>,
     /// It has no entries, and git is asked for each path.
     pub(super) is_unlisted: bool,
+    /// It is one of many commits that are read in turn.
+    pub(super) cache: Option<Arc<FileCache>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -56,6 +60,14 @@ impl Entry {
     pub fn blob(&self) -> Option<&str> {
         match &self.content {
             Storage::Blob(id) => Some(id),
+            Storage::Disk(_) => None,
+        }
+    }
+
+    /// `None` for a file on disk.
+    pub fn version(&self) -> Option<FileVersion> {
+        match &self.content {
+            Storage::Blob(id) => Some(FileVersion { path: self.path.clone(), blob: id.clone() }),
             Storage::Disk(_) => None,
         }
     }
@@ -126,6 +138,16 @@ impl Tree {
                 changed.insert(path, (status != "D").then(|| Entry::from_git(differences, mode, id, path)));
             }
         }
+        self.with_changes(changed, repository, revision)
+    }
+
+    /// `changed` has each path's new entry, or none if it goes.
+    pub(super) fn with_changes(
+        &self,
+        changed: BTreeMap<&str, Option<Entry>>,
+        repository: &Repository,
+        revision: &Revision,
+    ) -> Self {
         let (mut entries, mut rest) = (Vec::with_capacity(self.entries.len() + changed.len()), &self.entries[..]);
         for (path, entry) in changed {
             let (before, after) = rest.split_at(rest.partition_point(|known| &*known.path < path));
@@ -133,7 +155,18 @@ impl Tree {
             rest = &after[usize::from(after.first().is_some_and(|known| &*known.path == path))..];
         }
         entries.extend_from_slice(rest);
-        Self::of(repository, &revision.name, Some(revision.id.clone()), entries)
+        Self { cache: self.cache.clone(), ..Self::of(repository, &revision.name, Some(revision.id.clone()), entries) }
+    }
+
+    /// The same, which keeps the files that are read from it for the related commits.
+    pub fn sharing_files(&self) -> Self {
+        Self { cache: Some(self.cache.clone().unwrap_or_default()), ..self.clone() }
+    }
+
+    /// Whether its related commits would be given this very file.
+    pub fn shares(&self, file: &Arc<SourceFile>) -> bool {
+        let shared = || self.cache.as_ref()?.get(&self.entry(&file.path)?.version()?);
+        shared().is_some_and(|shared| Arc::ptr_eq(&shared, file))
     }
 
     /// The index's entries, each with its tag from `ls-files -v`.
@@ -192,6 +225,7 @@ impl Tree {
             commit,
             entries: entries.into(),
             is_unlisted: false,
+            cache: None,
         }
     }
 

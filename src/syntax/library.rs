@@ -61,6 +61,11 @@ impl Library {
         }
     }
 
+    /// Frees the trees of all other files.
+    pub fn retain(&mut self, is_needed: impl Fn(&Arc<SourceFile>) -> bool) {
+        self.entries.as_mut().retain(|_, entry| is_needed(&entry.file));
+    }
+
     fn entry(&self, file: &Arc<SourceFile>) -> &CachedTree {
         let address = Arc::as_ptr(file).addr();
         self.entries.get(&address).unwrap_or_else(|| {
