@@ -86,7 +86,7 @@ impl Check {
                 && crate::code::may_have_events(self.head.tree()))
     }
 
-    fn lineages(&self, context: Context<'_>, sides: &ReadSides) -> Result<Vec<Lineage>> {
+    pub(super) fn lineages(&self, context: Context<'_>, sides: &ReadSides) -> Result<Vec<Lineage>> {
         let inputs = if self.options.two_files.is_some() { Inputs::TwoFiles } else { Inputs::Trees };
         let method = &|contract: &Contract| {
             let policy = context.policy(Some(contract));
@@ -98,7 +98,7 @@ impl Check {
         Ok(lineages)
     }
 
-    fn on_events(
+    pub(super) fn on_events(
         &self,
         context: Context<'_>,
         ReadSides { base, head, .. }: &ReadSides,
@@ -129,7 +129,7 @@ impl Check {
     }
 
     /// What no policy has a say in, but for its severity: `[[consumes]]`, the files, and the configuration itself.
-    fn on_the_rest(&self, files: &Files, sides: &ReadSides, diffs: &[EventDiff]) -> Result<Vec<Offence>> {
+    pub(super) fn on_the_rest(&self, files: &Files, sides: &ReadSides, diffs: &[EventDiff]) -> Result<Vec<Offence>> {
         let (ReadSides { base, head, coverage, options, .. }, settings) = (sides, &self.settings);
         let mut offences =
             consumption::offences(self.context(), &settings.claims, &settings.merged_claims, head, &self.peers)?;

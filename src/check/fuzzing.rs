@@ -33,6 +33,7 @@ pub fn change(path: &str, old: &[u8], new: &[u8]) {
         options,
         labels: Default::default(),
         peers: Default::default(),
+        shared: Default::default(),
         library: Default::default(),
         skipped: false,
         source_code: Default::default(),

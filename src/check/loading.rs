@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::code;
+use super::shared_work::SharedWork;
 use crate::code::{Language, Sources};
 use crate::config::{Choice, Config, Consumes, ReadOptions, Selection};
 use crate::contract::{Authority, Contract, Standing};
@@ -21,10 +22,11 @@ pub struct Check {
     pub base: Files,
     pub head: Files,
     pub settings: Settings,
-    pub library: Library,
+    pub library: Arc<Library>,
     pub(super) options: Options,
     pub(super) labels: Labels,
-    pub(super) peers: Peers,
+    pub(super) peers: Arc<Peers>,
+    pub(super) shared: SharedWork,
     /// The change touches nothing that could matter, so nothing was loaded.
     pub(super) skipped: bool,
     pub(super) source_code: SourceCode,
@@ -34,7 +36,7 @@ pub struct Check {
 pub(super) struct SourceCode {
     /// Base's and head's, if anything in the change calls for them.
     files: Option<[Files; 2]>,
-    cache: Sources,
+    cache: Arc<Sources>,
     /// The change may alter what some source file says of events.
     pub is_touched: bool,
     /// It may hold events, and is not read.
@@ -65,8 +67,18 @@ impl Check {
         if let Some(path) = options.paths.unmatched(base.paths().chain(head.paths())) {
             return Err(Error::new(format!("the path `{path}` matches no file on either side")));
         }
+        Self::load_under(settings, [base, head], options, SharedWork::for_one_check(peers))
+    }
+
+    pub(super) fn load_under(
+        settings: Settings,
+        [base, head]: [&Tree; 2],
+        options: Options,
+        shared: SharedWork,
+    ) -> Result<Self> {
+        let SharedWork { peers, library, sources, .. } = shared.clone();
         let skim = Skim::of(settings.configs());
-        let mut source_code = SourceCode::default();
+        let mut source_code = SourceCode { cache: sources, ..SourceCode::default() };
         let has_code =
             settings.configs().any(|config| [base, head].iter().any(|tree| index::reads_code(tree, &config.reading())));
         source_code.is_touched = has_code && crate::code::is_touched(base, head, &source_code.cache)?;
@@ -77,8 +89,8 @@ impl Check {
             && settings.claims.entries.is_empty()
             && !settings.configs().any(|config| code::is_touched(base, head, config))
             && index::touches_no_contract([base, head], &settings.head.reading(), &skim, options.effort)?;
-        let library = Library::default();
-        let [mut old, mut new] = if skipped { Default::default() } else { load([base, head], &skim, &library)? };
+        let [mut old, mut new] =
+            if skipped { Default::default() } else { load([base, head], &shared.remembering(&skim), &library)? };
         if let Some(named) = &options.two_files {
             old.keep(&named.old);
             new.keep(&named.new);
@@ -105,7 +117,7 @@ impl Check {
             source_code.files = Some(index::load_code([base, head])?);
         }
         let labels = Labels { base: base.label.clone(), head: head.label.clone() };
-        Ok(Self { base: old, head: new, settings, options, labels, peers, library, skipped, source_code })
+        Ok(Self { base: old, head: new, settings, options, labels, peers, shared, library, skipped, source_code })
     }
 
     pub fn context(&self) -> Context<'_> {
@@ -137,7 +149,7 @@ impl Check {
         {
             Spared::default()
         } else {
-            Spared::among(files, &changed, &self.named_events(), &new, self.options.effort)
+            Spared::among(files, &changed, &self.named_events(), &new, self.options.effort, self.shared.facts())
         };
         let (mut base, mut head) = loop {
             let read = |formats: &Formats, files, only: Option<&String>| {
@@ -209,7 +221,7 @@ impl Check {
 }
 
 /// Protobuf files are never spared, so a thread that has no more files to wait for parses those that have come.
-fn load(trees: [&Tree; 2], skim: &Skim, library: &Library) -> Result<[Files; 2]> {
+fn load(trees: [&Tree; 2], skim: &impl Interest, library: &Library) -> Result<[Files; 2]> {
     rayon::scope(|scope| {
         load_with(trees, skim, &|file| {
             if file_type::is_protobuf(&file.path) {

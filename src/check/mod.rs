@@ -1,4 +1,4 @@
-//! The pipelines: `change` for `diff` and `release`, and `one_side` for `lint` and `validate`.
+//! The pipelines: `change` for `diff` and `release`, `replay` for `history`, and `one_side` for `lint` and `validate`.
 
 mod change;
 mod code;
@@ -9,6 +9,9 @@ mod loading;
 mod one_side;
 mod paths;
 pub mod release;
+mod replay;
+mod shared_work;
 
 pub use loading::Check;
 pub use one_side::{lint, validate};
+pub use replay::replay;

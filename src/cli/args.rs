@@ -33,6 +33,8 @@ pub enum Command {
     Fix(FixArgs),
     /// Check a release's number against the changes since the last release
     Release(ReleaseArgs),
+    /// Show which past commits the check would have failed, and under which settings
+    History(HistoryArgs),
     /// Hold every event to the house standards
     Lint(LintArgs),
     /// Check captured events against the contracts
@@ -122,6 +124,22 @@ pub struct ReleaseArgs {
     pub policy: PolicyArgs,
     #[command(flatten)]
     pub output: Output,
+}
+
+#[derive(Args)]
+pub struct HistoryArgs {
+    /// A branch or commit to go back from, or OLD..NEW [default: the default branch]
+    pub range: Option<String>,
+    /// Check at most the last NUMBER commits [default: 200, unless OLD or --since says where to stop]
+    #[arg(short = 'n', long = "max-count", value_name = "NUMBER", value_parser = clap::value_parser!(u32).range(1..1 << 31))]
+    pub most: Option<u32>,
+    /// Check the commits from this day on, in UTC
+    #[arg(long, value_name = "DATE", value_parser = parse_date)]
+    pub since: Option<Date>,
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: StatusFormat,
+    #[command(flatten)]
+    pub source: ConfigSource,
 }
 
 #[derive(Args)]

@@ -47,6 +47,11 @@ pub fn complain(error: &Error) {
 
 /// On a terminal, shows that `work` is going on once it has taken a second.
 pub fn with_progress<T>(doing: &str, work: impl FnOnce() -> T) -> T {
+    with_status(|| doing.to_owned(), work)
+}
+
+/// The same, for work that can say how far it is. What it says must not get shorter.
+pub fn with_status<T>(status: impl Fn() -> String + Send, work: impl FnOnce() -> T) -> T {
     if !std::io::stderr().is_terminal() {
         return work();
     }
@@ -55,7 +60,7 @@ pub fn with_progress<T>(doing: &str, work: impl FnOnce() -> T) -> T {
         scope.spawn(move || {
             let (start, mut shown) = (Instant::now(), 0);
             while stopped.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
-                let line = format!("{doing}... {} s", start.elapsed().as_secs());
+                let line = format!("{}... {} s", status(), start.elapsed().as_secs());
                 shown = line.len();
                 let _ = write!(std::io::stderr(), "\r{line}");
             }

@@ -3,6 +3,7 @@
 mod args;
 mod checks;
 mod console;
+mod history;
 mod interruptible;
 mod peers;
 mod release;
@@ -64,6 +65,7 @@ fn execute(cli: Cli) -> Result<Outcome> {
     let text = match cli.command {
         Command::Diff(args) => return checks::diff(&args, today),
         Command::Release(args) => return release::run(&args, today),
+        Command::History(args) => return history::run(&args, today),
         Command::Lint(args) => return checks::lint(&args, today),
         Command::Validate(args) => return validate::run(&args, today),
         Command::List(args) => return checks::list(&args, today),

@@ -12,6 +12,7 @@ mod reading;
 mod selection;
 mod standards;
 mod traffic;
+mod usual;
 mod waiver;
 
 use std::collections::BTreeMap;
@@ -32,6 +33,7 @@ pub use reading::ReadOptions;
 pub use selection::{Choice, Selection};
 pub use standards::{Case, Envelope, MarkdownHeaders, Metadata, NamingStandard, PayloadStandard, Require, Versioning};
 pub use traffic::{CodeStandard, Expectation, Expectations, Word};
+pub use usual::UsualSetting;
 pub use waiver::{Waiver, WaiverKey};
 
 use crate::contract::Contract;

@@ -11,6 +11,7 @@ use crate::source::Files;
 use crate::syntax::{Library, file_type};
 use crate::words::regex;
 
+#[derive(Clone)]
 pub enum Facts {
     /// It needs no other file, and was read whole.
     SelfContained(Declared),
@@ -18,6 +19,7 @@ pub enum Facts {
     Linked(Outreach),
 }
 
+#[derive(Clone)]
 pub struct Declared {
     pub events: Vec<EventName>,
     /// Of all its schemas, be they events or not.
@@ -26,7 +28,7 @@ pub struct Declared {
     pub census: Census,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct EventName {
     pub name: String,
     /// The document or the origin that tells it from its namesakes.

@@ -11,6 +11,7 @@ mod untouched;
 
 pub use code::{CodeSide, add_code, load_code, reads_code};
 pub use effort::Effort;
+pub use facts::Facts;
 pub use readers::{Formats, Skim, weigh_surroundings};
 pub use spared::Spared;
 pub use untouched::touches_no_contract;

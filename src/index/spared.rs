@@ -10,6 +10,7 @@ use super::Effort;
 use super::facts::{Declared, Facts};
 use super::readers::Formats;
 use crate::events::{Census, Inventory, kinship_key, kinship_keys};
+use crate::model::PerFile;
 use crate::resolve::Outreach;
 use crate::source::Files;
 
@@ -23,11 +24,22 @@ pub struct Spared {
 }
 
 impl Spared {
-    /// `named` are the events that the configuration speaks of.
-    pub fn among(files: &Files, changed: &BTreeSet<&str>, named: &[String], formats: &Formats, effort: Effort) -> Self {
+    /// `named` are the events that the configuration speaks of. `known` is shared with other commits.
+    pub fn among(
+        files: &Files,
+        changed: &BTreeSet<&str>,
+        named: &[String],
+        formats: &Formats,
+        effort: Effort,
+        known: Option<&PerFile<Facts>>,
+    ) -> Self {
         let selection = formats.options.selection.following(files.links());
         let unchanged: Vec<_> = files.iter().filter(|file| !changed.contains(file.path.as_str())).collect();
-        let facts: Vec<Facts> = unchanged.par_iter().map(|file| Facts::of(file, formats, &selection)).collect();
+        let facts_of = |file| {
+            let read = || Facts::of(file, formats, &selection);
+            known.map_or_else(read, |known| known.get_or(file, read))
+        };
+        let facts: Vec<Facts> = unchanged.par_iter().map(|file| facts_of(file)).collect();
         let mut spared = Self::default();
         for (file, facts) in unchanged.iter().zip(facts) {
             match facts {

@@ -6,6 +6,7 @@ pub mod explain;
 pub mod files;
 mod github;
 mod gitlab;
+pub mod history;
 mod json;
 mod junit;
 pub mod list;

@@ -2,6 +2,7 @@
 
 mod extends;
 mod options;
+mod past;
 mod peer_finder;
 
 use std::sync::Arc;
