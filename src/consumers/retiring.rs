@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 
+use super::current::current;
 use crate::contract::Contract;
 use crate::events::Major;
 use crate::model::Version;
@@ -26,9 +27,10 @@ impl<'a> Retiring<'a> {
     pub fn all(versions: &'a [Arc<Contract>], types: &TypeGraph) -> Vec<Self> {
         let majors = Major::published(versions);
         let mut parts = Vec::new();
-        for (index, major) in majors.iter().enumerate() {
-            let newest = majors[index + 1..].iter().rfind(|newer| !newer.contract.is_draft());
-            parts.extend(Self::of_major(major, newest));
+        let current = current(versions).filter(|current| !current.is_draft()).map(|current| &current.version);
+        for major in &majors {
+            let newer = current.filter(|current| *current > major.version && !current.same_major(major.version));
+            parts.extend(Self::of_major(major, newer));
             if !major.only_declared {
                 parts.extend(
                     major.contract.retiring_fields(types).into_iter().filter_map(|field| Self::of_field(major, field)),
@@ -38,10 +40,10 @@ impl<'a> Retiring<'a> {
         parts
     }
 
-    fn of_major(major: &Major<'a>, newest: Option<&Major<'a>>) -> Option<Self> {
+    fn of_major(major: &Major<'a>, newer: Option<&Version>) -> Option<Self> {
         let named = &major.contract.lifecycle.replaced_by;
         let successors = if major.only_declared || named.is_empty() {
-            Vec::from_iter(newest.map(|newest| newest.version.spoken()))
+            Vec::from_iter(newer.map(Version::spoken))
         } else {
             named.iter().map(|name| name.value.clone()).collect()
         };

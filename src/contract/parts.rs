@@ -71,6 +71,8 @@ pub struct TopicParameter {
 pub struct Parties {
     pub owner: Option<String>,
     pub publishers: Vec<String>,
+    /// It says who publishes it, even if that is nobody.
+    pub states_publishers: bool,
     pub consumers: Vec<String>,
     /// It says who consumes it, even if that is nobody.
     pub states_consumers: bool,

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use rayon::prelude::*;
 
 use super::Peers;
-use crate::consumers::{DeclaredConsumer, Migration, Publisher, Readers};
+use crate::consumers::{DeclaredConsumer, Migration, Publisher, Roster};
 use crate::contract::Contract;
 use crate::error::Result;
 use crate::report::PeerCommit;
@@ -77,8 +77,12 @@ impl<'a> Organisation<'a> {
         own.chain(self.peers.found.iter().flat_map(|peer| &peer.summary.unreadable).cloned())
     }
 
-    pub fn readers(&self) -> Readers<'_> {
-        self.peers.readers(&self.own_consumers, &self.own.inventory)
+    /// Who publishes and reads the events of these repositories.
+    pub fn roster<'s>(&'s self, members: &[MemberRepository<'s>]) -> Roster<'s> {
+        let repositories = members.iter().map(|own| (own.publisher(), own.snapshot.settings.head.service.as_deref()));
+        let of_peers = self.peers.found.iter().flat_map(|peer| &peer.summary.consumers);
+        let readers = self.peers.readers(&self.own_consumers, &self.own.inventory);
+        Roster::new(&Vec::from_iter(repositories), readers, self.own_consumers.iter().chain(of_peers))
     }
 
     /// Those of the members, the nearest sunset first.
@@ -97,13 +101,13 @@ impl<'a> Organisation<'a> {
             members.push(MemberRepository { peer: Some(peer.name()), snapshot: peer.snapshot()? });
         }
         let mut all = self.migrations_of(members);
-        all.retain(|own| own.peer.is_none() || own.readers.iter().any(|reader| reader.repository.is_none()));
+        all.retain(|own| own.peer.is_none() || own.declared.iter().any(|reader| reader.evidence.repository.is_none()));
         Ok(all)
     }
 
     fn migrations_of(&self, members: Vec<MemberRepository<'_>>) -> Vec<Migration> {
-        let (readers, mut all) = (self.readers(), Vec::new());
-        for member in members {
+        let (roster, mut all) = (self.roster(&members), Vec::new());
+        for member in &members {
             let context = member.snapshot.settings.context(self.options);
             let obstacle = |contract: &Contract, field: &FieldInfo| match context.why_field_stays(
                 contract,
@@ -114,7 +118,7 @@ impl<'a> Organisation<'a> {
                 RemovalBlocker::NoSunset | RemovalBlocker::NotBefore(_) => None,
                 lasting => Some(lasting.to_string()),
             };
-            all.extend(Migration::all(member.publisher(), &readers, context.today, obstacle));
+            all.extend(Migration::all(member.publisher(), &roster, context.today, obstacle));
         }
         if let Some(peer) = self.peers.found.iter().find(|peer| peer.summary.may_read_more) {
             let doubt = format!("may be read by {}, whose evcompat.toml has a flaw", peer.name());

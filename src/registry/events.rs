@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::changes::{Difference, VersionComparer};
-use super::readers::{self, ShownConsumer};
+use super::parties::{self, ShownParty};
 use super::versions::{self, ShownVersion, label_of};
-use crate::consumers::Readers;
+use crate::consumers::{self, Roster};
 use crate::contract::{Contract, MessageKind};
 use crate::events::History;
 use crate::peers::MemberRepository;
@@ -32,10 +32,10 @@ pub struct Event {
     pub summary: String,
     /// Newest first.
     pub versions: Vec<ShownVersion>,
-    /// Among the versions: the newest published one, else the newest.
+    /// Its place among the versions.
     pub current: usize,
-    pub publishers: BTreeSet<String>,
-    pub readers: Vec<ShownConsumer>,
+    pub publishers: Vec<ShownParty>,
+    pub readers: Vec<ShownParty>,
     /// The HTML page embeds these with the versions' details.
     #[serde(skip)]
     pub differences: Vec<Difference>,
@@ -52,21 +52,21 @@ pub struct HistoryEntry {
 
 /// What an event's description needs from outside its own repository's contracts.
 pub struct EventLookup<'a> {
-    declared: Readers<'a>,
+    roster: Roster<'a>,
     history: &'a History,
     /// By an event's folded name, the repositories that publish one.
     homes: FxHashMap<String, Vec<Option<&'a str>>>,
 }
 
 impl<'a> EventLookup<'a> {
-    pub fn new(members: &[MemberRepository<'a>], declared: Readers<'a>, history: &'a History) -> Self {
+    pub fn new(members: &[MemberRepository<'a>], roster: Roster<'a>, history: &'a History) -> Self {
         let mut homes = FxHashMap::<_, Vec<_>>::default();
         for member in members {
             for contract in member.snapshot.inventory.contracts.iter().filter(|own| !own.is_only_received()) {
                 homes.entry(fold(&contract.name)).or_default().push(member.peer);
             }
         }
-        Self { declared, history, homes }
+        Self { roster, history, homes }
     }
 
     pub fn events(&self, member: &MemberRepository<'_>, outliner: &mut Outliner<'_>) -> Vec<Event> {
@@ -101,10 +101,11 @@ impl<'a> EventLookup<'a> {
         comparer: &mut VersionComparer<'_>,
     ) -> Event {
         let contracts = newest_first(oldest_first);
-        let published = contracts.iter().filter(|contract| contract.is_published());
-        let current = contracts.iter().position(|contract| contract.is_published()).unwrap_or(0);
+        let current = consumers::current(oldest_first);
+        let current = current.and_then(|own| contracts.iter().position(|other| Arc::ptr_eq(own, other))).unwrap_or(0);
+        let parties = self.roster.parties(peer, oldest_first);
         let name = contracts[current].name.clone();
-        let versions = versions::of(&contracts, outliner);
+        let versions = versions::of(&contracts, oldest_first, outliner);
         let arrivals = if peer.is_none() { self.history.get(&name) } else { None };
         let history = arrivals.into_iter().flatten().map(|arrival| HistoryEntry {
             version: label_of(&versions, &arrival.version),
@@ -118,8 +119,8 @@ impl<'a> EventLookup<'a> {
             kind: contracts[current].kind,
             summary: summary(&versions[current].details.description),
             current,
-            publishers: published.flat_map(|contract| publishers(contract)).cloned().collect(),
-            readers: readers::of(peer, oldest_first, &versions, &self.declared),
+            publishers: parties::shown(parties.publishers.iter(), &versions),
+            readers: parties::shown(parties.readers(), &versions),
             differences: comparer.differences(&contracts),
             history: history.collect(),
             versions,
@@ -139,19 +140,14 @@ fn summary(description: &str) -> String {
     shorten(&Vec::from_iter(description.split_ascii_whitespace()).join(" "), LONGEST_SUMMARY)
 }
 
-/// The owner stands in where no publisher is named.
-fn publishers(contract: &Contract) -> &[String] {
-    if contract.parties.publishers.is_empty() {
-        contract.parties.owner.as_slice()
-    } else {
-        &contract.parties.publishers
-    }
-}
-
 impl Event {
     /// What tells it from other events of its name.
     pub fn origin(&self) -> impl Iterator<Item = &String> {
         self.repository.iter().chain(&self.document)
+    }
+
+    pub fn publishing_services(&self) -> BTreeSet<&str> {
+        self.publishers.iter().map(|publisher| publisher.service.as_str()).collect()
     }
 
     pub fn consumers(&self) -> BTreeSet<&str> {

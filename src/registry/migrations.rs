@@ -5,7 +5,6 @@ use serde::Serialize;
 use super::events::Event;
 use super::versions::label_of;
 use crate::consumers;
-use crate::words::fold;
 
 /// A version that is on its way out, or a field of one.
 #[derive(Serialize)]
@@ -32,17 +31,14 @@ impl ShownMigration {
         let is_elsewhere =
             |index: &usize| events[*index].versions.iter().all(|own| own.details.path != row.at.file.path);
         let event = namesakes.filter(|index| events[*index].repository == row.peer).min_by_key(is_elsewhere)?;
-        let mut spellings = indexmap::IndexMap::new();
-        for service in row.readers.into_iter().map(|reader| reader.service).chain(row.listed) {
-            spellings.entry(fold(&service)).or_insert(service);
-        }
+        let readers = row.readers().map(|reader| reader.service.clone()).collect();
         Some(Self {
             event,
             version: label_of(&events[event].versions, &row.version),
             field: row.field,
             successors: row.successors,
             sunset: row.sunset.map(|date| date.to_string()),
-            readers: spellings.into_values().collect(),
+            readers,
             known: row.readers_are_known,
             obstacle: row.obstacle,
         })

@@ -5,7 +5,7 @@ mod events;
 mod html;
 mod markdown;
 mod migrations;
-mod readers;
+mod parties;
 mod versions;
 
 use serde::Serialize;
@@ -77,7 +77,7 @@ impl Registry {
     /// `history` is this repository's. A peer's copy has none.
     pub fn of(organisation: &Organisation<'_>, history: &History) -> Result<Self> {
         let members = organisation.members()?;
-        let context = EventLookup::new(&members, organisation.readers(), history);
+        let context = EventLookup::new(&members, organisation.roster(&members), history);
         let (mut events, mut shapes, mut unread) = (Vec::new(), Vec::new(), Vec::new());
         for member in &members {
             let inventory = &member.snapshot.inventory;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use serde::Serialize;
 
+use crate::consumers::{current_of_major, successor};
 use crate::contract::{Contract, Naming};
 use crate::model;
 use crate::schema::outline::{Member, Outliner};
@@ -20,6 +21,12 @@ pub struct ShownVersion {
     /// How many contracts of the same version come before it.
     pub copy: usize,
     pub status: &'static str,
+    /// The label of its major's current version, if that is another. The two have the same consumers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub head: Option<String>,
+    /// The label of the version that its readers go to next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
     #[serde(skip)]
     pub details: Details,
 }
@@ -63,7 +70,11 @@ pub const PAYLOAD: &str = "Payload";
 /// Every event on a topic repeats them.
 const MOST_PARAMETER_VALUES: usize = 100;
 
-pub fn of(newest_first: &[Arc<Contract>], outliner: &mut Outliner<'_>) -> Vec<ShownVersion> {
+pub fn of(
+    newest_first: &[Arc<Contract>],
+    oldest_first: &[Arc<Contract>],
+    outliner: &mut Outliner<'_>,
+) -> Vec<ShownVersion> {
     let mut versions = Vec::new();
     for copies in newest_first.chunk_by(|a, b| a.version == b.version) {
         // `v1` and `1.0` are one version, and it needs one label.
@@ -74,9 +85,16 @@ pub fn of(newest_first: &[Arc<Contract>], outliner: &mut Outliner<'_>) -> Vec<Sh
                 label: label.clone(),
                 copy,
                 status: contract.lifecycle.status.name(),
+                head: None,
+                next: None,
                 details: details(contract, outliner),
             });
         }
+    }
+    for (place, contract) in newest_first.iter().enumerate() {
+        let head = current_of_major(oldest_first, &contract.version).filter(|head| head.version != contract.version);
+        [versions[place].head, versions[place].next] =
+            [head, successor(oldest_first, contract)].map(|other| Some(label_of(&versions, &other?.version)));
     }
     versions
 }

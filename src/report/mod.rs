@@ -12,6 +12,7 @@ mod junit;
 pub mod list;
 mod markdown;
 mod outline;
+pub mod parties;
 mod sarif;
 pub mod status;
 mod text;

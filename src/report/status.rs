@@ -1,14 +1,16 @@
 //! `evcompat status`: the migrations that are under way.
 
-use indexmap::IndexSet;
 use serde_json::json;
 
 use super::content::PeerCommit;
 use super::escape::{self, cell, code, markdown as prose};
 use super::list::table;
 use super::outline::peers_line;
-use crate::consumers::Migration;
+use super::parties;
+use crate::consumers::{Migration, Party};
 use crate::words::{count, some_of};
+
+const MOST_NAMED: usize = 40;
 
 fn name(migration: &Migration) -> String {
     let peer = migration.peer.as_ref().map(|peer| format!("{peer}:")).unwrap_or_default();
@@ -20,14 +22,24 @@ fn sunset(migration: &Migration) -> String {
     dated.map_or("none".to_owned(), |(date, days)| format!("{date} ({})", Migration::distance(days)))
 }
 
-fn readers(migration: &Migration) -> String {
-    let declared = migration.readers.iter().map(|reader| reader.service.as_str());
-    let names: IndexSet<&str> = declared.chain(migration.listed.iter().map(String::as_str)).collect();
-    match (names.is_empty(), migration.readers_are_known) {
-        (true, true) => "nobody".to_owned(),
-        (true, false) => "unknown".to_owned(),
-        (false, _) => some_of(names, 40),
+fn readers(migration: &Migration, shown: impl Fn(&Party) -> String) -> String {
+    match (migration.is_read(), migration.readers_are_known) {
+        (false, true) => "nobody".to_owned(),
+        (false, false) => "unknown".to_owned(),
+        (true, _) => some_of(migration.readers().map(shown), MOST_NAMED),
     }
+}
+
+fn what(migration: &Migration) -> String {
+    let field = migration.field.as_ref().map(|field| format!(", field {field}")).unwrap_or_default();
+    format!("{} {}{field}", name(migration), migration.version.spoken())
+}
+
+/// How each of its publishers and readers is known.
+fn evidence(migration: &Migration) -> impl Iterator<Item = [String; 4]> {
+    let publishers = migration.publishers.iter().take(MOST_NAMED).map(|party| (party, "publishes"));
+    let all = publishers.chain(migration.readers().take(MOST_NAMED).map(|party| (party, "reads")));
+    all.map(|(party, role)| [what(migration), party.service.clone(), role.to_owned(), party.evidence.to_string()])
 }
 
 fn next_step(migration: &Migration) -> String {
@@ -35,7 +47,7 @@ fn next_step(migration: &Migration) -> String {
         _ if migration.may_go() => "may be removed today".to_owned(),
         (_, Some(obstacle)) => format!("it {obstacle}"),
         (None, _) => "set a sunset".to_owned(),
-        _ if !(migration.readers.is_empty() && migration.listed.is_empty()) => "wait for its readers".to_owned(),
+        _ if migration.is_read() => "wait for its readers".to_owned(),
         _ => "wait for the sunset".to_owned(),
     }
 }
@@ -50,15 +62,19 @@ fn summary(migrations: &[Migration]) -> String {
 
 pub fn text(migrations: &[Migration], peers: &[PeerCommit]) -> String {
     let row = |migration: &Migration| {
-        let field = migration.field.as_ref().map(|field| format!(", field {field}")).unwrap_or_default();
         let successors =
             if migration.successors.is_empty() { "none".to_owned() } else { migration.successors.join(", ") };
-        let what = format!("{} {}{field}", name(migration), migration.version.spoken());
-        [what, successors, sunset(migration), readers(migration), next_step(migration)]
+        let readers = readers(migration, |reader| reader.service.clone());
+        [what(migration), successors, sunset(migration), readers, next_step(migration)]
     };
     let mut text = String::new();
     if !migrations.is_empty() {
         text += &table(["WHAT", "SUCCESSOR", "SUNSET", "STILL READ BY", "NEXT"], migrations.iter().map(row));
+        text += "\n";
+    }
+    let mut known = migrations.iter().flat_map(evidence).peekable();
+    if known.peek().is_some() {
+        text += &table(["WHAT", "SERVICE", "ROLE", "HOW IT IS KNOWN"], known);
         text += "\n";
     }
     text.extend(peers_line(peers).into_iter().chain([summary(migrations)]).map(|line| escape::line(&line) + "\n"));
@@ -68,7 +84,7 @@ pub fn text(migrations: &[Migration], peers: &[PeerCommit]) -> String {
 pub fn markdown(migrations: &[Migration], peers: &[PeerCommit]) -> String {
     let mut page = format!("## Migrations\n\n{}\n", summary(migrations));
     if !migrations.is_empty() {
-        page += "\n| Event | Version | Field | Successor | Sunset | Still read by | Next |\n|---|---|---|---|---|---|---|\n";
+        page += "\n| Event | Version | Field | Successor | Sunset | Published by | Still read by | Next |\n|---|---|---|---|---|---|---|---|\n";
     }
     for migration in migrations {
         let cells = [
@@ -77,7 +93,8 @@ pub fn markdown(migrations: &[Migration], peers: &[PeerCommit]) -> String {
             migration.field.as_deref().map(code).unwrap_or_default(),
             some_of(migration.successors.iter().map(|name| code(name)), 10),
             sunset(migration),
-            prose(&readers(migration)),
+            prose(&some_of(migration.publishers.iter().map(parties::with_evidence), MOST_NAMED)),
+            prose(&readers(migration, parties::with_evidence)),
             prose(&next_step(migration)),
         ];
         page += &format!("| {} |\n", cells.map(|text| cell(&text)).join(" | "));
@@ -88,9 +105,6 @@ pub fn markdown(migrations: &[Migration], peers: &[PeerCommit]) -> String {
 
 pub fn json(migrations: &[Migration], peers: &[PeerCommit]) -> String {
     let rows = migrations.iter().map(|migration| {
-        let readers = migration.readers.iter().map(|reader| {
-            json!({"service": reader.service, "peer": reader.repository, "file": reader.file, "line": reader.line})
-        });
         json!({
             "peer": migration.peer,
             "event": migration.event,
@@ -99,8 +113,9 @@ pub fn json(migrations: &[Migration], peers: &[PeerCommit]) -> String {
             "successors": migration.successors,
             "sunset": migration.sunset.map(|date| date.to_string()),
             "days_left": migration.days_left,
-            "readers": Vec::from_iter(readers),
-            "listed_consumers": migration.listed,
+            "publishers": Vec::from_iter(migration.publishers.iter().map(parties::json)),
+            "readers": Vec::from_iter(migration.declared.iter().map(parties::json)),
+            "listed_consumers": Vec::from_iter(migration.listed.iter().map(|reader| &reader.service)),
             "readers_known": migration.readers_are_known,
             "removable": migration.may_go(),
             "next": next_step(migration),

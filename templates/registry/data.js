@@ -19,7 +19,14 @@ import { byId } from "./dom.js";
  * @typedef {{description?: string, rules?: string[], members: Member[]}} Shape
  * @typedef {{title: string, root: Member}} Part
  *
- * @typedef {{label: string, copy: number, status: "active" | "draft" | "deprecated" | "retired"} & Details} Version
+ * @typedef {Stage & Details} Version
+ *
+ * @typedef {object} Stage
+ * @property {string} label
+ * @property {number} copy
+ * @property {"active" | "draft" | "deprecated" | "retired"} status
+ * @property {string} [head] the current version of its major, if that is another
+ * @property {string} [next] the version that its readers go to next
  *
  * @typedef {object} Details What a version has only after `readDetails`.
  * @property {string} [sunset]
@@ -34,8 +41,13 @@ import { byId } from "./dom.js";
  * @property {Part[]} parts
  * @property {string[]} examples
  *
- * @typedef {{repository: string | null, path: string, fields: string[] | null}} Declaration
- * @typedef {{service: string, version: string, declaration?: Declaration}} Reader
+ * @typedef {object} Party A publisher or a consumer.
+ * @property {string} service
+ * @property {string[]} versions several, if any of them will do
+ * @property {string[] | "all"} [fields]
+ * @property {"contract" | "owner" | "declaration" | "code"} basis
+ * @property {string} evidence how it is known, in words
+ *
  * @typedef {{level: Level, message: string, effect?: string, breaks?: ("consumers" | "replay")[]}} Change
  * @typedef {{from: number, to: number, changes: Change[], unlisted: number}} Difference
  *
@@ -47,8 +59,8 @@ import { byId } from "./dom.js";
  * @property {string} summary
  * @property {Version[]} versions
  * @property {number} current
- * @property {string[]} publishers
- * @property {Reader[]} readers
+ * @property {Party[]} publishers
+ * @property {Party[]} readers
  * @property {Difference[]} differences Only after `readDetails`.
  * @property {{version: string, date: string, commit: string}[]} history
  *
@@ -70,7 +82,7 @@ import { byId } from "./dom.js";
  * @property {[name: string, commit: string | null][]} peers
  * @property {string} today
  *
- * @typedef {{event: Message, reader: Reader}} Reading
+ * @typedef {{event: Message, reader: Party}} Reading
  * @typedef {{name: string, publishes: Message[], reads: Reading[]}} Service
  */
 
@@ -124,7 +136,7 @@ function gatherServices() {
     return service;
   };
   for (const event of registry.events) {
-    for (const name of event.publishers) named(name).publishes.push(event);
+    for (const name of publishersOf(event)) named(name).publishes.push(event);
     for (const reader of event.readers) named(reader.service).reads.push({ event, reader });
   }
   return new Map([...found].sort(([a], [b]) => (a < b ? -1 : 1)));
@@ -133,6 +145,27 @@ function gatherServices() {
 /** @param {Message} event */
 export function currentOf(event) {
   return event.versions[event.current];
+}
+
+/** @param {Message} event */
+export function publishersOf(event) {
+  return [...new Set(event.publishers.map((publisher) => publisher.service))];
+}
+
+/** @param {Party} party */
+export function versionRead({ versions }) {
+  return versions.length === 1 ? versions[0] : "any version";
+}
+
+/**
+ * The consumers of the version's major.
+ * @param {Message} event
+ * @param {Version} version
+ */
+export function readersOf(event, version) {
+  const ofMajor = event.versions.filter((other) => (other.head ?? other.label) === (version.head ?? version.label));
+  const labels = new Set(ofMajor.map(({ label }) => label));
+  return event.readers.filter((reader) => reader.versions.some((label) => labels.has(label)));
 }
 
 /** @param {Message} event */

@@ -1,7 +1,7 @@
 // The view of one event, at one of its versions.
 
 import { changesPanel } from "./changes.js";
-import { currentOf, distinctVersions, readDetails, registry } from "./data.js";
+import { currentOf, distinctVersions, readDetails, readersOf, registry } from "./data.js";
 import { h } from "./dom.js";
 import { fieldsPanel } from "./fields.js";
 import { countdown, migrationTable, successorLink } from "./migrations.js";
@@ -23,13 +23,13 @@ const MOST_SUCCESSORS = 20;
  * @returns {Tab[]}
  */
 function tabsOf(event, version) {
-  const readers = event.readers.filter((reader) => reader.version === version.label);
+  const readers = readersOf(event, version);
   const parts = version.parts.map((part) => ({
     title: part.title,
     draw: () => fieldsPanel(part, part.title === "Payload" ? readers : []),
   }));
   const versions = distinctVersions(event).length;
-  const parties = new Set([...event.publishers, ...event.readers.map((reader) => reader.service)]).size;
+  const parties = new Set([...event.publishers, ...event.readers].map((party) => party.service)).size;
   const tabs = [
     parts[0]?.title !== "Payload" && { title: "Payload", draw: () => empty("The contract describes no payload.") },
     ...parts,
@@ -92,19 +92,18 @@ function versionChips(event, shown, { tab }) {
  * @param {Version} version
  */
 function farewell(event, version) {
-  const { label, status, sunset, successors = [] } = version;
+  const { label, status, sunset, next, successors = [] } = version;
   const isLeaving = status === "deprecated" || status === "retired";
   if (!isLeaving && !sunset && successors.length === 0) return undefined;
-  const current = currentOf(event);
   const links = successors.slice(0, MOST_SUCCESSORS).map((name) => successorLink(name, event));
-  const comparison = { ...eventRoute(event, version), tab: "changes", from: label, to: current.label };
+  const comparison = { ...eventRoute(event, version), tab: "changes", from: label, to: next };
   return h(
     "p",
     { class: "notice line" },
     h("b", {}, `${label} is ${status}.`),
     sunset && [h("span", {}, `Its sunset is ${sunset}`), countdown(sunset)],
     links.length > 0 && [h("span", {}, "Replaced by"), ...links],
-    current.label !== label && link(comparison, {}, `See what changes in ${current.label}`),
+    next && link(comparison, {}, `See what changes in ${next}`),
   );
 }
 

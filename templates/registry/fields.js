@@ -8,7 +8,7 @@ import { fold, termOf } from "./terms.js";
 import { fieldPathOf, findRows, isEnum, openRows, openUpTo, pathOf, repeats, reveal, rootRow, wayTo } from "./tree.js";
 import { badge, empty, grouped, paged, prose, someOf, table } from "./widgets.js";
 
-/** @import { Member, Part, Reader } from "./data.js" */
+/** @import { Member, Part, Party } from "./data.js" */
 /** @import { Row } from "./tree.js" */
 
 const ROWS_ON_A_PAGE = 75;
@@ -91,13 +91,13 @@ function pathKey(path) {
 
 /**
  * The services that name each field, by its path.
- * @param {Reader[]} readers
+ * @param {Party[]} readers
  */
 function readersByField(readers) {
   /** @type {Map<string, string[]>} */
   const found = new Map();
-  for (const { service, declaration } of readers) {
-    for (const field of declaration?.fields ?? []) {
+  for (const { service, fields = [] } of readers) {
+    for (const field of fields === "all" ? [] : fields) {
       const path = pathKey(field);
       found.set(path, [...(found.get(path) ?? []), service]);
     }
@@ -188,7 +188,7 @@ function toolbar(root, draw) {
 
 /**
  * @param {Part} part
- * @param {Reader[]} readers those of this version
+ * @param {Party[]} readers those of this version
  */
 export function fieldsPanel(part, readers) {
   const root = treeOf(part);

@@ -140,7 +140,7 @@ export function servicesView({ named = "" }) {
     h("p", { class: "lead" }, count(listed.length, "service"), named === "" ? "." : ` with “${named}” in the name.`),
     listed.length > 0 &&
       paged(listed, { size: 60 }, (page) => h("ul", { class: "items tiles" }, page.map(serviceItem))),
-    services.size === 0 && empty("No contract names its owner, its publishers or its consumers."),
+    services.size === 0 && empty("No publisher or consumer is known."),
   ];
   return { title: "Services", section: "services", content };
 }

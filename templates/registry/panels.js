@@ -1,12 +1,12 @@
 // The smaller panels of an event's view: its examples, its versions, its services and its facts.
 
 import { differenceBetween, levelBadges } from "./changes.js";
-import { distinctVersions, registry } from "./data.js";
+import { distinctVersions, registry, versionRead } from "./data.js";
 import { h, lines } from "./dom.js";
 import { eventRoute, link, versionRoute } from "./route.js";
 import { badge, paged, prose, serviceLink, table } from "./widgets.js";
 
-/** @import { Message, Reader, Version } from "./data.js" */
+/** @import { Message, Party, Version } from "./data.js" */
 
 /**
  * Indents JSON without parsing it, which would round its long numbers.
@@ -66,30 +66,31 @@ export function versionsPanel(event) {
   return paged(labels, { size: 100 }, (page) => table(["Version", "Status", "First seen", "Changes"], page.map(cells)));
 }
 
-/** @param {Reader} reader */
-export function fieldsRead({ declaration }) {
-  if (!declaration) return h("small", {}, "not declared");
-  const { repository, path, fields } = declaration;
-  const place = h("small", {}, "declared in ", repository !== null && `${repository}:`, path);
-  return [
-    h("p", {}, fields === null ? "all fields" : fields.length > 0 ? h("code", {}, fields.join(", ")) : "no field"),
-    place,
-  ];
+/** @param {Party} reader */
+export function fieldsRead({ fields }) {
+  if (fields === undefined) return h("p", {}, "not declared");
+  return h(
+    "p",
+    {},
+    fields === "all" ? "all fields" : fields.length > 0 ? h("code", {}, fields.join(", ")) : "no field",
+  );
 }
 
 /** @param {Message} event */
 export function servicesPanel(event) {
-  /** @type {(name: string | Reader) => import("./dom.js").Child[]} */
-  const cells = (party) =>
-    typeof party === "string"
-      ? [serviceLink(party), "publishes", undefined]
-      : [
-          serviceLink(party.service),
-          ["reads ", link(versionRoute(event, party.version), {}, party.version)],
-          fieldsRead(party),
-        ];
-  const parties = [...event.publishers, ...event.readers];
-  return paged(parties, { size: 100 }, (page) => table(["Service", "Role", "Fields read"], page.map(cells)));
+  /** @type {(entry: {party: Party, reads: boolean}) => import("./dom.js").Child[]} */
+  const cells = ({ party, reads }) => {
+    const [label, ...others] = party.versions;
+    const version = others.length > 0 ? versionRead(party) : link(versionRoute(event, label), {}, label);
+    const verb = reads ? "reads " : "publishes ";
+    return [serviceLink(party.service), [verb, version], reads && fieldsRead(party), party.evidence];
+  };
+  const entries = [
+    ...event.publishers.map((party) => ({ party, reads: false })),
+    ...event.readers.map((party) => ({ party, reads: true })),
+  ];
+  const headings = ["Service", "Role", "Fields read", "How it is known"];
+  return paged(entries, { size: 100 }, (page) => table(headings, page.map(cells)));
 }
 
 /**

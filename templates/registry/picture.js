@@ -1,16 +1,18 @@
 // The neighbourhood of an event or a service: what flows in on the left, and what flows out on the right.
 
-import { consumedBy, consumersOf } from "./data.js";
+import { consumedBy, consumersOf, publishersOf, versionRead } from "./data.js";
 import { h, svg } from "./dom.js";
 import { eventRoute, link } from "./route.js";
 import { grouped, someOf } from "./widgets.js";
 
-/** @import { Message, Service } from "./data.js" */
+/** @import { Message, Party, Service } from "./data.js" */
 /** @import { Route } from "./route.js" */
 /** @typedef {{name: string, note: string, kind: string, route: Route}} Neighbour */
 /** @typedef {{title: string, nobody: string, neighbours: Neighbour[], all: Route}} Side */
 
 const MOST_NEIGHBOURS = 6;
+/** @type {Partial<Record<Party["basis"], string>>} What no one has stated is marked as such. */
+const INFERRED = { owner: "its owner", code: "found in code" };
 
 /** @param {Neighbour} neighbour */
 function node({ name, note, kind, route }) {
@@ -77,35 +79,33 @@ function picture(before, { name, kind }, after) {
 export function eventPicture(event) {
   /** @type {Map<string, Set<string>>} */
   const versionsRead = new Map();
-  for (const { service, version } of event.readers) {
-    versionsRead.set(service, (versionsRead.get(service) ?? new Set()).add(version));
+  for (const reader of event.readers) {
+    versionsRead.set(reader.service, (versionsRead.get(reader.service) ?? new Set()).add(versionRead(reader)));
   }
   if (event.publishers.length + versionsRead.size === 0) return undefined;
-  /** @type {(name: string, verb: string) => Neighbour} */
-  const service = (name, verb) => {
+  const [publishers, consumers] = [event.publishers, event.readers].map(
+    (parties) => new Map(parties.map(({ service, basis }) => [service, INFERRED[basis]])),
+  );
+  /** @type {(name: string, verb: string, inference?: string) => Neighbour} */
+  const service = (name, verb, inference) => {
     const versions = versionsRead.get(name);
-    return {
-      name,
-      note: versions ? `${verb} ${someOf([...versions], 3)}` : "",
-      kind: "service",
-      route: { service: name },
-    };
+    const notes = [inference, versions && `${verb} ${someOf([...versions], 3)}`];
+    return { name, note: notes.filter(Boolean).join(", "), kind: "service", route: { service: name } };
   };
-  const publishers = new Set(event.publishers);
-  const others = consumersOf(event).filter((name) => !publishers.has(name));
+  const others = [...consumers].filter(([name]) => !publishers.has(name));
   const all = { ...eventRoute(event), tab: "services" };
   return picture(
     {
       title: event.kind === "command" ? "Sent by" : "Published by",
       nobody: "not stated",
-      neighbours: event.publishers.map((name) => service(name, "also reads")),
+      neighbours: [...publishers].map(([name, inference]) => service(name, "also reads", inference)),
       all,
     },
     event,
     {
       title: event.kind === "command" ? "Handled by" : "Consumed by",
-      nobody: versionsRead.size > 0 ? "nobody else" : "nobody listed",
-      neighbours: others.map((name) => service(name, "reads")),
+      nobody: versionsRead.size > 0 ? "nobody else" : "nobody known",
+      neighbours: others.map(([name, inference]) => service(name, "reads", inference)),
       all,
     },
   );
@@ -119,7 +119,7 @@ export function servicePicture(service) {
   /** @type {(event: Message, word: string, others: string[]) => Neighbour} */
   const neighbour = (event, word, others) => {
     // A service often has its repository's name.
-    const home = event.repository && !event.publishers.includes(event.repository) && `in ${event.repository}`;
+    const home = event.repository && !publishersOf(event).includes(event.repository) && `in ${event.repository}`;
     const notes = [others.length > 0 && `${word} ${someOf(others, 2)}`, home];
     return { name: event.name, note: notes.filter(Boolean).join(", "), kind: event.kind, route: eventRoute(event) };
   };
@@ -129,7 +129,7 @@ export function servicePicture(service) {
     {
       title: "Consumes",
       nobody: service.reads.length > 0 ? "only its own" : "nothing",
-      neighbours: foreign.map((event) => neighbour(event, "from", event.publishers)),
+      neighbours: foreign.map((event) => neighbour(event, "from", publishersOf(event))),
       all: { service: service.name, reads: "1" },
     },
     { name: service.name, kind: "service" },

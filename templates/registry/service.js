@@ -1,11 +1,11 @@
 // The view of one service: what it publishes, what it consumes, and what it has to migrate.
 
-import { consumersOf, distinctVersions, registry, services } from "./data.js";
+import { consumersOf, distinctVersions, publishersOf, registry, services, versionRead } from "./data.js";
 import { h } from "./dom.js";
 import { migrationTable } from "./migrations.js";
 import { fieldsRead } from "./panels.js";
 import { servicePicture } from "./picture.js";
-import { eventRoute, link, versionRoute } from "./route.js";
+import { eventRoute, link } from "./route.js";
 import {
   badge,
   card,
@@ -15,6 +15,7 @@ import {
   originBadges,
   paged,
   serviceLink,
+  someOf,
   table,
   versionBadge,
 } from "./widgets.js";
@@ -34,24 +35,29 @@ function partners(names, event) {
   return names.length > 0 && h("div", { class: "line" }, names.slice(0, MOST_PARTNERS).map(serviceLink), all);
 }
 
-/** @param {Message} event */
-function publishedCells(event) {
+/**
+ * @param {Message} event
+ * @param {string} name the publisher's
+ */
+function publishedCells(event, name) {
+  const evidence = new Set(event.publishers.filter(({ service }) => service === name).map((own) => own.evidence));
   return [
     h("div", { class: "line" }, link(eventRoute(event), { class: "name" }, event.name), originBadges(event)),
     h("div", { class: "line" }, distinctVersions(event).slice(0, 3).map(versionBadge)),
     partners(consumersOf(event), event),
+    h("small", {}, someOf([...evidence], 3)),
   ];
 }
 
 /** @param {Reading} reading */
 function consumedCells({ event, reader }) {
-  const version = event.versions.find(({ label }) => label === reader.version);
-  const name = link(versionRoute(event, reader.version), { class: "name" }, event.name);
+  const version = event.versions.find(({ label }) => label === versionRead(reader));
+  const name = link(eventRoute(event, version), { class: "name" }, event.name);
   return [
     h("div", { class: "line" }, name, originBadges(event)),
-    version ? versionBadge(version) : badge(reader.version),
-    partners(event.publishers, event),
-    fieldsRead(reader),
+    version ? versionBadge(version) : badge(versionRead(reader)),
+    partners(publishersOf(event), event),
+    [fieldsRead(reader), h("small", {}, reader.evidence)],
   ];
 }
 
@@ -84,8 +90,8 @@ export function serviceView(name) {
     eventsCard(service.publishes, {
       title: "Publishes",
       key: "publishes",
-      headings: ["Event", "Versions", "Consumed by"],
-      cells: publishedCells,
+      headings: ["Event", "Versions", "Consumed by", "How it is known"],
+      cells: (event) => publishedCells(event, name),
     }),
     eventsCard(service.reads, {
       title: "Consumes",

@@ -1,6 +1,6 @@
 // The pieces that several views are made of. None grows with the registry: a long list comes in pages.
 
-import { consumersOf, distinctVersions } from "./data.js";
+import { consumersOf, distinctVersions, publishersOf } from "./data.js";
 import { h, lines } from "./dom.js";
 import { currentRoute, eventRoute, link } from "./route.js";
 
@@ -110,9 +110,9 @@ export function eventItem(event, shown = {}) {
     versions = distinctVersions(event).slice(0, 3),
     detail,
   } = shown;
-  const consumers = consumersOf(event);
+  const [publishers, consumers] = [publishersOf(event), consumersOf(event)];
   const flow = [
-    event.publishers.length > 0 && `from ${someOf(event.publishers, 2)}`,
+    publishers.length > 0 && `from ${someOf(publishers, 2)}`,
     consumers.length > 0 && `to ${someOf(consumers, 3)}`,
   ].filter(Boolean);
   return h(

@@ -33,7 +33,7 @@ pageTest("events of one name in two repositories stay apart", `${url}#shop.order
 });
 
 pageTest("a service's page has the fields that it reads, and its migrations", `${url}#service=audit`, async (page) => {
-  assert.deepEqual(await texts(page, "td[data-label='Fields read']"), ["Fax declared in evcompat.toml"]);
+  assert.deepEqual(await texts(page, "td[data-label='Fields read']"), ["Fax declared in evcompat.toml:4"]);
   await page.getByRole("link", { name: "mail.receipt.sent 1.0 · fax" }).click();
   assert.match((await texts(page, ".target"))[0], /^fax .* read by audit$/);
 });

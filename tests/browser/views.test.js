@@ -181,14 +181,14 @@ pageTest("a service's page keeps apart what it publishes and consumes", `${url}#
   /** @param {string} title */
   const under = (title) => texts(page, `.card:has(h2:text-is("${title}")) .name`);
   assert.deepEqual(await under("Publishes"), ["mail.receipt.sent"]);
-  assert.deepEqual(await under("Consumes"), ["mail.receipt.send", "shipping.parcel.sent", "shop.order.placed"]);
+  assert.deepEqual(await under("Consumes"), ["shipping.parcel.sent", "shop.order.placed"]);
   await go(page, "service=ledger");
   assert.deepEqual(await under("Has to migrate"), ["shop.order.placed 1.1"]);
   assert.deepEqual(await texts(page, "td[data-label=Sunset]"), ["2030-04-15 in 90 days"]);
 });
 
 pageTest("the picture has each service once", order, async (page) => {
-  assert.deepEqual(await texts(page, ".picture .in li"), ["checkout also reads 2.0"]);
+  assert.deepEqual(await texts(page, ".picture .in li"), ["checkout its owner, also reads 2.0"]);
   assert.deepEqual(await texts(page, ".picture .out li b"), ["ledger", "mailer", "warehouse"]);
 });
 

@@ -6,6 +6,7 @@ mod fixtures;
 mod limits;
 mod manual;
 mod outputs;
+mod parties;
 mod properties;
 mod registry;
 mod repositories;

@@ -35,8 +35,8 @@ pub fn contract<'a>(page: &Page<'a>, links: &PartyLinks<'a>, channels: &Channels
     contract.routing.delivery.settings = own_settings(matter);
     let mut published: Vec<Doc<'a>> = page.matter.items_of("channels").collect();
 
-    // The services say who receives it, so there is no list to leave out.
-    contract.parties.states_consumers = true;
+    // The services say who sends and receives it, so there is no list to leave out.
+    (contract.parties.states_publishers, contract.parties.states_consumers) = (true, true);
     let links = links.to(page);
     for link in &links {
         match link.role {

@@ -83,7 +83,7 @@ fn section(event: &Event, tables: &mut Tables<'_>) -> String {
         ("Current version", text(&current.label)),
         ("Kind", if event.kind == MessageKind::Command { "command".to_owned() } else { String::new() }),
         ("Meaning", prose(&current.details.description)),
-        ("Publisher", names(&event.publishers)),
+        ("Publisher", names(event.publishing_services())),
         ("Consumers", names(event.consumers())),
     ]);
     if !event.history.is_empty() {

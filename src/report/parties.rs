@@ -1,0 +1,27 @@
+//! Publishers and consumers, as `status` and `show` print them.
+
+use serde_json::{Value, json};
+
+use crate::consumers::{Fields, Party};
+
+pub fn json(party: &Party) -> Value {
+    let fields = match &party.fields {
+        Fields::Unknown => Value::Null,
+        Fields::All => json!("all"),
+        Fields::Only(paths) => json!(paths),
+    };
+    json!({
+        "service": party.service,
+        "versions": Vec::from_iter(party.versions.iter().map(ToString::to_string)),
+        "fields": fields,
+        "known_from": party.evidence.basis,
+        "peer": party.evidence.repository,
+        "file": party.evidence.file,
+        "line": party.evidence.line,
+    })
+}
+
+/// `reports (declared in evcompat.toml:4)`.
+pub fn with_evidence(party: &Party) -> String {
+    format!("{} ({})", party.service, party.evidence)
+}
