@@ -10,7 +10,7 @@ use crate::config::{Config, Patterns, Selection};
 use crate::error::{Error, Result};
 use crate::events::Inventory;
 use crate::index::Formats;
-use crate::source::{Commit, CommitReader, Files, Interest, Moment, Repository, Revision};
+use crate::source::{Commit, CommitReader, Files, Interest, Moment, Repository};
 use crate::syntax::Library;
 
 pub struct Archive<'a> {
@@ -32,23 +32,20 @@ impl<'a> Archive<'a> {
     }
 
     /// Oldest first, each with only its edits to files that hold contracts or once did.
-    pub fn commits_to_contracts(&mut self, head: &Revision) -> Result<Vec<Commit>> {
-        let mut commits = self.past.commits(head)?;
+    pub fn commits_to_contracts(&mut self, all: &[Commit]) -> Result<Vec<Commit>> {
         let (anywhere, included) = (self.selection(Patterns::default()), self.config.reading().selection.clone());
         let may_hold_events =
             |path: &str| self.formats.in_path(path) && (anywhere.holds_events(path) || included.holds_events(path));
-        self.retain_edits(&mut commits, may_hold_events);
+        let mut commits = self.with_edits(all, may_hold_events);
         self.find_former_homes(&commits)?;
-        self.retain_edits(&mut commits, |_| false);
+        commits = self.with_edits(&commits, |_| false);
         self.past.prefetch(&commits, Moment::After)?;
         Ok(commits)
     }
 
-    fn retain_edits(&self, commits: &mut Vec<Commit>, also: impl Fn(&str) -> bool) {
-        commits.retain_mut(|commit| {
-            commit.edits.retain(|edit| self.homes.has(&edit.path) || also(&edit.path));
-            !commit.edits.is_empty()
-        });
+    fn with_edits(&self, commits: &[Commit], also: impl Fn(&str) -> bool) -> Vec<Commit> {
+        let narrowed = commits.iter().map(|commit| commit.only(|path| self.homes.has(path) || also(path)));
+        narrowed.filter(|commit| !commit.edits.is_empty()).collect()
     }
 
     /// An event may have come from any file that was deleted, or was edited together with a home.

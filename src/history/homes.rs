@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use crate::contract::Layout;
+use crate::contract::{Authority, Layout};
 use crate::events::Inventory;
 
 /// By path, each with the documents that it must be read through: a message of AsyncAPI says little on its own.
@@ -18,7 +18,8 @@ impl OwningDocuments {
             users.entry(&dependency.used).or_default().push(&dependency.user);
         }
         let mut homes = Self::default();
-        for contract in inventory.contracts.iter().chain(&inventory.documentation) {
+        let written = inventory.contracts.iter().filter(|contract| contract.authority != Authority::Code);
+        for contract in written.chain(&inventory.documentation) {
             let named_in = [contract.path(), &contract.version_at().file.path];
             for path in named_in.into_iter().chain(contract.at.file.link_target.as_deref()) {
                 if homes.has(path) {

@@ -161,3 +161,29 @@ fn a_blobless_clone_has_the_same_dates_and_a_shallow_one_has_none() {
     assert_eq!(dates(&repository.cloned("--filter=blob:none")), ["v1 on 15"]);
     assert_eq!(dates(&repository.cloned("--depth=1")), [""; 0]);
 }
+
+#[test]
+fn a_type_in_source_code_is_followed_to_its_first_file() {
+    let paid = "/** @event shop.paid\n @version 1.0 */\nexport interface Paid { id: string }\n";
+    let repository = Folder::repository([("old.ts", format!("{paid}export interface Sent {{ id: string }}\n"))]);
+    repository.edit("old.ts", "1.0", "1.1");
+    commit_on(&repository, 16);
+    rename(&repository, "old.ts", "events.ts");
+    commit_on(&repository, 17);
+    repository.edit("events.ts", "export interface Sent", "/** @event shop.sent */\nexport interface Sent");
+    repository.write("left.ts", "/** @event shop.left */\nexport interface Left { id: string }\n");
+    commit_on(&repository, 18);
+    assert_eq!(dates(&repository), ["v1 on 18", "1.0 on 15, 1.1 on 16", "v1 on 15"]);
+}
+
+#[test]
+fn a_literal_is_dated_by_its_name() {
+    let start = "import json\nfrom kafka import KafkaProducer\nproducer = KafkaProducer()\n";
+    let send = "def paid(id: str):\n    producer.send('shop.paid', json.dumps({'id': id}))\n";
+    let repository = Folder::repository([("send.py", start)]);
+    repository.write("send.py", format!("{start}{send}"));
+    commit_on(&repository, 16);
+    repository.edit("send.py", "id: str", "id: int");
+    commit_on(&repository, 17);
+    assert_eq!(dates(&repository), ["v1 on 16"]);
+}
