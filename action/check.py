@@ -102,7 +102,12 @@ def check(event: base.Event) -> Run:
     paths = list(filter(None, map(str.strip, runner.given("paths").splitlines())))
     for sides in base.comparisons(clone, event):
         synced = peers.sync(clone, base.commits(clone, sides), config_ref)
-        last = run_program(clone, "diff", [*synced.diff_options, *sides, "--", *paths], config_ref, synced)
+        arguments = [*synced.diff_options, *sides, "--", *paths]
+        last = run_program(clone, "diff", arguments, config_ref, synced)
+        # Only the program can tell whether `transitive` holds for an event that the change alters.
+        if any(finding["rule"] == "shallow-history" for finding in last.report["findings"]):
+            clone.fetch("--unshallow", *base.commits(clone, sides))
+            last = run_program(clone, "diff", arguments, config_ref, synced)
         if last.done.returncode != 0 or not last.report["ok"]:
             break
     return last

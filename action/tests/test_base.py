@@ -194,3 +194,15 @@ def test_closing_a_pull_request_does_not_turn_it_green(broken: Shop) -> None:
     result = close(broken, "pull_request_target", None)
     assert (result.code, changed(result)) == (1, ["shop.paid"])
     assert "already closed" in result.summary and broken.github.comments == []
+
+
+def test_transitive_gets_the_history_only_if_an_event_changes(shop: Shop) -> None:
+    shop.commit("evcompat.toml", "transitive = true\n")
+    shop.set_fields("paid", "")
+    shop.switch("change", "main")
+    shop.commit("code.txt", "")
+    assert (shop.pull_request().code, shop.commits_fetched()) == (0, 2)
+
+    shop.set_fields("paid", "string note = 1;")
+    result = shop.pull_request()
+    assert result.code == 1 and "since commit" in result.summary and "shallow" not in result.summary

@@ -95,6 +95,7 @@ impl Check {
         let pairing = Pairing { base: &sides.base, head: &sides.head, inputs, reached: &sides.reached, method };
         let mut lineages = pairing.lineages().map_err(Error::new)?;
         lineages.retain(|event| !sides.coverage.hides(event));
+        self.add_earlier_breaks(context, sides, &mut lineages)?;
         Ok(lineages)
     }
 

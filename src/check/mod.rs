@@ -11,6 +11,7 @@ mod paths;
 pub mod release;
 mod replay;
 mod shared_work;
+mod transitive;
 
 pub use loading::Check;
 pub use one_side::{lint, validate};

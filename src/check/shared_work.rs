@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::code::Sources;
+use crate::history::Revisions;
 use crate::index::Facts;
 use crate::model::{PerFile, SourceFile};
 use crate::peers::Peers;
@@ -14,6 +15,7 @@ pub struct SharedWork {
     pub peers: Arc<Peers>,
     pub library: Arc<Library>,
     pub sources: Arc<Sources>,
+    pub revisions: Arc<Revisions>,
     /// `None` for a single check, which would only pay for keeping them.
     answers: Option<Arc<Answers>>,
 }

@@ -60,7 +60,7 @@ pub struct Config {
     pub compatibility: Option<Compatibility>,
     /// What counts as a break. Default: contract.
     pub semantics: Option<Semantics>,
-    /// Compare a new version with every earlier one of its major. Default: false.
+    /// Compare a change with every earlier version of its major, also those that only git has. Default: false.
     pub transitive: Option<bool>,
     /// The least notice that a sunset gives, in days. Default: 30.
     pub notice_days: Option<u16>,

@@ -18,6 +18,8 @@ pub struct Lineage {
     pub divergent: Vec<Step>,
     /// Two files were compared, so the old one has not gone anywhere.
     pub old_stays: bool,
+    /// A shallow clone lacks revisions that it should be compared with. This command fetches them.
+    pub deepening: Option<String>,
 }
 
 impl Lineage {

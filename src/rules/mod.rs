@@ -45,6 +45,7 @@ pub use driver::{
 
 use rule::Checker;
 pub use rule::{Offence, Rule, Superseded, Timing};
+pub use unread::UNCHECKED_FILE;
 pub use violation::{Compared, Violation};
 pub use wire::NUMBER_NOT_RESERVED;
 pub use wording::{how_to_settle, pattern_for};
@@ -74,6 +75,7 @@ pub static ALL: &[&Rule] = &[
     &unread::UNREADABLE_CONTRACT,
     &unread::UNRESOLVED_REFERENCE,
     &unread::UNCHECKED_FILE,
+    &unread::SHALLOW_HISTORY,
     &standing::NO_LONGER_CHECKED,
     &standing::EVENT_RENAMED,
     &standing::NOTHING_CHECKED,

@@ -1,12 +1,13 @@
-//! What was not compared: files that cannot be read, and types from outside the repository.
+//! What was not compared: files that cannot be read, revisions that a clone lacks, and types from outside the repository.
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::evidence::{UnreadPeer, WholeChange};
+use super::evidence::{EventChange, UnreadPeer, WholeChange};
 use super::wording::exclusion;
 use super::{Checker, Rule, Violation};
-use crate::contract::Bearing;
-use crate::contract::Standing;
+use crate::contract::{Bearing, Contract, Standing};
 use crate::coverage::{Since, TouchedGap};
 use crate::events::EventDiff;
 use crate::model::{ChangeKind, Explanation, Gap, GapKind, Severity};
@@ -93,6 +94,28 @@ fn unchecked(run: &WholeChange<'_>) -> Vec<Violation> {
     let (why, help) = ("it is a submodule, and submodules are not read", "run evcompat in that repository too");
     found.extend(run.coverage.submodules.iter().map(|path| violation(path, path, why, help)));
     found
+}
+
+pub static SHALLOW_HISTORY: Rule = Rule {
+    explanation: Explanation {
+        id: "shallow-history",
+        what: "An event changes under `transitive`, and a shallow clone lacks some of its earlier revisions.",
+        why: "The change was not compared with those, and may break whoever still reads or stores one.",
+        example: "  transitive = true\n+ git clone --depth=1",
+        fix: "Fetch the history with `git fetch --unshallow`. The GitHub Action does that by itself.",
+    },
+    default: Some(Severity::Warning),
+    checks: &[Checker::Event(shallow)],
+    ..Rule::USUAL
+};
+
+fn shallow(change: &EventChange<'_, '_>) -> Vec<Violation> {
+    let violation = |(command, contract): (&String, &Arc<Contract>)| {
+        let message =
+            format!("{} was not compared with all its earlier revisions: this clone is shallow", contract.name);
+        Violation::new(message, format!("fetch them with `{command}`")).on(contract)
+    };
+    Vec::from_iter(change.event.deepening.as_ref().zip(change.event.new.last()).map(violation))
 }
 
 pub static UNRESOLVED_REFERENCE: Rule = Rule {

@@ -134,6 +134,15 @@ impl<'r> CommitReader<'r> {
         self.log(&options, &Vec::from_iter([line.tip.id.as_str()].into_iter().chain(left_out.as_deref())))
     }
 
+    /// The last of `start` and its first parents that edits one of the paths, with all its edits.
+    pub fn last_edit<'p>(&self, start: &str, paths: impl Iterator<Item = &'p str>) -> Result<Option<Commit>> {
+        // Git takes one path a line.
+        let paths = paths.filter(|path| !path.contains(['\n', '\r'])).map(|path| format!(":(top,literal){path}"));
+        let input = Vec::from_iter([start.to_owned(), "--".to_owned()].into_iter().chain(paths));
+        let options = [&FIRST_PARENTS[..], &["--max-count=1", "--full-diff"]].concat();
+        Ok(self.log(&options, &Vec::from_iter(input.iter().map(String::as_str)))?.pop())
+    }
+
     /// Whether the commit has a parent that this clone lacks.
     pub fn is_cut_off(&self, commit: &Commit) -> Result<bool> {
         if commit.parent.is_some() || !self.repository.shallow {

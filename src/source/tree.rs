@@ -229,6 +229,11 @@ impl Tree {
         }
     }
 
+    /// The repository and the id, if the side is a commit.
+    pub fn origin(&self) -> Option<(&Repository, &str)> {
+        self.repository.as_ref().zip(self.commit.as_deref())
+    }
+
     /// The folder that paths in its configuration start from.
     pub fn root(&self) -> &Path {
         match &self.repository {

@@ -26,13 +26,17 @@ fn check(id: &str, folder: &Path, format: &str) -> Run {
     if let Some(command) = on_one_side {
         return Folder::repository(files_in(&folder.join("new"))).run(&format!("{command} --format {format}"));
     }
-    if !id.starts_with("release-") {
+    if !id.starts_with("release-") && id != "shallow-history" {
         return evcompat(folder, &format!("diff --no-index old new --format {format}"));
     }
     let repository = Folder::repository(files_in(&folder.join("old")));
+    repository.commit();
     repository.git("tag v1.2.0");
     files_in(&folder.join("new")).into_iter().for_each(|(path, content)| repository.write(&path, content));
     repository.commit();
+    if id == "shallow-history" {
+        return repository.cloned("--depth=2").run(&format!("diff HEAD~1 HEAD --format {format}"));
+    }
     repository.run(&format!("release 1.2.1 --format {format}"))
 }
 

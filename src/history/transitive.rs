@@ -1,0 +1,157 @@
+//! `transitive` for contracts that are edited in place, whose earlier versions only git has. A change is held to each
+//! revision in base's first parents, and answers only for the breaks that base did not have against that revision.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::revisions::{Earlier, Lookup, PastRevision, RevisionReader};
+use super::trail::{Crossing, Found, Trail, Uses};
+use crate::contract::{Authority, Contract};
+use crate::error::Result;
+use crate::events::{Comparison, Inventory, Lineage, Reached, Step};
+use crate::model::{Change, ChangeKind, Level, Sides};
+use crate::rules::Context;
+use crate::source::short_id;
+
+/// A step that alters a major of base's.
+struct Subject {
+    /// Its position among the events, and among that one's steps.
+    event: usize,
+    step: usize,
+    trail: Trail,
+}
+
+/// Adds the breaks to the steps that bring them. `start` is base's commit.
+pub fn add_breaks(
+    context: Context<'_>,
+    events: &mut [Lineage],
+    [base, head]: [&Inventory; 2],
+    start: &str,
+    reader: &RevisionReader<'_>,
+) -> Result<()> {
+    let mut subjects = subjects(context, events, base);
+    let (mut start, mut later) = (start.to_owned(), None::<Arc<PastRevision>>);
+    while !subjects.is_empty() {
+        let paths = subjects.iter().flat_map(|subject| &subject.trail.paths).cloned().collect();
+        let needs_code = subjects.iter().any(|own| events[own.event].steps[own.step].old.authority == Authority::Code);
+        let earlier = match reader.before(Lookup { start, paths, needs_code })? {
+            Earlier::Revision(earlier) => earlier,
+            Earlier::Nothing => break,
+            Earlier::CutOff => {
+                let command = reader.repository.deepening()?;
+                let unfinished = subjects.iter().filter(|subject| !subject.trail.is_missing);
+                unfinished.for_each(|subject| events[subject.event].deepening = Some(command.clone()));
+                break;
+            }
+        };
+        let crossing = Crossing::new(&earlier, later.as_ref().map_or(base, |later| &later.inventory));
+        let mut comparisons = [base, head].map(|side| Comparison::new(&earlier.inventory, side, &Reached::Everything));
+        subjects.retain_mut(|subject| match subject.trail.follow(&crossing) {
+            Found::Contracts(found) => {
+                let steps = &mut events[subject.event].steps;
+                for old in found {
+                    let brought = brought_against(context, old, steps, subject.step, &mut comparisons);
+                    let dated = |change: Change| Change {
+                        detail: format!("{} since commit {}", change.detail, short_id(&earlier.commit)),
+                        ..change
+                    };
+                    steps[subject.step].changes.extend(brought.into_iter().map(dated));
+                }
+                true
+            }
+            Found::Gap => true,
+            Found::Beginning => false,
+        });
+        drop((crossing, comparisons));
+        (start, later) = (earlier.commit.clone(), Some(earlier));
+    }
+    Ok(())
+}
+
+/// Whether any step needs earlier revisions, which costs nothing to ask.
+pub fn is_needed(context: Context<'_>, events: &[Lineage]) -> bool {
+    events.iter().any(|event| positions(context, event).next().is_some())
+}
+
+/// For each contract at head, its step from the nearest version of its major at base, if that alters more than words.
+fn positions(context: Context<'_>, event: &Lineage) -> impl Iterator<Item = usize> {
+    let is_from_base = |step: &Step| step.old.version.same_major(&step.new.version) && !event.is_at_head(&step.old);
+    let is_nearest = move |position: usize| {
+        let alike = event.steps[..position].iter().rev();
+        !alike.take_while(|other| Arc::ptr_eq(&other.new, &event.steps[position].new)).any(is_from_base)
+    };
+    (0..event.steps.len()).filter(move |position| {
+        let step @ Step { old, new, changes } = &event.steps[*position];
+        changes.iter().any(|change| change.kind != ChangeKind::DocsChanged)
+            && context.policy(Some(old)).transitive
+            && is_from_base(step)
+            && is_nearest(*position)
+            && new.is_published()
+            && old.authority == new.authority
+            && (!old.version.is_initial() || old.version.minor() == new.version.minor())
+    })
+}
+
+fn subjects(context: Context<'_>, events: &[Lineage], base: &Inventory) -> Vec<Subject> {
+    let uses = Uses::in_side(base);
+    // Pairing gives a renamed event its new name on both sides.
+    let mut by_place = FxHashMap::<_, Vec<_>>::default();
+    base.contracts.iter().for_each(|own| by_place.entry(own.at.key()).or_default().push(own));
+    let mut subjects = Vec::new();
+    for (event, lineage) in events.iter().enumerate() {
+        for step in positions(context, lineage) {
+            let old = &lineage.steps[step].old;
+            let there = by_place.get(&old.at.key()).map_or(&[][..], Vec::as_slice);
+            let origin = there.iter().find(|own| own.name == old.name).or(there.first()).copied().unwrap_or(old);
+            subjects.push(Subject { event, step, trail: Trail::new(origin, &lineage.old, &uses) });
+        }
+    }
+    subjects
+}
+
+/// `comparisons` lead from the revision of `old` to base and to head.
+fn brought_against(
+    context: Context<'_>,
+    old: &Contract,
+    steps: &[Step],
+    position: usize,
+    [to_base, to_head]: &mut [Comparison<'_>; 2],
+) -> Vec<Change> {
+    let step = &steps[position];
+    // Nobody was promised a draft, once it has become more than that.
+    if !old.is_published() || old.is_draft() && !step.old.is_draft() {
+        return Vec::new();
+    }
+    let policy = context.policy(Some(&step.old));
+    let is_major = |change: &Change| policy.level_between(change, &step.old.version, &step.new.version) == Level::Major;
+    let mut changes = to_head.changes(old, &step.new, policy.semantics);
+    changes.retain(is_major);
+    if changes.is_empty() {
+        return changes;
+    }
+    let at_base = to_base.changes(old, &step.old, policy.semantics);
+    let reported = || steps.iter().filter(|other| Arc::ptr_eq(&other.new, &step.new)).flat_map(|other| &other.changes);
+    changes.retain(|change| {
+        let merged = at_base.iter().filter(|known| accounts_for(known, change));
+        let again = reported().filter(|known| (known.kind, &known.path) == (change.kind, &change.path));
+        let known = merged.chain(again).fold(Sides::NONE, |sides, known| sides | known.breaks);
+        let rest = Sides::when(|side| change.breaks.has(side) && !known.has(side));
+        !rest.is_empty() && is_major(&change.clone().breaking(rest))
+    });
+    changes
+}
+
+/// Whether those whom `known` broke, between an earlier revision and base, lose nothing more by `change`, which is
+/// between that revision and head. What was removed and comes back as something else is a new break.
+fn accounts_for(known: &Change, change: &Change) -> bool {
+    use ChangeKind::{EnumValueRemoved, FieldMadeOptional, FieldRemoved, VariantRemoved};
+    let is_same_place = known.path == change.path
+        || known.was.as_ref().zip(change.was.as_ref()).is_some_and(|(own, other)| own.key() == other.key());
+    let is_inside = change.path.strip_prefix(&known.path).is_some_and(|rest| rest.starts_with(['.', '[']));
+    match known.kind {
+        FieldRemoved => matches!(change.kind, FieldRemoved | FieldMadeOptional) && (is_same_place || is_inside),
+        EnumValueRemoved | VariantRemoved => is_same_place && change.kind == known.kind,
+        _ => is_same_place,
+    }
+}

@@ -1,0 +1,6 @@
+events:
+  - name: shop.order.paid
+    version: 1
+    payload:
+      orderId: uuid
+      note: string?

@@ -1,0 +1,5 @@
+events:
+  - name: shop.order.paid
+    version: 1
+    payload:
+      orderId: uuid
