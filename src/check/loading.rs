@@ -88,7 +88,8 @@ impl Check {
             && settings.edit.is_none()
             && settings.claims.entries.is_empty()
             && !settings.configs().any(|config| code::is_touched(base, head, config))
-            && index::touches_no_contract([base, head], &settings.head.reading(), &skim, options.effort)?;
+            && (options.effort != Effort::Exhaustive && shared.is_inert([base, head], &settings)?
+                || index::touches_no_contract([base, head], &settings.head.reading(), &skim, options.effort)?);
         let [mut old, mut new] =
             if skipped { Default::default() } else { load([base, head], &shared.remembering(&skim), &library)? };
         if let Some(named) = &options.two_files {
@@ -156,14 +157,16 @@ impl Check {
                 let selection = only.map_or_else(|| formats.options.selection.clone(), |path| Selection::file(path));
                 formats.read_some(files, &self.library, &selection, |path| !spared.has(path))
             };
+            let known = if spared.is_empty() && !is_exhaustive { self.shared.take_base() } else { None };
             let (base, head) = rayon::join(
-                || read(&old, &self.base, two_files.map(|paths| &paths.old)),
+                || known.unwrap_or_else(|| read(&old, &self.base, two_files.map(|paths| &paths.old))),
                 || read(&new, files, two_files.map(|paths| &paths.new)),
             );
             if ![&base, &head].map(|side| spared.release_for(side)).contains(&true) {
                 break (base, head);
             }
         };
+        self.shared.note_head(&head, files, spared.is_empty());
         if let Some([before, after]) = &self.source_code.files {
             let base = CodeSide { files: before, formats: &old, inventory: &mut base };
             index::add_code(

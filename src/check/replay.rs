@@ -1,6 +1,10 @@
 //! The pipeline of `history`: each commit is checked against its first parent as `diff` would, under today's
 //! configuration and on its own day.
 
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
 use super::loading::{Check, ReadSides};
 use super::shared_work::SharedWork;
 use crate::config::{Config, UsualSetting};
@@ -13,11 +17,16 @@ use crate::rules::Context;
 use crate::settings::{Options, Settings};
 use crate::source::{Commit, CommitReader, Moment, Repository, Tree};
 
+/// Stretches of commits are checked side by side. Each holds a whole commit in memory, and must read its first in full.
+const MOST_STRETCHES: usize = 4;
+const SHORTEST_STRETCH: usize = 25;
+
 struct Replayer<'a> {
+    repository: &'a Repository,
     today: &'a Settings,
     options: &'a Options,
+    peers: Arc<Peers>,
     settings: Vec<&'static UsualSetting>,
-    shared: SharedWork,
 }
 
 /// `commits` are a mainline, oldest first. `on_checked` is called after each.
@@ -26,56 +35,72 @@ pub fn replay(
     commits: &[Commit],
     today: &Settings,
     options: &Options,
-    on_checked: impl Fn(),
+    on_checked: impl Fn() + Sync,
 ) -> Result<Replay> {
-    let peers = Peers::load(today, &options.peers)?;
+    let peers = Arc::new(Peers::load(today, &options.peers)?);
     peers.require_all()?;
-    let past = CommitReader::of(repository);
-    past.prefetch(commits, Moment::Before)?;
-    past.prefetch(commits, Moment::After)?;
-    let settings = UsualSetting::open_in(&today.head);
-    let mut replayer = Replayer { today, options, settings, shared: SharedWork::for_many_checks(peers) };
-    let (mut checked, mut earlier) = (Vec::new(), None);
-    for commit in commits {
-        let [base, head] = past.sides(commit, earlier.take())?;
-        let mut result = PastCommit::of(commit);
-        if past.is_cut_off(commit)? {
-            let cause = format!("this shallow clone lacks its parent; fetch that with `{}`", repository.deepening()?);
-            result.outcome = Outcome::NotChecked(cause);
-        } else if let Err(cause) = replayer.check(&base, &head, &mut result) {
-            result.outcome = Outcome::NotChecked(cause.to_string());
-        }
-        checked.push(result);
-        commit.forget_replaced(&head);
-        replayer.shared.keep_only(&head);
-        earlier = Some(head);
-        on_checked();
+    for moment in [Moment::Before, Moment::After] {
+        CommitReader::of(repository).prefetch(commits, moment)?;
     }
-    checked.reverse();
-    Ok(Replay { commits: checked, settings: replayer.settings, notes: today.notes.clone() })
+    let replayer = Replayer { repository, today, options, peers, settings: UsualSetting::open_in(&today.head) };
+    let length = commits.len().div_ceil(rayon::current_num_threads().min(MOST_STRETCHES)).max(SHORTEST_STRETCH);
+    let checked: Vec<_> = commits
+        .par_chunks(length)
+        .map(|stretch| replayer.check_in_turn(stretch, &on_checked))
+        .collect::<Result<_>>()?;
+    let commits = checked.into_iter().flatten().rev().collect();
+    Ok(Replay { commits, settings: replayer.settings, notes: today.notes.clone(), config: None })
 }
 
 impl Replayer<'_> {
-    fn check(&self, base: &Tree, head: &Tree, commit: &mut PastCommit) -> Result<()> {
+    fn check_in_turn(&self, commits: &[Commit], on_checked: impl Fn()) -> Result<Vec<PastCommit>> {
+        let (past, mut shared) = (CommitReader::of(self.repository), SharedWork::for_many_checks(&self.peers));
+        let (mut checked, mut earlier) = (Vec::new(), None);
+        for commit in commits {
+            let [base, head] = past.sides(commit, earlier.take())?;
+            let mut result = PastCommit::of(commit);
+            if past.is_cut_off(commit)? {
+                let command = self.repository.deepening()?;
+                result.outcome = Outcome::NotChecked(format!("this shallow clone lacks its parent; run `{command}`"));
+            } else if let Err(cause) = self.check([&base, &head], &shared, &mut result) {
+                shared.forget_base();
+                result.outcome = Outcome::NotChecked(cause.to_string());
+            }
+            checked.push(result);
+            commit.forget_replaced(&head);
+            shared.keep_only(&head);
+            earlier = Some(head);
+            on_checked();
+        }
+        Ok(checked)
+    }
+
+    fn check(&self, [base, head]: [&Tree; 2], shared: &SharedWork, commit: &mut PastCommit) -> Result<()> {
+        shared.prepare_for(base, head);
         let today = commit.date.parse().map_err(|_| Error::new("the commit has no valid date"))?;
         let options = Options { today, allows_no_contracts: true, ..self.options.clone() };
         let settings = self.today.for_past_change([base, head], &options)?;
-        self.shared.prepare_for(base, head);
-        let check = Check::load_under(settings, [base, head], options, self.shared.clone())?;
+        let check = Check::load_under(settings, [base, head], options, shared.clone())?;
         if check.skipped {
             return Ok(());
         }
-        let config = &check.settings.head;
-        let sides = check.read_sides(&check.head, [config, config].map(Config::reading));
+        let mut sides = check.read_sides(&check.head, [&check.settings.head; 2].map(Config::reading));
+        self.judge(&check, &sides, commit)?;
+        shared.pass_head_on(std::mem::take(&mut sides.head.types));
+        Ok(())
+    }
+
+    fn judge(&self, check: &Check, sides: &ReadSides, commit: &mut PastCommit) -> Result<()> {
         if sides.coverage.stops().next().is_some() {
             return Err(Error::unreadable(sides.coverage.stops()));
         }
-        let Verdicts { events, mut findings, .. } = check.verdicts_under(config, &sides)?;
+        let config = &check.settings.head;
+        let Verdicts { events, mut findings, .. } = check.verdicts_under(config, sides)?;
         let fails = findings.iter().any(is_error);
         commit.changes_contracts = !events.is_empty();
         let may_matter = |setting: &UsualSetting| fails || commit.changes_contracts && setting.may_be_stricter;
         for setting in self.settings.iter().filter(|setting| may_matter(setting)) {
-            if check.verdicts_under(&setting.added_to(config), &sides)?.findings.iter().any(is_error) != fails {
+            if check.verdicts_under(&setting.added_to(config), sides)?.findings.iter().any(is_error) != fails {
                 commit.turned_by.push(setting);
             }
         }
@@ -88,7 +113,6 @@ impl Replayer<'_> {
         } else {
             Outcome::Passes
         };
-        rayon::spawn(|| drop(sides));
         Ok(())
     }
 }

@@ -1,13 +1,19 @@
 //! What the checks of several commits have in common, if one configuration reads them all.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::code::Sources;
+use crate::config::Flags;
+use crate::error::Result;
+use crate::events::Inventory;
 use crate::history::Revisions;
-use crate::index::Facts;
-use crate::model::{PerFile, SourceFile};
+use crate::index::{Facts, Formats, LastRead};
+use crate::model::{PerFile, Severity, SourceFile};
 use crate::peers::Peers;
-use crate::source::{Interest, Tree};
+use crate::rules::UNCHECKED_FILE;
+use crate::schema::TypeGraph;
+use crate::settings::Settings;
+use crate::source::{Files, Interest, Tree};
 use crate::syntax::Library;
 
 #[derive(Clone, Default)]
@@ -24,6 +30,13 @@ pub struct SharedWork {
 struct Answers {
     is_of_interest: PerFile<bool>,
     facts: PerFile<Facts>,
+    reads: Mutex<Reads>,
+}
+
+#[derive(Default)]
+struct Reads {
+    base: Option<LastRead>,
+    head: Option<LastRead>,
 }
 
 impl SharedWork {
@@ -31,8 +44,9 @@ impl SharedWork {
         Self { peers: Arc::new(peers), ..Self::default() }
     }
 
-    pub fn for_many_checks(peers: Peers) -> Self {
-        Self { answers: Some(Arc::default()), ..Self::for_one_check(peers) }
+    /// Each check's base must be the head of the one before.
+    pub fn for_many_checks(peers: &Arc<Peers>) -> Self {
+        Self { peers: Arc::clone(peers), answers: Some(Arc::default()), ..Self::default() }
     }
 
     pub fn facts(&self) -> Option<&PerFile<Facts>> {
@@ -49,6 +63,53 @@ impl SharedWork {
         if base.changed_paths(head).iter().any(|path| base.redirects(path) || head.redirects(path)) {
             self.facts().inspect(|facts| facts.clear());
         }
+    }
+
+    /// Whether the last read shows that the change alters no contract outside source code.
+    pub fn is_inert(&self, sides: [&Tree; 2], settings: &Settings) -> Result<bool> {
+        // A file that holds no contract can still lose a name.
+        if settings.head.policy(None, Flags::default()).severity(UNCHECKED_FILE.id(), None) == Some(Severity::Error) {
+            return Ok(false);
+        }
+        // No lock is held over the work, since this thread may take up other work while it waits.
+        let (Some(facts), Some(last)) = (self.facts(), self.reads().and_then(|mut reads| reads.base.take())) else {
+            return Ok(false);
+        };
+        let is_inert = last.holds_for(sides, &Formats::new(settings.head.reading()), facts);
+        self.set_base(Some(last));
+        is_inert
+    }
+
+    /// All that the formats find at base, if the check before has read that.
+    pub fn take_base(&self) -> Option<Inventory> {
+        self.reads()?.base.as_mut()?.take_whole()
+    }
+
+    pub fn note_head(&self, head: &Inventory, files: &Files, is_whole: bool) {
+        if let Some(mut reads) = self.reads() {
+            reads.head = Some(LastRead::of(head, files, is_whole));
+        }
+    }
+
+    /// The check is over, and its head, whose types these are, is the next one's base.
+    pub fn pass_head_on(&self, types: TypeGraph) {
+        let head = self.reads().and_then(|mut reads| reads.head.take());
+        self.set_base(head.map(|head| head.with_types(types)));
+    }
+
+    /// For a commit that was neither read nor found inert.
+    pub fn forget_base(&self) {
+        self.set_base(None);
+    }
+
+    fn set_base(&self, base: Option<LastRead>) {
+        if let Some(mut reads) = self.reads() {
+            reads.base = base;
+        }
+    }
+
+    fn reads(&self) -> Option<MutexGuard<'_, Reads>> {
+        Some(self.answers.as_ref()?.reads.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Frees what the commits after this one cannot use.

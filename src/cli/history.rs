@@ -4,12 +4,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use jiff::civil::Date;
 
-use super::args::{HistoryArgs, StatusFormat};
+use super::args::{ConfigSource, HistoryArgs, StatusFormat};
 use super::checks::{self, LoadedSide, Outcome};
 use super::{console, sides};
 use crate::check;
+use crate::config::FILE_NAME;
 use crate::error::{Error, Result};
 use crate::report::history;
+use crate::settings::Settings;
 use crate::source::{CommitReader, Mainline, Repository};
 
 /// If nothing else says where to stop.
@@ -28,12 +30,24 @@ pub fn run(args: &HistoryArgs, today: Date) -> Result<Outcome> {
         check::replay(&repository, &commits, &snapshot.settings, &options, on_checked)
     })?;
     replay.notes.extend((!snapshot.inventory.has_events()).then(|| NO_CONTRACTS.to_owned()));
+    replay.config = config_arguments(&args.source, &repository, &snapshot.settings);
     let text = match args.format {
         StatusFormat::Text => history::text(&replay),
         StatusFormat::Markdown => history::markdown(&replay),
         StatusFormat::Json => history::json(&replay),
     };
     console::print(&text).map(|()| Outcome::Passes)
+}
+
+/// From the folder that the command was started in.
+fn config_arguments(source: &ConfigSource, repository: &Repository, settings: &Settings) -> Option<String> {
+    match (&source.config, &source.config_ref) {
+        (Some(path), _) => Some(format!("--config {}", path.display())),
+        (None, Some(name)) => Some(format!("--config-ref {name}")),
+        _ if settings.file.is_none() => None,
+        _ if !repository.has_working_tree => Some("--config-ref HEAD".to_owned()),
+        _ => Some(format!("--config {}{FILE_NAME}", "../".repeat(repository.prefix.matches('/').count()))),
+    }
 }
 
 /// `A...B` means the same as `A..B`: B's commits since it left A.

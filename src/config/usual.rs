@@ -45,6 +45,10 @@ impl UsualSetting {
         ALL.iter().filter(|setting| is_open(setting.added_to(config))).collect()
     }
 
+    pub fn key(&self) -> &'static str {
+        self.line.split(' ').next().unwrap_or_default()
+    }
+
     pub fn added_to(&self, config: &Config) -> Config {
         let mut config = config.clone();
         (self.apply)(&mut config);

@@ -6,17 +6,18 @@ use super::{Contract, Standing};
 
 type LazyContract = Box<dyn FnOnce() -> Arc<Contract> + Send>;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum NonEvent {
     Made(Arc<Contract>),
     /// A large API has many times more of these than events, and few changes ask for them.
-    Deferred(LazyLock<Arc<Contract>, LazyContract>),
+    Deferred(Arc<LazyLock<Arc<Contract>, LazyContract>>),
 }
 
 impl NonEvent {
     /// Only for a formal contract without a key, since keys are reduced to their fields as a side is read.
     pub fn deferred(make: impl FnOnce() -> Contract + Send + 'static) -> Self {
-        Self::Deferred(LazyLock::new(Box::new(|| Arc::new(Contract { standing: Standing::Other, ..make() }))))
+        let make: LazyContract = Box::new(|| Arc::new(Contract { standing: Standing::Other, ..make() }));
+        Self::Deferred(Arc::new(LazyLock::new(make)))
     }
 
     pub fn contract(&self) -> &Arc<Contract> {

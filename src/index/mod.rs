@@ -4,6 +4,7 @@
 mod code;
 mod effort;
 mod facts;
+mod last_read;
 mod left_out;
 mod readers;
 mod spared;
@@ -12,6 +13,7 @@ mod untouched;
 pub use code::{CodeSide, add_code, load_code, reads_code};
 pub use effort::Effort;
 pub use facts::Facts;
+pub use last_read::LastRead;
 pub use readers::{Formats, Skim, weigh_surroundings};
 pub use spared::Spared;
 pub use untouched::touches_no_contract;

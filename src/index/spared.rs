@@ -62,6 +62,10 @@ impl Spared {
         spared
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
     pub fn has(&self, path: &str) -> bool {
         self.files.contains_key(path)
     }

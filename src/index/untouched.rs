@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Effort;
 use super::readers::{Formats, Skim};
-use crate::config::ReadOptions;
+use crate::config::{ReadOptions, Selection};
 use crate::coverage::may_move_imports;
 use crate::error::Result;
 use crate::model::{SourceFile, Value};
@@ -33,15 +33,7 @@ pub fn touches_no_contract(
 
 fn is_inert(base: &Tree, head: &Tree, options: &ReadOptions, skim: &Skim) -> Result<bool> {
     let mut changed = base.changed_paths(head);
-    let surely_matters = |path: &&str| {
-        base.redirects(path)
-            || head.redirects(path)
-            || options.selection.is_named(path)
-            || file_type::is_protobuf(path)
-            || may_move_imports(path)
-            || is_beside_a_page(path, head)
-    };
-    if changed.iter().any(surely_matters) {
+    if changed.iter().any(|path| surely_matters(path, [base, head], &options.selection)) {
         return Ok(false);
     }
     changed.retain(|path| skim.in_path(path) || !is_program_or_media(path));
@@ -52,6 +44,16 @@ fn is_inert(base: &Tree, head: &Tree, options: &ReadOptions, skim: &Skim) -> Res
         let is_recognised = skim.in_path(path) && old.iter().chain(&new).any(|file| skim.in_file(file));
         !is_recognised && referable(old, &library) == referable(new, &library)
     }))
+}
+
+/// Whatever the file holds.
+pub(super) fn surely_matters(path: &str, [base, head]: [&Tree; 2], selection: &Selection) -> bool {
+    base.redirects(path)
+        || head.redirects(path)
+        || selection.is_named(path)
+        || file_type::is_protobuf(path)
+        || may_move_imports(path)
+        || is_beside_a_page(path, head)
 }
 
 /// A page of EventCatalog may name any file beside it as its schema, and a change to that is at least `unchecked-file`.

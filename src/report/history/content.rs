@@ -15,6 +15,8 @@ pub struct Replay {
     /// Those that were tried.
     pub settings: Vec<&'static UsualSetting>,
     pub notes: Vec<String>,
+    /// The arguments that give `diff` the same configuration, if there is any.
+    pub config: Option<String>,
 }
 
 pub struct PastCommit {

@@ -18,7 +18,7 @@ pub fn render(replay: &Replay) -> String {
     ];
     let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
     blocks.extend(lists.map(|(title, list)| format!("### {title}\n\n{list}")));
-    blocks.extend(wording::next_step(replay).map(|text| text + "\n"));
+    blocks.extend(wording::next_step(replay).map(|text| prose(&text) + "\n"));
     blocks.join("\n")
 }
 

@@ -38,12 +38,17 @@ fn first<'i, T>(items: &'i [T], most: usize, noun: &str) -> (&'i [T], Option<Str
     (shown, (!rest.is_empty()).then(|| format!("and {}", count(rest.len(), noun))))
 }
 
-/// The settings as lines of TOML, each with its effect as a comment. Those that let nothing through are commented out.
+/// The settings as lines of TOML, each with its effect as a comment. Only those that help are not commented out, and of
+/// the values of one key only the best.
 pub fn settings_to_paste(replay: &Replay) -> Option<String> {
     let (effects, failed) = (replay.effects(), replay.failing().count());
     let width = effects.iter().map(|effect| effect.setting.line.len() + 2).max().filter(|_| failed > 0)?;
     let lines = |&Effect { setting, lets_through, newly_fails }: &Effect| {
-        let mark = if lets_through == 0 { "# " } else { "" };
+        let rivals = effects.iter().filter(|other| other.setting.key() == setting.key());
+        let best = rivals
+            .filter(|other| other.lets_through > other.newly_fails)
+            .max_by_key(|other| other.lets_through - other.newly_fails);
+        let mark = if best.is_some_and(|best| best.setting.line == setting.line) { "" } else { "# " };
         let table = setting.table.map(|table| format!("{mark}[{table}]\n")).unwrap_or_default();
         let cost =
             if newly_fails == 0 { String::new() } else { format!(", and fails {}", count(newly_fails, "other")) };
@@ -56,8 +61,10 @@ pub fn settings_to_paste(replay: &Replay) -> Option<String> {
 }
 
 pub fn next_step(replay: &Replay) -> Option<String> {
-    let id = replay.failing().next()?.short_id();
-    Some(format!("To see a commit's whole report, run `evcompat diff {id}~1 {id}`."))
+    let commit = replay.failing().next()?;
+    let (id, date, config) = (commit.short_id(), &commit.date, replay.config.as_deref());
+    let config = config.map(|arguments| format!(" {arguments}")).unwrap_or_default();
+    Some(format!("To see a commit's whole report, run `evcompat diff {id}~1 {id} --today {date}{config}`."))
 }
 
 pub fn summary(replay: &Replay) -> String {

@@ -4,6 +4,7 @@ mod dates;
 mod histories;
 #[cfg(unix)]
 mod old_git;
+mod past_commits;
 
 use std::process::Stdio;
 
@@ -205,7 +206,7 @@ fn nothing_is_written() {
     let everything = || [files_in(repository.path()), files_in(&repository.path().join(".git"))];
     let before = everything();
     assert!(!before[1].is_empty());
-    for command in ["diff main HEAD", "diff", "list", "lint", "release", "registry", "fix --dry-run"] {
+    for command in ["diff main HEAD", "diff", "list", "lint", "release", "registry", "history", "fix --dry-run"] {
         assert_ne!(repository.run(command).code, 2, "{command}");
     }
     assert!(everything() == before);
@@ -214,9 +215,13 @@ fn nothing_is_written() {
 #[test]
 fn a_ref_never_reaches_git_as_an_option() {
     let repository = broken("");
-    for command in
-        ["diff main...--output=x", "diff --config-ref=--output=x", "release --from=--output=x", "list -- --all"]
-    {
+    for command in [
+        "diff main...--output=x",
+        "diff --config-ref=--output=x",
+        "release --from=--output=x",
+        "list -- --all",
+        "history main..--all",
+    ] {
         repository.run(command).exits(2).says("a ref cannot start with `-`");
     }
     assert!(!repository.path().join("x").exists());
