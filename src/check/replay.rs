@@ -9,11 +9,12 @@ use super::loading::{Check, ReadSides};
 use super::shared_work::SharedWork;
 use crate::config::{Config, UsualSetting};
 use crate::error::{Error, Result};
-use crate::judge::{self, Finding, Judge, Verdicts, WaiverHistory};
+use crate::events::{EventDiff, Lineage};
+use crate::judge::{self, Finding, Judge, WaiverHistory};
 use crate::model::Severity;
 use crate::peers::Peers;
 use crate::report::history::{Outcome, PastCommit, Reason, Replay};
-use crate::rules::Context;
+use crate::rules::{Context, Offence};
 use crate::settings::{Options, Settings};
 use crate::source::{Commit, CommitReader, Moment, Repository, Tree};
 
@@ -94,13 +95,22 @@ impl Replayer<'_> {
         if sides.coverage.stops().next().is_some() {
             return Err(Error::unreadable(sides.coverage.stops()));
         }
-        let config = &check.settings.head;
-        let Verdicts { events, mut findings, .. } = check.verdicts_under(config, sides)?;
+        let (config, compared) = (&check.settings.head, check.against_base(check.context(), sides)?);
+        let (events, offences) = check.on_compared(config, sides, compared.clone())?;
+        let others = check.on_the_rest(&check.head, sides, &events)?;
+        let mut findings = check.findings_under(config, [offences, others.clone()].concat());
         let fails = findings.iter().any(is_error);
         commit.changes_contracts = !events.is_empty();
         let may_matter = |setting: &UsualSetting| fails || commit.changes_contracts && setting.may_be_stricter;
         for setting in self.settings.iter().filter(|setting| may_matter(setting)) {
-            if check.verdicts_under(&setting.added_to(config), sides)?.findings.iter().any(is_error) != fails {
+            let other = &setting.added_to(config);
+            let compared = if other.semantics == config.semantics {
+                compared.clone()
+            } else {
+                check.against_base(Context { config: other, ..check.context() }, sides)?
+            };
+            let (_, offences) = check.on_compared(other, sides, compared)?;
+            if check.findings_under(other, [offences, others.clone()].concat()).iter().any(is_error) != fails {
                 commit.turned_by.push(setting);
             }
         }
@@ -121,13 +131,20 @@ fn is_error(finding: &Finding) -> bool {
     finding.severity == Severity::Error
 }
 
+/// Each `config` must read as the one that the sides were read under.
 impl Check {
-    /// `config` must read as the one that `sides` were read under.
-    fn verdicts_under(&self, config: &Config, sides: &ReadSides) -> Result<Verdicts> {
+    fn on_compared(
+        &self,
+        config: &Config,
+        sides: &ReadSides,
+        compared: Vec<Lineage>,
+    ) -> Result<(Vec<EventDiff>, Vec<Offence>)> {
         let context = Context { config, ..self.context() };
-        let (events, mut offences) = self.on_events(context, sides, self.lineages(context, sides)?)?;
-        offences.extend(self.on_the_rest(&self.head, sides, &events)?);
+        self.on_events(context, sides, self.with_earlier_breaks(context, sides, compared)?)
+    }
+
+    fn findings_under(&self, config: &Config, offences: Vec<Offence>) -> Vec<Finding> {
         let waivers = WaiverHistory::Since { merged: &self.settings.merged_waivers, file: None };
-        Ok(Judge { context, waivers }.verdicts(events, offences))
+        Judge { context: Context { config, ..self.context() }, waivers }.verdicts(Vec::new(), offences).findings
     }
 }

@@ -8,15 +8,15 @@ use crate::index::Formats;
 use crate::rules::{Context, Occasion};
 
 impl Check {
-    pub(super) fn add_earlier_breaks(
+    pub(super) fn with_earlier_breaks(
         &self,
         context: Context<'_>,
         sides: &ReadSides,
-        events: &mut [Lineage],
-    ) -> Result<()> {
+        mut events: Vec<Lineage>,
+    ) -> Result<Vec<Lineage>> {
         // What lies between two releases was never released.
-        let is_needed = context.occasion == Occasion::Change && transitive::is_needed(context, events);
-        let Some((repository, start)) = self.base.tree().origin().filter(|_| is_needed) else { return Ok(()) };
+        let is_needed = context.occasion == Occasion::Change && transitive::is_needed(context, &events);
+        let Some((repository, start)) = self.base.tree().origin().filter(|_| is_needed) else { return Ok(events) };
         let reader = RevisionReader {
             repository,
             related: self.base.tree().sharing_files(),
@@ -24,6 +24,7 @@ impl Check {
             sources: &self.shared.sources,
             kept: &self.shared.revisions,
         };
-        transitive::add_breaks(context, events, [&sides.base, &sides.head], start, &reader)
+        transitive::add_breaks(context, &mut events, [&sides.base, &sides.head], start, &reader)?;
+        Ok(events)
     }
 }

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use crate::contract::{Contract, DualPublish, Standing, Status};
 use crate::model::{Change, Level, Located, Version};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Lineage {
     /// Oldest version first.
     pub old: Vec<Arc<Contract>>,
@@ -49,7 +49,7 @@ impl Lineage {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Step {
     /// It is head's, and so are its types, if one change adds two versions.
     pub old: Arc<Contract>,
