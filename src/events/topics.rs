@@ -95,7 +95,8 @@ fn parameter_change(was: Option<&TopicParameter>, now: &TopicParameter) -> Optio
 /// contracts, since another document or a later minor may have taken over.
 pub fn no_longer_sent(old: &Contract, new: &Contract, head: &[Arc<Contract>]) -> Vec<Change> {
     let Some(operation) = &old.routing.delivery.sent_at else { return Vec::new() };
-    if !old.version.same_major(&new.version) || !new.is_published() {
+    // Another format has no operations.
+    if !old.version.same_major(&new.version) || !new.is_published() || old.format.id != new.format.id {
         return Vec::new();
     }
     if new.routing.delivery.lacks_operations {

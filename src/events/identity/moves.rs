@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::key::{EventKey, EventsByKey};
 use super::schema_ids::is_renamed;
-use crate::contract::{Contract, Layout, Naming};
+use crate::contract::{Authority, Contract, Layout, Naming};
 use crate::events::Lineage;
 
 /// The most pairs of vanished and appeared events whose payloads are compared to find a move.
@@ -20,15 +20,18 @@ enum Clue {
     NameAndDocument(usize),
     /// The name of an AsyncAPI message, in whichever document.
     MessageName,
+    /// The same, or the name that a schema states for itself: an event may leave its document for a file of its own.
+    StatedName,
     /// So many last parts of a name that is a path.
     EndOfPath(usize),
 }
 
-const CLUES: [Clue; 7] = [
+const CLUES: [Clue; 8] = [
     Clue::NameAndDocument(1),
     Clue::NameAndDocument(2),
     Clue::NameAndDocument(3),
     Clue::MessageName,
+    Clue::StatedName,
     Clue::EndOfPath(1),
     Clue::EndOfPath(2),
     Clue::EndOfPath(3),
@@ -43,8 +46,11 @@ impl Clue {
                 Some(format!("{name}\n{}", tail(contract.identity.document.as_deref()?, parts)))
             }
             Self::MessageName if contract.format.layout == Layout::Documents => Some(name.clone()),
+            Self::StatedName if contract.authority == Authority::Schema => (contract.identity.document.is_some()
+                || contract.identity.naming == Naming::Declared)
+                .then(|| name.clone()),
             Self::EndOfPath(parts) if contract.identity.naming == Naming::Path => Some(tail(name, parts).to_owned()),
-            Self::MessageName | Self::EndOfPath(_) => None,
+            Self::MessageName | Self::StatedName | Self::EndOfPath(_) => None,
         }
     }
 }

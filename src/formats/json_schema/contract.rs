@@ -22,7 +22,7 @@ pub(super) static FORMAT: FormatInfo = FormatInfo {
 };
 
 /// With or without `x-`, these say something of the contract, and are compared there.
-const METADATA: [&str; 4] = ["self", "event-name", "version", "topic"];
+const METADATA: [&str; 6] = ["self", "event-name", "version", "topic", "evcompat-headers", "evcompat-key"];
 
 pub(super) const NAME_PROPERTIES: [&str; 4] = ["subject", "type", "eventType", "event_type"];
 
@@ -138,7 +138,7 @@ pub(super) fn declare_versions(
 
 pub(super) fn read_metadata(contract: &mut Contract, root: Doc<'_>, schema: SchemaId) -> Result<(), Problem> {
     if let Some(topic) = root.find(&["x-topic"]) {
-        contract.add_topic(topic.located_text()?);
+        contract.add_topics(topic.one_or_many().into_iter().map(Doc::located_text).collect::<Result<Vec<_>, _>>()?);
     }
     metadata::read_common(contract, &[root])?;
     let examples = root.get("examples").into_iter().flat_map(Doc::items).chain(root.get("example"));

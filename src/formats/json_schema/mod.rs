@@ -12,7 +12,8 @@ use super::repair::{Attempt, Draft, Task};
 use crate::contract::{Contract, FormatInfo};
 use crate::model::SourceFile;
 use crate::resolve::Scoped;
-use crate::schema::json::{Compiler, SchemaId, asserts};
+use crate::schema::TypeRef;
+use crate::schema::json::{Compiler, HEADERS, KEY_SCHEMA, SchemaId, asserts};
 use crate::source::file_name;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
@@ -70,7 +71,9 @@ impl Format for JsonSchema {
             let is_named = reading.is_named(file);
             for root in reading.claim(&[file], |root| is_named || is_event(root)) {
                 let schema = compile_event(&mut reading.types.json, root);
-                reading.propose(file, contract(&reading.types.json.schemas, root, schema));
+                let compiler = &mut reading.types.json;
+                let contract = contract(&compiler.schemas, root, schema).map(|own| with_envelope(own, compiler, root));
+                reading.propose(file, contract);
                 events.push(schema);
             }
         }
@@ -93,6 +96,16 @@ fn compile_event<'a>(compiler: &mut Compiler<'a>, root: Doc<'a>) -> SchemaId {
     let schema = compiler.schema(Scoped::new(root));
     forget_metadata(&mut compiler.schemas, schema);
     schema
+}
+
+/// The schemas of the headers and the key, where an export has put them.
+fn with_envelope<'a>(mut contract: Contract, compiler: &mut Compiler<'a>, root: Doc<'a>) -> Contract {
+    let [headers, key] = [HEADERS, KEY_SCHEMA].map(|keyword| {
+        let doc = root.get(keyword)?;
+        Some(doc.key_at().with(TypeRef::Json(compiler.schema(Scoped::new(root).enter(doc)))))
+    });
+    (contract.schemas.headers, contract.schemas.key) = (headers.map(|headers| headers.value), key);
+    contract
 }
 
 fn is_dialect(url: &str) -> bool {

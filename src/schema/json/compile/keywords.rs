@@ -7,7 +7,9 @@ use bigdecimal::Signed;
 use super::Compiler;
 use super::dynamic::DynamicScope;
 use super::unevaluated::Unevaluated;
-use super::vocabulary::{FOREIGN, KEYWORDS, Spelling, discriminating_property, is_hidden_by_ref};
+use super::vocabulary::{
+    EXTERNAL, FOREIGN, KEYWORDS, OPAQUE, SOURCE, Spelling, TYPE_NAME, discriminating_property, is_hidden_by_ref,
+};
 use crate::model::{Kinds, Problem, Value};
 use crate::resolve::{Resolved, Scoped};
 use crate::schema::json::{Assertion, Note, SchemaId};
@@ -40,6 +42,7 @@ impl<'a> Compiler<'a> {
         for (name, first, last) in KEYWORDS {
             let value = match name {
                 "type" | "required" | "items" | "properties" if spelling == Spelling::Shorthand => None,
+                TYPE_NAME | OPAQUE | EXTERNAL | SOURCE if spelling == Spelling::Shorthand => None,
                 _ if spelling == Spelling::Shorthand => schema.doc.find(&[name]),
                 _ => schema.doc.get(name),
             };
@@ -134,6 +137,14 @@ impl<'a> Keyword<'_, 'a> {
             }
             "format" | "contentEncoding" | "contentMediaType" => {
                 self.assert(Assertion::Note(Note::Format(value.located_text()?.value)));
+            }
+            TYPE_NAME => self.assert(Assertion::Note(Note::Named(value.value().plain()))),
+            OPAQUE => self.assert(Assertion::Opaque { text: value.value().plain(), closes: false }),
+            EXTERNAL => self.assert(Assertion::External(value.value().plain())),
+            SOURCE => {
+                let from = value.text_of("from").unwrap_or_default().to_owned();
+                let immutable = value.get("immutable").and_then(Doc::boolean) == Some(true);
+                self.assert(Assertion::Note(Note::Source { from, immutable }));
             }
             "minimum" | "maximum" => {
                 let flag = self.schema.doc.get(if upper { "exclusiveMaximum" } else { "exclusiveMinimum" });

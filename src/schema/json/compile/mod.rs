@@ -5,7 +5,7 @@ mod keywords;
 mod unevaluated;
 mod vocabulary;
 
-pub use vocabulary::{asserts, has_keywords};
+pub use vocabulary::{EXTERNAL, HEADERS, KEY_SCHEMA, OPAQUE, SOURCE, TYPE_NAME, WORDS, asserts, has_keywords};
 
 use std::rc::Rc;
 

@@ -3,8 +3,16 @@
 use crate::resolve::Scoped;
 use crate::syntax::document::Doc;
 
+// An exported schema says with these what JSON Schema has no word for, so that it is compared as its contract was.
+pub const TYPE_NAME: &str = "x-evcompat-type";
+pub const OPAQUE: &str = "x-evcompat-opaque";
+pub const EXTERNAL: &str = "x-evcompat-external";
+pub const SOURCE: &str = "x-evcompat-source";
+pub const HEADERS: &str = "x-evcompat-headers";
+pub const KEY_SCHEMA: &str = "x-evcompat-key";
+
 /// Each keyword with the first and last draft that knows it, in the order in which they are compiled.
-pub const KEYWORDS: [(&str, u16, u16); 47] = [
+pub const KEYWORDS: [(&str, u16, u16); 51] = [
     ("type", 4, 2020),
     ("$ref", 4, 2020),
     ("$dynamicRef", 2020, 2020),
@@ -12,6 +20,10 @@ pub const KEYWORDS: [(&str, u16, u16); 47] = [
     ("enum", 4, 2020),
     ("const", 6, 2020),
     ("x-extensible-enum", 4, 2020),
+    (TYPE_NAME, 4, 2020),
+    (OPAQUE, 4, 2020),
+    (EXTERNAL, 4, 2020),
+    (SOURCE, 4, 2020),
     ("format", 4, 2020),
     ("contentEncoding", 4, 2020),
     ("contentMediaType", 4, 2020),

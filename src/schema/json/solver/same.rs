@@ -5,6 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{SchemaNode, Solver};
 use crate::schema::json::Assertion;
+use crate::schema::json::compile::OPAQUE;
 
 /// The most `$ref`s that are seen through at once. A circle of them has no end.
 const MOST_WRAPPERS: usize = 64;
@@ -20,7 +21,9 @@ fn unwrapped(mut node: SchemaNode<'_>) -> SchemaNode<'_> {
 }
 
 fn alike(a: SchemaNode<'_>, b: SchemaNode<'_>) -> bool {
-    a.parts.len() == b.parts.len() && a.advisory == b.advisory && a.asserts_as(&b)
+    // An export keeps the text of what is opaque, and not the parts behind it.
+    let has_same_parts = a.parts.len() == b.parts.len() || a.keyword == OPAQUE || b.keyword == OPAQUE;
+    has_same_parts && a.advisory == b.advisory && a.asserts_as(&b)
 }
 
 impl<'a> Solver<'a> {
