@@ -27,6 +27,7 @@ mod resolve;
 mod rules;
 mod schema;
 mod settings;
+mod show;
 mod snapshot;
 mod source;
 mod syntax;

@@ -35,6 +35,7 @@ const LAYERS: &[&str] = &[
     "check",
     "fix",
     "registry",
+    "show",
     "init",
     "cli",
 ];

@@ -41,6 +41,8 @@ pub enum Command {
     Validate(ValidateArgs),
     /// List every event that is checked
     List(ListArgs),
+    /// Show one event, say who reads one of its fields, or write it as a JSON Schema
+    Show(ShowArgs),
     /// Show the migrations under way: what is deprecated, who still reads it, and what may go
     Status(StatusArgs),
     /// Fetch the peers that have a URL; no other command reaches out
@@ -191,6 +193,27 @@ pub struct ListArgs {
 }
 
 #[derive(Args)]
+pub struct ShowArgs {
+    /// Its name, with or without a `.vN`; or its type's name, or its topic
+    pub event: String,
+    #[command(flatten)]
+    pub side: OneSide,
+    /// Say who reads this field, such as total.cents, and what removing it would take
+    #[arg(long, value_name = "PATH")]
+    pub field: Option<String>,
+    /// Such as v1 or 1.2 [default: the current one]
+    #[arg(long, value_name = "VERSION")]
+    pub version: Option<String>,
+    /// Of several contracts with that name, take the one in this file
+    #[arg(long, value_name = "PATH")]
+    pub file: Option<String>,
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: ShowFormat,
+    #[command(flatten)]
+    pub reach: ScopeArgs,
+}
+
+#[derive(Args)]
 pub struct StatusArgs {
     #[command(flatten)]
     pub side: OneSide,
@@ -313,6 +336,13 @@ pub enum FailOn {
 pub enum ListFormat {
     Text,
     Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ShowFormat {
+    Text,
+    Json,
+    JsonSchema,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -7,6 +7,7 @@ mod history;
 mod interruptible;
 mod peers;
 mod release;
+mod show;
 mod sides;
 mod signals;
 mod validate;
@@ -69,6 +70,7 @@ fn execute(cli: Cli) -> Result<Outcome> {
         Command::Lint(args) => return checks::lint(&args, today),
         Command::Validate(args) => return validate::run(&args, today),
         Command::List(args) => return checks::list(&args, today),
+        Command::Show(args) => return show::run(&args, today),
         Command::Status(args) => return peers::status(&args, today),
         Command::Sync(side) => return peers::sync(&side, today),
         Command::Fix(args) => return writers::fix(&args, today),

@@ -18,6 +18,6 @@ pub use migrations::Migration;
 pub use party::{Basis, Evidence, Fields, Party};
 pub use readers::Readers;
 pub use retiring::Retiring;
-pub use roster::Roster;
+pub use roster::{EventParties, Roster};
 pub use summary::Summary;
 pub use supply::{Offer, Publisher, Supply};

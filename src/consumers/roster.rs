@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::current::{current_of_major, preference};
@@ -32,6 +32,8 @@ pub struct EventParties {
     pub declared: Vec<Party>,
     /// Those whom the contracts list, each on the major that it has moved to.
     pub listed: Vec<Party>,
+    /// Those whom the contracts still list, but so does an event that replaces this one.
+    pub moved_on: Vec<Party>,
 }
 
 impl EventParties {
@@ -86,11 +88,14 @@ impl<'a> Roster<'a> {
         let versions = if own.is_empty() { versions } else { &own };
         let majors = Major::published(versions);
         let event = PublishedEvent { roster: self, peer, versions, majors: &majors };
-        EventParties {
-            publishers: majors.iter().rev().flat_map(|major| event.publishers(major)).collect(),
-            declared: event.declared(),
-            listed: majors.iter().rev().flat_map(|major| event.listed(major)).collect(),
+        let mut parties = EventParties { declared: event.declared(), ..EventParties::default() };
+        for major in majors.iter().rev() {
+            let (listed, moved_on) = event.listed(major);
+            parties.publishers.extend(event.publishers(major));
+            parties.listed.extend(listed);
+            parties.moved_on.extend(moved_on);
         }
+        parties
     }
 
     fn spelled(&self, service: &str) -> String {
@@ -144,24 +149,27 @@ impl<'e> PublishedEvent<'e> {
         read.into_iter().map(party).collect()
     }
 
-    /// A name that a better major or a successor lists too has moved on, as the rules on removals take it.
-    fn listed(&self, major: &Major<'e>) -> Vec<Party> {
+    /// A name that a better major or another event in its place lists too has moved, as the rules on removals take it.
+    /// Gives those that stay, and those that have gone to another event.
+    fn listed(&self, major: &Major<'e>) -> (Vec<Party>, Vec<Party>) {
         let rank = |version: &Version| current_of_major(self.versions, version).map(|contract| preference(contract));
         let own_rank = rank(major.version);
         let better = Vec::from_iter(self.majors.iter().filter(|other| rank(other.version) > own_rank));
         let is_better = |version: &Version| better.iter().any(|other| other.version.same_major(version));
         let successors = self.roster.successors.get(&self.peer);
         let successors = successors.map(|all| all.of(&major.contract.name, major.successors())).unwrap_or_default();
-        let staying: IndexSet<&str> = Listings(self.versions).not_moved(major.version, is_better, &successors);
+        let [in_this_event, staying] =
+            [&[][..], &successors].map(|heirs| Listings(self.versions).not_moved(major.version, is_better, heirs));
 
         let mut homes = FxHashMap::<&str, &Contract>::default();
         for contract in self.contracts(major) {
             contract.parties.consumers.iter().for_each(|name| _ = homes.entry(name).or_insert(contract));
         }
-        once_each(staying.into_iter().map(|service| match homes.get(service) {
+        let party = |service: &&str| match homes.get(service) {
             Some(contract) => self.party(service, &contract.version, Basis::Contract, &contract.at),
             None => self.party(service, self.current_version(major), Basis::Contract, &major.contract.at),
-        }))
+        };
+        (once_each(staying.iter().map(party)), once_each(in_this_event.difference(&staying).map(party)))
     }
 
     /// The major's published contracts, newest first and drafts last.

@@ -43,7 +43,7 @@ pub struct Organisation<'a> {
     own_consumers: Vec<DeclaredConsumer>,
     peers: Peers,
     scope: Scope,
-    options: &'a Options,
+    pub options: &'a Options,
 }
 
 impl<'a> Organisation<'a> {

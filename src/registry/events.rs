@@ -36,6 +36,9 @@ pub struct Event {
     pub current: usize,
     pub publishers: Vec<ShownParty>,
     pub readers: Vec<ShownParty>,
+    /// To an event that replaces this one.
+    #[serde(rename = "movedOn", skip_serializing_if = "Vec::is_empty")]
+    pub moved_on: Vec<ShownParty>,
     /// The HTML page embeds these with the versions' details.
     #[serde(skip)]
     pub differences: Vec<Difference>,
@@ -121,6 +124,7 @@ impl<'a> EventLookup<'a> {
             current,
             publishers: parties::shown(parties.publishers.iter(), &versions),
             readers: parties::shown(parties.readers(), &versions),
+            moved_on: parties::shown(parties.moved_on.iter(), &versions),
             differences: comparer.differences(&contracts),
             history: history.collect(),
             versions,

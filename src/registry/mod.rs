@@ -3,6 +3,7 @@
 mod changes;
 mod events;
 mod html;
+mod links;
 mod markdown;
 mod migrations;
 mod parties;
@@ -73,6 +74,10 @@ const ANSWERS: [RequiredAnswer; 5] = [
     },
 ];
 
+pub fn answer_to_required(presence: Presence) -> &'static str {
+    ANSWERS.iter().find(|answer| answer.presence == presence).map_or("", |answer| answer.word)
+}
+
 impl Registry {
     /// `history` is this repository's. A peer's copy has none.
     pub fn of(organisation: &Organisation<'_>, history: &History) -> Result<Self> {
@@ -88,6 +93,10 @@ impl Registry {
                 line: flaw.at.line(),
                 message: flaw.why.clone(),
             }));
+        }
+        for shape in &mut shapes {
+            let of_members = shape.members.iter_mut().map(|member| &mut member.description);
+            of_members.chain([&mut shape.description]).for_each(links::spell_out);
         }
         events.sort_by(|a, b| a.name.cmp(&b.name));
         let migrations =

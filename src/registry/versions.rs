@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use serde::Serialize;
 
+use super::links;
 use crate::consumers::{current_of_major, successor};
 use crate::contract::{Contract, Naming};
 use crate::model;
@@ -116,11 +117,13 @@ fn details(contract: &Contract, outliner: &mut Outliner<'_>) -> Details {
         Some(payload) if contract.notes.description.is_empty() => outliner.description(&payload.root),
         _ => &contract.notes.description,
     };
+    let mut description = description.to_owned();
+    links::spell_out(&mut description);
     let topics: IndexSet<&String> = contract.routing.topics.iter().map(|topic| &topic.value).collect();
     Details {
         sunset: contract.lifecycle.sunset.as_ref().map(|sunset| sunset.value.to_string()),
         successors: contract.lifecycle.replaced_by.iter().map(|name| name.value.clone()).collect(),
-        description: description.to_owned(),
+        description,
         owner: contract.parties.owner.clone(),
         path: contract.path().to_owned(),
         line: contract.at.line(),

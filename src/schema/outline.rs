@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::json;
 use super::{TypeGraph, avro, protobuf};
-use crate::model::Retirement;
+use crate::model::{Location, Retirement};
 
 /// A shape's place in the list that the `Outliner` fills.
 pub type ShapeId = usize;
@@ -47,6 +47,12 @@ pub struct Member {
     /// What a path passes on the way to the shape: `[]` for a list, `.*` for a map.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub through: String,
+    /// The same for the way to a member that is no field: `[]` for items, `.*` for fields without a fixed name.
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub step: &'static str,
+    /// Where a field is defined.
+    #[serde(skip)]
+    pub at: Option<Location>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deprecation: Option<Deprecation>,
 }
@@ -128,6 +134,16 @@ impl Member {
             through: format!("{step}{}", self.through),
             ..self
         }
+    }
+
+    /// Whether the two have one definition, by whichever path they are reached.
+    pub fn is_same_field(&self, other: &Self) -> bool {
+        self.name == other.name && self.at.as_ref().map(Location::key) == other.at.as_ref().map(Location::key)
+    }
+
+    /// As opposed to an enum's value, or a rule on what is never sent.
+    pub fn holds_what_is_sent(&self) -> bool {
+        matches!(self.role, MemberRole::Field | MemberRole::Case) || !self.step.is_empty()
     }
 
     /// Whether its type is all that there is to say.

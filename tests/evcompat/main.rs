@@ -2,6 +2,7 @@
 
 mod docs;
 mod examples;
+mod export;
 mod fixtures;
 mod limits;
 mod manual;
@@ -11,7 +12,7 @@ mod properties;
 mod registry;
 mod repositories;
 mod saved_files;
-
+mod show;
 mod skipped_work;
 mod support;
 mod sync;

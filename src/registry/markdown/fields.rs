@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::blocks::{names, prose, table};
-use crate::registry::ANSWERS;
+use crate::registry::{ANSWERS, answer_to_required};
 use crate::report::escape::{code, markdown as text};
 use crate::schema::outline::{Member, MemberRole, Presence, Shape, ShapeId};
 use crate::words::regex;
@@ -132,7 +132,7 @@ impl<'a> Tables<'a> {
             return "";
         }
         self.answered.insert(member.presence);
-        ANSWERS.iter().find(|answer| answer.presence == member.presence).map_or("", |answer| answer.word)
+        answer_to_required(member.presence)
     }
 }
 

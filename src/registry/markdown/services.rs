@@ -7,9 +7,12 @@ use crate::registry::parties::ShownParty;
 use crate::report::escape::{code, markdown as text};
 
 pub fn services(events: &[Event]) -> String {
-    let publishing = events.iter().flat_map(|event| event.publishers.iter().map(|own| row(event, own, "publishes")));
-    let reading = events.iter().flat_map(|event| event.readers.iter().map(|own| row(event, own, "reads")));
-    let mut rows = Vec::from_iter(publishing.chain(reading));
+    let mut rows = Vec::new();
+    for event in events {
+        let roles =
+            [(&event.publishers, "publishes"), (&event.readers, "reads"), (&event.moved_on, "has moved on from")];
+        rows.extend(roles.into_iter().flat_map(|(parties, verb)| parties.iter().map(move |own| row(event, own, verb))));
+    }
     if rows.is_empty() {
         return String::new();
     }

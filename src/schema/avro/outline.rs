@@ -56,6 +56,7 @@ pub fn shape(outliner: &mut Outliner<'_>, id: TypeId) -> Shape {
 fn field(outliner: &mut Outliner<'_>, field: &Field) -> Member {
     let mut member = value(outliner, field.type_id).named(&field.name, MemberRole::Field);
     member.description.clone_from(&field.doc);
+    member.at = Some(field.at.clone());
     member.deprecation = field.retirement.as_deref().map(Deprecation::from);
     match &field.default {
         Some(default) => member.rules.push(format!("default `{default}`")),

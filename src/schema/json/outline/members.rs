@@ -28,8 +28,12 @@ pub fn shape(outliner: &mut Outliner<'_>, assertions: &[SchemaId]) -> Shape {
         }
         let own = about.iter().filter_map(|id| requirement(schemas, *id)).map(|(_, presence)| presence);
         let presence = own.chain(by_cases.get(name).copied()).max().unwrap_or_default();
-        members
-            .push(Member { presence, ..value(outliner, &declarations, DEEPEST_TEXT).named(*name, MemberRole::Field) });
+        let at = about.first().map(|id| schemas[*id].at.clone());
+        members.push(Member {
+            presence,
+            at,
+            ..value(outliner, &declarations, DEEPEST_TEXT).named(*name, MemberRole::Field)
+        });
     }
     let mut rules = Vec::new();
     for &id in assertions {
@@ -201,7 +205,12 @@ fn rest(outliner: &mut Outliner<'_>, id: SchemaId) -> Option<Member> {
         Assertion::Not => "never".to_owned(),
         _ => return None,
     };
-    Some(value(outliner, &schema.parts, DEEPEST_TEXT).named(name, MemberRole::Rest))
+    let step = match schema.assertion {
+        Assertion::Items { .. } | Assertion::Contains { .. } => "[]",
+        Assertion::PatternProperty(_) | Assertion::Additional { .. } => ".*",
+        _ => "",
+    };
+    Some(Member { step, ..value(outliner, &schema.parts, DEEPEST_TEXT).named(name, MemberRole::Rest) })
 }
 
 /// Numbers the cases that would have one name, so that a path leads to one member.

@@ -78,6 +78,8 @@ fn field(outliner: &mut Outliner<'_>, linked: LinkedField<'_>, rules: &FieldRule
         rules: checked.into_iter().chain(default).chain(json_name).collect(),
         shape: subject.map(|subject| outliner.shape_of(subject)),
         through: through.to_owned(),
+        step: "",
+        at: Some(linked.at()),
         deprecation: linked.retirement().as_ref().map(Deprecation::from),
     }
 }
