@@ -1,7 +1,7 @@
 // Prints as JSON how many milliseconds the registry page at the given path makes its reader wait.
 
 const { pathToFileURL } = require("node:url");
-const { launch } = require("../tests/browser/chromium.js");
+const { launchChromium } = require("../tests/browser/browsers.js");
 
 const RUNS = 11;
 const QUERY = "instance name";
@@ -65,7 +65,7 @@ async function visit(browser, path) {
 }
 
 async function main() {
-  const browser = await launch();
+  const browser = await launchChromium();
   /** @type {Record<string, number>[]} */
   const visits = [];
   for (let run = 0; run < RUNS; run++) visits.push(await visit(browser, process.argv[2]));

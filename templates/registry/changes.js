@@ -3,7 +3,7 @@
 import { distinctVersions } from "./data.js";
 import { h } from "./dom.js";
 import { currentRoute, href } from "./route.js";
-import { badge, count, empty, paged, prose } from "./widgets.js";
+import { badge, count, empty, notice, paged, prose } from "./widgets.js";
 
 /** @import { Change, Difference, Level, Message, Version } from "./data.js" */
 
@@ -83,9 +83,7 @@ function changeList(event, differences) {
   const unlisted = differences.reduce((sum, difference) => sum + difference.unlisted, 0);
   return [
     isStepwise &&
-      h(
-        "p",
-        { class: "notice" },
+      notice(
         "These two are too far back to have been compared directly, so each step between them is shown. A later step may undo an earlier one.",
       ),
     ...(entries.length > 0
@@ -96,7 +94,8 @@ function changeList(event, differences) {
 }
 
 /**
- * Unless the address says otherwise, it compares the shown version with the one before it.
+ * Unless the address says otherwise, it compares a version that is on its way out with its successor, and any other
+ * with the one before it.
  * @param {Message} event
  * @param {Version} shown
  */
@@ -105,9 +104,13 @@ export function changesPanel(event, shown) {
   const route = currentRoute();
   /** @type {(label: string | undefined) => number} */
   const placeOf = (label) => versions.findIndex((version) => version.label === label);
-  const usual = Math.min(placeOf(shown.label), versions.length - 2);
+  const isLeaving = shown.status === "deprecated" || shown.status === "retired" || shown.sunset !== undefined;
+  const [own, next] = [placeOf(shown.label), placeOf(shown.next)];
+  const looksAhead = next >= 0 && (isLeaving || own === versions.length - 1) && placeOf(route.to) < 0;
+  const usual = looksAhead ? next : Math.min(own, versions.length - 2);
   const to = placeOf(route.to) < 0 ? usual : placeOf(route.to);
-  const from = placeOf(route.from) < 0 ? Math.min(to + 1, versions.length - 1) : placeOf(route.from);
+  const before = looksAhead ? own : Math.min(to + 1, versions.length - 1);
+  const from = placeOf(route.from) < 0 ? before : placeOf(route.from);
   const [newer, older] = [Math.min(from, to), Math.max(from, to)];
   const chosen = { from: versions[from], to: versions[to] };
   const choosers = h("div", { class: "toolbar" }, chooser("from", versions, chosen), chooser("to", versions, chosen));
@@ -117,7 +120,7 @@ export function changesPanel(event, shown) {
   const order = `The changes lead from the older version, ${versions[older].label}, to ${versions[newer].label}.`;
   return [
     h("div", { class: "panel-head" }, choosers, summary),
-    from < to && h("p", { class: "notice" }, order),
+    from < to && notice(order),
     ...changeList(event, differences),
   ];
 }

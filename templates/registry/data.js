@@ -14,6 +14,8 @@ import { byId } from "./dom.js";
  * @property {string} [description]
  * @property {string[]} [rules]
  * @property {number} [shape]
+ * @property {string} [through] what a path passes on the way to the shape: `[]` for a list, `.*` for a map
+ * @property {string} [step] the same on the way to a member that is no field
  * @property {{sunset: string | null, successor: string | null}} [deprecation]
  *
  * @typedef {{description?: string, rules?: string[], members: Member[]}} Shape
@@ -61,6 +63,7 @@ import { byId } from "./dom.js";
  * @property {number} current
  * @property {Party[]} publishers
  * @property {Party[]} readers
+ * @property {Party[]} [movedOn] those whom an event that replaces this one lists too
  * @property {Difference[]} differences Only after `readDetails`.
  * @property {{version: string, date: string, commit: string}[]} history
  *
@@ -137,6 +140,7 @@ function gatherServices() {
   };
   for (const event of registry.events) {
     for (const name of publishersOf(event)) named(name).publishes.push(event);
+    for (const { service } of event.movedOn ?? []) named(service);
     for (const reader of event.readers) named(reader.service).reads.push({ event, reader });
   }
   return new Map([...found].sort(([a], [b]) => (a < b ? -1 : 1)));

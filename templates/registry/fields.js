@@ -2,11 +2,12 @@
 
 import { registry, shapeOf } from "./data.js";
 import { h, redraw } from "./dom.js";
+import { namesIn, overlaps } from "./paths.js";
 import { marked } from "./results.js";
 import { currentRoute, href, link } from "./route.js";
 import { fold, termOf } from "./terms.js";
-import { fieldPathOf, findRows, isEnum, openRows, openUpTo, pathOf, repeats, reveal, rootRow, wayTo } from "./tree.js";
-import { badge, empty, grouped, paged, prose, someOf, table } from "./widgets.js";
+import { findRows, isEnum, locate, openRows, openUpTo, pathOf, repeats, reveal, rootRow, wayTo } from "./tree.js";
+import { badge, empty, grouped, notice, paged, prose, someOf, table } from "./widgets.js";
 
 /** @import { Member, Part, Party } from "./data.js" */
 /** @import { Row } from "./tree.js" */
@@ -15,7 +16,10 @@ const ROWS_ON_A_PAGE = 75;
 const ROWS_AT_FIRST = 30;
 const ROWS_WHEN_ALL_OPEN = 3000;
 const MOST_VALUE_CHIPS = 8;
-const DEEPEST_INDENT = 8;
+/** So many levels on one page are indented in full. More of them share the same room. */
+const FULL_INDENTS = 16;
+/** With more levels, the names get a wider column. */
+const SHALLOW = 6;
 
 /** @type {WeakMap<Part, Row>} What a reader has opened is still open when they come back. */
 const trees = new WeakMap();
@@ -78,42 +82,90 @@ function rulesOf(member) {
 }
 
 /**
- * A consumer may write `lines[].unitPrice` for `lines.unit_price`.
+ * The row that a path names. A header's path may start with `headers.`.
+ * @param {Part} part
  * @param {string} path
  */
-function pathKey(path) {
-  return path
-    .split(/\.\*?|\[[\d*]*\]/)
-    .map(fold)
-    .filter(Boolean)
-    .join(".");
+export function rowIn(part, path) {
+  const prefix = `${part.title.toLowerCase()}.`;
+  const inside = part.title !== "Payload" && path.startsWith(prefix) && locate(treeOf(part), path.slice(prefix.length));
+  return inside || locate(treeOf(part), path);
 }
 
 /**
- * The services that name each field, by its path.
+ * Tells which services read a row's field: it, a part of it, or something around it.
+ * @param {Part} part
  * @param {Party[]} readers
+ * @returns {(row: Row) => string[]}
  */
-function readersByField(readers) {
-  /** @type {Map<string, string[]>} */
-  const found = new Map();
-  for (const { service, fields = [] } of readers) {
-    for (const field of fields === "all" ? [] : fields) {
-      const path = pathKey(field);
-      found.set(path, [...(found.get(path) ?? []), service]);
-    }
+function readersByRow(part, readers) {
+  const paths = readers.map(({ fields = [] }) => (fields === "all" ? [[]] : fields.map(namesIn)));
+  const start = { ...part.root, name: part.title === "Payload" ? "" : part.title };
+  return (row) => {
+    const way = [start, ...wayTo(row)];
+    const reading = readers.filter((_, place) => paths[place].some((names) => overlaps(names, way)));
+    return [...new Set(reading.map(({ service }) => service))];
+  };
+}
+
+/** @param {Party[]} readers */
+function silentReaders(readers) {
+  const speaking = new Set(readers.filter(({ fields }) => fields !== undefined).map(({ service }) => service));
+  const silent = readers.map(({ service }) => service).filter((service) => !speaking.has(service));
+  const words = `Any field may be read by ${someOf(silent, 5)}: nothing says which they read.`;
+  return silent.length > 0 && h("p", { class: "legend" }, words);
+}
+
+/**
+ * The rows that have the text in their name, or at the end of their path.
+ * @param {Part} part
+ * @param {string} text
+ */
+function rowsFound(part, text) {
+  const { folded } = termOf(text);
+  const [last = folded, ...outer] = namesIn(text).reverse();
+  /** @param {Member} member */
+  const hasName = (member) => fold(member.name).includes(folded);
+  /** @param {Member} member */
+  const mayEndPath = (member) => outer.length > 0 && !member.role && namesIn(member.name).join("").includes(last);
+  /** @param {Row} row */
+  const endsPath = (row) => {
+    const around = wayTo(row)
+      .slice(0, -1)
+      .filter((member) => !member.role);
+    const names = namesIn(`${part.title}.${pathOf(around)}`).reverse();
+    return outer.every((name, place) => names[place] === name);
+  };
+  const { rows, isWhole } = findRows(treeOf(part), (member) => hasName(member) || mayEndPath(member));
+  const exact = rowIn(part, text) ?? [];
+  return { rows: [...new Set([exact, rows.filter((row) => hasName(row.member) || endsPath(row))].flat())], isWhole };
+}
+
+/**
+ * Each level keeps an indent of its own, however deep the page's rows lie.
+ * @param {HTMLTableElement} drawn
+ * @param {Row[]} rows
+ */
+function indent(drawn, rows) {
+  const depths = rows.map((row) => row.depth);
+  const start = Math.max(0, Math.min(...depths) - 1);
+  const levels = Math.max(...depths) - start;
+  drawn.classList.toggle("deep", levels > SHALLOW);
+  drawn.style.setProperty("--scale", String(Math.min(1, FULL_INDENTS / levels)));
+  for (const [place, depth] of depths.entries()) {
+    drawn.tBodies[0].rows[place].style.setProperty("--depth", String(depth - start));
   }
-  return found;
 }
 
 /**
  * @param {Row} row
- * @param {Map<string, string[]>} readers
+ * @param {(row: Row) => string[]} readers
  */
 function cellsAfterName(row, readers) {
   const { member } = row;
   const answer = answerFor(member);
   const description = member.description ?? shapeOf(member)?.description;
-  const readBy = !member.role && readers.get(pathKey(fieldPathOf(row)));
+  const readBy = member.role ? [] : readers(row);
   const isRecursive = member.shape !== undefined && repeats(row);
   return [
     member.type && [h("code", { class: "type" }, member.type), " ", isRecursive && badge("recursive")],
@@ -123,7 +175,7 @@ function cellsAfterName(row, readers) {
       description && h("p", { class: "prose" }, prose(description)),
       !row.isOpen && isEnum(member) && valueChips(member),
       rulesOf(member),
-      readBy && h("p", { class: "rules" }, `read by ${someOf(readBy, 5)}`),
+      readBy.length > 0 && h("p", { class: "rules" }, `read by ${someOf(readBy, 5)}`),
     ],
   ];
 }
@@ -153,7 +205,12 @@ function nameAsFound(row, wanted) {
   const path = pathOf(wayTo(row));
   const route = { ...currentRoute(), find: undefined, page: undefined, field: path };
   const lead = path.slice(0, path.length - row.member.name.length);
-  return link(route, { class: "field" }, lead, marked(row.member.name, [termOf(wanted)]));
+  return link(
+    route,
+    { class: "field" },
+    lead,
+    marked(row.member.name, [wanted, namesIn(wanted).at(-1) ?? wanted].map(termOf)),
+  );
 }
 
 /**
@@ -188,20 +245,20 @@ function toolbar(root, draw) {
 
 /**
  * @param {Part} part
- * @param {Party[]} readers those of this version
+ * @param {Party[]} readers those of this version's major
  */
 export function fieldsPanel(part, readers) {
   const root = treeOf(part);
   const field = currentRoute().field;
-  const target = field === undefined ? undefined : reveal(root, field);
-  const named = readersByField(readers);
+  const target = field === undefined ? undefined : rowIn(part, field);
+  if (target) reveal(target);
+  const named = readersByRow(part, readers);
   const holder = h("div", { class: "fields" });
   let showing = target ? openRows(root).indexOf(target) : 0;
 
   function draw() {
     const wanted = currentRoute().find;
-    const { folded } = termOf(wanted ?? "");
-    const rows = wanted ? findRows(root, (member) => fold(member.name).includes(folded)) : openRows(root);
+    const { rows, isWhole } = wanted ? rowsFound(part, wanted) : { rows: openRows(root), isWhole: true };
     if (wanted) showing = 0;
     /** @param {Row[]} page */
     const drawPage = (page) => {
@@ -211,15 +268,13 @@ export function fieldsPanel(part, readers) {
         ...cellsAfterName(row, named),
       ];
       const drawn = table(["Field", "Type", "Required", "Meaning"], page.map(cells));
-      page.forEach((row, place) => {
-        const line = drawn.tBodies[0].rows[place];
-        line.classList.toggle("target", row === target);
-        if (!wanted) line.style.setProperty("--depth", String(Math.min(row.depth, DEEPEST_INDENT)));
-      });
-      return h("div", {}, drawn, legend(page));
+      if (target) drawn.tBodies[0].rows[page.indexOf(target)]?.classList.add("target");
+      if (!wanted) indent(drawn, page);
+      return h("div", {}, drawn, legend(page), silentReaders(readers));
     };
     redraw(
       holder,
+      !isWhole && notice("Its types are used in too many places to list them all. A whole path finds any field."),
       rows.length > 0 ? paged(rows, { size: ROWS_ON_A_PAGE, showing }, drawPage) : empty("No field has such a name."),
     );
   }

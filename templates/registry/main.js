@@ -4,6 +4,7 @@ import { readDetails, registry, services } from "./data.js";
 import { byId, h, redraw, visible } from "./dom.js";
 import { eventView } from "./event.js";
 import { eventsView, servicesView, unreadView } from "./lists.js";
+import { enterView, leaveView, restoreTheme, switchTheme } from "./memory.js";
 import { migrationsView } from "./migrations.js";
 import { resultsView } from "./results.js";
 import { currentRoute, href, link } from "./route.js";
@@ -16,8 +17,6 @@ import { empty, grouped } from "./widgets.js";
 
 const main = byId("view");
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
-/** Marks an entry of the history as drawn, after which the browser restores its scroll position. */
-const VISITED = "visited";
 /** In milliseconds. */
 const PAUSE = 250;
 const SECTIONS = [
@@ -35,12 +34,15 @@ let dueSearch;
 /** The details are the last thing in the file. */
 const isLoading = () => document.readyState === "loading";
 
+/** @param {Route} route */
+const isWaiting = (route) => isLoading() && (route.event ?? route.q) !== undefined;
+
 /**
  * @param {Route} route
  * @returns {View}
  */
 function viewOf(route) {
-  if (isLoading() && (route.event ?? route.q) !== undefined) return { title: "Loading", content: [empty("Loading…")] };
+  if (isWaiting(route)) return { title: "Loading", content: [empty("Loading…")] };
   if (route.event !== undefined) return eventView(route.event, route);
   if (route.service !== undefined) return serviceView(route.service);
   if (route.q?.trim()) return resultsView(route.q);
@@ -64,10 +66,12 @@ function drawView() {
 }
 
 /**
- * What the reader came for: the field that the address names, or the list whose page was turned.
+ * What the reader came for: the field that the address names, or the list whose page was turned. If that is gone, the
+ * notice at the top comes first.
  * @param {Route} before
  */
 function pointOfInterest(before) {
+  if (main.querySelector("[role=alert]")) return null;
   const turned = Object.keys(drawnRoute).filter((key) => drawnRoute[key] !== before[key]);
   const list = turned.map((key) => main.querySelector(`[data-paged="${CSS.escape(key)}"]`)).find(Boolean);
   return list ?? main.querySelector(".target") ?? (turned.includes("tab") ? main.querySelector(".tabs") : null);
@@ -75,14 +79,16 @@ function pointOfInterest(before) {
 
 function navigate() {
   forgetSearch();
+  leaveView();
   const before = drawnRoute;
-  const isNew = history.state !== VISITED;
   const hasKeptFocus = drawView();
   searchBox.value = drawnRoute.q ?? "";
-  if (!isLoading()) history.replaceState(VISITED, "");
+  if (isWaiting(drawnRoute)) return;
+  const position = enterView();
+  if (position !== undefined) scrollTo(0, position);
   if (hasKeptFocus) return;
-  const point = isNew ? pointOfInterest(before) : null;
-  if (isNew) scrollTo(0, 0);
+  const point = position === undefined ? pointOfInterest(before) : null;
+  if (position === undefined) scrollTo(0, 0);
   if (point instanceof HTMLElement) {
     point.tabIndex = -1;
     point.scrollIntoView({ block: point.matches(".target") ? "center" : "start" });
@@ -93,6 +99,7 @@ function navigate() {
 /** A key draws the results in sight. The others, the address and the title follow once the keys pause. */
 function onInput() {
   const query = searchBox.value;
+  leaveView();
   startPause();
   if (isLoading() || query.trim() === "") settleSearch();
   else redraw(main, ...resultsView(query, { isTyping: true }).content);
@@ -103,10 +110,11 @@ function settleSearch() {
   if (dueSearch === undefined) return;
   forgetSearch();
   const address = href({ q: searchBox.value });
-  if (drawnRoute.q === undefined) history.pushState(VISITED, "", address);
-  else history.replaceState(VISITED, "", address);
+  if (drawnRoute.q === undefined) history.pushState(null, "", address);
+  else history.replaceState(null, "", address);
   if (scrollY > 0) scrollTo(0, 0);
   drawView();
+  enterView();
 }
 
 function startPause() {
@@ -156,8 +164,11 @@ function onKey(event) {
 /** Draws what had to wait, and has the index ready for the first key. */
 function onLoaded() {
   if (drawnRoute.event !== undefined) navigate();
-  if (drawnRoute.q !== undefined) drawView();
-  history.replaceState(VISITED, "");
+  if (drawnRoute.q !== undefined) {
+    // The reader may be typing, so the focus stays.
+    drawView();
+    scrollTo(0, enterView() ?? 0);
+  }
   prepareSearch();
 }
 
@@ -171,12 +182,6 @@ function prepareSearch() {
   }
 }
 
-function switchTheme() {
-  const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = isDark ? "light" : "dark";
-}
-
 addEventListener("popstate", navigate);
 addEventListener("keydown", onKey);
 searchBox.addEventListener("input", onInput);
@@ -188,4 +193,5 @@ addEventListener("click", settleSearch);
 byId("skip").addEventListener("click", () => main.focus());
 byId("theme").addEventListener("click", switchTheme);
 addEventListener("DOMContentLoaded", onLoaded);
+restoreTheme();
 navigate();

@@ -16,8 +16,16 @@ const MOST_READER_CHIPS = 6;
  * @param {string} date
  */
 function daysUntil(date) {
-  const today = Math.max(Date.parse(registry.today), Math.floor(Date.now() / DAY) * DAY);
-  return Math.round((Date.parse(date) - today) / DAY);
+  const now = new Date();
+  return Math.round((Date.parse(date) - Date.UTC(now.getFullYear(), now.getMonth(), now.getDate())) / DAY);
+}
+
+/**
+ * For the reader, and also in UTC, which the check goes by.
+ * @param {string} date
+ */
+function hasCome(date) {
+  return daysUntil(date) <= 0 && Date.parse(date) <= Date.now();
 }
 
 /** @param {string | null | undefined} sunset */
@@ -53,7 +61,7 @@ export function migrationLink({ event: place, version, field }) {
 /** @param {Migration} migration */
 function migrationCells(migration) {
   const { field, successors, sunset, readers, obstacle } = migration;
-  const mayGo = sunset !== null && daysUntil(sunset) <= 0 && readers.length === 0 && obstacle === null;
+  const mayGo = sunset !== null && hasCome(sunset) && readers.length === 0 && obstacle === null;
   const event = registry.events[migration.event];
   const more = readers.length - MOST_READER_CHIPS;
   /** @param {string} name */

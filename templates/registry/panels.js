@@ -78,17 +78,14 @@ export function fieldsRead({ fields }) {
 
 /** @param {Message} event */
 export function servicesPanel(event) {
-  /** @type {(entry: {party: Party, reads: boolean}) => import("./dom.js").Child[]} */
-  const cells = ({ party, reads }) => {
+  /** @type {(entry: {party: Party, verb: string}) => import("./dom.js").Child[]} */
+  const cells = ({ party, verb }) => {
     const [label, ...others] = party.versions;
     const version = others.length > 0 ? versionRead(party) : link(versionRoute(event, label), {}, label);
-    const verb = reads ? "reads " : "publishes ";
-    return [serviceLink(party.service), [verb, version], reads && fieldsRead(party), party.evidence];
+    return [serviceLink(party.service), [`${verb} `, version], verb === "reads" && fieldsRead(party), party.evidence];
   };
-  const entries = [
-    ...event.publishers.map((party) => ({ party, reads: false })),
-    ...event.readers.map((party) => ({ party, reads: true })),
-  ];
+  const roles = { publishes: event.publishers, reads: event.readers, "has moved on from": event.movedOn ?? [] };
+  const entries = Object.entries(roles).flatMap(([verb, parties]) => parties.map((party) => ({ party, verb })));
   const headings = ["Service", "Role", "Fields read", "How it is known"];
   return paged(entries, { size: 100 }, (page) => table(headings, page.map(cells)));
 }

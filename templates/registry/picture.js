@@ -82,7 +82,7 @@ export function eventPicture(event) {
   for (const reader of event.readers) {
     versionsRead.set(reader.service, (versionsRead.get(reader.service) ?? new Set()).add(versionRead(reader)));
   }
-  if (event.publishers.length + versionsRead.size === 0) return undefined;
+  if (event.publishers.length + versionsRead.size === 0 && !event.movedOn) return undefined;
   const [publishers, consumers] = [event.publishers, event.readers].map(
     (parties) => new Map(parties.map(({ service, basis }) => [service, INFERRED[basis]])),
   );
@@ -104,7 +104,7 @@ export function eventPicture(event) {
     event,
     {
       title: event.kind === "command" ? "Handled by" : "Consumed by",
-      nobody: versionsRead.size > 0 ? "nobody else" : "nobody known",
+      nobody: versionsRead.size > 0 ? "nobody else" : event.movedOn ? "all have moved on" : "nobody known",
       neighbours: others.map(([name, inference]) => service(name, "reads", inference)),
       all,
     },

@@ -54,8 +54,5 @@ export function eventRoute(event, version) {
  * @param {string} label
  */
 export function versionRoute(event, label) {
-  return eventRoute(
-    event,
-    event.versions.find((version) => version.label === label),
-  );
+  return { ...eventRoute(event), version: label };
 }

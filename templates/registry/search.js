@@ -200,7 +200,7 @@ function hitsOfPath(pieces) {
 }
 
 /**
- * `order id` is also tried as one word. If `total.amount` finds nothing as one, it is tried as a path, then as two.
+ * `order id` is also tried as one word. `total.amount` is tried as one word and as a path, and else as two words.
  * @param {string} query
  */
 export function search(query) {
@@ -211,8 +211,9 @@ export function search(query) {
   let hits = hitsOfAll(terms);
   if (terms.length > 1) hits = hits.concat(hitsOfAll([termOf(query.trim())]));
   const pieces = termsBy(/[\s.[\]]+/);
-  for (const attempt of pieces.length > terms.length ? [hitsOfPath, hitsOfAll] : []) {
-    if (hits.length === 0) hits = attempt(pieces);
+  if (pieces.length > terms.length) {
+    hits = hitsOfPath(pieces).concat(hits);
+    if (hits.length === 0) hits = hitsOfAll(pieces);
   }
   const listed = new Set();
   return hits.sort(better).filter(({ event }) => !listed.has(event) && listed.add(event));

@@ -6,6 +6,7 @@ import { migrationTable } from "./migrations.js";
 import { fieldsRead } from "./panels.js";
 import { servicePicture } from "./picture.js";
 import { eventRoute, link } from "./route.js";
+import { fold } from "./terms.js";
 import {
   badge,
   card,
@@ -73,12 +74,13 @@ function eventsCard(items, { title, key, headings, cells }) {
 }
 
 /**
- * @param {string} name
+ * @param {string} asked in any spelling
  * @returns {import("./route.js").View}
  */
-export function serviceView(name) {
-  const service = services.get(name);
-  if (!service) return missing("service", name);
+export function serviceView(asked) {
+  const service = services.get(asked) ?? [...services.values()].find((own) => fold(own.name) === fold(asked));
+  if (!service) return missing("service", asked);
+  const { name } = service;
   const published = new Set(service.publishes);
   const pending = registry.migrations.filter((migration) => migration.readers.includes(name));
   const own = registry.migrations.filter((migration) => published.has(registry.events[migration.event]));

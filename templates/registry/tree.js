@@ -1,12 +1,13 @@
 // A payload as a tree of rows. Types are shared and may hold themselves, so a row gets its children when asked.
 
-import { shapeOf } from "./data.js";
+import { shapeOf, shapes } from "./data.js";
+import { advance, namesIn } from "./paths.js";
 
 /** @import { Member } from "./data.js" */
 /** @typedef {{member: Member, parent?: Row, depth: number, isOpen: boolean, children?: Row[]}} Row */
 
-/** Rows open by themselves down to this depth. */
-const DEEPEST_OPENED = 12;
+/** Shared types can make the paths countless. Past so many rows, a search enters each further type only once. */
+const MOST_SEARCHED = 5000;
 
 /**
  * @param {Member} member
@@ -73,7 +74,7 @@ export function openUpTo(root, most, isWanted) {
   const rows = [...childrenOf(root)];
   for (const row of rows) {
     const inside = shapeOf(row.member)?.members.length ?? 0;
-    const fits = inside > 0 && rows.length + inside <= most && row.depth < DEEPEST_OPENED;
+    const fits = inside > 0 && rows.length + inside <= most;
     row.isOpen = fits && isWanted(row.member) && !repeats(row);
     if (row.isOpen) rows.push(...childrenOf(row));
   }
@@ -82,14 +83,6 @@ export function openUpTo(root, most, isWanted) {
 /** @param {Member[]} way */
 export function pathOf(way) {
   return way.map((member) => member.name).join(".");
-}
-
-/**
- * The path that consumers and migrations know a field by, which leaves out the cases and items on the way.
- * @param {Row} row
- */
-export function fieldPathOf(row) {
-  return pathOf(wayTo(row).filter((member) => !member.role));
 }
 
 /**
@@ -109,29 +102,77 @@ function rowAt(root, path) {
 }
 
 /**
- * Opens the way to a path of either kind, and gives its row.
+ * The nearest field at a path as consumers write it, which leaves out the cases and items on the way.
  * @param {Row} root
  * @param {string} path
  */
-export function reveal(root, path) {
-  const found =
-    rowAt(root, path) ?? findRows(root, ({ name }) => path.endsWith(name)).find((row) => fieldPathOf(row) === path);
-  for (let outer = found?.parent; outer; outer = outer.parent) outer.isOpen = true;
-  return found;
+function fieldAt(root, path) {
+  const names = namesIn(path);
+  const [waiting, seen] = [[{ row: root, matched: 0 }], new Set()];
+  for (const { row, matched } of names.length > 0 ? waiting : []) {
+    if (seen.has(`${row.member.shape} ${matched}`)) continue;
+    seen.add(`${row.member.shape} ${matched}`);
+    for (const child of childrenOf(row)) {
+      if (advance(names, [matched], { ...child.member, through: "", step: "" }).includes(names.length)) return child;
+      const onward = advance(names, [matched], child.member).filter((count) => count < names.length);
+      for (const count of onward) waiting.push({ row: child, matched: count });
+    }
+  }
+  return undefined;
 }
 
 /**
- * The rows at any depth that are `wanted`, nearest first. A type that is used twice is searched once.
+ * The row at a path of either kind.
  * @param {Row} root
- * @param {(member: Member) => boolean} wanted
+ * @param {string} path
  */
-export function findRows(root, wanted) {
-  const searched = new Set([root.member.shape]);
-  const rows = [...childrenOf(root)];
+export function locate(root, path) {
+  return rowAt(root, path) ?? fieldAt(root, path);
+}
+
+/** @param {Row} row */
+export function reveal(row) {
+  for (let outer = row.parent; outer; outer = outer.parent) outer.isOpen = true;
+}
+
+/**
+ * The shapes inside the root that have such a member at any depth.
+ * @param {Row} root
+ * @param {(member: Member) => boolean} isWanted
+ */
+function shapesLeadingTo(root, isWanted) {
+  /** @type {Map<number, number[]>} */
+  const holders = new Map(root.member.shape === undefined ? [] : [[root.member.shape, []]]);
+  for (const id of holders.keys()) {
+    for (const { shape } of shapes[id].members) {
+      if (shape !== undefined && !holders.has(shape)) holders.set(shape, []);
+      if (shape !== undefined) holders.get(shape)?.push(id);
+    }
+  }
+  const leading = new Set([...holders.keys()].filter((id) => shapes[id].members.some(isWanted)));
+  for (const id of leading) for (const holder of holders.get(id) ?? []) leading.add(holder);
+  return leading;
+}
+
+/**
+ * The wanted rows at any depth, nearest first. A type is searched at each of its uses, but not inside itself.
+ * @param {Row} root
+ * @param {(member: Member) => boolean} isWanted
+ * @returns {{rows: Row[], isWhole: boolean}}
+ */
+export function findRows(root, isWanted) {
+  const leading = shapesLeadingTo(root, isWanted);
+  const [rows, searched] = [[...childrenOf(root)], new Set()];
+  let isWhole = true;
   for (const row of rows) {
-    if (searched.has(row.member.shape)) continue;
-    searched.add(row.member.shape);
+    const { shape } = row.member;
+    if (shape === undefined || !leading.has(shape) || repeats(row)) continue;
+    if (searched.has(shape) && rows.length > MOST_SEARCHED) {
+      isWhole = false;
+      continue;
+    }
+    searched.add(shape);
     for (const child of childrenOf(row)) rows.push(child);
   }
-  return rows.filter((row) => wanted(row.member));
+  return { rows: rows.filter((row) => isWanted(row.member)), isWhole };
 }

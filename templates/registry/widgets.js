@@ -9,7 +9,7 @@ import { currentRoute, eventRoute, link } from "./route.js";
 /** @import { View } from "./route.js" */
 
 const MOST_BREAKS = 20;
-const MOST_CODE_SPANS = 8;
+const MOST_SPANS = 8;
 
 /**
  * @param {number} number
@@ -45,18 +45,25 @@ export function someOf(names, most) {
 }
 
 /**
- * Text in which what stands between backticks is code.
+ * Text in which what stands between backticks is code. A URL is a link, whose words are the URL itself.
  * @param {string} text
  */
 export function prose(text) {
   const pieces = [];
   let end = 0;
-  for (const span of text.matchAll(/`([^`\n]+)`/g)) {
-    if (pieces.length === 2 * MOST_CODE_SPANS) break;
-    pieces.push(lines(text.slice(end, span.index)), h("code", {}, span[1]));
-    end = span.index + span[0].length;
+  for (const span of text.matchAll(/`([^`\n]+)`|\bhttps?:\/\/(?:[!#-'*-;=?-_a-~]|\([!-'*-~]*\))+(?<![.,;:!?'*\]])/g)) {
+    if (pieces.length === 2 * MOST_SPANS) break;
+    const [whole, code] = span;
+    const piece = code ? h("code", {}, code) : h("a", { href: whole, rel: "noreferrer" }, whole);
+    pieces.push(lines(text.slice(end, span.index)), piece);
+    end = span.index + whole.length;
   }
   return [...pieces, lines(text.slice(end))];
+}
+
+/** @param {Child[]} children */
+export function notice(...children) {
+  return h("p", { class: "notice" }, ...children);
 }
 
 /**

@@ -7,7 +7,7 @@ const { tmpdir } = require("node:os");
 const path = require("node:path");
 const { after, test } = require("node:test");
 const { pathToFileURL } = require("node:url");
-const { launch } = require("./chromium.js");
+const { launchChromium } = require("./browsers.js");
 
 /** @import { BrowserContextOptions, Page } from "playwright-core" */
 
@@ -16,10 +16,11 @@ const PROGRAM = process.env.EVCOMPAT ?? path.join(PROJECT, "target/debug/evcompa
 const TODAY = "2030-01-15";
 
 const scratch = fs.mkdtempSync(path.join(tmpdir(), "registry-"));
-const browser = launch();
+/** @type {ReturnType<typeof launchChromium> | undefined} Started by the first test that needs it. */
+let browser;
 
 after(async () => {
-  await (await browser).close();
+  await (await browser)?.close();
   fs.rmSync(scratch, { recursive: true });
 });
 
@@ -63,7 +64,8 @@ function registryOf(root, ...flags) {
  */
 function pageTest(name, url, body, options = {}) {
   test(name, async () => {
-    const page = await (await browser).newPage(options);
+    browser ??= launchChromium();
+    const page = await (await browser).newPage({ timezoneId: "UTC", ...options });
     /** @type {string[]} */
     const mishaps = [];
     page.on("pageerror", (error) => mishaps.push(String(error.stack)));
@@ -121,7 +123,7 @@ function crawl(page) {
     const views = [];
     for (const hash of hashes) {
       location.replace(hash);
-      for (const link of document.querySelectorAll("a")) hashes.add(link.getAttribute("href") ?? "");
+      for (const link of document.querySelectorAll("a[href^='#']")) hashes.add(link.getAttribute("href") ?? "");
       views.push({
         hash,
         heading: document.querySelector("h1")?.textContent ?? "",
