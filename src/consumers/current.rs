@@ -7,8 +7,12 @@ use crate::model::Version;
 
 /// The newest that is neither a draft nor on its way out, or the nearest to that.
 pub fn current(versions: &[Arc<Contract>]) -> Option<&Arc<Contract>> {
-    let majors = versions.chunk_by(|a, b| a.version.same_major(&b.version));
-    majors.filter_map(|major| head(major.iter())).max_by_key(|contract| preference(contract))
+    majors(versions).map(|(head, _)| head).max_by_key(|contract| preference(contract))
+}
+
+/// Each major's current contract, with all of that major.
+pub(super) fn majors(versions: &[Arc<Contract>]) -> impl Iterator<Item = (&Arc<Contract>, &[Arc<Contract>])> {
+    versions.chunk_by(|a, b| a.version.same_major(&b.version)).filter_map(|major| Some((head(major.iter())?, major)))
 }
 
 /// The contract that those who read this major get.
@@ -16,15 +20,15 @@ pub fn current_of_major<'a>(versions: &'a [Arc<Contract>], major: &Version) -> O
     head(versions.iter().filter(|contract| contract.version.same_major(major)))
 }
 
-/// Where the readers of a version go next: to the major that it names, else to the current version if that is newer.
-pub fn successor<'a>(versions: &'a [Arc<Contract>], contract: &Contract) -> Option<&'a Arc<Contract>> {
+/// Where the readers of a version go next: to the major that it names, else to the `current` version if that is newer.
+pub fn successor<'a>(versions: &'a [Arc<Contract>], contract: &Contract, current: &'a Contract) -> Option<&'a Version> {
     let own_version = |name: &str| match Version::split_name(name) {
         (event, version) if event == contract.name => version,
         _ => Version::parse(name),
     };
     let named = contract.lifecycle.replaced_by.iter().find_map(|name| own_version(&name.value));
-    let next = named.and_then(|major| current_of_major(versions, &major)).or_else(|| current(versions));
-    next.filter(|next| next.version > contract.version)
+    let next = named.and_then(|major| current_of_major(versions, &major));
+    Some(next.map_or(&current.version, |next| &next.version)).filter(|next| **next > contract.version)
 }
 
 /// Of two majors, a consumer does better with the one whose current contract has the higher.

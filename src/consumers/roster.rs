@@ -1,11 +1,12 @@
 //! Who publishes and who reads each event. `status`, `show` and both registries ask here, so that they agree.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::current::{current_of_major, preference};
+use super::current::{self, preference};
 use super::party::{Basis, Evidence, Fields, Party};
 use super::{DeclaredConsumer, Listings, Publisher, Readers, Successors};
 use crate::code::PUBLISHED;
@@ -48,11 +49,12 @@ impl EventParties {
         self.declared.iter().chain(self.listed.iter().filter(move |listed| !is_outweighed(listed)))
     }
 
-    /// The consumers of this major that do not say which fields they read.
+    /// The consumers of this major of which it is not known which fields they read, each once.
     pub fn silent_on(&self, major: &Version) -> impl Iterator<Item = &Party> {
-        let declared = self.declared.iter().filter(|own| own.is_on(major));
-        let speaking: FxHashSet<&str> = declared.map(|own| own.service.as_str()).collect();
-        self.listed.iter().filter(move |own| own.is_on(major) && !speaking.contains(own.service.as_str()))
+        let all = self.declared.iter().chain(&self.listed).filter(move |own| own.is_on(major));
+        let speaking = all.clone().filter(|own| own.fields != Fields::Unknown);
+        let mut accounted_for: FxHashSet<&str> = speaking.map(|own| own.service.as_str()).collect();
+        all.filter(move |own| accounted_for.insert(&own.service))
     }
 }
 
@@ -87,7 +89,9 @@ impl<'a> Roster<'a> {
         let own = Vec::from_iter(versions.iter().filter(|contract| !contract.is_only_received()).cloned());
         let versions = if own.is_empty() { versions } else { &own };
         let majors = Major::published(versions);
-        let event = PublishedEvent { roster: self, peer, versions, majors: &majors };
+        let heads =
+            current::majors(versions).flat_map(|(head, all)| all.iter().map(move |own| (&own.version, &**head)));
+        let event = PublishedEvent { roster: self, peer, versions, majors: &majors, heads: heads.collect() };
         let mut parties = EventParties { declared: event.declared(), ..EventParties::default() };
         for major in majors.iter().rev() {
             let (listed, moved_on) = event.listed(major);
@@ -108,6 +112,8 @@ struct PublishedEvent<'e> {
     peer: Option<&'e str>,
     versions: &'e [Arc<Contract>],
     majors: &'e [Major<'e>],
+    /// By each version that has a contract, the current one of its major.
+    heads: BTreeMap<&'e Version, &'e Contract>,
 }
 
 impl<'e> PublishedEvent<'e> {
@@ -152,10 +158,9 @@ impl<'e> PublishedEvent<'e> {
     /// A name that a better major or another event in its place lists too has moved, as the rules on removals take it.
     /// Gives those that stay, and those that have gone to another event.
     fn listed(&self, major: &Major<'e>) -> (Vec<Party>, Vec<Party>) {
-        let rank = |version: &Version| current_of_major(self.versions, version).map(|contract| preference(contract));
-        let own_rank = rank(major.version);
-        let better = Vec::from_iter(self.majors.iter().filter(|other| rank(other.version) > own_rank));
-        let is_better = |version: &Version| better.iter().any(|other| other.version.same_major(version));
+        let rank = |version: &Version| self.heads.get(version).map(|head| preference(head));
+        let own_rank = if major.only_declared { None } else { rank(major.version) };
+        let is_better = |version: &Version| rank(version) > own_rank;
         let successors = self.roster.successors.get(&self.peer);
         let successors = successors.map(|all| all.of(&major.contract.name, major.successors())).unwrap_or_default();
         let [in_this_event, staying] =
@@ -180,7 +185,7 @@ impl<'e> PublishedEvent<'e> {
     }
 
     fn current_version(&self, major: &Major<'e>) -> &'e Version {
-        let own = current_of_major(self.versions, major.version).filter(|_| !major.only_declared);
+        let own = self.heads.get(major.version).filter(|_| !major.only_declared);
         own.map_or(major.version, |contract| &contract.version)
     }
 

@@ -117,6 +117,7 @@ fn unstated(contract: &Contract) -> impl Iterator<Item = String> {
     let (routing, schemas) = (&contract.routing, &contract.schemas);
     let left_out = [
         ("that it is a command", contract.kind == MessageKind::Command),
+        ("the source or subject that it is registered under", contract.identity.origin.is_some()),
         ("its content type", routing.media_type.is_some()),
         ("its number of partitions", routing.partitions.is_some()),
         ("the values of its topic's parameters", !routing.topic_parameters.is_empty()),

@@ -24,6 +24,8 @@ pub struct Found<'a> {
     pub shown: Arc<Contract>,
 }
 
+type IsMeant<'a> = &'a dyn Fn(&Contract) -> bool;
+
 /// Several if they share the name, or the topic that is given for one.
 pub fn find<'a>(members: &[MemberRepository<'a>], query: &Query<'_>) -> Result<Vec<Found<'a>>> {
     let events = members.iter().flat_map(|member| {
@@ -32,14 +34,13 @@ pub fn find<'a>(members: &[MemberRepository<'a>], query: &Query<'_>) -> Result<V
     });
     let events = Vec::from_iter(events);
     let (name, (bare, in_name)) = (query.name, Version::split_name(query.name));
-    let ways: [(&dyn Fn(&Contract) -> bool, _); 4] = [
+    let ways: [(IsMeant<'_>, _); 4] = [
         (&|own| own.name == name, None),
         (&|own| own.name == bare, in_name.clone()),
         (&|own| own.all_names().any(|other| same_word(other, name)), None),
         (&|own| own.routing.topics.iter().any(|topic| topic.value == name), None),
     ];
-    let leads_somewhere =
-        |is_meant: &dyn Fn(&Contract) -> bool| events.iter().flat_map(|(_, all)| all).any(|own| is_meant(own));
+    let leads_somewhere = |is_meant: IsMeant<'_>| events.iter().flat_map(|(_, all)| all).any(|own| is_meant(own));
     let Some((is_meant, in_name)) = ways.into_iter().find(|(is_meant, _)| leads_somewhere(is_meant)) else {
         return Err(no_such_event(members, name));
     };
