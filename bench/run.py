@@ -20,6 +20,7 @@ from functools import partial
 from pathlib import Path
 
 import captures
+import past
 import repositories
 
 PROJECT = Path(__file__).resolve().parent.parent
@@ -148,6 +149,15 @@ def with_peers(evcompat: str, scratch: Path) -> None:
     row(without, synced, f"{synced.seconds / without.seconds:.1f}", fetching)
 
 
+def beside_a_loop(evcompat: str, scratch: Path) -> None:
+    header("Commits that break an event", "`history`", "A loop of `diff`", "Time, loop / `history`")
+    for label, every in [("One in four", 4), ("Every one", 1)]:
+        folder = past.create(scratch, every)
+        ours = measure(folder, [evcompat, "history", "main", "-n", str(past.COMMITS)], 0, 3)
+        loop = measure(folder, ["sh", "-c", past.LOOP, evcompat, str(past.COMMITS)], 0, 1)
+        row(label, ours, loop, f"{loop.seconds / ours.seconds:.1f}")
+
+
 def beside_jq(evcompat: str, scratch: Path) -> None:
     folder = captures.contracts(scratch)
     few, many = (captures.envelopes(folder, events) for events in (100_000, 1_000_000))
@@ -199,6 +209,7 @@ def main() -> None:
         "monorepo": beside_git,
         "growth": growth,
         "peers": with_peers,
+        "history": beside_a_loop,
         "validate": beside_jq,
         "page": registry_page,
     }

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::loading::{Check, ReadSides};
 use super::shared_work::SharedWork;
@@ -101,11 +102,16 @@ impl Replayer<'_> {
         let mut findings = check.findings_under(config, [offences, others.clone()].concat());
         let fails = findings.iter().any(is_error);
         commit.changes_contracts = !events.is_empty();
+        // No setting makes anything of an event that neither changes nor has a finding.
+        let named: FxHashSet<&str> =
+            events.iter().map(EventDiff::name).chain(findings.iter().filter_map(|own| own.event())).collect();
+        let is_named =
+            |event: &Lineage| event.old.iter().chain(&event.new).any(|own| named.contains(own.name.as_str()));
         let may_matter = |setting: &UsualSetting| fails || commit.changes_contracts && setting.may_be_stricter;
         for setting in self.settings.iter().filter(|setting| may_matter(setting)) {
             let other = &setting.added_to(config);
             let compared = if other.semantics == config.semantics {
-                compared.clone()
+                compared.iter().filter(|event| is_named(event)).cloned().collect()
             } else {
                 check.against_base(Context { config: other, ..check.context() }, sides)?
             };

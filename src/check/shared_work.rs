@@ -75,7 +75,8 @@ impl SharedWork {
         let (Some(facts), Some(last)) = (self.facts(), self.reads().and_then(|mut reads| reads.base.take())) else {
             return Ok(false);
         };
-        let is_inert = last.holds_for(sides, &Formats::new(settings.head.reading()), facts);
+        let consumed = Vec::from_iter(self.peers.consumed_names().cloned());
+        let is_inert = last.holds_for(sides, &Formats::new(settings.head.reading()).heeding(&consumed), facts);
         self.set_base(Some(last));
         is_inert
     }

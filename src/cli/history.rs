@@ -5,38 +5,51 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use jiff::civil::Date;
 
 use super::args::{ConfigSource, HistoryArgs, StatusFormat};
-use super::checks::{self, LoadedSide, Outcome};
+use super::checks::Outcome;
 use super::{console, sides};
 use crate::check;
 use crate::config::FILE_NAME;
 use crate::error::{Error, Result};
 use crate::report::history;
-use crate::settings::Settings;
+use crate::settings::{Options, Settings};
+use crate::snapshot::Snapshot;
 use crate::source::{CommitReader, Mainline, Repository};
 
 /// If nothing else says where to stop.
 const USUAL_COMMITS: u32 = 200;
-const NO_CONTRACTS: &str = "there is no event contract today; `evcompat list --files` says what became of each file";
+const NO_CHANGE: &str = "no commit changed a contract; `evcompat list` shows whether your events are found";
 
 pub fn run(args: &HistoryArgs, today: Date) -> Result<Outcome> {
     let repository = sides::repository().map_err(|error| Error { help: None, ..error })?;
     let line = mainline(&repository, args)?;
-    let LoadedSide { options, snapshot, .. } = checks::load_at(None, &args.source, today)?;
+    let options = args.source.options(Some(&repository), None, today)?;
+    let settings = console::with_progress("reading the configuration", || settings_of_today(&options))?;
     let commits = console::with_progress("listing commits", || CommitReader::of(&repository).mainline(&line))?;
     let checked = AtomicUsize::new(0);
     let status = || format!("checked {} of {} commits", checked.load(Ordering::Relaxed), commits.len());
     let mut replay = console::with_status(status, || {
         let on_checked = || _ = checked.fetch_add(1, Ordering::Relaxed);
-        check::replay(&repository, &commits, &snapshot.settings, &options, on_checked)
+        check::replay(&repository, &commits, &settings, &options, on_checked)
     })?;
-    replay.notes.extend((!snapshot.inventory.has_events()).then(|| NO_CONTRACTS.to_owned()));
-    replay.config = config_arguments(&args.source, &repository, &snapshot.settings);
+    let is_quiet = !commits.is_empty() && replay.counts().changed == 0;
+    replay.notes.extend(is_quiet.then(|| NO_CHANGE.to_owned()));
+    replay.config = config_arguments(&args.source, &repository, &settings);
     let text = match args.format {
         StatusFormat::Text => history::text(&replay),
         StatusFormat::Markdown => history::markdown(&replay),
         StatusFormat::Json => history::json(&replay),
     };
     console::print(&text).map(|()| Outcome::Passes)
+}
+
+/// Its patterns are held to today's files, since they need not fit the past. A `#Name` takes reading the contracts.
+fn settings_of_today(options: &Options) -> Result<Settings> {
+    let (_, tree) = sides::one_side(None)?;
+    let settings = Settings::new(&tree, &tree, options)?;
+    if settings.head.declare.with_names().next().is_some() {
+        Snapshot::read(&tree, options)?;
+    }
+    Ok(settings)
 }
 
 /// From the folder that the command was started in.

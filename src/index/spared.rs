@@ -49,7 +49,9 @@ impl Spared {
             }
         }
         let linked = unchanged.len() - spared.files.len();
-        if effort == Effort::Usual && spared.files.len() < SPARED_FOR_EACH_LINKED * linked {
+        // Facts that are known cost nothing, but without sparing the base would be known too.
+        let least = if known.is_some() { linked } else { SPARED_FOR_EACH_LINKED * linked };
+        if effort == Effort::Usual && spared.files.len() < least {
             return Self::default();
         }
         let is_mixed = |paths: &[String]| {
