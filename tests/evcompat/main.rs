@@ -6,6 +6,7 @@ mod export;
 mod fixtures;
 mod limits;
 mod manual;
+mod other_tools;
 mod outputs;
 mod parties;
 mod properties;
