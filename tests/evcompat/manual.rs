@@ -1,7 +1,7 @@
 //! Follows the manual's teaching pages as a reader would, and holds the program to the output that they show.
 //!
 //! A block after "`PATH`:" is that file's text, or an edit to it if it is a `diff`. A `console` block runs in a shell,
-//! and a line `...` in it stands for any lines.
+//! a line `...` in it stands for any lines, and a commit's id for any other.
 #![cfg(unix)]
 
 use regex::Regex;
@@ -16,6 +16,8 @@ const CATALOG: &str = r#"events:
       orderId: uuid
       amount: number
 "#;
+
+const COMMIT_ID: &str = r"\b[0-9a-f]{7}\b";
 
 struct Reader<'a> {
     folder: &'a Folder,
@@ -33,7 +35,7 @@ impl Reader<'_> {
 
     fn type_in(&mut self, console: &str) {
         let mut script = format!("exec 2>&1\nevcompat() {{ \"$EVCOMPAT\" \"$@\"; }}\n{}", self.exports);
-        let mut expected = String::new();
+        let (mut expected, commit_id) = (String::new(), Regex::new(COMMIT_ID).unwrap());
         for line in console.split_inclusive('\n') {
             match line.strip_prefix("$ ") {
                 Some(command) => {
@@ -43,7 +45,7 @@ impl Reader<'_> {
                     }
                 }
                 None if line == "...\n" => expected += "(.*\n)*",
-                None => expected += &regex::escape(line),
+                None => expected += &commit_id.replace_all(&regex::escape(line), COMMIT_ID),
             }
         }
         let run = Run::of(isolated("sh", self.folder.path()).env("EVCOMPAT", program()).args(["-c", &script]));
@@ -101,18 +103,29 @@ fn the_page_on_fix_shows_what_it_prints() {
 fn mixed_repository() -> Folder {
     let settings = r#"{"type": "object", "properties": {"port": {"type": "integer"}}}"#;
     let page = "# Events\n\nThese go to Kafka.\n\n## shop.order.refunded\n\n```json\n{\"orderId\": \"o-1\"}\n```\n";
-    Folder::repository([
+    let catalog = CATALOG.replace("\"1.0\"", "v1") + "      payment: {type: string, enum: [card]}\n";
+    let repository = Folder::repository([
         ("config/retries.schema.json", settings),
         ("docs/events.md", page),
-        ("events.yaml", CATALOG),
+        ("events.yaml", &catalog),
         ("idl/events.thrift", "struct OrderShipped {1: string id}"),
         ("package.json", r#"{"name": "shop"}"#),
         ("schemas/__tests__/a.json", settings),
-    ])
+    ]);
+    repository.git("checkout main");
+    for (path, old, new, subject) in [
+        ("events.yaml", "[card]", "[card, cash]", "Accept cash"),
+        ("package.json", "shop", "store", "Rename the package"),
+        ("events.yaml", "number", "string", "Send the amount as text"),
+    ] {
+        repository.edit(path, old, new);
+        Run::of(isolated("git", repository.path()).args(["commit", "--all", "--message", subject])).exits(0);
+    }
+    repository
 }
 
 #[test]
-fn adopting_shows_what_is_checked_and_excludes_the_rest() {
+fn adopting_replays_the_history_and_settles_what_is_checked() {
     let repository = mixed_repository();
     follow("docs/adopting.md", &repository);
     repository.run("diff").exits(0);
