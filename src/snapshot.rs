@@ -71,7 +71,8 @@ impl Snapshot {
 
     /// A repository that only consumes needs no contracts.
     pub fn require_contracts_or_consumers(&self) -> Result<()> {
-        if self.settings.head.consumes.is_empty() { self.require_contracts() } else { Ok(()) }
+        let receives = self.inventory.receipts.iter().any(|receipt| receipt.declaration.is_code());
+        if self.settings.head.consumes.is_empty() && !receives { self.require_contracts() } else { Ok(()) }
     }
 
     pub fn require_contracts(&self) -> Result<()> {

@@ -42,7 +42,11 @@ impl Check {
         // Source code is mostly not read, so its events count only where the change reaches them.
         let counts = |contract: &Contract| {
             contract.authority != Authority::Code
-                || self.source_code.is_touched && sides.reached_by_change.has(contract.path())
+                || self.source_code.is_touched
+                    && [contract.path()]
+                        .into_iter()
+                        .chain(contract.usage.sends.iter().map(|send| send.at.file.path.as_str()))
+                        .any(|path| sides.reached_by_change.has(path))
         };
         let is_counted = |event: &&Lineage| event.old.iter().chain(&event.new).any(|contract| counts(contract));
         let checked = lineages.iter().filter(is_counted).filter(|event| paths.has_event(event)).count()
@@ -110,7 +114,8 @@ impl Check {
         ReadSides { base, head, .. }: &ReadSides,
         lineages: Vec<Lineage>,
     ) -> Result<(Vec<EventDiff>, Vec<Offence>)> {
-        let own = DeclaredConsumer::all(None, context.config, self.settings.file.as_ref(), &[]);
+        // What is deployed and queued is base's code, whatever the change does to it.
+        let own = DeclaredConsumer::all(None, context.config, self.settings.file.as_ref(), &base.receipts);
         let (events, mut offences) = rules::on_events(context, [base, head], lineages, &self.peers.readers(&own, base));
         let in_code = |files: &Files, inventory| -> Result<_> {
             Ok(rules::on_code(&Sources { context, inventory, code: &code::read(files.tree(), context.config)? }))

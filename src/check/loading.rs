@@ -96,13 +96,9 @@ impl Check {
             old.keep(&named.old);
             new.keep(&named.new);
         }
-        // A page may describe a type, and the configuration may name one.
-        let is_page = |path: &&str| {
-            let is_schema = file_type::is_protobuf(path) || path.ends_with(".avsc");
-            !is_schema
-                && [&old, &new]
-                    .iter()
-                    .any(|side| skim.in_path(path) && side.get(path).is_some_and(|file| skim.in_file(file)))
+        // Code may send or receive what a changed contract describes, and the configuration may name one.
+        let is_contract = |path: &&str| {
+            [&old, &new].iter().any(|side| skim.in_path(path) && side.get(path).is_some_and(|file| skim.in_file(file)))
         };
         let has_only_code = || base.changed_paths(head).iter().all(|path| Language::of(path).is_some());
         let names_events = |config: &Config| config.code.is_some() || !config.declare.is_empty() && !has_only_code();
@@ -112,7 +108,7 @@ impl Check {
             || settings.edit.is_some()
             || !settings.claims.entries.is_empty()
             || settings.configs().any(names_events)
-            || has_code && !skipped && base.changed_paths(head).iter().any(is_page);
+            || has_code && !skipped && base.changed_paths(head).iter().any(is_contract);
         source_code.is_passed_over = has_code && !needs_code;
         if has_code && !skipped && needs_code {
             source_code.files = Some(index::load_code([base, head])?);

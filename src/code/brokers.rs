@@ -88,6 +88,10 @@ pub fn libraries(language: Language) -> impl Iterator<Item = &'static Library> +
     all().iter().filter(move |library| library.language == language.family())
 }
 
+pub fn is_library_module(module: &str) -> bool {
+    all().iter().any(|library| library.has_module(module))
+}
+
 fn all() -> &'static [Library] {
     #[derive(Deserialize)]
     struct Table {
@@ -97,6 +101,9 @@ fn all() -> &'static [Library] {
         LazyLock::new(|| toml::from_str(include_str!("brokers.toml")).expect("a valid built-in table"));
     &TABLE.library
 }
+
+/// No table has every library, and house libraries least of all, but most are named after their broker.
+const NAMED_AFTER_A_BROKER: &str = r"(?i:[\w@./:-]*(?:kafka|rabbit_?mq|amqp|pulsar|jetstream|service_?bus|message_?broker|event_?bridge|cloudevents)|(?:[\w@./:-]*[./:_-])?(?:sqs|sns|nats))(?:[./_-]\w+)*";
 
 /// Finds one language's brokers in text that is not parsed.
 struct Patterns {
@@ -138,8 +145,8 @@ impl Patterns {
         let names = if packages.is_empty() { modules.clone() } else { format!("{modules}|{packages}") };
         let general_sends = any(true, |library| &library.sends);
         Self {
-            dependency: compile(format!(r#"(?:^|["'>:\s])(?:{names})\b"#)),
-            import: import(modules),
+            dependency: compile(format!(r#"(?:^|["'>:\s])(?:{names}|{NAMED_AFTER_A_BROKER})\b"#)),
+            import: import(format!("{modules}|{NAMED_AFTER_A_BROKER}")),
             general: (!general_sends.is_empty())
                 .then(|| (import(any(true, |library| &library.imports)), compile(format!(r"\.(?:{general_sends})\(")))),
         }
@@ -155,7 +162,8 @@ pub fn imports_broker(language: Language, text: &str) -> bool {
 /// Go lists what its dependencies need too, and marks those.
 pub fn depends_on_broker(language: Language, manifest: &str) -> bool {
     let dependency = &Patterns::of(language).dependency;
-    manifest.lines().any(|line| !line.ends_with("// indirect") && dependency.is_match(line))
+    let is_prose = |line: &str| crate::words::regex!(r#"(?i-u)^[\s"<]*(description|keywords|#|//|!--)"#).is_match(line);
+    manifest.lines().any(|line| !line.ends_with("// indirect") && dependency.is_match(line) && !is_prose(line))
 }
 
 /// Whether a manifest depends on a broker's library, or else a source file imports one.

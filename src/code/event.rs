@@ -11,8 +11,9 @@ use super::program::{Decl, Form, Program, Ty};
 use super::serializers::{Encoding, serializers};
 use super::shape::{self, Compiler, Serde};
 use super::source::Source;
+use super::usage::{Uses, publication};
 use crate::contract::{Naming, Sign, Weight};
-use crate::model::{Located, Location, Value, Version};
+use crate::model::{Location, Value, Version};
 use crate::schema::json::SchemaId;
 use crate::source::{file_name, folder_of};
 use crate::words::fold;
@@ -32,7 +33,9 @@ pub struct Event {
     pub anchor: String,
     /// What its package says.
     pub version: Option<Version>,
-    pub topics: Vec<Located<String>>,
+    /// With those that its base is sent to, and those that are only guessed.
+    pub topics: Vec<String>,
+    pub uses: Uses,
     /// The type's name as it is sent along.
     pub sent_name: Option<(SentName, String)>,
     pub comment: Option<Location>,
@@ -53,15 +56,18 @@ pub fn of_type<'p>(
     candidate: &Candidate<'p>,
 ) -> Vec<Event> {
     let (ty, source) = (program.declared(decl), decl.source);
-    let sends = || candidate.sends.iter().filter(|sent| sent.channel.destination != Destination::Process);
-    let encoding =
-        sends().filter_map(|sent| sent.channel.encoding).reduce(Encoding::or).unwrap_or_else(|| usual_encoding(decl));
+    let sends = || candidate.sends.iter().filter(|sent| sent.channel.destination.leaves_the_process());
+    let encoding_for =
+        |destination| candidate.sent_to(destination).filter_map(|sent| sent.channel.encoding).reduce(Encoding::or);
+    let encoding = [Destination::Broker, Destination::Outbox]
+        .into_iter()
+        .find_map(encoding_for)
+        .unwrap_or_else(|| usual_encoding(decl));
     let stated = tag(decl)
         .filter(|name| !name.is_empty())
         .map(str::to_owned)
         .or_else(|| stated_name(program, ty, decl, encoding));
-    let topics: BTreeMap<&String, &Located<String>> =
-        sends().filter_map(|sent| sent.channel.topic.as_ref()).map(|topic| (&topic.value, topic)).collect();
+    let topics: BTreeSet<&String> = sends().filter_map(|sent| Some(&sent.channel.topic.as_ref()?.name)).collect();
     let sent_name = sends().filter_map(|sent| sent.channel.sends_name).max().map(|how| match (how, source.language) {
         (SentName::Short, _) => (how, decl.name.clone()),
         (SentName::Full, _) => (
@@ -80,7 +86,8 @@ pub fn of_type<'p>(
         modules: modules(source, &decl.package).into_iter().chain(decl.outer.iter().cloned()).collect(),
         anchor: format!("{}#{}", source.path(), [&decl.outer[..], std::slice::from_ref(&decl.name)].concat().join(".")),
         version: package_version(program, decl),
-        topics: topics.into_values().cloned().collect(),
+        topics: topics.into_iter().cloned().collect(),
+        uses: Uses::of(program, candidate),
         sent_name,
         comment: comment(&decl.doc),
         is_deprecated: is_deprecated(&decl.attributes, decl.doc.as_ref()),
@@ -202,7 +209,7 @@ type SentLiteral<'a, 'p> = (Ty, &'a Send<'p>, &'p Source, At);
 /// One event for each name that literals are published under.
 pub fn of_literals<'p>(program: &Program<'p>, compiler: &mut Compiler<'_, 'p>, sends: &[Send<'p>]) -> Vec<Event> {
     let mut by_name = BTreeMap::<(String, Language), Vec<_>>::new();
-    for send in sends.iter().filter(|send| send.channel.destination != Destination::Process) {
+    for send in sends.iter().filter(|send| send.channel.destination.leaves_the_process()) {
         let Payload::Literal(literal, scope) = send.payload else { continue };
         let Expr::Object(entries, at) = literal.own else { continue };
         let names =
@@ -210,7 +217,7 @@ pub fn of_literals<'p>(program: &Program<'p>, compiler: &mut Compiler<'_, 'p>, s
         let stated = names
             .filter_map(|entry| program.text(&entry.value, scope))
             .find(|name| !name.contains(char::is_whitespace));
-        let name = stated.or_else(|| Some(send.channel.topic.as_ref()?.value.clone()));
+        let name = stated.or_else(|| Some(send.channel.topic.as_ref()?.name.clone()));
         // What is spread into it from an unknown value could be any key.
         let is_known = |entry: &'p Entry| {
             entry.key.is_some()
@@ -226,7 +233,10 @@ pub fn of_literals<'p>(program: &Program<'p>, compiler: &mut Compiler<'_, 'p>, s
         }
     }
     let event = |((name, language), mut all): ((String, Language), Vec<SentLiteral<'_, 'p>>)| {
-        all.sort_by_key(|(_, _, source, at)| (source.path(), at.0));
+        all.sort_by_key(|(_, send, source, at)| (source.path(), at.0, std::cmp::Reverse(send.channel.destination)));
+        all.dedup_by(|later, first| later.0 == first.0 && later.1.at.key() == first.1.at.key());
+        let sends =
+            all.iter().map(|(_, send, ..)| publication(program, &send.channel, send.source, &send.at)).collect();
         all.dedup_by_key(|(ty, ..)| *ty);
         let (_, first, source, at) = all[0];
         let literals: Vec<(Ty, Encoding)> =
@@ -240,7 +250,8 @@ pub fn of_literals<'p>(program: &Program<'p>, compiler: &mut Compiler<'_, 'p>, s
             type_name: None,
             modules: modules(source, ""),
             version: None,
-            topics: first.channel.topic.iter().cloned().collect(),
+            topics: first.channel.topic.iter().map(|topic| topic.name.clone()).collect(),
+            uses: Uses { sends, ..Uses::default() },
             sent_name: None,
             comment: None,
             is_deprecated: false,

@@ -53,6 +53,11 @@ pub fn unread_language(file: &Arc<SourceFile>) -> Option<Gap> {
     (is_unread_language(&file.path) && speaks_of_events(file)).then(|| Gap::unchecked(file.whole(), why, help))
 }
 
+/// Whether a file that seems to publish, and is not read, has the name.
+pub fn unread_language_has(files: &Files, name: &str) -> bool {
+    files.iter().any(|file| is_unread_language(&file.path) && file.text.contains(name))
+}
+
 /// Whether the selection leaves any room for an event in code.
 pub fn may_hold_events(tree: &Tree, selection: &Selection) -> bool {
     tree.paths().any(|path| {
@@ -155,6 +160,8 @@ fn hash_outline(function: &Function, hasher: &mut DefaultHasher) {
     for call in function.calls() {
         if call.name.starts_with(char::is_uppercase) && call.receiver.is_none() {
             call.name.hash(hasher);
+        } else if call.name.to_lowercase().ends_with("builder") {
+            call.receiver.hash(hasher);
         }
         let is_topic =
             |text: &&str| call.arguments.len() > 1 && regex!(r"^[A-Za-z0-9]+([._:-][A-Za-z0-9]+)+$").is_match(text);

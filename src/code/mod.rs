@@ -16,9 +16,10 @@ mod serializers;
 mod shape;
 mod source;
 mod spelling;
+mod usage;
 mod vocabulary;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use brokers::SentName;
@@ -26,13 +27,15 @@ pub use discovery::PUBLISHED;
 pub use event::Event;
 pub use files::{Needed, is_touched, may_have_events, may_hold_events};
 pub use language::{Language, is_test};
+pub use program::SchemaName;
 pub use source::Sources;
+pub use usage::{Receiver, Uses};
 
 use crate::config::Selection;
 use crate::model::{Gap, SourceFile};
 use crate::schema::json::Schemas;
 use crate::source::Files;
-use discovery::Discovery;
+use discovery::{Candidate, Discovery, Subject};
 use program::Program;
 use shape::Compiler;
 
@@ -40,12 +43,18 @@ pub struct Side<'a> {
     /// Those that are `Needed`.
     pub files: &'a Files,
     pub selection: &'a Selection,
+    /// The messages and records that classes may be generated from.
+    pub schema_names: &'a [SchemaName],
     /// Where the payloads go.
     pub schemas: &'a mut Schemas,
 }
 
 pub struct Found {
     pub events: Vec<Event>,
+    /// By their positions in `schema_names`.
+    pub schemas: BTreeMap<usize, Uses>,
+    /// The names of the received types that the repository does not define.
+    pub imported: Vec<(String, Receiver)>,
     pub gaps: Vec<Gap>,
     /// Each file with a file whose types it uses.
     pub uses: BTreeSet<(String, String)>,
@@ -55,15 +64,29 @@ pub struct Found {
 pub fn read(sides: Vec<Side<'_>>, cache: &Sources) -> Vec<Found> {
     let files: Vec<Vec<&Arc<SourceFile>>> = sides.iter().map(|side| side.files.iter().collect()).collect();
     let sources: Vec<_> = files.iter().map(|files| cache.of(files)).collect();
-    let programs: Vec<Program<'_>> =
-        std::iter::zip(&sources, &files).map(|(sources, files)| Program::new(sources, &others(files))).collect();
+    let program = |index: usize| Program::new(&sources[index], &others(&files[index]), sides[index].schema_names);
+    let programs: Vec<Program<'_>> = (0..sides.len()).map(program).collect();
     let discoveries: Vec<Discovery<'_>> =
         programs.iter().zip(&sides).map(|(program, side)| discovery::discover(program, side.selection)).collect();
     let possible = discoveries.iter().flat_map(|found| &found.types).filter(|(_, candidate)| candidate.is_possible());
     let wanted: BTreeSet<(&str, Language)> =
         possible.map(|(decl, _)| (decl.own.name.as_str(), decl.source.language.family())).collect();
-    let each = sides.into_iter().zip(&programs).zip(discoveries);
-    each.map(|((side, program), discovery)| compile(side, program, discovery, &wanted)).collect()
+    let former = if let [base, _] = &discoveries[..] { senders(&programs[0], base) } else { Senders::new() };
+    let each = sides.into_iter().zip(&programs).zip(discoveries).zip([Senders::new(), former]);
+    each.map(|(((side, program), discovery), former)| compile(side, program, discovery, &wanted, &former)).collect()
+}
+
+/// The files that send each type, by its name, and each schema's class, by the schema's full name.
+type Senders<'p> = BTreeMap<&'p str, Vec<&'p str>>;
+
+fn senders<'p>(program: &Program<'p>, discovery: &Discovery<'p>) -> Senders<'p> {
+    let types = discovery.types.iter().map(|(decl, candidate)| (decl.own.name.as_str(), candidate));
+    let schemas = discovery.schemas.iter().map(|(index, own)| (program.schemas.all[*index].full_name.as_str(), own));
+    let mut found = Senders::new();
+    for (name, candidate) in types.chain(schemas) {
+        candidate.own_sends().for_each(|sent| found.entry(name).or_default().push(sent.source.path()));
+    }
+    found
 }
 
 fn others<'f>(files: &[&'f Arc<SourceFile>]) -> Vec<&'f Arc<SourceFile>> {
@@ -79,10 +102,13 @@ fn compile<'p>(
     program: &Program<'p>,
     mut discovery: Discovery<'p>,
     wanted: &BTreeSet<(&str, Language)>,
+    former: &Senders<'_>,
 ) -> Found {
     let is_named = |path: &str| side.selection.declare.names_in(path).next().is_some();
-    discovery.types.retain(|decl, _| {
-        wanted.contains(&(decl.name.as_str(), decl.source.language.family())) || is_named(decl.source.path())
+    discovery.types.retain(|decl, candidate| {
+        wanted.contains(&(decl.name.as_str(), decl.source.language.family()))
+            || is_named(decl.source.path())
+            || candidate.deliveries().next().is_some()
     });
     for (name, language) in wanted {
         let namesakes = program.declaring(name, *language).filter(|source| !source.is_test).flat_map(Program::types_in);
@@ -95,8 +121,27 @@ fn compile<'p>(
 
     let mut compiler = Compiler::new(program, side.schemas);
     let mut events = event::of_literals(program, &mut compiler, &discovery.literals);
+    let is_abandoned = |name: &str, subject, candidate: &Candidate<'p>| {
+        former.get(name).is_some_and(|files| {
+            !files::unread_language_has(side.files, declarations::last_part(name))
+                && discovery::is_unused(program, subject, candidate, files)
+        })
+    };
     for (decl, candidate) in &discovery.types {
-        events.extend(event::of_type(program, &mut compiler, *decl, candidate));
+        let is_abandoned = is_abandoned(&decl.name, Subject::Type(*decl), candidate);
+        for mut event in event::of_type(program, &mut compiler, *decl, candidate) {
+            event.uses.is_abandoned = is_abandoned;
+            events.push(event);
+        }
+    }
+    let (unseen, mut schemas) = (Candidate::default(), BTreeMap::new());
+    for (index, SchemaName { full_name, .. }) in side.schema_names.iter().enumerate() {
+        if let Some(candidate) =
+            discovery.schemas.get(&index).or(former.contains_key(full_name.as_str()).then_some(&unseen))
+        {
+            let is_abandoned = is_abandoned(full_name, Subject::Schema(index), candidate);
+            schemas.insert(index, Uses { is_abandoned, ..Uses::of(program, candidate) });
+        }
     }
     events.sort_by(|a, b| a.at.key().cmp(&b.at.key()));
     let spoiled = compiler.spoiled.iter().map(|decl| {
@@ -109,5 +154,6 @@ fn compile<'p>(
         Gap::unchecked(extent, why, "mend the file, or move the type to a file of its own")
     });
     let gaps = spoiled.chain(side.files.iter().filter_map(files::unread_language));
-    Found { events, gaps: gaps.filter(|gap| side.selection.holds_events(gap.path())).collect(), uses: compiler.uses }
+    let gaps = gaps.filter(|gap| side.selection.holds_events(gap.path())).collect();
+    Found { events, schemas, imported: usage::imported(program, &discovery.imported), gaps, uses: compiler.uses }
 }

@@ -46,7 +46,7 @@ impl Source {
             has_tag: crate::words::regex!("@(event|command)").is_match(text),
             names_event: false,
             speaks_of_sending: crate::words::regex!(
-                "ublish|roduce[rA(]|utbox|Bus|_bus|Kafka|kafka|[sS]tomp|(Queue|_queue|Topic)\\.send"
+                "ublish|roduce[rA(]|utbox|Bus|_bus|Kafka|kafka|[sS]tomp|(Queue|_queue|Topic)\\.send|[qQ]ueue_?[uU]rl|[pP]ub[sS]ub"
             )
             .is_match(text),
             declared: Vec::new(),

@@ -55,6 +55,11 @@ pub fn has_sending_verb(name: &str) -> bool {
     regex!(r"(?i-u)publish|produce|send|emit|dispatch|enqueue|raise|notify|broadcast|fire|push").is_match(name)
 }
 
+/// `publishOrder`, which says more than `sendOrder` does.
+pub fn names_publishing(name: &str) -> bool {
+    regex!("(?i-u)^(publish|produce|enqueue)").is_match(name)
+}
+
 pub fn is_publishing_verb(name: &str) -> bool {
     regex!(r"(?i-u)^(publish|produce|send|emit|enqueue)(_?(event|message|all|batch)s?)?(_?async)?$").is_match(name)
 }
@@ -71,7 +76,7 @@ pub fn suggests_bus(name: &str) -> bool {
 
 /// A variable or type that surely does.
 pub fn names_broker(name: &str) -> bool {
-    regex!(r"(?i-u)kafka|producer|rabbit|amqp|nats|jetstream|sns|sqs|pubsub|pulsar|stomp|mqtt|broker|event_?bridge|service_?bus")
+    regex!(r"(?i-u)kafka|producer|rabbit|amqp|nats|jetstream|sns|sqs|pubsub|pulsar|stomp|mqtt|broker|event_?bridge|service_?bus|cloudevents")
         .is_match(name)
 }
 
@@ -102,4 +107,14 @@ pub fn is_side_key(name: &str) -> bool {
 pub fn is_payload_key(name: &str) -> bool {
     regex!(r"(?i-u)(payload|body|data|value|content|message|msg|event|detail|bytes|json|record|entrie|entry)s?$|^(e|ev|evt|m|v|b)$")
         .is_match(name)
+}
+
+/// A function that turns a value into what is sent.
+pub fn serializes(name: &str) -> bool {
+    regex!("(?i-u)seriali[sz]e|marshal|to_?json|to_?bytes|to_?payload").is_match(name)
+        && !regex!("(?i-u)deseriali|unmarshal").is_match(name)
+}
+
+pub fn serves_http(path: &str) -> bool {
+    regex!(r"(?i-u)(^|/)(api|controllers?|routes?|routers?|rest|http)/").is_match(path)
 }

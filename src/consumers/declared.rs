@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::config::Config;
-use crate::contract::Receipt;
+use crate::contract::{Contract, DeclaredBy, Receipt};
 use crate::events::Major;
 use crate::model::{Change, FieldSet, SourceFile, Version};
 use crate::words::{same_word, without_parameters};
@@ -28,15 +28,6 @@ pub struct DeclaredConsumer {
     pub line: usize,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum DeclaredBy {
-    /// An entry in `evcompat.toml`.
-    Consumes,
-    /// An AsyncAPI operation or an EventCatalog service. It counts for other repositories only.
-    Receives,
-}
-
 impl DeclaredConsumer {
     /// All of one repository, whose configuration stands in `file`.
     pub fn all(peer: Option<&str>, config: &Config, file: Option<&Arc<SourceFile>>, receipts: &[Receipt]) -> Vec<Self> {
@@ -55,10 +46,10 @@ impl DeclaredConsumer {
         let received = receipts.iter().map(|receipt| Self {
             service: receipt.service.as_deref().unwrap_or(usual).to_owned(),
             repository: peer.map(str::to_owned),
-            declaration: DeclaredBy::Receives,
+            declaration: receipt.declaration,
             event: receipt.event.clone(),
             version: receipt.version.as_ref().map(Version::to_string),
-            fields: None,
+            fields: receipt.fields.clone(),
             topics: receipt.topics.iter().map(|topic| without_parameters(topic).into_owned()).collect(),
             file: receipt.at.file.path.clone(),
             line: receipt.at.line(),
@@ -116,12 +107,14 @@ pub(super) fn majors_meant<'m, 'a>(
             || majors.iter().find(|major| major.contract.identity.document.is_some() && major.version > wanted);
         return Major::find(majors, wanted).or_else(outgrown).into_iter().collect();
     }
-    let picked = |is_meant: &dyn Fn(&Major<'_>) -> bool| {
-        let found: Vec<_> = majors.iter().filter(|major| is_meant(major)).collect();
-        if found.is_empty() { None } else { Some(found) }
+    let mut meant = Vec::from_iter(majors);
+    let mut narrow = |fits: &dyn Fn(&Contract) -> bool| {
+        if meant.iter().any(|major| fits(major.contract)) {
+            meant.retain(|major| fits(major.contract));
+        }
     };
-    let is_heard = |topic: &str| topics.iter().any(|own| *own == without_parameters(topic));
-    picked(&|major| major.contract.routing.topics.iter().any(|topic| is_heard(&topic.value)))
-        .or_else(|| picked(&|major| same_word(&major.contract.identity.written_name, event)))
-        .unwrap_or_else(|| majors.iter().collect())
+    let is_heard = |topic: &&String| topics.iter().any(|own| *own == without_parameters(topic));
+    narrow(&|contract| contract.known_topics().iter().any(is_heard));
+    narrow(&|contract| same_word(&contract.identity.written_name, event));
+    meant
 }

@@ -2,6 +2,7 @@
 
 mod current;
 mod declared;
+mod in_code;
 mod listed;
 mod migrations;
 mod party;
@@ -11,8 +12,9 @@ mod roster;
 mod summary;
 mod supply;
 
+pub use crate::contract::DeclaredBy;
 pub use current::{current, current_of_major, successor};
-pub use declared::{DeclaredBy, DeclaredConsumer};
+pub use declared::DeclaredConsumer;
 pub use listed::{Listings, Successors};
 pub use migrations::Migration;
 pub use party::{Basis, Evidence, Fields, Party};

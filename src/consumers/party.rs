@@ -95,6 +95,7 @@ impl From<&DeclaredConsumer> for Evidence {
     fn from(consumer: &DeclaredConsumer) -> Self {
         let basis = match consumer.declaration {
             DeclaredBy::Consumes | DeclaredBy::Receives => Basis::Declaration,
+            DeclaredBy::Copy | DeclaredBy::OwnType | DeclaredBy::ImportedType => Basis::Code,
         };
         Self { basis, repository: consumer.repository.clone(), file: consumer.file.clone(), line: consumer.line }
     }

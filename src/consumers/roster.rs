@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::current::{self, preference};
 use super::party::{Basis, Evidence, Fields, Party};
 use super::{DeclaredConsumer, Listings, Publisher, Readers, Successors};
-use crate::code::PUBLISHED;
+
 use crate::contract::{Contract, MessageKind};
 use crate::events::Major;
 use crate::model::{Location, Version};
@@ -135,8 +135,7 @@ impl<'e> PublishedEvent<'e> {
     /// The services whose code publishes the contract.
     fn senders(&self, contract: &'e Contract) -> impl Iterator<Item = (&'e str, Basis, &'e Location)> {
         let service = self.roster.services.get(&self.peer).copied().or(self.peer).unwrap_or("this repository");
-        let sends = contract.signs.iter().filter(|sign| sign.what == PUBLISHED).filter_map(|sign| sign.at.as_ref());
-        sends.map(move |at| (service, Basis::Code, at))
+        contract.usage.sends.iter().map(move |send| (send.service.as_deref().unwrap_or(service), Basis::Code, &send.at))
     }
 
     fn declared(&self) -> Vec<Party> {
@@ -149,7 +148,11 @@ impl<'e> PublishedEvent<'e> {
         let party = |(consumer, versions): (&DeclaredConsumer, _)| Party {
             service: self.roster.spelled(&consumer.service),
             versions,
-            fields: consumer.fields.clone().map_or(Fields::All, Fields::Only),
+            fields: match &consumer.fields {
+                Some(paths) => Fields::Only(paths.clone()),
+                None if consumer.declaration.shares_the_type() => Fields::Unknown,
+                None => Fields::All,
+            },
             evidence: consumer.into(),
         };
         read.into_iter().map(party).collect()

@@ -8,12 +8,14 @@ mod parts;
 mod receipt;
 mod record;
 mod sign;
+mod usage;
 
 pub use delivery::{Bearing, Feed, Inlet, Setting};
 pub use format_info::{FormatInfo, Layout};
 pub use lifecycle::{DualPublish, Status};
 pub use non_event::NonEvent;
 pub use parts::{DataClass, Naming, Parties, TopicParameter};
-pub use receipt::Receipt;
+pub use receipt::{DeclaredBy, Receipt};
 pub use record::{Authority, Contract, MessageKind, Repair};
 pub use sign::{Sign, Standing, Weight};
+pub use usage::{Publication, TracedTopic};

@@ -8,6 +8,7 @@ use super::format_info::FormatInfo;
 use super::lifecycle::{Lifecycle, Status};
 use super::parts::{Identity, MessageSchemas, Naming, Notes, Parties, Routing, VersionMarks};
 use super::sign::{Sign, Standing, Weight};
+use super::usage::Usage;
 use crate::model::{FieldPath, Located, Location, Scheme, Version};
 use crate::schema::{FieldInfo, TypeGraph, TypeRef};
 use crate::words::some_of;
@@ -23,6 +24,7 @@ pub struct Contract {
     pub lifecycle: Lifecycle,
     pub routing: Routing,
     pub parties: Parties,
+    pub usage: Usage,
     pub schemas: MessageSchemas,
     pub notes: Notes,
     pub authority: Authority,
@@ -66,6 +68,7 @@ impl Contract {
             lifecycle: Lifecycle::default(),
             routing: Routing::default(),
             parties: Parties::default(),
+            usage: Usage::default(),
             schemas: MessageSchemas::default(),
             notes: Notes::default(),
             authority: Authority::Schema,
@@ -144,6 +147,11 @@ impl Contract {
         let mut topics = topics.into_iter();
         topics.next().into_iter().for_each(|first| self.add_topic(first));
         self.routing.topics.extend(topics);
+    }
+
+    /// Those that it states, and then those that the code sends it to.
+    pub fn known_topics(&self) -> indexmap::IndexSet<&String> {
+        self.routing.topics.iter().map(|topic| &topic.value).chain(self.usage.topics()).collect()
     }
 
     /// The fields that are deprecated or have a sunset. As in a change, a header's path starts with `headers.`.
@@ -235,6 +243,13 @@ impl Contract {
 
     pub fn is_informal(&self) -> bool {
         self.authority == Authority::Prose
+    }
+
+    /// For a version that head's code no longer builds or sends, as base's did at `call`.
+    pub fn retire_unsent(&mut self, call: &Location) {
+        if self.is_published() {
+            (self.lifecycle.status, self.usage.lost_send) = (Status::Retired, Some(call.clone()));
+        }
     }
 
     pub fn is_published(&self) -> bool {

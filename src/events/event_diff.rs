@@ -16,6 +16,8 @@ pub struct EventDiff {
     /// The old version is still published beside the new one.
     pub side_by_side: bool,
     pub changes: Vec<Change>,
+    /// Those who read the old version, or for a new event its first readers.
+    pub consumers: Vec<String>,
 }
 
 impl EventDiff {
@@ -54,8 +56,8 @@ impl EventDiff {
         !self.is_new_major() && self.changes.iter().any(is_felt)
     }
 
-    /// Those who read the old version, or for a new event its first readers.
-    pub fn consumers(&self) -> &[String] {
-        &self.old.as_ref().unwrap_or(&self.contract).parties.consumers
+    /// The old version, or for a new event its first.
+    pub fn as_consumers_know_it(&self) -> &Contract {
+        self.old.as_ref().unwrap_or(&self.contract)
     }
 }

@@ -1,6 +1,7 @@
 //! Changes around the payload: key, content type, lifecycle and descriptions.
 
 mod routes;
+mod sends;
 mod settings;
 
 use std::collections::BTreeSet;
@@ -29,11 +30,14 @@ pub fn only_repeats_version(change: &Change, old: &Contract, new: &Contract) -> 
 
 pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
     super::topics::compare(old, new, changes);
+    sends::compare(old, new, changes);
     changes.extend(settings::compare(old, new));
     changes.extend(routes::compare(old, new));
     changes.extend(key_change(old, new));
     changes.extend(content_type_change(old, new));
-    for ((what, before), (_, after)) in facts(old).into_iter().zip(facts(new)).filter(|(old, new)| old != new) {
+    let differing = facts(old).into_iter().zip(facts(new)).filter(|(old, new)| old != new);
+    // Nobody wrote the status of what the code no longer sends.
+    for ((what, before), (_, after)) in differing.filter(|_| new.usage.lost_send.is_none()) {
         let detail = format!("changed its {what} from {} to {}", said(&before, &after), said(&after, &before));
         changes.push(Change::notice(&new.at, detail));
     }

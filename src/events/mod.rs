@@ -9,6 +9,7 @@ mod event_diff;
 mod identity;
 mod inventory;
 mod key;
+mod later_signs;
 mod lineage;
 mod metadata;
 mod namesakes;

@@ -115,14 +115,13 @@ impl Peers {
     /// The peers' consumers with this repository's, whose events are in `inventory`.
     pub fn readers<'a>(&'a self, own: &'a [DeclaredConsumer], inventory: &Inventory) -> Readers<'a> {
         let all = own.iter().chain(self.found.iter().flat_map(|peer| &peer.summary.consumers));
-        let published = inventory.contracts.iter().filter(|contract| !contract.is_only_received());
-        let names = published.map(|contract| &contract.name).chain(&inventory.spared).map(String::as_str);
-        Readers::new(all.collect(), names.chain(self.event_names()))
+        Readers::new(all.collect(), inventory, self.event_names())
     }
 
-    /// The events that the peers' consumers read.
+    /// The events that the peers' consumers read. A type that code receives vouches for none.
     pub fn consumed_names(&self) -> impl Iterator<Item = &String> {
-        self.found.iter().flat_map(|peer| &peer.summary.consumers).map(|consumer| &consumer.event)
+        let all = self.found.iter().flat_map(|peer| &peer.summary.consumers);
+        all.filter(|consumer| !consumer.declaration.is_code()).map(|consumer| &consumer.event)
     }
 
     pub fn event_names(&self) -> impl Iterator<Item = &str> {

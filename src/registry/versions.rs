@@ -124,7 +124,7 @@ fn details(contract: &Contract, outliner: &mut Outliner<'_>) -> Details {
     };
     let mut description = description.to_owned();
     links::spell_out(&mut description);
-    let topics: IndexSet<&String> = contract.routing.topics.iter().map(|topic| &topic.value).collect();
+    let topics = contract.known_topics();
     Details {
         sunset: contract.lifecycle.sunset.as_ref().map(|sunset| sunset.value.to_string()),
         successors: contract.lifecycle.replaced_by.iter().map(|name| name.value.clone()).collect(),

@@ -151,7 +151,7 @@ fn event(diff: &crate::events::EventDiff) -> JsonEvent<'_> {
         format: diff.contract.format.id,
         standing: diff.standing(),
         place: place(Some(&diff.contract.at)),
-        consumers: diff.consumers(),
+        consumers: &diff.consumers,
         changes,
     }
 }

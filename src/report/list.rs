@@ -71,7 +71,7 @@ pub fn json(publishers: &[Publisher<'_>]) -> String {
             "signs": Vec::from_iter(contract.signs.iter().map(|sign| &sign.what)),
             "file": contract.at.file.shown_path(),
             "line": contract.at.line(),
-            "topics": Vec::from_iter(contract.routing.topics.iter().map(|topic| &topic.value)),
+            "topics": Vec::from_iter(contract.known_topics()),
             "owner": contract.parties.owner,
             "consumers": contract.parties.consumers,
         })

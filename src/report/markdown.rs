@@ -98,7 +98,7 @@ fn row(diff: &EventDiff) -> String {
         from,
         to,
         level.to_owned(),
-        some_of(diff.consumers().iter().map(|consumer| name(consumer)), 8),
+        some_of(diff.consumers.iter().map(|consumer| name(consumer)), 8),
     ];
     format!("| {} |\n", cells.map(|text| cell(&text)).join(" | "))
 }

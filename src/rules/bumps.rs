@@ -56,7 +56,7 @@ fn major_bump(change: &VersionChange<'_>) -> Option<Violation> {
     }
     let breaks = changes.iter().fold(Sides::NONE, |sides, change| sides | change.breaks);
     let mut violation = Violation::counting(event, Level::Major, rest, help);
-    violation.impact = impact(&old.parties.consumers, &old.version, breaks);
+    violation.impact = impact(&change.readers.named(change.old_majors, old), &old.version, breaks);
     if let Some(declared) = all_spared(change, step) {
         violation.impact = Some(violation.impact.map_or(declared.clone(), |listed| format!("{listed}; {declared}")));
     }

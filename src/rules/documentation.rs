@@ -1,10 +1,15 @@
-//! Pages that describe an event which also has a real schema.
+//! Pages and types that describe an event which also has a schema.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::evidence::SideContracts;
 use super::{Checker, Rule, Violation};
+use crate::contract::{Authority, Contract};
 use crate::events::{RealSchemas, fields_missing_from};
 use crate::model::{Explanation, Severity};
-use crate::words::some_of;
+use crate::words::{fold, some_of};
 
 pub static DOCS_DRIFTED: Rule = Rule {
     explanation: Explanation {
@@ -36,4 +41,58 @@ fn drifted(side: &SideContracts<'_>) -> Vec<Violation> {
         violations.push(violation.at(&first.at).on(schema).about(page.path()));
     }
     violations
+}
+
+pub static CODE_DRIFTED: Rule = Rule {
+    explanation: Explanation {
+        id: "code-drifted",
+        what: "A type in source code and a schema have one name and major, and only one of them has a field.",
+        why: "Consumers are built from the schema, and get what the type writes.",
+        example: "- record LoadWashed(String loadId) {}\n+ record LoadWashed(String loadId, int rinses) {}",
+        fix: "Make the same change in both.",
+    },
+    default: Some(Severity::Warning),
+    checks: &[Checker::SideStandard(code_drifted)],
+    ..Rule::USUAL
+};
+
+fn code_drifted(side: &SideContracts<'_>) -> Vec<Violation> {
+    let of = |authority| {
+        let is_whole = |own: &&Arc<Contract>| own.is_published() && own.schemas.payload.is_some();
+        side.inventory.contracts.iter().filter(is_whole).filter(move |own| own.authority == authority)
+    };
+    let mut types = FxHashMap::<_, Vec<_>>::default();
+    of(Authority::Code).for_each(|own| types.entry((&own.name, own.version.major())).or_default().push(own));
+    let mut schemas = Vec::from_iter(of(Authority::Schema).filter(|_| !types.is_empty()));
+    // The code follows a major's newest minor.
+    schemas.sort_by(|a, b| b.version.cmp(&a.version));
+    let mut violations = Vec::new();
+    for schema in schemas {
+        for ty in types.remove(&(&schema.name, schema.version.major())).unwrap_or_default() {
+            violations.extend(only_in(side, [ty, schema], ["type", "schema"]));
+            violations.extend(only_in(side, [schema, ty], ["schema", "type"]));
+        }
+    }
+    violations
+}
+
+/// One violation for each field that the first has and the second lacks.
+fn only_in(
+    side: &SideContracts<'_>,
+    [own, other]: [&Arc<Contract>; 2],
+    [own_word, other_word]: [&str; 2],
+) -> Vec<Violation> {
+    let [fields, known] = [own, other].map(|contract| {
+        let payload = contract.schemas.payload.into_iter();
+        Vec::from_iter(payload.flat_map(|payload| side.inventory.types.fields(payload, |_| true)))
+    });
+    let violation = |field: &crate::schema::FieldInfo| {
+        let (name, path) = (&own.name, &field.path);
+        let message = format!("the {own_word} of {name} has `{path}`, which its {other_word} at {} lacks", other.at);
+        let violation =
+            Violation::new(message, format!("add it to the {other_word}, or take it out of the {own_word}"));
+        violation.at(&field.at).on(own).about(format!("{name} v{} {}", own.version.major(), fold(path)))
+    };
+    // What lists no field at all allows any.
+    fields_missing_from(&fields, &known).into_iter().filter(|_| !known.is_empty()).map(violation).collect()
 }

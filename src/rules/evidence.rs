@@ -50,6 +50,12 @@ impl<'a> MajorChange<'a> {
         self.event.new.iter().find(|new| new.version == self.old.contract.version).unwrap_or(self.old.contract)
     }
 
+    /// Where base's code sent the major, if head's can no longer.
+    pub fn lost_send(&self) -> Option<&'a Location> {
+        let own = self.event.new.iter().filter(|new| new.version.same_major(self.old.version));
+        own.into_iter().find_map(|new| new.usage.lost_send.as_ref())
+    }
+
     /// Those that head names as it marks the major retired, else those that base names.
     pub fn successors(&self) -> &'a [Located<String>] {
         let at_head = self.event.new.iter().filter(|new| new.version == *self.old.version);

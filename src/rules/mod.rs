@@ -80,6 +80,7 @@ pub static ALL: &[&Rule] = &[
     &standing::EVENT_RENAMED,
     &standing::NOTHING_CHECKED,
     &documentation::DOCS_DRIFTED,
+    &documentation::CODE_DRIFTED,
     &configuration::CONFIG_CHANGED,
     &configuration::WAIVER_UNUSED,
     &release::RELEASE_BUMP_TOO_SMALL,

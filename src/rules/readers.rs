@@ -18,7 +18,7 @@ pub static CONSUMER_BROKEN: Rule = Rule {
     explanation: Explanation {
         id: "consumer-broken",
         what: "A major changes in place, and breaks a field that a declared consumer reads.",
-        why: "The consumer's own repository says that it reads the field, so a waiver of the bump does not cover this.",
+        why: "The consumer's own `[[consumes]]` entry, or its copy of the type, says that it reads the field, so a waiver of the bump does not cover this.",
         example: "  fields = [\"amount\"]  # in a consumer's evcompat.toml\n- amount: number\n+ amount: string",
         fix: "Make the change in the next major, or wait until the consumer no longer declares the field.",
     },
@@ -82,7 +82,8 @@ fn impacts<'a>(change: &VersionChange<'a>, step: &'a Step) -> Vec<Impact<'a>> {
         let breaking = step.changes.iter().enumerate().filter(|(_, edit)| can_break(edit, reader));
         Impact { reader, breaks: breaking.filter_map(|(index, edit)| Some((index, fields.path_to(edit)?))).collect() }
     };
-    change.readers.of(None, change.old_majors, &step.old.version).into_iter().map(impact).collect()
+    let readers = change.readers.of(None, change.old_majors, &step.old.version).into_iter();
+    readers.filter(|reader| !reader.declaration.shares_the_type()).map(impact).collect()
 }
 
 fn can_break(change: &Change, reader: &DeclaredConsumer) -> bool {

@@ -17,7 +17,7 @@ use crate::words::some_of;
 pub static DUAL_PUBLISH_REQUIRED: Rule = Rule {
     explanation: Explanation {
         id: "dual-publish-required",
-        what: "A change adds a new major and drops the old one before its sunset.",
+        what: "A change adds a new major, and drops the old one or its last send before its sunset.",
         why: "Consumers cannot all move in the instant of a merge.",
         example: "- version: \"1.0\"\n+ version: \"2.0\"",
         fix: "Keep the old contract beside the new one, or declare in the new one that the old is still published.",
@@ -33,8 +33,12 @@ fn replaced_too_early(change: &MajorChange<'_>) -> Option<Violation> {
     let version = old.version.spoken();
     let message =
         format!("{} {} replaces {version}, which must stay published beside it", new.name, next.version.spoken());
-    let mut help = format!("keep the contract of {version} beside the new one");
-    if let Some(how) = new.format.dual_publish {
+    let lost_send = change.lost_send();
+    let mut help = match lost_send {
+        Some(at) => format!("the code no longer builds or sends {version}; keep sending it, as {at} did"),
+        None => format!("keep the contract of {version} beside the new one"),
+    };
+    if let Some(how) = new.format.dual_publish.filter(|_| lost_send.is_none()) {
         help += &format!(
             ", or {}",
             dual_publish_phrase(how, old.version, last_day(change), &Vec::from_iter(listed(change)))
@@ -42,18 +46,18 @@ fn replaced_too_early(change: &MajorChange<'_>) -> Option<Violation> {
     }
     let mut violation = Violation::new(message, help);
     violation.impact = lost_readers(change);
-    if !old.only_declared {
+    if !old.only_declared && lost_send.is_none() {
         let version = new.version.clone();
         violation.repair =
             Some(Repair { old: Arc::clone(old.contract), new: Arc::clone(new), version, keep_old: true });
     }
-    Some(violation.at(new.version_at()).on(new).about(old.version))
+    Some(violation.at(lost_send.unwrap_or(new.version_at())).on(new).about(old.version))
 }
 
 pub static REMOVED_TOO_EARLY: Rule = Rule {
     explanation: Explanation {
         id: "removed-too-early",
-        what: "A version or event goes, or is marked retired, and at base it has no sunset that has come.",
+        what: "A version or event goes, is marked retired, or is no longer built or sent by the code, and at base it has no sunset that has come.",
         why: "Consumers need notice. The sunset is read from base, so that a change cannot grant itself leave.",
         example: "- - name: shop.order.refunded",
         fix: "Restore it and set a sunset. Remove it in a later change, on or after that day.",
@@ -81,7 +85,12 @@ fn removed_too_early(change: &MajorChange<'_>) -> Option<Violation> {
     };
     let message =
         format!("{} {version} is no longer published, {when}{}", contract.name, succession(change.successors()));
-    let violation = Violation::new(message, help);
+    let violation = match change.lost_send() {
+        Some(at) => {
+            Violation::new(message, format!("the code no longer builds or sends it, as {at} did\n{help}")).at(at)
+        }
+        None => Violation::new(message, help),
+    };
     Some(Violation { impact: lost_readers(change), ..violation.on(change.last_seen()).about(version) })
 }
 
@@ -106,7 +115,8 @@ fn left_behind(change: &MajorChange<'_>) -> Option<Violation> {
     }
     let (name, version) = (&change.old.contract.name, change.old.version);
     let remains = |other: &Version| Major::find(change.remaining, other).is_some();
-    let declared = change.readers.stranded(None, &Major::published(&change.event.old), version, remains);
+    let mut declared = change.readers.stranded(None, &Major::published(&change.event.old), version, remains);
+    declared.retain(|reader| matches!(change.fate, Fate::Expired) || !reader.declaration.shares_the_type());
     // Before the sunset, the rule that asks for one names those that are only listed.
     let listed = match change.fate {
         Fate::Expired => {
@@ -172,7 +182,10 @@ fn last_day(change: &MajorChange<'_>) -> Date {
 }
 
 fn lost_readers(change: &MajorChange<'_>) -> Option<String> {
-    let readers: Vec<String> = listed(change).into_iter().map(str::to_owned).collect();
+    let named = change.readers.named(&Major::published(&change.event.old), change.old.contract);
+    let sharing = named.iter().map(String::as_str).filter(|_| !change.old.only_declared);
+    let readers: Vec<String> =
+        listed(change).into_iter().chain(sharing).collect::<IndexSet<_>>().into_iter().map(str::to_owned).collect();
     impact(&readers, change.old.version, Sides::CONSUMERS)
 }
 

@@ -30,7 +30,10 @@ fn lowered(change: &EventChange<'_, '_>) -> Vec<Violation> {
             && new.standing == Standing::Unsure
             && old.path() == new.path()
             && old.at.file.same_text(&new.at.file);
-        old.standing == Standing::Event && new.standing < Standing::Event && !is_only_surroundings
+        old.standing == Standing::Event
+            && new.standing < Standing::Event
+            && !is_only_surroundings
+            && new.usage.lost_send.is_none()
     };
     let lowered = change.event.steps.iter().filter(is_lowered);
     let lowered = lowered.filter(|step| !change.head.inventory.is_part_of_an_event(&step.new)).take(1);
@@ -65,7 +68,9 @@ fn renamed(change: &VersionChange<'_>) -> Option<Violation> {
     let readers = change.readers.of(None, change.old_majors, &old.version).into_iter();
     let is_known =
         |name: &str| change.event.new.iter().any(|kept| kept.all_names().take(2).any(|own| same_word(own, name)));
-    let stranded: Vec<_> = readers.filter(|reader| reader.topics.is_empty() && !is_known(&reader.event)).collect();
+    let stranded: Vec<_> = readers
+        .filter(|reader| !reader.declaration.is_code() && reader.topics.is_empty() && !is_known(&reader.event))
+        .collect();
     let former = &stranded.first()?.event;
     let names = some_of(stranded.iter().map(|reader| &reader.service).collect::<IndexSet<_>>(), 20);
     let message = format!("{former} is now called {}, and {names} declared the old name", new.name);

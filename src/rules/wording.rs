@@ -2,7 +2,6 @@
 
 use jiff::civil::Date;
 
-use crate::code::PUBLISHED;
 use crate::contract::{Authority, Contract, Naming, Standing};
 use crate::model::{Located, Side, Sides, Version};
 use crate::words::some_of;
@@ -34,9 +33,11 @@ pub fn how_to_settle(contract: &Contract, standing: Standing) -> Option<String> 
     let mut lines = Vec::from_iter(source.map(|source| {
         format!("{name} is an informal contract, read from {source} in {}", contract.at.file.shown_path())
     }));
+    let sends: indexmap::IndexSet<String> = contract.usage.sends.iter().map(|send| send.at.to_string()).collect();
+    if !sends.is_empty() && standing == Standing::Event {
+        lines.push(format!("{name} is published at {}", some_of(sends, 3)));
+    }
     if contract.authority == Authority::Code && standing == Standing::Event {
-        let published = contract.signs.iter().find(|sign| sign.what == PUBLISHED).and_then(|sign| sign.at.as_ref());
-        lines.extend(published.map(|at| format!("{name} is published at {at}")));
         if !contract.signs.is_empty() && !contract.has_proof() {
             lines.push(format!("{name} is taken for an event because {}", contract.reasons()));
             lines.push(format!("if it is none, add {exclusion} to evcompat.toml"));

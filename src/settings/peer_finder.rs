@@ -11,7 +11,7 @@ use crate::error::{Error, Result, get_or_try};
 use crate::source::{PeerCopies, PeerCopy, PeerFiles, Repository, Tree};
 
 /// A note from another release may lack what this one would have read.
-const WRITER: &str = concat!("evcompat ", env!("CARGO_PKG_VERSION"));
+const WRITER: &str = concat!("evcompat ", env!("CARGO_PKG_VERSION"), ", with consumers in code");
 
 /// What `sync` leaves beside a copy.
 #[derive(Serialize, Deserialize)]

@@ -65,10 +65,10 @@ impl<'a> Directory<'a> {
         for contract in contracts {
             directory.by_name.entry(&contract.name).or_default().push(contract);
             directory.by_written_name.entry(&contract.identity.written_name).or_default().push(contract);
-            for topic in &contract.routing.topics {
-                directory.by_topic.entry(&topic.value).or_default().push(contract);
-                directory.by_stem.entry(Version::split_name(&topic.value).0).or_default().push(contract);
-                directory.templates.extend(template(&topic.value).map(|shape| (shape, contract)));
+            for topic in contract.known_topics() {
+                directory.by_topic.entry(topic).or_default().push(contract);
+                directory.by_stem.entry(Version::split_name(topic).0).or_default().push(contract);
+                directory.templates.extend(template(topic).map(|shape| (shape, contract)));
             }
         }
         directory

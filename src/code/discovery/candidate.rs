@@ -1,20 +1,24 @@
 //! A type that may be an event, with what the program does with it.
 
-use crate::code::flow::{Channel, Destination, Receipt};
+use crate::code::flow::{Channel, Destination, Receipt, Reception};
+use crate::code::source::Source;
 use crate::contract::{Sign, Weight};
 use crate::model::Location;
 
 #[derive(Default)]
 pub struct Candidate<'p> {
-    pub sends: Vec<Sent>,
+    pub sends: Vec<Sent<'p>>,
     pub receipts: Vec<Receipt<'p>>,
     pub signs: Vec<Sign>,
 }
 
 #[derive(Clone)]
-pub struct Sent {
+pub struct Sent<'p> {
     pub channel: Channel,
+    pub source: &'p Source,
     pub at: Location,
+    /// Only a client's type says so, and no call.
+    pub is_implied: bool,
     pub manner: Manner,
 }
 
@@ -28,8 +32,20 @@ pub enum Manner {
     AsBase(String),
 }
 
-impl Candidate<'_> {
-    pub fn sent_to(&self, destination: Destination) -> impl Iterator<Item = &Sent> {
+impl<'p> Candidate<'p> {
+    /// The sends that leave the process with this very type.
+    pub fn own_sends(&self) -> impl Iterator<Item = &Sent<'p>> {
+        self.sends
+            .iter()
+            .filter(|sent| sent.channel.destination.leaves_the_process() && !matches!(sent.manner, Manner::AsBase(_)))
+    }
+
+    /// Those that may come from a broker.
+    pub fn deliveries(&self) -> impl Iterator<Item = &Receipt<'p>> {
+        self.receipts.iter().filter(|receipt| !matches!(receipt.reception, Reception::InProcess(_)))
+    }
+
+    pub fn sent_to(&self, destination: Destination) -> impl Iterator<Item = &Sent<'p>> {
         self.sends.iter().filter(move |sent| sent.channel.destination == destination)
     }
 

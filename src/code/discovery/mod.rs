@@ -1,7 +1,11 @@
 //! Which types and literals may be events. This only collects signs, and others weigh them.
 
 mod candidate;
+mod mentions;
 mod signs;
+mod unused;
+
+use std::collections::BTreeMap;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,9 +14,10 @@ pub use candidate::Candidate;
 use candidate::{Manner, Sent};
 use signs::variants;
 pub use signs::{PUBLISHED, tag};
+pub use unused::{Subject, is_unused};
 
-use super::declarations::{Kind, Modifiers};
-use super::flow::{self, Destination, Payload, Send};
+use super::declarations::{Kind, Modifiers, Type};
+use super::flow::{self, Destination, Payload, Receipt, Reception, Send};
 use super::language::Language;
 use super::program::{Decl, Form, Program, Ty};
 use super::source::Source;
@@ -25,11 +30,17 @@ pub struct Discovery<'p> {
     pub types: IndexMap<Decl<'p>, Candidate<'p>>,
     /// The sends of literals.
     pub literals: Vec<Send<'p>>,
+    /// What is done with the classes of schemas, by their positions.
+    pub schemas: BTreeMap<usize, Candidate<'p>>,
+    /// The receipts of types that the repository does not define.
+    pub imported: Vec<Receipt<'p>>,
 }
 
 struct Search<'a, 'p> {
     program: &'a Program<'p>,
     types: IndexMap<Decl<'p>, Candidate<'p>>,
+    schemas: BTreeMap<usize, Candidate<'p>>,
+    imported: Vec<Receipt<'p>>,
     /// The sign of each type that is kin to a published one.
     kinship: FxHashMap<Decl<'p>, Sign>,
 }
@@ -50,20 +61,30 @@ pub fn discover<'p>(program: &Program<'p>, selection: &Selection) -> Discovery<'
     let suggestive: Vec<&Source> = own().filter(is_suggestive).collect();
     program.parse(&[&senders[..], &suggestive].concat());
 
-    let mut search = Search { program, types: IndexMap::new(), kinship: FxHashMap::default() };
+    let mut search = Search {
+        program,
+        types: IndexMap::new(),
+        schemas: BTreeMap::new(),
+        imported: Vec::new(),
+        kinship: FxHashMap::default(),
+    };
     let (literals, typed): (Vec<_>, Vec<_>) =
         flow::sends(program, &senders).into_iter().partition(|send| matches!(send.payload, Payload::Literal(..)));
     typed.into_iter().for_each(|send| search.add_send(send));
     search.add_kin();
     suggestive.into_iter().flat_map(Program::types_in).for_each(|decl| _ = search.types.entry(decl).or_default());
+    search.add_hidden_parts();
     search.add_receipts(own().filter(|source| has_broker(source)));
-    search.add_signs(selection);
+    search.add_signs(selection, &senders);
     search.doubt_neighbours();
     search.set_parts_aside();
+
     search.types.retain(|decl, own| {
-        !own.signs.is_empty() || selection.declare.names_in(decl.source.path()).any(|name| name.contains(['.', '-']))
+        !own.signs.is_empty()
+            || own.deliveries().next().is_some()
+            || selection.declare.names_in(decl.source.path()).any(|name| name.contains(['.', '-']))
     });
-    Discovery { types: search.types, literals }
+    Discovery { types: search.types, literals, schemas: search.schemas, imported: search.imported }
 }
 
 fn may_send(source: &Source) -> bool {
@@ -73,6 +94,12 @@ fn may_send(source: &Source) -> bool {
         || source.speaks_of_sending
         || vocabulary::names_outbox(source.path())
         || source.language == Language::CSharp && clients.any(|client| source.mentions(client))
+}
+
+/// C# may import a library for a whole project.
+fn has_handler(source: &Source) -> bool {
+    let mut handlers = brokers::libraries(source.language).filter(|own| !own.in_process).flat_map(|own| &own.handlers);
+    source.language == Language::CSharp && handlers.any(|handler| source.mentions(handler))
 }
 
 fn has_marker(source: &Source) -> bool {
@@ -91,26 +118,23 @@ impl<'p> Search<'_, 'p> {
         }
     }
 
-    fn add_send(&mut self, Send { payload, channel, at }: Send<'p>) {
-        let Payload::Typed { ty, is_exact } = payload else { return };
+    fn add_send(&mut self, Send { payload, channel, source, at, is_implied }: Send<'p>) {
+        let sent = Sent { channel: channel.clone(), source, at, is_implied, manner: Manner::Typed };
+        let (ty, is_exact) = match payload {
+            Payload::Typed { ty, is_exact } => (ty, is_exact),
+            Payload::Schema(schema) => return self.schemas.entry(schema).or_default().sends.push(sent),
+            Payload::Literal(..) => return,
+        };
         for decl in variants(self.program, ty).into_iter().filter(|decl| !decl.source.is_generated) {
-            let sent = Sent {
-                channel: channel.clone(),
-                at: at.clone(),
-                manner: if is_exact { Manner::Made } else { Manner::Typed },
-            };
+            let sent = Sent { manner: if is_exact { Manner::Made } else { Manner::Typed }, ..sent.clone() };
             let is_first = self
                 .types
                 .get(&decl)
                 .is_none_or(|known| known.sent_to(channel.destination).all(|own| own.manner != Manner::Typed));
-            // The base of everything says nothing of its subtypes.
-            let is_meant = vocabulary::names_base_of_events(&decl.name)
-                || decl.modifiers.has(Modifiers::SEALED)
-                || vocabulary::events_folder(decl.source.path()).is_some();
             if (!is_exact || !decl.generics.is_empty())
                 && is_first
-                && is_meant
-                && channel.destination != Destination::Process
+                && signs::is_base_of_events(decl)
+                && channel.destination.leaves_the_process()
             {
                 for sub in self.subtypes(decl) {
                     self.types
@@ -124,6 +148,48 @@ impl<'p> Search<'_, 'p> {
         }
     }
 
+    /// What an event holds without its own shape showing it: a subtype of an abstract member, or the argument of a base
+    /// from outside.
+    fn add_hidden_parts(&mut self) {
+        let program = self.program;
+        let is_sent = |(decl, own): &(&Decl<'p>, &Candidate<'p>)| {
+            own.sends.iter().any(|sent| sent.channel.destination.leaves_the_process())
+                || signs::marker(program, **decl).is_some()
+        };
+        let mut hidden = IndexMap::new();
+        for (decl, _) in self.types.iter().filter(is_sent) {
+            for own in program.lineage(program.declared(*decl)).iter() {
+                if let Form::Outside { arguments, .. } = program.form(*own)
+                    && program.name_of(*own).is_some_and(vocabulary::names_base_of_events)
+                {
+                    arguments.iter().for_each(|argument| _ = hidden.entry((*argument, false)).or_insert(*decl));
+                }
+                for (scope, member) in
+                    program.members(*own).into_iter().filter(|(_, own)| vocabulary::is_payload_key(&own.name))
+                {
+                    hidden.entry((program.bare(program.member_type(member, scope)), true)).or_insert(*decl);
+                }
+            }
+        }
+        for ((ty, as_base), holder) in hidden {
+            let is_open = |decl: &Decl<'p>| {
+                decl.modifiers.has(Modifiers::ABSTRACT)
+                    || decl.kind == Kind::Interface && decl.source.language != Language::TypeScript
+            };
+            let parts = if as_base {
+                program.decl(ty).filter(is_open).map(|base| self.subtypes(base)).unwrap_or_default()
+            } else {
+                variants(program, ty)
+            };
+            for part in parts {
+                self.kinship
+                    .entry(part)
+                    .or_insert_with(|| Sign::new(Weight::Strong, format!("`{}` is sent with it", holder.name)));
+                self.types.entry(part).or_default();
+            }
+        }
+    }
+
     /// What shares a base or an events package with a published type, or has a marker through its base.
     fn add_kin(&mut self) {
         let program = self.program;
@@ -134,15 +200,12 @@ impl<'p> Search<'_, 'p> {
         let (mut bases, mut folders) = (IndexMap::new(), IndexMap::new());
         for decl in published {
             let lineage = program.lineage(program.declared(decl));
-            let is_meant = |base: &Decl<'p>| {
-                vocabulary::names_base_of_events(&base.name) || vocabulary::events_folder(base.source.path()).is_some()
-            };
             // A base further up is often shared with what stays in the process.
             lineage
                 .iter()
                 .skip(1)
                 .filter_map(|base| program.decl(*base))
-                .find(is_meant)
+                .find(|base| signs::is_base_of_events(*base))
                 .into_iter()
                 .for_each(|base| _ = bases.entry(base).or_insert(decl));
             if vocabulary::events_folder(decl.source.path()).is_some() {
@@ -182,13 +245,24 @@ impl<'p> Search<'_, 'p> {
         let program = self.program;
         let names: Vec<u64> = self.types.keys().map(|decl| super::source::key(&decl.name)).collect();
         let matters = |source: &&Source| {
-            flow::may_receive(source) && (source.imports_broker || names.iter().any(|name| source.has_key(*name)))
+            flow::may_receive(source)
+                && (source.imports_broker || has_handler(source) || names.iter().any(|name| source.has_key(*name)))
         };
         let receivers: Vec<&Source> = sources.filter(matters).collect();
         program.parse(&receivers);
         for receipt in receivers.iter().flat_map(|source| flow::receipts(program, source)) {
-            if matches!(receipt.reception, flow::Reception::FromBroker(_)) || self.types.contains_key(&receipt.decl) {
-                self.types.entry(receipt.decl).or_default().receipts.push(receipt);
+            let is_delivered = match receipt.reception {
+                Reception::FromBroker(_) => true,
+                Reception::FromAnywhere => receipt.source.imports_broker,
+                Reception::InProcess(_) => false,
+            };
+            match (program.schema_of(receipt.ty), program.decl(receipt.ty).filter(|decl| !decl.source.is_generated)) {
+                (Some(schema), _) => self.schemas.entry(schema).or_default().receipts.push(receipt),
+                (_, Some(decl)) if is_delivered || self.types.contains_key(&decl) => {
+                    self.types.entry(decl).or_default().receipts.push(receipt);
+                }
+                (_, None) if is_delivered => self.imported.push(receipt),
+                _ => {}
             }
         }
         let dispatchers: Vec<&Source> = receivers.into_iter().filter(|source| !may_send(source)).collect();
@@ -198,7 +272,7 @@ impl<'p> Search<'_, 'p> {
         local.for_each(|send| self.add_send(send));
     }
 
-    fn add_signs(&mut self, selection: &Selection) {
+    fn add_signs(&mut self, selection: &Selection, senders: &[&'p Source]) {
         let program = self.program;
         let marked: Vec<Decl<'p>> = self
             .types
@@ -213,7 +287,10 @@ impl<'p> Search<'_, 'p> {
             .into_iter()
             .for_each(|sub| _ = self.types.entry(sub).or_default());
         let bases: FxHashSet<Decl<'p>> = (self.types.keys().filter(|decl| {
-            !decl.is_in_test() && decl.target.is_none() || decl.source.language == Language::TypeScript
+            // A plain alias is another name, and no subtype.
+            let is_extended = decl.source.language == Language::TypeScript
+                && !matches!(&decl.target, Some(Type::Named(_, arguments)) if arguments.is_empty());
+            !decl.is_in_test() && decl.target.is_none() || is_extended
         }))
         .flat_map(|decl| {
             // The next version may be built on the first.
@@ -228,7 +305,7 @@ impl<'p> Search<'_, 'p> {
         })
         .collect();
         for (decl, candidate) in &mut self.types {
-            let facts = signs::Facts { is_base: bases.contains(decl), kinship: self.kinship.remove(decl) };
+            let facts = signs::Facts { senders, is_base: bases.contains(decl), kinship: self.kinship.remove(decl) };
             candidate.signs = signs::of(program, *decl, candidate, facts, selection);
         }
     }
@@ -237,7 +314,7 @@ impl<'p> Search<'_, 'p> {
     fn doubt_neighbours(&mut self) {
         let stays = |own: &Candidate<'p>| {
             !own.is_possible()
-                && own.receipts.iter().any(|receipt| matches!(receipt.reception, flow::Reception::InProcess(_)))
+                && own.receipts.iter().any(|receipt| matches!(receipt.reception, Reception::InProcess(_)))
         };
         let local: FxHashSet<&str> =
             self.types.iter().filter(|(_, own)| stays(own)).map(|(decl, _)| decl.source.path()).collect();

@@ -1,6 +1,7 @@
 //! What speaks for and against one type.
 
 use super::candidate::{Candidate, Manner, Sent};
+use super::mentions::{makes, mentions};
 use crate::code::declarations::{Kind, Modifiers, Type, attribute};
 use crate::code::flow::{Destination, Reception, is_imported, library_of};
 use crate::code::language::Language;
@@ -16,7 +17,9 @@ use crate::words::regex;
 pub const PUBLISHED: &str = "it is published";
 
 /// What only the other candidates can tell.
-pub struct Facts {
+pub struct Facts<'a, 'p> {
+    /// The files that may send.
+    pub senders: &'a [&'p Source],
     pub is_base: bool,
     pub kinship: Option<Sign>,
 }
@@ -61,7 +64,7 @@ pub fn of<'p>(
     program: &Program<'p>,
     decl: Decl<'p>,
     candidate: &Candidate<'p>,
-    facts: Facts,
+    facts: Facts<'_, 'p>,
     selection: &Selection,
 ) -> Vec<Sign> {
     let mut signs = Vec::new();
@@ -74,9 +77,10 @@ pub fn of<'p>(
         signs.push(Sign::new(Weight::Proof, "`declare` names it"));
     }
     let is_base = facts.is_base || decl.modifiers.has(Modifiers::ABSTRACT);
+    let stands_for_subtypes = decl.modifiers.has(Modifiers::ABSTRACT) || facts.is_base && is_base_of_events(decl);
     let direct = candidate
         .sent_to(Destination::Broker)
-        .filter(|sent| sent.manner == Manner::Made || sent.manner == Manner::Typed && !is_base);
+        .filter(|sent| sent.manner == Manner::Made || sent.manner == Manner::Typed && !stands_for_subtypes);
     let sent = direct.min_by_key(|sent| (sent.manner != Manner::Made, sent.channel.topic.is_none()));
     let has_data = std::cell::LazyCell::new(|| has_data(program, decl));
     if let Some(sent) = sent.filter(|sent| {
@@ -99,7 +103,7 @@ pub fn of<'p>(
 
     let marker = marker(program, decl);
     signs.extend(marker.as_ref().map(|marker| Sign::new(Weight::Strong, format!("`{marker}` marks it as a message"))));
-    if let Some(sent) = candidate.sends.iter().find(|sent| sent.channel.destination != Destination::Process) {
+    if let Some(sent) = candidate.sends.iter().find(|sent| sent.channel.destination.leaves_the_process()) {
         let what = match &sent.manner {
             Manner::AsBase(base) => format!("its base `{base}` is published"),
             _ => "it is handed over to be published".to_owned(),
@@ -115,25 +119,49 @@ pub fn of<'p>(
         Sign::new(Weight::Strong, format!("it is received through {name}")).at(receipt.at.clone())
     }));
     if program.projects.uses_broker(decl.source.language) {
-        signs.extend(suggestion(program, decl));
+        let handed = candidate.sent_to(Destination::Unknown).next().filter(|_| signs.is_empty());
+        let handed = handed
+            .map(|sent| Sign::new(Weight::Weak, "it is given to a function that seems to publish").at(sent.at.clone()));
+        let is_relevant =
+            |_: &Sign| !signs.is_empty() || handed.is_some() || may_meet_a_broker(program, decl, facts.senders);
+        let suggested = suggestion(program, decl).filter(is_relevant);
+        signs.extend(suggested.into_iter().chain(handed));
     }
     if signs.is_empty() || !*has_data {
         return Vec::new();
     }
 
-    signs.extend(in_process.filter(|_| marker.is_none() && from_broker.is_none()));
-    signs.extend(other_kind(program, decl, marker.is_some() || from_broker.is_some()));
+    match in_process.filter(|_| from_broker.is_none()) {
+        Some(sign) if marker.is_none() => signs.push(sign),
+        // A modular monolith has integration events too.
+        Some(sign) if stays_in_its_project(program, decl, candidate) => {
+            signs.push(Sign { weight: Weight::Against, ..sign })
+        }
+        _ => {}
+    }
+    signs.extend(other_kind(
+        program,
+        decl,
+        marker.is_some() || from_broker.is_some() || candidate.own_sends().any(|sent| sent.channel.encoding.is_some()),
+    ));
     if candidate.sends.iter().all(|sent| matches!(sent.manner, Manner::AsBase(_))) {
         signs.extend(only_received(program, decl, candidate));
     }
     let lineage = program.lineage(program.declared(decl));
     if marker.is_none()
-        && candidate.sends.is_empty()
+        && candidate.sends.iter().all(|sent| sent.channel.destination == Destination::Unknown)
         && lineage.iter().filter_map(|own| program.name_of(*own)).any(|name| name.ends_with("DomainEvent"))
     {
         signs.push(Sign::new(Weight::Against, "a domain event often stays in the process"));
     }
     signs
+}
+
+/// Whether its subtypes are meant to be sent. The base of everything says nothing of them.
+pub fn is_base_of_events(decl: Decl<'_>) -> bool {
+    vocabulary::names_base_of_events(&decl.name)
+        || decl.modifiers.has(Modifiers::SEALED)
+        || vocabulary::events_folder(decl.source.path()).is_some()
 }
 
 /// The type, or each member of the union that it is an alias of.
@@ -190,7 +218,7 @@ fn suggestion<'p>(program: &Program<'p>, decl: Decl<'p>) -> Option<Sign> {
     // Go programmers tag what they mean to serialize, and an HTTP API has messages and contracts too.
     let is_plain_go =
         decl.source.language == Language::Go && decl.members.iter().all(|member| member.attributes.is_empty());
-    let is_http = regex!(r"(?i-u)(^|/)(api|controllers?|routes?|routers?|rest|http)/").is_match(decl.source.path());
+    let is_http = vocabulary::serves_http(decl.source.path());
     let folder = vocabulary::events_folder(decl.source.path())
         .filter(|folder| !is_http || folder.to_lowercase().contains("event"));
     let what = match (vocabulary::names_event(&decl.name) && !is_plain_go, folder) {
@@ -200,6 +228,50 @@ fn suggestion<'p>(program: &Program<'p>, decl: Decl<'p>) -> Option<Sign> {
         _ => return None,
     };
     Some(Sign::new(Weight::Weak, what))
+}
+
+/// A name alone is too little for a type that only code far from any broker uses. One that nothing uses, or in a
+/// folder of events, may be published from another repository.
+fn may_meet_a_broker<'p>(program: &Program<'p>, decl: Decl<'p>, senders: &[&'p Source]) -> bool {
+    let lineage = program.lineage(program.declared(decl));
+    let is_near = |ty: &Ty| {
+        let (Some(name), meant) = (program.name_of(*ty), program.decl(*ty)) else { return false };
+        let means_it = |source: &'p Source| {
+            let mut named = mentions(source, name).filter(|own| !own.is_prose()).take(3);
+            named.any(|own| program.type_named(&own.path(), source) == meant)
+        };
+        let is_own =
+            |source: &&'p Source| source.language.family() == decl.source.language.family() && source.mentions(name);
+        (meant == Some(decl) || vocabulary::names_base_of_events(name))
+            && senders.iter().copied().filter(is_own).any(|source| !source.mentions("WebSocket") && means_it(source))
+    };
+    let is_left_to_others = || {
+        let users = program.mentioning(&decl.name, decl.source.language);
+        let is_used_in = |user: &&Source| {
+            let is_declaration =
+                |start: usize| std::ptr::eq(*user, decl.source) && decl.extent.0.range().contains(&start);
+            mentions(user, &decl.name).any(|own| !own.is_prose() && !own.is_import() && !is_declaration(own.span.start))
+        };
+        let in_events_folder = vocabulary::events_folder(decl.source.path()).is_some();
+        !users.iter().any(is_used_in)
+            || in_events_folder && users.iter().all(|user| !vocabulary::serves_http(user.path()))
+    };
+    lineage.iter().any(is_near) || is_left_to_others()
+}
+
+fn stays_in_its_project<'p>(program: &Program<'p>, decl: Decl<'p>, candidate: &Candidate<'p>) -> bool {
+    let is_known_to_leave = |sent: &Sent<'p>| {
+        sent.channel.destination.leaves_the_process()
+            && sent.at.file.path.starts_with(program.projects.folder(decl.source))
+    };
+    !program.projects.depends_on_broker(decl.source)
+        && !candidate.sends.iter().any(is_known_to_leave)
+        && candidate.own_sends().next().is_none()
+        && program
+            .mentioning(&decl.name, decl.source.language)
+            .iter()
+            .filter(|user| program.type_named(&decl.name, user) == Some(decl))
+            .all(|user| program.projects.are_same(decl.source, user))
 }
 
 fn in_process<'p>(program: &Program<'p>, decl: Decl<'p>, candidate: &Candidate<'p>) -> Option<Sign> {
@@ -220,7 +292,7 @@ fn in_process<'p>(program: &Program<'p>, decl: Decl<'p>, candidate: &Candidate<'
     };
     // Where it is put into an outbox, the handlers of other services get it from the broker.
     let stored = candidate.sent_to(Destination::Outbox).find(|sent| !matches!(sent.manner, Manner::AsBase(_)));
-    let is_handled_beside = |stored: &Sent| {
+    let is_handled_beside = |stored: &Sent<'p>| {
         candidate.receipts.iter().any(|own| stored.at.file.path.starts_with(program.projects.folder(own.source)))
     };
     if sent.is_none() && stored.is_some_and(|stored| !candidate.receipts.is_empty() && !is_handled_beside(stored)) {
@@ -287,27 +359,10 @@ fn only_received<'p>(program: &Program<'p>, decl: Decl<'p>, candidate: &Candidat
         return None;
     }
     let users = program.mentioning(&decl.name, decl.source.language);
-    let may_mean_it =
-        |source: &&'p Source| is_near(*source) || !has_namesake || program.type_named(&decl.name, source) == Some(decl);
-    let is_made =
-        users.into_iter().filter(may_mean_it).any(|source| makes(&source.file.text, &decl.name, decl.source.language));
+    let may_mean_it = |source: &&'p Source| {
+        is_near(*source) || !has_namesake || program.type_named(&decl.name, source).is_none_or(|meant| meant == decl)
+    };
+    let is_made = users.into_iter().filter(may_mean_it).any(|source| makes(source, &decl.name));
     let sign = Sign::new(Weight::OtherKind, "it is only received here");
     (!is_made).then(|| receipt.map_or(sign.clone(), |receipt| sign.at(receipt.at.clone())))
-}
-
-/// Whether the text seems to make a value of the type, and no empty one to decode into.
-fn makes(text: &str, name: &str, language: Language) -> bool {
-    text.match_indices(name).any(|(start, _)| {
-        let (before, after) = (&text[..start], &text[start + name.len()..]);
-        let is_word = !before.ends_with(|c: char| c.is_alphanumeric() || c == '_') && !after.starts_with(|c: char| c.is_alphanumeric() || c == '_');
-        let line = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
-        let is_declaration = regex!(r"\b(class|record|struct|interface|type|enum|impl|for|extends|implements|public|private|protected|internal|->) *$").is_match(line);
-        let is_built = match language {
-            Language::CSharp | Language::Java => regex!(r"(new (\w+\.)*|(Map|Adapt|Publish|Send)\w*<(\w+, )?)$").is_match(line) || regex!(r"^(\.(builder|of|from|create|new|Create|From)|::new| \w+ = new\()").is_match(after),
-            Language::TypeScript => line.ends_with("new ") || regex!(r"^( = \{|>?\s*(=>\s*\(?)?\{)").is_match(after) && line.trim_end().ends_with([':', '<']),
-            Language::Go | Language::Rust => regex!(r"^( ?\{\s*[^}\s]|::new)").is_match(after),
-            Language::Kotlin | Language::Python => regex!(r"^\(\s*[^)\s]").is_match(after),
-        };
-        is_word && is_built && !is_declaration
-    })
 }

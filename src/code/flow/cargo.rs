@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::options;
-use super::send::Payload;
+use super::send::{Payload, Topic};
 use crate::code::declarations::{Argument, Binding, Call, Entry, Expr, Kind, Modifiers, Statement, named, positional};
 use crate::code::language::Language;
 use crate::code::program::{Form, Func, In, Item, Program, Scope, Ty, Variable};
@@ -22,7 +22,7 @@ pub struct Packing {
     pub takes_objects: bool,
     /// It only holds what is sent, as a request or a row of an outbox does.
     pub is_carrier: bool,
-    /// The call may be no send at all, so only what is seen to be serialized counts.
+    /// The call may be no send at all, so what is not seen to be serialized is only a hint.
     pub must_be_serialized: bool,
     /// It is a member of a literal that is sent.
     pub is_in_literal: bool,
@@ -36,9 +36,17 @@ pub enum Cargo<'p> {
 #[derive(Default)]
 pub struct Found<'p> {
     pub cargo: Vec<(Cargo<'p>, Packing)>,
-    pub topic: Option<String>,
+    pub topic: Option<Topic>,
+    /// The topic is put together from something that is not constant.
+    pub builds_topic: bool,
     /// The call's type argument is what it sends, as in `Publish<T>(...)`.
     pub takes_type_argument: bool,
+}
+
+impl Found<'_> {
+    pub fn has_literal(&self) -> bool {
+        self.cargo.iter().any(|(cargo, _)| matches!(cargo, Cargo::Payload(Payload::Literal(..))))
+    }
 }
 
 /// A call whose results are being followed.
@@ -57,7 +65,25 @@ pub struct Tracer<'a, 'p> {
 }
 
 pub fn may_be_topic(text: &str) -> bool {
-    !text.is_empty() && !text.contains(char::is_whitespace) && text.len() < 250
+    // `${orders.topic}` is filled in from the configuration.
+    !text.is_empty()
+        && !text.contains(char::is_whitespace)
+        && text.len() < 250
+        && !text.contains("${")
+        && !text.contains("#{")
+}
+
+fn writes_itself(method: Func<'_>, language: Language) -> bool {
+    method.parameters.is_empty() && serializers(language).any(|serializer| serializer.hooks.contains(&method.name))
+}
+
+/// Whether the value is joined or formatted, and not handed on as it came.
+pub fn builds_text<'p>(program: &Program<'p>, value: &'p Expr, scope: Scope<'p>) -> bool {
+    match program.definition(value, scope).map_or(value, |(definition, _)| definition) {
+        Expr::Join(_) => true,
+        Expr::Call(call) => !call.arguments.is_empty(),
+        _ => false,
+    }
 }
 
 impl<'a, 'p> Tracer<'a, 'p> {
@@ -65,8 +91,7 @@ impl<'a, 'p> Tracer<'a, 'p> {
         Self { program, found: Found::default(), frames: Vec::new(), seen: FxHashSet::default() }
     }
 
-    pub fn finish(mut self) -> Found<'p> {
-        self.found.cargo.retain(|(_, packing)| !packing.must_be_serialized || packing.encoding.is_some());
+    pub fn finish(self) -> Found<'p> {
         self.found
     }
 
@@ -81,16 +106,20 @@ impl<'a, 'p> Tracer<'a, 'p> {
         };
         let values: Vec<&Expr> = positional(&call.arguments).filter(|value| !is_context(value)).collect();
         if values.len() > 1 || call.arguments.len() > values.len() {
-            [topic, 0].iter().filter_map(|index| values.get(*index)).for_each(|value| self.note_topic(value, scope));
+            for index in [topic, 0].into_iter().filter(|index| *index < values.len()) {
+                self.note_topic(&format!("argument {index}"), values[index], scope);
+            }
         }
         self.found.takes_type_argument =
             !packing.is_carrier && !packing.must_be_serialized && scope.language() == Language::CSharp;
         self.arguments(&call.arguments, scope, packing);
     }
 
-    fn note_topic(&mut self, value: &'p Expr, scope: Scope<'p>) {
+    fn note_topic(&mut self, role: &str, value: &'p Expr, scope: Scope<'p>) {
         if self.found.topic.is_none() {
-            self.found.topic = self.program.text(value, scope).filter(|text| may_be_topic(text));
+            let name = self.program.text(value, scope).filter(|text| may_be_topic(text));
+            self.found.builds_topic |= name.is_none() && builds_text(self.program, value, scope);
+            self.found.topic = name.map(|name| Topic { name, role: Some(crate::words::fold(role)) });
         }
     }
 
@@ -106,7 +135,7 @@ impl<'a, 'p> Tracer<'a, 'p> {
 
     fn keyed(&mut self, key: Option<&str>, value: &'p Expr, scope: Scope<'p>, packing: Packing) {
         match key {
-            Some(key) if is_topic_key(key) => self.note_topic(value, scope),
+            Some(key) if is_topic_key(key) => self.note_topic(key, value, scope),
             Some(key) if is_side_key(key) => {}
             _ => self.follow(value, scope, packing),
         }
@@ -150,7 +179,8 @@ impl<'a, 'p> Tracer<'a, 'p> {
             }
             Expr::Object(entries, _) => self.object(value_in, entries, scope, packing),
             Expr::Call(call) => {
-                let is_settled = self.is_plain_result(value, call, scope, packing);
+                let is_settled =
+                    self.is_generated_value(call, scope, packing) || self.is_plain_result(value, call, scope, packing);
                 if !is_settled {
                     self.call(call, scope, packing);
                 }
@@ -164,6 +194,10 @@ impl<'a, 'p> Tracer<'a, 'p> {
         let program = self.program;
         let ty = program.bare(ty);
         match program.form(ty) {
+            _ if let Some(schema) = program.schema_of(ty) => {
+                self.found.cargo.push((Cargo::Payload(Payload::Schema(schema)), packing));
+                true
+            }
             Form::List(item) => self.typed(*item, false, packing),
             Form::Union(options) => options.iter().filter(|option| self.typed(**option, is_exact, packing)).count() > 0,
             // An envelope from outside, such as `Message<T>`.
@@ -182,7 +216,9 @@ impl<'a, 'p> Tracer<'a, 'p> {
                 if is_plain && decl.source.language != Language::TypeScript {
                     return false;
                 }
-                let is_way = packing.is_carrier && !vocabulary::names_event(&decl.name)
+                let is_named_event =
+                    || program.lineage(ty).iter().filter_map(|own| program.name_of(*own)).any(vocabulary::names_event);
+                let is_way = packing.is_carrier && !is_named_event()
                     || [&decl.name, decl.source.path()].into_iter().any(vocabulary::names_outbox)
                         && packing.encoding.is_none();
                 if !is_way {
@@ -203,6 +239,7 @@ impl<'a, 'p> Tracer<'a, 'p> {
         let bare = program.bare(ty);
         match program.form(bare) {
             _ if matches!(program.form(ty), Form::Open(_)) => true,
+            Form::Outside { .. } => program.schema_of(bare).is_none(),
             Form::List(item) => self.is_open(*item),
             Form::Declared(decl, _) if decl.kind == Kind::Enum => false,
             Form::Declared(decl, arguments) => {
@@ -295,7 +332,9 @@ impl<'a, 'p> Tracer<'a, 'p> {
                 {
                     self.keyed(Some(key), value, scope, Packing { is_carrier: false, ..packing });
                 }
-                Statement::Evaluate(Expr::Call(call)) if call.receiver.as_ref().is_some_and(is_it) => {
+                _ if let Some(call) =
+                    statement.value().as_call().filter(|call| call.receiver.as_ref().is_some_and(is_it)) =>
+                {
                     let adds =
                         crate::words::regex!("(?i-u)^(try_?)?(add|append|push|write)(_?(message|event|range))?$")
                             .is_match(&call.name);
@@ -334,6 +373,16 @@ impl<'a, 'p> Tracer<'a, 'p> {
         }
     }
 
+    /// Takes a chain of calls that begins at a schema's class, as `Order.newBuilder().setId(id).build()` does.
+    fn is_generated_value(&mut self, call: &'p Call, scope: Scope<'p>, packing: Packing) -> bool {
+        let program = self.program;
+        let first = std::iter::successors(Some(call), |outer| outer.receiver.as_ref()?.as_call()).last();
+        let class = first.and_then(|first| program.item(first.receiver.as_ref()?, scope));
+        let Some(schema) = class.and_then(|class| program.schema_of_item(&class)) else { return false };
+        self.found.cargo.push((Cargo::Payload(Payload::Schema(schema)), packing));
+        true
+    }
+
     /// Takes the result of a method that is not declared, such as a builder's, by its type.
     fn is_plain_result(&mut self, value: &'p Expr, call: &'p Call, scope: Scope<'p>, packing: Packing) -> bool {
         let program = self.program;
@@ -342,7 +391,8 @@ impl<'a, 'p> Tracer<'a, 'p> {
         }
         let ty = program.type_of(value, scope);
         let is_declared = program.callee(call, scope).is_some();
-        let is_own = program.decl(program.bare(program.element_of(ty).unwrap_or(ty))).is_some();
+        let value = program.bare(program.element_of(ty).unwrap_or(ty));
+        let is_own = program.decl(value).is_some() || program.schema_of(value).is_some();
         is_own && self.typed(ty, !is_declared, packing) && !self.is_open(ty) && !packing.is_carrier
     }
 
@@ -372,10 +422,12 @@ impl<'a, 'p> Tracer<'a, 'p> {
             return self.follow(object, scope, serialized(serializer));
         }
         match callee {
+            // What a type says of itself for the wire is that type's shape, and no event of its own.
+            Some(callee) if let Some(object) = call.receiver.as_ref().filter(|_| writes_itself(callee, language)) => {
+                self.follow(object, scope, Packing { takes_objects: true, ..packing });
+            }
             Some(callee) if !callee.modifiers.has(Modifiers::ABSTRACT) => self.results(callee, call, scope, packing),
-            _ if crate::words::regex!("(?i-u)seriali[sz]e|marshal|to_?json|to_?bytes|to_?payload")
-                .is_match(&call.name) =>
-            {
+            _ if vocabulary::serializes(&call.name) => {
                 let packing =
                     Packing { encoding: Some(Encoding::default()), takes_objects: true, is_carrier: false, ..packing };
                 positional(&call.arguments)
@@ -407,7 +459,7 @@ impl<'a, 'p> Tracer<'a, 'p> {
             .next()
             .filter(|_| is_record || is_topic_key(call.name.trim_start_matches("with").trim_start_matches("set")))
         {
-            self.note_topic(first, scope);
+            self.note_topic(&call.name, first, scope);
         }
         let says_nothing_of_it =
             crate::words::regex!(r"(?i-u)^(get_?(type|class)|typeof|type|len|hash\w*|sprintf|format)$")
@@ -425,7 +477,8 @@ impl<'a, 'p> Tracer<'a, 'p> {
         if let Some(receiver) = call.receiver.as_ref().filter(|_| !is_getter && !maps) {
             let is_service = receiver.as_call().is_none()
                 && !call.arguments.is_empty()
-                && !matches!(call.name.as_str(), "encode" | "getBytes" | "expect" | "map_err" | "context");
+                && !crate::words::regex!("^(encode|getBytes|expect|map_err|context)$|^(set|with|With)[A-Z_]")
+                    .is_match(&call.name);
             if !is_service {
                 self.follow(receiver, scope, packing);
             }
@@ -437,7 +490,9 @@ impl<'a, 'p> Tracer<'a, 'p> {
         if program.decl(ty).is_none() {
             if !matches!(program.form(ty), Form::Object(..)) {
                 self.typed(ty, false, packing);
-                self.library_call(call, scope, packing);
+                if program.schema_of(ty).is_none() {
+                    self.library_call(call, scope, packing);
+                }
             }
             return;
         }

@@ -6,17 +6,18 @@ mod options;
 mod receipts;
 mod send;
 mod sinks;
+mod subscriptions;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-pub use receipts::{Receipt, Reception, may_receive, receipts};
-pub use send::{Channel, Destination, Payload, Send};
+pub use receipts::{Receipt, Reception, decodes, may_receive, receipts};
+pub use send::{Channel, Destination, Payload, Send, Topic};
 pub use sinks::{is_imported, library_of};
 
 use super::declarations::{CONSTRUCTOR, Call, Expr, Kind, Modifiers, named, positional};
 use super::language::Language;
-use super::program::{Decl, Form, Func, Program, Scope};
+use super::program::{Decl, Form, Func, Program, Scope, Ty};
 use super::source::Source;
 use super::vocabulary;
 use cargo::{Cargo, Packing, Tracer};
@@ -35,18 +36,28 @@ struct Wrapper<'p> {
     channel: Channel,
 }
 
+impl Wrapper<'_> {
+    /// Whether the other way out of the same parameter could find nothing that this one does not.
+    fn covers(&self, other: &Self) -> bool {
+        self.parameter == other.parameter
+            && self.channel.destination >= other.channel.destination
+            && self.packing.is_carrier <= other.packing.is_carrier
+            && self.packing.must_be_serialized <= other.packing.must_be_serialized
+    }
+}
+
 struct Search<'a, 'p> {
     program: &'a Program<'p>,
     sinks: sinks::Sinks<'a, 'p>,
     sends: Vec<Send<'p>>,
     waiting: Vec<Wrapper<'p>>,
-    wrapped: FxHashSet<(Func<'p>, usize)>,
+    wrapped: FxHashMap<Func<'p>, Vec<Wrapper<'p>>>,
 }
 
 /// The sends in these files, and those that go through their functions.
 pub fn sends<'p>(program: &Program<'p>, sources: &[&'p Source]) -> Vec<Send<'p>> {
     let sinks = sinks::Sinks::new(program);
-    let mut search = Search { program, sinks, sends: Vec::new(), waiting: Vec::new(), wrapped: FxHashSet::default() };
+    let mut search = Search { program, sinks, sends: Vec::new(), waiting: Vec::new(), wrapped: FxHashMap::default() };
     sources.iter().for_each(|source| search.in_source(source));
     for _ in 0..MOST_WRAPPERS {
         let mut by_name = IndexMap::<(&str, Language), Vec<Wrapper<'p>>>::new();
@@ -83,20 +94,29 @@ impl<'p> Search<'_, 'p> {
                 self.deliver(tracer.finish(), call, scope, &channel);
             }
         }
-        for (ty, channel, at) in
-            self.sinks.typed_clients(source).into_iter().chain(self.sinks.declared_producers(source))
-        {
-            self.sends.push(Send { payload: Payload::Typed { ty, is_exact: false }, channel, at });
+        for (declared, is_implied) in [
+            (self.sinks.typed_clients(source), true),
+            (self.sinks.inherited_producers(source), true),
+            (self.sinks.declared_producers(source), false),
+        ] {
+            for (ty, channel, at) in declared {
+                self.sends.push(Send { payload: self.payload(ty, false), channel, source, at, is_implied });
+            }
         }
         if let Some(channel) = way_out {
             self.assume_wrappers(source, &Channel { destination: Destination::Outbox, ..channel });
         }
     }
 
+    fn payload(&self, ty: Ty, is_exact: bool) -> Payload<'p> {
+        self.program.schema_of(self.program.bare(ty)).map_or(Payload::Typed { ty, is_exact }, Payload::Schema)
+    }
+
     /// Beside a send, a `publish(event)` is taken to lead to it, also through a queue that cannot be followed.
     fn assume_wrappers(&mut self, source: &'p Source, channel: &Channel) {
         for function in Program::functions_in(source).filter(|own| vocabulary::is_publishing_verb(&own.name)) {
-            let is_traced = (0..function.parameters.len()).any(|index| self.wrapped.contains(&(function, index)));
+            let is_traced =
+                self.wrapped.get(&function).is_some_and(|all| all.iter().any(|own| !own.packing.must_be_serialized));
             let payload = function.parameters.iter().position(|own| vocabulary::is_payload_key(&own.name));
             if let Some(parameter) = payload.filter(|_| !is_traced) {
                 self.wrap(Wrapper { function, parameter, packing: Packing::default(), channel: channel.clone() });
@@ -105,10 +125,12 @@ impl<'p> Search<'_, 'p> {
     }
 
     fn wrap(&mut self, wrapper: Wrapper<'p>) {
-        if wrapper.channel.destination != Destination::Process
-            && self.wrapped.insert((wrapper.function, wrapper.parameter))
-        {
-            self.in_subtypes(&wrapper);
+        let known = self.wrapped.entry(wrapper.function).or_default();
+        if wrapper.channel.destination.leaves_the_process() && !known.iter().any(|own| own.covers(&wrapper)) {
+            known.push(wrapper.clone());
+            if !wrapper.packing.must_be_serialized {
+                self.in_subtypes(&wrapper);
+            }
             self.waiting.push(wrapper);
         }
     }
@@ -126,26 +148,38 @@ impl<'p> Search<'_, 'p> {
             let base =
                 program.lineage(program.declared(sub)).iter().copied().find(|base| program.decl(*base) == Some(owner));
             if let Some(ty) = base.and_then(|base| program.form(base).inner().get(position).copied()) {
-                let payload = Payload::Typed { ty, is_exact: false };
-                self.sends.push(Send { payload, channel: wrapper.channel.clone(), at: sub.location() });
+                let (payload, channel) = (self.payload(ty, false), wrapper.channel.clone());
+                self.sends.push(Send { payload, channel, source: sub.source, at: sub.location(), is_implied: false });
             }
         }
     }
 
     fn deliver(&mut self, found: cargo::Found<'p>, call: &'p Call, scope: Scope<'p>, channel: &Channel) {
         let at = scope.source().at(call.at);
-        let topic = found.topic.map(|topic| at.with(topic)).or_else(|| channel.topic.clone());
+        let in_part = |role: String| if channel.alters_topic { format!("part of {role}") } else { role };
+        let given = found.topic.map(|topic| Topic { role: topic.role.map(in_part), ..topic });
+        let (topic, alters_topic) =
+            (given.or_else(|| channel.topic.clone()), channel.alters_topic || found.builds_topic);
         let sends_name = channel.sends_name.or_else(|| options::reflected_name(self.program, call, scope));
         let stated =
             call.type_arguments.first().filter(|_| found.takes_type_argument).map(|ty| self.program.resolve(ty, scope));
-        let stated = stated.filter(|ty| self.program.decl(*ty).is_some());
-        let typed = stated.map(|ty| (Cargo::Payload(Payload::Typed { ty, is_exact: true }), Packing::default()));
+        let stated = stated.filter(|ty| self.program.decl(*ty).is_some() || self.program.schema_of(*ty).is_some());
+        let typed = stated.map(|ty| (Cargo::Payload(self.payload(ty, true)), Packing::default()));
         for (cargo, packing) in typed.into_iter().chain(found.cargo) {
             let encoding = packing.encoding.or(channel.encoding);
-            let channel = Channel { encoding, topic: topic.clone(), sends_name, ..channel.clone() };
+            let mut channel = Channel { encoding, topic: topic.clone(), alters_topic, sends_name, ..channel.clone() };
+            if matches!(cargo, Cargo::Payload(_)) && packing.must_be_serialized && packing.encoding.is_none() {
+                channel.destination = Destination::Unknown;
+            }
             match cargo {
                 Cargo::Payload(Payload::Literal(..)) if stated.is_some() => {}
-                Cargo::Payload(payload) => self.sends.push(Send { payload, channel, at: at.clone() }),
+                Cargo::Payload(payload) => self.sends.push(Send {
+                    payload,
+                    channel,
+                    source: scope.source(),
+                    at: at.clone(),
+                    is_implied: false,
+                }),
                 Cargo::Parameter(function, parameter) => self.wrap(Wrapper { function, parameter, packing, channel }),
             }
         }
@@ -177,16 +211,20 @@ impl<'p> Search<'_, 'p> {
                 let implemented = || by_type.get(&program.owner(callee.filter(is_abstract)?)?);
                 let reached = match callee.and_then(|callee| by_function.get(&callee)).or_else(implemented) {
                     Some(reached) => reached.clone(),
-                    None => wrappers
-                        .iter()
-                        .filter(|wrapper| self.may_call(call, scope, callee, wrapper.function))
-                        .take(1)
-                        .collect(),
+                    None => {
+                        let first =
+                            wrappers.iter().find(|wrapper| self.may_call(call, scope, callee, wrapper.function));
+                        first.map(|first| by_function[&first.function].clone()).unwrap_or_default()
+                    }
                 };
-                let mut seen = FxHashSet::default();
-                for wrapper in reached.into_iter().filter(|wrapper| seen.insert(wrapper.parameter)) {
-                    self.through(wrapper, call, scope);
+                let mut ways: Vec<&Wrapper<'p>> = Vec::new();
+                for wrapper in reached {
+                    if !ways.iter().any(|own| own.covers(wrapper)) {
+                        ways.retain(|own| !wrapper.covers(own));
+                        ways.push(wrapper);
+                    }
                 }
+                ways.into_iter().for_each(|wrapper| self.through(wrapper, call, scope));
             }
         }
     }
@@ -229,12 +267,21 @@ impl<'p> Search<'_, 'p> {
             tracer.follow(value, scope, wrapper.packing);
         }
         let mut found = tracer.finish();
-        let text = |index: usize| program.text(argument(index)?, scope).filter(|text| cargo::may_be_topic(text));
+        let names_topic = |index: &usize| vocabulary::is_topic_key(&parameters[*index].name);
+        let topic = |index: usize| {
+            let name = program.text(argument(index)?, scope).filter(|text| cargo::may_be_topic(text))?;
+            Some(Topic { name, role: names_topic(&index).then(|| crate::words::fold(&parameters[index].name)) })
+        };
         let others = || (0..parameters.len()).filter(|index| *index != wrapper.parameter);
-        let stated = others().filter(|index| vocabulary::is_topic_key(&parameters[*index].name)).rev().find_map(text);
-        found.topic = stated
-            .or(found.topic)
-            .or_else(|| others().filter(|index| !vocabulary::is_side_key(&parameters[*index].name)).find_map(text));
+        let guessed = || {
+            let free = others().filter(|index| !vocabulary::is_side_key(&parameters[*index].name));
+            free.into_iter().find_map(topic).filter(|_| wrapper.channel.topic.is_none() || found.has_literal())
+        };
+        let stated = others().filter(names_topic).rev().find_map(topic);
+        let chosen = stated.or_else(|| found.topic.clone()).or_else(guessed);
+        found.builds_topic |= chosen.is_none()
+            && others().filter(names_topic).filter_map(argument).any(|value| cargo::builds_text(program, value, scope));
+        found.topic = chosen;
         found.takes_type_argument = wrapper
             .function
             .generics

@@ -1,9 +1,10 @@
 //! The types that a file receives: as a handler's argument, a listener's parameter, or what it decodes.
 
 use super::sinks::{is_imported, library_of};
+use super::subscriptions;
 use crate::code::brokers::{Library, libraries};
-use crate::code::declarations::{At, Call, Expr, Type, positional};
-use crate::code::program::{Decl, Form, Func, Program, Scope, Ty};
+use crate::code::declarations::{At, Call, Expr, Statement, Type, positional};
+use crate::code::program::{Form, Func, Program, Scope, Ty};
 use crate::code::serializers::serializers;
 use crate::code::source::Source;
 use crate::model::Location;
@@ -18,7 +19,8 @@ pub enum Reception {
 }
 
 pub struct Receipt<'p> {
-    pub decl: Decl<'p>,
+    pub ty: Ty,
+    pub topics: Vec<String>,
     pub reception: Reception,
     pub source: &'p Source,
     pub at: Location,
@@ -57,14 +59,16 @@ fn reception(library: &'static Library) -> Reception {
 }
 
 impl<'p> Search<'_, 'p> {
-    fn add(&mut self, ty: Ty, reception: Reception, at: At) {
-        match self.program.form(self.program.bare(ty)) {
-            Form::Declared(decl, _) => {
-                self.found.push(Receipt { decl: *decl, reception, source: self.source, at: self.source.at(at) })
+    fn add(&mut self, ty: Ty, reception: Reception, topics: &[String], at: At) {
+        let ty = self.program.bare(ty);
+        match self.program.form(ty) {
+            Form::List(item) => self.add(*item, reception, topics, at),
+            Form::Outside { arguments, .. } if let Some(last) = arguments.last() => {
+                self.add(*last, reception, topics, at)
             }
-            Form::List(item) => self.add(*item, reception, at),
-            Form::Outside { arguments, .. } => {
-                arguments.last().into_iter().for_each(|last| self.add(*last, reception, at))
+            Form::Declared(..) | Form::Outside { .. } => {
+                let (topics, source) = (topics.to_vec(), self.source);
+                self.found.push(Receipt { ty, topics, reception, source, at: source.at(at) });
             }
             _ => {}
         }
@@ -84,7 +88,9 @@ impl<'p> Search<'_, 'p> {
         let arguments = program.form(ty).inner();
         let received =
             if name.starts_with("Kafka") || name.contains("Record") { arguments.last() } else { arguments.first() };
-        received.into_iter().for_each(|own| self.add(*own, of_library.map_or(Reception::FromAnywhere, reception), at));
+        received
+            .into_iter()
+            .for_each(|own| self.add(*own, of_library.map_or(Reception::FromAnywhere, reception), &[], at));
     }
 
     fn function(&mut self, function: Func<'p>) {
@@ -94,29 +100,55 @@ impl<'p> Search<'_, 'p> {
         let listens = |library: &&Library| attributes().any(|attribute| library.listeners.contains(&attribute.name));
         let listener =
             libraries(source.language).filter(listens).max_by_key(|library| is_imported(library, program, source));
+        let marks = attributes().filter(|own| listener.is_some_and(|library| library.listeners.contains(&own.name)));
+        let topics: Vec<String> =
+            marks.flat_map(|own| subscriptions::of_listener(program, &own.arguments, function)).collect();
         for parameter in &function.own.parameters {
             if listener.is_some() || !parameter.ty.arguments().is_empty() {
                 let scope = program.scope_of(function);
                 self.handler(&parameter.ty, scope, function.at);
-                listener.into_iter().for_each(|library| {
-                    self.add(program.resolve(&parameter.ty, scope), reception(library), function.at)
-                });
+                if let Some(library) = listener {
+                    self.add(program.resolve(&parameter.ty, scope), reception(library), &topics, function.at);
+                }
             }
         }
-        let decodes =
-            |call: &&Call| serializers(source.language).any(|serializer| serializer.reads.contains(&call.name));
-        for call in function.own.calls().into_iter().filter(|_| source.imports_broker).filter(decodes) {
-            let scope = program.scope_of(function);
-            let target = positional(&call.arguments).nth(1).map(|target| match target {
-                Expr::Type(ty) => program.resolve(ty, scope),
-                value => program.type_of(value, scope),
-            });
-            let stated = call.type_arguments.first().map(|ty| program.resolve(ty, scope));
-            self.add(
-                stated.or(target).unwrap_or_else(|| program.receiver_type(call, scope)),
-                Reception::FromAnywhere,
-                call.at,
-            );
+        for call in function.own.calls().into_iter().filter(|call| source.imports_broker && decodes(source, call)) {
+            let topics = if topics.is_empty() { &subscriptions::of_decoder(program, call, function) } else { &topics };
+            self.add(self.decoded(call, function), Reception::FromAnywhere, topics, call.at);
         }
     }
+
+    /// The type that the call is asked for, or that its result is given.
+    fn decoded(&self, call: &'p Call, function: Func<'p>) -> Ty {
+        let (program, scope) = (self.program, self.program.scope_of(function));
+        let is_it = |value: &Expr| value.as_call().is_some_and(|own| std::ptr::eq(own, call));
+        let stated = call.type_arguments.iter().map(|ty| program.resolve(ty, scope));
+        let target = positional(&call.arguments).skip(1).map(|target| match target {
+            Expr::Type(ty) => program.resolve(ty, scope),
+            value => program.type_of(value, scope),
+        });
+        let mut given = Vec::new();
+        for statement in &function.own.body {
+            statement.value().for_each(&mut |value| match (statement, value) {
+                (_, Expr::Cast(ty, inner)) if is_it(inner) => given.push(program.resolve(ty, scope)),
+                (_, Expr::Call(outer)) if outer.arguments.iter().any(|own| is_it(&own.value)) => {
+                    given.extend(program.constructed(outer, scope));
+                }
+                (Statement::Bind(binding), _) if is_it(value) => given.push(program.resolve(&binding.ty, scope)),
+                _ => {}
+            });
+        }
+        let all: Vec<Ty> = stated.chain(target).chain([program.receiver_type(call, scope)]).chain(given).collect();
+        let is_own = |ty: &&Ty| {
+            let value = program.bare(program.element_of(**ty).unwrap_or(**ty));
+            program.decl(value).is_some() || program.schema_of(value).is_some()
+        };
+        all.iter().find(is_own).copied().unwrap_or(all[0])
+    }
+}
+
+/// Whether the call turns bytes or text into a value.
+pub fn decodes(source: &Source, call: &Call) -> bool {
+    serializers(source.language).any(|serializer| serializer.reads.contains(&call.name))
+        || regex!("(?i-u)^(deseriali[sz]e|unmarshal|parse_?from|from_?json|decode$)").is_match(&call.name)
 }

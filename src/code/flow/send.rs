@@ -4,15 +4,24 @@ use crate::code::brokers::{Library, SentName};
 use crate::code::declarations::Expr;
 use crate::code::program::{In, Scope, Ty};
 use crate::code::serializers::Encoding;
-use crate::model::{Located, Location};
+use crate::code::source::Source;
+use crate::model::Location;
 
 /// Where a value goes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Destination {
     Process,
+    /// A function with a name such as `publish`, of which nothing more is known.
+    Unknown,
     /// A table or a class that sends later, where the way to the broker cannot be followed.
     Outbox,
     Broker,
+}
+
+impl Destination {
+    pub fn leaves_the_process(self) -> bool {
+        self >= Self::Outbox
+    }
 }
 
 /// How a send treats what it is given.
@@ -21,8 +30,18 @@ pub struct Channel {
     pub destination: Destination,
     pub library: Option<&'static Library>,
     pub encoding: Option<Encoding>,
-    pub topic: Option<Located<String>>,
+    pub topic: Option<Topic>,
+    /// A wrapper makes the real topic out of the one that it is given.
+    pub alters_topic: bool,
     pub sends_name: Option<SentName>,
+}
+
+/// A constant beside the payload.
+#[derive(Clone)]
+pub struct Topic {
+    pub name: String,
+    /// The argument that it is given as. `None` if that may be no topic.
+    pub role: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -33,10 +52,15 @@ pub enum Payload<'p> {
         is_exact: bool,
     },
     Literal(In<'p, Expr>, Scope<'p>),
+    /// A class that is generated from the schema at this position.
+    Schema(usize),
 }
 
 pub struct Send<'p> {
     pub payload: Payload<'p>,
     pub channel: Channel,
+    pub source: &'p Source,
     pub at: Location,
+    /// Only a client's type says so, and no call.
+    pub is_implied: bool,
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::cargo::Packing;
 use super::send::{Channel, Destination};
 use crate::code::brokers::{Library, libraries};
-use crate::code::declarations::{At, Attribute, Call, Expr, Imported, Kind, Type};
+use crate::code::declarations::{At, Attribute, Call, Expr, Imported, Kind, Modifiers, Type};
 use crate::code::language::Language;
 use crate::code::program::{Form, Func, Program, Scope, Ty};
 use crate::code::serializers::{Encoding, serializers, writer};
@@ -92,8 +92,36 @@ impl<'a, 'p> Sinks<'a, 'p> {
                 }
             }
         }
-        (uses_broker && is_outbox(call, function))
-            .then(|| (unknown_channel(Destination::Outbox), Packing { is_carrier: true, ..Packing::default() }))
+        if !uses_broker {
+            return None;
+        }
+        if is_outbox(call, function) {
+            return Some((unknown_channel(Destination::Outbox), Packing { is_carrier: true, ..Packing::default() }));
+        }
+        let destination = match self.may_take_serialized(call, function) {
+            true => Destination::Outbox,
+            false if vocabulary::names_publishing(&call.name) => Destination::Unknown,
+            false => return None,
+        };
+        // What the repository's own functions do with a value is seen there.
+        let is_opaque = program
+            .callee(call, program.scope_of(function))
+            .is_none_or(|callee| callee.modifiers.has(Modifiers::ABSTRACT));
+        is_opaque.then(|| (unknown_channel(destination), Packing { must_be_serialized: true, ..Packing::default() }))
+    }
+
+    /// Whether its words say that the call leads to a broker. Nobody serializes for the process.
+    fn may_take_serialized(&self, call: &'p Call, function: Func<'p>) -> bool {
+        if !vocabulary::has_sending_verb(&call.name) && call.name != "<-" {
+            return false;
+        }
+        let (program, scope) = (self.program, self.program.scope_of(function));
+        let mut words = vec![call.name.as_str()];
+        call.receiver.iter().for_each(|receiver| receiver.for_each_word(&mut |word| words.push(word)));
+        words.extend(program.name_of(program.receiver_type(call, scope)));
+        let is_telling = |word: &&str| vocabulary::names_broker(word) || vocabulary::names_way_out(word);
+        let is_at_broker = function.source.imports_broker && vocabulary::names_publishing(&call.name);
+        is_at_broker || words.iter().any(is_telling)
     }
 
     fn library(&self, call: &'p Call, scope: Scope<'p>, candidates: &[&'static Library]) -> Option<&'static Library> {
@@ -153,11 +181,16 @@ impl<'a, 'p> Sinks<'a, 'p> {
             Form::Outside { module, name, .. } => {
                 !libraries(scope.language()).any(|library| library.in_process && library.has_module(module))
                     && (vocabulary::names_broker(name)
+                        || vocabulary::names_broker(module)
                         || crate::words::regex!("(Bus|Publisher|MessageSender)$").is_match(name)
                             && vocabulary::suggests_bus(name))
             }
             Form::Unknown | Form::Open(None) => {
-                call.receiver.as_ref().and_then(Expr::name).is_some_and(vocabulary::names_broker)
+                let mut is_named = false;
+                call.receiver
+                    .iter()
+                    .for_each(|own| own.for_each_word(&mut |word| is_named |= vocabulary::names_broker(word)));
+                is_named
             }
             _ => false,
         };
@@ -187,6 +220,7 @@ impl<'a, 'p> Sinks<'a, 'p> {
             library: Some(library),
             encoding,
             topic: None,
+            alters_topic: false,
             sends_name: library.sends_name.filter(|_| sends_name),
         }
     }
@@ -208,6 +242,28 @@ impl<'a, 'p> Sinks<'a, 'p> {
                     let ty = program.resolve(written, program.scope_of(function));
                     let inner = program.form(ty).inner().pop().filter(|_| program.decl(ty).is_none());
                     found.push((inner.unwrap_or(ty), self.channel(library, source), source.at(function.at)));
+                }
+            }
+        }
+        found
+    }
+
+    /// What the file's types give a producer's base from outside, as `Orders extends SqsProducer<OrderPlaced>` does.
+    pub fn inherited_producers(&self, source: &'p Source) -> Vec<(Ty, Channel, Location)> {
+        let (program, mut found) = (self.program, Vec::new());
+        for decl in Program::types_in(source).filter(|decl| !decl.is_in_test()) {
+            let names_producer = |base: &&Type| {
+                base.name().is_some_and(|name| {
+                    name.ends_with("Producer") || vocabulary::names_broker(name) && name.ends_with("Publisher")
+                })
+            };
+            for base in decl.own.bases.iter().filter(names_producer) {
+                if let Form::Outside { arguments, .. } =
+                    program.form(program.resolve(base, program.inside(program.declared(decl), decl)))
+                {
+                    found.extend(
+                        arguments.last().map(|ty| (*ty, unknown_channel(Destination::Outbox), decl.location())),
+                    );
                 }
             }
         }
@@ -249,14 +305,14 @@ impl<'a, 'p> Sinks<'a, 'p> {
 }
 
 fn unknown_channel(destination: Destination) -> Channel {
-    Channel { destination, library: None, encoding: None, topic: None, sends_name: None }
+    Channel { destination, library: None, encoding: None, topic: None, alters_topic: false, sends_name: None }
 }
 
 /// It stores something in an outbox, or it serializes something in an outbox or in a function that publishes.
 fn is_outbox(call: &Call, function: Func<'_>) -> bool {
     let language: Language = function.source.language;
-    if writer(language, call).is_some() {
-        let publishes = crate::words::regex!("(?i-u)^(publish|produce|enqueue)").is_match(&function.name);
+    if writer(language, call).is_some() || vocabulary::serializes(&call.name) {
+        let publishes = vocabulary::names_publishing(&function.name);
         return publishes
             || function
                 .owner

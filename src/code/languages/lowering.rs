@@ -261,6 +261,17 @@ impl<'t> Lowering<'t> {
         (self.function, self.block, self.lambda_results) = outer;
     }
 
+    /// The body of an enum's case, whose methods may send, and whose members are not the enum's.
+    pub fn anonymous_class(&mut self, body: Option<Node<'t>>) -> Option<Expr> {
+        if let Some(node) = body {
+            self.function(self.new_function(node, None), body, |this| {
+                this.run_all(node.parts());
+                Expr::Unknown
+            });
+        }
+        DONE
+    }
+
     pub fn new_function(&self, node: Node<'t>, name: Option<Node<'t>>) -> Function {
         Function {
             name: self.string(name),

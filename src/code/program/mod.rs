@@ -1,5 +1,6 @@
 //! All the source files of one side, with what their names and expressions stand for.
 
+mod generated;
 mod handles;
 mod names;
 mod projects;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+pub use generated::SchemaName;
 pub use handles::{Decl, Form, Func, In, Item, Scope, Ty};
 pub use projects::Projects;
 pub use values::Variable;
@@ -30,6 +32,7 @@ const DEEPEST: usize = 48;
 pub struct Program<'p> {
     pub sources: &'p [Arc<Source>],
     pub projects: Projects<'p>,
+    pub schemas: generated::SchemaNames<'p>,
     by_declared_name: FxHashMap<u64, Vec<&'p Source>>,
     names: Names<'p>,
     types: Types<'p>,
@@ -40,7 +43,7 @@ pub struct Program<'p> {
 
 impl<'p> Program<'p> {
     /// `others` are the manifests and settings.
-    pub fn new(sources: &'p [Arc<Source>], others: &[&'p Arc<SourceFile>]) -> Self {
+    pub fn new(sources: &'p [Arc<Source>], others: &[&'p Arc<SourceFile>], schemas: &'p [SchemaName]) -> Self {
         let mut by_declared_name = FxHashMap::<u64, Vec<&Source>>::default();
         for source in sources {
             source.declared.iter().for_each(|name| by_declared_name.entry(*name).or_default().push(source));
@@ -48,6 +51,7 @@ impl<'p> Program<'p> {
         Self {
             sources,
             projects: Projects::new(sources, others),
+            schemas: generated::SchemaNames::new(schemas),
             by_declared_name,
             names: Names::new(sources),
             types: Types::new(),

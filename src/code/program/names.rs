@@ -11,7 +11,11 @@ use crate::source::{file_name, folder_of, join, shared_prefix};
 
 impl<'p> Program<'p> {
     pub fn type_named(&self, path: &str, source: &'p Source) -> Option<Decl<'p>> {
-        if let Item::Type(decl) = self.lookup(path, Scope::of_file(source), Wanted::Type) { Some(decl) } else { None }
+        if let Item::Type(decl) = self.item_named(path, source) { Some(decl) } else { None }
+    }
+
+    pub fn item_named(&self, path: &str, source: &'p Source) -> Item<'p> {
+        self.lookup(path, Scope::of_file(source), Wanted::Type)
     }
 
     pub fn value_named(&self, path: &str, scope: Scope<'p>) -> Item<'p> {
@@ -67,14 +71,16 @@ impl<'p> Program<'p> {
         }
         let everything = imports.iter().filter(|import| import.item == Imported::Everything);
         let used = everything.map(|import| import.module.as_str()).chain(self.projects.global_usings(source));
-        let mut modules = own_modules(source).into_iter().chain(used);
+        let mut modules: Vec<&str> = own_modules(source).into_iter().chain(used).collect();
+        let relative = relative_usings(source);
+        modules.extend(relative.iter().map(String::as_str));
         let unqualified = self.declaring(parts[0], source.language).next().is_some() || wanted == Wanted::Value;
         let direct =
-            modules.find_map(|module| unqualified.then(|| self.in_module(module, parts[0], source, wanted))?);
+            modules.iter().find_map(|module| unqualified.then(|| self.in_module(module, parts[0], source, wanted))?);
         match direct {
             Some(item) => self.descend(item, &parts[1..]),
             None if parts.len() > 1 => self.qualified(parts, source, wanted),
-            None => None,
+            None => self.schemas.home(parts[0], modules.into_iter()).map(|module| outside(module, parts[0])),
         }
     }
 
@@ -171,15 +177,23 @@ impl<'p> Program<'p> {
                     None if matches!(root, "crate" | "self" | "super") => self.projects.are_same(source, other),
                     None => self.projects.are_same(source, other) && segments(other.path()).any(|own| own == root),
                 };
-                likeliest(candidates.filter(is_own), module, source.path(), name, wanted).or_else(|| {
-                    likeliest(
-                        self.declaring(name, Language::Rust).filter(|_| root == "crate"),
-                        module,
-                        source.path(),
-                        name,
-                        wanted,
-                    )
-                })
+                let stated = relative_rust_module(module, source.path());
+                let is_stated = |other: &&Source| Some(rust_module(other.path())) == stated.as_deref();
+                let exact = self
+                    .declaring(name, Language::Rust)
+                    .filter(is_stated)
+                    .find_map(|other| declared_in(other, name, wanted));
+                exact.or_else(|| likeliest(candidates.filter(is_own), module, source.path(), name, wanted)).or_else(
+                    || {
+                        likeliest(
+                            self.declaring(name, Language::Rust).filter(|_| root == "crate"),
+                            module,
+                            source.path(),
+                            name,
+                            wanted,
+                        )
+                    },
+                )
             }
             Language::TypeScript | Language::Python => self.in_file_module(module, name, source, wanted),
         }
@@ -252,6 +266,38 @@ fn own_modules(source: &Source) -> Vec<&str> {
         Language::Go => vec![""],
         _ => Vec::new(),
     }
+}
+
+/// A `using` inside a C# namespace may leave out the namespaces around it.
+fn relative_usings(source: &Source) -> Vec<String> {
+    if source.language != Language::CSharp {
+        return Vec::new();
+    }
+    let outer = own_modules(source);
+    let is_rooted = |module: &str| {
+        outer.iter().rev().take(2).any(|root| module.split('.').next() == Some(root)) || module.starts_with("System")
+    };
+    let usings =
+        source.module().imports.iter().filter(|own| own.item == Imported::Everything && !is_rooted(&own.module));
+    usings.flat_map(|using| outer.iter().map(|outer| format!("{outer}.{}", using.module))).collect()
+}
+
+/// `a/b` for `a/b.rs` and for `a/b/mod.rs`.
+fn rust_module(path: &str) -> &str {
+    let stem = path.trim_end_matches(".rs");
+    if matches!(file_name(stem), "mod" | "lib" | "main") { folder_of(stem) } else { stem }
+}
+
+/// Where a path that starts with `self`, `super` or `crate` leads, if modules are laid out as usual.
+fn relative_rust_module(module: &str, path: &str) -> Option<String> {
+    let (mut parts, own) = (module.split('.'), rust_module(path));
+    let start = match parts.next()? {
+        "self" => own,
+        "super" => folder_of(own),
+        "crate" => &path[..path.rfind("src/")? + "src".len()],
+        _ => return None,
+    };
+    join(start, &parts.map(|part| if part == "super" { ".." } else { part }).collect::<Vec<_>>().join("/"))
 }
 
 fn declared_in<'p>(source: &'p Source, name: &str, wanted: Wanted) -> Option<Item<'p>> {

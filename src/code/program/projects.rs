@@ -88,6 +88,17 @@ impl<'p> Projects<'p> {
         folders_above(source.path()).find(has_project).unwrap_or_default()
     }
 
+    /// What its project is called. `None` for the one at the root.
+    pub fn service(&self, source: &'p Source) -> Option<String> {
+        let folder = self.folder(source);
+        let is_telling = |name: &&str| {
+            !regex!("(?i-u)^(apps?|src|api|service|server|backend|core|main|impl|worker|infra(structure)?)$")
+                .is_match(name)
+        };
+        let name = folder.rsplit('/').find(is_telling).unwrap_or(folder);
+        folder.rfind(name).map(|start| folder[start..].to_owned()).filter(|name| !name.is_empty())
+    }
+
     pub fn are_same(&self, a: &'p Source, b: &'p Source) -> bool {
         self.folder(a) == self.folder(b)
     }
@@ -98,6 +109,11 @@ impl<'p> Projects<'p> {
 
     pub fn uses_broker(&self, language: Language) -> bool {
         self.with_broker.contains(&language.family())
+    }
+
+    /// Whether the file's own project does.
+    pub fn depends_on_broker(&self, source: &'p Source) -> bool {
+        self.manifests_of(source).any(|manifest| depends_on_broker(source.language.family(), &manifest.text))
     }
 
     pub fn may_use_broker(&self, language: Language) -> bool {

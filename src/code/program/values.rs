@@ -311,11 +311,15 @@ impl<'p> Program<'p> {
     pub fn receiver_type(&self, call: &'p Call, scope: Scope<'p>) -> Ty {
         let implicit =
             || self.this_type(scope).filter(|_| matches!(scope.language().family(), Language::CSharp | Language::Java));
-        call.receiver
-            .as_ref()
-            .map(|receiver| self.bare(self.type_of(receiver, scope)))
-            .or_else(implicit)
-            .unwrap_or(Ty::UNKNOWN)
+        let ty = call.receiver.as_ref().map(|receiver| self.bare(self.type_of(receiver, scope))).or_else(implicit);
+        // A holder from outside, such as an injected `Depends[T]`, lends the methods of what it holds.
+        let held = |ty: Ty| match self.form(ty) {
+            Form::Outside { arguments, .. } if let [only] = arguments[..] => {
+                self.method(only, &call.name).map(|_| only)
+            }
+            _ => None,
+        };
+        ty.map_or(Ty::UNKNOWN, |ty| held(ty).unwrap_or(ty))
     }
 
     /// The repository's own function that the call names.

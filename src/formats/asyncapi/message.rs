@@ -6,7 +6,7 @@ use super::merged::Merged;
 use super::reader::Reader;
 use super::settings::SpecObject;
 use super::uses::MessageUse;
-use crate::contract::{Bearing, Contract, Naming, Receipt, Setting};
+use crate::contract::{Bearing, Contract, DeclaredBy, Naming, Receipt, Setting};
 use crate::formats::common::metadata;
 use crate::model::{Located, Problem, Version};
 use crate::schema::TypeRef;
@@ -51,7 +51,15 @@ impl<'a> Reader<'_, 'a> {
         let Some(at) = contract.routing.delivery.received_at.clone() else { return };
         let version = contract.versioning.is_stated.then(|| contract.version.clone());
         let topics = contract.routing.topics.iter().map(|topic| topic.value.clone()).collect();
-        self.reading.note_receipt(Receipt { service: None, event: contract.name.clone(), version, topics, at });
+        self.reading.note_receipt(Receipt {
+            service: None,
+            declaration: DeclaredBy::Receives,
+            event: contract.name.clone(),
+            version,
+            fields: None,
+            topics,
+            at,
+        });
     }
 
     /// A trait may have no payload. Where one does all the same, it counts if the message has none.

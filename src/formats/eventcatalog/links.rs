@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pages::{Archival, Collection, Page, pointer_id};
-use crate::contract::Receipt;
+use crate::contract::{DeclaredBy, Receipt};
 use crate::model::Version;
 use crate::syntax::document::Doc;
 use crate::words::regex;
@@ -54,6 +54,8 @@ pub fn receipts(pages: &[Page<'_>]) -> Vec<Receipt> {
         let (event, in_name) = Version::split_name(pointer_id(link.pointer)?);
         let version = link.pointer.text_of("version").and_then(sole_major).or(in_name);
         Some(Receipt {
+            declaration: DeclaredBy::Receives,
+            fields: None,
             service: Some(link.party.to_owned()),
             event,
             version,

@@ -45,6 +45,7 @@ pub fn candidate(event: Event, gaps: &mut Vec<Gap>) -> Candidate {
     contract.identity.anchor = Some(event.anchor.clone());
     (contract.authority, contract.signs) = (Authority::Code, event.signs.clone());
     contract.schemas.payload = Some(TypeRef::Json(event.payload));
+    contract.usage.sends.clone_from(&event.uses.sends);
     contract.assume_version(suffix.or(event.version.clone()));
 
     let tags = event.comment.as_ref().map(Tags::in_comment).unwrap_or_default();
@@ -54,7 +55,7 @@ pub fn candidate(event: Event, gaps: &mut Vec<Gap>) -> Candidate {
         gaps.push(Gap::unchecked(problem.at, problem.message, "mend the tag"));
     }
     // A type that is sent to the topics of two versions is neither's alone.
-    let mut versions = event.topics.iter().map(|topic| Version::split_name(&topic.value).1);
+    let mut versions = event.topics.iter().map(|topic| Version::split_name(topic).1);
     let of_topics = versions.next().flatten().filter(|first| versions.all(|other| other.as_ref() == Some(first)));
     let has_version_of_topic = !contract.versioning.is_stated && of_topics.is_some();
     contract.assume_version(of_topics);

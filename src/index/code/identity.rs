@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::Event;
 use crate::contract::{Contract, Naming, Standing};
@@ -21,7 +21,7 @@ impl Candidate {
 
     fn is_copy_of(&self, other: &Self) -> bool {
         let (own, theirs) = (&self.event, &other.event);
-        let shares_topic = own.topics.iter().any(|topic| theirs.topics.iter().any(|other| other.value == topic.value));
+        let shares_topic = own.topics.iter().any(|topic| theirs.topics.contains(topic));
         own.language.family() == theirs.language.family()
             && self.rank() == other.rank()
             && (own.keys.is_subset(&theirs.keys) || theirs.keys.is_subset(&own.keys))
@@ -35,8 +35,9 @@ impl Candidate {
 
 /// Names the events of one side, or of base and head, so that one event has one name.
 pub fn align(sides: &mut [Vec<Candidate>]) {
-    let pairs = if let [base, head] = sides { pair(base, head) } else { Vec::new() };
+    let mut pairs = if let [base, head] = sides { pair(base, head) } else { Vec::new() };
     if let [base, head] = sides {
+        leave_abandoned(base, head, &mut pairs);
         for (old, new) in &pairs {
             follow(&mut base[*old], &mut head[*new]);
         }
@@ -67,7 +68,7 @@ fn pair(base: &[Candidate], head: &[Candidate]) -> Vec<(usize, usize)> {
                 own.event.version.as_ref().map_or(0, |own| own.major())
             ))
         },
-        |own| Some(own.event.topics.first()?.value.clone()),
+        |own| own.event.topics.first().cloned(),
         |own| (own.counts() && !own.event.keys.is_empty()).then(|| format!("{:?}", own.event.keys)),
         |own| (own.counts() && own.event.type_name.is_some()).then(|| own.contract.path().to_owned()),
     ];
@@ -89,6 +90,28 @@ fn pair(base: &[Candidate], head: &[Candidate]) -> Vec<(usize, usize)> {
         }
     }
     pairs
+}
+
+/// A type that the code no longer sends is retired. If a new one is sent in its place, the event goes on as that.
+fn leave_abandoned(base: &[Candidate], head: &mut [Candidate], pairs: &mut [(usize, usize)]) {
+    let mut taken: FxHashSet<usize> = pairs.iter().map(|(_, new)| *new).collect();
+    for (old, new) in pairs {
+        let (was, Some(call)) = (&base[*old], &base[*old].event.uses.call) else { continue };
+        if !head[*new].event.uses.is_abandoned {
+            continue;
+        }
+        head[*new].contract.retire_unsent(call);
+        let takes_over = |index: &usize| {
+            let (own, is_next_major) = (&head[*index].event, head[*index].contract.version != was.contract.version);
+            let is_sent_alike =
+                own.topics.iter().any(|topic| was.event.topics.contains(topic)) || own.keys == was.event.keys;
+            !taken.contains(index) && !is_next_major && head[*index].counts() && is_sent_alike
+        };
+        if let [heir] = (0..head.len()).filter(takes_over).collect::<Vec<_>>()[..] {
+            taken.insert(heir);
+            *new = heir;
+        }
+    }
 }
 
 /// Gives base's contract the name that it has at head, unless the name is sent.

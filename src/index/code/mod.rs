@@ -3,6 +3,8 @@
 
 mod contracts;
 mod identity;
+mod receipts;
+mod schemas;
 
 use std::sync::Arc;
 
@@ -40,17 +42,26 @@ pub struct CodeSide<'a> {
 /// For one side, or for base and head.
 pub fn add_code(sides: &mut [CodeSide<'_>], cache: &Sources) {
     let none = Files::default();
-    let read = sides.iter_mut().map(|CodeSide { files, formats, inventory }| Side {
+    let names: Vec<_> = sides.iter().map(|side| schemas::names(side.inventory)).collect();
+    let read = sides.iter_mut().zip(&names).map(|(CodeSide { files, formats, inventory }, schema_names)| Side {
+        schema_names,
         files: if formats.options.reads_code { files } else { &none },
         selection: &formats.options.selection,
         schemas: &mut inventory.types.json,
     });
     let found = code::read(read.collect(), cache);
     let mut candidates: Vec<Vec<Candidate>> = Vec::new();
-    for (CodeSide { formats, inventory, .. }, found) in sides.iter_mut().zip(found) {
+    let mut at_base = None;
+    for ((CodeSide { formats, inventory, .. }, found), names) in sides.iter_mut().zip(found).zip(&names) {
         inventory.gaps.extend(found.gaps);
         inventory.dependencies.extend(found.uses.into_iter().map(|(user, used)| Dependency { user, used }));
         let vouchers = Vouchers { selection: &formats.options.selection, consumed: formats.consumed() };
+        let uses = schemas::by_name(names, found.schemas);
+        schemas::add_uses(inventory, &uses, at_base.as_ref(), vouchers);
+        at_base = Some(uses);
+        inventory
+            .receipts
+            .extend(found.imported.iter().map(|(name, receiver)| receipts::of_imported_type(name, receiver)));
         let mut own: Vec<Candidate> =
             found.events.into_iter().map(|event| candidate(event, &mut inventory.gaps)).collect();
         own.retain_mut(|own| vouchers.decide_type(&mut own.contract));
@@ -68,7 +79,8 @@ pub fn add_code(sides: &mut [CodeSide<'_>], cache: &Sources) {
         shared.extend(own.iter().map(|own| own.contract.name.clone()).filter(|name| schemas.contains(name.as_str())));
     }
     for (side, own) in sides.iter_mut().zip(candidates) {
-        for Candidate { mut contract, .. } in own {
+        for Candidate { mut contract, event, .. } in own {
+            side.inventory.receipts.extend(receipts::of_type(&contract, &event.uses, &side.inventory.types));
             contract.identity.document = shared.contains(&contract.name).then(|| BESIDE_A_SCHEMA.to_owned());
             match contract.standing {
                 Standing::Other => side.inventory.non_events.push(NonEvent::from(contract)),

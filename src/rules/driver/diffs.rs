@@ -51,6 +51,7 @@ fn of_step(step: &Step, event: &Lineage) -> Option<EventDiff> {
         from: Some(old.version.clone()),
         side_by_side: old.version != new.version && old_is_kept(),
         changes,
+        consumers: Vec::new(),
     })
 }
 
@@ -84,6 +85,7 @@ fn of_addition(new: &Arc<Contract>) -> EventDiff {
         from: None,
         side_by_side: false,
         changes: vec![Change::new(ChangeKind::EventAdded, &new.at, "was added")],
+        consumers: Vec::new(),
     }
 }
 
@@ -106,5 +108,6 @@ pub fn of_removal(change: &MajorChange<'_>) -> Option<EventDiff> {
         from: Some(major.version.clone()),
         side_by_side: false,
         changes: vec![removal],
+        consumers: Vec::new(),
     })
 }

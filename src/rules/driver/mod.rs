@@ -64,6 +64,9 @@ pub fn on_events(
             found.extend(only_new(standards(head, &event.new, depth), || standards(base, &event.old, depth)));
             found.extend(offences!(Event, &EventChange { event, base, head, depth }));
         }
+        for diff in &mut diffs {
+            diff.consumers = readers.named(before, diff.as_consumers_know_it());
+        }
         all_diffs.extend(diffs);
     }
     found.extend(only_new(offences!(SideStandard, head), || offences!(SideStandard, base)));

@@ -29,7 +29,7 @@ fn node<'t>(l: &mut Lowering<'t>, node: Node<'t>) -> Option<Expr> {
                 ..Case::default()
             };
             l.owner()?.cases.push(case);
-            DONE
+            l.anonymous_class(node.field("body"))
         }
         "field_declaration" | "constant_declaration" => {
             for variable in node.fields("declarator") {

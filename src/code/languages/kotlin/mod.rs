@@ -49,7 +49,7 @@ fn node<'t>(l: &mut Lowering<'t>, node: Node<'t>) -> Option<Expr> {
                 ..Case::default()
             };
             l.owner()?.cases.push(case);
-            DONE
+            l.anonymous_class(node.part("class_body"))
         }
         "property_declaration" => property(l, node),
         "function_declaration" => function(l, node),

@@ -1,0 +1,35 @@
+//! What source code is seen to do with an event.
+
+use crate::model::Location;
+
+#[derive(Debug, Clone, Default)]
+pub struct Usage {
+    /// In the order of their files.
+    pub sends: Vec<Publication>,
+    /// Where base's code sent it, if head's can no longer.
+    pub lost_send: Option<Location>,
+}
+
+/// One place that publishes the event.
+#[derive(Debug, Clone)]
+pub struct Publication {
+    /// `None` for the project at the repository's root.
+    pub service: Option<String>,
+    /// `None` unless it is a constant.
+    pub topic: Option<TracedTopic>,
+    pub at: Location,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct TracedTopic {
+    pub name: String,
+    /// The argument that it is given as. An exchange is not compared with a routing key, nor a part with a whole.
+    pub role: String,
+}
+
+impl Usage {
+    /// With repeats.
+    pub fn topics(&self) -> impl Iterator<Item = &String> {
+        self.sends.iter().filter_map(|send| Some(&send.topic.as_ref()?.name))
+    }
+}
