@@ -1,0 +1,2 @@
+/** @event linen.load.washed.v1 */
+public record LoadWashed(String loadId, int rinses) {}
