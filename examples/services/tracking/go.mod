@@ -1,0 +1,5 @@
+module example.com/tracking
+
+go 1.24
+
+require github.com/nats-io/nats.go v1.37.0
