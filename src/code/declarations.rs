@@ -168,6 +168,10 @@ impl Modifiers {
         self.0 & any.0 != 0
     }
 
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     pub fn when(self, condition: bool) -> Self {
         if condition { self } else { Self::NONE }
     }

@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
-use super::language::Language;
+use crate::words::regex;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Naming {
     #[default]
@@ -15,23 +15,41 @@ pub enum Naming {
     UpperSnake,
     Kebab,
     UpperKebab,
+    Dotted,
     Lower,
     Upper,
 }
 
+/// Whose idea of a word a policy follows. They differ on runs of capitals, on digits and on underscores.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Dialect {
+    #[default]
+    SystemTextJson,
+    Newtonsoft,
+    Jackson,
+    Gson,
+    Kotlinx,
+    Pydantic,
+    /// serde takes a field to be in snake case, and a variant to be in Pascal case.
+    SerdeField,
+    SerdeVariant,
+}
+
 impl Naming {
-    pub fn apply(self, name: &str, language: Language) -> String {
-        let joined = |separator| words(name, language).join(separator);
-        let pascal = || name.split('_').map(capitalised).collect::<String>();
+    pub fn apply(self, name: &str, dialect: Dialect) -> String {
+        let joined = |separator| separated(name, separator, dialect);
         match self {
             Self::AsWritten => name.to_owned(),
-            Self::Camel if language == Language::CSharp => without_leading_capitals(name),
-            Self::Camel => first_changed(&pascal(), char::to_ascii_lowercase),
-            Self::Pascal => pascal(),
-            Self::Snake => joined("_").to_lowercase(),
-            Self::UpperSnake => joined("_").to_uppercase(),
-            Self::Kebab => joined("-").to_lowercase(),
-            Self::UpperKebab => joined("-").to_uppercase(),
+            Self::Camel => camel(name, dialect),
+            Self::Pascal => pascal(name, dialect),
+            Self::Snake | Self::Lower if dialect == Dialect::SerdeField => name.to_owned(),
+            Self::Kebab if dialect == Dialect::SerdeField => joined('-'),
+            Self::Snake => joined('_').to_lowercase(),
+            Self::UpperSnake => joined('_').to_uppercase(),
+            Self::Kebab => joined('-').to_lowercase(),
+            Self::UpperKebab => joined('-').to_uppercase(),
+            Self::Dotted => joined('.').to_lowercase(),
             Self::Lower => name.to_lowercase(),
             Self::Upper => name.to_uppercase(),
         }
@@ -46,11 +64,34 @@ fn first_changed(word: &str, change: fn(&char) -> char) -> String {
     word.chars().enumerate().map(|(index, c)| if index == 0 { change(&c) } else { c }).collect()
 }
 
-/// .NET's camel case: `urlValue` for `URLValue`, and `id` for `ID`.
-fn without_leading_capitals(name: &str) -> String {
-    let capitals = name.bytes().take_while(u8::is_ascii_uppercase).count();
-    let lowered = if capitals > 1 && capitals < name.len() { capitals - 1 } else { capitals };
-    name[..lowered].to_ascii_lowercase() + &name[lowered..]
+fn camel(name: &str, dialect: Dialect) -> String {
+    match dialect {
+        // `urlValue` for `URLValue`, and `id` for `ID`.
+        Dialect::SystemTextJson | Dialect::Newtonsoft => {
+            let capitals = name.bytes().take_while(u8::is_ascii_uppercase).count();
+            let lowered = if capitals > 1 && capitals < name.len() { capitals - 1 } else { capitals };
+            name[..lowered].to_ascii_lowercase() + &name[lowered..]
+        }
+        Dialect::Pydantic if regex!("^[a-z][A-Za-z0-9]*$").is_match(name) && !regex!("[0-9][a-z]").is_match(name) => {
+            name.to_owned()
+        }
+        _ => first_changed(&pascal(name, dialect), char::to_ascii_lowercase),
+    }
+}
+
+fn pascal(name: &str, dialect: Dialect) -> String {
+    match dialect {
+        Dialect::SerdeField => name.split('_').map(capitalised).collect(),
+        Dialect::Pydantic => {
+            let words = regex!("[A-Za-z]+|[0-9]+").find_iter(name);
+            words.map(|word| capitalised(&word.as_str().to_lowercase())).collect()
+        }
+        Dialect::Gson => {
+            let (lead, rest) = name.split_at(name.find(char::is_alphabetic).unwrap_or(0));
+            lead.to_owned() + &capitalised(rest)
+        }
+        _ => capitalised(name),
+    }
 }
 
 /// Jackson's name for a getter without its `get`: `url` for `URL`, and `xray` for `XRay`.
@@ -59,40 +100,31 @@ pub fn bean_name(rest: &str) -> String {
     rest[..capitals].to_ascii_lowercase() + &rest[capitals..]
 }
 
-/// serde starts a word at every capital, Jackson keeps a run of them together, and .NET ends a run before its last.
-fn words(name: &str, language: Language) -> Vec<String> {
-    let letters: Vec<char> = name.chars().collect();
-    let mut words = vec![String::new()];
-    for (index, letter) in letters.iter().enumerate() {
-        let follows_capital = index > 0 && letters[index - 1].is_uppercase();
-        let ends_run = language == Language::CSharp && letters.get(index + 1).is_some_and(|next| next.is_lowercase());
-        let starts_word = letter.is_uppercase() && (!follows_capital || ends_run || language == Language::Rust);
-        if *letter == '_' || starts_word && words.last().is_some_and(|word| !word.is_empty()) {
-            words.push(String::new());
+/// The name with the separator before each word but the first, and its letters as they were.
+fn separated(name: &str, separator: char, dialect: Dialect) -> String {
+    let is_jackson_snake = dialect == Dialect::Jackson && separator == '_';
+    let letters: Vec<char> = name.strip_prefix('_').filter(|_| is_jackson_snake).unwrap_or(name).chars().collect();
+    let starts_word = |before: char, letter: char, after: Option<char>| {
+        let ends_run = |test: fn(char) -> bool| !before.is_uppercase() || after.is_some_and(test);
+        match dialect {
+            Dialect::Pydantic if letter.is_ascii_digit() => before.is_lowercase(),
+            _ if !letter.is_uppercase() => false,
+            Dialect::SerdeField => false,
+            Dialect::Gson | Dialect::SerdeVariant => true,
+            _ if before == separator => false,
+            Dialect::Jackson if is_jackson_snake => !before.is_uppercase(),
+            Dialect::Jackson | Dialect::Newtonsoft => ends_run(|after| !after.is_uppercase() && after != '_'),
+            Dialect::Kotlinx => ends_run(char::is_lowercase),
+            Dialect::SystemTextJson | Dialect::Pydantic => before != '_' && ends_run(char::is_lowercase),
         }
-        if let Some(word) = words.last_mut().filter(|_| *letter != '_') {
-            word.push(*letter);
+    };
+    let is_serde = matches!(dialect, Dialect::SerdeField | Dialect::SerdeVariant);
+    let mut joined = String::new();
+    for (index, letter) in letters.iter().copied().enumerate() {
+        if index > 0 && starts_word(letters[index - 1], letter, letters.get(index + 1).copied()) {
+            joined.push(separator);
         }
+        joined.push(if is_serde && letter == '_' { separator } else { letter });
     }
-    words
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_serializer_splits_capitals_in_its_own_way() {
-        for (naming, name, language, expected) in [
-            (Naming::Camel, "URLValue", Language::CSharp, "urlValue"),
-            (Naming::Camel, "ID", Language::CSharp, "id"),
-            (Naming::Snake, "URLValue", Language::CSharp, "url_value"),
-            (Naming::Snake, "theURLValue", Language::Java, "the_urlvalue"),
-            (Naming::Snake, "HTTPError", Language::Rust, "h_t_t_p_error"),
-            (Naming::Camel, "gate_id", Language::Rust, "gateId"),
-            (Naming::UpperKebab, "gate_id", Language::Rust, "GATE-ID"),
-        ] {
-            assert_eq!(naming.apply(name, language), expected);
-        }
-    }
+    joined
 }

@@ -252,7 +252,9 @@ impl<'a, 'p> Tracer<'a, 'p> {
                     || decl.kind == Kind::Alias && decl.source.language != Language::TypeScript
                     || vocabulary::names_base_of_events(&decl.name) && !program.subtypes(*decl).is_empty()
             }
-            Form::Scalar(kind, _) => matches!(kind, Standard::String | Standard::Bytes | Standard::Int8),
+            Form::Scalar(kind, _) => {
+                matches!(kind, Standard::String | Standard::Bytes | Standard::Int8 | Standard::Uint8)
+            }
             Form::Literal(_) | Form::Behaviour => false,
             _ => true,
         }

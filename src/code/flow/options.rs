@@ -3,16 +3,19 @@
 use rustc_hash::FxHashSet;
 
 use crate::code::brokers::SentName;
-use crate::code::declarations::{Call, Expr, Statement, positional};
+use crate::code::declarations::{Argument, Call, Expr, Statement, positional};
 use crate::code::language::Language;
 use crate::code::program::{Item, Program, Scope, Variable};
-use crate::code::serializers::{Encoding, Serializer, is_option};
+use crate::code::serializers::{Encoding, Serializer, is_option, setting};
 
 const MOST_STEPS: usize = 200;
 
 struct Words<'a, 'p> {
     program: &'a Program<'p>,
     found: Vec<&'p str>,
+    /// What a converter for enums is given.
+    for_enums: &'p [Argument],
+    discriminator: Option<String>,
     /// Some of it comes from elsewhere, as a parameter or an injected member does.
     is_incomplete: bool,
     seen: FxHashSet<usize>,
@@ -47,6 +50,9 @@ pub fn encoding<'p>(
     }
     let mut encoding = Encoding::of(serializer);
     words.found.iter().for_each(|word| encoding.apply(word));
+    encoding.apply_to_enums(words.for_enums);
+    // An encoding is copied everywhere, and a program sets this in a place or two.
+    encoding.discriminator = words.discriminator.map(|key| &*key.leak());
     encoding
 }
 
@@ -67,7 +73,14 @@ pub fn reflected_name<'p>(program: &Program<'p>, call: &'p Call, scope: Scope<'p
 
 impl<'a, 'p> Words<'a, 'p> {
     fn new(program: &'a Program<'p>) -> Self {
-        Self { program, found: Vec::new(), is_incomplete: false, seen: FxHashSet::default() }
+        Self {
+            program,
+            found: Vec::new(),
+            for_enums: &[],
+            discriminator: None,
+            is_incomplete: false,
+            seen: FxHashSet::default(),
+        }
     }
 
     fn is_new(&mut self, value: &Expr) -> bool {
@@ -106,6 +119,7 @@ impl<'a, 'p> Words<'a, 'p> {
         self.found.push(&call.name);
         // A policy that is given to a converter names an enum's members, and not the fields.
         if call.name.ends_with("EnumConverter") {
+            self.for_enums = &call.arguments;
             return;
         }
         if let Some(callee) = self.program.callee(call, scope) {
@@ -127,11 +141,12 @@ impl<'a, 'p> Words<'a, 'p> {
     }
 
     fn setting(&mut self, name: Option<&'p str>, value: &'p Expr, scope: Scope<'p>) {
-        match (name, value) {
-            (Some(name), Expr::Bool(true)) => self.found.push(name),
-            (Some("NullValueHandling"), _) if value.name() == Some("Ignore") => self.found.push("IgnoreNullValues"),
-            (Some("DictionaryKeyPolicy"), _) => {}
-            _ => self.gather(value, scope),
+        if name == Some("classDiscriminator") {
+            self.discriminator = self.program.text(value, scope);
+        }
+        match name.and_then(|name| setting(name, value)) {
+            Some(option) => self.found.push(option),
+            None => self.gather(value, scope),
         }
     }
 

@@ -106,6 +106,7 @@ impl<'p> Program<'p> {
         self.intern(match standard(language, known) {
             Some(Standard::Any) => Form::Open(None),
             Some(Standard::List) => Form::List(first),
+            Some(Standard::Slice) => return self.list_of(first, language),
             Some(Standard::Map) => Form::Map(last),
             Some(Standard::Nullable) => Form::Nullable(first),
             Some(Standard::Transparent) => return first,

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::field::counts;
+use super::field::{counts, serializer_of};
 use super::structs::Serde;
 use crate::code::declarations::{Attribute, Case, Expr, Modifiers, attribute, positional};
 use crate::code::language::Language;
-use crate::code::program::{Decl, Program, Scope, Ty};
-use crate::code::serializers::Encoding;
+use crate::code::program::{Decl, Func, Program, Scope, Ty};
+use crate::code::serializers::{Encoding, Switch};
+use crate::code::spelling::Dialect;
 use crate::model::Value;
 use crate::source::folder_of;
 
@@ -28,10 +29,14 @@ fn numbers<'n>(names: impl Iterator<Item = &'n String>, values: &[Value]) -> BTr
 
 pub fn cases<'p>(program: &Program<'p>, ty: Ty, decl: Decl<'p>, mut encoding: Encoding) -> Cases {
     let scope = program.inside(ty, decl);
+    if let Some(mark) = decl.attributes.iter().find(|mark| counts(mark, |own| &own.convert, encoding, decl.source)) {
+        encoding.apply_to_enums(&mark.arguments);
+    }
+    let dialect = serializer_of(decl.source, encoding).dialect;
     let name = |case: &'p Case| {
         let is_rename = |own: &&Attribute| counts(own, |serializer| &serializer.rename, encoding, decl.source);
         let stated = case.attributes.iter().filter(is_rename).find_map(|own| program.text(own.value()?, scope));
-        Value::String(stated.unwrap_or_else(|| case.name.clone()))
+        Value::String(stated.unwrap_or_else(|| encoding.enum_naming.apply(&case.name, dialect)))
     };
     let (all, names): (_, BTreeSet<Value>) = (&decl.own.cases, decl.own.cases.iter().map(name).collect());
     // A value that is not known is taken to be the name's own.
@@ -44,9 +49,8 @@ pub fn cases<'p>(program: &Program<'p>, ty: Ty, decl: Decl<'p>, mut encoding: En
     };
     match decl.source.language {
         Language::CSharp => {
-            decl.attributes.iter().flat_map(|own| &own.arguments).for_each(|own| encoding.apply_all(&own.value));
             let is_open = attribute(&decl.attributes, "Flags").is_some();
-            match (encoding.writes_enum_names, encoding.is_traced) {
+            match (encoding.has(Switch::EnumNames), encoding.is_traced) {
                 (true, _) => Cases { values: names, is_open, ..Cases::default() },
                 (false, true) => Cases { is_open, ..by_value() },
                 (false, false) => Cases { values: &by_value().values | &names, is_open, is_either: true, ..by_value() },
@@ -54,14 +58,21 @@ pub fn cases<'p>(program: &Program<'p>, ty: Ty, decl: Decl<'p>, mut encoding: En
         }
         Language::Java | Language::Kotlin => {
             let is_open = all.iter().any(|case| attribute(&case.attributes, "JsonEnumDefaultValue").is_some());
-            let stated = |index: usize| {
-                all.iter().map(|case| program.constant(positional(&case.arguments).nth(index)?, scope)).collect()
-            };
-            Cases { values: json_value(program, decl).and_then(stated).unwrap_or(names), is_open, ..Cases::default() }
+            let ordinals: Vec<Value> = (0..all.len() as u64).map(|at| Value::Number(at.into())).collect();
+            match constant_values(program, ty, decl, encoding) {
+                Some(values) => Cases { values, is_open, ..Cases::default() },
+                None if encoding.has(Switch::EnumNumbers) => Cases {
+                    numbers: numbers(all.iter().map(|case| &case.name), &ordinals),
+                    values: ordinals.into_iter().collect(),
+                    is_open,
+                    is_either: false,
+                },
+                None => Cases { values: names, is_open, ..Cases::default() },
+            }
         }
         Language::Rust if decl.attributes.iter().any(|own| own.mentions("Serialize_repr")) => by_value(),
         Language::Rust => Cases {
-            values: all.iter().map(|case| Value::String(variant_name(decl, case))).collect(),
+            values: written_variants(decl).map(|case| Value::String(variant_name(decl, case))).collect(),
             is_open: all.iter().any(|case| Serde::of(&case.attributes).has("other")),
             ..Cases::default()
         },
@@ -69,18 +80,37 @@ pub fn cases<'p>(program: &Program<'p>, ty: Ty, decl: Decl<'p>, mut encoding: En
     }
 }
 
-/// Which of the constructor's arguments Jackson's `@JsonValue` writes.
-fn json_value<'p>(program: &Program<'p>, decl: Decl<'p>) -> Option<usize> {
-    let is_marked = |attributes: &[Attribute]| attribute(attributes, "JsonValue").is_some();
+fn json_value_method<'p>(program: &Program<'p>, decl: Decl<'p>) -> Option<Func<'p>> {
+    program.methods(decl).iter().copied().find(|method| attribute(&method.attributes, "JsonValue").is_some())
+}
+
+/// What Jackson's `@JsonValue` writes for each case, where that is an argument of the constructor.
+fn constant_values<'p>(program: &Program<'p>, ty: Ty, decl: Decl<'p>, encoding: Encoding) -> Option<BTreeSet<Value>> {
     let mut members = decl.own.members.iter().filter(|member| !member.modifiers.has(Modifiers::STATIC));
-    let getter = program.methods(decl).iter().copied().find(|method| is_marked(&method.attributes));
-    let returned = getter.and_then(|getter| getter.own.results().next()).and_then(Expr::name);
-    members.position(|member| is_marked(&member.attributes) || Some(member.name.as_str()) == returned)
+    let returned = json_value_method(program, decl).and_then(|getter| getter.own.results().next()).and_then(Expr::name);
+    let index = members
+        .position(|own| attribute(&own.attributes, "JsonValue").is_some() || Some(own.name.as_str()) == returned)
+        .filter(|_| !serializer_of(decl.source, encoding).writes_storage)?;
+    let value = |case: &'p Case| program.constant(positional(&case.arguments).nth(index)?, program.inside(ty, decl));
+    decl.own.cases.iter().map(value).collect()
+}
+
+/// An enum's method with `@JsonValue`, if what it gives cannot be told.
+pub fn computed_value<'p>(program: &Program<'p>, ty: Ty, decl: Decl<'p>, encoding: Encoding) -> Option<Func<'p>> {
+    let is_heeded = !decl.cases.is_empty() && !serializer_of(decl.source, encoding).writes_storage;
+    let method = is_heeded.then(|| json_value_method(program, decl))??;
+    constant_values(program, ty, decl, encoding).is_none().then_some(method)
+}
+
+pub fn written_variants(decl: Decl<'_>) -> impl Iterator<Item = &Case> {
+    decl.own.cases.iter().filter(|case| !Serde::of(&case.attributes).has("skip"))
 }
 
 pub fn variant_name(decl: Decl<'_>, case: &Case) -> String {
     let naming = Serde::of(&decl.own.attributes).naming("rename_all").unwrap_or_default();
-    Serde::of(&case.attributes).text("rename").map_or_else(|| naming.apply(&case.name, Language::Rust), str::to_owned)
+    Serde::of(&case.attributes)
+        .text("rename")
+        .map_or_else(|| naming.apply(&case.name, Dialect::SerdeVariant), str::to_owned)
 }
 
 /// The constants of a named Go type, in its package.

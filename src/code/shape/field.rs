@@ -1,8 +1,9 @@
 //! One key of an object on the wire, as a serializer's rules make it from a member.
 
-use crate::code::declarations::{At, Attribute, Doc, Member};
-use crate::code::program::{Program, Scope, Ty};
-use crate::code::serializers::{Encoding, Omit, Serializer, serializers};
+use crate::code::declarations::{At, Attribute, Doc, Kind, Member};
+use crate::code::language::Language;
+use crate::code::program::{Form, Func, Program, Scope, Ty};
+use crate::code::serializers::{Encoding, Omit, Serializer, Standard, Switch, serializers};
 use crate::code::source::Source;
 
 #[derive(Clone)]
@@ -43,11 +44,35 @@ pub enum Null {
     Unsaid,
 }
 
+impl Null {
+    /// For a value of this type, in a place where the language says nothing of its references.
+    pub fn of(program: &Program<'_>, ty: Ty, language: Language) -> Self {
+        let is_reference = match (language, program.form(ty)) {
+            (Language::Go, _) => program.lineage(ty).last().is_some_and(|last| {
+                matches!(program.form(*last), Form::List(_) | Form::Map(_) | Form::Scalar(Standard::Bytes, _))
+            }),
+            (_, Form::Scalar(Standard::Bytes, _)) => true,
+            (Language::CSharp, Form::Scalar(_, name)) => matches!(*name, "string" | "String" | "Uri"),
+            (Language::CSharp, Form::Declared(decl, _)) => decl.kind != Kind::Enum,
+            (Language::CSharp, Form::Nullable(_)) => false,
+            (_, Form::Scalar(_, name)) => !name.starts_with(char::is_lowercase),
+            _ => true,
+        };
+        if is_reference { Self::Unsaid } else { Self::AsTyped }
+    }
+}
+
 #[derive(Clone)]
 pub struct Converter<'p> {
     pub tokens: String,
     pub source: &'p Source,
     pub at: At,
+}
+
+impl<'p> Converter<'p> {
+    pub fn method(method: Func<'p>) -> Self {
+        Self { tokens: method.source.tokens(method.extent), source: method.source, at: method.at }
+    }
 }
 
 impl<'p> Field<'p> {
@@ -97,8 +122,32 @@ pub fn counts(
     encoding: Encoding,
     source: &Source,
 ) -> bool {
-    let is_in_use = |own: &&Serializer| encoding.serializer.is_none_or(|used| used.name == own.name);
-    serializers(source.language).filter(is_in_use).any(|serializer| list(serializer).contains(&attribute.name))
+    let mut knowing = serializers(source.language).filter(|own| list(own).contains(&attribute.name));
+    let Some(used) = encoding.serializer else { return knowing.next().is_some() };
+    // Both serializers of C# have a `JsonIgnore`, and neither heeds the other's.
+    let is_of = |own: &Serializer| own.imports.iter().any(|module| source.at(attribute.at).text().starts_with(module));
+    let is_foreign = |other: &Serializer| {
+        other.name != used.name && (is_of(other) || !is_of(used) && imports(source, other) && !imports(source, used))
+    };
+    list(used).contains(&attribute.name)
+        && (encoding.has(Switch::OptIn) || !used.needs_opt_in.contains(&attribute.name))
+        && !knowing.any(is_foreign)
+}
+
+fn imports(source: &Source, serializer: &Serializer) -> bool {
+    let is_its = |module: &String| serializer.imports.iter().any(|own| module.starts_with(own));
+    source.module().imports.iter().any(|import| is_its(&import.module))
+}
+
+/// Where no call tells, the attributes that a file imports do.
+pub fn serializer_of(source: &Source, encoding: Encoding) -> &'static Serializer {
+    let mut all = serializers(source.language);
+    let known = encoding.serializer.or_else(|| all.clone().find(|own| imports(source, own)));
+    known.or_else(|| all.next()).expect("each language has one")
+}
+
+pub fn is_kotlinx(serializer: &Serializer) -> bool {
+    serializer.name.starts_with("kotlinx")
 }
 
 /// Adds a field, in the place of an earlier one of its name.

@@ -4,9 +4,12 @@
 mod classes;
 mod enums;
 mod field;
+mod members;
 mod nodes;
+mod python;
 mod scripts;
 mod structs;
+mod subtypes;
 
 use std::collections::BTreeSet;
 
@@ -20,11 +23,12 @@ pub use structs::Serde;
 use super::declarations::{Case, Expr, Kind, Modifiers, attribute};
 use super::language::Language;
 use super::program::{Decl, Form, In, Program, Ty};
-use super::serializers::{Encoding, Omit, Standard, serializers};
+use super::serializers::{Encoding, Omit, Standard, Switch, serializers};
 use super::spelling::Naming;
 use crate::model::{Kinds, Location, Span, Value};
 use crate::schema::json::{Assertion, Note, SchemaId, Schemas};
 use field::{Converter, Field, Null, Presence};
+use subtypes::{Subtypes, Tag};
 
 /// How many aliases in a row are seen through.
 const MOST_ALIASES: usize = 64;
@@ -44,7 +48,7 @@ enum Job {
     /// The fields of an object, which all its uses share.
     Fields(Ty, Encoding),
     /// An item or a variant, at a place.
-    Value(Ty, Encoding, Span),
+    Value(Ty, Encoding, Null, Span),
 }
 
 pub struct Compiler<'a, 'p> {
@@ -74,9 +78,9 @@ fn fields<'p>(program: &Program<'p>, ty: Ty, encoding: Encoding) -> Option<Vec<F
         Language::Go => Some(structs::go_fields(program, ty)),
         Language::Rust => Some(structs::serde_fields(program, ty, encoding.naming)),
         Language::TypeScript => scripts::typescript_fields(program, ty),
-        Language::Python => Some(match scripts::returned_literal(program, ty) {
+        Language::Python => Some(match python::returned_literal(program, ty) {
             Some((literal, scope)) => fields(program, program.type_of(literal, scope), Encoding::default())?,
-            None => scripts::python_fields(program, ty, encoding),
+            None => python::fields(program, ty, encoding),
         }),
     }
 }
@@ -134,9 +138,9 @@ impl<'a, 'p> Compiler<'a, 'p> {
             let at = self.schemas[id].at.clone();
             self.schemas[id].parts = match job {
                 Job::Fields(ty, encoding) => self.properties(fields(self.program, ty, encoding).unwrap_or_default()),
-                Job::Value(ty, encoding, _) => {
+                Job::Value(ty, encoding, null, _) => {
                     let core = self.core(ty, encoding);
-                    vec![self.value(core, encoding, Null::AsTyped, &at)]
+                    vec![self.value(core, encoding, null, &at)]
                 }
             };
         }
@@ -152,21 +156,41 @@ impl<'a, 'p> Compiler<'a, 'p> {
     }
 
     fn inner(&mut self, ty: Ty, encoding: Encoding, at: &Location) -> SchemaId {
-        self.later(Job::Value(ty, encoding, at.span), at)
+        self.later(Job::Value(ty, encoding, Null::AsTyped, at.span), at)
+    }
+
+    /// Where nothing is said of null for a collection, nothing is said for its items.
+    fn item(&mut self, ty: Ty, encoding: Encoding, null: Null, at: &Location) -> SchemaId {
+        let language = Language::of(&at.file.path).filter(|_| null == Null::Unsaid);
+        let null = language.map_or(Null::AsTyped, |language| Null::of(self.program, ty, language));
+        self.later(Job::Value(ty, encoding, null, at.span), at)
     }
 
     fn properties(&mut self, fields: Vec<Field<'p>>) -> Vec<SchemaId> {
         let mut parts = Vec::new();
+        let names: Vec<String> = fields.iter().map(|field| field.name.clone()).collect();
         for field in fields {
             let (at, type_at) = (field.source.at(field.at), field.source.at(field.type_at));
             let mut core = self.core(field.ty, field.encoding);
             let form = self.program.form(core.ty);
+            if let (Form::Map(value), "") = (form, field.name.as_str()) {
+                let names = names.iter().filter(|name| !name.is_empty()).cloned().collect();
+                let (others, value) = (Assertion::Additional { names, patterns: Vec::new() }, *value);
+                let value = self.inner(value, field.encoding, &type_at);
+                parts.push(self.schemas.add(others, vec![value], "additionalProperties", at));
+                continue;
+            }
+
             let may_be_empty = matches!(form, Form::List(_) | Form::Map(_) | Form::Scalar(Standard::String, _));
             let is_omitted = match field.omit {
                 Omit::Nothing | Omit::Default => false,
                 Omit::Null => core.is_nullable,
                 Omit::Empty => core.is_nullable || may_be_empty,
-                Omit::Zero => core.is_nullable || matches!(form, Form::Scalar(..)) && !may_be_empty,
+                // Jackson counts what is empty among the defaults.
+                Omit::Zero if field.source.language.family() == Language::Java => {
+                    core.is_nullable || may_be_empty || matches!(form, Form::Scalar(..))
+                }
+                Omit::Zero => core.is_nullable || Null::of(self.program, core.ty, Language::CSharp) == Null::AsTyped,
             };
             let omits_null = !matches!(field.omit, Omit::Nothing | Omit::Default);
             let presence = if is_omitted || core.is_optional { Presence::Optional } else { field.presence };
@@ -232,6 +256,12 @@ impl<'a, 'p> Compiler<'a, 'p> {
                 Form::Intersection(parts) => {
                     parts.iter().copied().find(|own| matches!(program.form(*own), Form::Scalar(..)))
                 }
+                Form::Scalar(Standard::Bytes, _) if encoding.has(Switch::BytesAsNumbers) => {
+                    Some(program.intern(Form::List(program.intern(Form::Scalar(Standard::Int8, "byte")))))
+                }
+                Form::List(item) if encoding.has(Switch::CharactersAsText) => {
+                    Some(*item).filter(|item| matches!(program.form(*item), Form::Scalar(_, "char")))
+                }
                 Form::Index(..) | Form::Keys(_) => scripts::looked_up(program, core.ty, 0),
                 Form::Outside { name, arguments, .. } if name.ends_with("NonNullable") => {
                     arguments.first().map(|own| program.bare(*own))
@@ -251,8 +281,11 @@ impl<'a, 'p> Compiler<'a, 'p> {
                 {
                     structs::serde_fields(program, core.ty, Naming::AsWritten).first().map(|field| field.ty)
                 }
+                Form::Declared(decl, _) if decl.source.language == Language::Python => {
+                    program.target(core.ty).or_else(|| python::root(program, core.ty))
+                }
                 Form::Declared(decl, _) => {
-                    program.target(core.ty).or_else(|| classes::only_value(program, core.ty, *decl))
+                    program.target(core.ty).or_else(|| classes::only_value(program, core.ty, *decl, encoding))
                 }
                 _ => None,
             };
@@ -331,9 +364,12 @@ impl<'a, 'p> Compiler<'a, 'p> {
     }
 
     fn value(&mut self, core: Core, encoding: Encoding, null: Null, at: &Location) -> SchemaId {
-        let is_unsaid = null == Null::Unsaid && !core.is_nullable;
+        let (is_unsaid, of_items) = (null == Null::Unsaid && !core.is_nullable, null);
         let null = if core.is_nullable || is_unsaid { Kinds::NULL } else { Kinds::NONE };
-        let (kinds, mut parts) = self.assertions(core.ty, encoding, null, at);
+        let (kinds, mut parts) = match self.collection(core.ty, encoding, of_items, at) {
+            Some(collection) => collection,
+            None => self.assertions(core.ty, encoding, null, at),
+        };
         let is_whole = kinds == Kinds::NUMBER && core.limits.contains(&("multipleOf", Value::Number(1.into())));
         if kinds != Kinds::ALL {
             let kinds = if is_whole { Kinds::INTEGER } else { kinds };
@@ -347,26 +383,44 @@ impl<'a, 'p> Compiler<'a, 'p> {
         self.schemas.all(parts, at.clone())
     }
 
-    /// The JSON types of a value, and what else holds of it.
-    fn assertions(&mut self, ty: Ty, encoding: Encoding, null: Kinds, at: &Location) -> (Kinds, Vec<SchemaId>) {
+    fn collection(&mut self, ty: Ty, encoding: Encoding, null: Null, at: &Location) -> Option<(Kinds, Vec<SchemaId>)> {
         let program = self.program;
-        let mut holding = |kinds, assertion, item: Ty| {
-            let item = self.inner(item, encoding, at);
-            (kinds, vec![self.schemas.add(assertion, vec![item], "items", at.clone())])
-        };
-        match program.form(ty) {
-            Form::List(item) => holding(Kinds::ARRAY, Assertion::Items { from: 0, onward: true }, *item),
+        let (kinds, items) = match program.form(ty) {
+            Form::List(item) => (Kinds::ARRAY, vec![(Assertion::Items { from: 0, onward: true }, *item)]),
             Form::Map(value) => {
-                holding(Kinds::OBJECT, Assertion::Additional { names: BTreeSet::new(), patterns: Vec::new() }, *value)
+                (Kinds::OBJECT, vec![(Assertion::Additional { names: BTreeSet::new(), patterns: Vec::new() }, *value)])
             }
             Form::Tuple(items) => {
-                let item = |(from, item): (usize, &Ty)| {
-                    holding(Kinds::ARRAY, Assertion::Items { from, onward: false }, *item).1
-                };
-                (Kinds::ARRAY, items.iter().enumerate().flat_map(item).collect())
+                let item = |(from, item): (usize, &Ty)| (Assertion::Items { from, onward: false }, *item);
+                (Kinds::ARRAY, items.iter().enumerate().map(item).collect())
             }
+            _ => return None,
+        };
+        let mut parts = Vec::new();
+        for (assertion, mut item) in items {
+            // An array has no gaps, so `undefined` is written as null.
+            if kinds == Kinds::ARRAY && self.core(item, encoding).is_optional {
+                item = program.intern(Form::Nullable(item));
+            }
+            let item = self.item(item, encoding, null, at);
+            parts.push(self.schemas.add(assertion, vec![item], "items", at.clone()));
+        }
+        // TypeScript's tuples may have optional items and a rest.
+        if matches!(program.form(ty), Form::Tuple(_)) && Language::of(&at.file.path) != Some(Language::TypeScript) {
+            let limit = parts.len();
+            for (upper, keyword) in [(false, "minItems"), (true, "maxItems")] {
+                parts.push(self.schemas.leaf(Assertion::Size { of: kinds, limit, upper }, keyword, at.clone()));
+            }
+        }
+        Some((kinds, parts))
+    }
+
+    /// The JSON types of a value that is no collection, and what else holds of it.
+    fn assertions(&mut self, ty: Ty, encoding: Encoding, null: Kinds, at: &Location) -> (Kinds, Vec<SchemaId>) {
+        let program = self.program;
+        match program.form(ty) {
             Form::Unknown => (Kinds::ALL, vec![self.schemas.leaf(Assertion::Note(Note::Sample), "type", at.clone())]),
-            Form::Scalar(kind, _) => nodes::scalar(self.schemas, *kind, at),
+            Form::Scalar(kind, _) => nodes::scalar(self.schemas, *kind, encoding, at),
             Form::Literal(_) | Form::Union(_) if let Some(values) = values(program, ty, 0) => nodes::cases(
                 self.schemas,
                 enums::Cases { values: values.into_iter().collect(), ..Default::default() },
@@ -449,13 +503,13 @@ impl<'a, 'p> Compiler<'a, 'p> {
             Serde::of(&decl.own.attributes).has("tag") || decl.cases.iter().any(|case| case.content.is_some());
         match decl.kind {
             Kind::Enum if language == Language::Rust && is_tagged => {
-                let key = (Job::Value(ty, Encoding::default(), Span::default()), here.file.path.clone());
+                let key = (Job::Value(ty, Encoding::default(), Null::AsTyped, Span::default()), here.file.path.clone());
                 let known = self.started.get(&key).copied();
                 let id = known.unwrap_or_else(|| self.schemas.add(Assertion::AnyOf, Vec::new(), "anyOf", here.clone()));
                 if known.is_none() {
                     self.started.insert(key, id);
-                    let cases = decl.own.cases.iter().filter(|case| !Serde::of(&case.attributes).has("skip"));
-                    self.schemas[id].parts = cases.map(|case| self.variant(ty, decl, case)).collect();
+                    self.schemas[id].parts =
+                        enums::written_variants(decl).map(|case| self.variant(ty, decl, case)).collect();
                 }
                 if null.is_empty() { (Kinds::ALL, vec![id]) } else { nodes::any_of(self.schemas, vec![id], null, at) }
             }
@@ -463,7 +517,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
             Kind::Alias
                 if let Some((kind, cases)) = self.go_constants(ty, decl).filter(|_| language == Language::Go) =>
             {
-                let (kinds, mut parts) = nodes::scalar(self.schemas, kind, at);
+                let (kinds, mut parts) = nodes::scalar(self.schemas, kind, encoding, at);
                 parts.extend(nodes::cases(self.schemas, cases, null, &here).1);
                 (kinds, parts)
             }
@@ -477,19 +531,47 @@ impl<'a, 'p> Compiler<'a, 'p> {
                     .collect(),
             ),
             Kind::Interface if matches!(language, Language::Go | Language::Rust) => (Kinds::ALL, Vec::new()),
-            _ => match classes::subtypes(program, ty, decl, encoding) {
-                Some(classes::Subtypes { key, all }) => {
-                    let variant = |(name, sub): (Option<String>, Ty)| {
-                        let at = program.decl(sub).map_or_else(|| here.clone(), Decl::location);
+            _ if let Some(key) = Serde::of(&decl.own.attributes).text("tag") => {
+                let name = Serde::of(&decl.own.attributes).text("rename").unwrap_or(&decl.name).to_owned();
+                let fields = self.later(Job::Fields(ty, encoding), &here);
+                (Kinds::OBJECT, nodes::tag(self.schemas, key, Value::String(name), fields, &here))
+            }
+            _ => match subtypes::subtypes(program, ty, decl, encoding) {
+                Some(Subtypes { tag, all }) if matches!(all[..], [(_, only)] if only == ty) => {
+                    (Kinds::OBJECT, self.subtype(&tag, all[0].clone(), encoding, &here))
+                }
+                Some(Subtypes { tag, all }) => {
+                    let variant = |sub: (Option<Value>, Ty)| {
+                        let at = program.decl(sub.1).map_or_else(|| here.clone(), Decl::location);
                         self.note_use(&here, &at.file.path);
-                        let fields = self.later(Job::Fields(sub, encoding), &at);
-                        nodes::tagged(self.schemas, key.as_deref().zip(name), vec![fields], &at)
+                        let parts = self.subtype(&tag, sub, encoding, &at);
+                        nodes::tagged(self.schemas, None, parts, &at)
                     };
                     let variants = all.into_iter().map(variant).collect();
                     nodes::any_of(self.schemas, variants, null, &here)
                 }
                 None => (Kinds::OBJECT, vec![self.later(Job::Fields(ty, encoding), &here)]),
             },
+        }
+    }
+
+    /// What holds of the object that is written for a subtype with this name.
+    fn subtype(
+        &mut self,
+        tag: &Tag,
+        (name, ty): (Option<Value>, Ty),
+        encoding: Encoding,
+        at: &Location,
+    ) -> Vec<SchemaId> {
+        let fields = self.later(Job::Fields(ty, encoding), at);
+        match (tag, name) {
+            (Tag::Under(key), Some(name)) => nodes::tag(self.schemas, key, name, fields, at),
+            (Tag::Under(key), None) => vec![fields, nodes::without(self.schemas, key, at)],
+            (Tag::Around, Some(name)) => {
+                let content = nodes::tagged(self.schemas, None, vec![fields], at);
+                nodes::required(self.schemas, &name.plain(), content, at)
+            }
+            _ => vec![fields],
         }
     }
 
@@ -512,6 +594,6 @@ impl<'a, 'p> Compiler<'a, 'p> {
             (None, _) if content.is_some() => (None, under(&name)),
             (None, _) => return self.schemas.leaf(Assertion::Enum([Value::String(name)].into()), "enum", at),
         };
-        nodes::tagged(self.schemas, tag.zip(Some(name)), parts, &at)
+        nodes::tagged(self.schemas, tag.zip(Some(Value::String(name))), parts, &at)
     }
 }

@@ -4,7 +4,7 @@ use bigdecimal::ToPrimitive;
 
 use super::enums::Cases;
 use super::field::Field;
-use crate::code::serializers::Standard;
+use crate::code::serializers::{Encoding, Standard, Switch};
 use crate::model::{Kinds, Location, Retirement, Value, parse_date};
 use crate::schema::json::{Assertion, Note, SchemaId, Schemas};
 use crate::syntax::tags::tags_in;
@@ -21,7 +21,7 @@ pub fn opaque(
     schemas.add(Assertion::Opaque { text: text.to_owned(), closes: false }, parts, keyword, at.clone())
 }
 
-pub fn scalar(schemas: &mut Schemas, kind: Standard, at: &Location) -> (Kinds, Vec<SchemaId>) {
+pub fn scalar(schemas: &mut Schemas, kind: Standard, encoding: Encoding, at: &Location) -> (Kinds, Vec<SchemaId>) {
     let format = |name: &str| Some(Note::Format(name.to_owned()));
     let any_time = Kinds::STRING | Kinds::NUMBER | Kinds::ARRAY;
     let (kinds, note) = match kind {
@@ -31,18 +31,31 @@ pub fn scalar(schemas: &mut Schemas, kind: Standard, at: &Location) -> (Kinds, V
         Standard::Moment => (any_time, Some(Note::Named("a date and time".to_owned()))),
         Standard::Day => (any_time, Some(Note::Named("a date".to_owned()))),
         Standard::Clock => (any_time, Some(Note::Named("a time of day".to_owned()))),
+        Standard::Time => (Kinds::STRING, format("iso-time")),
+        Standard::Duration => (Kinds::STRING, format("duration")),
+        Standard::Decimal => (Kinds::STRING, format("decimal")),
+        Standard::Email => (Kinds::STRING, format("email")),
         Standard::Bytes => (Kinds::STRING, format("base64")),
         Standard::Boolean => (Kinds::BOOLEAN, None),
-        Standard::Int8 => (Kinds::INTEGER, Some(Note::Bits(8))),
-        Standard::Int16 => (Kinds::INTEGER, Some(Note::Bits(16))),
-        Standard::Int32 => (Kinds::INTEGER, Some(Note::Bits(32))),
-        Standard::Int64 => (Kinds::INTEGER, Some(Note::Bits(64))),
+        Standard::Int8 | Standard::Uint8 => (Kinds::INTEGER, Some(Note::Bits(8))),
+        Standard::Int16 | Standard::Uint16 => (Kinds::INTEGER, Some(Note::Bits(16))),
+        Standard::Int32 | Standard::Uint32 => (Kinds::INTEGER, Some(Note::Bits(32))),
+        Standard::Int64 | Standard::Uint64 => (Kinds::INTEGER, Some(Note::Bits(64))),
         Standard::Integer => (Kinds::INTEGER, None),
         Standard::Number => (Kinds::NUMBER, None),
         Standard::String => (Kinds::STRING, None),
         _ => (Kinds::ALL, None),
     };
-    (kinds, note.map(|note| schemas.leaf(Assertion::Note(note), "type", at.clone())).into_iter().collect())
+    let is_unsigned = matches!(kind, Standard::Uint8 | Standard::Uint16 | Standard::Uint32 | Standard::Uint64);
+    let quoted = match kinds {
+        Kinds::INTEGER if encoding.has(Switch::QuotedNumbers) => format("integer"),
+        Kinds::NUMBER if encoding.has(Switch::QuotedNumbers) => format("decimal"),
+        Kinds::BOOLEAN if encoding.has(Switch::QuotedBooleans) => format("boolean"),
+        _ => None,
+    };
+    let kinds = if quoted.is_some() { Kinds::STRING } else { kinds };
+    let notes = [note, quoted, is_unsigned.then_some(Note::Unsigned)].into_iter().flatten();
+    (kinds, notes.map(|note| schemas.leaf(Assertion::Note(note), "type", at.clone())).collect())
 }
 
 pub fn cases(schemas: &mut Schemas, cases: Cases, null: Kinds, at: &Location) -> (Kinds, Vec<SchemaId>) {
@@ -72,13 +85,28 @@ pub fn required(schemas: &mut Schemas, name: &str, value: SchemaId, at: &Locatio
     ]
 }
 
+/// The fields, and beside them a key that has one value.
+pub fn tag(schemas: &mut Schemas, key: &str, name: Value, fields: SchemaId, at: &Location) -> Vec<SchemaId> {
+    [vec![fields], constant(schemas, key, name, at)].concat()
+}
+
+fn constant(schemas: &mut Schemas, key: &str, value: Value, at: &Location) -> Vec<SchemaId> {
+    let value = schemas.leaf(Assertion::Enum([value].into()), "const", at.clone());
+    required(schemas, key, value, at)
+}
+
+/// The object lacks this key.
+pub fn without(schemas: &mut Schemas, key: &str, at: &Location) -> SchemaId {
+    let never = schemas.leaf(Assertion::Type(Kinds::NONE), "type", at.clone());
+    schemas.add(Assertion::Property(key.to_owned()), vec![never], "properties", at.clone())
+}
+
 /// An object with these parts, and with a key that has one value.
-pub fn tagged(schemas: &mut Schemas, tag: Option<(&str, String)>, parts: Vec<SchemaId>, at: &Location) -> SchemaId {
+pub fn tagged(schemas: &mut Schemas, tag: Option<(&str, Value)>, parts: Vec<SchemaId>, at: &Location) -> SchemaId {
     let mut all = vec![schemas.leaf(Assertion::Type(Kinds::OBJECT), "type", at.clone())];
     all.extend(parts);
     if let Some((key, name)) = tag {
-        let value = schemas.leaf(Assertion::Enum([Value::String(name)].into()), "const", at.clone());
-        all.extend(required(schemas, key, value, at));
+        all.extend(constant(schemas, key, name, at));
     }
     schemas.all(all, at.clone())
 }
@@ -89,6 +117,8 @@ pub fn limit(keyword: &'static str, limit: &Value, kinds: Kinds) -> Option<(Asse
     let pick = |lower_name, upper_name| if upper { upper_name } else { lower_name };
     Some(match (keyword, limit) {
         ("pattern", Value::String(pattern)) => (Assertion::Pattern(pattern.clone()), keyword),
+        ("format", Value::String(name)) => (Assertion::Note(Note::Format(name.clone())), keyword),
+        ("refinement", Value::String(text)) => (Assertion::Opaque { text: text.clone(), closes: false }, keyword),
         ("multipleOf", Value::Number(step)) if step.sign() == bigdecimal::num_bigint::Sign::Plus => {
             (Assertion::MultipleOf(step.clone()), keyword)
         }

@@ -1,13 +1,12 @@
-//! What TypeScript and Python write for a class or an interface, and what any language writes for a literal.
+//! What TypeScript writes for a class or an interface, and what any language writes for a literal.
 
 use indexmap::IndexMap;
 
-use super::field::{Field, Presence, put};
-use crate::code::declarations::{CONSTRUCTOR, Entry, Expr, Modifiers, Statement, THIS, Type, attribute, named};
+use super::field::{Field, Presence, put, serializer_of};
+use crate::code::declarations::{CONSTRUCTOR, Entry, Expr, Modifiers, Statement, THIS};
 use crate::code::language::Language;
 use crate::code::program::{Decl, Form, In, Program, Scope, Ty};
-use crate::code::serializers::{Encoding, Omit, serializers};
-use crate::code::spelling::Naming;
+use crate::code::serializers::Encoding;
 use crate::model::Value;
 
 /// How many types one object is pieced together from.
@@ -151,7 +150,7 @@ pub fn looked_up(program: &Program<'_>, ty: Ty, depth: usize) -> Option<Ty> {
 }
 
 /// What the constructor assigns to `this`.
-fn assigned_fields<'p>(program: &Program<'p>, decl: Decl<'p>, encoding: Encoding) -> Vec<Field<'p>> {
+pub fn assigned_fields<'p>(program: &Program<'p>, decl: Decl<'p>, encoding: Encoding) -> Vec<Field<'p>> {
     let mut fields = Vec::new();
     for constructor in program.methods(decl).iter().filter(|own| own.name == CONSTRUCTOR) {
         for statement in &constructor.own.body {
@@ -166,89 +165,6 @@ fn assigned_fields<'p>(program: &Program<'p>, decl: Decl<'p>, encoding: Encoding
         }
     }
     fields
-}
-
-/// The dict that a hand-written `to_dict` returns.
-pub fn returned_literal<'p>(program: &Program<'p>, ty: Ty) -> Option<(&'p Expr, Scope<'p>)> {
-    let names = &serializers(Language::Python).next()?.methods;
-    names.iter().filter_map(|name| program.method(ty, name)).find_map(|method| {
-        let [mut result] = method.own.results().collect::<Vec<_>>()[..] else { return None };
-        let scope = program.scope_of(method);
-        result = result.as_call().and_then(|call| call.arguments.first()).map_or(result, |first| &first.value);
-        result = program.definition(result, scope).map_or(result, |(value, _)| value);
-        let is_whole = matches!(result, Expr::Object(entries, _) if entries.iter().all(|entry| entry.key.is_some()));
-        (is_whole && program.owner(method) == program.decl(ty)).then_some((result, scope))
-    })
-}
-
-pub fn python_fields<'p>(program: &Program<'p>, ty: Ty, encoding: Encoding) -> Vec<Field<'p>> {
-    let lineage = program.lineage(ty);
-    let classes = || lineage.iter().rev().filter_map(|own| Some((*own, program.decl(*own)?)));
-    let is_typed_dict = lineage.iter().any(|own| program.name_of(*own) == Some("TypedDict"));
-    let mut model = encoding;
-    for (_, class) in classes() {
-        let nested =
-            Program::types_in(class.source).filter(|own| own.name == "Config" && class.extent.0.contains(own.extent.0));
-        let settings = nested
-            .flat_map(|own| &own.own.members)
-            .chain(class.own.members.iter().filter(|own| own.name == "model_config"));
-        for (name, value) in settings.filter_map(|own| Some((&own.name, own.value.as_ref()?))) {
-            let arguments = value.as_call().map_or(&[][..], |call| &call.arguments);
-            named(arguments, "alias_generator")
-                .or((name == "alias_generator").then_some(value))
-                .into_iter()
-                .for_each(|own| model.apply_all(own));
-            model.writes_aliases |= named(arguments, "serialize_by_alias").is_some_and(Expr::is_true);
-        }
-    }
-    // Who gives a model aliases means them to be written, unless the call is seen not to.
-    let writes_aliases = model.writes_aliases || !encoding.is_traced;
-    let mut fields = IndexMap::new();
-    for (own, class) in classes() {
-        let is_partial = matches!(named(&class.base_arguments, "total"), Some(Expr::Bool(false)));
-        assigned_fields(program, class, encoding).into_iter().for_each(|field| put(&mut fields, field));
-        for (scope, member) in program.members(own) {
-            if member.modifiers.has(Modifiers::STATIC)
-                || !member.modifiers.has(Modifiers::PUBLIC)
-                || member.name == "model_config"
-            {
-                continue;
-            }
-            let mut field = Field::of(program, member, scope, encoding);
-            let option = |name: &str| member.attributes.iter().find_map(|own| own.named(name));
-            let is_set = |name: &str| option(name).is_some_and(Expr::is_true);
-            if is_set("exclude") || is_set("load_only") {
-                fields.shift_remove(&member.name);
-                continue;
-            }
-            let alias =
-                ["serialization_alias", "alias"].iter().filter(|_| writes_aliases).find_map(|name| option(name));
-            let naming = if writes_aliases { model.naming } else { Naming::AsWritten };
-            let stated = option("data_key").or(alias).and_then(|name| program.text(name, scope));
-            field.name = stated.unwrap_or_else(|| naming.apply(&member.name, Language::Python));
-            field.omit = encoding.omit;
-            let is_demanded = matches!(&member.ty, Type::Named(name, _) if name.ends_with("Required"));
-            if is_demanded {
-                field.ty = program.form(field.ty).inner().first().copied().unwrap_or(Ty::ANY);
-            }
-            field.presence = match &member.value {
-                _ if member.modifiers.has(Modifiers::SCHEMA) && is_set("required") => Presence::Required,
-                _ if member.modifiers.has(Modifiers::SCHEMA) || is_typed_dict && is_partial && !is_demanded => {
-                    Presence::Optional
-                }
-                Some(_) if encoding.omit == Omit::Default => Presence::Optional,
-                None if !matches!(option("init"), Some(Expr::Bool(false))) => Presence::Required,
-                _ => Presence::Written,
-            };
-            fields.insert(member.name.clone(), field);
-        }
-        for method in program.methods(class).iter().filter(|own| attribute(&own.attributes, "computed_field").is_some())
-        {
-            let ty = program.resolve(&method.own.returns, program.scope_of(*method));
-            put(&mut fields, Field::new(&method.name, ty, method.source, method.at, encoding));
-        }
-    }
-    fields.into_values().collect()
 }
 
 /// A value that is not itself a literal has the type `Form::Unknown`, which fits anything.
@@ -281,7 +197,8 @@ pub fn literal_fields<'p>(
         let Some(name) = program.constant(key, scope).map(|name| name.plain()) else { continue };
         let is_literal = matches!(entry.value, Expr::Object(..) | Expr::Text(_) | Expr::Number(_) | Expr::Bool(_));
         let ty = if is_literal { program.widened(program.type_of(&entry.value, scope)) } else { Ty::UNKNOWN };
-        let mut field = Field::new(&encoding.naming.apply(&name, language), ty, scope.source(), entry.at, encoding);
+        let name = encoding.naming.apply(&name, serializer_of(scope.source(), encoding).dialect);
+        let mut field = Field::new(&name, ty, scope.source(), entry.at, encoding);
         field.is_loosely_spelled = language == Language::CSharp && !encoding.is_traced;
         put(&mut fields, field);
     }

@@ -3,30 +3,35 @@
 use indexmap::IndexMap;
 
 use super::field::{Converter, Field, Null, Presence, put};
-use crate::code::declarations::{Attribute, Expr, Modifiers, named, positional};
+use crate::code::declarations::{Attribute, Expr, Kind, Modifiers, named, positional};
 use crate::code::language::Language;
 use crate::code::program::{Form, Item, Program, Scope, Ty};
-use crate::code::serializers::{Encoding, Omit, Standard};
-use crate::code::spelling::Naming;
+use crate::code::serializers::{Encoding, Omit, Standard, Switch};
+use crate::code::spelling::{Dialect, Naming};
 
 /// How many structs are looked through for embedded or flattened fields.
 const MOST_EMBEDDED: usize = 200;
 
-/// Of fields with one name, the least deeply embedded counts.
+/// A field that claims a key, with how deeply it is embedded and whether a tag gives it that key.
+type Claim<'p> = (Field<'p>, usize, bool);
+
 pub fn go_fields<'p>(program: &Program<'p>, ty: Ty) -> Vec<Field<'p>> {
-    let (mut fields, mut structs) = (IndexMap::new(), indexmap::IndexSet::from([ty]));
+    let mut claims = IndexMap::<String, Vec<Claim<'p>>>::new();
+    // Each with its depth, and whether a pointer leads to it, which may be nil.
+    let mut structs = IndexMap::from([(ty, (0, false))]);
     let mut next = 0;
-    while let Some(own) = structs.get_index(next).copied().filter(|_| next < MOST_EMBEDDED) {
+    while let Some((&own, &(depth, may_lack))) = structs.get_index(next).filter(|_| next < MOST_EMBEDDED) {
         next += 1;
-        structs.extend(program.target(own));
+        if let Some(target) = program.target(own) {
+            structs.entry(target).or_insert((depth, may_lack));
+        }
         for (scope, member) in program.members(own) {
             let mut field = Field::of(program, member, scope, Encoding::default());
             let tag = field.attribute("json").and_then(Attribute::value).and_then(Expr::as_text).unwrap_or_default();
             let (name, options) = tag.split_once(',').unwrap_or((tag, ""));
-            let has = |option: &str| options.split(',').any(|own| own == option);
             let inner = program.bare(field.ty);
             if member.modifiers.has(Modifiers::EMBEDDED) && tag != "-" && name.is_empty() && is_struct(program, inner) {
-                structs.insert(inner);
+                structs.entry(inner).or_insert((depth + 1, may_lack || inner != field.ty));
                 continue;
             }
             if tag == "-" || !member.modifiers.has(Modifiers::PUBLIC) || matches!(program.form(inner), Form::Behaviour)
@@ -36,31 +41,43 @@ pub fn go_fields<'p>(program: &Program<'p>, ty: Ty) -> Vec<Field<'p>> {
             if !name.is_empty() {
                 name.clone_into(&mut field.name);
             }
-            let underlying = program.lineage(field.ty).last().map(|last| program.form(*last));
-            let is_never_empty = inner == field.ty
-                && (is_struct(program, inner)
-                    || matches!(underlying, Some(Form::Scalar(Standard::DateTime | Standard::Uuid, _))));
-            if has("omitzero") || has("omitempty") && !is_never_empty {
-                (field.presence, field.omit) = (Presence::Optional, Omit::Null);
+            if may_lack {
+                field.presence = Presence::Optional;
             }
-            if matches!(underlying, Some(Form::List(_) | Form::Map(_) | Form::Scalar(Standard::Bytes, _))) {
-                field.null = Null::Unsaid;
-            }
-            if has("string")
-                && matches!(program.lineage(inner).last().map(|last| program.form(*last)), Some(Form::Scalar(..)))
-            {
-                let text = program.intern(Form::Scalar(Standard::String, "string"));
-                field.ty = if inner == field.ty { text } else { program.intern(Form::Nullable(text)) };
-            }
-            fields.entry(field.name.clone()).or_insert(field);
+            apply_go_options(program, &mut field, options);
+            claims.entry(field.name.clone()).or_default().push((field, depth, !name.is_empty()));
         }
     }
-    fields.into_values().collect()
+    claims.into_values().filter_map(dominant).collect()
+}
+
+/// The least deeply embedded wins, and then the one with a tag. After a tie, none is written.
+fn dominant(mut claims: Vec<Claim<'_>>) -> Option<Field<'_>> {
+    let rank = |(_, depth, is_tagged): &Claim<'_>| (*depth, !is_tagged);
+    claims.sort_by_key(rank);
+    let is_tie = claims.get(1).is_some_and(|second| rank(second) == rank(&claims[0]));
+    claims.into_iter().next().filter(|_| !is_tie).map(|(field, ..)| field)
+}
+
+fn apply_go_options<'p>(program: &Program<'p>, field: &mut Field<'p>, options: &str) {
+    let has = |option: &str| options.split(',').any(|own| own == option);
+    let inner = program.bare(field.ty);
+    let underlying = program.lineage(inner).last().map(|last| program.form(*last));
+    let is_never_empty = inner == field.ty
+        && (is_struct(program, inner)
+            || matches!(underlying, Some(Form::Scalar(Standard::DateTime | Standard::Uuid, _))));
+    if has("omitzero") || has("omitempty") && !is_never_empty {
+        (field.presence, field.omit) = (Presence::Optional, Omit::Null);
+    }
+    field.null = Null::of(program, field.ty, Language::Go);
+    if has("string") && matches!(underlying, Some(Form::Scalar(..))) {
+        field.encoding = field.encoding.with(Switch::QuotedNumbers).with(Switch::QuotedBooleans);
+    }
 }
 
 fn is_struct(program: &Program<'_>, ty: Ty) -> bool {
     program.lineage(ty).iter().map(|own| program.form(*own)).any(|form| match form {
-        Form::Declared(decl, _) => decl.kind == crate::code::declarations::Kind::Class,
+        Form::Declared(decl, _) => decl.kind == Kind::Class,
         form => matches!(form, Form::Object(..)),
     })
 }
@@ -104,9 +121,7 @@ impl<'p> Serde<'p> {
             }
         });
         Some(match function {
-            Some(function) => {
-                Converter { tokens: function.source.tokens(function.extent), source: function.source, at: function.at }
-            }
+            Some(function) => Converter::method(function),
             None => Converter {
                 tokens: crate::code::declarations::last_part(&path).to_owned(),
                 source: scope.source(),
@@ -114,6 +129,14 @@ impl<'p> Serde<'p> {
             },
         })
     }
+}
+
+/// Also through aliases, but not through a newtype.
+fn is_option(program: &Program<'_>, ty: Ty) -> bool {
+    let target =
+        |own: &Ty| program.decl(*own).filter(|decl| decl.kind == Kind::Alias).and_then(|_| program.target(*own));
+    let mut aliases = std::iter::successors(Some(ty), target).take(MOST_EMBEDDED);
+    aliases.any(|own| matches!(program.form(own), Form::Nullable(_)))
 }
 
 /// `naming` is what an enum says of its variants' fields.
@@ -129,7 +152,7 @@ pub fn serde_fields<'p>(program: &Program<'p>, ty: Ty, naming: Naming) -> Vec<Fi
         {
             let (mut field, serde) =
                 (Field::of(program, member, scope, Encoding::default()), Serde::of(&member.attributes));
-            let is_option = matches!(program.form(field.ty), Form::Nullable(_));
+            let is_option = is_option(program, field.ty);
             if serde.has("skip") || serde.has("skip_serializing") {
                 continue;
             }
@@ -140,7 +163,7 @@ pub fn serde_fields<'p>(program: &Program<'p>, ty: Ty, naming: Naming) -> Vec<Fi
             field.name = match serde.text("rename") {
                 _ if serde.has("flatten") => String::new(),
                 Some(name) => name.to_owned(),
-                None => naming.apply(&member.name, Language::Rust),
+                None => naming.apply(&member.name, Dialect::SerdeField),
             };
             let skips_none = is_option
                 && program
@@ -148,7 +171,11 @@ pub fn serde_fields<'p>(program: &Program<'p>, ty: Ty, naming: Naming) -> Vec<Fi
                     .is_some_and(|decl| decl.attributes.iter().any(|own| own.name == "skip_serializing_none"));
             field.presence = match () {
                 () if serde.has("skip_serializing_if") || skips_none || is_optional => Presence::Optional,
-                () if is_option || serde.has("default") || container.has("default") => Presence::Written,
+                () if serde.has("default") || container.has("default") || serde.has("skip_deserializing") => {
+                    Presence::Written
+                }
+                // A function of one's own is never asked about a field that is missing.
+                () if is_option && !serde.has("with") && !serde.has("deserialize_with") => Presence::Written,
                 () => Presence::Required,
             };
             if skips_none || serde.text("skip_serializing_if").is_some_and(|test| test.ends_with("is_none")) {

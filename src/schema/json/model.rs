@@ -112,6 +112,8 @@ pub enum Note {
     Named(String),
     /// The size of a number: `int` has 32 bits, `long` 64.
     Bits(u8),
+    /// An integer of that size has no sign.
+    Unsigned,
     /// The size of a floating-point number, where the JSON type does not tell it from an integer.
     FloatBits(u8),
     OpenEnum(BTreeSet<Value>),

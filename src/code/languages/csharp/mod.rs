@@ -3,7 +3,7 @@
 use super::lowering::{DONE, FrontEnd, Lowering, modifiers};
 use super::tree::{Navigate, Node, kind};
 use crate::code::declarations::{
-    Argument, Attribute, CONSTRUCTOR, Case, Declaration, Entry, Expr, Function, Generic, Imported, Kind, Member,
+    Argument, At, Attribute, CONSTRUCTOR, Case, Declaration, Entry, Expr, Function, Generic, Imported, Kind, Member,
     Modifiers, Parameter, Type,
 };
 
@@ -252,7 +252,14 @@ fn declaration<'t>(l: &mut Lowering<'t>, node: Node<'t>, kind: Kind) -> Option<E
     }
     let visibility = if kind == Kind::Record { Modifiers::PUBLIC | Modifiers::PROPERTY } else { Modifiers::HIDDEN };
     for parameter in node.part("parameter_list").parts_of("parameter") {
-        let member = member(l, parameter, parameter.field("name"), parameter.field("type"));
+        let mut member = member(l, parameter, parameter.field("name"), parameter.field("type"));
+        // Without `property:`, Newtonsoft's attribute says only how the parameter is read.
+        let lists =
+            parameter.parts_of("attribute_list").into_iter().filter(|list| list.has("attribute_target_specifier"));
+        let targeted: Vec<At> = lists.map(Navigate::at).collect();
+        member
+            .attributes
+            .retain(|own| own.name != "JsonProperty" || targeted.iter().any(|list| list.0.contains(own.at.0)));
         let value = parameter.after("=").map(|value| l.expr(value));
         declaration.members.push(Member { modifiers: visibility | Modifiers::POSITIONAL, value, ..member });
     }
@@ -270,7 +277,10 @@ fn property<'t>(l: &mut Lowering<'t>, node: Node<'t>) -> Option<Expr> {
     let accessors = node.field("accessors").parts_of("accessor_declaration");
     let is_computed = kind(node.field("value")) == "arrow_expression_clause";
     let getter = accessors.iter().find(|accessor| accessor.has("get"));
-    let is_readable = is_computed || getter.is_some_and(|getter| !getter.has("modifier"));
+    if getter.is_some_and(|getter| getter.has("modifier")) {
+        member.modifiers = member.modifiers.without(Modifiers::PUBLIC);
+    }
+    let is_readable = is_computed || getter.is_some();
     let is_in_interface = l.owner()?.kind == Kind::Interface;
     member.modifiers |= Modifiers::PROPERTY
         | Modifiers::PUBLIC.when(is_in_interface)

@@ -279,7 +279,12 @@ fn ty<'t>(l: &mut Lowering<'t>, node: Node<'t>) -> Type {
     match node.kind() {
         "user_type" => {
             let path: Vec<&str> = node.parts_of("identifier").into_iter().map(|name| l.text(name)).collect();
-            Type::Named(path.join("."), l.types(node.parts_of("type_arguments").pop().parts()))
+            match path[..] {
+                [name @ ("IntArray" | "LongArray" | "ShortArray" | "FloatArray" | "DoubleArray" | "BooleanArray")] => {
+                    Type::List(Box::new(Type::named(name.trim_end_matches("Array"))))
+                }
+                _ => Type::Named(path.join("."), l.types(node.parts_of("type_arguments").pop().parts())),
+            }
         }
         "nullable_type" => Type::Nullable(l.boxed_type(node.last())),
         "type_projection" if node.has("*") => Type::Any,

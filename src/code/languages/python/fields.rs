@@ -83,8 +83,20 @@ fn marshmallow(call: &Call) -> Type {
         None => Type::Any,
     };
     let first = positional(&call.arguments).next();
+    let validator = named(&call.arguments, "validate").and_then(Expr::as_call);
+    let choices = validator.filter(|own| own.name == "OneOf").and_then(|own| Some(&own.arguments.first()?.value));
+    let format = named(&call.arguments, "format").and_then(Expr::as_text).filter(|own| !own.starts_with("iso"));
     let mut ty = match call.name.as_str() {
-        "Str" | "String" | "Email" | "Url" | "URL" => Type::named("str"),
+        _ if let Some(Expr::List(values)) = choices => Type::Union(values.iter().cloned().map(Type::Literal).collect()),
+        _ if let Some(format) = format => {
+            let written = Type::named(if format.starts_with("timestamp") { "float" } else { "str" });
+            Type::Limited(Box::new(written), vec![("format", Expr::Text(format.to_owned()))])
+        }
+        "Enum" if !named(&call.arguments, "by_value").is_some_and(|own| !matches!(own, Expr::Bool(false))) => {
+            Type::Keys(Box::new(inner(first)))
+        }
+        "Email" => Type::named("EmailStr"),
+        "Str" | "String" | "Url" | "URL" => Type::named("str"),
         "Int" | "Integer" => Type::named("int"),
         "Float" | "Number" => Type::named("float"),
         "Bool" | "Boolean" => Type::named("bool"),
@@ -101,7 +113,7 @@ fn marshmallow(call: &Call) -> Type {
     if named(&call.arguments, "many").is_some_and(Expr::is_true) {
         ty = Type::List(Box::new(ty));
     }
-    if let Some(validator) = named(&call.arguments, "validate").and_then(Expr::as_call) {
+    if let Some(validator) = validator {
         ty = types::limited(ty, &validator.arguments);
     }
     if named(&call.arguments, "allow_none").is_some_and(Expr::is_true) { Type::Nullable(Box::new(ty)) } else { ty }

@@ -15,8 +15,21 @@ pub fn from(value: &Expr) -> Type {
             subscripted(generic.path().unwrap_or_default(), arguments)
         }
         Expr::Call(call) => constrained(call),
-        other => other.path().map_or(Type::Any, Type::named),
+        other => other.path().map_or(Type::Any, |path| signed(last_part(&path)).unwrap_or(Type::named(path))),
     }
+}
+
+/// pydantic's `PositiveInt` and its kin.
+fn signed(name: &str) -> Option<Type> {
+    let (sign, number) = name.strip_suffix("Int").zip(Some("int")).or(name.strip_suffix("Float").zip(Some("float")))?;
+    let keyword = match sign {
+        "Positive" => "exclusiveMinimum",
+        "NonNegative" => "min",
+        "Negative" => "exclusiveMaximum",
+        "NonPositive" => "max",
+        _ => return None,
+    };
+    Some(Type::Limited(Box::new(Type::named(number)), vec![(keyword, Expr::Number("0".to_owned()))]))
 }
 
 fn subscripted(path: String, arguments: &[Expr]) -> Type {

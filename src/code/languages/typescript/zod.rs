@@ -87,19 +87,19 @@ fn constructor(call: &Call) -> Type {
         ("tuple", _) => Type::Tuple(all()),
         ("union" | "discriminatedUnion", _) => Type::Union(all()),
         ("intersection", _) => Type::Intersection(arguments.iter().map(|own| ty(own)).collect()),
-        ("literal", Some(value)) => Type::Literal((*value).clone()),
-        ("enum" | "nativeEnum", Some(Expr::List(values))) => {
+        ("enum" | "nativeEnum" | "literal", Some(Expr::List(values))) => {
             Type::Union(values.iter().cloned().map(Type::Literal).collect())
         }
+        ("literal", Some(value)) => Type::Literal((*value).clone()),
         ("enum" | "nativeEnum", Some(values)) => {
             Type::Index(Box::new(Type::Of((*values).clone())), Box::new(Type::named("number")))
         }
         ("optional" | "nullable" | "nullish", _) => method(*first(), call),
         ("preprocess", _) => arguments.last().map_or(Type::Any, |last| ty(last)),
         ("null", _) => Type::Literal(Expr::Null),
-        ("date", _) => Type::named("Date"),
-        ("int", _) => method(Type::named("number"), call),
-        ("uuid" | "email" | "url" | "datetime", _) => Type::named("string"),
+        ("date", _) if call.receiver.as_ref().and_then(Expr::name) != Some("iso") => Type::named("Date"),
+        ("int" | "int32", _) => method(Type::named("number"), call),
+        (name, _) if format(name).is_some() => method(Type::named("string"), call),
         ("string" | "number" | "boolean" | "bigint" | "any" | "unknown" | "undefined", _) => Type::named(&call.name),
         (other, _) => Type::Other(format!("z.{other}()")),
     }
@@ -122,6 +122,10 @@ fn method(inner: Type, call: &Call) -> Type {
         "or" => Type::Union(vec![inner, ty(&argument)]),
         "pick" => Type::Named("Pick".to_owned(), vec![inner, keys()]),
         "omit" => Type::Named("Omit".to_owned(), vec![inner, keys()]),
+        "partial" if matches!(argument, Expr::Object(..)) => {
+            let picked = Type::Named("Pick".to_owned(), vec![inner.clone(), keys()]);
+            Type::Intersection(vec![inner, Type::Named("Partial".to_owned(), vec![picked])])
+        }
         "partial" => Type::Named("Partial".to_owned(), vec![inner]),
         "required" => Type::Named("Required".to_owned(), vec![inner]),
         "min" | "gte" => limited(inner, "min", argument),
@@ -133,8 +137,27 @@ fn method(inner: Type, call: &Call) -> Type {
         "positive" => limited(inner, "exclusiveMinimum", zero()),
         "nonnegative" => limited(inner, "min", zero()),
         "negative" => limited(inner, "exclusiveMaximum", zero()),
-        "int" => limited(inner, "multipleOf", Expr::Number("1".to_owned())),
+        "nonpositive" => limited(inner, "max", zero()),
+        "multipleOf" | "step" => limited(inner, "multipleOf", argument),
+        "int" | "int32" => limited(inner, "multipleOf", Expr::Number("1".to_owned())),
         "regex" => limited(inner, "pattern", argument),
+        "startsWith" | "endsWith" | "includes" if let Some(text) = argument.as_text() => {
+            let (start, end) = (call.name == "startsWith", call.name == "endsWith");
+            let pattern = [if start { "^" } else { "" }, &regex::escape(text), if end { "$" } else { "" }].concat();
+            limited(inner, "pattern", Expr::Text(pattern))
+        }
+        "refine" | "superRefine" | "check" => limited(inner, "refinement", Expr::Text(call.name.clone())),
+        name if let Some(format) = format(name) => limited(inner, "format", Expr::Text(format.to_owned())),
         _ => inner,
+    }
+}
+
+/// The format of a string that zod checks under this name.
+fn format(name: &str) -> Option<&str> {
+    match name {
+        "datetime" => Some("iso-date-time"),
+        "url" => Some("uri"),
+        "uuid" | "email" | "date" | "duration" | "ipv4" | "ipv6" | "base64" | "cuid" | "cuid2" | "ulid" => Some(name),
+        _ => None,
     }
 }

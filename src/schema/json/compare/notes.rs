@@ -50,8 +50,15 @@ impl<'a> JsonComparer<'a> {
             match widths {
                 _ if old_name != new_name => step.found(retyped()),
                 (Some((old_sort, _)), Some((new_sort, _))) if old_sort != new_sort => step.found(retyped()),
-                (Some((_, old)), Some((_, new))) if old != new => {
-                    step.found(retyped().breaking(if old < new { Sides::CONSUMERS } else { Sides::REPLAY }));
+                (Some((_, old)), Some((_, new))) => {
+                    let (old, new) = ((old, both.old.is_unsigned()), (new, both.new.is_unsigned()));
+                    let breaks = Sides::when(|side| {
+                        let (writer, reader) = side.writer_and_reader(&old, &new);
+                        !fits(*writer, *reader)
+                    });
+                    if !breaks.is_empty() {
+                        step.found(retyped().breaking(breaks));
+                    }
                 }
                 _ => {}
             }
@@ -93,6 +100,11 @@ impl<'a> JsonComparer<'a> {
             _ => step.found(change(ChangeKind::DocsChanged, "has another source or mark".to_owned())),
         }
     }
+}
+
+/// Whether each number of the first size fits in the second. A size is a width, and whether there is no sign.
+fn fits((bits, is_unsigned): (u8, bool), (room, has_no_sign): (u8, bool)) -> bool {
+    if is_unsigned == has_no_sign { bits <= room } else { is_unsigned && bits < room }
 }
 
 fn formats<'a>(both: &ViewPair<'a>, retyped: impl Fn() -> Change) -> Option<Change> {

@@ -169,12 +169,17 @@ impl<'a> View<'a> {
         &typed.or(self.atoms.first()).unwrap_or(&self.place.anchor).schema().at
     }
 
+    pub fn is_unsigned(&self) -> bool {
+        self.notes().any(|(note, _)| *note == Note::Unsigned)
+    }
+
     /// The type as a person would say it: `string (uuid)`.
     pub fn describe(&self) -> String {
         let kinds = if self.kinds == Kinds::NULL { self.kinds } else { self.kinds - Kinds::NULL };
         let detail = self.notes().find_map(|(note, _)| match note {
             Note::Named(name) => Some(name.clone()),
             Note::Format(format) => Some(format!("{kinds} ({format})")),
+            Note::Bits(bits) if self.is_unsigned() => Some(format!("{kinds} ({bits} bits, unsigned)")),
             Note::Bits(bits) => Some(format!("{kinds} ({bits} bits)")),
             Note::FloatBits(bits) => Some(format!("{kinds} ({bits}-bit floating point)")),
             _ => None,

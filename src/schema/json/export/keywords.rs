@@ -117,6 +117,7 @@ impl Exporter<'_> {
                 object.put([(TYPE_NAME, json!(name))]);
                 "a type is known by its name, which no validator checks"
             }
+            Note::Unsigned => return object.put([("minimum", json!(0))]),
             Note::Bits(_) | Note::FloatBits(_) => "the number of bits is left out",
             Note::Numbered { may_be_named: true, .. } => "it is not known whether an enum is sent as names or numbers",
             Note::Numbered { .. } => "the names of an enum's numbers are left out",

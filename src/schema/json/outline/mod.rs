@@ -159,6 +159,7 @@ fn type_text(schemas: &Schemas, all: &[SchemaId], kinds: Kinds) -> String {
     let detail = all.iter().find_map(|id| match &schemas[*id].assertion {
         Assertion::Note(Note::Format(name) | Note::Named(name)) | Assertion::External(name) => Some(name.clone()),
         Assertion::Note(Note::Bits(bits)) => Some(format!("{bits} bits")),
+        Assertion::Note(Note::Unsigned) => Some("unsigned".to_owned()),
         Assertion::Note(Note::FloatBits(bits)) => Some(format!("{bits}-bit floating point")),
         _ => None,
     });
