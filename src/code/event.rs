@@ -73,6 +73,7 @@ pub fn of_type<'p>(
         (SentName::Full, _) => (
             how,
             attribute(&decl.attributes, "MessageUrn")
+                .or(attribute(&decl.attributes, "MessageIdentity"))
                 .and_then(|own| own.value()?.as_text())
                 .map_or_else(|| decl.full_name(), str::to_owned),
         ),
