@@ -39,6 +39,19 @@ impl Language {
         EXTENSIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension)).map(|(_, language)| *language)
     }
 
+    /// By the word after a Markdown fence's backticks, which may be an extension.
+    pub fn of_tag(tag: &str) -> Option<Self> {
+        match tag {
+            "csharp" | "c#" => Some(Self::CSharp),
+            "kotlin" => Some(Self::Kotlin),
+            "golang" => Some(Self::Go),
+            "typescript" | "javascript" => Some(Self::TypeScript),
+            "python" => Some(Self::Python),
+            "rust" => Some(Self::Rust),
+            extension => Self::of(&format!(".{extension}")),
+        }
+    }
+
     /// The language whose dependencies a project file lists.
     pub fn of_manifest(path: &str) -> Option<Self> {
         let name = file_name(path).to_ascii_lowercase();

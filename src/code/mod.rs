@@ -14,6 +14,7 @@ mod languages;
 mod program;
 mod serializers;
 mod shape;
+pub mod snippet;
 mod source;
 mod spelling;
 mod usage;

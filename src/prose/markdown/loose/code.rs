@@ -1,102 +1,106 @@
-//! The members of a type in a programming language, or of a sketch in YAML, read line by line.
+//! The types in a fence, as the front ends for source code read them.
+
+use std::borrow::Cow;
 
 use regex::Captures;
 
 use super::examples::{self, ValuesAre};
-use super::fields::{FieldTree, LONGEST_NAME, LooseField};
+use super::fields::{FieldTree, LooseField};
+use super::mention::{FieldBlock, Form};
+use super::names::{LooseName, NameForm};
+use crate::code::Language;
+use crate::code::snippet::{self, SnippetMember, SnippetType};
 use crate::model::Span;
-use crate::syntax::document::example::Example;
+use crate::syntax::document::example::{self, Example};
 use crate::words::regex;
 
-const DEEPEST: usize = 6;
+/// `tag` is what the fence says of its language.
+pub fn types(source: &str, tag: &str, span: Span) -> Vec<FieldBlock> {
+    let text = &source[span.range()];
+    // Most fences declare nothing, and need no parser.
+    let openings: Vec<Captures<'_>> =
+        regex!(r"(?m)^[ \t]*(?:[\w@]+ +)*?(interface|type|class|record|struct|message) +(\w+)(?<brace>[^(\n{]*\{)?")
+            .captures_iter(text)
+            .collect();
+    let Some(first) = openings.first() else { return Vec::new() };
+    let (language, readable) = readable(text, if &first[1] == "message" { "proto" } else { tag });
+    let parsed = snippet::types_in(&readable, language);
+    let shifted = |own: Span| Span::from(span.start() + own.start()..span.start() + own.end());
+    let whole: rustc_hash::FxHashSet<usize> =
+        parsed.iter().filter(|own| !own.is_spoiled).map(|own| own.name_span.start()).collect();
 
-/// A type's name, and its text from the end of that name up to the next type.
-pub struct DeclaredType {
-    pub name: String,
-    pub name_span: Span,
-    pub body: Span,
+    // What no grammar takes may still be `name: type` in braces, as GraphQL and pseudocode are.
+    let ends = openings.iter().skip(1).map(|next| next.get_match().start()).chain([text.len()]);
+    let sketched = openings.iter().zip(ends).filter_map(|(opening, end)| {
+        let name = opening.get(2).filter(|name| !whole.contains(&name.start()))?;
+        let fields = braced_members(source, shifted((opening.name("brace")?.end() - 1..end).into()))?;
+        Some((name.start(), block(name.as_str(), shifted(name.range().into()), span.start() + end, fields)))
+    });
+    let mut blocks: std::collections::BTreeMap<usize, FieldBlock> = sketched.collect();
+    for SnippetType { name, name_span, span: extent, members, .. } in &parsed {
+        let end = shifted(*extent).end();
+        let read = || block(name, shifted(*name_span), end, fields(members, text, &shifted));
+        blocks.entry(name_span.start()).or_insert_with(read);
+    }
+    blocks.into_values().filter(|block| !block.fields.is_empty()).collect()
 }
 
-pub fn declarations(source: &str, span: Span) -> Vec<DeclaredType> {
-    let keyword = regex!(concat!(
-        r"(?m)^[ \t]*(?:(?:export|public|pub|sealed|final|data|case|readonly|internal|abstract) +)*",
-        r"(?:interface|type|class|record(?: class| struct)?|struct|message) +(\w+)"
-    ));
-    let found: Vec<Captures<'_>> = keyword.captures_iter(&source[span.range()]).collect();
-    let ends = found.iter().skip(1).map(|next| span.start() + next.get_match().start()).chain([span.end()]);
-    let declaration = |(found, end): (&Captures<'_>, usize)| {
-        let name_end = span.start() + found.get_match().end();
-        let name_span = (name_end - found[1].len()..name_end).into();
-        DeclaredType { name: found[1].to_owned(), name_span, body: (name_end..end).into() }
+/// A language without a front end is read as its nearest kin. Spaces keep every place where it is.
+fn readable<'t>(text: &'t str, tag: &str) -> (Option<Language>, Cow<'t, str>) {
+    let respelled = |pattern: &regex::Regex, word: fn(&str) -> &str| {
+        pattern.replace_all(text, |found: &Captures<'_>| format!("{:1$}", word(&found[0]), found[0].len()))
     };
-    found.iter().zip(ends).map(declaration).collect()
-}
-
-/// The members of a class, record, struct or message, in the body or as its parameters.
-pub fn members(source: &str, body: Span) -> FieldTree {
-    let forms = [
-        // Go
-        regex!(r#"^\w+\s+(?<type>\S+)\s+`.*json:"(?<name>\w+)"#),
-        regex!(r"^(?<name>\p{Lu}\w*)\s+(?<type>[\[\]*]*(?:string|bool|u?int[0-9]*|float[0-9]+|\w+\.\w+))$"),
-        // Python, Kotlin, Rust, Scala
-        regex!(r"^(?:(?:pub|val|var|override|private) +)*(?<name>\w+\??) *: *(?<type>[^=]+?) *(?:=.*)?$"),
-        // Java, C#, PHP, protobuf
-        regex!(concat!(
-            r"^(?:@\w+ +)*(?:(?:public|private|protected|final|readonly|required|optional) +)*",
-            r"(?<type>(?:repeated )?\??[\w.]+(?:<.*>)?(?:\[\])?\??) +\$?(?<name>\w+) *(?:=[^>].*|\{ *get.*)?$"
-        )),
-    ];
-    let mut fields = FieldTree::default();
-    // Commas part members, except between the arguments of a generic type.
-    let member = regex!(r"(?://|# ).*|(?:<[^<>\n]*(?:<[^<>\n]*>)?>|\[[^\[\]\n]*\]|`[^`\n]*`|\{ *get|[^,;(){}\n/#])+");
-    let text = &source[body.range()];
-    let methods =
-        regex!(r"(?m)^[ \t]*(def|fun|func|fn|impl|return) ").find(text).map_or(text.len(), |found| found.start());
-    for part in member.find_iter(&text[..methods]) {
-        let Some(found) = forms.iter().find_map(|form| form.captures(part.as_str().trim())) else { continue };
-        if !regex!("^(extends|implements|new|enum|oneof|import|package|public|private|static)$")
-            .is_match(&found["type"])
-        {
-            let start = body.start() + part.end() - part.as_str().trim_start().len();
-            fields.add(&found["name"], LooseField::of_type(&found["type"], (start..body.start() + part.end()).into()));
+    match tag {
+        "proto" | "protobuf" | "proto3" => {
+            let foreign = regex!(
+                r"(?m)^[ \t]*(syntax|edition|package|import|option|reserved)\b[^;\n]*;|\[[^\]\n]*\]|\b(message|oneof|repeated|optional|required) "
+            );
+            let word: fn(&str) -> &str = |own| if matches!(own, "message " | "oneof ") { "class" } else { "" };
+            (Some(Language::Java), respelled(foreign, word))
         }
+        "scala" => {
+            let word: fn(&str) -> &str = |own| match own {
+                "[" => "<",
+                "]" => ">",
+                _ => "",
+            };
+            (Some(Language::Kotlin), respelled(regex!(r"\bcase |[\[\]]|\bextends .*"), word))
+        }
+        "php" => {
+            let foreign = regex!(r"<\?php|\w* ?function __construct\(|\)\s*\{\s*\}|\breadonly |[?$,]");
+            (Some(Language::Java), respelled(foreign, |own| if own.starts_with([',', ')']) { ";" } else { "" }))
+        }
+        _ => (Language::of_tag(tag), text.into()),
     }
-    fields
 }
 
-/// Lines of `name: value` or of a bare name, nested by indentation. `None` if any line is something else.
-pub fn sketch(source: &str, span: Span) -> Option<FieldTree> {
-    let entry =
-        regex!(r"^(?<indent>[ \t]*(?<dash>[-*] +)?)(?<name>[\w.]+(?:\[\])?\??)(?::(?: +(?<value>.*))?| +\(.*|,)?$");
-    let (mut fields, mut parents) = (FieldTree::default(), Vec::<(usize, String)>::new());
-    let mut offset = span.start();
-    for line in source[span.range()].split_inclusive('\n') {
-        let start = offset;
-        offset += line.len();
-        let line = regex!(r"(^|\s)(#|//).*").find(line).map_or(line, |comment| &line[..comment.start()]).trim_end();
-        if line.is_empty() {
-            continue;
-        }
-        let found = entry.captures(line).filter(|found| found["name"].len() <= LONGEST_NAME)?;
-        let (indent, name) = (found["indent"].len(), &found["name"]);
-        parents.retain(|(outer, _)| *outer < indent);
-        let value = found.name("value").map_or("", |value| value.as_str().trim_end_matches(','));
-        let place = Span::from(start + indent..start + indent + name.len());
-        if found.name("dash").is_some()
-            && let Some((_, parent)) = parents.last_mut()
-        {
-            // An item without a colon is a value of the list above it.
-            if !line.contains(": ") {
-                continue;
+fn block(name: &str, name_span: Span, end: usize, fields: FieldTree) -> FieldBlock {
+    let names = LooseName::new(name, name_span).filter(|name| name.likeness == NameForm::PastTense);
+    FieldBlock { fields, form: Form::Code, span: (name_span.start()..end.max(name_span.end())).into(), names }
+}
+
+fn fields(members: &[SnippetMember], text: &str, shifted: &impl Fn(Span) -> Span) -> FieldTree {
+    let mut all = FieldTree::default();
+    for member in members {
+        let (at, written) = (shifted(member.name_span), text.get(member.type_span.range()).unwrap_or_default());
+        let mut field = if member.members.is_empty() {
+            let is_repeated = text.get(..member.type_span.start()).is_some_and(|before| before.ends_with("repeated "));
+            LooseField { is_list: is_repeated, ..LooseField::of_type(written.trim_start_matches(':'), at) }
+        } else {
+            LooseField {
+                children: fields(&member.members, text, shifted),
+                is_list: member.is_list,
+                ..LooseField::at(at)
             }
-            *parent = format!("{}[]", parent.trim_end_matches("[]"));
-        }
-        let path = Vec::from_iter(parents.iter().map(|(_, parent)| parent.as_str()).chain([name])).join(".");
-        let value = Example::Bare(value.trim_matches(['"', '\'']).to_owned());
-        fields.add(&path, examples::field(&value, place, ValuesAre::Samples));
-        if line.ends_with(':') && parents.len() < DEEPEST {
-            parents.push((indent, name.to_owned()));
-        }
+        };
+        field.required = member.is_optional.then_some(false);
+        all.add(&member.name, field);
     }
-    Some(fields)
+    all
+}
+
+fn braced_members(source: &str, body: Span) -> Option<FieldTree> {
+    regex!(r"\A\{(\s|//.*|/\*[^/]*/)*(readonly )?\w+\??:").find(&source[body.range()])?;
+    let (Example::Object(entries), _) = example::parse(source, body.range())? else { return None };
+    Some(examples::fields(&entries, ValuesAre::Types))
 }

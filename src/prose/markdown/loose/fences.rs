@@ -1,8 +1,9 @@
 //! What a fenced block is: examples, types, a sketch of fields, or none of these.
 
-use super::code;
+use super::{code, sketch};
+
 use super::examples::{self, ValuesAre};
-use super::fields::FieldTree;
+
 use super::mention::{FieldBlock, Form};
 use super::names::{LooseName, NameForm};
 use crate::model::Span;
@@ -30,12 +31,11 @@ pub fn read(source: &str, language: &str, span: Span) -> Fence {
     if is_json || regex!(r"\A(\s|>|(//|#).*)*(\w+ *[:=]? *)?\{").is_match(text) {
         return objects(source, span).map_or(Fence::Unreadable, Fence::Pieces);
     }
-    let types: Vec<FieldBlock> =
-        code::declarations(source, span).iter().filter_map(|found| declared(source, found)).collect();
+    let types = code::types(source, language, span);
     if !types.is_empty() {
         return Fence::Pieces(types);
     }
-    match code::sketch(source, span).filter(|fields| !fields.is_empty()) {
+    match sketch::fields(source, span).filter(|fields| !fields.is_empty()) {
         Some(fields) => Fence::Sketch(FieldBlock::new(fields, Form::List, span)),
         None => Fence::Other,
     }
@@ -70,21 +70,4 @@ fn named_in_comment(comment: &str, start: usize) -> Option<LooseName> {
     let word = regex!(r"^[/# ]+(?:\w+: )?([\w.:-]*\w)").captures(comment)?.get(1)?;
     let name = LooseName::new(word.as_str(), (start + word.start()..start + word.end()).into())?;
     (name.likeness == NameForm::PastTense).then_some(name)
-}
-
-fn declared(source: &str, declaration: &code::DeclaredType) -> Option<FieldBlock> {
-    let body = declaration.body;
-    let fields = braced_members(source, body).unwrap_or_else(|| code::members(source, body));
-    let names =
-        LooseName::new(&declaration.name, declaration.name_span).filter(|name| name.likeness == NameForm::PastTense);
-    let span = declaration.name_span.to(body);
-    (!fields.is_empty()).then_some(FieldBlock { fields, form: Form::Code, span, names })
-}
-
-/// A body of `name: type` members, which may nest as in TypeScript.
-fn braced_members(source: &str, body: Span) -> Option<FieldTree> {
-    let opening = regex!(r"\A[^(\n{]*\{(\s|//.*|/\*[^/]*/)*(readonly )?\w+\??:").find(&source[body.range()])?;
-    let start = body.start() + opening.as_str().find('{')?;
-    let (Example::Object(entries), _) = example::parse(source, start..body.end())? else { return None };
-    Some(examples::fields(&entries, ValuesAre::Types))
 }

@@ -19,6 +19,7 @@ mod names;
 mod outline;
 mod sections;
 mod signs;
+mod sketch;
 mod tables;
 mod unnamed;
 mod words;
