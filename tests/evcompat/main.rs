@@ -13,6 +13,7 @@ mod properties;
 mod registry;
 mod repositories;
 mod saved_files;
+mod serializers;
 mod show;
 mod skipped_work;
 mod support;
