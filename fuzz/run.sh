@@ -2,6 +2,7 @@
 # Fuzzes one target with libFuzzer, starting from the test data. It needs Rust, a C++ compiler and Python 3.11.
 # Usage: fuzz/run.sh TARGET [SECONDS [OPTION OF LIBFUZZER]...]
 #   proto, md, yaml, json, avsc, avdl   the reader, comparer, repair and outputs for that kind of file
+#   cs, java, kt, go, ts, js, py, rs    the same for source code, from its front end to the JSON that is written
 #   capture                             the readers of captures, and all of `validate` behind them
 #   payload                             the decoders of protobuf, Avro and JSON payloads
 set -eu

@@ -5,9 +5,11 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import json
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from string import Template
 
 import tomllib
 
@@ -31,6 +33,16 @@ def changed_files() -> Iterator[tuple[str, str, str]]:
                     yield step[1], old or new, new
 
 
+def serialized_types() -> Iterator[tuple[str, str, str]]:
+    """The same for the cases that are held to the real serializers."""
+    for path in (PROJECT / "testdata" / "serializers").glob("*.toml"):
+        suite = tomllib.loads(text_of(path))
+        for case in suite["case"]:
+            text = Template(suite["template"]).safe_substitute({"unit": "unit"} | suite.get("defaults", {}) | case)
+            old, new = (re.sub("(?s)«(.*?)→(.*?)»", side, text) for side in (r"\1", r"\2"))
+            yield suite["file"], old, new
+
+
 def text_of(path: Path) -> str:
     return path.read_text(encoding="utf-8", errors="replace")
 
@@ -42,7 +54,7 @@ def after(step: list[str], text: str) -> str:
 
 
 def seeds(target: str) -> Iterator[str]:
-    for name, old, new in changed_files():
+    for name, old, new in (*changed_files(), *serialized_types()):
         if name.endswith(f".{target}"):
             yield f"{old}\0{new}"
         elif target == "capture" and name.startswith("capture"):

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use clap::ValueEnum;
 
 use super::Check;
+use super::loading::SourceCode;
+use crate::code::Language;
 use crate::model::SourceFile;
 use crate::report::Report;
 use crate::report::{OutputFormat, render};
@@ -18,11 +20,15 @@ use crate::traffic::Validator;
 
 /// Compares two versions of one file, tries to mend what fails, and renders every output.
 pub fn change(path: &str, old: &[u8], new: &[u8]) {
-    let [base, head] = [old, new].map(|bytes| {
+    let sides = [old, new].map(|bytes| {
         let mut files = Files::default();
         files.insert(Arc::new(SourceFile::decode(path, "".into(), bytes)));
         files
     });
+    let ([base, head], source_code) = match Language::of(path) {
+        Some(_) => (Default::default(), SourceCode { files: Some(sides), is_touched: true, ..SourceCode::default() }),
+        None => (sides, SourceCode::default()),
+    };
     let mut options = options();
     options.flags.semantics = (old.len() % 2 == 0).then_some(crate::schema::Semantics::Wire);
     let settings = Settings::default();
@@ -36,7 +42,7 @@ pub fn change(path: &str, old: &[u8], new: &[u8]) {
         shared: Default::default(),
         library: Default::default(),
         skipped: false,
-        source_code: Default::default(),
+        source_code,
     };
     if let Ok(mut report) = check.report() {
         crate::fix::advertise(&check, &mut report, "");

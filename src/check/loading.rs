@@ -35,8 +35,8 @@ pub struct Check {
 #[derive(Default)]
 pub(super) struct SourceCode {
     /// Base's and head's, if anything in the change calls for them.
-    files: Option<[Files; 2]>,
-    cache: Arc<Sources>,
+    pub(super) files: Option<[Files; 2]>,
+    pub(super) cache: Arc<Sources>,
     /// The change may alter what some source file says of events.
     pub is_touched: bool,
     /// It may hold events, and is not read.
