@@ -38,7 +38,7 @@ pub fn find<'a>(members: &[MemberRepository<'a>], query: &Query<'_>) -> Result<V
         (&|own| own.name == name, None),
         (&|own| own.name == bare, in_name.clone()),
         (&|own| own.all_names().any(|other| same_word(other, name)), None),
-        (&|own| own.routing.topics.iter().any(|topic| topic.value == name), None),
+        (&|own| own.known_topics().into_iter().any(|topic| topic == name), None),
     ];
     let leads_somewhere = |is_meant: IsMeant<'_>| events.iter().flat_map(|(_, all)| all).any(|own| is_meant(own));
     let Some((is_meant, in_name)) = ways.into_iter().find(|(is_meant, _)| leads_somewhere(is_meant)) else {

@@ -83,9 +83,9 @@ impl<'a> EventView<'a> {
     }
 }
 
-/// Each once.
+/// Each once, with those that its code sends it to.
 pub fn topics(contract: &Contract) -> Vec<&str> {
-    IndexSet::<&str>::from_iter(contract.routing.topics.iter().map(|topic| topic.value.as_str())).into_iter().collect()
+    IndexSet::<&str>::from_iter(contract.known_topics().into_iter().map(String::as_str)).into_iter().collect()
 }
 
 fn no_such_field(contract: &Contract, path: &str, fields: &[Row]) -> Error {

@@ -1,7 +1,7 @@
 // Who publishes, who reads and which version is current: the page says what the contracts say, and says it once.
 
 const assert = require("node:assert/strict");
-const { folder, go, pageTest, registryOf, texts } = require("./support.js");
+const { copyOf, folder, go, pageTest, registryOf, texts } = require("./support.js");
 
 /** @type {(version: string, more: object) => object} */
 const docked = (version, more) => ({ name: "ferry.docked", version, payload: { id: "string" }, ...more });
@@ -94,4 +94,15 @@ pageTest("each service says how it is known", `${url}#event=Boarded&tab=services
   assert.deepEqual(await texts(page, ".picture .in small"), ["found in code"]);
   await go(page, "event=ferry.left&tab=services");
   assert.deepEqual(await texts(page, "td[data-label='How it is known']"), ["stated in the contract"]);
+});
+
+const services = registryOf(copyOf("examples/services"));
+
+pageTest("consumers in code are shown with their fields and their place", `${services}#ParcelWeighed`, async (page) => {
+  assert.deepEqual(await texts(page, ".fields .rules"), ["read by billing, tracking", "read by billing"]);
+  await go(page, "service=tracking");
+  assert.match(
+    (await texts(page, "td[data-label='Fields read']"))[0],
+    /^parcel_id found in code at tracking\/arrivals\.go:\d+$/,
+  );
 });

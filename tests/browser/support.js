@@ -37,12 +37,17 @@ function folder(files) {
   return root;
 }
 
-/** A copy of testdata/registry, outside any repository. */
-function shop() {
+/**
+ * A copy of one of the project's folders, outside any repository.
+ * @param {string} original
+ */
+function copyOf(original) {
   const root = folder({});
-  fs.cpSync(path.join(PROJECT, "testdata/registry"), root, { recursive: true });
+  fs.cpSync(path.join(PROJECT, original), root, { recursive: true });
   return root;
 }
+
+const shop = () => copyOf("testdata/registry");
 
 /**
  * The URL of a folder's registry.
@@ -136,4 +141,4 @@ function crawl(page) {
   });
 }
 
-module.exports = { crawl, folder, go, pageTest, registryOf, search, shop, texts };
+module.exports = { copyOf, crawl, folder, go, pageTest, registryOf, search, shop, texts };

@@ -74,6 +74,7 @@ fn round_trip(label: &str, files: impl IntoIterator<Item = (String, Vec<u8>)>) -
 #[test]
 fn the_sample_of_each_format_is_the_same_event_as_its_export() {
     assert_eq!(round_trip("formats", files_in(&project("testdata/formats"))), 8);
+    assert!(round_trip("services", files_in(&project("examples/services"))) > 0);
     assert_eq!(round_trip("registry", files_in(&project("testdata/registry"))), 4);
 }
 

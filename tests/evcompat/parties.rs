@@ -94,5 +94,8 @@ fn a_publisher_in_code_comes_with_its_place() {
     let repository = Folder::repository([("go.mod", module), ("main.go", SENDER)]);
     repository.run("status").says("publishes  found in code at main.go:16");
     // A line that moves must not make a committed page stale.
-    repository.run("registry").says("| found in code in main.go |");
+    repository.run("registry").says("| found in code in main.go |").says("- Topic: `ferry.boarded`");
+    let shown = repository.run("show ferry.boarded").says("Event: Boarded");
+    shown.says("found in code at main.go:16");
+    assert_eq!(repository.run("show Boarded --format json-schema").json()["x-topic"], "ferry.boarded");
 }

@@ -117,8 +117,8 @@ impl Exporter<'_> {
                 object.put([(TYPE_NAME, json!(name))]);
                 "a type is known by its name, which no validator checks"
             }
-            Note::Unsigned => return object.put([("minimum", json!(0))]),
-            Note::Bits(_) | Note::FloatBits(_) => "the number of bits is left out",
+            // As bounds, these would be stricter than what the contract is compared by.
+            Note::Bits(_) | Note::FloatBits(_) | Note::Unsigned => "the range of a number's type is left out",
             Note::Numbered { may_be_named: true, .. } => "it is not known whether an enum is sent as names or numbers",
             Note::Numbered { .. } => "the names of an enum's numbers are left out",
             Note::AnySpelling => "a naming policy that is not known may spell the name otherwise; check it",
