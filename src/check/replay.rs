@@ -96,10 +96,11 @@ impl Replayer<'_> {
         if sides.coverage.stops().next().is_some() {
             return Err(Error::unreadable(sides.coverage.stops()));
         }
-        let (config, compared) = (&check.settings.head, check.against_base(check.context(), sides)?);
-        let (events, offences) = check.on_compared(config, sides, compared.clone())?;
+        let compare = |context| check.with_earlier_breaks(context, sides, check.against_base(context, sides)?);
+        let (config, compared) = (&check.settings.head, compare(check.context())?);
+        let (events, offences) = check.on_events(check.context(), sides, compared.clone())?;
         let others = check.on_the_rest(&check.head, sides, &events)?;
-        let mut findings = check.findings_under(config, [offences, others.clone()].concat());
+        let mut findings = check.findings_under(check.context(), [offences, others.clone()].concat());
         let fails = findings.iter().any(is_error);
         commit.changes_contracts = !events.is_empty();
         // No setting makes anything of an event that neither changes nor has a finding.
@@ -110,13 +111,14 @@ impl Replayer<'_> {
         let may_matter = |setting: &UsualSetting| fails || commit.changes_contracts && setting.may_be_stricter;
         for setting in self.settings.iter().filter(|setting| may_matter(setting)) {
             let other = &setting.added_to(config);
+            let context = Context { config: other, ..check.context() };
             let compared = if other.semantics == config.semantics {
                 compared.iter().filter(|event| is_named(event)).cloned().collect()
             } else {
-                check.against_base(Context { config: other, ..check.context() }, sides)?
+                check.with_earlier_breaks(context, sides, check.against_base(context, sides)?)?
             };
-            let (_, offences) = check.on_compared(other, sides, compared)?;
-            if check.findings_under(other, [offences, others.clone()].concat()).iter().any(is_error) != fails {
+            let (_, offences) = check.on_events(context, sides, compared)?;
+            if check.findings_under(context, [offences, others.clone()].concat()).iter().any(is_error) != fails {
                 commit.turned_by.push(setting);
             }
         }
@@ -137,20 +139,9 @@ fn is_error(finding: &Finding) -> bool {
     finding.severity == Severity::Error
 }
 
-/// Each `config` must read as the one that the sides were read under.
 impl Check {
-    fn on_compared(
-        &self,
-        config: &Config,
-        sides: &ReadSides,
-        compared: Vec<Lineage>,
-    ) -> Result<(Vec<EventDiff>, Vec<Offence>)> {
-        let context = Context { config, ..self.context() };
-        self.on_events(context, sides, self.with_earlier_breaks(context, sides, compared)?)
-    }
-
-    fn findings_under(&self, config: &Config, offences: Vec<Offence>) -> Vec<Finding> {
+    fn findings_under(&self, context: Context<'_>, offences: Vec<Offence>) -> Vec<Finding> {
         let waivers = WaiverHistory::Since { merged: &self.settings.merged_waivers, file: None };
-        Judge { context: Context { config, ..self.context() }, waivers }.verdicts(Vec::new(), offences).findings
+        Judge { context, waivers }.verdicts(Vec::new(), offences).findings
     }
 }

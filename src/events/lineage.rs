@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::civil::Date;
 
 use crate::contract::{Contract, DualPublish, Standing, Status};
-use crate::model::{Change, Level, Located, Version};
+use crate::model::{Change, Level, Located, Sides, Version};
 
 #[derive(Debug, Clone, Default)]
 pub struct Lineage {
@@ -18,6 +18,8 @@ pub struct Lineage {
     pub divergent: Vec<Step>,
     /// Two files were compared, so the old one has not gone anywhere.
     pub old_stays: bool,
+    /// Under `transitive`. They join their steps if the policy guards what they break.
+    pub earlier_breaks: Vec<EarlierBreak>,
     /// A shallow clone lacks revisions that it should be compared with. This command fetches them.
     pub deepening: Option<String>,
 }
@@ -55,6 +57,16 @@ pub struct Step {
     pub old: Arc<Contract>,
     pub new: Arc<Contract>,
     pub changes: Vec<Change>,
+}
+
+/// What a step breaks between a revision before base and head.
+#[derive(Debug, Clone)]
+pub struct EarlierBreak {
+    /// Its position in the lineage.
+    pub step: usize,
+    pub change: Change,
+    /// Those of its sides that were not broken already.
+    pub newly: Sides,
 }
 
 impl Step {

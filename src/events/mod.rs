@@ -27,7 +27,7 @@ pub use documentation::{RealSchemas, kinship_keys, plain as kinship_key};
 pub use event_diff::EventDiff;
 pub use identity::renames;
 pub use inventory::Inventory;
-pub use lineage::{Arrival, History, Lineage, Major, Step};
+pub use lineage::{Arrival, EarlierBreak, History, Lineage, Major, Step};
 pub use pairing::{Inputs, Method, Pairing};
 pub use reach::Reached;
 pub use surroundings::{Census, Surroundings};

@@ -12,7 +12,7 @@ use crate::events::Inventory;
 use crate::index::{self, CodeSide, Formats};
 use crate::model::Flaw;
 use crate::resolve::Outreach;
-use crate::source::{Commit, CommitReader, Files, Repository, Revision, Tree, load, short_id};
+use crate::source::{CommitReader, Files, Repository, Revision, Tree, load, short_id};
 use crate::syntax::Library;
 
 /// Revisions are kept for further checks until they hold this many contracts.
@@ -38,6 +38,8 @@ pub enum Earlier {
 pub struct PastRevision {
     pub commit: String,
     pub tree: Tree,
+    /// The paths that the next commit edits.
+    pub edited: BTreeSet<String>,
     /// Of the files that were asked for, and of those that their contracts may have come from.
     pub inventory: Inventory,
 }
@@ -89,19 +91,20 @@ impl RevisionReader<'_> {
         };
         let revision = Revision { name: short_id(&commit).to_owned(), id: commit.clone() };
         let tree = self.related.related_commit(self.repository, &revision)?;
-        let inventory = self.read(&tree, lookup, &edit)?;
-        Ok(Earlier::Revision(Arc::new(PastRevision { commit, tree, inventory })))
+        let edited = edit.edits.iter().map(|edit| edit.path.to_string()).collect();
+        let inventory = self.read(&tree, lookup, &edited)?;
+        Ok(Earlier::Revision(Arc::new(PastRevision { commit, tree, edited, inventory })))
     }
 
-    fn read(&self, tree: &Tree, lookup: &Lookup, edit: &Commit) -> Result<Inventory> {
+    fn read(&self, tree: &Tree, lookup: &Lookup, edited: &BTreeSet<String>) -> Result<Inventory> {
         let [files] = load([tree], &self.formats)?;
         if let Some(file) =
             lookup.paths.iter().filter_map(|path| files.get(path)).find(|own| own.flaw == Some(Flaw::Absent))
         {
             return Err(Error::new(format!("{} in {}: {}", file.path, tree.label, Flaw::Absent)));
         }
-        let edited = edit.edits.iter().map(|edit| &*edit.path);
-        let paths: BTreeSet<&str> = lookup.paths.iter().map(String::as_str).chain(edited).collect();
+
+        let paths: BTreeSet<&str> = lookup.paths.union(edited).map(String::as_str).collect();
         let (selection, library) = (self.selection(&files, &paths)?, Library::default());
         let mut inventory = self.formats.read_some(&files, &library, &selection, |path| paths.contains(path));
         if inventory.outreach == Outreach::ByName {

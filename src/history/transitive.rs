@@ -1,6 +1,7 @@
 //! `transitive` for contracts that are edited in place, whose earlier versions only git has. A change is held to each
 //! revision in base's first parents, and answers only for the breaks that base did not have against that revision.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -9,8 +10,8 @@ use super::revisions::{Earlier, Lookup, PastRevision, RevisionReader};
 use super::trail::{Crossing, Found, Trail, Uses};
 use crate::contract::{Authority, Contract};
 use crate::error::Result;
-use crate::events::{Comparison, Inventory, Lineage, Reached, Step};
-use crate::model::{Change, ChangeKind, Level, Sides};
+use crate::events::{Comparison, EarlierBreak, Inventory, Lineage, Reached, Step};
+use crate::model::{Change, ChangeKind, Sides};
 use crate::rules::Context;
 use crate::source::short_id;
 
@@ -22,7 +23,7 @@ struct Subject {
     trail: Trail,
 }
 
-/// Adds the breaks to the steps that bring them. `start` is base's commit.
+/// Gives each event its `earlier_breaks`. `start` is base's commit.
 pub fn add_breaks(
     context: Context<'_>,
     events: &mut [Lineage],
@@ -47,21 +48,21 @@ pub fn add_breaks(
         };
         let crossing = Crossing::new(&earlier, later.as_ref().map_or(base, |later| &later.inventory));
         let mut comparisons = [base, head].map(|side| Comparison::new(&earlier.inventory, side, &Reached::Everything));
-        subjects.retain_mut(|subject| match subject.trail.follow(&crossing) {
-            Found::Contracts(found) => {
-                let steps = &mut events[subject.event].steps;
-                for old in found {
-                    let brought = brought_against(context, old, steps, subject.step, &mut comparisons);
-                    let dated = |change: Change| Change {
-                        detail: format!("{} since commit {}", change.detail, short_id(&earlier.commit)),
-                        ..change
-                    };
-                    steps[subject.step].changes.extend(brought.into_iter().map(dated));
+        subjects.retain_mut(|Subject { event, step, trail }| {
+            // The commit may have edited only another subject's files.
+            let differs = !trail.paths.is_disjoint(&earlier.edited);
+            let found = match trail.follow(&crossing) {
+                Found::Contracts(found) if differs => found,
+                Found::Contracts(_) | Found::Gap => return true,
+                Found::Beginning => return false,
+            };
+            for old in found {
+                for mut brought in brought_against(context, old, &events[*event], *step, &mut comparisons) {
+                    brought.change.detail += &format!(" since commit {}", short_id(&earlier.commit));
+                    events[*event].earlier_breaks.push(brought);
                 }
-                true
             }
-            Found::Gap => true,
-            Found::Beginning => false,
+            true
         });
         drop((crossing, comparisons));
         (start, later) = (earlier.commit.clone(), Some(earlier));
@@ -114,32 +115,35 @@ fn subjects(context: Context<'_>, events: &[Lineage], base: &Inventory) -> Vec<S
 fn brought_against(
     context: Context<'_>,
     old: &Contract,
-    steps: &[Step],
+    event: &Lineage,
     position: usize,
     [to_base, to_head]: &mut [Comparison<'_>; 2],
-) -> Vec<Change> {
-    let step = &steps[position];
+) -> Vec<EarlierBreak> {
+    let step = &event.steps[position];
     // Nobody was promised a draft, once it has become more than that.
     if !old.is_published() || old.is_draft() && !step.old.is_draft() {
         return Vec::new();
     }
-    let policy = context.policy(Some(&step.old));
-    let is_major = |change: &Change| policy.level_between(change, &step.old.version, &step.new.version) == Level::Major;
-    let mut changes = to_head.changes(old, &step.new, policy.semantics);
-    changes.retain(is_major);
-    if changes.is_empty() {
-        return changes;
-    }
-    let at_base = to_base.changes(old, &step.old, policy.semantics);
-    let reported = || steps.iter().filter(|other| Arc::ptr_eq(&other.new, &step.new)).flat_map(|other| &other.changes);
-    changes.retain(|change| {
-        let merged = at_base.iter().filter(|known| accounts_for(known, change));
-        let again = reported().filter(|known| (known.kind, &known.path) == (change.kind, &change.path));
-        let known = merged.chain(again).fold(Sides::NONE, |sides, known| sides | known.breaks);
-        let rest = Sides::when(|side| change.breaks.has(side) && !known.has(side));
-        !rest.is_empty() && is_major(&change.clone().breaking(rest))
-    });
-    changes
+    let semantics = context.policy(Some(&step.old)).semantics;
+    let at_base = LazyCell::new(|| to_base.changes(old, &step.old, semantics));
+    let own_steps = event.steps.iter().filter(|other| Arc::ptr_eq(&other.new, &step.new));
+    let later = event.earlier_breaks.iter().filter(|later| later.step == position);
+    let reported = (own_steps.flat_map(|other| &other.changes).map(|change| (change, change.breaks)))
+        .chain(later.map(|later| (&later.change, later.newly)));
+    let brought = |change: Change| {
+        let again = reported.clone().filter(|(known, _)| (known.kind, &known.path) == (change.kind, &change.path));
+        let unreported =
+            Some(without(change.breaks, again.map(|(_, sides)| sides))).filter(|sides| !sides.is_empty())?;
+        let merged = at_base.iter().filter(|known| accounts_for(known, &change));
+        let newly = without(unreported, merged.map(|known| known.breaks));
+        (!newly.is_empty()).then_some(EarlierBreak { step: position, change, newly })
+    };
+    to_head.changes(old, &step.new, semantics).into_iter().filter_map(brought).collect()
+}
+
+fn without(sides: Sides, others: impl Iterator<Item = Sides>) -> Sides {
+    let broken = others.fold(Sides::NONE, |all, other| all | other);
+    Sides::when(|side| sides.has(side) && !broken.has(side))
 }
 
 /// Whether those whom `known` broke, between an earlier revision and base, lose nothing more by `change`, which is

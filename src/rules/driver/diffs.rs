@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::contract::Contract;
-use crate::events::{Lineage, Step};
+use crate::events::{EarlierBreak, Lineage, Step};
 use crate::model::{Change, ChangeKind, Level};
 use crate::rules::evidence::{Fate, MajorChange};
 
@@ -13,6 +13,12 @@ use crate::rules::{Context, departures};
 
 /// Gives each change the level that the policy of its step's old contract has for it.
 pub fn set_levels(context: &Context<'_>, event: &mut Lineage) {
+    for EarlierBreak { step, change, newly } in std::mem::take(&mut event.earlier_breaks) {
+        let Step { old, new, changes } = &mut event.steps[step];
+        let level =
+            context.policy(Some(old)).level_between(&change.clone().breaking(newly), &old.version, &new.version);
+        changes.extend((level == Level::Major).then_some(change));
+    }
     for step in event.steps.iter_mut().filter(|step| !step.changes.is_empty()) {
         let policy = context.policy(Some(&step.old));
         for change in &mut step.changes {
