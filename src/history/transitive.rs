@@ -11,7 +11,7 @@ use super::trail::{Crossing, Found, Trail, Uses};
 use crate::contract::{Authority, Contract};
 use crate::error::Result;
 use crate::events::{Comparison, EarlierBreak, Inventory, Lineage, Reached, Step};
-use crate::model::{Change, ChangeKind, Sides};
+use crate::model::{Change, ChangeKind, FieldPath, Sides};
 use crate::rules::Context;
 use crate::source::short_id;
 
@@ -134,7 +134,11 @@ fn brought_against(
         let again = reported.clone().filter(|(known, _)| (known.kind, &known.path) == (change.kind, &change.path));
         let unreported =
             Some(without(change.breaks, again.map(|(_, sides)| sides))).filter(|sides| !sides.is_empty())?;
-        let merged = at_base.iter().filter(|known| accounts_for(known, &change));
+        let place = FieldPath::new(&change.path);
+        let is_touched = step.changes.iter().any(|own| place.overlaps(&own.path));
+        // Within a field that base had broken, the two comparisons need not go equally deep.
+        let merged =
+            at_base.iter().filter(|known| accounts_for(known, &change) || !is_touched && is_inside(&change, known));
         let newly = without(unreported, merged.map(|known| known.breaks));
         (!newly.is_empty()).then_some(EarlierBreak { step: position, change, newly })
     };
@@ -152,10 +156,16 @@ fn accounts_for(known: &Change, change: &Change) -> bool {
     use ChangeKind::{EnumValueRemoved, FieldMadeOptional, FieldRemoved, VariantRemoved};
     let is_same_place = known.path == change.path
         || known.was.as_ref().zip(change.was.as_ref()).is_some_and(|(own, other)| own.key() == other.key());
-    let is_inside = change.path.strip_prefix(&known.path).is_some_and(|rest| rest.starts_with(['.', '[']));
+
     match known.kind {
-        FieldRemoved => matches!(change.kind, FieldRemoved | FieldMadeOptional) && (is_same_place || is_inside),
+        FieldRemoved => {
+            matches!(change.kind, FieldRemoved | FieldMadeOptional) && (is_same_place || is_inside(change, known))
+        }
         EnumValueRemoved | VariantRemoved => is_same_place && change.kind == known.kind,
         _ => is_same_place,
     }
+}
+
+fn is_inside(inner: &Change, outer: &Change) -> bool {
+    inner.path.strip_prefix(&outer.path).is_some_and(|rest| rest.starts_with(['.', '[']))
 }
