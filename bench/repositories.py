@@ -188,13 +188,17 @@ def one_broken_event(scratch: Path, name: str, files: int) -> Path:
     return create(scratch / f"one-{FORMATS[name].__name__}", main, {"change": event_file(name, 0, "boolean")})
 
 
-def organisation(scratch: Path, peers: int, events: int) -> tuple[Path, Path]:
-    """One publisher twice: alone, and among peers that each publish as many events and read 20 of its own."""
+def organisation(scratch: Path, peers: int, events: int, code: Files) -> tuple[Path, Path]:
+    """One publisher twice: alone, and among peers that each publish as many events and read 20 of its own.
+
+    Half of them say so in `[[consumes]]`, and the others only have this code.
+    """
     listing = ""
     for peer in range(peers):
         files = {path: text.replace(b"shop.", b"team%d." % peer) for path, text in protobuf(events, "string").items()}
         entries = (f'[[consumes]]\nevent = "shop.e{n}.v1"\nfields = ["field0", "field9"]\n' for n in range(20))
-        folder = create(scratch / f"team{peer}", {**files, "evcompat.toml": "".join(entries).encode()}, {})
+        reading = code if peer % 2 else {"evcompat.toml": "".join(entries).encode()}
+        folder = create(scratch / f"team{peer}", files | reading, {})
         listing += f'[[peer]]\nname = "team{peer}"\nurl = "{folder.as_uri()}"\n'
     own, change = protobuf(events, "string"), {"change": protobuf(1, "boolean")}
     alone = create(scratch / "alone", {**own, "evcompat.toml": b""}, change)

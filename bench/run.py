@@ -22,6 +22,7 @@ from pathlib import Path
 import captures
 import past
 import repositories
+import sources
 
 PROJECT = Path(__file__).resolve().parent.parent
 BUF_PACKAGE = "@bufbuild/buf@1.76.0"
@@ -124,6 +125,21 @@ def one_among_many(evcompat: str, scratch: Path) -> None:
         row(name, ours, reading, f"{ours.seconds / reading.seconds:.1f}")
 
 
+def in_source_code(evcompat: str, scratch: Path) -> None:
+    folder = sources.service(scratch)
+    without_code = scratch / "off.toml"
+    without_code.write_text('code-events = "off"\n')
+    bodies = [evcompat, "diff", "main", "bodies"]
+    read_all = ["sh", "-c", "git ls-tree -r --object-only field | git cat-file --batch"]
+    header("Change", "evcompat", "Beside", "Its cost", "Time ratio")
+    for label, ours, exit_code, name, other in [
+        ("Method bodies", bodies, 0, "evcompat with code off", [*bodies, "--config", str(without_code)]),
+        ("One field", [evcompat, "diff", "main", "field"], 1, "git reads each file", read_all),
+    ]:
+        own, beside = in_turns(partial(measure, folder, ours, exit_code, 5), partial(measure, folder, other, 0, 5))
+        row(label, own, name, beside, f"{own.seconds / beside.seconds:.1f}")
+
+
 def beside_git(evcompat: str, scratch: Path) -> None:
     folder = repositories.monorepo(scratch)
     listing = measure(folder, ["git", "ls-tree", "-r", "change"], 0, 21)
@@ -142,7 +158,7 @@ def growth(evcompat: str, scratch: Path) -> None:
 
 
 def with_peers(evcompat: str, scratch: Path) -> None:
-    alone, among = repositories.organisation(scratch, peers=40, events=200)
+    alone, among = repositories.organisation(scratch, peers=40, events=200, code=sources.listener(20))
     fetching = measure(among, [evcompat, "sync", "main"], 0, 1)
     without, synced = (measure(folder, [evcompat, "diff", "main", "change"], 1, 31) for folder in (alone, among))
     header("No peers", "40 peers", "Time ratio", "The first `sync`")
@@ -206,6 +222,7 @@ def main() -> None:
     parts = {
         "buf": beside_buf,
         "one-field": one_among_many,
+        "code": in_source_code,
         "monorepo": beside_git,
         "growth": growth,
         "peers": with_peers,

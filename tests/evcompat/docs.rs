@@ -41,9 +41,20 @@ fn the_readme_shows_what_the_example_service_gets() {
 #[cfg(unix)]
 #[test]
 fn the_migration_runs_and_its_page_shows_its_output() {
+    shows_its_output("examples/migration.sh", "docs/migration.md");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_migration_in_code_runs_and_its_page_shows_its_output() {
+    shows_its_output("examples/services.sh", "docs/code-migration.md");
+}
+
+#[cfg(unix)]
+fn shows_its_output(script: &str, page: &str) {
     use crate::support::{Run, isolated, program};
-    let run = Run::of(isolated(project("examples/migration.sh"), &project("")).env("EVCOMPAT", program())).exits(0);
-    let (page, mut rest) = (read("docs/migration.md"), run.out.as_str());
+    let run = Run::of(isolated(project(script), &project("")).env("EVCOMPAT", program())).exits(0);
+    let (page, mut rest) = (read(page), run.out.as_str());
     let blocks = page.split("```console\n").skip(1).filter_map(|rest| rest.split("```").next());
     for shown in blocks.flat_map(|block| block.split("...\n")) {
         rest = rest.split_once(shown).unwrap_or_else(|| panic!("no {shown:?} in:\n{rest}")).1;
