@@ -9,7 +9,7 @@ use super::language::{Language, is_foreign};
 use super::serializers::{is_option, serializers, writer};
 use super::source::{Source, Sources};
 use super::vocabulary;
-use crate::config::Selection;
+
 use crate::error::Result;
 use crate::model::{Gap, SourceFile};
 use crate::source::{Files, Interest, Tree, load};
@@ -58,11 +58,8 @@ pub fn unread_language_has(files: &Files, name: &str) -> bool {
     files.iter().any(|file| is_unread_language(&file.path) && file.text.contains(name))
 }
 
-/// Whether the selection leaves any room for an event in code.
-pub fn may_hold_events(tree: &Tree, selection: &Selection) -> bool {
-    tree.paths().any(|path| {
-        (Language::of(path).is_some() || is_unread_language(path)) && !is_foreign(path) && selection.holds_events(path)
-    })
+pub fn has_source(tree: &Tree) -> bool {
+    tree.paths().any(|path| (Language::of(path).is_some() || is_unread_language(path)) && !is_foreign(path))
 }
 
 /// Whether the repository uses a broker, or has a tagged type.

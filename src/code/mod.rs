@@ -26,7 +26,7 @@ use std::sync::Arc;
 pub use brokers::SentName;
 pub use discovery::PUBLISHED;
 pub use event::Event;
-pub use files::{Needed, is_touched, may_have_events, may_hold_events};
+pub use files::{Needed, has_source, is_touched, may_have_events};
 pub use language::{Language, is_test};
 pub use program::SchemaName;
 pub use source::Sources;

@@ -34,9 +34,9 @@ impl<'a> Archive<'a> {
     /// Oldest first, each with only its edits to files that hold contracts or once did.
     pub fn commits_to_contracts(&mut self, all: &[Commit]) -> Result<Vec<Commit>> {
         let (anywhere, included) = (self.selection(Patterns::default()), self.config.reading().selection.clone());
-        let may_hold_events =
+        let has_source =
             |path: &str| self.formats.in_path(path) && (anywhere.holds_events(path) || included.holds_events(path));
-        let mut commits = self.with_edits(all, may_hold_events);
+        let mut commits = self.with_edits(all, has_source);
         self.find_former_homes(&commits)?;
         commits = self.with_edits(&commits, |_| false);
         self.past.prefetch(&commits, Moment::After)?;

@@ -19,7 +19,7 @@ pub fn finding(context: Context<'_>, Offence { rule, mut violation }: Offence) -
         let configured = policy.severity(rule.id(), rule.default)?;
         let is_draft = policy.drafts == Drafts::Warn && violation.governing.as_ref().is_some_and(|old| old.is_draft());
         let is_informal = contract.is_some_and(Contract::is_informal);
-        let is_code = contract.is_some_and(|contract| contract.authority == Authority::Code);
+        let is_code = violation.rests_on_code || contract.is_some_and(|contract| contract.authority == Authority::Code);
         let is_lenient = is_informal && (context.config.informal == Informal::Warn || rule.is_standard())
             || is_code && context.config.code_events == Informal::Warn;
         let standing = violation.standing();

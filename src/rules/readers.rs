@@ -43,7 +43,8 @@ fn broken(change: &VersionChange<'_>) -> Option<Violation> {
     let message = format!("{} {version} changes in a way that breaks {names}", step.new.name);
     let help =
         format!("keep {version} as it was for {names}, or first have them declare that they no longer read this");
-    let violation = Violation { impact: who_reads(&impacts), ..Violation::new(message, help) };
+    let rests_on_code = impacts.iter().all(|impact| !impact.is_hurt() || impact.reader.declaration.is_code());
+    let violation = Violation { impact: who_reads(&impacts), rests_on_code, ..Violation::new(message, help) };
     Some(violation.at(&changes[0].at).caused_by(step, changes).on(&step.new).about(format!(
         "{} {}",
         step.new.version,

@@ -45,7 +45,7 @@ fn replaced_too_early(change: &MajorChange<'_>) -> Option<Violation> {
         );
     }
     let mut violation = Violation::new(message, help);
-    violation.impact = lost_readers(change);
+    (violation.impact, violation.rests_on_code) = (lost_readers(change), lost_send.is_some());
     if !old.only_declared && lost_send.is_none() {
         let version = new.version.clone();
         violation.repair =
@@ -91,7 +91,8 @@ fn removed_too_early(change: &MajorChange<'_>) -> Option<Violation> {
         }
         None => Violation::new(message, help),
     };
-    Some(Violation { impact: lost_readers(change), ..violation.on(change.last_seen()).about(version) })
+    let rests_on_code = change.lost_send().is_some();
+    Some(Violation { impact: lost_readers(change), rests_on_code, ..violation.on(change.last_seen()).about(version) })
 }
 
 pub static CONSUMER_NOT_MIGRATED: Rule = Rule {
@@ -144,9 +145,11 @@ fn left_behind(change: &MajorChange<'_>) -> Option<Violation> {
         return None;
     }
     let message = format!("{name} {version} goes, and {}", facts.join(", and "));
+    let rests_on_code =
+        change.lost_send().is_some() || listed.is_empty() && declared.iter().all(|reader| reader.declaration.is_code());
     let hurt = declared.iter().map(ToString::to_string).chain(listed.into_iter().map(str::to_owned));
     let violation = Violation::new(message, steps.join("\n")).on(change.last_seen()).about(version);
-    Some(Violation { impact: Some(some_of(hurt, 20)), ..violation })
+    Some(Violation { impact: Some(some_of(hurt, 20)), rests_on_code, ..violation })
 }
 
 pub static VERSION_DECREASED: Rule = Rule {

@@ -31,6 +31,8 @@ pub struct Violation {
     pub stops_the_run: bool,
     /// Its cause lies in a peer, so it is only ever a warning, and fails no run.
     pub is_beyond_reach: bool,
+    /// It is known only from what source code sends or receives.
+    pub rests_on_code: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -66,6 +68,7 @@ impl Violation {
             repair: None,
             stops_the_run: false,
             is_beyond_reach: false,
+            rests_on_code: false,
         }
     }
 
@@ -98,7 +101,17 @@ impl Violation {
 
     /// `changes` are among the step's.
     pub fn caused_by(self, step: &Step, changes: Vec<Change>) -> Self {
-        Self { changes, compared: Some(Compared { old: Arc::clone(&step.old), new: Arc::clone(&step.new) }), ..self }
+        let sends = step.old.usage.sends.iter();
+        let is_of_a_send = |change: &Change| {
+            change.was.as_ref().is_some_and(|was| sends.clone().any(|send| send.at.key() == was.key()))
+        };
+        let rests_on_code = self.rests_on_code || !changes.is_empty() && changes.iter().all(is_of_a_send);
+        Self {
+            changes,
+            rests_on_code,
+            compared: Some(Compared { old: Arc::clone(&step.old), new: Arc::clone(&step.new) }),
+            ..self
+        }
     }
 
     pub fn message(&self) -> String {

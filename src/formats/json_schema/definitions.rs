@@ -12,7 +12,7 @@ use crate::words::regex;
 /// Under these, a constant is an event's name even without a dot.
 const NAME_PROPERTIES: [&str; 5] = ["eventType", "event_type", "eventName", "event_name", "event"];
 
-pub fn may_hold_events(glance: &Glance<'_>) -> bool {
+pub fn has_source(glance: &Glance<'_>) -> bool {
     let constant_name = regex!(concat!(
         r#"(?-u:\b)(subject|type|event(_?[tT]ype|_?[nN]ame)?)["']?\s*:[^}]*?"#,
         r#"(?-u:\b)(const|enum)["']?\s*:"#

@@ -44,7 +44,7 @@ impl Format for JsonSchema {
             || is_composed(|key| glance.has(key))
             || COMBINATORS.into_iter().any(|key| glance.has(key))
             || glance.wrapped_language() == Some(Language::JsonSchema)
-            || definitions::may_hold_events(glance)
+            || definitions::has_source(glance)
     }
 
     fn takes_named_file(&self) -> bool {
@@ -62,7 +62,7 @@ impl Format for JsonSchema {
         }
         let (mut events, mut with_definitions) = (Vec::new(), Vec::new());
         for file in files {
-            if !reading.is_claimed(file) && definitions::may_hold_events(&Glance::new(file)) {
+            if !reading.is_claimed(file) && definitions::has_source(&Glance::new(file)) {
                 with_definitions.extend(reading.resolver.library.documents(file).unwrap_or_default());
             }
             if !reading.is_claimed(file) {

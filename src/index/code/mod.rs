@@ -25,7 +25,7 @@ use identity::{Candidate, align};
 const BESIDE_A_SCHEMA: &str = "source code";
 
 pub fn reads_code(tree: &Tree, options: &ReadOptions) -> bool {
-    options.reads_code && code::may_hold_events(tree, &options.selection)
+    options.reads_code && code::has_source(tree)
 }
 
 pub fn load_code<const N: usize>(trees: [&Tree; N]) -> Result<[Files; N]> {
