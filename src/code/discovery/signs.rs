@@ -231,7 +231,7 @@ fn suggestion<'p>(program: &Program<'p>, decl: Decl<'p>) -> Option<Sign> {
 }
 
 /// A name alone is too little for a type that only code far from any broker uses. One that nothing uses, or in a
-/// folder of events, may be published from another repository.
+/// folder of events, may be published from another repository, and an `...Event` that is made may go a way that is not seen.
 fn may_meet_a_broker<'p>(program: &Program<'p>, decl: Decl<'p>, senders: &[&'p Source]) -> bool {
     let lineage = program.lineage(program.declared(decl));
     let is_near = |ty: &Ty| {
@@ -253,7 +253,10 @@ fn may_meet_a_broker<'p>(program: &Program<'p>, decl: Decl<'p>, senders: &[&'p S
             mentions(user, &decl.name).any(|own| !own.is_prose() && !own.is_import() && !is_declaration(own.span.start))
         };
         let in_events_folder = vocabulary::events_folder(decl.source.path()).is_some();
+        let is_made_event =
+            || decl.name.ends_with("Event") && decl.name != "Event" && users.iter().any(|user| makes(user, &decl.name));
         !users.iter().any(is_used_in)
+            || is_made_event()
             || in_events_folder && users.iter().all(|user| !vocabulary::serves_http(user.path()))
     };
     lineage.iter().any(is_near) || is_left_to_others()

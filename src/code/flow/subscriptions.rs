@@ -6,6 +6,9 @@ use crate::code::program::{Func, Program, Scope};
 use crate::code::vocabulary::is_topic_key;
 use crate::words::regex;
 
+/// Whether a subscription, in the function that has it, may be the one that is meant.
+type Clue<'c, 'p> = &'c dyn Fn(&Call, Func<'p>) -> bool;
+
 /// Those that a listener's attribute names.
 pub fn of_listener<'p>(program: &Program<'p>, arguments: &'p [Argument], function: Func<'p>) -> Vec<String> {
     let mut topics = Vec::new();
@@ -31,13 +34,13 @@ pub fn of_decoder<'p>(program: &Program<'p>, decoder: &'p Call, function: Func<'
         call.arguments.iter().for_each(|own| own.value.for_each_word(&mut |word| found |= word == function.name));
         found
     };
-    let clues: [&dyn Fn(&Call, Func<'p>) -> bool; 4] = [
+    let clues: [Clue<'_, 'p>; 4] = [
         &|call, _| call.at.0.contains(decoder.at.0),
         &|call, _| hands_over(call),
         &|_, holder| holder == function,
         &|_, _| true,
     ];
-    let fitting = |clue: &dyn Fn(&Call, Func<'p>) -> bool| {
+    let fitting = |clue: Clue<'_, 'p>| {
         let found = all.iter().filter(|(call, holder, _)| clue(call, *holder)).flat_map(|(.., topics)| topics);
         Some(found.cloned().collect::<Vec<_>>()).filter(|found| !found.is_empty())
     };

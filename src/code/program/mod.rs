@@ -1,9 +1,9 @@
 //! All the source files of one side, with what their names and expressions stand for.
 
-mod generated;
 mod handles;
 mod names;
 mod projects;
+mod schema_names;
 mod tables;
 mod types;
 mod values;
@@ -14,9 +14,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-pub use generated::SchemaName;
 pub use handles::{Decl, Form, Func, In, Item, Scope, Ty};
 pub use projects::Projects;
+pub use schema_names::SchemaName;
 pub use values::Variable;
 
 use super::declarations::{Declaration, Kind, Modifiers};
@@ -32,7 +32,7 @@ const DEEPEST: usize = 48;
 pub struct Program<'p> {
     pub sources: &'p [Arc<Source>],
     pub projects: Projects<'p>,
-    pub schemas: generated::SchemaNames<'p>,
+    pub schemas: schema_names::SchemaNames<'p>,
     by_declared_name: FxHashMap<u64, Vec<&'p Source>>,
     names: Names<'p>,
     types: Types<'p>,
@@ -51,7 +51,7 @@ impl<'p> Program<'p> {
         Self {
             sources,
             projects: Projects::new(sources, others),
-            schemas: generated::SchemaNames::new(schemas),
+            schemas: schema_names::SchemaNames::new(schemas),
             by_declared_name,
             names: Names::new(sources),
             types: Types::new(),

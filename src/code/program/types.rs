@@ -39,6 +39,25 @@ impl<'p> Program<'p> {
         if let Form::Declared(decl, _) = self.form(ty) { Some(*decl) } else { None }
     }
 
+    /// The position of the schema that the type is generated from.
+    pub fn schema_of(&self, ty: Ty) -> Option<usize> {
+        match self.form(ty) {
+            Form::Outside { module, name, .. } => self.schemas.find(name, module),
+            Form::Declared(decl, _) => self.schema_of_item(&Item::Type(*decl)),
+            _ => None,
+        }
+    }
+
+    pub fn schema_of_item(&self, item: &Item<'p>) -> Option<usize> {
+        match item {
+            Item::Outside { module, name } => self.schemas.find(name, module),
+            Item::Type(decl) if decl.source.is_generated => {
+                self.schemas.find(&decl.name, &format!("{}/{}", decl.source.path(), decl.package))
+            }
+            _ => None,
+        }
+    }
+
     /// The last part of its name.
     pub fn name_of(&self, ty: Ty) -> Option<&str> {
         match self.form(ty) {

@@ -3,7 +3,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Form, Item, Program, Ty};
 use crate::code::brokers::is_library_module;
 use crate::code::declarations::last_part;
 use crate::model::Version;
@@ -63,7 +62,7 @@ impl<'p> SchemaNames<'p> {
     }
 
     /// The one that fits best, unless another fits as well.
-    fn find(&self, name: &str, module: &str) -> Option<usize> {
+    pub(super) fn find(&self, name: &str, module: &str) -> Option<usize> {
         if self.called(name).is_empty() || is_library_module(module) {
             return None;
         }
@@ -76,26 +75,5 @@ impl<'p> SchemaNames<'p> {
             |(fit, other): &(usize, usize)| *fit < best || self.all[*other].full_name == self.all[index].full_name;
         // Many libraries have a `Message` or an `Event`.
         (fits.iter().all(is_alone) && (best > 1 || words_in(last_part(name)).len() > 1)).then_some(index)
-    }
-}
-
-impl<'p> Program<'p> {
-    /// The position of the schema that the type is generated from.
-    pub fn schema_of(&self, ty: Ty) -> Option<usize> {
-        match self.form(ty) {
-            Form::Outside { module, name, .. } => self.schemas.find(name, module),
-            Form::Declared(decl, _) => self.schema_of_item(&Item::Type(*decl)),
-            _ => None,
-        }
-    }
-
-    pub fn schema_of_item(&self, item: &Item<'p>) -> Option<usize> {
-        match item {
-            Item::Outside { module, name } => self.schemas.find(name, module),
-            Item::Type(decl) if decl.source.is_generated => {
-                self.schemas.find(&decl.name, &format!("{}/{}", decl.source.path(), decl.package))
-            }
-            _ => None,
-        }
     }
 }
