@@ -23,6 +23,12 @@ pub fn roots(
     excluded: &[Arc<Contract>],
     standalone: &[Arc<Contract>],
 ) -> Vec<bool> {
+    // Each file is first read alone, and a lone schema is part of nothing.
+    match (taken, excluded, standalone) {
+        (_, _, []) => return Vec::new(),
+        ([], [], [lone]) => return vec![lone.is_declared() || lone.standing > Standing::Other],
+        _ => {}
+    }
     let payloads: FxHashSet<TypeRef> = taken.iter().flat_map(|contract| contract.schemas.roots()).collect();
     let mut reach = Reach::new(types);
     reach.add(payloads.iter().copied());

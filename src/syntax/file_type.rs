@@ -1,15 +1,19 @@
 //! What a file's path says about its language.
 
+use std::borrow::Cow;
+
 use crate::source::file_name;
 use crate::words::regex;
 
 const DATA_EXTENSIONS: [&str; 8] = ["json", "yaml", "yml", "avsc", "avro", "jsonc", "schema", "jsonschema"];
 
 /// In lower case. The `0` of `1.0.0` and the `v1` of `order.v1` are none.
-pub fn extension(path: &str) -> Option<String> {
-    let (_, extension) = file_name(path).rsplit_once('.')?;
-    let version = extension.trim_start_matches('v').bytes().all(|byte| byte.is_ascii_digit());
-    (!version).then(|| extension.to_ascii_lowercase())
+pub fn extension(path: &str) -> Option<Cow<'_, str>> {
+    let name = file_name(path);
+    let extension = &name[name.bytes().rposition(|byte| byte == b'.')? + 1..];
+    let version = extension.bytes().skip_while(|byte| *byte == b'v').all(|byte| byte.is_ascii_digit());
+    let has_capitals = extension.bytes().any(|byte| byte.is_ascii_uppercase());
+    (!version).then(|| if has_capitals { extension.to_ascii_lowercase().into() } else { extension.into() })
 }
 
 /// In a folder of schemas, the `created` of `order.created` may be no extension either.
@@ -19,12 +23,12 @@ pub fn is_data(path: &str) -> bool {
             && regex!("(?i-u)(^|/)(json-?)?schemas?/").is_match(path)
             && !regex!(r"(?i)\.(json|ya?ml|avsc)\.[^/]*$").is_match(path)
     };
-    extension(path).is_none_or(|extension| DATA_EXTENSIONS.contains(&extension.as_str())) || among_schemas()
+    extension(path).is_none_or(|extension| DATA_EXTENSIONS.contains(&&*extension)) || among_schemas()
 }
 
 /// The path without an extension that is known.
 pub fn without_extension(path: &str) -> &str {
-    let known = extension(path).filter(|own| DATA_EXTENSIONS.contains(&own.as_str()) || is_other_language(path));
+    let known = extension(path).filter(|own| DATA_EXTENSIONS.contains(&&**own) || is_other_language(path));
     known.map_or(path, |extension| &path[..path.len() - extension.len() - 1])
 }
 

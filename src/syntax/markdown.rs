@@ -69,18 +69,21 @@ pub fn blocks(source: &str) -> Vec<Block> {
     let (mut blocks, mut rows, mut cell) = (Vec::new(), Vec::<Vec<Cell>>::new(), Cell::default());
     let (mut in_code, mut in_table, mut heading_start) = (false, false, 0);
     let trimmed = |range: Range<usize>| {
-        let start = range.end - source[range.clone()].trim_start().len();
-        Span::from(start..start + source[range].trim().len())
+        let text = source[range.clone()].trim_start();
+        let start = range.end - text.len();
+        Span::from(start..start + text.trim_end().len())
     };
     for (event, range) in
         Parser::new_ext(&text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).into_offset_iter()
     {
         let mut finish = || {
             let done = std::mem::take(&mut cell);
-            if done.text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte)) {
+            if done.text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')) {
                 return done;
             }
-            let text = regex!(r"\[\^\w+\]|<sup>.*?</sup>").replace_all(&done.text, "");
+            let has_footnote = done.text.contains(['^', '<']);
+            let footnotes = has_footnote.then(|| regex!(r"\[\^\w+\]|<sup>.*?</sup>").replace_all(&done.text, ""));
+            let text = footnotes.as_deref().unwrap_or(&done.text);
             Cell { text: text.replace(PIPE, "|").split_whitespace().collect::<Vec<_>>().join(" "), ..done }
         };
         let piece = match event {
@@ -103,7 +106,7 @@ pub fn blocks(source: &str) -> Vec<Block> {
             }
             Event::Start(Tag::TableHead | Tag::TableRow) => {
                 in_table = true;
-                rows.push(Vec::new());
+                rows.push(Vec::with_capacity(rows.last().map_or(0, Vec::len)));
                 None
             }
             Event::End(TagEnd::TableCell) => {
@@ -180,7 +183,7 @@ fn language(kind: &CodeBlockKind<'_>) -> String {
 /// Mends what people type and Markdown would misread, keeping every offset: front matter, non-breaking spaces,
 /// a tab, a comment or a blank line within a table, and `|` in a code span.
 fn as_meant(source: &str) -> String {
-    let mut text = source.replace('\u{a0}', "  ");
+    let mut text = if source.is_ascii() { source.to_owned() } else { source.replace('\u{a0}', "  ") };
     if let Some(matter) =
         front_matter(source).filter(|matter| matter.end < source.len() && !source[matter.clone()].contains("\n|"))
     {
@@ -210,18 +213,25 @@ fn as_meant(source: &str) -> String {
             let gap = mended.len() - end;
             mended.replace_range(end.., &format!("{}\n", " ".repeat(gap - 1)));
         }
-        let balanced = line.matches('`').count() % 2 == 0;
-        let (mut in_code, mut previous) = (false, ' ');
-        for character in line.chars() {
-            in_code ^= balanced && character == '`';
-            mended.push(match character {
-                '|' if in_code && previous != '\\' => PIPE,
-                '\t' => ' ',
-                other => other,
-            });
-            previous = character;
+        if memchr::memchr2(b'`', b'\t', line.as_bytes()).is_some() {
+            mended.extend(mended_row(line));
+        } else {
+            mended.push_str(line);
         }
         last_row_end = line.ends_with('\n').then(|| mended.len() - 1);
     }
     mended
+}
+
+fn mended_row(line: &str) -> impl Iterator<Item = char> {
+    let balanced = line.matches('`').count().is_multiple_of(2);
+    let (mut in_code, mut previous) = (false, ' ');
+    line.chars().map(move |character| {
+        in_code ^= balanced && character == '`';
+        match (std::mem::replace(&mut previous, character), character) {
+            (before, '|') if in_code && before != '\\' => PIPE,
+            (_, '\t') => ' ',
+            (_, other) => other,
+        }
+    })
 }

@@ -20,34 +20,31 @@ pub fn fold(text: &str) -> String {
     if !text.is_ascii() {
         return folded(text).collect();
     }
-    let mut word = text.to_ascii_lowercase();
-    word.retain(is_kept);
+    let mut word = String::with_capacity(text.len());
+    folded_ascii(text).for_each(|byte| word.push(char::from(byte)));
     word
 }
 
 /// Whether two names differ in letter case and separators at most.
+#[inline]
 pub fn same_word(a: &str, b: &str) -> bool {
     // Every key of every contract passes through here many times, and most differ in their first letter.
-    if let ([first, ..], [other, ..]) = (a.as_bytes(), b.as_bytes())
-        && first.is_ascii_alphabetic()
-        && other.is_ascii_alphabetic()
-        && !first.eq_ignore_ascii_case(other)
-    {
-        return false;
+    match (a.as_bytes(), b.as_bytes()) {
+        ([first @ b'a'..=b'z', ..], [other @ b'a'..=b'z', ..]) if first != other => false,
+        _ => is_same_folded(a, b),
     }
+}
+
+fn is_same_folded(a: &str, b: &str) -> bool {
     if a.is_ascii() && b.is_ascii() { folded_ascii(a).eq(folded_ascii(b)) } else { folded(a).eq(folded(b)) }
 }
 
 fn folded(text: &str) -> impl Iterator<Item = char> {
-    text.chars().filter(|c| is_kept(*c)).flat_map(char::to_lowercase)
+    text.chars().filter(|c| c.is_alphanumeric() || *c == '$').flat_map(char::to_lowercase)
 }
 
 fn folded_ascii(text: &str) -> impl Iterator<Item = u8> {
-    text.bytes().filter(|byte| is_kept(char::from(*byte))).map(|byte| byte.to_ascii_lowercase())
-}
-
-fn is_kept(character: char) -> bool {
-    character.is_alphanumeric() || character == '$'
+    text.bytes().filter(|byte| byte.is_ascii_alphanumeric() || *byte == b'$').map(|byte| byte.to_ascii_lowercase())
 }
 
 /// `orders/{}` for `orders/{id}`: a parameter's name is no part of a topic.

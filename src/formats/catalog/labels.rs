@@ -21,8 +21,10 @@ pub struct EntryBody<'e, 'a> {
 
 impl<'a> EntryBody<'_, 'a> {
     /// The first that has a key gives its value.
-    pub fn layers(&self) -> [Doc<'a>; 4] {
-        [self.doc, self.target, self.entry.doc, self.entry.group.unwrap_or(self.entry.doc)]
+    pub fn layers(&self) -> Vec<Doc<'a>> {
+        let mut layers = Vec::from_iter([self.doc, self.target, self.entry.doc].into_iter().chain(self.entry.group));
+        layers.dedup_by_key(|layer| layer.identity());
+        layers
     }
 
     pub fn find(&self, keys: &[&str]) -> Option<Doc<'a>> {

@@ -170,12 +170,12 @@ pub fn is_common_key(key: &str) -> bool {
 
 /// Reads the keys that every YAML and JSON format shares, with or without `x-`. The version must be known by now.
 /// The first layer that has a key gives its value.
-pub fn read_common(contract: &mut Contract, layers: &[Doc<'_>]) -> Result<(), Problem> {
-    let find = |keys: &[&str]| {
-        layers
-            .iter()
-            .find_map(|doc| keys.iter().find_map(|key| doc.find(&[key]).or_else(|| doc.find(&[&["x-", key].concat()]))))
+pub fn read_common<'a>(contract: &mut Contract, layers: &[Doc<'a>]) -> Result<(), Problem> {
+    let has_extensions = layers.iter().flat_map(|doc| doc.members()).any(|(key, _)| key.contains(['x', 'X']));
+    let find_in = |doc: Doc<'a>, key: &str| {
+        doc.find(&[key]).or_else(|| has_extensions.then(|| doc.find(&[&["x-", key].concat()]))?)
     };
+    let find = |keys: &[&str]| layers.iter().find_map(|doc| keys.iter().find_map(|key| find_in(*doc, key)));
     let flag = |key| find(&[key]).is_some_and(|mark| mark.text().and_then(yes_or_no) != Some(false));
     let lifecycle = find(&["lifecycle"]);
     let stated = find(&["status"]).or(lifecycle.and_then(|nested| nested.find(&["status"]))).or(lifecycle);

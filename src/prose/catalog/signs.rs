@@ -78,7 +78,7 @@ pub fn may_be_informal(glance: &Glance<'_>, words: &CatalogWords) -> bool {
     let list = regex!(r#"(?i-u)(events|event_?types|messages|topics|subjects|publishes|produces|emits)["']?[ \t]*:"#);
     let fields = regex!(r#"(?i-u)(payload\w*|fields|schema|properties|includes)["']?[ \t]*:"#);
     let party = regex!(r#"(?i-u)(producer|publisher|emitter|consumer|subscriber)s?["']?[ \t]*:"#);
-    let signs = || [list, fields, party].iter().filter(|sign| sign.is_match(text)).count();
+    let signs = [fields, list, party].into_iter().filter(|sign| sign.is_match(text));
     let needed = if is_named_for_events(path) {
         0
     } else if is_among_events(path) {
@@ -87,7 +87,7 @@ pub fn may_be_informal(glance: &Glance<'_>, words: &CatalogWords) -> bool {
         2
     };
     !is_at_another_place(path)
-        && (needed == 0 || signs() >= needed)
+        && signs.take(needed).count() == needed
         && !OTHER_KINDS.iter().any(|keys| keys.iter().all(|key| glance.has(key)))
 }
 

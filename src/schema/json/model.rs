@@ -186,14 +186,18 @@ impl Schemas {
 
     /// The roots, and whatever `descend` leads to from them, each once, in the order written.
     pub fn reach(&self, roots: &[SchemaId], descend: impl Fn(&Schema) -> bool) -> Vec<SchemaId> {
-        let mut found = indexmap::IndexSet::<SchemaId, rustc_hash::FxBuildHasher>::default();
+        let (mut found, mut entered) = (Vec::new(), FxHashSet::default());
         let mut waiting: Vec<SchemaId> = roots.iter().rev().copied().collect();
         while let Some(id) = waiting.pop() {
-            if found.insert(id) && descend(&self[id]) {
-                waiting.extend(self[id].parts.iter().rev());
+            if entered.insert(id) {
+                found.push(id);
+                let parts = if descend(&self[id]) { &self[id].parts[..] } else { &[] };
+                entered.reserve(parts.len());
+                found.reserve(parts.len());
+                waiting.extend(parts.iter().rev());
             }
         }
-        found.into_iter().collect()
+        found
     }
 
     /// Everything that must hold at once, through `allOf` and `$ref`.

@@ -66,8 +66,9 @@ impl<'a> Doc<'a> {
 
     /// The first of these keys that has a value, in any letter case and with any separator.
     pub fn find(self, keys: &[&str]) -> Option<Self> {
-        let spelled = |wanted| self.members().find(|(key, value)| same_word(key, wanted) && !value.is_null());
-        keys.iter().copied().find_map(spelled).map(|(_, value)| value)
+        let NodeKind::Map(map) = &self.node.shape else { return None };
+        let spelled = |wanted| map.members.iter().find(|own| same_word(&own.key, wanted) && !own.value.is_null());
+        keys.iter().copied().find_map(spelled).map(|member| self.enter(member))
     }
 
     pub fn members(self) -> impl Iterator<Item = (&'a str, Self)> + Clone {
@@ -105,15 +106,19 @@ impl<'a> Doc<'a> {
     /// Each key that hides an earlier one, at any depth. The hidden value goes unchecked.
     pub fn repeated_keys(self) -> Vec<Problem> {
         let mut found = BTreeMap::new();
-        for doc in self.descendants() {
-            if let NodeKind::Map(map) = &doc.node.shape {
-                found.extend(map.repeated.iter().map(|member| (member.key_span, &member.key)));
-            }
-        }
+        self.node.for_each_map(&mut |map| {
+            map.repeated.iter().for_each(|member| _ = found.insert(member.key_span, &member.key));
+        });
         found
             .into_iter()
             .map(|(span, key)| self.file.at(span).problem(format!("the key `{key}` is there twice")))
             .collect()
+    }
+
+    pub fn has_key_within(self, test: impl Fn(&str) -> bool) -> bool {
+        let mut found = false;
+        self.node.for_each_map(&mut |map| found |= map.members.iter().any(|member| test(&member.key)));
+        found
     }
 
     pub fn is_map(self) -> bool {
@@ -125,7 +130,7 @@ impl<'a> Doc<'a> {
     }
 
     pub fn is_null(self) -> bool {
-        matches!(self.node.shape, NodeKind::Scalar(ScalarKind::Null, _))
+        self.node.is_null()
     }
 
     /// Any scalar but null, as typed.

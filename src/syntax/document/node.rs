@@ -12,6 +12,20 @@ pub struct Node {
     pub shape: NodeKind,
 }
 
+impl Node {
+    /// The outer ones first.
+    pub(super) fn for_each_map<'n>(&'n self, visit: &mut impl FnMut(&'n Map)) {
+        match &self.shape {
+            NodeKind::Scalar(..) => {}
+            NodeKind::List(items) => items.iter().for_each(|item| item.for_each_map(visit)),
+            NodeKind::Map(map) => {
+                visit(map);
+                map.members.iter().for_each(|member| member.value.for_each_map(visit));
+            }
+        }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub enum NodeKind {
     /// The text is as typed: `1.10` stays `1.10`.
@@ -43,9 +57,20 @@ const SMALL_MAP: usize = 12;
 impl Map {
     /// Of a key that is there twice, the last counts, as it does for most parsers.
     pub(super) fn new(all: Vec<MapEntry>) -> Arc<Self> {
-        let is_first = |(index, member): (usize, &MapEntry)| all[..index].iter().all(|other| other.key != member.key);
-        if all.len() <= SMALL_MAP && all.iter().enumerate().all(is_first) {
-            return Arc::new(Self { members: all, sorted: Vec::new(), repeated: Vec::new() });
+        Arc::new(Self::indexed(all))
+    }
+
+    fn indexed(all: Vec<MapEntry>) -> Self {
+        let mut sorted = Vec::new();
+        let has_repeats = if all.len() <= SMALL_MAP {
+            (1..all.len()).any(|index| all[..index].iter().any(|earlier| *earlier.key == *all[index].key))
+        } else {
+            sorted.extend(0..all.len() as u32);
+            sorted.sort_unstable_by_key(|index| by_length(&all[*index as usize].key));
+            sorted.windows(2).any(|pair| *all[pair[0] as usize].key == *all[pair[1] as usize].key)
+        };
+        if !has_repeats {
+            return Self { members: all, sorted, repeated: Vec::new() };
         }
         let (mut members, mut repeated) = (Vec::with_capacity(all.len()), Vec::new());
         let mut positions = FxHashMap::with_capacity_and_hasher(all.len(), rustc_hash::FxBuildHasher);
@@ -58,18 +83,24 @@ impl Map {
                 members.push(member);
             }
         }
-        let mut sorted: Vec<u32> = (0..members.len() as u32).collect();
-        sorted.sort_by_key(|index| &members[*index as usize].key);
-        Arc::new(Self { members, sorted, repeated })
+        Self { repeated, ..Self::indexed(members) }
     }
 
     pub(super) fn get(&self, key: &str) -> Option<&MapEntry> {
         if self.members.len() <= SMALL_MAP {
             return self.members.iter().find(|member| *member.key == *key);
         }
-        let position = self.sorted.binary_search_by(|index| (*self.members[*index as usize].key).cmp(key)).ok()?;
+        let position = self
+            .sorted
+            .binary_search_by_key(&by_length(key), |index| by_length(&self.members[*index as usize].key))
+            .ok()?;
         Some(&self.members[self.sorted[position] as usize])
     }
+}
+
+/// An order in which most keys differ before their text is read.
+fn by_length(key: &str) -> (usize, &str) {
+    (key.len(), key)
 }
 
 #[derive(Debug, Clone)]

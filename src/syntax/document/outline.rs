@@ -63,7 +63,8 @@ fn flow_keys(text: &str) -> Vec<(&str, &str)> {
             b',' if depth == 1 => key_start = Some(at + 1),
             b':' if depth == 1 => {
                 if let Some(start) = key_start.take() {
-                    let key = text[start..at].rsplit("*/").next().unwrap_or_default();
+                    let key = &text[start..at];
+                    let key = if key.contains('*') { key.rsplit("*/").next().unwrap_or_default() } else { key };
                     keys.push((first_word(key), first_word(&text[at + 1..])));
                 }
             }
@@ -76,6 +77,6 @@ fn flow_keys(text: &str) -> Vec<(&str, &str)> {
 
 fn first_word(text: &str) -> &str {
     let text = text.trim_start().trim_start_matches(['"', '\'']);
-    let ends = |c: char| c.is_whitespace() || "\"',{}[]".contains(c);
+    let ends = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | ',' | '{' | '}' | '[' | ']');
     &text[..text.find(ends).unwrap_or(text.len())]
 }

@@ -51,7 +51,9 @@ pub fn parse(file: &Arc<SourceFile>, range: Range<usize>) -> Result<Vec<Node>, P
         let (anchor, done) = match event {
             Event::Scalar { value: text, style, anchor_id: anchor, tag, .. } => {
                 let plain = matches!(style, ScalarStyle::Plain { .. }) && tag.is_none_or(|tag| tag.suffix() != "str");
-                if plain && (text.starts_with('\u{a0}') || text.starts_with("-\u{a0}") || text.contains(":\u{a0}")) {
+                let has_wrong_space =
+                    || text.starts_with('\u{a0}') || text.starts_with("-\u{a0}") || text.contains(":\u{a0}");
+                if plain && !text.is_ascii() && has_wrong_space() {
                     return Err(file.at(span).problem(NON_BREAKING_SPACE));
                 }
                 let text = if plain { text.trim_end() } else { &text };
@@ -114,13 +116,14 @@ fn resolve(plain: &str) -> ScalarKind {
     match plain {
         "" | "~" | "null" | "Null" | "NULL" => ScalarKind::Null,
         "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => ScalarKind::Bool,
+        _ if plain.starts_with(|first: char| first.is_ascii_alphabetic()) => ScalarKind::String,
         _ if regex!(r"^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?$").is_match(plain) => ScalarKind::Number,
         _ => ScalarKind::String,
     }
 }
 
 fn map_of(file: &Arc<SourceFile>, children: &[Node]) -> Result<Arc<Map>, Problem> {
-    let (mut members, mut merged) = (Vec::new(), Vec::new());
+    let (mut members, mut merged) = (Vec::with_capacity(children.len() / 2), Vec::new());
     for [key, value] in children.as_chunks().0 {
         let NodeKind::Scalar(_, name) = &key.shape else {
             return Err(file

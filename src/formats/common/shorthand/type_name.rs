@@ -183,6 +183,9 @@ pub fn word_value(text: &str) -> Value {
 }
 
 fn squeeze(text: &str) -> String {
+    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return text.to_ascii_lowercase();
+    }
     text.replace(char::is_whitespace, "").to_lowercase()
 }
 

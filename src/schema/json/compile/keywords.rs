@@ -8,7 +8,7 @@ use super::Compiler;
 use super::dynamic::DynamicScope;
 use super::unevaluated::Unevaluated;
 use super::vocabulary::{
-    EXTERNAL, FOREIGN, KEYWORDS, OPAQUE, SOURCE, Spelling, TYPE_NAME, discriminating_property, is_hidden_by_ref,
+    EXTERNAL, FOREIGN, OPAQUE, SOURCE, Spelling, TYPE_NAME, discriminating_property, is_hidden_by_ref, keywords_in,
 };
 use crate::model::{Kinds, Problem, Value};
 use crate::resolve::{Resolved, Scoped};
@@ -39,14 +39,7 @@ struct Keyword<'r, 'a> {
 impl<'a> Compiler<'a> {
     pub(super) fn keywords(&mut self, schema: Scoped<'a>, scope: DynamicScope, spelling: Spelling) -> Compiled {
         let (draft, mut compiled) = (schema.draft(), Compiled::default());
-        for (name, first, last) in KEYWORDS {
-            let value = match name {
-                "type" | "required" | "items" | "properties" if spelling == Spelling::Shorthand => None,
-                TYPE_NAME | OPAQUE | EXTERNAL | SOURCE if spelling == Spelling::Shorthand => None,
-                _ if spelling == Spelling::Shorthand => schema.doc.find(&[name]),
-                _ => schema.doc.get(name),
-            };
-            let Some(value) = value else { continue };
+        for ((name, first, last), value) in keywords_in(schema.doc, spelling) {
             if is_hidden_by_ref(schema, name) {
                 continue;
             }
@@ -77,7 +70,9 @@ impl<'a> Compiler<'a> {
             compiled.parts.extend(added);
         }
         if spelling == Spelling::Exact && !schema.is_only_a_reference() {
-            compiled.parts.extend(FOREIGN.into_iter().filter_map(|name| self.foreign(schema, scope, name)));
+            if schema.doc.members().any(|(key, _)| FOREIGN.contains(&key)) {
+                compiled.parts.extend(FOREIGN.into_iter().filter_map(|name| self.foreign(schema, scope, name)));
+            }
             compiled.parts.extend(self.discriminator(schema.doc));
         }
         if spelling == Spelling::Exact {
@@ -122,7 +117,7 @@ impl<'a> Compiler<'a> {
 impl<'a> Keyword<'_, 'a> {
     fn compile(&mut self) -> Result<(), Problem> {
         let (name, value) = (self.name, self.value);
-        let upper = name.contains("max") || name.contains("Max");
+        let upper = name.starts_with("max") || name == "exclusiveMaximum";
         let null = self.schema.doc.get("nullable").and_then(Doc::boolean) == Some(true);
         match name {
             "type" => self.assert(Assertion::Type(kinds(value)? | if null { Kinds::NULL } else { Kinds::NONE })),

@@ -11,8 +11,11 @@ pub const SOURCE: &str = "x-evcompat-source";
 pub const HEADERS: &str = "x-evcompat-headers";
 pub const KEY_SCHEMA: &str = "x-evcompat-key";
 
-/// Each keyword with the first and last draft that knows it, in the order in which they are compiled.
-pub const KEYWORDS: [(&str, u16, u16); 51] = [
+/// With the first and the last draft that knows it.
+type KnownKeyword = (&'static str, u16, u16);
+
+/// In the order in which they are compiled.
+static KEYWORDS: [KnownKeyword; 51] = [
     ("type", 4, 2020),
     ("$ref", 4, 2020),
     ("$dynamicRef", 2020, 2020),
@@ -99,6 +102,20 @@ pub const WORDS: [&str; 6] = ["description", "title", "$comment", "default", "ex
 /// These count through what they do to the other keywords, or are compared on their own.
 const STRUCTURE: [&str; 9] =
     ["$schema", "$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$defs", "definitions", "deprecated"];
+
+/// Those that a schema has, with their values.
+pub(super) fn keywords_in(schema: Doc<'_>, spelling: Spelling) -> Vec<(KnownKeyword, Doc<'_>)> {
+    if spelling == Spelling::Shorthand {
+        let taken = ["type", "required", "items", "properties", TYPE_NAME, OPAQUE, EXTERNAL, SOURCE];
+        let constraints = KEYWORDS.iter().filter(|(name, ..)| !taken.contains(name));
+        return constraints.filter_map(|known| Some((*known, schema.find(&[known.0])?))).collect();
+    }
+    // Most schemas have one or two, so it is quicker to look up their keys than to ask for each keyword.
+    let position = |key: &str| KEYWORDS.iter().position(|(name, ..)| *name == key);
+    let mut found = Vec::from_iter(schema.members().filter_map(|(key, value)| Some((position(key)?, value))));
+    found.sort_unstable_by_key(|(position, _)| *position);
+    found.into_iter().map(|(position, value)| (KEYWORDS[position], value)).collect()
+}
 
 /// Whether a `$ref` beside the keyword makes it void. Fields and `nullable` there still say what is sent,
 /// and tools that merge references enforce them.
