@@ -48,19 +48,23 @@ impl CoverageChange {
         library: &Library,
     ) -> Self {
         let mut change = Self::default();
+        let is_reached = |gap: &Gap| reached.has(&gap.owner.path) || reached.has(gap.path());
+        // Of equal gaps, those that the change cannot reach pair up first, so it does not matter whether they were read.
+        let [mut before, mut after] = [base, head].map(|side| Vec::from_iter(&side.gaps));
+        [&mut before, &mut after].into_iter().for_each(|gaps| gaps.sort_by_key(|gap| is_reached(gap)));
         let mut at_base = FxHashMap::<_, Vec<_>>::default();
-        for (position, gap) in base.gaps.iter().enumerate().rev() {
+        for (position, gap) in before.iter().enumerate().rev() {
             at_base.entry(identity(gap, head)).or_default().push(position);
         }
-        for gap in &head.gaps {
+        for gap in after {
             if at_base.get_mut(&identity(gap, base)).and_then(Vec::pop).is_none() {
                 change.add(gap.clone(), Since::ThisChange);
-            } else if gap.is_flaw() && (reached.has(&gap.owner.path) || reached.has(gap.path())) {
+            } else if gap.is_flaw() && is_reached(gap) {
                 change.add(gap.clone(), Since::Base);
             }
         }
         for position in BTreeSet::from_iter(at_base.into_values().flatten()) {
-            change.add(base.gaps[position].clone(), Since::BaseOnly);
+            change.add(before[position].clone(), Since::BaseOnly);
         }
         for path in changed {
             if !head.selection.holds_events(path) && base.contracts_in(path).is_empty() {

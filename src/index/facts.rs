@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::readers::Formats;
 use crate::config::Selection;
 use crate::events::{Census, kinship_keys};
+use crate::formats::common::ReadingDepth;
 use crate::model::SourceFile;
 use crate::resolve::Outreach;
 use crate::source::Files;
@@ -44,8 +45,10 @@ impl Facts {
         }
         let mut alone = Files::default();
         alone.insert(Arc::clone(file));
-        let inventory = formats.read_some(&alone, &Library::default(), selection, |_| true);
         let declare = &selection.declare;
+        // A name that `declare` has and no file has is a mistake, unless some file has a flaw.
+        let depth = if declare.with_names().next().is_some() { ReadingDepth::Whole } else { ReadingDepth::Names };
+        let inventory = formats.read_to(depth, &alone, &Library::default(), selection, |_| true);
         let is_named =
             inventory.contracts.iter().any(|own| declare.naming(own.path(), own.all_names()).next().is_some());
         let all = || inventory.contracts.iter().chain(inventory.non_event_contracts());

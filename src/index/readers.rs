@@ -9,7 +9,7 @@ use crate::code;
 use crate::config::{Config, FILE_NAME, ReadOptions, Selection};
 use crate::contract::Authority;
 use crate::events::{Census, Inventory, Surroundings, Vouchers};
-use crate::formats::common::{Glance, Reading};
+use crate::formats::common::{Glance, Reading, ReadingDepth};
 use crate::formats::repair::{Attempt, Draft, Task};
 use crate::formats::{self, Format};
 use crate::model::SourceFile;
@@ -79,6 +79,17 @@ impl Formats {
         selection: &Selection,
         is_wanted: impl Fn(&str) -> bool,
     ) -> Inventory {
+        self.read_to(ReadingDepth::Whole, files, library, selection, is_wanted)
+    }
+
+    pub(super) fn read_to(
+        &self,
+        depth: ReadingDepth,
+        files: &Files,
+        library: &Library,
+        selection: &Selection,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Inventory {
         let selection = selection.following(files.links());
         let wanted: Vec<&Arc<SourceFile>> = files.iter().filter(|file| is_wanted(&file.path)).collect();
         let recognised = |file: &&Arc<SourceFile>| {
@@ -92,7 +103,7 @@ impl Formats {
             formats
         };
         let recognised: Vec<Vec<usize>> = wanted.par_iter().map(recognised).collect();
-        let mut reading = Reading::new(Resolver::new(files, library), &selection);
+        let mut reading = Reading::new(Resolver::new(files, library), &selection, depth);
         for (position, format) in self.all.iter().enumerate() {
             let own = wanted.iter().zip(&recognised).filter(|(_, formats)| formats.contains(&position));
             let own: Vec<_> = own.map(|(file, _)| *file).collect();

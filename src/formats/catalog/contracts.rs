@@ -6,8 +6,8 @@ use super::payload::{self, NamedPayloads, PayloadFailure, PayloadSource};
 use super::stray;
 use super::words::{CatalogWords, PAYLOAD};
 use crate::contract::{Authority, Contract, FormatInfo, Layout, Sign, Weight};
-use crate::formats::common::Reading;
 use crate::formats::common::shorthand::{Manner, SharedTypes, Shorthand};
+use crate::formats::common::{Reading, ReadingDepth};
 use crate::model::{Located, Location, Problem};
 use crate::resolve::Resolved;
 use crate::schema::TypeRef;
@@ -158,7 +158,10 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
             read.push(headers);
         }
         // What a loose entry loses is warned of by name.
-        if manner == Manner::Loose || read.iter().any(|doc| doc.identity() == body.target.identity()) {
+        if manner == Manner::Loose
+            || self.reading.depth == ReadingDepth::Names
+            || read.iter().any(|doc| doc.identity() == body.target.identity())
+        {
             return Ok(());
         }
         for stray in stray::fields(body.target, &read, self.words) {
@@ -173,11 +176,17 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
     }
 
     fn payload(&mut self, source: &PayloadSource<'a>, event: &str) -> Result<EntryPayload, Problem> {
+        if self.reading.depth == ReadingDepth::Names && source.is_in_place() {
+            return Ok(Err(UnreadFields));
+        }
         if source.manner == Manner::Loose {
             return Ok(self.lenient_payload(source, event));
         }
         match self.definitions.compile(source, event, self.reading) {
             Ok(payload) => Ok(Ok(payload)),
+            Err(PayloadFailure::Invalid(problem)) if source.is_in_place() => {
+                Ok(Ok(Some(TypeRef::Json(self.reading.unread_fields(problem)))))
+            }
             Err(PayloadFailure::Invalid(problem)) => Err(problem),
             Err(PayloadFailure::Prose(problem)) => {
                 self.note_unread(source, event, &problem);

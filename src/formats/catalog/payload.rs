@@ -61,6 +61,11 @@ impl<'a> PayloadSource<'a> {
         under_key.or_else(|| is_payload_itself(target, words).then(|| Self::one(target, target, Manner::Loose)))
     }
 
+    /// Whether it is a map or a list of fields, in which nothing can lead to another file.
+    pub fn is_in_place(&self) -> bool {
+        self.parts.iter().all(|part| part.doc.text().is_none() && !part.doc.has_key_within(|key| key.starts_with('$')))
+    }
+
     fn under_keys(owner: Doc<'a>, words: &CatalogWords) -> Option<Self> {
         // `body: none` and `data: personal` are labels.
         let is_label = |doc: &Doc<'_>| {

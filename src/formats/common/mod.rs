@@ -12,4 +12,4 @@ pub mod wrapper;
 
 pub use glance::Glance;
 pub use path::split_path;
-pub use reading::{Candidates, Reading};
+pub use reading::{Candidates, Reading, ReadingDepth};

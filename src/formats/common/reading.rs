@@ -13,6 +13,7 @@ use crate::config::Selection;
 use crate::contract::{Authority, Contract, NonEvent, Receipt, Sign, Weight};
 use crate::model::{Gap, Location, Problem, SourceFile};
 use crate::resolve::{Dependency, Outreach, Resolver};
+use crate::schema::json::{Assertion, SchemaId};
 use crate::schema::{BrokenType, Compilers, TypeGraph};
 use crate::syntax::document::Doc;
 
@@ -20,10 +21,19 @@ use crate::syntax::document::Doc;
 pub struct Reading<'a> {
     pub resolver: Rc<Resolver<'a>>,
     pub types: Compilers<'a>,
+    pub depth: ReadingDepth,
     selection: &'a Selection,
     /// By path, the identities of the documents that have a format.
     claimed: FxHashMap<&'a str, FxHashSet<usize>>,
     found: Candidates,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ReadingDepth {
+    Whole,
+    /// Only which events there are, and which files they need. A format may leave out fields that are written in place,
+    /// so a flaw in those must never make it drop their contract.
+    Names,
 }
 
 /// What the formats found on one side, before it is decided which schemas are events.
@@ -48,10 +58,10 @@ pub struct Candidates {
 }
 
 impl<'a> Reading<'a> {
-    pub fn new(resolver: Resolver<'a>, selection: &'a Selection) -> Self {
+    pub fn new(resolver: Resolver<'a>, selection: &'a Selection, depth: ReadingDepth) -> Self {
         let resolver = Rc::new(resolver);
         let types = Compilers::new(&resolver, FIELD_MAPS);
-        Self { resolver, types, selection, claimed: FxHashMap::default(), found: Candidates::default() }
+        Self { resolver, types, depth, selection, claimed: FxHashMap::default(), found: Candidates::default() }
     }
 
     /// False for a file that the configuration leaves out.
@@ -160,6 +170,14 @@ impl<'a> Reading<'a> {
 
     pub fn mark_broken(&mut self, broken: BrokenType) {
         self.found.broken.push(broken);
+    }
+
+    /// Stands for fields that cannot be read. The rest of their contract is still compared.
+    pub fn unread_fields(&mut self, problem: Problem) -> SchemaId {
+        let json = &mut self.types.json;
+        let id = json.schemas.leaf(Assertion::Unread, "allOf", problem.at.clone());
+        json.broken.insert(id, problem);
+        id
     }
 
     pub fn finish(mut self) -> Candidates {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::vocabulary::{Caption, Vocabulary, coded_or_plain};
 use crate::contract::{Contract, FormatInfo, Layout, MessageKind};
-use crate::formats::common::{Reading, metadata};
+use crate::formats::common::{Reading, ReadingDepth, metadata};
 use crate::model::{Flaw, Located, MAX_FIELDS, Problem, SourceFile, Span};
 use crate::schema::{BrokenType, TypeRef};
 use crate::syntax::markdown::{Block, Cell};
@@ -150,9 +150,19 @@ fn markdown_contract(
     if section.title.as_ref().is_some_and(|(title, _)| title.text.to_lowercase().starts_with("command")) {
         contract.kind = MessageKind::Command;
     }
-    let Tabled { payload, headers, flaws } = fields::payload(&mut reading.types.json.schemas, &section.tables, &file)?;
-    flaws.into_iter().for_each(|problem| reading.mark_broken(BrokenType { payload: TypeRef::Json(payload), problem }));
-    (contract.schemas.payload, contract.schemas.headers) = (Some(TypeRef::Json(payload)), headers.map(TypeRef::Json));
+    if reading.depth == ReadingDepth::Whole {
+        let Tabled { payload, headers, flaws } =
+            fields::payload(&mut reading.types.json.schemas, &section.tables, &file).unwrap_or_else(|flaw| Tabled {
+                payload: reading.unread_fields(flaw),
+                headers: None,
+                flaws: Vec::new(),
+            });
+        flaws
+            .into_iter()
+            .for_each(|problem| reading.mark_broken(BrokenType { payload: TypeRef::Json(payload), problem }));
+        (contract.schemas.payload, contract.schemas.headers) =
+            (Some(TypeRef::Json(payload)), headers.map(TypeRef::Json));
+    }
     contract.routing.key = stated(Caption::Key).map(|cell| file.at(cell.span).with(coded_or_plain(cell)));
     Ok(contract)
 }
