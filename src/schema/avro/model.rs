@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 use std::sync::OnceLock;
 
+use bigdecimal::ToPrimitive;
 use rustc_hash::FxHashMap;
 
 use crate::model::{Location, Retirement, Value};
+use crate::schema::json::has_format;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TypeId(u32);
@@ -137,7 +139,39 @@ pub fn is_symbol(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_numeric()) && text.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
+impl Shape {
+    /// Whether it is a type without parts, and the value is one of it, as a default or Avro's JSON encoding writes that.
+    pub fn holds_leaf(&self, value: &Value) -> bool {
+        let are_bytes = |text: &str| text.chars().all(|c| u8::try_from(c).is_ok());
+        match (self, value) {
+            (Self::Primitive(primitive), _) => match (primitive, value) {
+                (Primitive::Null, Value::Null)
+                | (Primitive::Boolean, Value::Bool(_))
+                | (Primitive::Float | Primitive::Double, Value::Number(_))
+                | (Primitive::String, Value::String(_)) => true,
+                (Primitive::Int, Value::Number(number)) => number.is_integer() && number.to_i32().is_some(),
+                (Primitive::Long, Value::Number(number)) => number.is_integer() && number.to_i64().is_some(),
+                // JSON has no numbers for these.
+                (Primitive::Float | Primitive::Double, Value::String(word)) => {
+                    ["NaN", "Infinity", "-Infinity", "INF", "-INF"].contains(&word.as_str())
+                }
+                (Primitive::Bytes, Value::String(text)) => are_bytes(text),
+                _ => false,
+            },
+            (Self::Fixed(size), Value::String(text)) => are_bytes(text) && value.size() == *size,
+            (Self::Enum { symbols, .. }, Value::String(symbol)) => symbols.contains(symbol),
+            _ => false,
+        }
+    }
+}
+
 impl Type {
+    /// Whether the text is no value of its logical type.
+    pub fn is_wrong_uuid(&self, text: &str) -> bool {
+        matches!(&self.logical, Some(Logical::Standard(name)) if name == "uuid")
+            && has_format("uuid", text) == Some(false)
+    }
+
     /// The name of this branch in Avro's JSON encoding of a union.
     pub fn branch_name(&self) -> &str {
         match (&self.name, &self.shape) {

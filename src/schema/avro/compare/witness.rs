@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use super::{AvroComparer, AvroEdge, AvroPair, AvroProof, matches};
 use crate::model::{Side, Value, Witness};
 use crate::schema::avro::{Primitive, Shape, TypeId, Types, inspect};
-use crate::schema::walk::Reached;
+use crate::schema::walk::FoundChange;
 use crate::schema::{Content, Gravity};
 
 /// The most values in a witness, and the most bytes in a fixed one.
 const LARGEST: usize = 500;
 
 impl AvroComparer<'_> {
-    pub(super) fn witness(&self, root: AvroPair, reached: &Reached<Self>, side: Side) -> Option<Witness> {
+    pub(super) fn witness(&self, root: AvroPair, reached: &FoundChange<Self>, side: Side) -> Option<Witness> {
         let (writer, reader) = side.writer_and_reader(self.old, self.new);
         let (written, read) = side.writer_and_reader(root.old, root.new);
         // Avro's JSON encoding does not name a value's type, so `1` shows nothing about a `long` that was an `int`.
@@ -28,7 +28,7 @@ impl AvroComparer<'_> {
     }
 
     /// `style` is that of the value that changed.
-    fn event(&self, reached: &Reached<Self>, side: Side, style: Style) -> Option<Value> {
+    fn event(&self, reached: &FoundChange<Self>, side: Side, style: Style) -> Option<Value> {
         let writer = side.writer(self.old, self.new);
         let written = |pair: AvroPair| side.writer(pair.old, pair.new);
         let mut sampler = Sampler { types: writer, style, budget: LARGEST, open: Vec::new() };

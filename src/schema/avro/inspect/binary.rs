@@ -7,7 +7,6 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::strings::string;
 use crate::model::{Location, Value};
 use crate::schema::avro::{Field, Primitive, Shape, Type, TypeId, Types};
 use crate::schema::bytes::{Bytes, Decoded, float, text, within_depth, within_limit};
@@ -97,7 +96,10 @@ impl<'t, 'b> Decoder<'t, 'b> {
             Primitive::Float => float(f32::from_le_bytes(self.bytes.array()?)),
             Primitive::Double => float(f64::from_le_bytes(self.bytes.array()?)),
             Primitive::Bytes => Value::String(BASE64_STANDARD.encode(self.sized()?)),
-            Primitive::String => string(of, text(self.sized()?)?)?,
+            Primitive::String => match text(self.sized()?)? {
+                text if of.is_wrong_uuid(&text) => return Err("is not a valid uuid".to_owned()),
+                text => Value::String(text),
+            },
         })
     }
 

@@ -1,12 +1,11 @@
-//! Takes an Avro type and a value in Avro's JSON encoding, and gives that value without the wrappers of its unions.
+//! Holds an event in Avro's JSON encoding to its type. Rules then see it without the wrappers of its unions.
 
 use std::collections::BTreeMap;
 
 use bigdecimal::ToPrimitive;
 
-use super::strings::string;
 use crate::model::Value;
-use crate::schema::avro::defaults::NOT_FINITE;
+
 use crate::schema::avro::{Field, Logical, Primitive, Shape, Type, TypeId, Types};
 use crate::schema::inspection::Objections;
 
@@ -15,7 +14,7 @@ const LOOKAHEAD: usize = 2;
 const MOST_BRANCHES_NAMED: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
+pub enum JsonDialect {
     Specified,
     /// What rpk prints. Its newer versions leave the wrappers out. The older ones name a branch `long.timestamp-millis`,
     /// and write NaN as `null` and infinity as `1e999`.
@@ -26,7 +25,7 @@ pub fn read<'t>(
     types: &'t Types,
     id: TypeId,
     value: &Value,
-    dialect: Dialect,
+    dialect: JsonDialect,
     objections: &mut Objections<'t>,
 ) -> Value {
     let found = &types[types.defined(id)];
@@ -63,7 +62,7 @@ fn record<'t>(
     types: &'t Types,
     fields: &'t [Field],
     members: &BTreeMap<String, Value>,
-    dialect: Dialect,
+    dialect: JsonDialect,
     objections: &mut Objections<'t>,
 ) -> Value {
     let mut plain = members.clone();
@@ -82,14 +81,14 @@ fn record<'t>(
     Value::Object(plain)
 }
 
-fn branch_of<'v>(types: &Types, union: TypeId, value: &'v Value, dialect: Dialect) -> Option<(TypeId, &'v Value)> {
+fn branch_of<'v>(types: &Types, union: TypeId, value: &'v Value, dialect: JsonDialect) -> Option<(TypeId, &'v Value)> {
     let wrapped = unwrapped(value).and_then(|(name, inner)| {
         // Behind the dot of `long.timestamp-millis` stands no name.
         let before_dot = name.split_once('.').map_or(name, |(first, _)| first);
         let mut candidates = [name, before_dot].into_iter().flat_map(|name| types.branches_named(union, name));
         Some((*candidates.find(|branch| is_called(&types[**branch], name, dialect))?, inner))
     });
-    if wrapped.is_some() || dialect == Dialect::Specified {
+    if wrapped.is_some() || dialect == JsonDialect::Specified {
         return wrapped;
     }
     // If no branch fits in depth, one of the right kind can still say which field is wrong.
@@ -107,14 +106,14 @@ fn unwrapped(value: &Value) -> Option<(&str, &Value)> {
     }
 }
 
-fn is_called(branch: &Type, name: &str, dialect: Dialect) -> bool {
+fn is_called(branch: &Type, name: &str, dialect: JsonDialect) -> bool {
     let logical = match &branch.logical {
         Some(Logical::Decimal { .. }) => "decimal",
         Some(Logical::Standard(logical) | Logical::Custom(logical)) => logical,
         None => return name == branch.branch_name(),
     };
     name == branch.branch_name()
-        || dialect == Dialect::OfAnyTool && name.split_once('.') == Some((branch.branch_name(), logical))
+        || dialect == JsonDialect::OfAnyTool && name.split_once('.') == Some((branch.branch_name(), logical))
 }
 
 /// Whether a value without wrappers fits a type, down to `depth` levels.
@@ -132,31 +131,21 @@ fn resembles(types: &Types, id: TypeId, value: &Value, depth: usize) -> bool {
         }
         (Shape::Map(inner), Value::Object(members)) => members.values().all(|entry| holds(*inner, entry)),
         (Shape::Array(_), Value::Array(_)) | (Shape::Unresolved(_), _) => true,
-        _ => is_leaf_of(found, value, Dialect::Specified),
+        _ => is_leaf_of(found, value, JsonDialect::Specified),
     }
 }
 
-fn is_leaf_of(of: &Type, value: &Value, dialect: Dialect) -> bool {
-    let is_bytes = |text: &str| text.chars().all(|c| u8::try_from(c).is_ok());
+fn is_leaf_of(of: &Type, value: &Value, dialect: JsonDialect) -> bool {
     match (&of.shape, value) {
-        (Shape::Primitive(Primitive::Null), Value::Null)
-        | (Shape::Primitive(Primitive::Boolean), Value::Bool(_))
-        | (Shape::Primitive(Primitive::Double), Value::Number(_)) => true,
-        (Shape::Primitive(Primitive::Float | Primitive::Double), Value::String(word)) => NOT_FINITE.contains(&&**word),
         (Shape::Primitive(Primitive::Float | Primitive::Double), Value::Null | Value::Number(_))
-            if dialect == Dialect::OfAnyTool =>
+            if dialect == JsonDialect::OfAnyTool =>
         {
             true
         }
         (Shape::Primitive(Primitive::Float), Value::Number(number)) => {
             number.to_f64().is_some_and(|number| (number as f32).is_finite())
         }
-        (Shape::Primitive(Primitive::Int), Value::Number(number)) => number.is_integer() && number.to_i32().is_some(),
-        (Shape::Primitive(Primitive::Long), Value::Number(number)) => number.is_integer() && number.to_i64().is_some(),
-        (Shape::Primitive(Primitive::String), Value::String(text)) => string(of, text.clone()).is_ok(),
-        (Shape::Primitive(Primitive::Bytes), Value::String(text)) => is_bytes(text),
-        (Shape::Fixed(size), Value::String(text)) => is_bytes(text) && value.size() == *size,
-        (Shape::Enum { symbols, .. }, Value::String(text)) => symbols.contains(text),
-        _ => false,
+        (Shape::Primitive(Primitive::String), Value::String(text)) => !of.is_wrong_uuid(text),
+        (shape, _) => shape.holds_leaf(value),
     }
 }

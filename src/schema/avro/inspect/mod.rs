@@ -3,7 +3,6 @@
 mod binary;
 mod json;
 mod older;
-mod strings;
 
 use std::borrow::Cow;
 
@@ -11,12 +10,12 @@ use super::{TypeId, Types};
 use crate::schema::frames::{first_success, unframed};
 use crate::schema::inspection::{Content, Inspection, Objections};
 use binary::Decoding;
-use json::Dialect;
+use json::JsonDialect;
 
 pub fn inspect<'c>(types: &Types, id: TypeId, content: Content<'c>) -> Inspection<'c> {
     let (value, dialect) = match content {
-        Content::Json(value) => (value, Dialect::Specified),
-        Content::Transcribed(value) => (value, Dialect::OfAnyTool),
+        Content::Json(value) => (value, JsonDialect::Specified),
+        Content::Transcribed(value) => (value, JsonDialect::OfAnyTool),
         Content::Bytes(bytes) => return inspect_binary(types, id, bytes),
     };
     let mut objections = Objections::default();
