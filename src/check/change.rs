@@ -6,7 +6,7 @@ use super::{code, consumption};
 use crate::config::Config;
 use crate::consumers::DeclaredConsumer;
 use crate::contract::{Authority, Contract};
-use crate::coverage::Coverage;
+
 use crate::error::{Error, Result};
 use crate::events::{EventDiff, Inputs, Lineage, Method, Pairing};
 use crate::judge::{self, FurtherRun, Judge, Verdicts, WaiverHistory};
@@ -144,8 +144,9 @@ impl Check {
         let (ReadSides { base, head, coverage, options, .. }, settings) = (sides, &self.settings);
         let mut offences =
             consumption::offences(self.context(), &settings.claims, &settings.merged_claims, head, &self.peers)?;
-        let read = [&Coverage::of(&self.base, base, &options[0]), &Coverage::of(files, head, &options[1])];
-        let lost_names = &lost_names::in_changed_files(&self.base.changed_paths(files), read, diffs, &self.library);
+        let selection = &options[1].selection;
+        let lost_names =
+            &lost_names::in_changed_files([&self.base, files], [base, head], selection, diffs, &self.library);
         offences.extend(rules::on_whole_change(&WholeChange {
             head,
             diffs,

@@ -19,10 +19,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::markdown::PageSubject;
+use crate::config::Selection;
 use crate::contract::{Contract, Standing};
-use crate::coverage::Coverage;
-use crate::events::EventDiff;
-use crate::events::Inventory;
+use crate::events::{EventDiff, Inventory};
 use crate::model::{Gap, SourceFile, Span};
 use crate::source::Files;
 use crate::syntax::{Library, file_type};
@@ -60,26 +59,29 @@ impl<'i> ContractsBy<'i> {
     }
 }
 
+/// `selection` is head's.
 pub fn in_changed_files(
-    changed: &BTreeSet<&str>,
-    [base, head]: [&Coverage<'_>; 2],
+    [old_files, new_files]: [&Files; 2],
+    [base, head]: [&Inventory; 2],
+    selection: &Selection,
     diffs: &[EventDiff],
     library: &Library,
 ) -> Vec<Gap> {
-    if !base.inventory.has_informal() && !head.inventory.has_informal() {
+    if !base.has_informal() && !head.has_informal() {
         return Vec::new();
     }
-    let (before, after) = (ContractsBy::of(&base.inventory.contracts), ContractsBy::of(&head.inventory.contracts));
-    let mut explained = explained::by_path(diffs, base.inventory, head.inventory);
-    let (mut heirs, mut found) = (Heirs::new(&after, head, library), Vec::new());
-    for path in changed {
+    let (before, after) = (ContractsBy::of(&base.contracts), ContractsBy::of(&head.contracts));
+    let mut explained = explained::by_path(diffs, base, head);
+    let (mut heirs, mut found) = (Heirs::new(&after, new_files, head, library), Vec::new());
+    let selection = selection.following(new_files.links());
+    for path in old_files.changed_paths(new_files) {
         let own = before.in_file(path);
         let is_informal = own.iter().chain(after.in_file(path)).any(|contract| contract.is_informal());
-        if !is_informal || !head.selection.holds_events(path) {
+        if !is_informal || !selection.holds_events(path) {
             continue;
         }
-        let Some(old) = base.files.get(path) else { continue };
-        let Some(new) = head.files.get(path).or_else(|| heirs.files_of(own).next()) else { continue };
+        let Some(old) = old_files.get(path) else { continue };
+        let Some(new) = new_files.get(path).or_else(|| heirs.files_of(own).next()) else { continue };
         let mut lost = lost(&FileEdit { old, new, contracts: own }, &mut heirs, library);
         let explained: Explained = explained.remove(path).unwrap_or_default();
         let watched = watched_text(old, own, library);
@@ -121,9 +123,9 @@ struct Heirs<'t> {
 }
 
 impl<'t> Heirs<'t> {
-    fn new(contracts: &'t ContractsBy<'t>, head: &Coverage<'t>, library: &'t Library) -> Self {
+    fn new(contracts: &'t ContractsBy<'t>, files: &'t Files, inventory: &'t Inventory, library: &'t Library) -> Self {
         let (by_events, by_paths, kept) = Default::default();
-        Self { contracts, files: head.files, inventory: head.inventory, library, by_events, by_paths, kept }
+        Self { contracts, files, inventory, library, by_events, by_paths, kept }
     }
 
     /// With repeats.
