@@ -8,7 +8,6 @@ pub mod common;
 pub mod eventbridge;
 pub mod eventcatalog;
 pub mod json_schema;
-
 pub mod odcs;
 pub mod protobuf;
 pub mod repair;
@@ -17,19 +16,21 @@ pub mod wrapped;
 
 use std::sync::Arc;
 
-use crate::contract::FormatInfo;
 use crate::model::SourceFile;
+use crate::syntax::file_type;
 
 use common::{Glance, Reading};
 use repair::{Attempt, Draft, Task};
 
 /// A place where teams write contracts.
 pub trait Format: Sync {
-    /// Its id, and how it words the steps that findings ask for.
-    fn info(&self) -> &'static FormatInfo;
+    /// That of the `FormatInfo` of its contracts.
+    fn id(&self) -> &'static str;
 
     /// Whether a file at this path is worth a glance.
-    fn looks_at(&self, path: &str) -> bool;
+    fn looks_at(&self, path: &str) -> bool {
+        file_type::is_data(path)
+    }
 
     /// Whether the file may be of this format. It is not parsed, so that broken and huge ones are recognised too.
     fn recognises(&self, glance: &Glance<'_>) -> bool;

@@ -58,7 +58,7 @@ impl Formats {
         if task.repair.new.authority == Authority::Code {
             return Err("it is a type in source code, which is not edited".into());
         }
-        let format = self.all.iter().find(|format| format.info().id == task.repair.new.format.id);
+        let format = self.all.iter().find(|format| format.id() == task.repair.new.format.id);
         format.ok_or("its format is not known")?.repair(task, draft)
     }
 

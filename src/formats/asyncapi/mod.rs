@@ -23,7 +23,6 @@ use super::common::{Glance, Reading};
 use super::repair::{Attempt, Draft, Task};
 use crate::contract::{FormatInfo, Layout};
 use crate::model::SourceFile;
-use crate::syntax::file_type;
 use reader::{Reader, SpecVersion};
 
 static FORMAT: FormatInfo = FormatInfo {
@@ -40,12 +39,8 @@ static FORMAT: FormatInfo = FormatInfo {
 pub struct AsyncApi;
 
 impl Format for AsyncApi {
-    fn info(&self) -> &'static FormatInfo {
-        &FORMAT
-    }
-
-    fn looks_at(&self, path: &str) -> bool {
-        file_type::is_data(path)
+    fn id(&self) -> &'static str {
+        FORMAT.id
     }
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {

@@ -23,10 +23,7 @@ pub fn add_major(task: &Task<'_>, draft: &mut Draft) -> Attempt {
             "the message is in a file of its own; copy that, and list the copy where the message is listed".to_owned()
         );
     }
-    let mut deprecation = vec![(&["x-deprecated", "deprecated"][..], "true".to_owned())];
-    if old.lifecycle.sunset.is_none() {
-        deprecation.push((&["x-sunset"], task.sunset.to_string()));
-    }
+    let mut deprecation = task.deprecation((&["x-deprecated", "deprecated"], "true"), &["x-sunset"]);
     if old.identity.document.is_some() {
         deprecation.push((&["x-version"], keys::version(&old.version)));
     }

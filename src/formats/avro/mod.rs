@@ -9,7 +9,7 @@ use super::Format;
 use super::common::wrapper::{Language, Wrapped};
 use super::common::{Glance, Reading};
 use super::repair::{Attempt, Draft, Task};
-use crate::contract::{Contract, FormatInfo, Naming};
+use crate::contract::{Contract, Naming};
 use crate::model::{Problem, SourceFile};
 use crate::schema::avro::Primitive;
 use crate::syntax::document::Doc;
@@ -19,8 +19,8 @@ use contracts::{FORMAT, contract, listed_contracts};
 pub struct Avro;
 
 impl Format for Avro {
-    fn info(&self) -> &'static FormatInfo {
-        &FORMAT
+    fn id(&self) -> &'static str {
+        FORMAT.id
     }
 
     fn looks_at(&self, path: &str) -> bool {

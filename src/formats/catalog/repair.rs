@@ -20,10 +20,7 @@ fn renumber(task: &Task<'_>, draft: &mut Draft) -> Attempt {
 fn add_major(task: &Task<'_>, draft: &mut Draft) -> Attempt {
     let (Repair { old, new, version, .. }, workspace) = (task.repair, task.workspace);
     let (original, entry) = (workspace.node(&old.extent)?, workspace.node(&new.extent)?);
-    let mut deprecation = vec![(&["status", "lifecycle"][..], "deprecated".to_owned())];
-    if old.lifecycle.sunset.is_none() {
-        deprecation.push((&["sunset"], task.sunset.to_string()));
-    }
+    let deprecation = task.deprecation((&["status", "lifecycle"], "deprecated"), &["sunset"]);
     let mut edits = entry_marks(task)?;
     edits.extend(task.reset_consumers(entry, "consumers"));
     edits.extend(shared::copy_types(task, entry, draft)?.edits);

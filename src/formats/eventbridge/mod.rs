@@ -10,7 +10,6 @@ use crate::model::{Problem, SourceFile, Version};
 use crate::resolve::Scoped;
 use crate::schema::TypeRef;
 use crate::syntax::document::Doc;
-use crate::syntax::file_type;
 
 const DETAIL_TYPE: &str = "x-amazon-events-detail-type";
 
@@ -35,12 +34,8 @@ static DRAFT_4_FORMAT: FormatInfo = FormatInfo {
 pub struct EventBridge;
 
 impl Format for EventBridge {
-    fn info(&self) -> &'static FormatInfo {
-        &FORMAT
-    }
-
-    fn looks_at(&self, path: &str) -> bool {
-        file_type::is_data(path)
+    fn id(&self) -> &'static str {
+        FORMAT.id
     }
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {

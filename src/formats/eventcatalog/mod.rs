@@ -14,7 +14,6 @@ use std::sync::Arc;
 use super::Format;
 use super::common::{Glance, Reading};
 use super::repair::{Attempt, Draft, Task};
-use crate::contract::FormatInfo;
 use crate::model::SourceFile;
 use crate::resolve::Outreach;
 use crate::syntax::document::Doc;
@@ -27,8 +26,8 @@ use pages::{Collection, PagePath};
 pub struct EventCatalog;
 
 impl Format for EventCatalog {
-    fn info(&self) -> &'static FormatInfo {
-        &FORMAT
+    fn id(&self) -> &'static str {
+        FORMAT.id
     }
 
     fn looks_at(&self, path: &str) -> bool {

@@ -75,10 +75,7 @@ fn pin(pointer: Doc<'_>, version: &Version) -> Vec<Edit> {
 fn archive(task: &Task<'_>, page: &Page<'_>, draft: &mut Draft) -> Attempt {
     let (old, base) = (&task.repair.old, &task.workspace.base);
     let matter = task.workspace.node(&old.extent)?;
-    let mut deprecation = vec![(&["deprecated"][..], "true".to_owned())];
-    if old.lifecycle.sunset.is_none() {
-        deprecation.push((&["x-sunset"], task.sunset.to_string()));
-    }
+    let deprecation = task.deprecation((&["deprecated"], "true"), &["x-sunset"]);
     let home = format!("{}/", folder_of(old.path()));
     let shelf = format!("{}/versioned/{}/", folder_of(&page.matter.file.path), old.version);
     let mut copies = IndexMap::<&str, (&Arc<SourceFile>, Vec<Edit>)>::new();

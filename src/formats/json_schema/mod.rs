@@ -9,7 +9,7 @@ use super::Format;
 use super::common::wrapper::Language;
 use super::common::{Glance, Reading};
 use super::repair::{Attempt, Draft, Task};
-use crate::contract::{Contract, FormatInfo};
+use crate::contract::Contract;
 use crate::model::SourceFile;
 use crate::resolve::Scoped;
 use crate::schema::TypeRef;
@@ -27,8 +27,8 @@ const ANNOTATIONS: [&str; 8] =
 pub struct JsonSchema;
 
 impl Format for JsonSchema {
-    fn info(&self) -> &'static FormatInfo {
-        &FORMAT
+    fn id(&self) -> &'static str {
+        FORMAT.id
     }
 
     fn looks_at(&self, path: &str) -> bool {

@@ -13,7 +13,6 @@ use crate::contract::{Contract, FormatInfo, Layout};
 use crate::model::{Problem, SourceFile, Version};
 use crate::schema::TypeRef;
 use crate::syntax::document::Doc;
-use crate::syntax::file_type;
 use crate::words::{regex, same_word};
 
 static FORMAT: FormatInfo = FormatInfo {
@@ -31,12 +30,8 @@ static FORMAT: FormatInfo = FormatInfo {
 pub struct Odcs;
 
 impl Format for Odcs {
-    fn info(&self) -> &'static FormatInfo {
-        &FORMAT
-    }
-
-    fn looks_at(&self, path: &str) -> bool {
-        file_type::is_data(path)
+    fn id(&self) -> &'static str {
+        FORMAT.id
     }
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::Format;
 use super::common::{Glance, Reading};
 use super::repair::{Attempt, Draft, Task};
-use crate::contract::{FormatInfo, Naming, NonEvent};
+use crate::contract::{Naming, NonEvent};
 use crate::model::SourceFile;
 use crate::schema::protobuf::{TypeId, UnreadableImport};
 use crate::schema::{BrokenType, TypeRef};
@@ -22,8 +22,8 @@ use annotations::FORMAT;
 pub struct Protobuf;
 
 impl Format for Protobuf {
-    fn info(&self) -> &'static FormatInfo {
-        &FORMAT
+    fn id(&self) -> &'static str {
+        FORMAT.id
     }
 
     fn looks_at(&self, path: &str) -> bool {

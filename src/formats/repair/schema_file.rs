@@ -24,10 +24,7 @@ impl Task<'_> {
         }
         let mut old_edits = Vec::new();
         if *keep_old {
-            let mut deprecation = vec![(&["deprecated", "x-deprecated"][..], "true".to_owned())];
-            if old.lifecycle.sunset.is_none() {
-                deprecation.push((sunset_keys, self.sunset.to_string()));
-            }
+            let deprecation = self.deprecation((&["deprecated", "x-deprecated"], "true"), sunset_keys);
             old_edits = keys::set(self.workspace.node(&old.extent)?, &deprecation);
         }
         let redirections = shared::copy_types(self, root, draft)?;

@@ -86,6 +86,16 @@ impl Task<'_> {
         self.with_own_topics(&new.extent, raised.collect())
     }
 
+    /// The keys that the old major gets: its `mark`, and a sunset under the first of `sunset_keys` unless it has one.
+    pub fn deprecation<'k>(
+        &self,
+        mark: (&'k [&'k str], &str),
+        sunset_keys: &'k [&'k str],
+    ) -> Vec<(&'k [&'k str], String)> {
+        let sunset = self.repair.old.lifecycle.sunset.is_none().then(|| (sunset_keys, self.sunset.to_string()));
+        [(mark.0, mark.1.to_owned())].into_iter().chain(sunset).collect()
+    }
+
     /// The changes outside the contract's own text that must move into the next major with it.
     pub fn moving_changes(&self) -> impl Iterator<Item = &Change> {
         self.changes.iter().filter(|change| {

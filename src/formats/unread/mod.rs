@@ -5,22 +5,9 @@ use std::sync::Arc;
 use super::Format;
 use super::common::{Glance, Reading};
 use super::repair::{Attempt, Draft, Task};
-use crate::contract::{FormatInfo, Layout};
 use crate::model::{Flaw, SourceFile};
 use crate::syntax::file_type;
 use crate::words::regex;
-
-/// It has no contracts, so none of these words is ever shown.
-static FORMAT: FormatInfo = FormatInfo {
-    layout: Layout::Free,
-    id: "unread",
-    state: "",
-    set_name: None,
-    set_version: "",
-    add_major: "",
-    set_sunset: "",
-    dual_publish: None,
-};
 
 /// Schema languages by extension. They describe much besides events.
 const LANGUAGES: [(&str, &str); 9] = [
@@ -63,8 +50,8 @@ const STANDARDS: [OtherStandard; 11] = [
 pub struct OtherStandards;
 
 impl Format for OtherStandards {
-    fn info(&self) -> &'static FormatInfo {
-        &FORMAT
+    fn id(&self) -> &'static str {
+        "unread"
     }
 
     fn looks_at(&self, path: &str) -> bool {

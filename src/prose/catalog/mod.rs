@@ -7,7 +7,7 @@ mod unread;
 use std::sync::Arc;
 
 use crate::config::CatalogKeys;
-use crate::contract::{FormatInfo, Sign, Weight};
+use crate::contract::{Sign, Weight};
 use crate::formats::Format;
 use crate::formats::catalog::contracts::{CatalogDocument, FORMAT};
 use crate::formats::catalog::words::CatalogWords;
@@ -18,7 +18,6 @@ use crate::formats::repair::{Attempt, Draft, Task};
 use crate::model::SourceFile;
 use crate::resolve::Outreach;
 use crate::syntax::document::Doc;
-use crate::syntax::file_type;
 
 pub struct Catalog {
     words: CatalogWords,
@@ -69,12 +68,8 @@ impl Catalog {
 }
 
 impl Format for Catalog {
-    fn info(&self) -> &'static FormatInfo {
-        &FORMAT
-    }
-
-    fn looks_at(&self, path: &str) -> bool {
-        file_type::is_data(path)
+    fn id(&self) -> &'static str {
+        FORMAT.id
     }
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {

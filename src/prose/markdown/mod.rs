@@ -12,7 +12,6 @@ use rayon::prelude::*;
 pub use loose::PageSubject;
 
 use crate::config::MarkdownHeaders;
-use crate::contract::FormatInfo;
 use crate::formats::Format;
 use crate::formats::common::{Glance, Reading};
 use crate::formats::repair::{Attempt, Draft, Task};
@@ -33,8 +32,8 @@ impl Markdown {
 }
 
 impl Format for Markdown {
-    fn info(&self) -> &'static FormatInfo {
-        &strict::FORMAT
+    fn id(&self) -> &'static str {
+        strict::FORMAT.id
     }
 
     fn looks_at(&self, path: &str) -> bool {
