@@ -9,6 +9,7 @@ use crate::config::{ReadOptions, Selection};
 use crate::contract::{Contract, Standing};
 use crate::events::Inventory;
 use crate::model::Gap;
+use crate::resolve::FileGraph;
 use crate::source::Files;
 use crate::words::{count, some_of};
 
@@ -139,17 +140,9 @@ impl<'a> Coverage<'a> {
 const SUBMODULE: &str = "it is a submodule, and submodules are not read";
 
 fn parts(inventory: &Inventory) -> BTreeMap<&str, Vec<&str>> {
-    let mut used_by = FxHashMap::<&str, Vec<&str>>::default();
-    for dependency in &inventory.dependencies {
-        used_by.entry(&dependency.user).or_default().push(&dependency.used);
-    }
-    let mut users = BTreeMap::<&str, Vec<&str>>::new();
-    let mut waiting: Vec<&str> = inventory.contracts.iter().rev().map(|contract| contract.path()).collect();
-    while let Some(user) = waiting.pop() {
-        for used in used_by.remove(user).unwrap_or_default() {
-            users.entry(used).or_default().push(user);
-            waiting.push(used);
-        }
+    let (graph, mut users) = (FileGraph::to_used(&inventory.dependencies), BTreeMap::<&str, Vec<&str>>::new());
+    for user in graph.reach(inventory.contracts.iter().map(|contract| contract.path())) {
+        graph.next(user).for_each(|used| users.entry(used).or_default().push(user));
     }
     users
 }

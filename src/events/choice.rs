@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inventory::Inventory;
-use super::parts::{self, Reach};
-use super::{key, standing};
+
+use super::{key, parts, standing};
 use crate::config::{Choice, Selection};
 use crate::contract::{Contract, NonEvent, Sign, Standing, Weight};
 use crate::formats::common::Candidates;
@@ -164,10 +164,13 @@ fn flaws_reached<'c>(
     }
     let mut surest_first = Vec::from_iter(contracts);
     surest_first.sort_by_key(|own| (own.is_informal(), own.standing < Standing::Event, !own.has_firm_sign()));
-    let mut reach = Reach::new(types);
+    let mut reached = FxHashSet::default();
     for contract in surest_first {
-        let flaws =
-            reach.add(contract.schemas.roots()).into_iter().filter_map(|payload| broken.get(&payload)).flatten();
+        let flaws = types
+            .reach(&mut reached, contract.schemas.roots())
+            .into_iter()
+            .filter_map(|payload| broken.get(&payload))
+            .flatten();
         found.extend(flaws.map(|flaw| (&**contract, flaw)));
     }
     found.sort_by(|(_, a), (_, b)| a.at.key().cmp(&b.at.key()));

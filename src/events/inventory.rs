@@ -1,14 +1,13 @@
 //! Everything that was read from one side.
 
-use super::namesakes;
-use super::parts::Reach;
+use super::{namesakes, parts};
 use crate::contract::{Contract, NonEvent, Receipt, Standing};
 
 use crate::model::{Gap, Location};
 use crate::resolve::{Dependency, Outreach};
 use crate::schema::{TypeGraph, TypeRef};
 use rustc_hash::FxHashSet;
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Debug, Default)]
@@ -40,11 +39,10 @@ impl Inventory {
 
     /// Whether the contract is checked as a type in some event.
     pub fn is_part_of_an_event(&self, contract: &Contract) -> bool {
-        let mut reach = Reach::new(&self.types);
-        reach.add(
-            self.contracts.iter().filter(|own| own.standing == Standing::Event).flat_map(|own| own.schemas.roots()),
-        );
-        contract.schemas.payload.is_some() && !reach.lacks(contract)
+        let events = self.contracts.iter().filter(|own| own.standing == Standing::Event);
+        let mut reached = FxHashSet::default();
+        self.types.reach(&mut reached, events.flat_map(|own| own.schemas.roots()));
+        contract.schemas.payload.is_some() && !parts::lacks(&reached, contract)
     }
 
     pub fn has_events(&self) -> bool {
@@ -63,15 +61,8 @@ impl Inventory {
     /// The names that the contract uses and the repository does not define. Types that are in `searched` are passed
     /// over and the others are added, so that many events can share one search.
     pub fn unresolved(&self, contract: &Contract, searched: &mut FxHashSet<TypeRef>) -> BTreeMap<&str, Location> {
-        let mut names = BTreeMap::new();
-        let mut waiting: VecDeque<TypeRef> = contract.schemas.roots().collect();
-        while let Some(payload) = waiting.pop_front() {
-            if searched.insert(payload) {
-                names.extend(self.types.outside_names(payload));
-                waiting.extend(self.types.parts(payload));
-            }
-        }
-        names
+        let types = self.types.reach(searched, contract.schemas.roots());
+        types.into_iter().flat_map(|payload| self.types.outside_names(payload)).collect()
     }
 
     /// The contracts of each event, oldest first, by its name and the document or origin that tells it from others.

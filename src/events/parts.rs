@@ -30,13 +30,13 @@ pub fn roots(
         _ => {}
     }
     let payloads: FxHashSet<TypeRef> = taken.iter().flat_map(|contract| contract.schemas.roots()).collect();
-    let mut reach = Reach::new(types);
-    reach.add(payloads.iter().copied());
+    let mut reached = FxHashSet::default();
+    types.reach(&mut reached, payloads.iter().copied());
     let first_use = |contract: &Arc<Contract>| {
         let is_described = match contract.schemas.payload {
             // A message with a name of its own stays an event inside a described envelope.
             Some(payload @ TypeRef::Protobuf(_)) if contract.is_declared() => payloads.contains(&payload),
-            Some(payload) => reach.found.contains(&payload),
+            Some(payload) => reached.contains(&payload),
             None => false,
         };
         match (is_described, contract.is_declared()) {
@@ -46,19 +46,22 @@ pub fn roots(
         }
     };
     let mut uses: Vec<Use> = standalone.iter().map(first_use).collect();
-    reach.add(roots_among(standalone, &uses).chain(excluded).flat_map(|contract| contract.schemas.roots()));
+    types.reach(
+        &mut reached,
+        roots_among(standalone, &uses).chain(excluded).flat_map(|contract| contract.schemas.roots()),
+    );
 
     // What settings are made of is no event either, unless it has a sign of its own.
     for standing in [Standing::Event, Standing::Unsure] {
-        let mut below = Reach::new(types);
-        let lower = standalone.iter().filter(|contract| contract.standing < standing && reach.lacks(contract));
-        below.add(lower.flat_map(|contract| contract.schemas.roots()));
-        let is_due = |own: &Contract| own.standing == standing && (own.has_firm_sign() || below.lacks(own));
+        let mut below = FxHashSet::default();
+        let lower = standalone.iter().filter(|contract| contract.standing < standing && lacks(&reached, contract));
+        types.reach(&mut below, lower.flat_map(|contract| contract.schemas.roots()));
+        let is_due = |own: &Contract| own.standing == standing && (own.has_firm_sign() || lacks(&below, own));
         let due: Vec<usize> = (0..standalone.len()).filter(|index| is_due(&standalone[*index])).collect();
         for index in users_first(types, standalone, &due) {
-            if reach.lacks(&standalone[index]) {
+            if lacks(&reached, &standalone[index]) {
                 uses[index] = Use::Root;
-                reach.add(standalone[index].schemas.roots());
+                types.reach(&mut reached, standalone[index].schemas.roots());
             }
         }
     }
@@ -80,10 +83,10 @@ fn roots_among<'c>(contracts: &'c [Arc<Contract>], uses: &[Use]) -> impl Iterato
 /// The candidates that no earlier one reaches, last first. Whatever uses one of them comes before it in this
 /// order, and of a cycle only its first member is listed.
 fn users_first(types: &TypeGraph, contracts: &[Arc<Contract>], candidates: &[usize]) -> Vec<usize> {
-    let (mut reach, mut starts) = (Reach::new(types), Vec::new());
+    let (mut reached, mut starts) = (FxHashSet::default(), Vec::new());
     for index in candidates {
-        if reach.lacks(&contracts[*index]) {
-            reach.add(contracts[*index].schemas.roots());
+        if lacks(&reached, &contracts[*index]) {
+            types.reach(&mut reached, contracts[*index].schemas.roots());
             starts.push(*index);
         }
     }
@@ -91,33 +94,7 @@ fn users_first(types: &TypeGraph, contracts: &[Arc<Contract>], candidates: &[usi
     starts
 }
 
-/// The types that some contracts reach.
-pub struct Reach<'t> {
-    types: &'t TypeGraph,
-    found: FxHashSet<TypeRef>,
-}
-
-impl<'t> Reach<'t> {
-    pub fn new(types: &'t TypeGraph) -> Self {
-        Self { types, found: FxHashSet::default() }
-    }
-
-    /// Gives the types that were not reached before.
-    pub fn add(&mut self, starts: impl Iterator<Item = TypeRef>) -> Vec<TypeRef> {
-        let mut added: Vec<TypeRef> = starts.filter(|payload| self.found.insert(*payload)).collect();
-        let mut next = 0;
-        while let Some(&payload) = added.get(next) {
-            self.types.for_each_part(payload, |part| {
-                if self.found.insert(part) {
-                    added.push(part);
-                }
-            });
-            next += 1;
-        }
-        added
-    }
-
-    pub fn lacks(&self, contract: &Contract) -> bool {
-        contract.schemas.payload.is_some_and(|payload| !self.found.contains(&payload))
-    }
+/// Whether the contract has a payload that is none of these types.
+pub fn lacks(types: &FxHashSet<TypeRef>, contract: &Contract) -> bool {
+    contract.schemas.payload.is_some_and(|payload| !types.contains(&payload))
 }

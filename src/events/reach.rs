@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Inventory;
 use crate::contract::{Authority, Contract};
+use crate::resolve::FileGraph;
 
 #[derive(Clone)]
 pub enum Reached {
@@ -17,19 +18,9 @@ pub enum Reached {
 impl Reached {
     /// The changed files, those whose references now lead elsewhere, and all that use any of them.
     pub fn from_changed(changed: &BTreeSet<&str>, base: &Inventory, head: &Inventory) -> Self {
-        let mut users = FxHashMap::<&str, Vec<&str>>::default();
-        for dependency in base.dependencies.union(&head.dependencies) {
-            users.entry(&dependency.used).or_default().push(&dependency.user);
-        }
-        let redirected = base.dependencies.symmetric_difference(&head.dependencies);
-        let mut waiting: Vec<&str> = redirected.map(|dependency| dependency.user.as_str()).collect();
-        waiting.extend(changed);
-        let mut reached = FxHashSet::default();
-        while let Some(path) = waiting.pop() {
-            waiting.extend(users.remove(path).unwrap_or_default());
-            reached.insert(path.to_owned());
-        }
-        Self::Files(reached)
+        let users = FileGraph::to_users(base.dependencies.union(&head.dependencies));
+        let redirected = base.dependencies.symmetric_difference(&head.dependencies).map(|own| own.user.as_str());
+        Self::Files(users.reach(redirected.chain(changed.iter().copied())).into_iter().map(str::to_owned).collect())
     }
 
     pub fn has(&self, path: &str) -> bool {

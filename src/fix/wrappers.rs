@@ -37,9 +37,7 @@ impl Restored {
 }
 
 pub fn inner_types(contract: &Contract, types: &TypeGraph) -> FxHashSet<TypeRef> {
-    let (mut found, mut waiting) = (FxHashSet::default(), Vec::from_iter(contract.schemas.payload));
-    while let Some(outer) = waiting.pop() {
-        waiting.extend(types.parts(outer).into_iter().filter(|part| found.insert(*part)));
-    }
+    let mut found = FxHashSet::default();
+    types.reach(&mut found, contract.schemas.payload.into_iter().flat_map(|payload| types.parts(payload)));
     found
 }

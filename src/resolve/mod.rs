@@ -2,33 +2,30 @@
 //! step from file to file is recorded.
 
 mod address;
+mod dependencies;
 mod detour;
-mod ids;
 mod imports;
 mod names;
 mod reference;
 mod scope;
 
+pub use dependencies::{Dependency, FileGraph};
 pub use imports::Imports;
 pub use names::RECURSIVE_ANCHOR;
 pub use reference::Resolved;
 pub use scope::{Scoped, declared_id};
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
+use std::rc::Rc;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use crate::model::SourceFile;
 use crate::source::{Files, NotFound, folder_of, join};
 use crate::syntax::Library;
-use ids::Ids;
-
-/// One file takes something from another.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Dependency {
-    pub user: String,
-    pub used: String,
-}
+use names::{ById, ResourceNames};
 
 /// How far the reading of some files has looked beyond them.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +42,12 @@ pub enum Outreach {
 pub struct Resolver<'a> {
     pub files: &'a Files,
     pub library: &'a Library,
-    ids: Ids<'a>,
+    /// The roots of all files that have an `$id`, once a reference needs them.
+    roots: OnceCell<ById<'a>>,
+    /// The resources within those files that have a URL of their own.
+    embedded: OnceCell<ById<'a>>,
+    /// By the identity of a document's root.
+    names: RefCell<FxHashMap<usize, Rc<ResourceNames<'a>>>>,
     dependencies: RefCell<BTreeSet<Dependency>>,
     outreach: Cell<Outreach>,
     /// A file's path, and a name that it takes from a schema registry.
@@ -54,14 +56,8 @@ pub struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(files: &'a Files, library: &'a Library) -> Self {
-        Self {
-            files,
-            library,
-            ids: Ids::default(),
-            dependencies: RefCell::default(),
-            outreach: Cell::default(),
-            in_registry: RefCell::default(),
-        }
+        let (roots, embedded, names, dependencies, outreach, in_registry) = Default::default();
+        Self { files, library, roots, embedded, names, dependencies, outreach, in_registry }
     }
 
     /// The file that `user` names by a path from `folder`. YAML stands in for the JSON that a build makes from it.

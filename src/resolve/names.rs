@@ -19,16 +19,18 @@ const SCHEMAS_BY_NAME: [&str; 7] =
 /// The name that `$recursiveAnchor: true` goes by.
 pub const RECURSIVE_ANCHOR: &str = "";
 
+pub(super) type ById<'a> = FxHashMap<String, Vec<Doc<'a>>>;
+
 /// Resources are known by their identity.
 #[derive(Default)]
-pub(super) struct Names<'a> {
+pub(super) struct ResourceNames<'a> {
     pub resources: FxHashMap<String, Doc<'a>>,
     pub bases: FxHashMap<usize, Rc<str>>,
     pub anchors: FxHashMap<(usize, String), Doc<'a>>,
     pub dynamic_anchors: FxHashMap<usize, Vec<(&'a str, Scoped<'a>)>>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> ResourceNames<'a> {
     /// Of two that have one name, the first counts, and one within an `x-` extension comes last.
     pub fn of(root: Doc<'a>) -> Self {
         let mut names = Self::default();

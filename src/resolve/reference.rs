@@ -6,8 +6,7 @@ use std::sync::Arc;
 use percent_encoding::percent_decode_str;
 
 use super::address::{absolute, has_scheme, neighbour, normalized};
-use super::ids::ById;
-use super::names::Names;
+use super::names::{ById, ResourceNames};
 use super::{Resolver, Scoped, declared_id};
 use crate::model::{MAX_DEPTH, Problem, SourceFile};
 use crate::source::{NotFound, folder_of, shared_prefix};
@@ -148,7 +147,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn roots(&self) -> &ById<'a> {
-        self.ids.roots.get_or_init(|| {
+        self.roots.get_or_init(|| {
             let mut roots = ById::default();
             for root in self.documents_with_ids() {
                 if let Some(id) = declared_id(root) {
@@ -160,7 +159,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn embedded(&self) -> &ById<'a> {
-        self.ids.embedded.get_or_init(|| {
+        self.embedded.get_or_init(|| {
             let mut embedded = ById::default();
             for root in self.documents_with_ids() {
                 for (url, resource) in self.names(root).resources.iter().filter(|(url, _)| has_scheme(url)) {
@@ -182,8 +181,8 @@ impl<'a> Resolver<'a> {
         (file.text.contains("$id") || file.text.contains("draft-04")) && file_type::is_data(&file.path)
     }
 
-    fn names(&self, root: Doc<'a>) -> Rc<Names<'a>> {
-        Rc::clone(self.ids.inner.borrow_mut().entry(root.identity()).or_insert_with(|| Rc::new(Names::of(root))))
+    fn names(&self, root: Doc<'a>) -> Rc<ResourceNames<'a>> {
+        Rc::clone(self.names.borrow_mut().entry(root.identity()).or_insert_with(|| Rc::new(ResourceNames::of(root))))
     }
 }
 

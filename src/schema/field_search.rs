@@ -1,11 +1,10 @@
 //! Finds fields by name in many events at once. Each type is read once, and a walk enters only the types that lead to
 //! such a field.
 
-use std::collections::hash_map::Entry;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{FieldInfo, TypeGraph, TypeRef};
+use crate::model::reach;
 
 pub struct FieldSearch<'t> {
     types: &'t TypeGraph,
@@ -67,32 +66,22 @@ impl<'t> FieldSearch<'t> {
     /// Reads the types below `root` that no earlier root has reached.
     fn learn(&mut self, root: TypeRef, wanted: impl Fn(&str) -> bool) {
         let mut fresh = FxHashMap::<TypeRef, KnownType<'t>>::default();
-        let mut users = FxHashMap::<TypeRef, Vec<TypeRef>>::default();
-        let mut fruitful = FxHashSet::default();
-        let mut waiting = vec![root];
-        while let Some(payload) = waiting.pop() {
+        let (mut users, mut with_wanted) = (FxHashMap::<TypeRef, Vec<TypeRef>>::default(), Vec::new());
+        reach(&mut FxHashSet::default(), [root], |payload| {
             if let Some(known) = self.known.get(&payload) {
-                if !known.wanted.is_empty() || !known.links.is_empty() {
-                    fruitful.insert(payload);
-                }
-            } else if let Entry::Vacant(entry) = fresh.entry(payload) {
-                let links: Vec<_> =
-                    self.types.field_types(payload).map(|(field, to)| FieldLink { field, to }).collect();
-                for link in &links {
-                    users.entry(link.to).or_default().push(payload);
-                    waiting.push(link.to);
-                }
-                let wanted = self.types.own_fields(payload, &wanted);
-                if !wanted.is_empty() {
-                    fruitful.insert(payload);
-                }
-                entry.insert(KnownType { wanted, links });
+                with_wanted.extend((!known.wanted.is_empty() || !known.links.is_empty()).then_some(payload));
+                return Vec::new();
             }
-        }
-        waiting.extend(&fruitful);
-        while let Some(payload) = waiting.pop() {
-            waiting.extend(users.remove(&payload).into_iter().flatten().filter(|user| fruitful.insert(*user)));
-        }
+            let links = Vec::from_iter(self.types.field_types(payload).map(|(field, to)| FieldLink { field, to }));
+            let parts = Vec::from_iter(links.iter().map(|link| link.to));
+            parts.iter().for_each(|part| users.entry(*part).or_default().push(payload));
+            let wanted = self.types.own_fields(payload, &wanted);
+            with_wanted.extend((!wanted.is_empty()).then_some(payload));
+            fresh.insert(payload, KnownType { wanted, links });
+            parts
+        });
+        let mut fruitful = FxHashSet::default();
+        reach(&mut fruitful, with_wanted, |payload| users.remove(&payload).unwrap_or_default());
         for (payload, mut known) in fresh {
             known.links.retain(|link| fruitful.contains(&link.to));
             self.known.insert(payload, known);

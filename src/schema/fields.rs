@@ -33,29 +33,18 @@ impl FieldInfo {
         path.push(&self.name);
         Self { nested: path.len() > 1, path: path.join("."), ..self }
     }
-
-    /// A field of `types[holder]`, as the search has reached it.
-    pub(super) fn reached_by(self, types: &[EnteredType<'_>], holder: usize) -> Self {
-        self.inside(way_to(types, holder).filter(|entered| entered.parent.is_some()).map(|entered| entered.field))
-    }
 }
 
 /// A type that a search has entered, through a field of an earlier one.
-pub(super) struct EnteredType<'a> {
-    pub payload: TypeRef,
-    pub field: &'a str,
+struct EnteredType<'a> {
+    payload: TypeRef,
+    field: &'a str,
     /// `None` for the root.
-    pub parent: Option<usize>,
-}
-
-impl EnteredType<'_> {
-    pub fn root(payload: TypeRef) -> Self {
-        Self { payload, field: "", parent: None }
-    }
+    parent: Option<usize>,
 }
 
 /// From `types[last]` up to the root.
-pub(super) fn way_to<'t, 'a>(types: &'t [EnteredType<'a>], last: usize) -> impl Iterator<Item = &'t EnteredType<'a>> {
+fn way_to<'t, 'a>(types: &'t [EnteredType<'a>], last: usize) -> impl Iterator<Item = &'t EnteredType<'a>> {
     std::iter::successors(types.get(last), |entered| types.get(entered.parent?))
 }
 
@@ -77,18 +66,28 @@ pub(super) enum Definition<'a> {
 impl TypeGraph {
     /// The fields whose name is `wanted`, at any depth, nearest first. A type used twice is listed once.
     pub fn fields(&self, root: TypeRef, wanted: impl Fn(&str) -> bool) -> Vec<FieldInfo> {
-        let mut types = vec![EnteredType::root(root)];
-        let mut seen = FxHashSet::from_iter([root]);
-        let mut found = Vec::new();
-        let mut next = 0;
+        self.search(root, 0, |_| true, |_, members| self.described(members, &wanted))
+    }
+
+    /// What `pick` takes of each type's members, nearest first. Up to `most_paths` ways lead into the types that
+    /// `is_worth_entering`, and after those, one way into each.
+    pub(super) fn search(
+        &self,
+        root: TypeRef,
+        most_paths: usize,
+        is_worth_entering: impl Fn(TypeRef) -> bool,
+        pick: impl Fn(TypeRef, &[FieldRef<'_>]) -> Vec<FieldInfo>,
+    ) -> Vec<FieldInfo> {
+        let mut types = vec![EnteredType { payload: root, field: "", parent: None }];
+        let (mut seen, mut found, mut next) = (FxHashSet::from_iter([root]), Vec::new(), 0);
         while let Some(&EnteredType { payload, .. }) = types.get(next) {
-            for member in self.members(payload) {
-                if wanted(member.name) {
-                    found.push(self.describe(&member).reached_by(&types, next));
-                }
-                if let Some(inner) = member.inner
-                    && seen.insert(inner)
-                {
+            let members = self.members(payload);
+            let parents = || way_to(&types, next).filter(|outer| outer.parent.is_some()).map(|outer| outer.field);
+            found.extend(pick(payload, &members).into_iter().map(|field| field.inside(parents())));
+            for member in members {
+                let Some(inner) = member.inner.filter(|inner| is_worth_entering(*inner)) else { continue };
+                let is_a_circle = || way_to(&types, next).any(|outer| outer.payload == inner);
+                if seen.insert(inner) || types.len() < most_paths && !is_a_circle() {
                     types.push(EnteredType { payload: inner, field: member.name, parent: Some(next) });
                 }
             }
@@ -97,9 +96,13 @@ impl TypeGraph {
         found
     }
 
+    fn described(&self, members: &[FieldRef<'_>], wanted: impl Fn(&str) -> bool) -> Vec<FieldInfo> {
+        members.iter().filter(|member| wanted(member.name)).map(|member| self.describe(member)).collect()
+    }
+
     /// The payload's own fields whose name is `wanted`.
     pub fn own_fields(&self, payload: TypeRef, wanted: impl Fn(&str) -> bool) -> Vec<FieldInfo> {
-        self.members(payload).iter().filter(|member| wanted(member.name)).map(|member| self.describe(member)).collect()
+        self.described(&self.members(payload), wanted)
     }
 
     /// The name and type of each of the payload's own fields that may have fields in turn.
@@ -116,21 +119,15 @@ impl TypeGraph {
         self.members(payload).iter().any(|member| same_word(member.name, name))
     }
 
-    pub(super) fn members(&self, payload: TypeRef) -> Vec<FieldRef<'_>> {
+    pub(super) fn members<'a>(&'a self, payload: TypeRef) -> Vec<FieldRef<'a>> {
         match payload {
             TypeRef::Protobuf(id) => {
-                let inner = |target: &protobuf::Target| match target {
-                    protobuf::Target::Message(id) => Some(TypeRef::Protobuf(*id)),
-                    _ => None,
+                let member = |linked: protobuf::LinkedField<'a>| FieldRef {
+                    name: &linked.field.name,
+                    inner: linked.target.message().map(TypeRef::Protobuf),
+                    definition: Definition::Protobuf(linked),
                 };
-                self.proto
-                    .fields(id)
-                    .map(|linked| FieldRef {
-                        name: &linked.field.name,
-                        inner: inner(linked.target),
-                        definition: Definition::Protobuf(linked),
-                    })
-                    .collect()
+                self.proto.fields(id).map(member).collect()
             }
             TypeRef::Avro(id) => match &self.avro[id].shape {
                 avro::Shape::Record(fields) => {

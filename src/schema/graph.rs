@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{avro, json, protobuf};
-use crate::model::{FieldPath, Location, Span};
+use crate::model::{FieldPath, Location, Span, reach};
 
 /// A type in one side's `TypeGraph`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -65,26 +65,19 @@ pub struct TypeGraph {
 
 impl TypeGraph {
     /// The types that `payload` uses directly.
-    pub fn parts(&self, payload: TypeRef) -> Vec<TypeRef> {
-        match payload {
-            TypeRef::Json(id) => self.json[id].parts.iter().copied().map(TypeRef::Json).collect(),
-            TypeRef::Avro(id) => self.avro[id].parts().into_iter().map(TypeRef::Avro).collect(),
-            TypeRef::Protobuf(id) => {
-                let used = self.proto.fields(id).filter_map(|field| match field.target {
-                    protobuf::Target::Message(id) => Some(TypeRef::Protobuf(*id)),
-                    _ => None,
-                });
-                used.collect()
-            }
-        }
+    pub fn parts(&self, payload: TypeRef) -> impl Iterator<Item = TypeRef> {
+        // A walk may pass every JSON schema of a side, so those get no list of their own.
+        let (json, others) = match payload {
+            TypeRef::Json(id) => (&self.json[id].parts[..], Vec::new()),
+            TypeRef::Avro(id) => (&[][..], self.avro[id].parts().into_iter().map(TypeRef::Avro).collect()),
+            TypeRef::Protobuf(id) => (&[][..], self.proto.held_by(id).map(TypeRef::Protobuf).collect()),
+        };
+        json.iter().copied().map(TypeRef::Json).chain(others)
     }
 
-    /// The same without a list, for walks over every JSON schema of a side.
-    pub fn for_each_part(&self, payload: TypeRef, visit: impl FnMut(TypeRef)) {
-        match payload {
-            TypeRef::Json(id) => self.json[id].parts.iter().copied().map(TypeRef::Json).for_each(visit),
-            _ => self.parts(payload).into_iter().for_each(visit),
-        }
+    /// Adds the roots and all their parts to `seen`, and gives those that are new.
+    pub fn reach(&self, seen: &mut FxHashSet<TypeRef>, roots: impl IntoIterator<Item = TypeRef>) -> Vec<TypeRef> {
+        reach(seen, roots, |payload| self.parts(payload))
     }
 
     /// The names that `payload` itself uses and the repository does not define.

@@ -4,10 +4,10 @@ use std::sync::PoisonError;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fields::{EnteredType, way_to};
+use super::fields::FieldRef;
 use super::graph::RetirementCache;
 use super::{FieldInfo, TypeGraph, TypeRef, avro};
-use crate::model::{FieldPath, Location, Span};
+use crate::model::{FieldPath, Location, Span, reach};
 
 /// Shared types can make the paths countless. Past this many, each further type is entered only once.
 const MOST_PATHS: usize = 2_000;
@@ -18,29 +18,15 @@ impl TypeGraph {
         let mut explored = self.explored_for_retirements.lock().unwrap_or_else(PoisonError::into_inner);
         self.explore(root, &mut explored);
         let leads_to_one = &explored.leading_to_one;
-        let mut found = Vec::new();
         if !leads_to_one.contains(&root) {
-            return found;
+            return Vec::new();
         }
-        let mut types = vec![EnteredType::root(root)];
-        let mut seen = FxHashSet::from_iter([root]);
-        let mut next = 0;
-        while let Some(&EnteredType { payload, .. }) = types.get(next) {
+        let retiring = |payload, members: &[FieldRef<'_>]| {
             let demanded = self.demanded(payload);
-            for member in self.members(payload) {
-                if self.retirement(&member).is_some() {
-                    let field = self.describe(&member).reached_by(&types, next);
-                    found.push(FieldInfo { required: Some(demanded.contains(member.name)), ..field });
-                }
-                let Some(inner) = member.inner.filter(|inner| leads_to_one.contains(inner)) else { continue };
-                let is_a_circle = || way_to(&types, next).any(|outer| outer.payload == inner);
-                if seen.insert(inner) || types.len() < MOST_PATHS && !is_a_circle() {
-                    types.push(EnteredType { payload: inner, field: member.name, parent: Some(next) });
-                }
-            }
-            next += 1;
-        }
-        found
+            let own = members.iter().filter(|member| self.retirement(member).is_some());
+            own.map(|own| FieldInfo { required: Some(demanded.contains(own.name)), ..self.describe(own) }).collect()
+        };
+        self.search(root, MOST_PATHS, |inner| leads_to_one.contains(&inner), retiring)
     }
 
     /// Whether the retiring field that is defined `at` lies on the way to `read`, or inside it. A consumer's path may
@@ -89,20 +75,13 @@ impl TypeGraph {
 
     /// Walks down through the types that are new, and then up from those with a retiring field to their users.
     fn explore(&self, root: TypeRef, RetirementCache { all, leading_to_one, .. }: &mut RetirementCache) {
-        let mut waiting = Vec::from_iter(all.insert(root).then_some(root));
-        let mut users = FxHashMap::<TypeRef, Vec<TypeRef>>::default();
-        let mut leading = Vec::new();
-        while let Some(user) = waiting.pop() {
+        let (mut users, mut leading) = (FxHashMap::<TypeRef, Vec<TypeRef>>::default(), Vec::new());
+        for user in self.reach(all, [root]) {
             leading.extend(self.has_own_retiring_field(user).then_some(user));
-            self.for_each_part(user, |part| {
-                waiting.extend(all.insert(part).then_some(part));
+            for part in self.parts(user) {
                 if leading_to_one.contains(&part) { &mut leading } else { users.entry(part).or_default() }.push(user);
-            });
-        }
-        while let Some(payload) = leading.pop() {
-            if leading_to_one.insert(payload) {
-                leading.extend(users.remove(&payload).into_iter().flatten());
             }
         }
+        reach(leading_to_one, leading, |payload| users.remove(&payload).unwrap_or_default());
     }
 }

@@ -104,7 +104,7 @@ struct Origin {
 }
 
 /// A change as one event reaches it.
-pub struct Reached<C: Comparer> {
+pub struct FoundChange<C: Comparer> {
     pub change: Change,
     pub proof: C::Proof,
     pub pair: C::Pair,
@@ -124,7 +124,7 @@ impl<C: Comparer> Walk<C> {
     }
 
     /// Every change below `root`, once, by its shortest path.
-    pub fn changes(&mut self, root: C::Pair) -> Vec<Reached<C>> {
+    pub fn changes(&mut self, root: C::Pair) -> Vec<FoundChange<C>> {
         let first_new = self.pairs.len();
         let root = self.enter(root);
         self.explore(first_new);
@@ -170,11 +170,7 @@ impl<C: Comparer> Walk<C> {
             let ways = self.pairs[index].descents.iter().filter_map(|descent| {
                 Some(Branching { label: descent.label.clone(), to: self.pairs[descent.to].stop? })
             });
-            if self.pairs[index].found.is_empty() {
-                self.routes.add_stop(ways.collect());
-            } else {
-                self.routes.add_stop_with_change(ways.collect());
-            }
+            self.routes.add_stop(ways.collect(), !self.pairs[index].found.is_empty());
         }
     }
 
@@ -217,7 +213,7 @@ impl<C: Comparer> Walk<C> {
     }
 
     /// The changes in the order of their depth, and of their fields where that is equal.
-    fn nearest_first(&self, root: usize) -> Vec<Reached<C>> {
+    fn nearest_first(&self, root: usize) -> Vec<FoundChange<C>> {
         let Some(first_stop) = self.pairs[root].stop else { return Vec::new() };
         let routes = EventRoutes::new(&self.routes, first_stop);
         let mut approaches = vec![Approach { pair: root, from: None }];
@@ -249,7 +245,13 @@ impl<C: Comparer> Walk<C> {
     }
 
     /// Adds the changes of the pair that `approaches[last]` gets to.
-    fn report(&self, event: &Arc<EventRoutes>, approaches: &[Approach], last: usize, reached: &mut Vec<Reached<C>>) {
+    fn report(
+        &self,
+        event: &Arc<EventRoutes>,
+        approaches: &[Approach],
+        last: usize,
+        reached: &mut Vec<FoundChange<C>>,
+    ) {
         let pair = approaches[last].pair;
         let origins = std::iter::successors(approaches[last].from, |origin| approaches[origin.approach].from);
         let above: Vec<(usize, &Descent<C>)> = origins
@@ -273,7 +275,7 @@ impl<C: Comparer> Walk<C> {
                 shown: extend(path.clone(), &change.path),
             };
             let change = change.clone().reached(routes.shown.clone(), routes);
-            reached.push(Reached { change, proof: proof.clone(), pair: self.pair(pair), trail: trail.clone() });
+            reached.push(FoundChange { change, proof: proof.clone(), pair: self.pair(pair), trail: trail.clone() });
         }
     }
 }
@@ -335,7 +337,7 @@ mod tests {
         let mut types = chain(200);
         types.0.insert(1000, vec![("long".to_owned(), 0), ("short".to_owned(), 160)]);
         let reached = Walk::new(types).changes(1000);
-        let [Reached { change, .. }] = &reached[..] else { panic!("one change is expected") };
+        let [FoundChange { change, .. }] = &reached[..] else { panic!("one change is expected") };
         assert_eq!(change.path, format!("short.{}", path(160..200)));
         assert!(!change.is_only_within(&["short"]));
         assert!(change.is_only_within(&["short", "long.f0.f1"]));

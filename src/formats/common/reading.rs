@@ -12,7 +12,7 @@ use super::signs;
 use crate::config::Selection;
 use crate::contract::{Authority, Contract, NonEvent, Receipt, Sign, Weight};
 use crate::model::{Gap, Location, Problem, SourceFile};
-use crate::resolve::{Dependency, Outreach, Resolver};
+use crate::resolve::{Dependency, FileGraph, Outreach, Resolver};
 use crate::schema::json::{Assertion, SchemaId};
 use crate::schema::{BrokenType, Compilers, TypeGraph};
 use crate::syntax::document::Doc;
@@ -205,14 +205,7 @@ impl<'a> Reading<'a> {
 /// In the files of formal contracts, and in what those use. An informal file never stops a check.
 fn repeated_keys(found: &Candidates, resolver: &Resolver<'_>) -> Vec<Gap> {
     let formal = found.described.iter().chain(&found.standalone).filter(|contract| !contract.is_informal());
-    let mut waiting: Vec<&str> = formal.map(|contract| contract.path()).collect();
-    let mut paths = BTreeSet::new();
-    while let Some(path) = waiting.pop() {
-        if paths.insert(path) {
-            let uses = found.dependencies.range(Dependency { user: path.to_owned(), used: String::new() }..);
-            waiting.extend(uses.take_while(|own| own.user == path).map(|own| own.used.as_str()));
-        }
-    }
+    let paths = FileGraph::to_used(&found.dependencies).reach(formal.map(|contract| contract.path()));
     let files = paths.into_iter().filter_map(|path| resolver.files.get(path));
     let roots = files.flat_map(|file| resolver.library.parsed_documents(file));
     roots.flat_map(Doc::repeated_keys).map(|problem| Gap::flaw(&Arc::clone(&problem.at.file), problem)).collect()

@@ -8,21 +8,16 @@ use super::Format;
 use super::common::wrapper::{FORMAT, Language, Wrapped};
 use super::common::{Glance, Reading, split_path};
 use super::repair::{Attempt, Draft, Task};
-use crate::contract::{Contract, FormatInfo, Naming};
-use crate::model::{Problem, SourceFile};
+use crate::contract::{Contract, Naming};
+use crate::model::{Problem, SourceFile, reach};
 use crate::schema::TypeRef;
-use crate::schema::protobuf::{Pool, Target, TypeId};
-use crate::syntax::file_type;
+use crate::schema::protobuf::{Pool, TypeId};
 
 pub struct WrappedSchema;
 
 impl Format for WrappedSchema {
-    fn info(&self) -> &'static FormatInfo {
-        &FORMAT
-    }
-
-    fn looks_at(&self, path: &str) -> bool {
-        file_type::is_data(path)
+    fn id(&self) -> &'static str {
+        FORMAT.id
     }
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {
@@ -87,19 +82,6 @@ fn events_among(messages: &[TypeId], pool: &Pool) -> FxHashSet<TypeId> {
 
 /// The messages that no earlier one holds, however deeply.
 fn unreached(messages: impl Iterator<Item = TypeId>, pool: &Pool) -> Vec<TypeId> {
-    let (mut starts, mut reached) = (Vec::new(), FxHashSet::default());
-    for start in messages {
-        if !reached.insert(start) {
-            continue;
-        }
-        starts.push(start);
-        let mut waiting = vec![start];
-        while let Some(id) = waiting.pop() {
-            waiting.extend(pool.fields(id).filter_map(|field| match field.target {
-                Target::Message(held) if reached.insert(*held) => Some(*held),
-                _ => None,
-            }));
-        }
-    }
-    starts
+    let mut reached = FxHashSet::default();
+    messages.filter(|start| !reach(&mut reached, [*start], |id| pool.held_by(id)).is_empty()).collect()
 }

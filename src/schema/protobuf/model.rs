@@ -113,6 +113,11 @@ impl Pool {
         own.map(move |(field, target)| LinkedField { field, target, file, extension_scope: None }).chain(added)
     }
 
+    /// The messages that are the types of its fields.
+    pub fn held_by(&self, id: TypeId) -> impl Iterator<Item = TypeId> {
+        self.fields(id).filter_map(|linked| linked.target.message())
+    }
+
     /// The CEL expressions of the predefined rule that `user` means by a name. None if the repository lacks it.
     pub fn predefined_rule(&self, written: &str, user: &File) -> Vec<&str> {
         let (qualifier, name) = written.rsplit_once('.').unwrap_or(("", written));

@@ -9,15 +9,9 @@ use crate::syntax::protobuf::File;
 
 #[derive(Default)]
 pub struct Symbols<'a> {
-    first: FxHashMap<&'a str, Symbol>,
+    first: FxHashMap<&'a str, Target>,
     /// Few names are defined in several files, so only those pay for a list.
-    further: FxHashMap<&'a str, Vec<Symbol>>,
-}
-
-#[derive(Clone, Copy)]
-enum Symbol {
-    Message(TypeId),
-    Enum(TypeId),
+    further: FxHashMap<&'a str, Vec<Target>>,
 }
 
 impl<'a> Symbols<'a> {
@@ -26,15 +20,15 @@ impl<'a> Symbols<'a> {
         self.first.reserve(files.iter().map(|file| file.messages.len() + file.enums.len()).sum());
         for (file, parsed) in (start..).zip(files) {
             for (index, message) in parsed.messages.iter().enumerate() {
-                self.add(&message.declaration.full_name, Symbol::Message(TypeId { file, index }));
+                self.add(&message.declaration.full_name, Target::Message(TypeId { file, index }));
             }
             for (index, found) in parsed.enums.iter().enumerate() {
-                self.add(&found.declaration.full_name, Symbol::Enum(TypeId { file, index }));
+                self.add(&found.declaration.full_name, Target::Enum(TypeId { file, index }));
             }
         }
     }
 
-    fn add(&mut self, name: &'a str, symbol: Symbol) {
+    fn add(&mut self, name: &'a str, symbol: Target) {
         match self.first.entry(name) {
             Entry::Vacant(place) => {
                 place.insert(symbol);
@@ -45,11 +39,9 @@ impl<'a> Symbols<'a> {
 
     /// The first definition in a file that `is_visible` accepts.
     pub fn find(&self, name: &str, is_visible: impl Fn(usize) -> bool) -> Option<Target> {
-        let target = |symbol: &Symbol| match *symbol {
-            Symbol::Message(id) if is_visible(id.file) => Some(Target::Message(id)),
-            Symbol::Enum(id) if is_visible(id.file) => Some(Target::Enum(id)),
-            _ => None,
-        };
-        target(self.first.get(name)?).or_else(|| self.further.get(name)?.iter().find_map(target))
+        let is_in_sight =
+            |target: &&Target| matches!(target, Target::Message(id) | Target::Enum(id) if is_visible(id.file));
+        let first = Some(self.first.get(name)?).filter(is_in_sight);
+        first.or_else(|| self.further.get(name)?.iter().find(is_in_sight)).cloned()
     }
 }

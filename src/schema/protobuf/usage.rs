@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Pool, Target, TypeId};
+use crate::model::reach;
 
 /// What messages are used for, other than as events.
 #[derive(Default)]
@@ -24,11 +25,7 @@ impl Usage {
     /// Follows the fields of what was added, once all of it is linked.
     pub(super) fn spread(&mut self, pool: &Pool) {
         for UsedMessages { found, waiting } in [&mut self.in_unary_rpcs, &mut self.in_streams, &mut self.in_options] {
-            while let Some(id) = waiting.pop() {
-                if found.insert(id) {
-                    waiting.extend(pool.fields(id).filter_map(|linked| linked.target.message()));
-                }
-            }
+            reach(found, waiting.drain(..), |id| pool.held_by(id));
         }
     }
 }

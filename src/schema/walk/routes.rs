@@ -1,11 +1,12 @@
-//! Takes the pairs of types that lead to a change, and tells which fields the routes to a change pass through.
+//! Which fields the routes from an event to a change pass through, for waivers and for consumers' fields.
 //! There can be exponentially many routes, or endless ones, so all events share one graph of them.
 
+use std::iter::repeat;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Change, Prefix, RouteQuestions, TouchedFields};
+use crate::model::{Change, Prefix, RouteQuestions, TouchedFields, reach};
 
 /// Stands for the start of a path that is too long to show.
 pub const ELLIPSIS: &str = "…";
@@ -31,16 +32,10 @@ impl RouteGraph {
         self.0.read().unwrap_or_else(PoisonError::into_inner).len()
     }
 
-    pub fn add_stop_with_change(&self, ways: Vec<Branching>) {
-        let mut stops = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        let end_of_run = stops.len();
-        stops.push(Stop { ways, end_of_run });
-    }
-
-    pub fn add_stop(&self, ways: Vec<Branching>) {
+    pub fn add_stop(&self, ways: Vec<Branching>, has_change: bool) {
         let mut stops = self.0.write().unwrap_or_else(PoisonError::into_inner);
         let end_of_run = match &ways[..] {
-            [only] if only.to < stops.len() => stops[only.to].end_of_run,
+            [only] if !has_change && only.to < stops.len() => stops[only.to].end_of_run,
             _ => stops.len(),
         };
         stops.push(Stop { ways, end_of_run });
@@ -63,29 +58,21 @@ impl EventRoutes {
     /// The event's other changes cost nothing here.
     fn ways_to<'s>(&self, stops: &'s [Stop], end: usize) -> WaysToChange<'s> {
         let ways_in = self.ways_in.get_or_init(|| self.find_ways_in(stops));
-        let (mut leading, mut waiting) = (FxHashMap::from_iter([(end, Vec::new())]), vec![end]);
-        while let Some(stop) = waiting.pop() {
-            for &(from, position) in ways_in.get(&stop).into_iter().flatten() {
-                if !leading.contains_key(&from) {
-                    waiting.push(from);
-                }
-                leading.entry(from).or_default().push(position);
-            }
+        let mut leading = FxHashMap::from_iter([(end, Vec::new())]);
+        let ways_into = |stop| ways_in.get(&stop).into_iter().flatten();
+        for stop in reach(&mut FxHashSet::default(), [end], |stop| ways_into(stop).map(|(from, _)| *from)) {
+            ways_into(stop).for_each(|(from, position)| leading.entry(*from).or_default().push(*position));
         }
         WaysToChange { stops, leading }
     }
 
     fn find_ways_in(&self, stops: &[Stop]) -> FxHashMap<usize, Vec<(usize, usize)>> {
-        let first = stops[self.root].end_of_run;
-        let (mut ways_in, mut waiting) = (FxHashMap::from_iter([(first, Vec::new())]), vec![first]);
-        while let Some(stop) = waiting.pop() {
-            for (position, way) in stops[stop].ways.iter().enumerate() {
-                let next = stops[way.to].end_of_run;
-                if !ways_in.contains_key(&next) {
-                    waiting.push(next);
-                }
-                ways_in.entry(next).or_default().push((stop, position));
-            }
+        let mut ways_in = FxHashMap::<_, Vec<_>>::default();
+        let onward = |stop: usize| stops[stop].ways.iter().map(|way| stops[way.to].end_of_run);
+        for stop in reach(&mut FxHashSet::default(), [stops[self.root].end_of_run], onward) {
+            onward(stop)
+                .enumerate()
+                .for_each(|(position, next)| ways_in.entry(next).or_default().push((stop, position)));
         }
         ways_in
     }
@@ -136,17 +123,13 @@ impl RouteQuestions for RouteSet {
     fn follow(&self, from: Prefix, fields: &mut TouchedFields<'_>) {
         let stops = self.event.graph.0.read().unwrap_or_else(PoisonError::into_inner);
         let ways = self.event.ways_to(&stops, self.end);
-        let mut waiting = vec![(self.event.root, from)];
-        let mut seen = FxHashSet::from_iter([(self.event.root, from)]);
-        while let Some((stop, matched)) = waiting.pop() {
+        reach(&mut FxHashSet::default(), [(self.event.root, from)], |(stop, matched)| {
             if stop == self.end {
                 fields.end_with(matched, &self.last_label);
             }
-            for way in ways.from(stop) {
-                let onward = fields.advance(matched, &way.label).into_iter().map(|matched| (way.to, matched));
-                waiting.extend(onward.filter(|next| seen.insert(*next)));
-            }
-        }
+            let onward = |way: &Branching| fields.advance(matched, &way.label).into_iter().zip(repeat(way.to));
+            Vec::from_iter(ways.from(stop).flat_map(onward).map(|(matched, stop)| (stop, matched)))
+        });
     }
 }
 
@@ -192,9 +175,7 @@ mod tests {
     fn routes(stops: &[&[(&str, usize)]], shown: &str) -> RouteSet {
         let graph = RouteGraph::default();
         for ways in stops {
-            graph.add_stop_with_change(
-                ways.iter().map(|&(label, to)| Branching { label: label.to_owned(), to }).collect(),
-            );
+            graph.add_stop(ways.iter().map(|&(label, to)| Branching { label: label.to_owned(), to }).collect(), true);
         }
         RouteSet {
             event: EventRoutes::new(&graph, 0),

@@ -8,7 +8,7 @@ use crate::model::{Change, ChangeKind, Side, Sides, Value, Witness};
 use crate::schema::Semantics::Wire;
 use crate::schema::json::solver::{Goal, SchemaNode, Solution, Term};
 use crate::schema::json::{Assertion, Inspector, SchemaId};
-use crate::schema::walk::{Reached, Walk};
+use crate::schema::walk::{FoundChange, Walk};
 use crate::schema::{Age, Content, Gravity};
 
 /// A heavier event is no help to a reader.
@@ -52,8 +52,13 @@ pub fn compare(walk: &mut Walk<JsonComparer<'_>>, old: SchemaId, new: SchemaId) 
 
 impl<'a> JsonComparer<'a> {
     /// Keeps the sides that a whole event may break, with witnesses. `confirmed` counts the event's breaks so far.
-    fn confirm(&mut self, root: &Pair<'a>, reached: Reached<Self>, confirmed: &mut PerSide<usize>) -> Option<Change> {
-        let Reached { mut change, proof, pair, trail } = reached;
+    fn confirm(
+        &mut self,
+        root: &Pair<'a>,
+        reached: FoundChange<Self>,
+        confirmed: &mut PerSide<usize>,
+    ) -> Option<Change> {
+        let FoundChange { mut change, proof, pair, trail } = reached;
         if let Some(event) = &proof.new_event
             && trail.as_ref().is_some_and(Vec::is_empty)
         {
