@@ -4,7 +4,7 @@ COPY Cargo.toml Cargo.lock ./
 COPY src src
 COPY templates templates
 # The manifest names a test, so cargo wants to see it.
-COPY tests/scenarios.rs tests/
+COPY tests/scenarios/main.rs tests/scenarios/
 RUN CARGO_PROFILE_RELEASE_STRIP=true cargo build --release --locked
 
 FROM debian:trixie-slim

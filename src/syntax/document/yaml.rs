@@ -31,7 +31,7 @@ struct Open {
 
 pub fn parse(file: &Arc<SourceFile>, range: Range<usize>) -> Result<Vec<Node>, Problem> {
     let offset_of = |marker: &Marker| marker.byte_offset().map_or(range.end, |offset| range.start + offset);
-    let as_libyaml = granit_parser::options! { block_scalar_eof_without_line_feed: true, emit_comments: false };
+    let as_libyaml = granit_parser::options! { block_scalar_eof_without_line_feed: true };
     let mut parser = Parser::new_from_str_with_options(&file.text[range.clone()], as_libyaml);
     let (mut roots, mut open, mut nodes) = (Vec::new(), Vec::<Open>::new(), 0);
     let mut anchors = FxHashMap::<usize, Measured>::default();

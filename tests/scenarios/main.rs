@@ -1,8 +1,9 @@
 //! Runs `testdata/scenarios/*.toml`. Each case is a test with its own name and its own git repository.
 //! `testdata/README.md` has the format.
 
+mod resident;
 #[allow(dead_code, reason = "the other test program uses the rest")]
-#[path = "evcompat/support.rs"]
+#[path = "../evcompat/support.rs"]
 mod support;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,7 +14,7 @@ use libtest_mimic::{Arguments, Failed, Trial};
 use serde::Deserialize;
 use serde_json::Value;
 
-use support::{Folder, Run, changes, files_in, isolated, items, program, project, text};
+use support::{Folder, Run, changes, files_in, items, project, text};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -196,12 +197,7 @@ fn run_case(files: &BTreeMap<String, String>, case: &Case) -> Result<(), Failed>
         wrong.extend(unmet([("standing", case.standing.iter().all(|(name, expected)| standing(name) == expected))]));
     }
     if command.starts_with("diff") {
-        let with_effort = |value| {
-            Run::of(
-                isolated(program(), folder.path()).args(command.split_whitespace()).env("EVCOMPAT_EXHAUSTIVE", value),
-            )
-        };
-        let (everything, least) = (with_effort("1"), with_effort("0"));
+        let [everything, least] = ["1", "0"].map(|effort| resident::run(folder.path(), &command, effort));
         wrong.extend(unmet([
             ("report when everything is compared", everything.out == run.out),
             ("report when every shortcut is taken", least.out == run.out || least.is_uncounted_form_of(&run)),
@@ -214,6 +210,9 @@ fn run_case(files: &BTreeMap<String, String>, case: &Case) -> Result<(), Failed>
 }
 
 fn main() -> ExitCode {
+    if std::env::args().nth(1).as_deref() == Some(resident::SERVE) {
+        return resident::serve();
+    }
     let mut trials = Vec::new();
     for (file, content) in files_in(&project("testdata/scenarios")) {
         let suite: Suite = toml::from_slice(&content).unwrap_or_else(|error| panic!("{file}: {error}"));
