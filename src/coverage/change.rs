@@ -99,8 +99,10 @@ impl CoverageChange {
 
     /// Whether the event only seems to come or go, because one side could not read it.
     pub fn hides(&self, event: &Lineage) -> bool {
-        let only_seems_new =
-            event.old.is_empty() && event.new.iter().all(|new| self.spoiled_at_base.contains(new.path()));
+        let was_spoiled = |own: &Contract| self.spoiled_at_base.contains(own.path());
+        let only_seems_new = event.old.iter().all(|old| old.schemas.is_unread && was_spoiled(old))
+            && !event.new.is_empty()
+            && event.new.iter().all(|new| was_spoiled(new));
         let is_still_named =
             |old: &Contract| self.still_named.get(old.path()).is_some_and(|places| places.contains(&old.at.span));
         let only_seems_gone = event.new.is_empty() && event.old.iter().all(|old| is_still_named(old));

@@ -67,7 +67,9 @@ pub fn run(folder: &Path, command: &str, effort: &'static str) -> Run {
     thread_local!(static SERVERS: RefCell<HashMap<&'static str, Server>> = RefCell::default());
     // Another build can only be tested as the program that it is.
     if std::env::var_os("EVCOMPAT").is_some() {
-        return Run::of(isolated(program(), folder).args(command.split_whitespace()).env("EVCOMPAT_EXHAUSTIVE", effort));
+        return Run::of(
+            isolated(program(), folder).args(command.split_whitespace()).env("EVCOMPAT_EXHAUSTIVE", effort),
+        );
     }
     SERVERS.with_borrow_mut(|servers| {
         let mut server = servers.remove(effort).unwrap_or_else(|| Server::start(effort));

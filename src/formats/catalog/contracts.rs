@@ -148,7 +148,9 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
         }
         contract.schemas.headers = self.envelope;
         if let Some(headers) = body.find(&["headers"]).filter(|headers| headers.text().is_none()) {
-            let own = self.payload(&PayloadSource::one(headers, headers, manner), &contract.name)?.unwrap_or_default();
+            let own = self.payload(&PayloadSource::one(headers, headers, manner), &contract.name)?;
+            contract.schemas.is_unread |= own.is_err() && manner == Manner::Strict;
+            let own = own.unwrap_or_default();
             contract.schemas.headers = match (own, self.envelope) {
                 (Some(TypeRef::Json(own)), Some(TypeRef::Json(envelope))) => {
                     Some(TypeRef::Json(self.reading.types.json.schemas.all(vec![own, envelope], headers.key_at())))
@@ -185,7 +187,8 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
         match self.definitions.compile(source, event, self.reading) {
             Ok(payload) => Ok(Ok(payload)),
             Err(PayloadFailure::Invalid(problem)) if source.is_in_place() => {
-                Ok(Ok(Some(TypeRef::Json(self.reading.unread_fields(problem)))))
+                self.reading.report(self.root.file, problem);
+                Ok(Err(UnreadFields))
             }
             Err(PayloadFailure::Invalid(problem)) => Err(problem),
             Err(PayloadFailure::Prose(problem)) => {

@@ -13,7 +13,7 @@ use crate::config::Selection;
 use crate::contract::{Authority, Contract, NonEvent, Receipt, Sign, Weight};
 use crate::model::{Gap, Location, Problem, SourceFile};
 use crate::resolve::{Dependency, FileGraph, Outreach, Resolver};
-use crate::schema::json::{Assertion, SchemaId};
+
 use crate::schema::{BrokenType, Compilers, TypeGraph};
 use crate::syntax::document::Doc;
 
@@ -170,14 +170,6 @@ impl<'a> Reading<'a> {
 
     pub fn mark_broken(&mut self, broken: BrokenType) {
         self.found.broken.push(broken);
-    }
-
-    /// Stands for fields that cannot be read. The rest of their contract is still compared.
-    pub fn unread_fields(&mut self, problem: Problem) -> SchemaId {
-        let json = &mut self.types.json;
-        let id = json.schemas.leaf(Assertion::Unread, "allOf", problem.at.clone());
-        json.broken.insert(id, problem);
-        id
     }
 
     pub fn finish(mut self) -> Candidates {

@@ -150,19 +150,24 @@ fn markdown_contract(
     if section.title.as_ref().is_some_and(|(title, _)| title.text.to_lowercase().starts_with("command")) {
         contract.kind = MessageKind::Command;
     }
-    if reading.depth == ReadingDepth::Whole {
-        let Tabled { payload, headers, flaws } =
-            fields::payload(&mut reading.types.json.schemas, &section.tables, &file).unwrap_or_else(|flaw| Tabled {
-                payload: reading.unread_fields(flaw),
-                headers: None,
-                flaws: Vec::new(),
-            });
-        flaws
-            .into_iter()
-            .for_each(|problem| reading.mark_broken(BrokenType { payload: TypeRef::Json(payload), problem }));
-        (contract.schemas.payload, contract.schemas.headers) =
-            (Some(TypeRef::Json(payload)), headers.map(TypeRef::Json));
+    if reading.depth == ReadingDepth::Whole
+        && let Err(problem) = add_fields(reading, &mut contract, section)
+    {
+        reading.report(&file, problem);
+        contract.schemas.is_unread = true;
     }
     contract.routing.key = stated(Caption::Key).map(|cell| file.at(cell.span).with(coded_or_plain(cell)));
     Ok(contract)
+}
+
+fn add_fields(
+    reading: &mut Reading<'_>,
+    contract: &mut Contract,
+    section: &ContractSection<'_>,
+) -> Result<(), Problem> {
+    let Tabled { payload, headers, flaws } =
+        fields::payload(&mut reading.types.json.schemas, &section.tables, &contract.at.file)?;
+    flaws.into_iter().for_each(|problem| reading.mark_broken(BrokenType { payload: TypeRef::Json(payload), problem }));
+    (contract.schemas.payload, contract.schemas.headers) = (Some(TypeRef::Json(payload)), headers.map(TypeRef::Json));
+    Ok(())
 }
