@@ -19,11 +19,10 @@ pub fn extension(path: &str) -> Option<Cow<'_, str>> {
 /// In a folder of schemas, the `created` of `order.created` may be no extension either.
 pub fn is_data(path: &str) -> bool {
     let among_schemas = || {
-        !is_other_language(path)
-            && regex!("(?i-u)(^|/)(json-?)?schemas?/").is_match(path)
+        regex!("(?i-u)(^|/)(json-?)?schemas?/").is_match(path)
             && !regex!(r"(?i)\.(json|ya?ml|avsc)\.[^/]*$").is_match(path)
     };
-    extension(path).is_none_or(|extension| DATA_EXTENSIONS.contains(&&*extension)) || among_schemas()
+    !is_other_language(path) && (extension(path).is_none_or(|own| DATA_EXTENSIONS.contains(&&*own)) || among_schemas())
 }
 
 /// The path without an extension that is known.

@@ -1,8 +1,7 @@
 //! Makes nodes for a language that stands for JSON, such as Avro IDL. Their places are in the text of that language.
 
-use std::sync::Arc;
-
 use indexmap::IndexMap;
+use smol_str::SmolStr;
 
 use super::node::{Map, MapEntry, Node, NodeKind, ScalarKind};
 use crate::model::Span;
@@ -27,13 +26,13 @@ impl Node {
 
 /// The members of a map in the making. Setting a key again replaces its value.
 #[derive(Clone, Default)]
-pub struct MapBuilder(IndexMap<Arc<str>, MapEntry>);
+pub struct MapBuilder(IndexMap<SmolStr, MapEntry>);
 
 impl MapBuilder {
     /// Starts with the members of `node`, if it is a map.
     pub fn copy_of(node: &Node) -> Option<Self> {
         let NodeKind::Map(map) = &node.shape else { return None };
-        Some(Self(map.members.iter().map(|member| (Arc::clone(&member.key), member.clone())).collect()))
+        Some(Self(map.members.iter().map(|member| (member.key.clone(), member.clone())).collect()))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,5 +1,6 @@
 //! JSON, with comments and trailing commas allowed.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use jsonc_parser::ast::Value;
@@ -8,6 +9,7 @@ use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions};
 
 use super::node::{Map, MapEntry, Node, NodeKind, ScalarKind, too_many_nodes};
+use super::strict_json::{self, JsonTree, ParseResult};
 use crate::model::{MAX_DEPTH, MAX_NODES, Problem, SourceFile, Span, too_deep};
 
 const OPTIONS: ParseOptions = ParseOptions {
@@ -23,7 +25,32 @@ const OPTIONS: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
+/// Nearly every file is JSON to the letter, and is read in half the time that a tree with comments takes.
 pub fn parse(file: &Arc<SourceFile>) -> Result<Vec<Node>, Problem> {
+    Ok(vec![strict_json::parse(&file.text).or_else(|_| with_comments(file))?])
+}
+
+impl JsonTree for Node {
+    type Members = Vec<MapEntry>;
+
+    fn of_scalar(kind: ScalarKind, text: Cow<'_, str>, span: Span) -> ParseResult<Self> {
+        Ok(Self::scalar(kind, &text, span))
+    }
+
+    fn of_items(items: Vec<Self>, span: Span) -> Self {
+        Self::list(items, span)
+    }
+
+    fn of_members(members: Self::Members, span: Span) -> Self {
+        Self { span, shape: NodeKind::Map(Map::new(members)) }
+    }
+
+    fn add_member(members: &mut Self::Members, key: Cow<'_, str>, key_span: Span, value: Self) {
+        members.push(MapEntry { key: (*key).into(), key_span, value });
+    }
+}
+
+pub(super) fn with_comments(file: &Arc<SourceFile>) -> Result<Node, Problem> {
     let parsed = jsonc_parser::parse_to_ast(&file.text, &CollectOptions::default(), &OPTIONS).map_err(|error| {
         let at = file.at(error.range().start..error.range().end);
         match error.kind() {
@@ -32,7 +59,7 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Vec<Node>, Problem> {
         }
     })?;
     let root = parsed.value.ok_or_else(|| file.start().problem("the file is empty"))?;
-    Ok(vec![convert(file, &root, 0, &mut 0)?])
+    convert(file, &root, 0, &mut 0)
 }
 
 fn span_of(item: &impl Ranged) -> Span {

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 use crate::model::{MAX_NODES, Span};
+use crate::words::regex;
 
 #[derive(Debug, Clone)]
 pub struct Node {
@@ -29,7 +31,7 @@ impl Node {
 #[derive(Debug, Clone)]
 pub enum NodeKind {
     /// The text is as typed: `1.10` stays `1.10`.
-    Scalar(ScalarKind, Arc<str>),
+    Scalar(ScalarKind, SmolStr),
     List(Arc<[Node]>),
     Map(Arc<Map>),
 }
@@ -40,6 +42,19 @@ pub enum ScalarKind {
     Bool,
     Number,
     String,
+}
+
+impl ScalarKind {
+    /// That of a YAML scalar without quotes.
+    pub(super) fn of_plain(plain: &str) -> Self {
+        match plain {
+            "" | "~" | "null" | "Null" | "NULL" => Self::Null,
+            "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => Self::Bool,
+            _ if plain.starts_with(|first: char| first.is_ascii_alphabetic()) => Self::String,
+            _ if regex!(r"^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?$").is_match(plain) => Self::Number,
+            _ => Self::String,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -75,7 +90,7 @@ impl Map {
         let (mut members, mut repeated) = (Vec::with_capacity(all.len()), Vec::new());
         let mut positions = FxHashMap::with_capacity_and_hasher(all.len(), rustc_hash::FxBuildHasher);
         for member in all {
-            let position = *positions.entry(Arc::clone(&member.key)).or_insert(members.len());
+            let position = *positions.entry(member.key.clone()).or_insert(members.len());
             if position < members.len() {
                 repeated.push(member.clone());
                 members[position] = member;
@@ -105,7 +120,7 @@ fn by_length(key: &str) -> (usize, &str) {
 
 #[derive(Debug, Clone)]
 pub struct MapEntry {
-    pub(super) key: Arc<str>,
+    pub(super) key: SmolStr,
     pub(super) key_span: Span,
     pub(super) value: Node,
 }

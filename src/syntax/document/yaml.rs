@@ -7,8 +7,8 @@ use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::node::{Map, MapEntry, Node, NodeKind, ScalarKind, too_many_nodes};
+use super::plain_yaml;
 use crate::model::{MAX_DEPTH, MAX_NODES, Problem, SourceFile, Span, too_deep};
-use crate::words::regex;
 
 const NON_BREAKING_SPACE: &str = "a non-breaking space stands where YAML needs an ordinary one";
 
@@ -30,6 +30,10 @@ struct Open {
 }
 
 pub fn parse(file: &Arc<SourceFile>, range: Range<usize>) -> Result<Vec<Node>, Problem> {
+    plain_yaml::parse(&file.text[..range.end], range.start).map_or_else(|| any_yaml(file, range), |root| Ok(vec![root]))
+}
+
+pub(super) fn any_yaml(file: &Arc<SourceFile>, range: Range<usize>) -> Result<Vec<Node>, Problem> {
     let offset_of = |marker: &Marker| marker.byte_offset().map_or(range.end, |offset| range.start + offset);
     let as_libyaml = granit_parser::options! { block_scalar_eof_without_line_feed: true };
     let mut parser = Parser::new_from_str_with_options(&file.text[range.clone()], as_libyaml);
@@ -57,7 +61,8 @@ pub fn parse(file: &Arc<SourceFile>, range: Range<usize>) -> Result<Vec<Node>, P
                     return Err(file.at(span).problem(NON_BREAKING_SPACE));
                 }
                 let text = if plain { text.trim_end() } else { &text };
-                let shape = NodeKind::Scalar(if plain { resolve(text) } else { ScalarKind::String }, text.into());
+                let shape =
+                    NodeKind::Scalar(if plain { ScalarKind::of_plain(text) } else { ScalarKind::String }, text.into());
                 nodes += 1;
                 (anchor, Measured { node: Node { span, shape }, size: 1, height: 0 })
             }
@@ -112,16 +117,6 @@ pub fn parse(file: &Arc<SourceFile>, range: Range<usize>) -> Result<Vec<Node>, P
     Ok(roots)
 }
 
-fn resolve(plain: &str) -> ScalarKind {
-    match plain {
-        "" | "~" | "null" | "Null" | "NULL" => ScalarKind::Null,
-        "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => ScalarKind::Bool,
-        _ if plain.starts_with(|first: char| first.is_ascii_alphabetic()) => ScalarKind::String,
-        _ if regex!(r"^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?$").is_match(plain) => ScalarKind::Number,
-        _ => ScalarKind::String,
-    }
-}
-
 fn map_of(file: &Arc<SourceFile>, children: &[Node]) -> Result<Arc<Map>, Problem> {
     let (mut members, mut merged) = (Vec::with_capacity(children.len() / 2), Vec::new());
     for [key, value] in children.as_chunks().0 {
@@ -139,7 +134,7 @@ fn map_of(file: &Arc<SourceFile>, children: &[Node]) -> Result<Arc<Map>, Problem
         }
     }
     if !merged.is_empty() {
-        let mut taken: FxHashSet<Arc<str>> = members.iter().map(|member| member.key.clone()).collect();
+        let mut taken: FxHashSet<_> = members.iter().map(|member| member.key.clone()).collect();
         for source in merged {
             let NodeKind::Map(source) = &source.shape else {
                 return Err(file.at(source.span).problem("`<<` can only merge a map"));
