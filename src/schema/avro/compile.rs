@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
@@ -50,14 +49,18 @@ fn needed<'a>(doc: Doc<'a>, key: &str) -> Result<Doc<'a>, Problem> {
 }
 
 fn attributes(doc: Doc<'_>, read: &[&str]) -> Attributes {
-    doc.members().filter(|(key, _)| !read.contains(key)).map(|(key, value)| (key.to_owned(), value.value())).collect()
+    let mut attributes = Attributes::new();
+    attributes.extend(
+        doc.members().filter(|(key, _)| !read.contains(key)).map(|(key, value)| (key.to_owned(), value.value())),
+    );
+    attributes
 }
 
 /// In IDL, an annotation before the type lands on the type, though the field is meant. A named type's marks are its own.
 fn retirement(field: Doc<'_>) -> Option<Retirement> {
     let mut marks = Marks::default();
     marks.read_keys(field);
-    let types = field.get("type").into_iter().flat_map(Doc::one_or_many);
+    let types = field.get("type").into_iter().flat_map(|written| written.items().chain([written]));
     types.filter(|written| written.get("name").is_none()).for_each(|written| marks.read_keys(written));
     if let Some(doc) = field.get("doc") {
         marks.read_tags(doc.text().unwrap_or_default(), &doc.at());
@@ -148,6 +151,9 @@ impl<'a> Compiler<'a> {
 
     /// Adds the logical type, and keeps all that has no other place as attributes.
     fn annotate(&mut self, id: TypeId, doc: Doc<'a>) {
+        if !doc.is_map() {
+            return;
+        }
         let added = &mut self.types[id];
         added.logical = Logical::written(doc).filter(|logical| logical.fits(&added.shape));
         let of_name: &[&str] = if added.name.is_some() { &["name", "namespace", "aliases", "doc"] } else { &[] };
@@ -199,30 +205,36 @@ impl<'a> Compiler<'a> {
         if !list.is_list() {
             return Err(list.expected("a list"));
         }
-        let mut fields = IndexMap::with_hasher(FxBuildHasher);
+        let mut positions = FxHashMap::with_capacity_and_hasher(list.items().len(), FxBuildHasher);
+        let mut fields = Vec::with_capacity(list.items().len());
         for doc in list.items() {
-            let name = needed(doc, "name")?.located_text()?;
+            let written = needed(doc, "name")?;
+            let name = written.text().ok_or_else(|| written.expected("text"))?.trim();
+            let position = *positions.entry(name).or_insert(fields.len());
             let mut others = attributes(doc, &["name", "aliases", "type", "default", "doc"]);
             let retirement = retirement(doc).map(Box::new);
             others
                 .retain(|key, _| Mark::named(key).is_none_or(|mark| mark == Mark::ReplacedBy && retirement.is_none()));
             let field = Field {
-                name: name.value.clone(),
+                name: name.to_owned(),
                 aliases: texts(doc, "aliases"),
                 type_id: self.field_type(doc, scope)?,
                 default: doc.get("default").map(Doc::value),
                 doc: doc.text_of("doc").unwrap_or_default().to_owned(),
                 retirement,
-                is_repeated: fields.contains_key(&name.value),
+                is_repeated: position < fields.len(),
                 misplaced_logical: Logical::written(doc),
                 attributes: others,
-                at: name.at.clone(),
+                at: written.at(),
             };
-            if fields.insert(name.value.clone(), field).is_some() {
-                flaws.push(name.at.problem(format!("the field `{}` is there twice", name.value)));
+            if field.is_repeated {
+                flaws.push(field.at.problem(format!("the field `{name}` is there twice")));
+                fields[position] = field;
+            } else {
+                fields.push(field);
             }
         }
-        Ok(fields.into_values().collect())
+        Ok(fields)
     }
 
     /// A flaw in a field's type leaves the other fields readable.
