@@ -194,8 +194,6 @@ fn as_meant(source: &str) -> String {
     };
     let text = regex!(r"(?m)^ *<!--(?s:.*?)-->").replace_all(&text, blank);
     let is_row = |line: &str| line.trim_start().starts_with('|');
-    let is_delimiter =
-        |line: &str| line.contains('-') && line.contains('|') && line.chars().all(|c| "|-: \t\n".contains(c));
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
     let mut mended = String::with_capacity(text.len());
     let mut last_row_end = None;
@@ -208,7 +206,7 @@ fn as_meant(source: &str) -> String {
             continue;
         }
         let starts_table =
-            lines[index + 1..].iter().find(|next| !next.trim().is_empty()).is_some_and(|next| is_delimiter(next));
+            lines[index + 1..].iter().find(|next| !next.trim().is_empty()).is_some_and(|next| is_delimiter_row(next));
         if !starts_table && let Some(end) = last_row_end {
             let gap = mended.len() - end;
             mended.replace_range(end.., &format!("{}\n", " ".repeat(gap - 1)));
@@ -221,6 +219,12 @@ fn as_meant(source: &str) -> String {
         last_row_end = line.ends_with('\n').then(|| mended.len() - 1);
     }
     mended
+}
+
+pub fn is_delimiter_row(line: &str) -> bool {
+    line.bytes().all(|byte| matches!(byte, b'|' | b'-' | b':' | b' ' | b'\t' | b'\n'))
+        && line.contains('-')
+        && line.contains('|')
 }
 
 fn mended_row(line: &str) -> impl Iterator<Item = char> {

@@ -1,5 +1,6 @@
 //! Markdown that follows the template: an event's name, rows of metadata, and a table of fields.
 
+mod abridged;
 mod fields;
 pub mod repair;
 mod sections;
@@ -16,6 +17,7 @@ use crate::schema::{BrokenType, TypeRef};
 use crate::syntax::markdown::{Block, Cell};
 use crate::syntax::phrases;
 use crate::words::regex;
+use abridged::AbridgedPage;
 use fields::Tabled;
 use sections::{ContractSection, sections};
 use tables::ContractTable;
@@ -52,8 +54,15 @@ pub fn read(reading: &mut Reading<'_>, file: &Arc<SourceFile>, vocabulary: &Voca
     {
         return Err(file.at(excess.range()).problem(format!("the file has more than the limit of {MAX_FIELDS} rows")));
     }
-    let blocks = reading.resolver.library.blocks(file);
-    let sections = sections(file, blocks, vocabulary);
+    // The reader of loose text parses all of a page that has examples.
+    let has_examples = memchr::memchr2(b'{', b'~', file.text.as_bytes()).is_some() || file.text.contains("```");
+    let abridged =
+        (reading.depth == ReadingDepth::Names && !has_examples).then(|| AbridgedPage::of(&file.text, vocabulary));
+    let library = reading.resolver.library;
+    let (blocks, sections) = match abridged.as_ref().and_then(|page| Some((page, page.sections(file, vocabulary)?))) {
+        Some((page, sections)) => (&page.blocks[..], sections),
+        None => (library.blocks(file), sections(file, library.blocks(file), vocabulary)),
+    };
     if let Some(flaw) = file.flaw
         && sections.iter().any(|section| section.name().is_some())
     {
@@ -89,7 +98,7 @@ pub fn read(reading: &mut Reading<'_>, file: &Arc<SourceFile>, vocabulary: &Voca
         !matches!(block, Block::Heading { level: 2.., .. })
             || earlier.last().is_some_and(|(_, extent)| block.start() < extent.end())
     };
-    let has_examples = file.text.contains(['{', '~']) || file.text.contains("```");
+
     Ok(Formal { cover_the_file: !contracts.is_empty() && !has_examples && blocks.iter().all(is_covered), contracts })
 }
 
