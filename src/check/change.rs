@@ -31,7 +31,7 @@ impl Check {
             return Ok(self.report_of(own.verdicts(Vec::new(), self.peers.offences())));
         }
         let sides = self.read_sides(files, [&settings.base, &settings.head].map(Config::reading));
-        if !self.source_code.is_passed_over {
+        if !self.source_code.is_passed_over() {
             settings.check_declared_names(&sides.head)?;
         }
         if !self.options.allows_no_contracts && self.has_nothing(&sides) {
@@ -87,7 +87,7 @@ impl Check {
             && !head.has_events()
             && !(self.options.allows_no_contracts
                 && self.settings.head.reading().reads_code
-                && crate::code::may_have_events(self.head.tree()))
+                && self.source_code.may_have_events(self.head.tree()))
     }
 
     fn lineages(&self, context: Context<'_>, sides: &ReadSides) -> Result<Vec<Lineage>> {

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::code;
 use super::shared_work::SharedWork;
-use crate::code::{Language, Sources};
-use crate::config::{Choice, Config, Consumes, ReadOptions, Selection};
+
+use crate::config::{Choice, Consumes, ReadOptions, Selection};
 use crate::contract::{Authority, Contract, Standing};
 use crate::coverage::{Coverage, CoverageChange};
 use crate::error::{Error, Result};
 use crate::events::{Inventory, Reached};
-use crate::index::{self, CodeSide, Effort, Formats, Skim, Spared};
+use crate::index::{self, Effort, Facts, Formats, Skim, SourceCode, Spared};
 use crate::peers::Peers;
 use crate::report::Labels;
 use crate::rules::{Context, Occasion};
@@ -30,17 +30,6 @@ pub struct Check {
     /// The change touches nothing that could matter, so nothing was loaded.
     pub(super) skipped: bool,
     pub(super) source_code: SourceCode,
-}
-
-#[derive(Default)]
-pub(super) struct SourceCode {
-    /// Base's and head's, if anything in the change calls for them.
-    pub(super) files: Option<[Files; 2]>,
-    pub(super) cache: Arc<Sources>,
-    /// The change may alter what some source file says of events.
-    pub is_touched: bool,
-    /// It may hold events, and is not read.
-    pub is_passed_over: bool,
 }
 
 /// Both sides, as one pair of configurations reads them.
@@ -77,41 +66,25 @@ impl Check {
         shared: SharedWork,
     ) -> Result<Self> {
         let SharedWork { peers, library, sources, .. } = shared.clone();
+        let configs = Vec::from_iter(settings.configs());
         let skim = Skim::of(settings.configs());
-        let mut source_code = SourceCode { cache: sources, ..SourceCode::default() };
-        let has_code =
-            settings.configs().any(|config| [base, head].iter().any(|tree| index::reads_code(tree, &config.reading())));
-        source_code.is_touched = has_code && crate::code::is_touched(base, head, &source_code.cache)?;
-
+        let mut source_code = SourceCode::of_change([base, head], &configs, sources)?;
+        let asks_for_events = settings.edit.is_some() || !settings.claims.entries.is_empty();
         let skipped = options.two_files.is_none()
             && !source_code.is_touched
-            && settings.edit.is_none()
-            && settings.claims.entries.is_empty()
-            && !settings.configs().any(|config| code::is_touched(base, head, config))
+            && !asks_for_events
+            && !configs.iter().any(|config| code::is_touched(base, head, config))
             && (options.effort != Effort::Exhaustive && shared.is_inert([base, head], &settings)?
                 || index::touches_no_contract([base, head], &settings.head.reading(), &skim, options.effort)?);
-        let [mut old, mut new] =
-            if skipped { Default::default() } else { load([base, head], &shared.remembering(&skim), &library)? };
+        let [mut old, mut new]: [Files; 2] = Default::default();
+        if !skipped {
+            [old, new] = load([base, head], &shared.remembering(&skim), &library)?;
+            let needs_all = asks_for_events || options.effort == Effort::Exhaustive || !options.allows_no_contracts;
+            source_code.load_if_needed([&old, &new], &configs, needs_all)?;
+        }
         if let Some(named) = &options.two_files {
             old.keep(&named.old);
             new.keep(&named.new);
-        }
-        // Code may send or receive what a changed contract describes, and the configuration may name one.
-        let is_contract = |path: &&str| {
-            [&old, &new].iter().any(|side| skim.in_path(path) && side.get(path).is_some_and(|file| skim.in_file(file)))
-        };
-        let has_only_code = || base.changed_paths(head).iter().all(|path| Language::of(path).is_some());
-        let names_events = |config: &Config| config.code.is_some() || !config.declare.is_empty() && !has_only_code();
-        let needs_code = source_code.is_touched
-            || options.effort == Effort::Exhaustive
-            || !options.allows_no_contracts
-            || settings.edit.is_some()
-            || !settings.claims.entries.is_empty()
-            || settings.configs().any(names_events)
-            || has_code && !skipped && base.changed_paths(head).iter().any(is_contract);
-        source_code.is_passed_over = has_code && !needs_code;
-        if has_code && !skipped && needs_code {
-            source_code.files = Some(index::load_code([base, head])?);
         }
         let labels = Labels { base: base.label.clone(), head: head.label.clone() };
         Ok(Self { base: old, head: new, settings, options, labels, peers, shared, library, skipped, source_code })
@@ -123,12 +96,7 @@ impl Check {
 
     /// All the contracts of files that stand for head.
     pub fn read(&self, files: &Files) -> Inventory {
-        let SourceCode { files: code, cache, .. } = &self.source_code;
-        let add = |formats: &Formats, inventory: &mut Inventory| {
-            if let Some([_, files]) = code {
-                index::add_code(&mut [CodeSide { files, formats, inventory }], cache);
-            }
-        };
+        let add = |formats: &Formats, inventory: &mut Inventory| self.source_code.add_to([(formats, inventory)]);
         Formats::new(self.settings.head.reading()).heeding(&self.consumed_names()).read(files, &self.library, add)
     }
 
@@ -139,37 +107,32 @@ impl Check {
         // Another configuration may read the same text in another way, and `[code]` speaks of every event.
         let is_exhaustive = self.options.effort == Effort::Exhaustive || old.options != new.options;
         let two_files = self.options.two_files.as_ref();
-        let mut spared = if is_exhaustive
-            || two_files.is_some()
-            || self.source_code.files.is_some()
-            || self.settings.configs().any(|own| own.code.is_some())
-        {
-            Spared::default()
-        } else {
-            Spared::among(files, &changed, &self.named_events(), &new, self.options.effort, self.shared.facts())
-        };
+        let mut spared =
+            if is_exhaustive || two_files.is_some() || self.settings.configs().any(|own| own.code.is_some()) {
+                Spared::default()
+            } else {
+                let unchanged = Facts::of_unchanged(files, &changed, &new, self.shared.facts());
+                Spared::among(unchanged, &self.named_events(), &self.source_code, self.options.effort)
+            };
         let (mut base, mut head) = loop {
             let read = |formats: &Formats, files, only: Option<&String>| {
                 let selection = only.map_or_else(|| formats.options.selection.clone(), |path| Selection::file(path));
                 formats.read_some(files, &self.library, &selection, |path| !spared.has(path))
             };
             let known = if spared.is_empty() && !is_exhaustive { self.shared.take_base() } else { None };
-            let (base, head) = rayon::join(
+            let (mut base, mut head) = rayon::join(
                 || known.unwrap_or_else(|| read(&old, &self.base, two_files.map(|paths| &paths.old))),
                 || read(&new, files, two_files.map(|paths| &paths.new)),
             );
-            if ![&base, &head].map(|side| spared.release_for(side)).contains(&true) {
+            if spared.release_for([&base, &head]) {
+                continue;
+            }
+            self.shared.note_head(&head, files, spared.is_empty());
+            self.source_code.add_to([(&old, &mut base), (&new, &mut head)]);
+            if !spared.release_for([&base, &head]) {
                 break (base, head);
             }
         };
-        self.shared.note_head(&head, files, spared.is_empty());
-        if let Some([before, after]) = &self.source_code.files {
-            let base = CodeSide { files: before, formats: &old, inventory: &mut base };
-            index::add_code(
-                &mut [base, CodeSide { files: after, formats: &new, inventory: &mut head }],
-                &self.source_code.cache,
-            );
-        }
         head.spared = spared.event_names(|_| true);
         base.spared.clone_from(&head.spared);
         index::weigh_surroundings(&mut base, &self.base, spared.census());

@@ -122,8 +122,7 @@ impl Inventory {
 }
 
 fn is_hand_written_source(path: &str) -> bool {
-    let source = regex!(r"(?i-u)\.(c|cc|cpp|cs|dart|ex|go|java|[cm]?js|jsx|kt|php|py|rb|rs|scala|swift|tsx?|vue)$");
-    source.is_match(path) && !regex!(r"(^|/)(gen|generated|vendor|node_modules)/|[._]pb2?[._]").is_match(path)
+    file_type::is_source_code(path) && !regex!(r"(^|/)(gen|generated|vendor|node_modules)/|[._]pb2?[._]").is_match(path)
 }
 
 /// The folders that sort their schemas by kind, with one kind called `events`. Each ends in a slash.

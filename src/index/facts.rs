@@ -1,31 +1,37 @@
 //! What a file says when it is read on its own. That depends on its path, its text and the reading options alone.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
+
+use rayon::prelude::*;
 
 use super::readers::Formats;
 use crate::config::Selection;
 use crate::events::{Census, kinship_keys};
 use crate::formats::common::ReadingDepth;
-use crate::model::SourceFile;
+use crate::model::{PerFile, SourceFile};
 use crate::resolve::Outreach;
+use crate::schema::TypeRef;
 use crate::source::Files;
 use crate::syntax::{Library, file_type};
 use crate::words::regex;
 
 #[derive(Clone)]
 pub enum Facts {
-    /// It needs no other file, and was read whole.
-    SelfContained(Declared),
+    /// It needs no other file, and has no gap that was seen.
+    SelfContained(FileEvents),
     /// Only the whole side can tell what it holds.
     Linked(Outreach),
 }
 
 #[derive(Clone)]
-pub struct Declared {
+pub struct FileEvents {
     pub events: Vec<EventName>,
     /// Of all its schemas, be they events or not.
     pub kinship_keys: Vec<String>,
     pub has_prose: bool,
+    /// Classes are generated from schemas such as its own.
+    pub has_classes: bool,
     pub census: Census,
 }
 
@@ -37,6 +43,24 @@ pub struct EventName {
 }
 
 impl Facts {
+    /// Each with its path. `known` is shared with other commits.
+    pub fn of_unchanged<'f>(
+        files: &'f Files,
+        changed: &BTreeSet<&str>,
+        formats: &Formats,
+        known: Option<&PerFile<Self>>,
+    ) -> Vec<(&'f str, Self)> {
+        let selection = formats.options.selection.following(files.links());
+        let with_facts = |file: &'f Arc<SourceFile>| {
+            let read = || Self::of(file, formats, &selection);
+            (file.path.as_str(), known.map_or_else(read, |known| known.get_or(file, read)))
+        };
+        Vec::from_iter(files.iter().filter(|file| !changed.contains(file.path.as_str())))
+            .into_par_iter()
+            .map(with_facts)
+            .collect()
+    }
+
     pub fn of(file: &Arc<SourceFile>, formats: &Formats, selection: &Selection) -> Self {
         // Reading these would only show the same.
         let has_outer_reference = || regex!(r#"\$ref["']?\s*:\s*["']?[^#"'\s]"#).is_match(&file.text);
@@ -60,10 +84,11 @@ impl Facts {
         }
         let name =
             |(name, home): (&str, Option<&str>)| EventName { name: name.to_owned(), home: home.map(str::to_owned) };
-        Self::SelfContained(Declared {
+        Self::SelfContained(FileEvents {
             events: inventory.events().into_keys().map(name).collect(),
             kinship_keys: all().flat_map(|contract| kinship_keys(contract)).collect(),
             has_prose,
+            has_classes: all().any(|contract| contract.schemas.payload.is_some_and(TypeRef::is_binary)),
             census: inventory.census(),
         })
     }

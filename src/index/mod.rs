@@ -7,6 +7,7 @@ mod facts;
 mod last_read;
 mod left_out;
 mod readers;
+mod source_code;
 mod spared;
 mod untouched;
 
@@ -15,6 +16,7 @@ pub use effort::Effort;
 pub use facts::Facts;
 pub use last_read::LastRead;
 pub use readers::{Formats, Skim, weigh_surroundings};
+pub use source_code::SourceCode;
 pub use spared::Spared;
 pub use untouched::touches_no_contract;
 

@@ -1,56 +1,37 @@
 //! The files that a change cannot reach: they are unchanged, need no other file, are needed by none, and share no name
 //! with one that is compared. Their events are only counted.
 
-use std::collections::BTreeSet;
-
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Effort;
-use super::facts::{Declared, Facts};
-use super::readers::Formats;
+use super::facts::{Facts, FileEvents};
+use super::source_code::SourceCode;
 use crate::events::{Census, Inventory, kinship_key, kinship_keys};
-use crate::model::PerFile;
 use crate::resolve::Outreach;
-use crate::source::Files;
 
-/// Linked files may have to be read twice, so sparing pays only where there are this many others for each.
+/// Linked files and source code may have to be read twice, so sparing pays only where there are this many others for
+/// each linked file, and one for each source file.
 const SPARED_FOR_EACH_LINKED: usize = 4;
 
 #[derive(Default)]
 pub struct Spared {
-    files: FxHashMap<String, Declared>,
+    files: FxHashMap<String, FileEvents>,
     paths_by_key: FxHashMap<String, Vec<String>>,
 }
 
 impl Spared {
-    /// `named` are the events that the configuration speaks of. `known` is shared with other commits.
-    pub fn among(
-        files: &Files,
-        changed: &BTreeSet<&str>,
-        named: &[String],
-        formats: &Formats,
-        effort: Effort,
-        known: Option<&PerFile<Facts>>,
-    ) -> Self {
-        let selection = formats.options.selection.following(files.links());
-        let unchanged: Vec<_> = files.iter().filter(|file| !changed.contains(file.path.as_str())).collect();
-        let facts_of = |file| {
-            let read = || Facts::of(file, formats, &selection);
-            known.map_or_else(read, |known| known.get_or(file, read))
-        };
-        let facts: Vec<Facts> = unchanged.par_iter().map(|file| facts_of(file)).collect();
-        let mut spared = Self::default();
-        for (file, facts) in unchanged.iter().zip(facts) {
+    /// `named` are the events that the configuration speaks of.
+    pub fn among(unchanged: Vec<(&str, Facts)>, named: &[String], code: &SourceCode, effort: Effort) -> Self {
+        let (mut spared, mut linked) = (Self::default(), 0);
+        for (path, facts) in unchanged {
             match facts {
-                Facts::SelfContained(declared) => spared.add(&file.path, declared),
                 Facts::Linked(Outreach::ByName) => return Self::default(),
-                Facts::Linked(_) => {}
+                // Source code knows a schema by the class that is generated from it, whatever its event is called.
+                Facts::SelfContained(own) if !(own.has_classes && code.size().is_some()) => spared.add(path, own),
+                _ => linked += 1,
             }
         }
-        let linked = unchanged.len() - spared.files.len();
-        // Facts that are known cost nothing, but without sparing the base would be known too.
-        let least = if known.is_some() { linked } else { SPARED_FOR_EACH_LINKED * linked };
+        let least = SPARED_FOR_EACH_LINKED * linked + code.size().unwrap_or(0);
         if effort == Effort::Usual && spared.files.len() < least {
             return Self::default();
         }
@@ -72,13 +53,15 @@ impl Spared {
         self.files.contains_key(path)
     }
 
-    /// Stops sparing what a side turns out to need. If there is any, the side must be read again.
-    pub fn release_for(&mut self, side: &Inventory) -> bool {
+    /// Stops sparing what the sides turn out to need. If there is any, they must be read again.
+    pub fn release_for(&mut self, sides: [&Inventory; 2]) -> bool {
         let before = self.files.len();
-        if side.outreach == Outreach::ByName {
-            self.files.clear();
-        } else if before > 0 {
-            let mut keys = Vec::new();
+        for side in sides.into_iter().filter(|_| before > 0) {
+            if side.outreach == Outreach::ByName {
+                self.files.clear();
+            }
+            let received = side.receipts.iter().flat_map(|receipt| receipt.topics.iter().chain([&receipt.event]));
+            let mut keys = Vec::from_iter(received.map(|name| kinship_key(name)));
             for contract in side.contracts.iter().chain(side.non_event_contracts()) {
                 keys.extend(kinship_keys(contract));
                 keys.extend(contract.lifecycle.replaced_by.iter().map(|successor| kinship_key(&successor.value)));
@@ -99,7 +82,7 @@ impl Spared {
         self.files.values().fold(Census::default(), |all, file| all + file.census)
     }
 
-    fn add(&mut self, path: &str, mut declared: Declared) {
+    fn add(&mut self, path: &str, mut declared: FileEvents) {
         declared.kinship_keys.dedup();
         for key in &declared.kinship_keys {
             self.paths_by_key.entry(key.clone()).or_default().push(path.to_owned());

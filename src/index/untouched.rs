@@ -76,8 +76,9 @@ fn referable(file: Option<&Arc<SourceFile>>, library: &Library) -> Vec<(Value, u
 
 /// Such a file holds no schema, and reading it could mean fetching it.
 fn is_program_or_media(path: &str) -> bool {
-    regex!(r"(?i-u)\.(go|rs|java|kt|scala|cs|[jt]sx?|py|rb|php|swift|[ch](pp)?|sh|sql|s?css|html|lock|sum|png|jpe?g|gif|svg|ico|pdf|zip|gz|jar|woff2?|mp[34])$")
-        .is_match(path)
+    file_type::is_source_code(path)
+        || regex!(r"(?i-u)\.(h|hpp|sh|sql|s?css|html|lock|sum|png|jpe?g|gif|svg|ico|pdf|zip|gz|jar|woff2?|mp[34])$")
+            .is_match(path)
 }
 
 fn has_contracts(tree: &Tree, options: &ReadOptions, skim: &Skim) -> Result<bool> {

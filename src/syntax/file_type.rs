@@ -48,6 +48,11 @@ pub fn is_avro_idl(path: &str) -> bool {
     ends_in(path, ".avdl")
 }
 
+/// In any of the usual languages, be it one that is read or not.
+pub fn is_source_code(path: &str) -> bool {
+    regex!(r"(?i-u)\.(c|cc|cpp|cs|dart|ex|go|java|[cm]?[jt]s|[jt]sx|kt|php|py|rb|rs|scala|swift|vue)$").is_match(path)
+}
+
 /// For a file or folder whose content cannot be seen.
 pub fn speaks_of_contracts(path: &str) -> bool {
     regex!("(?i-u)event|schema|contract|proto|avro|asyncapi|messag").is_match(path)
