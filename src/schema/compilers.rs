@@ -7,9 +7,9 @@ use crate::model::Problem;
 use crate::resolve::Resolver;
 
 pub struct Compilers<'a> {
-    pub json: json::Compiler<'a>,
-    pub avro: avro::Compiler<'a>,
-    pub protobuf: protobuf::Compiler<'a>,
+    pub json: json::JsonCompiler<'a>,
+    pub avro: avro::AvroCompiler<'a>,
+    pub protobuf: protobuf::ProtobufCompiler<'a>,
 }
 
 /// A type that could not be read. Each contract that reaches it has that flaw.
@@ -21,9 +21,9 @@ pub struct BrokenType {
 impl<'a> Compilers<'a> {
     pub fn new(resolver: &Rc<Resolver<'a>>, field_maps: json::FieldMaps) -> Self {
         Self {
-            json: json::Compiler::new(Rc::clone(resolver), field_maps),
-            avro: avro::Compiler::new(Rc::clone(resolver)),
-            protobuf: protobuf::Compiler::new(Rc::clone(resolver)),
+            json: json::JsonCompiler::new(Rc::clone(resolver), field_maps),
+            avro: avro::AvroCompiler::new(Rc::clone(resolver)),
+            protobuf: protobuf::ProtobufCompiler::new(Rc::clone(resolver)),
         }
     }
 

@@ -9,7 +9,7 @@ use super::bytes::Decoded;
 const MAX_INFLATED_SIZE: usize = 16 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Frame {
+pub enum RegistryFrame {
     /// Apicurio 3 writes the same by default.
     ConfluentId,
     ConfluentGuid,
@@ -19,7 +19,7 @@ pub enum Frame {
     AvroSingleObject,
 }
 
-impl Frame {
+impl RegistryFrame {
     /// Where two fit, the first is the likelier: registries count their ids from one.
     const ALL: [Self; 5] =
         [Self::ApicurioLongId, Self::ConfluentId, Self::ConfluentGuid, Self::Glue, Self::AvroSingleObject];
@@ -37,8 +37,8 @@ impl Frame {
 }
 
 /// Each frame that the bytes may start with, and what follows it.
-pub fn unframed(bytes: &[u8]) -> impl Iterator<Item = (Frame, Decoded<Cow<'_, [u8]>>)> {
-    Frame::ALL.into_iter().filter_map(|frame| Some((frame, frame.body(bytes)?)))
+pub fn unframed(bytes: &[u8]) -> impl Iterator<Item = (RegistryFrame, Decoded<Cow<'_, [u8]>>)> {
+    RegistryFrame::ALL.into_iter().filter_map(|frame| Some((frame, frame.body(bytes)?)))
 }
 
 /// The first reading that succeeds, or else the failure of the first.

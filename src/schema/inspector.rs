@@ -6,13 +6,17 @@ use super::{TypeGraph, TypeRef, avro, json, protobuf};
 /// Keeps what it has learnt about the types from one event to the next.
 pub struct Inspector<'t> {
     pub(super) types: &'t TypeGraph,
-    pub(super) json: json::Inspector<'t>,
-    pub(super) protobuf: protobuf::Inspector<'t>,
+    pub(super) json: json::JsonInspector<'t>,
+    pub(super) protobuf: protobuf::ProtobufInspector<'t>,
 }
 
 impl<'t> Inspector<'t> {
     pub fn new(types: &'t TypeGraph) -> Self {
-        Self { types, json: json::Inspector::new(&types.json), protobuf: protobuf::Inspector::new(&types.proto) }
+        Self {
+            types,
+            json: json::JsonInspector::new(&types.json),
+            protobuf: protobuf::ProtobufInspector::new(&types.proto),
+        }
     }
 
     pub fn inspect<'c>(&mut self, payload: TypeRef, content: Content<'c>, age: Age) -> Inspection<'c> {

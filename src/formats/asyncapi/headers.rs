@@ -8,7 +8,7 @@ use super::merged::Merged;
 use super::reader::Reader;
 use crate::model::{Location, Problem};
 use crate::schema::TypeRef;
-use crate::schema::json::{Assertion, Compiler, SchemaId, Schemas};
+use crate::schema::json::{Assertion, JsonCompiler, SchemaId, Schemas};
 use crate::syntax::document::Doc;
 
 /// One header, as the layers so far describe it.
@@ -56,8 +56,8 @@ impl<'a> Reader<'_, 'a> {
     }
 }
 
-fn merge(json: &mut Compiler<'_>, roots: &[SchemaId], replaced: &[Location], at: Location) -> SchemaId {
-    let Compiler { schemas, broken, .. } = json;
+fn merge(json: &mut JsonCompiler<'_>, roots: &[SchemaId], replaced: &[Location], at: Location) -> SchemaId {
+    let JsonCompiler { schemas, broken, .. } = json;
     let is_replaced = |place: &Location| replaced.iter().any(|keyword| keyword.contains(place));
     let (mut parts, mut headers) = (Vec::new(), BTreeMap::<String, Header>::new());
     for id in schemas.reach(roots, |schema| schema.assertion == Assertion::All && !is_replaced(&schema.at)) {

@@ -6,7 +6,7 @@ mod idl;
 use std::sync::Arc;
 
 use super::Format;
-use super::common::wrapper::{Language, Wrapped};
+use super::common::wrapper::{SchemaLanguage, Wrapped};
 use super::common::{Glance, Reading};
 use super::repair::{Attempt, Draft, Task};
 use crate::contract::{Contract, Naming};
@@ -30,11 +30,11 @@ impl Format for Avro {
     fn recognises(&self, glance: &Glance<'_>) -> bool {
         file_type::is_avro_idl(&glance.file.path)
             || glance.is_avro()
-            || glance.wrapped_language() == Some(Language::Avro)
+            || glance.wrapped_language() == Some(SchemaLanguage::Avro)
     }
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
-        for wrapped in reading.claim_wrapped(files, Language::Avro) {
+        for wrapped in reading.claim_wrapped(files, SchemaLanguage::Avro) {
             let found = wrapped_contracts(&wrapped, reading);
             propose_all(wrapped.wrapper.file, found, reading);
         }

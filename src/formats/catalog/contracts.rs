@@ -6,7 +6,7 @@ use super::payload::{self, NamedPayloads, PayloadFailure, PayloadSource};
 use super::stray;
 use super::words::{CatalogWords, PAYLOAD};
 use crate::contract::{Authority, Contract, FormatInfo, Layout, Sign, Weight};
-use crate::formats::common::shorthand::{Manner, SharedTypes, Shorthand};
+use crate::formats::common::shorthand::{SharedTypes, Shorthand, Strictness};
 use crate::formats::common::{Reading, ReadingDepth};
 use crate::model::{Located, Location, Problem};
 use crate::resolve::Resolved;
@@ -118,7 +118,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
         self.add_fields(&mut contract, body)?;
         if let (Some(TypeRef::Json(payload)), ListedAs::Formal) = (contract.schemas.payload, entry.listing) {
             contract.notes.suspicions.extend(
-                Shorthand::new(&mut self.reading.types.json, Manner::Strict).misspelt_types(
+                Shorthand::new(&mut self.reading.types.json, Strictness::Strict).misspelt_types(
                     payload,
                     self.root,
                     &contract.extent,
@@ -138,7 +138,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
     }
 
     fn add_fields(&mut self, contract: &mut Contract, body: EntryBody<'_, 'a>) -> Result<(), Problem> {
-        let manner = if body.entry.listing == ListedAs::Formal { Manner::Strict } else { Manner::Loose };
+        let manner = if body.entry.listing == ListedAs::Formal { Strictness::Strict } else { Strictness::Loose };
         let mut read = Vec::new();
         if let Some(source) = PayloadSource::of(body, self.words) {
             let payload = self.payload(&source, &contract.name)?;
@@ -149,7 +149,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
         contract.schemas.headers = self.envelope;
         if let Some(headers) = body.find(&["headers"]).filter(|headers| headers.text().is_none()) {
             let own = self.payload(&PayloadSource::one(headers, headers, manner), &contract.name)?;
-            contract.schemas.is_unread |= own.is_err() && manner == Manner::Strict;
+            contract.schemas.is_unread |= own.is_err() && manner == Strictness::Strict;
             let own = own.unwrap_or_default();
             contract.schemas.headers = match (own, self.envelope) {
                 (Some(TypeRef::Json(own)), Some(TypeRef::Json(envelope))) => {
@@ -160,7 +160,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
             read.push(headers);
         }
         // What a loose entry loses is warned of by name.
-        if manner == Manner::Loose
+        if manner == Strictness::Loose
             || self.reading.depth == ReadingDepth::Names
             || read.iter().any(|doc| doc.identity() == body.target.identity())
         {
@@ -181,7 +181,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
         if self.reading.depth == ReadingDepth::Names && source.is_in_place() {
             return Ok(Err(UnreadFields));
         }
-        if source.manner == Manner::Loose {
+        if source.manner == Strictness::Loose {
             return Ok(self.lenient_payload(source, event));
         }
         match self.definitions.compile(source, event, self.reading) {

@@ -9,7 +9,9 @@ use super::words::{
     AROUND_PAYLOAD, CatalogWords, DEFINITIONS, PAYLOAD, PAYLOAD_OTHERWISE, PREAMBLES, lists_by_requirement,
 };
 use crate::formats::common::Reading;
-use crate::formats::common::shorthand::{FieldList, Manner, Shorthand, is_json_schema, is_line_of_fields, is_typed};
+use crate::formats::common::shorthand::{
+    FieldList, Shorthand, Strictness, is_json_schema, is_line_of_fields, is_typed,
+};
 use crate::model::Problem;
 use crate::schema::TypeRef;
 use crate::source::folder_of;
@@ -22,7 +24,7 @@ pub struct PayloadSource<'a> {
     pub parts: Vec<FieldList<'a>>,
     /// What may list the required fields.
     owner: Doc<'a>,
-    pub manner: Manner,
+    pub manner: Strictness,
 }
 
 /// Why there is no payload though one is written.
@@ -39,7 +41,7 @@ impl From<Problem> for PayloadFailure {
 }
 
 impl<'a> PayloadSource<'a> {
-    pub fn one(doc: Doc<'a>, owner: Doc<'a>, manner: Manner) -> Self {
+    pub fn one(doc: Doc<'a>, owner: Doc<'a>, manner: Strictness) -> Self {
         Self { parts: vec![FieldList { doc, required: None }], owner, manner }
     }
 
@@ -49,16 +51,16 @@ impl<'a> PayloadSource<'a> {
             && words.added_payload.find(target).is_none()
             && let Some(payload) = formal_payload(target)
         {
-            return Some(Self::one(payload, target, Manner::Strict));
+            return Some(Self::one(payload, target, Strictness::Strict));
         }
         if entry.listing != ListedAs::Formal && target.get("$ref").is_none() && is_json_schema(target) {
-            return Some(Self::one(target, target, Manner::Loose));
+            return Some(Self::one(target, target, Strictness::Loose));
         }
         let around = AROUND_PAYLOAD.iter().filter_map(|key| target.find(&[key]));
         let topic = if entry.topic.is_some() { entry.group } else { None };
         let mut owners = [target].into_iter().chain(around).chain(topic);
         let under_key = owners.find_map(|owner| Self::under_keys(owner, words));
-        under_key.or_else(|| is_payload_itself(target, words).then(|| Self::one(target, target, Manner::Loose)))
+        under_key.or_else(|| is_payload_itself(target, words).then(|| Self::one(target, target, Strictness::Loose)))
     }
 
     /// Whether it is a map or a list of fields, in which nothing can lead to another file.
@@ -90,7 +92,7 @@ impl<'a> PayloadSource<'a> {
             lists.sort_by_key(|list| list.required != Some(true));
             parts.extend(lists);
         }
-        (!parts.is_empty()).then_some(Self { parts, owner, manner: Manner::Loose })
+        (!parts.is_empty()).then_some(Self { parts, owner, manner: Strictness::Loose })
     }
 }
 
@@ -150,7 +152,7 @@ impl<'a> NamedPayloads<'a> {
         &self,
         doc: Doc<'a>,
         text: &str,
-        manner: Manner,
+        manner: Strictness,
         event: &str,
         reading: &mut Reading<'a>,
     ) -> Result<Option<TypeRef>, PayloadFailure> {
@@ -167,7 +169,7 @@ impl<'a> NamedPayloads<'a> {
         let schema = match self.0.get(text) {
             Some(definition) => shorthand.payload(*definition, *definition)?,
             None if is_name(text) || is_typed(doc) => {
-                Shorthand::new(&mut reading.types.json, Manner::Strict).field_type(doc)?
+                Shorthand::new(&mut reading.types.json, Strictness::Strict).field_type(doc)?
             }
             None => return Err(PayloadFailure::Prose(doc.at().problem("it is given in words"))),
         };
@@ -189,5 +191,5 @@ pub fn envelope<'a>(root: Doc<'a>, words: &CatalogWords) -> Option<PayloadSource
     let doc = inner.unwrap_or(stated);
     doc.text()
         .is_none_or(|text| is_file_name(text) || is_line_of_fields(text))
-        .then(|| PayloadSource::one(doc, stated, Manner::Loose))
+        .then(|| PayloadSource::one(doc, stated, Strictness::Loose))
 }

@@ -21,7 +21,7 @@ pub static FORMAT: FormatInfo = FormatInfo {
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Language {
+pub enum SchemaLanguage {
     Avro,
     JsonSchema,
     Protobuf,
@@ -36,7 +36,7 @@ pub struct Wrapped<'a> {
 
 impl Glance<'_> {
     /// The language of the schema that the file holds as a string, if it holds one.
-    pub fn wrapped_language(&self) -> Option<Language> {
+    pub fn wrapped_language(&self) -> Option<SchemaLanguage> {
         let inline_schema = regex!(concat!(
             r#"(?-u:\b)schema["']?\s*:\s*(?:["']|[|>][-+]?)(?:\s|\\[nrt])*"#,
             r#"(?:\{[^{]|\[|\\"|//|/\*|(?:syntax|edition|package|import|message)[ =])"#
@@ -50,16 +50,16 @@ impl Glance<'_> {
         let is_stated = |name: &&str| !["", "null"].contains(name);
         let registry_type = self.values("schemaType").next().filter(is_stated).map(str::to_ascii_uppercase);
         match (registry_type.as_deref(), self.values("type").next()) {
-            (Some("AVRO"), _) => Some(Language::Avro),
-            (Some("JSON"), _) => Some(Language::JsonSchema),
-            (Some("PROTOBUF"), _) => Some(Language::Protobuf),
-            (Some(_), _) | (None, Some("PROTOBUF_NATIVE" | "KEY_VALUE")) => Some(Language::Unknown),
+            (Some("AVRO"), _) => Some(SchemaLanguage::Avro),
+            (Some("JSON"), _) => Some(SchemaLanguage::JsonSchema),
+            (Some("PROTOBUF"), _) => Some(SchemaLanguage::Protobuf),
+            (Some(_), _) | (None, Some("PROTOBUF_NATIVE" | "KEY_VALUE")) => Some(SchemaLanguage::Unknown),
             // Pulsar describes all three with Avro, and a registry assumes Avro where no type is given.
-            (None, Some("AVRO" | "JSON" | "PROTOBUF")) if text.contains("fields") => Some(Language::Avro),
-            _ if regex!(r#""type\\?"\s*:\s*\\?"(record|enum)\\?""#).is_match(text) => Some(Language::Avro),
+            (None, Some("AVRO" | "JSON" | "PROTOBUF")) if text.contains("fields") => Some(SchemaLanguage::Avro),
+            _ if regex!(r#""type\\?"\s*:\s*\\?"(record|enum)\\?""#).is_match(text) => Some(SchemaLanguage::Avro),
             // A union of the types that other subjects define.
             _ if (self.has("references") || self.has("subject")) && union_of_names.is_match(text) => {
-                Some(Language::Avro)
+                Some(SchemaLanguage::Avro)
             }
             _ => None,
         }
@@ -68,7 +68,7 @@ impl Glance<'_> {
 
 impl<'a> Reading<'a> {
     /// Claims the wrappers among these files that hold a schema in this language.
-    pub fn claim_wrapped(&mut self, files: &[&Arc<SourceFile>], language: Language) -> Vec<Wrapped<'a>> {
+    pub fn claim_wrapped(&mut self, files: &[&Arc<SourceFile>], language: SchemaLanguage) -> Vec<Wrapped<'a>> {
         let wrappers = files.iter().copied().filter(|file| Glance::new(file).wrapped_language() == Some(language));
         let schema_of = |root: Doc<'a>| root.get("schema").filter(|schema| schema.string().is_some());
         let roots = self.claim(&wrappers.collect::<Vec<_>>(), |root| schema_of(root).is_some());
@@ -114,10 +114,10 @@ fn media_type(pulsar_type: &str) -> Option<&'static str> {
     }
 }
 
-fn inner_file(string: Doc<'_>, language: Language) -> Arc<SourceFile> {
+fn inner_file(string: Doc<'_>, language: SchemaLanguage) -> Arc<SourceFile> {
     let (at, mut text) = (string.at(), string.text().unwrap_or_default().to_owned());
     // Escaped line ends would move places down. Protobuf needs them to end its comments.
-    if language != Language::Protobuf && !at.text().contains('\n') {
+    if language != SchemaLanguage::Protobuf && !at.text().contains('\n') {
         text = text.replace(['\r', '\n'], " ");
     }
     Arc::new(SourceFile::embedded(&text, &at))

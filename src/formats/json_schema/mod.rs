@@ -6,14 +6,14 @@ mod definitions;
 use std::sync::Arc;
 
 use super::Format;
-use super::common::wrapper::Language;
+use super::common::wrapper::SchemaLanguage;
 use super::common::{Glance, Reading};
 use super::repair::{Attempt, Draft, Task};
 use crate::contract::Contract;
 use crate::model::SourceFile;
 use crate::resolve::Scoped;
 use crate::schema::TypeRef;
-use crate::schema::json::{Compiler, HEADERS, KEY_SCHEMA, SchemaId, asserts};
+use crate::schema::json::{HEADERS, JsonCompiler, KEY_SCHEMA, SchemaId, asserts};
 use crate::source::file_name;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
@@ -43,7 +43,7 @@ impl Format for JsonSchema {
             || glance.is_of_type("object", "properties")
             || is_composed(|key| glance.has(key))
             || COMBINATORS.into_iter().any(|key| glance.has(key))
-            || glance.wrapped_language() == Some(Language::JsonSchema)
+            || glance.wrapped_language() == Some(SchemaLanguage::JsonSchema)
             || definitions::has_source(glance)
     }
 
@@ -53,7 +53,7 @@ impl Format for JsonSchema {
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
         let files: Vec<_> = files.iter().copied().filter(|file| reading.holds_events(file)).collect();
-        for wrapped in reading.claim_wrapped(&files, Language::JsonSchema) {
+        for wrapped in reading.claim_wrapped(&files, SchemaLanguage::JsonSchema) {
             let contract = reading.resolver.library.first_document(&wrapped.schema).and_then(|root| {
                 let schema = compile_event(&mut reading.types.json, root);
                 contract(&reading.types.json.schemas, root, schema)
@@ -92,14 +92,14 @@ impl Format for JsonSchema {
     }
 }
 
-fn compile_event<'a>(compiler: &mut Compiler<'a>, root: Doc<'a>) -> SchemaId {
+fn compile_event<'a>(compiler: &mut JsonCompiler<'a>, root: Doc<'a>) -> SchemaId {
     let schema = compiler.schema(Scoped::new(root));
     forget_metadata(&mut compiler.schemas, schema);
     schema
 }
 
 /// The schemas of the headers and the key, where an export has put them.
-fn with_envelope<'a>(mut contract: Contract, compiler: &mut Compiler<'a>, root: Doc<'a>) -> Contract {
+fn with_envelope<'a>(mut contract: Contract, compiler: &mut JsonCompiler<'a>, root: Doc<'a>) -> Contract {
     let [headers, key] = [HEADERS, KEY_SCHEMA].map(|keyword| {
         let doc = root.get(keyword)?;
         Some(doc.key_at().with(TypeRef::Json(compiler.schema(Scoped::new(root).enter(doc)))))

@@ -6,20 +6,20 @@ use super::types;
 use crate::model::{Kinds, Located, Problem, Retirement, Value};
 use crate::resolve::Scoped;
 use crate::schema::Marks;
-use crate::schema::json::{Assertion, Compiler, SchemaId, asserts};
+use crate::schema::json::{Assertion, JsonCompiler, SchemaId, asserts};
 use crate::syntax::document::Doc;
 
 pub fn name_of(element: Doc<'_>) -> Result<Located<String>, Problem> {
     element.find(&["name"]).ok_or_else(|| element.at().problem("this entry needs a `name`"))?.located_text()
 }
 
-pub fn payload<'a>(object: Doc<'a>, json: &mut Compiler<'a>) -> Result<SchemaId, Problem> {
+pub fn payload<'a>(object: Doc<'a>, json: &mut JsonCompiler<'a>) -> Result<SchemaId, Problem> {
     let mut parts = vec![json.schemas.leaf(Assertion::Type(Kinds::OBJECT), "logicalType", object.at())];
     parts.extend(properties(object, json)?);
     Ok(json.schemas.all(parts, object.at()))
 }
 
-fn properties<'a>(object: Doc<'a>, json: &mut Compiler<'a>) -> Result<Vec<SchemaId>, Problem> {
+fn properties<'a>(object: Doc<'a>, json: &mut JsonCompiler<'a>) -> Result<Vec<SchemaId>, Problem> {
     if let Some(other) = object.find(&["properties"]).filter(|properties| !properties.is_list()) {
         return Err(other.expected("a list"));
     }
@@ -40,7 +40,7 @@ fn properties<'a>(object: Doc<'a>, json: &mut Compiler<'a>) -> Result<Vec<Schema
 }
 
 /// A property, the items of an array, or the keys or values of a map.
-fn element<'a>(doc: Doc<'a>, json: &mut Compiler<'a>) -> Result<SchemaId, Problem> {
+fn element<'a>(doc: Doc<'a>, json: &mut JsonCompiler<'a>) -> Result<SchemaId, Problem> {
     // The standard defines `required` by whether the element may be null.
     let may_be_null = doc.find(&["required"]).and_then(Doc::boolean) != Some(true);
     let place = |key| doc.find(&[key, "map"]).unwrap_or(doc).key_at();
@@ -92,7 +92,7 @@ fn retirement(property: Doc<'_>) -> Option<Retirement> {
 }
 
 /// Most options are JSON Schema's keywords. Those of dates are not, and are only compared for equality.
-fn type_options<'a>(options: Doc<'a>, json: &mut Compiler<'a>) -> SchemaId {
+fn type_options<'a>(options: Doc<'a>, json: &mut JsonCompiler<'a>) -> SchemaId {
     let is_keyword = |(key, value): (&str, Doc<'_>)| {
         let is_date_bound = key.ends_with("imum") && value.string().is_some();
         asserts(key) && !is_date_bound

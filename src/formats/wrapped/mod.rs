@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Format;
-use super::common::wrapper::{FORMAT, Language, Wrapped};
+use super::common::wrapper::{FORMAT, SchemaLanguage, Wrapped};
 use super::common::{Glance, Reading, split_path};
 use super::repair::{Attempt, Draft, Task};
 use crate::contract::{Contract, Naming};
@@ -21,18 +21,18 @@ impl Format for WrappedSchema {
     }
 
     fn recognises(&self, glance: &Glance<'_>) -> bool {
-        matches!(glance.wrapped_language(), Some(Language::Protobuf | Language::Unknown))
+        matches!(glance.wrapped_language(), Some(SchemaLanguage::Protobuf | SchemaLanguage::Unknown))
     }
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
-        for wrapped in reading.claim_wrapped(files, Language::Protobuf) {
+        for wrapped in reading.claim_wrapped(files, SchemaLanguage::Protobuf) {
             if reading.holds_events(wrapped.wrapper.file)
                 && let Err(problem) = read_messages(&wrapped, reading)
             {
                 reading.report(wrapped.wrapper.file, problem);
             }
         }
-        for wrapped in reading.claim_wrapped(files, Language::Unknown) {
+        for wrapped in reading.claim_wrapped(files, SchemaLanguage::Unknown) {
             reading.leave_unchecked(
                 wrapped.wrapper.file.whole(),
                 "it holds a schema of a type that is not read",

@@ -14,7 +14,7 @@ use crate::source::shared_prefix;
 use crate::syntax::document::Doc;
 
 /// Compiles the Avro schemas of one side.
-pub struct Compiler<'a> {
+pub struct AvroCompiler<'a> {
     pub types: Types,
     resolver: Rc<Resolver<'a>>,
     compiled: FxHashMap<usize, Result<TypeId, Problem>>,
@@ -68,7 +68,7 @@ fn retirement(field: Doc<'_>) -> Option<Retirement> {
     marks.finish()
 }
 
-impl<'a> Compiler<'a> {
+impl<'a> AvroCompiler<'a> {
     pub fn new(resolver: Rc<Resolver<'a>>) -> Self {
         Self {
             types: Types::default(),

@@ -8,7 +8,7 @@ mod logical;
 mod model;
 pub(super) mod outline;
 
-pub use compile::Compiler;
+pub use compile::AvroCompiler;
 pub use inspect::inspect;
 pub use model::{
     Attributes, Field, Logical, Name, Primitive, Shape, Type, TypeId, Types, full_name, is_symbol, namespace_of,

@@ -10,8 +10,8 @@ pub(super) mod outline;
 mod solver;
 
 pub use compare::why_rejected;
-pub use compile::{Compiler, FieldMaps, HEADERS, KEY_SCHEMA, NamedTypes, asserts, has_keywords};
+pub use compile::{FieldMaps, HEADERS, JsonCompiler, KEY_SCHEMA, NamedTypes, asserts, has_keywords};
 pub use export::Exporter;
-pub use inspect::{Inspector, has_format, is_timestamp, parse, parse_body};
+pub use inspect::{JsonInspector, has_format, is_timestamp, parse, parse_body};
 pub use model::{Assertion, Note, Schema, SchemaId, Schemas};
 pub use solver::pattern_includes;

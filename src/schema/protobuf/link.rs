@@ -15,7 +15,7 @@ use crate::syntax::file_type;
 use crate::syntax::protobuf::{Field, File, Import, OwnType, TypeName};
 
 /// Links the protobuf files of one side.
-pub struct Compiler<'a> {
+pub struct ProtobufCompiler<'a> {
     pub pool: Pool,
     /// Files that cannot be parsed.
     pub problems: Vec<Problem>,
@@ -61,7 +61,7 @@ struct VisibleFiles {
     unreadable: Vec<usize>,
 }
 
-impl<'a> Compiler<'a> {
+impl<'a> ProtobufCompiler<'a> {
     /// Links every file, since each is a possible import, also those that hold no events.
     pub fn new(resolver: Rc<Resolver<'a>>) -> Self {
         let (mut files, mut problems, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());

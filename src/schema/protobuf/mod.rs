@@ -11,8 +11,8 @@ mod tags;
 mod usage;
 mod validation;
 
-pub use inspect::Inspector;
-pub use link::{Compiler, UnreadableImport};
+pub use inspect::ProtobufInspector;
+pub use link::{ProtobufCompiler, UnreadableImport};
 pub use model::{LinkedField, Pool, Target, TypeId};
 pub use tags::tag_of;
 pub use usage::Usage;

@@ -6,7 +6,7 @@ use crate::model::{MAX_NODES, Problem, SourceFile, Span};
 use crate::words::regex;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum TokenKind {
+pub enum IdlTokenKind {
     /// A keyword or a name, with its dots, dashes and backticks.
     Word,
     Number,
@@ -16,14 +16,14 @@ pub enum TokenKind {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Token {
-    pub kind: TokenKind,
+pub struct IdlToken {
+    pub kind: IdlTokenKind,
     pub span: Span,
     pub doc_comment: Option<Span>,
 }
 
 /// The last token is `End`.
-pub fn tokens(file: &Arc<SourceFile>) -> Result<Vec<Token>, Problem> {
+pub fn tokens(file: &Arc<SourceFile>) -> Result<Vec<IdlToken>, Problem> {
     // Avro ignores whatever follows the end-of-file mark of old editors.
     let text = file.text.split('\u{1a}').next().unwrap_or_default();
     let (mut tokens, mut doc_comment, mut start) = (Vec::new(), None, 0);
@@ -42,8 +42,8 @@ pub fn tokens(file: &Arc<SourceFile>) -> Result<Vec<Token>, Problem> {
         if tokens.len() > MAX_NODES {
             return Err(problem(format!("the file has more than the limit of {MAX_NODES} words and symbols")));
         }
-        tokens.push(Token { kind, span: Span::from(start..start + length), doc_comment: doc_comment.take() });
-        if kind == TokenKind::End {
+        tokens.push(IdlToken { kind, span: Span::from(start..start + length), doc_comment: doc_comment.take() });
+        if kind == IdlTokenKind::End {
             return Ok(tokens);
         }
         start += length;
@@ -59,20 +59,20 @@ fn comment_length(text: &str) -> Result<Option<usize>, String> {
     Ok(Some(length + "/**/".len()))
 }
 
-fn first_token(text: &str) -> Result<(TokenKind, usize), String> {
-    let Some(first) = text.chars().next() else { return Ok((TokenKind::End, 0)) };
+fn first_token(text: &str) -> Result<(IdlTokenKind, usize), String> {
+    let Some(first) = text.chars().next() else { return Ok((IdlTokenKind::End, 0)) };
     let (kind, pattern) = match first {
         '(' | ')' | '{' | '}' | '[' | ']' | '<' | '>' | ':' | ';' | ',' | '@' | '=' | '?' => {
-            return Ok((TokenKind::Symbol, 1));
+            return Ok((IdlTokenKind::Symbol, 1));
         }
         '\u{a0}' => return Err("a non-breaking space stands where Avro IDL needs an ordinary one".to_owned()),
-        '"' => (TokenKind::String, regex!(r#"\A"(?:[^"\\\n]|\\.)*""#)),
-        '0'..='9' | '-' | '+' | '.' => (TokenKind::Number, regex!(r"\A[-+]?(?:[eEpP][-+]|[0-9A-Za-z.])+")),
-        _ => (TokenKind::Word, regex!(r"\A(?:`\w+`|\w+)(?:[.-](?:`\w+`|\w+))*")),
+        '"' => (IdlTokenKind::String, regex!(r#"\A"(?:[^"\\\n]|\\.)*""#)),
+        '0'..='9' | '-' | '+' | '.' => (IdlTokenKind::Number, regex!(r"\A[-+]?(?:[eEpP][-+]|[0-9A-Za-z.])+")),
+        _ => (IdlTokenKind::Word, regex!(r"\A(?:`\w+`|\w+)(?:[.-](?:`\w+`|\w+))*")),
     };
     match pattern.find(text) {
         Some(found) => Ok((kind, found.end())),
-        None if kind == TokenKind::String => Err("the string has no closing quote on its line".to_owned()),
+        None if kind == IdlTokenKind::String => Err("the string has no closing quote on its line".to_owned()),
         None => Err(format!("not valid Avro IDL: unexpected `{}`", first.escape_debug())),
     }
 }

@@ -19,7 +19,7 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Node, Problem> {
     if let Some(flaw) = file.flaw {
         return Err(file.start().problem(flaw));
     }
-    parser::Parser::new(file, lexer::tokens(file)?).root()
+    parser::IdlParser::new(file, lexer::tokens(file)?).root()
 }
 
 /// A protocol in JSON (`.avpr`), whose types are given the protocol's namespace as those of IDL are.

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::lexer::{Token, TokenKind, doc_text};
+use super::lexer::{IdlToken, IdlTokenKind, doc_text};
 use crate::model::{MAX_DEPTH, Problem, SourceFile, Span, too_deep};
 use crate::syntax::document::{MapBuilder, Node};
 use crate::words::shorten;
 
 pub type Parsed<T> = Result<T, Problem>;
 
-pub struct Parser<'f> {
+pub struct IdlParser<'f> {
     pub file: &'f Arc<SourceFile>,
-    tokens: Vec<Token>,
+    tokens: Vec<IdlToken>,
     position: usize,
     depth: usize,
 }
@@ -25,13 +25,13 @@ struct Contents {
     types: Vec<Node>,
 }
 
-impl<'f> Parser<'f> {
-    pub fn new(file: &'f Arc<SourceFile>, tokens: Vec<Token>) -> Self {
+impl<'f> IdlParser<'f> {
+    pub fn new(file: &'f Arc<SourceFile>, tokens: Vec<IdlToken>) -> Self {
         Self { file, tokens, position: 0, depth: 0 }
     }
 
     pub fn root(mut self) -> Parsed<Node> {
-        if self.next().kind == TokenKind::End {
+        if self.next().kind == IdlTokenKind::End {
             return Err(self.file.start().problem("the file is empty"));
         }
         let mut contents = Contents::default();
@@ -44,7 +44,7 @@ impl<'f> Parser<'f> {
             self.position = 0;
             self.schema_file(&mut contents)?;
         }
-        if self.next().kind != TokenKind::End {
+        if self.next().kind != IdlTokenKind::End {
             return Err(self.expected("the end of the file"));
         }
 
@@ -82,7 +82,7 @@ impl<'f> Parser<'f> {
             contents.main_schema = Some(self.main_schema(contents.namespace.as_ref())?);
             self.need(";")?;
         }
-        while self.next().kind != TokenKind::End {
+        while self.next().kind != IdlTokenKind::End {
             if !self.import_or_named_type(contents)? {
                 return Err(self.expected("`protocol`, `import`, `record`, `enum` or `fixed`"));
             }
@@ -192,7 +192,7 @@ impl<'f> Parser<'f> {
     }
 
     /// Sets `doc` from the first of these tokens that has a doc comment.
-    pub fn document(&self, members: &mut MapBuilder, tokens: &[Token]) {
+    pub fn document(&self, members: &mut MapBuilder, tokens: &[IdlToken]) {
         if let Some(comment) = tokens.iter().find_map(|token| token.doc_comment) {
             members.set("doc", Node::string(&doc_text(&self.file.text[comment.range()]), comment));
         }
@@ -222,20 +222,20 @@ impl<'f> Parser<'f> {
     }
 
     pub fn name(&mut self) -> Parsed<Node> {
-        let token = self.need_kind(TokenKind::Word, "a name")?;
+        let token = self.need_kind(IdlTokenKind::Word, "a name")?;
         Ok(Node::string(&self.text(token).replace('`', ""), token.span))
     }
 
-    pub fn next(&self) -> Token {
+    pub fn next(&self) -> IdlToken {
         self.tokens[self.position]
     }
 
-    pub fn text(&self, token: Token) -> &'f str {
+    pub fn text(&self, token: IdlToken) -> &'f str {
         &self.file.text[token.span.range()]
     }
 
     /// It never moves past the end.
-    pub fn advance(&mut self) -> Token {
+    pub fn advance(&mut self) -> IdlToken {
         let token = self.next();
         self.position = (self.position + 1).min(self.tokens.len() - 1);
         token
@@ -250,23 +250,23 @@ impl<'f> Parser<'f> {
         is_next
     }
 
-    pub fn need(&mut self, text: &str) -> Parsed<Token> {
+    pub fn need(&mut self, text: &str) -> Parsed<IdlToken> {
         let token = self.next();
         if self.take(text) { Ok(token) } else { Err(self.expected(&format!("`{text}`"))) }
     }
 
-    pub fn need_kind(&mut self, kind: TokenKind, what: &str) -> Parsed<Token> {
+    pub fn need_kind(&mut self, kind: IdlTokenKind, what: &str) -> Parsed<IdlToken> {
         if self.next().kind == kind { Ok(self.advance()) } else { Err(self.expected(what)) }
     }
 
     /// From `first` to the last token that was taken.
-    pub fn since(&self, first: Token) -> Span {
+    pub fn since(&self, first: IdlToken) -> Span {
         first.span.to(self.tokens[self.position.saturating_sub(1)].span)
     }
 
     pub fn expected(&self, what: &str) -> Problem {
         let found = match self.next().kind {
-            TokenKind::End => "the end of the file".to_owned(),
+            IdlTokenKind::End => "the end of the file".to_owned(),
             _ => format!("`{}`", shorten(self.text(self.next()), 40)),
         };
         self.file.at(self.next().span).problem(format!("not valid Avro IDL: expected {what}, not {found}"))

@@ -1,7 +1,7 @@
 //! Types and fields, in the form that an `.avsc` file would give them.
 
-use super::lexer::Token;
-use super::parser::{Parsed, Parser};
+use super::lexer::IdlToken;
+use super::parser::{IdlParser, Parsed};
 use crate::model::Span;
 use crate::syntax::document::{MapBuilder, Node, NodeKind, ScalarKind};
 
@@ -41,7 +41,7 @@ impl WrittenType {
     }
 }
 
-impl Parser<'_> {
+impl IdlParser<'_> {
     /// A type with the annotations before it.
     pub fn full_type(&mut self) -> Parsed<WrittenType> {
         let mut members = self.annotations()?;
@@ -64,7 +64,7 @@ impl Parser<'_> {
     }
 
     /// A field's name and default. `first` is the first token of its type, which several fields may share.
-    pub fn variable(&mut self, first: Token, written: &WrittenType) -> Parsed<Node> {
+    pub fn variable(&mut self, first: IdlToken, written: &WrittenType) -> Parsed<Node> {
         let start = self.next();
         let mut field = self.annotations()?;
         field.set("name", self.name()?);
@@ -116,7 +116,7 @@ impl Parser<'_> {
         if self.take("?") { WrittenType::Optional { inner, mark } } else { WrittenType::Plain(inner) }
     }
 
-    fn union(&mut self, keyword: Token) -> Parsed<Node> {
+    fn union(&mut self, keyword: IdlToken) -> Parsed<Node> {
         self.need("{")?;
         let branches = self.separated("}", Self::inner_type)?;
         Ok(Node::list(branches, self.since(keyword)))

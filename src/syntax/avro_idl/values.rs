@@ -1,22 +1,22 @@
 //! Defaults and the values of annotations. They are JSON, with literals spelled as in Java.
 
-use super::lexer::TokenKind;
-use super::parser::{Parsed, Parser};
+use super::lexer::IdlTokenKind;
+use super::parser::{IdlParser, Parsed};
 use crate::syntax::document::{MapBuilder, Node, ScalarKind};
 use crate::words::regex;
 
-impl Parser<'_> {
+impl IdlParser<'_> {
     pub fn value(&mut self) -> Parsed<Node> {
         let first = self.next();
         let kind = match (first.kind, self.text(first)) {
-            (TokenKind::String, _) => return self.string(),
+            (IdlTokenKind::String, _) => return self.string(),
             (_, "[") => return self.nested(Self::array),
             (_, "{") => return self.nested(Self::object),
             (_, "null") => ScalarKind::Null,
             (_, "true" | "false") => ScalarKind::Bool,
             // JSON has no such numbers, so Avro writes them as strings.
             (_, "NaN" | "Infinity" | "+Infinity" | "-Infinity") => ScalarKind::String,
-            (TokenKind::Number, _) => return self.number(),
+            (IdlTokenKind::Number, _) => return self.number(),
             _ => return Err(self.expected("a JSON value")),
         };
         self.advance();
@@ -34,7 +34,7 @@ impl Parser<'_> {
     }
 
     fn string_text(&mut self) -> Parsed<String> {
-        let token = self.need_kind(TokenKind::String, "a string")?;
+        let token = self.need_kind(IdlTokenKind::String, "a string")?;
         let quoted = self.text(token);
         Ok(unescape(&quoted[1..quoted.len() - 1]))
     }

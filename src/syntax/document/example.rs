@@ -29,16 +29,16 @@ pub struct Entry {
 
 /// The object or list that opens at the start of `range`, and where it ends. `None` if its brackets do not pair up.
 pub fn parse(source: &str, range: Range<usize>) -> Option<(Example, usize)> {
-    let mut parser = Parser { source: source.get(..range.end)?, at: range.start };
+    let mut parser = ExampleParser { source: source.get(..range.end)?, at: range.start };
     Some((parser.bracketed(0)?, parser.at))
 }
 
-struct Parser<'s> {
+struct ExampleParser<'s> {
     source: &'s str,
     at: usize,
 }
 
-impl<'s> Parser<'s> {
+impl<'s> ExampleParser<'s> {
     fn rest(&self) -> &'s str {
         &self.source[self.at..]
     }

@@ -16,14 +16,14 @@ use super::type_name::ShorthandType;
 use crate::model::{Kinds, Located, Location, Problem};
 use crate::resolve::Scoped;
 use crate::schema::Marks;
-use crate::schema::json::{Assertion, Compiler, FieldMaps, NamedTypes, SchemaId};
+use crate::schema::json::{Assertion, FieldMaps, JsonCompiler, NamedTypes, SchemaId};
 use crate::syntax::document::Doc;
 use crate::syntax::phrases::{qualified_requirement, yes_or_no};
 use crate::words::fold;
 
 /// How far the text is taken at its word.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Manner {
+pub enum Strictness {
     /// Every value is a type, and a mark that is not understood is an error.
     Strict,
     /// A value may also be a sample or prose.
@@ -41,24 +41,24 @@ fn flag(doc: Doc<'_>, key: &str) -> Result<Option<bool>, Problem> {
 
 pub const FIELD_MAPS: FieldMaps = FieldMaps {
     is_one: |reference, target| is_spoken_in(reference.root()) && is_field_map(target),
-    compile: |compiler, doc| Shorthand::new(compiler, Manner::Strict).field_type(doc),
+    compile: |compiler, doc| Shorthand::new(compiler, Strictness::Strict).field_type(doc),
 };
 
 /// Compiles fields in one manner.
 pub struct Shorthand<'c, 'a> {
-    compiler: &'c mut Compiler<'a>,
-    manner: Manner,
+    compiler: &'c mut JsonCompiler<'a>,
+    manner: Strictness,
 }
 
 impl<'c, 'a> Shorthand<'c, 'a> {
-    pub fn new(compiler: &'c mut Compiler<'a>, manner: Manner) -> Self {
+    pub fn new(compiler: &'c mut JsonCompiler<'a>, manner: Strictness) -> Self {
         Self { compiler, manner }
     }
 
     /// Lets the document's fields name its own types, and the shared ones. Only the first call for a document counts.
-    pub fn link_types(compiler: &mut Compiler<'a>, root: Doc<'a>, shared: &SharedTypes<'a>) {
+    pub fn link_types(compiler: &mut JsonCompiler<'a>, root: Doc<'a>, shared: &SharedTypes<'a>) {
         for (id, doc) in shared.declare(compiler, root) {
-            match Shorthand::new(compiler, Manner::Strict).definition(doc) {
+            match Shorthand::new(compiler, Strictness::Strict).definition(doc) {
                 Ok(value) => compiler.schemas[id].parts = vec![value],
                 Err(problem) => {
                     compiler.schemas[id].assertion = Assertion::Unread;
@@ -119,7 +119,7 @@ impl<'c, 'a> Shorthand<'c, 'a> {
         }
         match sorted_by_requirement(payload) {
             Some(lists) => self.merged_rows(&lists),
-            None if self.manner == Manner::Loose => self.rows_with_required(payload, entry),
+            None if self.manner == Strictness::Loose => self.rows_with_required(payload, entry),
             None => self.rows(payload, entry),
         }
     }
@@ -155,8 +155,8 @@ impl<'c, 'a> Shorthand<'c, 'a> {
 
     fn flag(&self, doc: Doc<'_>, key: &str) -> Result<Option<bool>, Problem> {
         match self.manner {
-            Manner::Strict => flag(doc, key),
-            Manner::Loose => Ok(flag(doc, key).unwrap_or_default()),
+            Strictness::Strict => flag(doc, key),
+            Strictness::Loose => Ok(flag(doc, key).unwrap_or_default()),
         }
     }
 
@@ -196,7 +196,7 @@ impl<'c, 'a> Shorthand<'c, 'a> {
 
     /// A member of a map of fields. Prose and samples give no type, so that they may change freely.
     fn member_row(&mut self, mut row: Row, value: Doc<'a>, company: Company) -> Result<Row, Problem> {
-        if self.manner == Manner::Strict {
+        if self.manner == Strictness::Strict {
             if !value.text().is_some_and(|text| loose::is_worded(text, company)) {
                 return self.row(row, value);
             }
@@ -227,7 +227,7 @@ impl<'c, 'a> Shorthand<'c, 'a> {
         let listed_fields = |item: Doc<'_>| {
             item.find(&["name"]).and_then(Doc::text).is_some_and(is_name) && item.find(&["type"]).is_some()
         };
-        let is_loose = self.manner == Manner::Loose;
+        let is_loose = self.manner == Strictness::Loose;
         if is_loose && value.text().is_some() {
             loose::set_type(&mut row, value);
         } else if let Some(text) = value.text() {
@@ -275,7 +275,7 @@ impl<'c, 'a> Shorthand<'c, 'a> {
             self.flag(doc, "required")?.or(self.flag(doc, "optional")?.map(|optional| !optional)).or(row.required);
         row.type_name.nullable = self.flag(doc, "nullable")?.unwrap_or(row.type_name.nullable);
         row.retirement = Marks::of_keys(doc).or(row.retirement);
-        let words = if self.manner == Manner::Loose { &mut row.prose } else { &mut row.description };
+        let words = if self.manner == Strictness::Loose { &mut row.prose } else { &mut row.description };
         doc.find(&["description", "doc"]).and_then(Doc::text).unwrap_or_default().clone_into(words);
         for (key, sign) in [("min", '≥'), ("max", '≤')] {
             if let Some(limit) = doc.find(&[key]) {

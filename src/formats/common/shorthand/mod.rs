@@ -8,7 +8,7 @@ mod rows;
 mod shapes;
 mod type_name;
 
-pub use fields::{FIELD_MAPS, Manner, Shorthand};
+pub use fields::{FIELD_MAPS, Shorthand, Strictness};
 pub use loose::is_line_of_fields;
 pub use named::SharedTypes;
 pub use rows::{Builder, Row};

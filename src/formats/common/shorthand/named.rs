@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::loose::is_common_type;
 
 use crate::model::{Located, Location};
-use crate::schema::json::{Assertion, Compiler, NamedTypes, Note, Schema, SchemaId, Schemas};
+use crate::schema::json::{Assertion, JsonCompiler, NamedTypes, Note, Schema, SchemaId, Schemas};
 use crate::syntax::document::Doc;
 
 const SECTIONS: [&str; 3] = ["types", "definitions", "schemas"];
@@ -38,7 +38,7 @@ impl<'a> SharedTypes<'a> {
     }
 
     /// Makes the names known that a document may use, and gives the definitions that are still to be compiled.
-    pub(super) fn declare(&self, compiler: &mut Compiler<'a>, root: Doc<'a>) -> Vec<(SchemaId, Doc<'a>)> {
+    pub(super) fn declare(&self, compiler: &mut JsonCompiler<'a>, root: Doc<'a>) -> Vec<(SchemaId, Doc<'a>)> {
         // All names are known before any definition is read, since these may use each other.
         let (mut waiting, mut undefined, mut loans) = (vec![root], Vec::new(), Vec::new());
         while let Some(user) = waiting.pop() {
@@ -113,7 +113,7 @@ pub(super) fn misspelt(
 }
 
 fn declare_types<'a>(
-    compiler: &mut Compiler<'a>,
+    compiler: &mut JsonCompiler<'a>,
     root: Doc<'a>,
     undefined: &mut Vec<(SchemaId, Doc<'a>)>,
 ) -> NamedTypes {

@@ -11,14 +11,17 @@ use crate::schema::json::{Assertion, Note};
 use crate::schema::walk::PairStep;
 use crate::words::{fold, some_of};
 
-type Declared<'a> = BTreeMap<&'a str, Vec<SchemaNode<'a>>>;
+type DeclaredProperties<'a> = BTreeMap<&'a str, Vec<SchemaNode<'a>>>;
 
 pub(super) fn has(value: SchemaNode<'_>, note: &Note) -> bool {
     value.parts().any(|part| matches!(&part.assertion, Assertion::Note(own) if own == note))
 }
 
 /// Each new name with the old one, where one side states a spelling that the other leaves to a naming policy.
-pub(super) fn respellings<'a>(old: &Declared<'a>, new: &Declared<'a>) -> BTreeMap<&'a str, &'a str> {
+pub(super) fn respellings<'a>(
+    old: &DeclaredProperties<'a>,
+    new: &DeclaredProperties<'a>,
+) -> BTreeMap<&'a str, &'a str> {
     let is_loose = |nodes: &[SchemaNode<'a>]| has(nodes[0].part(0), &Note::AnySpelling);
     let gone = old.iter().filter(|(name, _)| !new.contains_key(*name));
     let gone: BTreeMap<(String, bool), &str> =

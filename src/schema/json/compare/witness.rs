@@ -7,7 +7,7 @@ use super::{JsonComparer, PerSide, Proof};
 use crate::model::{Change, ChangeKind, Side, Sides, Value, Witness};
 use crate::schema::Semantics::Wire;
 use crate::schema::json::solver::{Goal, SchemaNode, Solution, Term};
-use crate::schema::json::{Assertion, Inspector, SchemaId};
+use crate::schema::json::{Assertion, JsonInspector, SchemaId};
 use crate::schema::walk::{FoundChange, Walk};
 use crate::schema::{Age, Content, Gravity};
 
@@ -181,7 +181,7 @@ fn keep_valid_witnesses(root: &Pair<'_>, changes: &mut [Change]) {
     for side in Side::BOTH {
         let [mut writer_rejects, mut reader_rejects] = [root.writer(side), root.reader(side)].map(|place| {
             let SchemaNode { schemas, id } = place.anchor;
-            let mut inspector = Inspector::new(schemas);
+            let mut inspector = JsonInspector::new(schemas);
             move |event: &Value| inspector.inspect(id, Content::Json(event), Age::Current).has(Gravity::Invalid)
         });
         for change in changes.iter_mut() {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bigdecimal::Signed;
 
-use super::Compiler;
+use super::JsonCompiler;
 use super::dynamic::DynamicScope;
 use super::unevaluated::Unevaluated;
 use super::vocabulary::{
@@ -28,7 +28,7 @@ pub(super) struct Compiled {
 
 /// One keyword of one schema, while it is compiled.
 struct Keyword<'r, 'a> {
-    compiler: &'r mut Compiler<'a>,
+    compiler: &'r mut JsonCompiler<'a>,
     schema: Scoped<'a>,
     scope: DynamicScope,
     name: &'static str,
@@ -36,7 +36,7 @@ struct Keyword<'r, 'a> {
     parts: Vec<SchemaId>,
 }
 
-impl<'a> Compiler<'a> {
+impl<'a> JsonCompiler<'a> {
     pub(super) fn keywords(&mut self, schema: Scoped<'a>, scope: DynamicScope, spelling: Spelling) -> Compiled {
         let (draft, mut compiled) = (schema.draft(), Compiled::default());
         for ((name, first, last), value) in keywords_in(schema.doc, spelling) {

@@ -30,11 +30,11 @@ pub type NamedTypes = FxHashMap<String, SchemaId>;
 #[derive(Clone, Copy)]
 pub struct FieldMaps {
     pub is_one: fn(reference: Doc<'_>, target: Doc<'_>) -> bool,
-    pub compile: for<'a> fn(&mut Compiler<'a>, Doc<'a>) -> Result<SchemaId, Problem>,
+    pub compile: for<'a> fn(&mut JsonCompiler<'a>, Doc<'a>) -> Result<SchemaId, Problem>,
 }
 
 /// Compiles the JSON payloads of one side. Each node is compiled once.
-pub struct Compiler<'a> {
+pub struct JsonCompiler<'a> {
     pub schemas: Schemas,
     /// Schemas and keywords that could not be read. All that stands beside them is compiled.
     pub broken: FxHashMap<SchemaId, Problem>,
@@ -54,7 +54,7 @@ pub struct Compiler<'a> {
     exhaustive: Exhaustive,
 }
 
-impl<'a> Compiler<'a> {
+impl<'a> JsonCompiler<'a> {
     pub fn new(resolver: Rc<Resolver<'a>>, field_maps: FieldMaps) -> Self {
         Self {
             schemas: Schemas::default(),

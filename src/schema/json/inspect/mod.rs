@@ -26,7 +26,7 @@ use crate::words::some_of;
 const STEPS_PER_EVENT: usize = 10 * MAX_NODES;
 const DEEPEST: usize = 16 * MAX_DEPTH;
 
-pub struct Inspector<'t> {
+pub struct JsonInspector<'t> {
     schemas: &'t Schemas,
     solver: Solver<'t>,
     undeclared: undeclared::UndeclaredFields<'t>,
@@ -40,7 +40,7 @@ pub struct Inspector<'t> {
     depth: usize,
 }
 
-impl<'t> Inspector<'t> {
+impl<'t> JsonInspector<'t> {
     pub fn new(schemas: &'t Schemas) -> Self {
         Self {
             schemas,

@@ -13,7 +13,7 @@ const LONGEST: usize = 2000;
 
 /// An item that must be there.
 #[derive(Clone)]
-struct Wanted<'a> {
+struct WantedItem<'a> {
     from: usize,
     onward: bool,
     goal: Goal<'a>,
@@ -56,7 +56,7 @@ impl<'a> Solver<'a> {
                     return Solution::Empty;
                 }
                 CountLimit::AtLeast(limit) if limit > LONGEST => return Solution::Unknown,
-                CountLimit::AtLeast(limit) => wanted.extend((0..limit).map(|n| Wanted {
+                CountLimit::AtLeast(limit) => wanted.extend((0..limit).map(|n| WantedItem {
                     from: 0,
                     onward: true,
                     goal: vec![Term::holds(schema, Wire)],
@@ -66,7 +66,7 @@ impl<'a> Solver<'a> {
         }
         wanted.extend(branch.facts.iter().filter_map(|fact| match fact {
             Term::SomeItem { from, onward, goal } => {
-                Some(Wanted { from: *from, onward: *onward, goal: goal.clone(), follows: false })
+                Some(WantedItem { from: *from, onward: *onward, goal: goal.clone(), follows: false })
             }
             _ => None,
         }));
@@ -98,7 +98,7 @@ impl<'a> Solver<'a> {
     fn place(
         &mut self,
         plan: &ArrayPlan<'a>,
-        wanted: &[Wanted<'a>],
+        wanted: &[WantedItem<'a>],
         uniform_from: usize,
         placed: &mut Vec<(usize, Goal<'a>)>,
     ) -> Solution {

@@ -20,7 +20,7 @@ pub struct Branch<'a> {
     pub facts: Vec<Term<'a>>,
     /// The only properties that the value may have, under the contract's assumptions.
     pub declared: Option<BTreeSet<&'a str>>,
-    pub choices: Vec<Choice<'a>>,
+    pub choices: Vec<Alternatives<'a>>,
     holding: ClaimSet<'a>,
     failing: ClaimSet<'a>,
 }
@@ -28,7 +28,7 @@ pub struct Branch<'a> {
 type ClaimSet<'a> = IndexSet<Claim<'a>, FxBuildHasher>;
 
 /// Goals of which the value must meet one.
-pub struct Choice<'a> {
+pub struct Alternatives<'a> {
     pub options: Rc<[Goal<'a>]>,
     /// Whether the branch already follows one of them.
     pub made: bool,

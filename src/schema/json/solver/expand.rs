@@ -1,6 +1,6 @@
 //! Breaks a goal down into plain facts and open choices.
 
-use super::branch::{Branch, Choice};
+use super::branch::{Alternatives, Branch};
 use super::term::Claim;
 use super::{Goal, SchemaNode, Solver, Term, two_of};
 use crate::model::Kinds;
@@ -62,7 +62,7 @@ impl<'a> Solver<'a> {
                     [] => Expansion::Impossible,
                     [only] => Expansion::Terms(only.clone()),
                     _ => {
-                        branch.choices.push(Choice { options, made: false });
+                        branch.choices.push(Alternatives { options, made: false });
                         Expansion::Nothing
                     }
                 };

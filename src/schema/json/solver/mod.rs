@@ -53,7 +53,7 @@ pub enum Solution {
     Unknown,
 }
 
-enum Memo {
+enum GoalState {
     /// Being solved. A value cannot contain itself, so meanwhile it counts as empty.
     Open {
         relied_on: bool,
@@ -74,8 +74,8 @@ pub struct Solver<'a> {
     depth: usize,
     /// Set when a schema turns out to refer to itself without end.
     bottomed_out: bool,
-    memo: FxHashMap<Goal<'a>, Memo>,
-    memo_on_trust: FxHashMap<Goal<'a>, Memo>,
+    memo: FxHashMap<Goal<'a>, GoalState>,
+    memo_on_trust: FxHashMap<Goal<'a>, GoalState>,
     /// The goals found empty since the outermost one was opened.
     provisional: Vec<Goal<'a>>,
     same: FxHashMap<(SchemaNode<'a>, SchemaNode<'a>), bool>,
@@ -173,18 +173,18 @@ impl<'a> Solver<'a> {
         let distinct: IndexSet<Term<'a>, FxBuildHasher> = goal.into_iter().collect();
         let goal: Goal<'a> = distinct.into_iter().collect();
         match self.memo.get_mut(&goal) {
-            Some(Memo::Done(outcome)) => {
+            Some(GoalState::Done(outcome)) => {
                 let outcome = outcome.clone();
                 self.spend(if let Solution::Found(value) = &outcome { value.weight() / 16 } else { 0 });
                 return outcome;
             }
-            Some(Memo::Open { relied_on }) => {
+            Some(GoalState::Open { relied_on }) => {
                 *relied_on = true;
                 return Solution::Empty;
             }
             None => {}
         }
-        self.memo.insert(goal.clone(), Memo::Open { relied_on: false });
+        self.memo.insert(goal.clone(), GoalState::Open { relied_on: false });
         let before = self.provisional.len();
         let any_kind =
             |solver: &mut Self| solver.first_of(Kinds::ALL.each(), |solver, kind| solver.search(&goal, kind));
@@ -192,7 +192,7 @@ impl<'a> Solver<'a> {
             Solution::Found(value) if value.weight() > HEAVIEST => Solution::Unknown,
             outcome => outcome,
         };
-        let relied_on = matches!(self.memo.remove(&goal), Some(Memo::Open { relied_on: true }));
+        let relied_on = matches!(self.memo.remove(&goal), Some(GoalState::Open { relied_on: true }));
         if outcome == Solution::Empty {
             self.provisional.push(goal.clone());
         } else if relied_on {
@@ -202,7 +202,7 @@ impl<'a> Solver<'a> {
         }
         // What is unknown only for want of steps may be answered later.
         if outcome != Solution::Unknown || self.budget > 0 {
-            self.memo.insert(goal, Memo::Done(outcome.clone()));
+            self.memo.insert(goal, GoalState::Done(outcome.clone()));
         }
         outcome
     }

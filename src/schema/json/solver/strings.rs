@@ -38,7 +38,7 @@ struct Progress {
 }
 
 /// The first string that got somewhere: an earlier one, and one more character.
-struct Prefix {
+struct PartialString {
     earlier: usize,
     last: char,
     length: usize,
@@ -127,10 +127,13 @@ impl<'a> Solver<'a> {
     /// `None` if an automaton or the budget runs out.
     fn shortest(&mut self, requirements: &[Requirement], alphabet: &[char], sizes: Sizes) -> Option<Solution> {
         let mut product = Product::new(requirements);
-        let mut reached = IndexMap::<Progress, Prefix, FxBuildHasher>::default();
-        reached.insert(Progress { states: product.start()?, counted: 0 }, Prefix { earlier: 0, last: ' ', length: 0 });
+        let mut reached = IndexMap::<Progress, PartialString, FxBuildHasher>::default();
+        reached.insert(
+            Progress { states: product.start()?, counted: 0 },
+            PartialString { earlier: 0, last: ' ', length: 0 },
+        );
         for position in 0.. {
-            let Some((progress, &Prefix { length, .. })) = reached.get_index(position) else { break };
+            let Some((progress, &PartialString { length, .. })) = reached.get_index(position) else { break };
             let current = progress.states.clone();
             if product.accepts(&current)? && length >= sizes.least {
                 let backwards = std::iter::successors(Some(&reached[position]), |text| Some(&reached[text.earlier]));
@@ -147,7 +150,7 @@ impl<'a> Solver<'a> {
                 let states = product.read(&current, last)?;
                 if !product.is_hopeless(&states) {
                     let progress = Progress { states, counted: sizes.least.min(length + 1) };
-                    reached.entry(progress).or_insert(Prefix { earlier: position, last, length: length + 1 });
+                    reached.entry(progress).or_insert(PartialString { earlier: position, last, length: length + 1 });
                 }
             }
         }

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use bigdecimal::ToPrimitive;
 
 use super::wire::{self, WireValue};
-use super::{Inspector, well_known};
+use super::{ProtobufInspector, well_known};
 use crate::model::Value;
 use crate::schema::bytes::{Decoded, within_depth, within_limit};
 use crate::schema::protobuf::{LinkedField, Target, TypeId};
 use crate::syntax::protobuf::{Label, Scalar};
 
-impl<'t> Inspector<'t> {
+impl<'t> ProtobufInspector<'t> {
     /// A message that is sent in several `parts` is their merger.
     pub(super) fn binary_message(&mut self, id: TypeId, parts: &[&[u8]], depth: usize) -> Decoded<Value> {
         within_depth(depth)?;

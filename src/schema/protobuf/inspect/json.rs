@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use bigdecimal::ToPrimitive;
 
-use super::{Inspector, well_known};
+use super::{ProtobufInspector, well_known};
 use crate::model::Value;
 use crate::schema::bytes::{Decoded, from_base64};
 use crate::schema::protobuf::{LinkedField, Target, TypeId};
 use crate::syntax::protobuf::{Label, Scalar};
 
-impl<'t> Inspector<'t> {
+impl<'t> ProtobufInspector<'t> {
     pub(super) fn json_message(&mut self, id: TypeId, value: &Value) -> Decoded<Value> {
         let Value::Object(sent) = value else { return Err("must be an object".to_owned()) };
         let (layout, mut members) = (self.layout(id), BTreeMap::new());

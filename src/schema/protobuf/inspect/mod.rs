@@ -17,12 +17,12 @@ use rustc_hash::FxHashMap;
 use super::{LinkedField, Pool, TypeId};
 use crate::model::{Location, Value};
 use crate::schema::bytes::Decoded;
-use crate::schema::frames::{Frame, first_success, unframed};
+use crate::schema::frames::{RegistryFrame, first_success, unframed};
 use crate::schema::inspection::{Content, Gravity, Inspection, Objections};
 use crate::schema::json::parse_body;
 use crate::schema::protobuf::validation::CheckedMessage;
 
-pub struct Inspector<'t> {
+pub struct ProtobufInspector<'t> {
     pool: &'t Pool,
     layouts: FxHashMap<TypeId, Rc<MessageLayout<'t>>>,
     objections: Objections<'t>,
@@ -52,7 +52,7 @@ impl<'t> MessageLayout<'t> {
     }
 }
 
-impl<'t> Inspector<'t> {
+impl<'t> ProtobufInspector<'t> {
     pub fn new(pool: &'t Pool) -> Self {
         Self { pool, layouts: FxHashMap::default(), objections: Objections::default(), field: None, values: 0 }
     }
@@ -75,11 +75,12 @@ impl<'t> Inspector<'t> {
 
     /// No message starts as a registry's frame does. That of Avro's single object is a valid tag.
     fn binary_event(&mut self, id: TypeId, bytes: &[u8]) -> Decoded<Value> {
-        let framed = unframed(bytes).filter(|(frame, _)| *frame != Frame::AvroSingleObject).map(|(frame, body)| {
-            let body = body?;
-            let message = wire::after_type(frame, &body)?;
-            wire::pieces(message).map(|_| message.to_vec())
-        });
+        let framed =
+            unframed(bytes).filter(|(frame, _)| *frame != RegistryFrame::AvroSingleObject).map(|(frame, body)| {
+                let body = body?;
+                let message = wire::after_type(frame, &body)?;
+                wire::pieces(message).map(|_| message.to_vec())
+            });
         match first_success(framed) {
             Some(message) => self.binary_message(id, &[&message?], 0),
             None => self.binary_message(id, &[bytes], 0),

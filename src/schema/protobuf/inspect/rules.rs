@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Inspector, json, well_known};
+use super::{ProtobufInspector, json, well_known};
 use crate::model::Value;
 use crate::schema::bytes::from_base64;
 use crate::schema::json::has_format;
@@ -10,7 +10,7 @@ use crate::schema::protobuf::validation::{Checks, FieldRules, Ignore};
 use crate::schema::protobuf::{LinkedField, Target, TypeId};
 use crate::syntax::protobuf::{Label, Scalar};
 
-impl<'t> Inspector<'t> {
+impl<'t> ProtobufInspector<'t> {
     pub(super) fn check_message(&mut self, id: TypeId, value: &Value) {
         let Value::Object(members) = value else { return };
         let (layout, mut set) = (self.layout(id), BTreeSet::new());

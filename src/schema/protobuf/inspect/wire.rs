@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::model::Value;
 use crate::schema::bytes::{Bytes, Decoded, float, text, within_depth, within_limit, zigzag};
-use crate::schema::frames::Frame;
+use crate::schema::frames::RegistryFrame;
 use crate::syntax::protobuf::Scalar;
 
 const HIGHEST_FIELD_NUMBER: u64 = (1 << 29) - 1;
@@ -26,9 +26,9 @@ pub fn wrong_type() -> String {
 }
 
 /// The message in a frame's body, after what the registry writes to say which type of the file it has.
-pub fn after_type(frame: Frame, body: &[u8]) -> Decoded<&[u8]> {
+pub fn after_type(frame: RegistryFrame, body: &[u8]) -> Decoded<&[u8]> {
     let mut rest = Bytes(body);
-    if frame == Frame::Glue {
+    if frame == RegistryFrame::Glue {
         return rest.varint().map(|_| rest.0);
     }
     // Apicurio writes the name, and Confluent's indexes only on request. No message starts as those do.
