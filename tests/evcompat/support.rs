@@ -36,6 +36,8 @@ pub fn isolated(program: impl AsRef<std::ffi::OsStr>, folder: &Path) -> Command 
     }
     command.current_dir(folder).env("EVCOMPAT_TODAY", TODAY).env("NO_COLOR", "1");
     command.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
+    // A small run would spend a tenth of its time on clearing huge pages.
+    command.env("MIMALLOC_ALLOW_THP", "0");
     for role in ["AUTHOR", "COMMITTER"] {
         command.env(format!("GIT_{role}_NAME"), "test").env(format!("GIT_{role}_EMAIL"), "test@example.com");
         command.env(format!("GIT_{role}_DATE"), format!("{TODAY}T00:00:00Z"));
