@@ -90,12 +90,8 @@ impl Check {
                 && self.source_code.may_have_events(self.head.tree()))
     }
 
-    fn lineages(&self, context: Context<'_>, sides: &ReadSides) -> Result<Vec<Lineage>> {
-        self.with_earlier_breaks(context, sides, self.against_base(context, sides)?)
-    }
-
     /// Of a policy, only `semantics` and `transitive` have a say in this.
-    pub(super) fn against_base(&self, context: Context<'_>, sides: &ReadSides) -> Result<Vec<Lineage>> {
+    pub(super) fn lineages(&self, context: Context<'_>, sides: &ReadSides) -> Result<Vec<Lineage>> {
         let inputs = if self.options.two_files.is_some() { Inputs::TwoFiles } else { Inputs::Trees };
         let method = &|contract: &Contract| {
             let policy = context.policy(Some(contract));
@@ -104,8 +100,7 @@ impl Check {
         let pairing = Pairing { base: &sides.base, head: &sides.head, inputs, reached: &sides.reached, method };
         let mut lineages = pairing.lineages().map_err(Error::new)?;
         lineages.retain(|event| !sides.coverage.hides(event));
-
-        Ok(lineages)
+        self.with_earlier_breaks(context, sides, lineages)
     }
 
     pub(super) fn on_events(

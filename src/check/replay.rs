@@ -96,8 +96,8 @@ impl Replayer<'_> {
         if sides.coverage.stops().next().is_some() {
             return Err(Error::unreadable(sides.coverage.stops()));
         }
-        let compare = |context| check.with_earlier_breaks(context, sides, check.against_base(context, sides)?);
-        let (config, compared) = (&check.settings.head, compare(check.context())?);
+
+        let (config, compared) = (&check.settings.head, check.lineages(check.context(), sides)?);
         let (events, offences) = check.on_events(check.context(), sides, compared.clone())?;
         let others = check.on_the_rest(&check.head, sides, &events)?;
         let mut findings = check.findings_under(check.context(), [offences, others.clone()].concat());
@@ -115,7 +115,7 @@ impl Replayer<'_> {
             let compared = if other.semantics == config.semantics {
                 compared.iter().filter(|event| is_named(event)).cloned().collect()
             } else {
-                check.with_earlier_breaks(context, sides, check.against_base(context, sides)?)?
+                check.lineages(context, sides)?
             };
             let (_, offences) = check.on_events(context, sides, compared)?;
             if check.findings_under(context, [offences, others.clone()].concat()).iter().any(is_error) != fails {
