@@ -111,8 +111,9 @@ impl Check {
             if is_exhaustive || two_files.is_some() || self.settings.configs().any(|own| own.code.is_some()) {
                 Spared::default()
             } else {
-                let unchanged = Facts::of_unchanged(files, &changed, &new, self.shared.facts());
-                Spared::among(unchanged, &self.named_events(), &self.source_code, self.options.effort)
+                let known = self.shared.facts();
+                let unchanged = Facts::of_unchanged(files, &changed, &new, known);
+                Spared::among(unchanged, &self.named_events(), &self.source_code, self.options.effort, known.is_some())
             };
         let (mut base, mut head) = loop {
             let read = |formats: &Formats, files, only: Option<&String>| {

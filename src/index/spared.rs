@@ -20,8 +20,14 @@ pub struct Spared {
 }
 
 impl Spared {
-    /// `named` are the events that the configuration speaks of.
-    pub fn among(unchanged: Vec<(&str, Facts)>, named: &[String], code: &SourceCode, effort: Effort) -> Self {
+    /// `named` are the events that the configuration speaks of. `is_shared` if the facts serve many commits.
+    pub fn among(
+        unchanged: Vec<(&str, Facts)>,
+        named: &[String],
+        code: &SourceCode,
+        effort: Effort,
+        is_shared: bool,
+    ) -> Self {
         let (mut spared, mut linked) = (Self::default(), 0);
         for (path, facts) in unchanged {
             match facts {
@@ -31,7 +37,9 @@ impl Spared {
                 _ => linked += 1,
             }
         }
-        let least = SPARED_FOR_EACH_LINKED * linked + code.size().unwrap_or(0);
+        // Shared facts cost nothing, but without sparing the base would be known from the commit before.
+        let for_each_linked = if is_shared { 1 } else { SPARED_FOR_EACH_LINKED };
+        let least = for_each_linked * linked + code.size().unwrap_or(0);
         if effort == Effort::Usual && spared.files.len() < least {
             return Self::default();
         }
