@@ -3,6 +3,7 @@
 mod candidate;
 mod mentions;
 mod signs;
+mod untraced;
 mod unused;
 
 use std::collections::BTreeMap;
@@ -78,6 +79,7 @@ pub fn discover<'p>(program: &Program<'p>, selection: &Selection) -> Discovery<'
     search.add_signs(selection, &senders);
     search.doubt_neighbours();
     search.set_parts_aside();
+    search.types.iter_mut().for_each(|(decl, own)| untraced::add_parties(program, *decl, own));
 
     search.types.retain(|decl, own| {
         !own.signs.is_empty()

@@ -15,6 +15,7 @@ use crate::syntax::tags::tags_in;
 use crate::words::regex;
 
 pub const PUBLISHED: &str = "it is published";
+pub const ONLY_RECEIVED: &str = "it is only received here";
 
 /// What only the other candidates can tell.
 pub struct Facts<'a, 'p> {
@@ -366,6 +367,6 @@ fn only_received<'p>(program: &Program<'p>, decl: Decl<'p>, candidate: &Candidat
         is_near(*source) || !has_namesake || program.type_named(&decl.name, source).is_none_or(|meant| meant == decl)
     };
     let is_made = users.into_iter().filter(may_mean_it).any(|source| makes(source, &decl.name));
-    let sign = Sign::new(Weight::OtherKind, "it is only received here");
+    let sign = Sign::new(Weight::OtherKind, ONLY_RECEIVED);
     (!is_made).then(|| receipt.map_or(sign.clone(), |receipt| sign.at(receipt.at.clone())))
 }

@@ -24,10 +24,11 @@ pub fn of_type(contract: &Contract, uses: &Uses, types: &TypeGraph) -> Vec<Recei
     found
 }
 
-/// A service that publishes the event is not named as its own consumer.
+/// An event's only publisher is not named as its own consumer.
 pub fn of_shared_type(contract: &Contract, uses: &Uses) -> Vec<Receipt> {
     let declaration = if uses.sends.is_empty() { DeclaredBy::ImportedType } else { DeclaredBy::OwnType };
-    let is_other = |receiver: &&Receiver| uses.sends.iter().all(|send| send.service != receiver.service);
+    let is_other =
+        |receiver: &&Receiver| uses.sends.is_empty() || uses.sends.iter().any(|send| send.service != receiver.service);
     let others = uses.receivers.iter().filter(is_other);
     others.map(|receiver| receipt(receiver, declaration, &contract.name, Some(contract.version.clone()))).collect()
 }
