@@ -7,7 +7,7 @@ use super::declarations::{At, Case, Doc, Entry, Expr, Kind, Modifiers, attribute
 use super::discovery::{Candidate, tag};
 use super::flow::{Destination, Payload, Send};
 use super::language::Language;
-use super::program::{Decl, Form, Program, Ty};
+use super::program::{Decl, Form, Func, Program, Ty};
 use super::serializers::{Encoding, serializers};
 use super::shape::{self, Compiler, Serde};
 use super::source::Source;
@@ -88,7 +88,7 @@ pub fn of_type<'p>(
         anchor: format!("{}#{}", source.path(), [&decl.outer[..], std::slice::from_ref(&decl.name)].concat().join(".")),
         version: package_version(program, decl),
         topics: topics.into_iter().cloned().collect(),
-        uses: Uses::of(program, candidate),
+        uses: Uses::of(program, candidate).or_on(own_topic(program, decl)),
         sent_name,
         comment: comment(&decl.doc),
         is_deprecated: is_deprecated(&decl.attributes, decl.doc.as_ref()),
@@ -179,6 +179,19 @@ fn stated_name<'p>(program: &Program<'p>, ty: Ty, decl: Decl<'p>, encoding: Enco
         .filter(|name| !name.is_empty() && !name.contains(char::is_whitespace))
 }
 
+/// The constant that a method such as `Subject()` returns, which a bus asks each event for.
+fn own_topic<'p>(program: &Program<'p>, decl: Decl<'p>) -> Option<String> {
+    let is_it = |method: &&Func<'p>| {
+        method.parameters.is_empty()
+            && is_among("subject topic topicname routingkey", fold(&method.name).trim_start_matches("get"))
+    };
+    let method = *program.methods(decl).iter().find(is_it)?;
+    let [result] = method.own.results().collect::<Vec<_>>()[..] else { return None };
+    program
+        .text(result, program.scope_of(method))
+        .filter(|text| !text.is_empty() && !text.contains(char::is_whitespace))
+}
+
 fn modules(source: &Source, package: &str) -> Vec<String> {
     let folders = folder_of(source.path()).split('/');
     let stem = file_name(source.path())
@@ -206,6 +219,17 @@ fn package_version<'p>(program: &Program<'p>, decl: Decl<'p>) -> Option<Version>
 
 /// Its type, its send, and where it is written.
 type SentLiteral<'a, 'p> = (Ty, &'a Send<'p>, &'p Source, At);
+
+/// The files with a literal that is published to a topic which is not known.
+pub fn literal_senders(sends: &[Send<'_>]) -> BTreeSet<String> {
+    let unknown =
+        sends.iter().filter(|send| send.channel.destination.leaves_the_process() && send.channel.topic.is_none());
+    unknown
+        .filter_map(|send| {
+            if let Payload::Literal(literal, _) = send.payload { Some(literal.source.path().to_owned()) } else { None }
+        })
+        .collect()
+}
 
 /// One event for each name that literals are published under.
 pub fn of_literals<'p>(program: &Program<'p>, compiler: &mut Compiler<'_, 'p>, sends: &[Send<'p>]) -> Vec<Event> {

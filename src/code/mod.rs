@@ -56,6 +56,8 @@ pub struct Found {
     pub schemas: BTreeMap<usize, Uses>,
     /// The names of the received types that the repository does not define.
     pub imported: Vec<(String, Receiver)>,
+    /// The files with a literal that is published to a topic which is not known.
+    pub unnamed_literals: BTreeSet<String>,
     pub gaps: Vec<Gap>,
     /// Each file with a file whose types it uses.
     pub uses: BTreeSet<(String, String)>,
@@ -156,5 +158,12 @@ fn compile<'p>(
     });
     let gaps = spoiled.chain(side.files.iter().filter_map(files::unread_language));
     let gaps = gaps.filter(|gap| side.selection.holds_events(gap.path())).collect();
-    Found { events, schemas, imported: usage::imported(program, &discovery.imported), gaps, uses: compiler.uses }
+    Found {
+        events,
+        schemas,
+        unnamed_literals: event::literal_senders(&discovery.literals),
+        imported: usage::imported(program, &discovery.imported),
+        gaps,
+        uses: compiler.uses,
+    }
 }

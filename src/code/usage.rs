@@ -2,10 +2,10 @@
 
 use super::brokers::is_library_module;
 use super::discovery::Candidate;
-use super::flow::{Channel, Destination, Receipt};
+use super::flow::{Channel, Destination, GAP, Receipt};
 use super::program::{Form, Program};
 use super::source::Source;
-use crate::contract::{Publication, TracedTopic};
+use crate::contract::{Framing, Publication, TracedTopic};
 use crate::model::Location;
 use crate::words::names::words_in;
 
@@ -32,7 +32,13 @@ pub struct Receiver {
 impl Uses {
     pub fn of<'p>(program: &Program<'p>, candidate: &Candidate<'p>) -> Self {
         let mut sends = Vec::from_iter(candidate.own_sends());
-        sends.sort_by_key(|sent| (sent.at.key(), sent.channel.topic.as_ref().is_none_or(|topic| topic.role.is_none())));
+        sends.sort_by_key(|sent| {
+            (
+                sent.at.key(),
+                std::cmp::Reverse(sent.channel.destination),
+                sent.channel.topic.as_ref().is_none_or(|topic| topic.role.is_none()),
+            )
+        });
         // A client's type repeats what the calls say, without their topics.
         if sends.iter().any(|sent| !sent.is_implied) {
             sends.retain(|sent| !sent.is_implied);
@@ -49,12 +55,31 @@ impl Uses {
             is_abandoned: false,
         }
     }
+
+    /// Gives the sends without a topic the one that the type states.
+    pub fn or_on(mut self, topic: Option<String>) -> Self {
+        for send in self.sends.iter_mut().filter(|send| send.topic.is_none()) {
+            send.topic = topic.clone().map(|name| TracedTopic { name, role: "its own".to_owned() });
+        }
+        self
+    }
 }
 
 pub fn publication<'p>(program: &Program<'p>, channel: &Channel, source: &'p Source, at: &Location) -> Publication {
-    let topic =
-        channel.topic.as_ref().and_then(|own| Some(TracedTopic { name: own.name.clone(), role: own.role.clone()? }));
-    Publication { service: program.projects.service(source), topic, at: at.clone() }
+    let whole = |name: &String| TracedTopic {
+        name: name.clone(),
+        role: format!("a pattern with {} gaps", name.matches(GAP).count()),
+    };
+    let given =
+        || channel.topic.as_ref().and_then(|own| Some(TracedTopic { name: own.name.clone(), role: own.role.clone()? }));
+    // An outbox's row may be packed again on its way.
+    let framing = if channel.destination == Destination::Broker { channel.framing } else { Framing::default() };
+    Publication {
+        service: program.projects.service(source),
+        topic: channel.pattern.as_ref().map(whole).or_else(given),
+        framing,
+        at: at.clone(),
+    }
 }
 
 /// One for each service, at its first receipt.

@@ -18,4 +18,4 @@ pub use parts::{DataClass, Naming, Parties, TopicParameter};
 pub use receipt::{DeclaredBy, Receipt};
 pub use record::{Authority, Contract, MessageKind, Repair};
 pub use sign::{Sign, Standing, Weight};
-pub use usage::{Publication, TracedTopic};
+pub use usage::{Framing, Publication, Syntax, TracedTopic};

@@ -241,6 +241,11 @@ impl Contract {
         [self.name.as_str(), &self.identity.written_name].into_iter().chain(self.type_name())
     }
 
+    /// An object or a dict in source code, which has no name apart from itself.
+    pub fn is_literal(&self) -> bool {
+        self.authority == Authority::Code && self.at.span == self.extent.span
+    }
+
     pub fn is_informal(&self) -> bool {
         self.authority == Authority::Prose
     }

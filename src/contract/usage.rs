@@ -15,8 +15,9 @@ pub struct Usage {
 pub struct Publication {
     /// `None` for the project at the repository's root.
     pub service: Option<String>,
-    /// `None` unless it is a constant.
+    /// `None` unless it is a constant, or has constant parts.
     pub topic: Option<TracedTopic>,
+    pub framing: Framing,
     pub at: Location,
 }
 
@@ -25,6 +26,22 @@ pub struct TracedTopic {
     pub name: String,
     /// The argument that it is given as. An exchange is not compared with a routing key, nor a part with a whole.
     pub role: String,
+}
+
+/// How the payload is packed on its way to the broker.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Framing {
+    /// `None` if no serializer is seen, and then nothing is known.
+    pub syntax: Option<Syntax>,
+    pub is_enveloped: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    Json,
+    Binary,
+    /// Whichever the library is set up with.
+    Configured,
 }
 
 impl Usage {

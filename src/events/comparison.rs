@@ -32,6 +32,17 @@ impl<'a> Comparison<'a> {
         let is_unread = old.schemas.is_unread || new.schemas.is_unread;
         let mut changes =
             if is_unread || self.reached.spares(old, new) { Vec::new() } else { self.in_schemas(old, new, semantics) };
+        if old.is_literal() != new.is_literal() && old.authority == new.authority && !is_unread {
+            // A literal shows its keys, and of their types at most the JSON type.
+            changes.retain(|change| {
+                matches!(
+                    change.kind,
+                    ChangeKind::FieldRemoved | ChangeKind::FieldAdded | ChangeKind::RequiredFieldAdded
+                )
+            });
+            let retyped = conversion::changes(old, self.graphs[0], new, self.graphs[1]).into_iter();
+            changes.extend(retyped.filter(|change| change.kind == ChangeKind::TypeChanged));
+        }
         metadata::compare(old, new, &mut changes);
         once_each(changes)
     }

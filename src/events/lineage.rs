@@ -16,7 +16,7 @@ pub struct Lineage {
     pub steps: Vec<Step>,
     /// Copies of one version at head that differ.
     pub divergent: Vec<Step>,
-    /// Two files were compared, so the old one has not gone anywhere.
+    /// Two files were compared, or a schema goes and its type in code stays. The event has not gone anywhere.
     pub old_stays: bool,
     /// Under `transitive`. They join their steps if the policy guards what they break.
     pub earlier_breaks: Vec<EarlierBreak>,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::comparison::Comparison;
 use super::copies::{self, Copies};
 use super::{identity, topics};
-use crate::contract::Contract;
+use crate::contract::{Authority, Contract};
 use crate::events::{Inventory, Lineage, Reached, Step};
 use crate::model::{Change, ChangeKind, Problem, Scheme, Version};
 use crate::schema::Semantics;
@@ -75,8 +75,13 @@ impl Pairing<'_> {
             Some(event) => vec![event],
             None => identity::events(base, head, alike),
         };
+        let in_code = &majors_in_code(base) & &majors_in_code(head);
+        let lives_on = |old: &Arc<Contract>| {
+            old.authority == Authority::Schema && in_code.contains(&(&old.name, old.version.major()))
+        };
         let mut changes = 0;
         for event in &mut events {
+            event.old_stays |= event.new.is_empty() && event.old.iter().all(lives_on);
             let Some(contract) = event.old.last().or(event.new.last()) else { continue };
             if versions(&event.old).len().max(versions(&event.new).len()) > MOST_VERSIONS {
                 let message = format!("{} has more than the limit of {MOST_VERSIONS} versions", contract.name);
@@ -101,6 +106,11 @@ impl Pairing<'_> {
         }
         Ok(events)
     }
+}
+
+fn majors_in_code(side: &Inventory) -> FxHashSet<(&String, u64)> {
+    let types = side.contracts.iter().filter(|own| own.authority == Authority::Code && own.is_published());
+    types.map(|own| (&own.name, own.version.major())).collect()
 }
 
 fn versions(contracts: &[Arc<Contract>]) -> Vec<Copies<'_>> {

@@ -95,9 +95,7 @@ fn how_to_publish(change: &VersionChange<'_>, step: &Step, next: &Version) -> St
     let (type_name, _) = Version::split_suffix(step.new.type_name().unwrap_or_default());
     let how = match step.new.authority {
         // A literal has no name but its topic.
-        Authority::Code if step.new.at.span == step.new.extent.span => {
-            "send a second literal under that name".to_owned()
-        }
+        Authority::Code if step.new.is_literal() => "send a second literal under that name".to_owned(),
         _ => phrase(step.new.format.add_major, next, context.today).replace("{type}", type_name),
     };
     format!("keep {old} as it was and publish {} beside it: {how}", next_name(&step.new, next))

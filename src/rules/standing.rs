@@ -38,7 +38,13 @@ fn lowered(change: &EventChange<'_, '_>) -> Vec<Violation> {
     let lowered = change.event.steps.iter().filter(is_lowered);
     let lowered = lowered.filter(|step| !change.head.inventory.is_part_of_an_event(&step.new)).take(1);
     let violation = |Step { old, new, .. }: &Step| {
-        let why = if new.signs.is_empty() { "only what is no event uses it".to_owned() } else { new.reasons() };
+        let why = if !old.usage.sends.is_empty() && new.usage.sends.is_empty() {
+            "the code is no longer seen to publish it".to_owned()
+        } else if new.signs.is_empty() {
+            "only what is no event uses it".to_owned()
+        } else {
+            new.reasons()
+        };
         let message = format!("{} will no longer be checked as an event: {why}", new.name);
         Violation::new(message, format!("if it is still one, add {} to evcompat.toml", declaration(new)))
             .on(new)

@@ -73,7 +73,8 @@ impl Mention<'_> {
     pub fn is_import(&self) -> bool {
         let is_renamed = self.after.starts_with(" as ") || self.before.contains('=');
         let is_listed = self.before.trim().is_empty() && self.after.starts_with(",\n") && self.is_above_the_code();
-        (is_listed || regex!(r"^\s*(import |from |using |(pub )?use |export \{)").is_match(self.before)) && !is_renamed
+        (is_listed || regex!(r"^\s*(import |from |using |(pub )?use |export (type )?\{)").is_match(self.before))
+            && !is_renamed
     }
 
     fn is_above_the_code(&self) -> bool {
@@ -82,6 +83,12 @@ impl Mention<'_> {
         let functions = module.functions.iter().skip(1).map(|own| own.extent);
         let variables = module.functions[0].bindings().map(|own| own.at);
         types.chain(functions).chain(variables).all(|extent| self.span.end < extent.0.start())
+    }
+
+    /// It says what a producer or a serializer takes, as in `KafkaTemplate<String, Order>`.
+    pub fn is_in_producers_type(&self) -> bool {
+        regex!(r"(Template|Producer|Producer(Factory|Builder)|Serializer|Serde|Emitter)<[\w\s,.]*$")
+            .is_match(self.before)
     }
 
     /// Its line tells a bus, a codec or a container of the type.

@@ -6,7 +6,7 @@ use super::signs::ONLY_RECEIVED;
 use crate::code::flow::{Channel, Destination, Receipt, Reception};
 use crate::code::program::{Decl, Program};
 use crate::code::source::Source;
-use crate::contract::Weight;
+use crate::contract::{Framing, Weight};
 
 pub fn add_parties<'p>(program: &Program<'p>, decl: Decl<'p>, candidate: &mut Candidate<'p>) {
     if candidate.own_sends().next().is_some() {
@@ -35,7 +35,7 @@ fn add_makers<'p>(program: &Program<'p>, decl: Decl<'p>, candidate: &mut Candida
     };
     let made = uses(program, decl).filter(|(_, mention)| mention.makes_a_value());
     candidate.sends.extend(made.map(|(source, mention)| Sent {
-        channel: Channel { topic: None, ..sent.channel.clone() },
+        channel: Channel { topic: None, pattern: None, framing: Framing::default(), ..sent.channel.clone() },
         source,
         at: source.file.at(mention.span),
         is_implied: false,

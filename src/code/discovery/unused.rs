@@ -3,7 +3,7 @@
 
 use super::candidate::Candidate;
 use super::mentions::{Mention, mentions};
-use crate::code::declarations::{Expr, Function};
+use crate::code::declarations::{Expr, Function, Modifiers};
 use crate::code::flow::decodes;
 use crate::code::program::{Decl, Item, Program};
 use crate::code::source::Source;
@@ -30,7 +30,7 @@ pub fn is_unused<'p>(program: &Program<'p>, subject: Subject<'p>, candidate: &Ca
     };
     let mut sources = program.sources.iter().map(|source| &**source).filter(could_have_it);
     let search = Search { program, subject, candidate, former };
-    candidate.own_sends().next().is_none()
+    candidate.own_sends().all(|sent| sent.is_implied && sent.channel.library.is_some())
         && sources.all(|source| {
             !has_kotlin_builder(source, name) && mentions(source, name).all(|own| search.is_no_use(source, &own))
         })
@@ -61,6 +61,8 @@ impl<'p> Search<'_, 'p> {
         mention.is_prose()
             || mention.is_import()
             || mention.is_registration()
+            || mention.is_in_producers_type()
+            || is_in_test(source, span)
             || self.is_in_own_declaration(source, span)
             || self.means_another(source, &mention.path())
             || only_reads()
@@ -70,7 +72,9 @@ impl<'p> Search<'_, 'p> {
         let Subject::Type(decl) = self.subject else { return false };
         let halves = self.program.halves(decl).into_iter().map(|half| (half.source, half.extent));
         let methods = self.program.methods(decl);
-        let mut extents = halves.chain(methods.iter().map(|method| (method.source, method.extent)));
+        let constructor =
+            Program::functions_in(decl.source).filter(|own| own.name.strip_prefix("New") == Some(&decl.name));
+        let mut extents = halves.chain(methods.iter().copied().chain(constructor).map(|own| (own.source, own.extent)));
         extents.any(|(own, extent)| std::ptr::eq(own, source) && extent.0.contains(span))
     }
 
@@ -95,6 +99,11 @@ impl<'p> Search<'_, 'p> {
                 || is_other_service && self.program.projects.are_same(receipt.source, source)
         })
     }
+}
+
+/// Rust keeps tests beside the code.
+fn is_in_test(source: &Source, span: Span) -> bool {
+    source.module().functions.iter().any(|own| own.modifiers.has(Modifiers::TEST) && own.extent.0.contains(span))
 }
 
 /// The place is in a decoding call, or in the statement that makes its target or takes its result.

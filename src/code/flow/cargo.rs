@@ -3,13 +3,14 @@
 
 use rustc_hash::FxHashSet;
 
-use super::options;
 use super::send::{Payload, Topic};
+use super::{options, topics};
 use crate::code::declarations::{Argument, Binding, Call, Entry, Expr, Kind, Modifiers, Statement, named, positional};
 use crate::code::language::Language;
 use crate::code::program::{Form, Func, In, Item, Program, Scope, Ty, Variable};
 use crate::code::serializers::{Encoding, Standard, serializers, writer};
 use crate::code::vocabulary::{self, is_payload_key, is_side_key, is_topic_key};
+use crate::contract::{Framing, Syntax};
 
 const MOST_STEPS: usize = 400;
 const MOST_CALLS_DEEP: usize = 4;
@@ -26,6 +27,7 @@ pub struct Packing {
     pub must_be_serialized: bool,
     /// It is a member of a literal that is sent.
     pub is_in_literal: bool,
+    pub framing: Framing,
 }
 
 pub enum Cargo<'p> {
@@ -39,11 +41,18 @@ pub struct Found<'p> {
     pub topic: Option<Topic>,
     /// The topic is put together from something that is not constant.
     pub builds_topic: bool,
+    /// What is constant in such a topic.
+    pub pattern: Option<String>,
     /// The call's type argument is what it sends, as in `Publish<T>(...)`.
     pub takes_type_argument: bool,
 }
 
-impl Found<'_> {
+impl<'p> Found<'p> {
+    pub fn note_built_topic(&mut self, program: &Program<'p>, value: &'p Expr, scope: Scope<'p>) {
+        self.builds_topic |= topics::is_put_together(program, value, scope);
+        self.pattern = self.pattern.take().or_else(|| topics::pattern(program, value, scope));
+    }
+
     pub fn has_literal(&self) -> bool {
         self.cargo.iter().any(|(cargo, _)| matches!(cargo, Cargo::Payload(Payload::Literal(..))))
     }
@@ -64,26 +73,17 @@ pub struct Tracer<'a, 'p> {
     seen: FxHashSet<In<'p, Expr>>,
 }
 
-pub fn may_be_topic(text: &str) -> bool {
-    // `${orders.topic}` is filled in from the configuration.
-    !text.is_empty()
-        && !text.contains(char::is_whitespace)
-        && text.len() < 250
-        && !text.contains("${")
-        && !text.contains("#{")
+/// What a serializer that is not in the table writes, if its name tells.
+fn syntax_of(call: &Call) -> Option<Syntax> {
+    let receiver = call.receiver.as_ref().and_then(Expr::name).unwrap_or_default();
+    if [receiver, &call.name].iter().any(|word| word.to_lowercase().contains("json")) {
+        return Some(Syntax::Json);
+    }
+    (receiver == "proto" || call.name == "SerializeToString").then_some(Syntax::Binary)
 }
 
 fn writes_itself(method: Func<'_>, language: Language) -> bool {
     method.parameters.is_empty() && serializers(language).any(|serializer| serializer.hooks.contains(&method.name))
-}
-
-/// Whether the value is joined or formatted, and not handed on as it came.
-pub fn builds_text<'p>(program: &Program<'p>, value: &'p Expr, scope: Scope<'p>) -> bool {
-    match program.definition(value, scope).map_or(value, |(definition, _)| definition) {
-        Expr::Join(_) => true,
-        Expr::Call(call) => !call.arguments.is_empty(),
-        _ => false,
-    }
 }
 
 impl<'a, 'p> Tracer<'a, 'p> {
@@ -117,8 +117,10 @@ impl<'a, 'p> Tracer<'a, 'p> {
 
     fn note_topic(&mut self, role: &str, value: &'p Expr, scope: Scope<'p>) {
         if self.found.topic.is_none() {
-            let name = self.program.text(value, scope).filter(|text| may_be_topic(text));
-            self.found.builds_topic |= name.is_none() && builds_text(self.program, value, scope);
+            let name = topics::constant(self.program, value, scope);
+            if name.is_none() {
+                self.found.note_built_topic(self.program, value, scope);
+            }
             self.found.topic = name.map(|name| Topic { name, role: Some(crate::words::fold(role)) });
         }
     }
@@ -371,7 +373,9 @@ impl<'a, 'p> Tracer<'a, 'p> {
         for entry in entries.iter().filter(|entry| key(entry).is_none_or(is_payload_key)) {
             // What a caller gives for an envelope's payload is an event of its own.
             let is_given = matches!(&entry.value, Expr::Name(name, at) if matches!(self.program.variable(name, *at, scope), Variable::Parameter(..)));
-            self.follow(&entry.value, scope, Packing { is_in_literal: !is_given, ..packing });
+            let framing =
+                Framing { is_enveloped: packing.framing.is_enveloped || entry.key.is_some(), ..packing.framing };
+            self.follow(&entry.value, scope, Packing { is_in_literal: !is_given, framing, ..packing });
         }
     }
 
@@ -406,7 +410,8 @@ impl<'a, 'p> Tracer<'a, 'p> {
         let callee = program.callee(call, scope);
         let serialized = |serializer| {
             let encoding = Some(options::encoding(program, serializer, call, scope));
-            Packing { encoding, takes_objects: true, ..Packing::default() }
+            let framing = Framing { syntax: Some(Syntax::Json), ..packing.framing };
+            Packing { encoding, takes_objects: true, framing, ..Packing::default() }
         };
         if let Some(serializer) = writer(language, call).filter(|_| callee.is_none()) {
             // kotlinx takes the serializer first.
@@ -430,8 +435,13 @@ impl<'a, 'p> Tracer<'a, 'p> {
             }
             Some(callee) if !callee.modifiers.has(Modifiers::ABSTRACT) => self.results(callee, call, scope, packing),
             _ if vocabulary::serializes(&call.name) => {
-                let packing =
-                    Packing { encoding: Some(Encoding::default()), takes_objects: true, is_carrier: false, ..packing };
+                let packing = Packing {
+                    encoding: Some(Encoding::default()),
+                    takes_objects: true,
+                    is_carrier: false,
+                    framing: Framing { syntax: syntax_of(call), ..packing.framing },
+                    ..packing
+                };
                 positional(&call.arguments)
                     .next()
                     .or(call.receiver.as_ref())
@@ -506,6 +516,8 @@ impl<'a, 'p> Tracer<'a, 'p> {
         {
             return;
         }
+        let is_envelope = is_sent && !packing.is_carrier && packing.framing.syntax.is_some();
+        let framing = Framing { is_enveloped: packing.framing.is_enveloped || is_envelope, ..packing.framing };
         let parts: Vec<Ty> = program
             .lineage(ty)
             .iter()
@@ -521,7 +533,7 @@ impl<'a, 'p> Tracer<'a, 'p> {
                     name.as_deref(),
                     value,
                     scope,
-                    Packing { is_carrier: false, is_in_literal: false, ..packing },
+                    Packing { is_carrier: false, is_in_literal: false, framing, ..packing },
                 );
             }
         }

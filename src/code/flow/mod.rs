@@ -7,6 +7,7 @@ mod receipts;
 mod send;
 mod sinks;
 mod subscriptions;
+mod topics;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -14,6 +15,7 @@ use rustc_hash::FxHashMap;
 pub use receipts::{Receipt, Reception, decodes, may_receive, receipts};
 pub use send::{Channel, Destination, Payload, Send, Topic};
 pub use sinks::{is_imported, library_of};
+pub use topics::GAP;
 
 use super::declarations::{CONSTRUCTOR, Call, Expr, Kind, Modifiers, named, positional};
 use super::language::Language;
@@ -158,6 +160,13 @@ impl<'p> Search<'_, 'p> {
         let at = scope.source().at(call.at);
         let in_part = |role: String| if channel.alters_topic { format!("part of {role}") } else { role };
         let given = found.topic.map(|topic| Topic { role: topic.role.map(in_part), ..topic });
+        let inner =
+            given.as_ref().filter(|topic| topic.role.is_some()).map(|topic| &topic.name).or(found.pattern.as_ref());
+        let pattern = match (&channel.pattern, inner) {
+            (Some(outer), Some(inner)) => (outer.matches(GAP).count() == 1).then(|| outer.replace(GAP, inner)),
+            (None, _) if channel.alters_topic => None,
+            (outer, _) => outer.clone().or_else(|| found.pattern.clone()),
+        };
         let (topic, alters_topic) =
             (given.or_else(|| channel.topic.clone()), channel.alters_topic || found.builds_topic);
         let sends_name = channel.sends_name.or_else(|| options::reflected_name(self.program, call, scope));
@@ -167,7 +176,15 @@ impl<'p> Search<'_, 'p> {
         let typed = stated.map(|ty| (Cargo::Payload(self.payload(ty, true)), Packing::default()));
         for (cargo, packing) in typed.into_iter().chain(found.cargo) {
             let encoding = packing.encoding.or(channel.encoding);
-            let mut channel = Channel { encoding, topic: topic.clone(), alters_topic, sends_name, ..channel.clone() };
+            let mut channel = Channel {
+                encoding,
+                topic: topic.clone(),
+                alters_topic,
+                pattern: pattern.clone(),
+                framing: packing.framing,
+                sends_name,
+                ..channel.clone()
+            };
             if matches!(cargo, Cargo::Payload(_)) && packing.must_be_serialized && packing.encoding.is_none() {
                 channel.destination = Destination::Unknown;
             }
@@ -269,7 +286,7 @@ impl<'p> Search<'_, 'p> {
         let mut found = tracer.finish();
         let names_topic = |index: &usize| vocabulary::is_topic_key(&parameters[*index].name);
         let topic = |index: usize| {
-            let name = program.text(argument(index)?, scope).filter(|text| cargo::may_be_topic(text))?;
+            let name = topics::constant(program, argument(index)?, scope)?;
             Some(Topic { name, role: names_topic(&index).then(|| crate::words::fold(&parameters[index].name)) })
         };
         let others = || (0..parameters.len()).filter(|index| *index != wrapper.parameter);
@@ -279,8 +296,9 @@ impl<'p> Search<'_, 'p> {
         };
         let stated = others().filter(names_topic).rev().find_map(topic);
         let chosen = stated.or_else(|| found.topic.clone()).or_else(guessed);
-        found.builds_topic |= chosen.is_none()
-            && others().filter(names_topic).filter_map(argument).any(|value| cargo::builds_text(program, value, scope));
+        for value in others().filter(names_topic).filter_map(argument).filter(|_| chosen.is_none()) {
+            found.note_built_topic(program, value, scope);
+        }
         found.topic = chosen;
         found.takes_type_argument = wrapper
             .function

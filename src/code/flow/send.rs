@@ -5,6 +5,7 @@ use crate::code::declarations::Expr;
 use crate::code::program::{In, Scope, Ty};
 use crate::code::serializers::Encoding;
 use crate::code::source::Source;
+use crate::contract::Framing;
 use crate::model::Location;
 
 /// Where a value goes.
@@ -33,6 +34,9 @@ pub struct Channel {
     pub topic: Option<Topic>,
     /// A wrapper makes the real topic out of the one that it is given.
     pub alters_topic: bool,
+    /// That topic, with a gap for each part that is not constant.
+    pub pattern: Option<String>,
+    pub framing: Framing,
     pub sends_name: Option<SentName>,
 }
 

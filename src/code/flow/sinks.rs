@@ -13,6 +13,7 @@ use crate::code::program::{Form, Func, Program, Scope, Ty};
 use crate::code::serializers::{Encoding, serializers, writer};
 use crate::code::source::Source;
 use crate::code::vocabulary;
+use crate::contract::{Framing, Syntax};
 use crate::model::Location;
 
 pub struct Sinks<'a, 'p> {
@@ -72,7 +73,8 @@ impl<'a, 'p> Sinks<'a, 'p> {
                 if let Some(library) = self.library(call, scope, &candidates) {
                     let channel = self.channel(library, source);
                     let takes_objects = library.serializes || library.serializer.is_some() || library.in_process;
-                    return Some((channel, Packing { takes_objects, ..Packing::default() }));
+                    let framing = Framing { syntax: takes_objects.then_some(Syntax::Configured), is_enveloped: false };
+                    return Some((channel, Packing { takes_objects, framing, ..Packing::default() }));
                 }
                 if uses_broker && self.is_bus_from_outside(call, scope) {
                     return Some((unknown_channel(Destination::Broker), objects));
@@ -221,6 +223,8 @@ impl<'a, 'p> Sinks<'a, 'p> {
             encoding,
             topic: None,
             alters_topic: false,
+            pattern: None,
+            framing: Framing::default(),
             sends_name: library.sends_name.filter(|_| sends_name),
         }
     }
@@ -305,7 +309,16 @@ impl<'a, 'p> Sinks<'a, 'p> {
 }
 
 fn unknown_channel(destination: Destination) -> Channel {
-    Channel { destination, library: None, encoding: None, topic: None, alters_topic: false, sends_name: None }
+    Channel {
+        destination,
+        library: None,
+        encoding: None,
+        topic: None,
+        alters_topic: false,
+        pattern: None,
+        framing: Framing::default(),
+        sends_name: None,
+    }
 }
 
 /// It stores something in an outbox, or it serializes something in an outbox or in a function that publishes.

@@ -1,6 +1,6 @@
 //! The constant topics that a receiving function listens to.
 
-use super::cargo::may_be_topic;
+use super::topics;
 use crate::code::declarations::{Argument, Call, Expr};
 use crate::code::program::{Func, Program, Scope};
 use crate::code::vocabulary::is_topic_key;
@@ -70,7 +70,7 @@ fn gather<'p>(program: &Program<'p>, value: &'p Expr, scope: Scope<'p>, topics: 
         {
             gather_arguments(program, &call.arguments, scope, topics);
         }
-        _ => topics.extend(program.text(value, scope).filter(|text| may_be_topic(text))),
+        _ => topics.extend(topics::constant(program, value, scope)),
     }
 }
 

@@ -1,7 +1,9 @@
 //! What an expression is: the variable that it names, its type, and its value if that is constant.
 
 use super::{Decl, Form, Func, In, Item, Program, Scope, Ty};
-use crate::code::declarations::{At, Binding, Call, Case, Expr, Kind, Member, Modifiers, Statement, THIS, positional};
+use crate::code::declarations::{
+    At, Binding, Call, Case, Expr, Function, Kind, Member, Modifiers, Statement, THIS, positional,
+};
 use crate::code::language::Language;
 use crate::code::serializers::Standard;
 use crate::model::Value;
@@ -16,6 +18,22 @@ pub enum Variable<'p> {
     Local(Scope<'p>, Vec<&'p Binding>),
     Member(Scope<'p>, &'p Member),
     Item(Item<'p>),
+}
+
+/// Whether a file's own variable keeps its first text. One that is set again, or lent out to be set, is a setting.
+fn is_fixed(variable: In<'_, Binding>) -> bool {
+    let (source, name) = (variable.source, &variable.own.name);
+    if variable.value.as_text().is_none() {
+        return true;
+    }
+    let is_set_by = |(index, function): (usize, &Function)| {
+        let reaches_it =
+            index == 0 || source.language != Language::Python || source.file.text.contains(&format!("global {name}"));
+        let mut others = function.bindings().filter(|own| own.name == *name && !std::ptr::eq(*own, variable.own));
+        reaches_it && others.next().is_some_and(|first| !first.declares || source.language == Language::Python)
+    };
+    let is_lent = source.language == Language::Go && source.file.text.contains(&format!("Var(&{name},"));
+    !is_lent && !source.module().functions.iter().enumerate().any(is_set_by)
 }
 
 impl<'p> Program<'p> {
@@ -78,13 +96,16 @@ impl<'p> Program<'p> {
             Some((member.value.as_ref().filter(|_| is_fixed)?, scope))
         };
         let of_item = |item| match item {
-            Item::Variable(binding) => Some((&binding.own.value, Scope::of_file(binding.source))),
+            Item::Variable(binding) if is_fixed(binding) => Some((&binding.own.value, Scope::of_file(binding.source))),
             Item::Member(decl, member) => of_member((self.inside(self.declared(decl), decl), member)),
             _ => None,
         };
         match value {
             Expr::Name(name, at) => match self.variable(name, *at, scope) {
-                Variable::Local(scope, bindings) if bindings.len() == 1 => Some((&bindings[0].value, scope)),
+                Variable::Local(scope, bindings) if let [own] = bindings[..] => {
+                    let is_global = scope.function == Scope::of_file(scope.source()).function;
+                    (!is_global || is_fixed(In { source: scope.source(), own })).then_some((&own.value, scope))
+                }
                 Variable::Member(scope, member) => of_member((scope, member)),
                 Variable::Item(item) => of_item(item),
                 _ => None,

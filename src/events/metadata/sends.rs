@@ -1,19 +1,53 @@
-//! The constant topics that the code sends an event to. A topic that can no longer be traced may be the same as before.
+//! Where and how the code sends an event. What can no longer be traced may be the same as before.
 
 use rustc_hash::FxHashSet;
 
-use crate::contract::{Contract, Publication, TracedTopic};
+use crate::contract::{Contract, Framing, Publication, Syntax, TracedTopic};
 use crate::model::{Change, ChangeKind};
 
 pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
+    if old.version.same_major(&new.version) {
+        compare_topics(old, new, changes);
+        changes.extend(framing_change(old, new));
+    }
+}
+
+/// Only if each side packs it in one way.
+fn framing_change(old: &Contract, new: &Contract) -> Option<Change> {
+    let (before, after) = (old.usage.sends.first()?, new.usage.sends.first()?);
+    let is_uniform =
+        |contract: &Contract, framing: Framing| contract.usage.sends.iter().all(|own| own.framing == framing);
+    let detail = match (before.framing.syntax?, after.framing.syntax?) {
+        _ if !is_uniform(old, before.framing) || !is_uniform(new, after.framing) => return None,
+        (Syntax::Binary, Syntax::Json) => "is now sent as JSON, and no longer in binary",
+        (Syntax::Json, Syntax::Binary) => "is now sent in binary, and no longer as JSON",
+        _ if after.framing.is_enveloped && !before.framing.is_enveloped => "is now sent inside an envelope",
+        _ if before.framing.is_enveloped && !after.framing.is_enveloped => "is no longer sent inside an envelope",
+        _ => return None,
+    };
+    Some(Change::new(ChangeKind::EncodingChanged, &after.at, detail).was(&before.at))
+}
+
+fn compare_topics(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
     let untraced = |contract: &Contract| contract.usage.sends.len() - contract.usage.topics().count();
     let is_reported = changes.iter().any(|change| change.kind == ChangeKind::TopicChanged);
-    if !old.version.same_major(&new.version) || untraced(new) > untraced(old) || is_reported {
+    if untraced(new) > untraced(old) || is_reported {
         return;
     }
     let [before, mut after] = [old, new].map(|contract| contract.usage.topics().collect::<FxHashSet<_>>());
     for (send, topic) in traced(old).filter(|(_, topic)| after.insert(&topic.name)) {
-        let gained = traced(new).find(|(_, own)| own.role == topic.role && !before.contains(&own.name));
+        let quoted =
+            |file: &str| ['"', '\''].iter().any(|quote| file.contains(&format!("{quote}{}{quote}", topic.name)));
+        // In another kind of argument, it takes the place of a literal only if that has left the file.
+        let takes_its_place = |next: &Publication, own: &TracedTopic| {
+            own.role == topic.role
+                || quoted(send.at.text())
+                    && !quoted(&next.at.file.text)
+                    && next.at.file.path == send.at.file.path
+                    && !topic.name.contains(&own.name)
+                    && !own.name.contains("{}")
+        };
+        let gained = traced(new).find(|(next, own)| takes_its_place(next, own) && !before.contains(&own.name));
         // Where the sends beside it are still traced, this one would be too.
         let is_beside = |(other, own): (&Publication, &TracedTopic)| {
             other.at.file.path == send.at.file.path && own.role == topic.role

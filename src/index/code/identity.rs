@@ -37,7 +37,7 @@ impl Candidate {
 pub fn align(sides: &mut [Vec<Candidate>]) {
     let mut pairs = if let [base, head] = sides { pair(base, head) } else { Vec::new() };
     if let [base, head] = sides {
-        leave_abandoned(base, head, &mut pairs);
+        follow_sends(base, head, &mut pairs);
         for (old, new) in &pairs {
             follow(&mut base[*old], &mut head[*new]);
         }
@@ -92,26 +92,35 @@ fn pair(base: &[Candidate], head: &[Candidate]) -> Vec<(usize, usize)> {
     pairs
 }
 
-/// A type that the code no longer sends is retired. If a new one is sent in its place, the event goes on as that.
-fn leave_abandoned(base: &[Candidate], head: &mut [Candidate], pairs: &mut [(usize, usize)]) {
-    let mut taken: FxHashSet<usize> = pairs.iter().map(|(_, new)| *new).collect();
-    for (old, new) in pairs {
+/// A type that the code no longer builds or sends is retired. If another is sent in its place, the event goes on as that.
+fn follow_sends(base: &[Candidate], head: &mut [Candidate], pairs: &mut Vec<(usize, usize)>) {
+    let was_sent = |old: usize| base[old].counts() || !base[old].event.uses.sends.is_empty();
+    let mut taken: FxHashSet<usize> = pairs.iter().filter(|(old, _)| was_sent(*old)).map(|(_, new)| *new).collect();
+    let mut heirs = FxHashSet::default();
+    for (old, new) in pairs.iter_mut() {
         let (was, Some(call)) = (&base[*old], &base[*old].event.uses.call) else { continue };
-        if !head[*new].event.uses.is_abandoned {
+        let is_abandoned = head[*new].event.uses.is_abandoned;
+        if is_abandoned {
+            head[*new].contract.retire_unsent(call);
+        } else if !head[*new].event.uses.sends.is_empty() || !was.counts() {
             continue;
         }
-        head[*new].contract.retire_unsent(call);
         let takes_over = |index: &usize| {
             let (own, is_next_major) = (&head[*index].event, head[*index].contract.version != was.contract.version);
+            let shares_topic = own.topics.iter().any(|topic| was.event.topics.contains(topic));
+            let is_sent_there = own.uses.sends.iter().any(|send| send.at.file.path == call.file.path);
+            // One that is still built may also go out in a way that is not seen, so more must agree.
             let is_sent_alike =
-                own.topics.iter().any(|topic| was.event.topics.contains(topic)) || own.keys == was.event.keys;
+                if is_abandoned { shares_topic || own.keys == was.event.keys } else { shares_topic && is_sent_there };
             !taken.contains(index) && !is_next_major && head[*index].counts() && is_sent_alike
         };
         if let [heir] = (0..head.len()).filter(takes_over).collect::<Vec<_>>()[..] {
             taken.insert(heir);
+            heirs.insert(heir);
             *new = heir;
         }
     }
+    pairs.retain(|(old, new)| was_sent(*old) || !heirs.contains(new));
 }
 
 /// Gives base's contract the name that it has at head, unless the name is sent.

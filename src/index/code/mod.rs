@@ -6,6 +6,7 @@ mod identity;
 mod receipts;
 mod schemas;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -51,14 +52,14 @@ pub fn add_code(sides: &mut [CodeSide<'_>], cache: &Sources) {
     });
     let found = code::read(read.collect(), cache);
     let mut candidates: Vec<Vec<Candidate>> = Vec::new();
-    let mut at_base = None;
+    let (mut at_base, mut unnamed_literals) = (None, BTreeSet::new());
     for ((CodeSide { formats, inventory, .. }, found), names) in sides.iter_mut().zip(found).zip(&names) {
         inventory.gaps.extend(found.gaps);
         inventory.dependencies.extend(found.uses.into_iter().map(|(user, used)| Dependency { user, used }));
         let vouchers = Vouchers { selection: &formats.options.selection, consumed: formats.consumed() };
         let uses = schemas::by_name(names, found.schemas);
         schemas::add_uses(inventory, &uses, at_base.as_ref(), vouchers);
-        at_base = Some(uses);
+        (at_base, unnamed_literals) = (Some(uses), found.unnamed_literals);
         inventory
             .receipts
             .extend(found.imported.iter().map(|(name, receiver)| receipts::of_imported_type(name, receiver)));
@@ -69,7 +70,7 @@ pub fn add_code(sides: &mut [CodeSide<'_>], cache: &Sources) {
     }
     align(&mut candidates);
     if let ([base, head], [_, CodeSide { files, .. }]) = (&mut candidates[..], &*sides) {
-        head.extend(lost_literals(base, head, files));
+        head.extend(lost_literals(base, head, files, &unnamed_literals));
     }
 
     let mut shared = FxHashSet::default();
@@ -90,16 +91,20 @@ pub fn add_code(sides: &mut [CodeSide<'_>], cache: &Sources) {
     }
 }
 
-/// A literal that can no longer be traced is not removed while head still has its name. It is no longer checked.
-fn lost_literals(base: &[Candidate], head: &[Candidate], files: &Files) -> Vec<Candidate> {
+/// A literal that can no longer be traced is not removed while head still has its name, or its file sends one to a
+/// topic that is not known. It is no longer checked.
+fn lost_literals(base: &[Candidate], head: &[Candidate], files: &Files, unnamed: &BTreeSet<String>) -> Vec<Candidate> {
     let known: FxHashSet<&str> = head.iter().map(|own| own.contract.name.as_str()).collect();
     let is_lost = |own: &&Candidate| {
         own.event.type_name.is_none()
             && !known.contains(own.contract.name.as_str())
-            && files.iter().any(|file| {
-                !code::is_test(&file.path)
-                    && ['"', '\''].iter().any(|quote| file.text.contains(&format!("{quote}{}{quote}", own.event.name)))
-            })
+            && (unnamed.contains(own.contract.path())
+                || files.iter().any(|file| {
+                    !code::is_test(&file.path)
+                        && ['"', '\'']
+                            .iter()
+                            .any(|quote| file.text.contains(&format!("{quote}{}{quote}", own.event.name)))
+                }))
     };
     let stand_in = |own: &Candidate| {
         let mut contract = Contract { signs: Vec::new(), standing: Standing::Other, ..own.contract.clone() };

@@ -76,7 +76,7 @@ pub fn summary(replay: &Replay) -> String {
     };
     let failed = if failed == 0 { "none".to_owned() } else { failed.to_string() };
     let mut summary =
-        format!("{} {period}: {changed} changed contracts, and {failed} would have failed.", count(commits, "commit"));
+        format!("{} {period}: {changed} changed a contract, and {failed} would have failed.", count(commits, "commit"));
     if warned > 0 {
         summary += &format!(" {warned} would have passed with warnings.");
     }
