@@ -28,7 +28,7 @@ impl Version {
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
         let lower = text.to_ascii_lowercase();
-        let bare = lower.strip_prefix('v').unwrap_or(&lower);
+        let bare = Some(lower.strip_prefix('v').unwrap_or(&lower)).filter(|bare| bare.starts_with(char::is_numeric))?;
         let (scheme, numbers, stage) = if let Some(found) =
             regex!(r"^([0-9]+)((?:p[0-9]+)?(?:alpha|beta)[0-9]*)?$").captures(bare)
         {

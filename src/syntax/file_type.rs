@@ -5,8 +5,6 @@ use std::borrow::Cow;
 use crate::source::file_name;
 use crate::words::regex;
 
-const DATA_EXTENSIONS: [&str; 8] = ["json", "yaml", "yml", "avsc", "avro", "jsonc", "schema", "jsonschema"];
-
 /// In lower case. The `0` of `1.0.0` and the `v1` of `order.v1` are none.
 pub fn extension(path: &str) -> Option<Cow<'_, str>> {
     let name = file_name(path);
@@ -22,18 +20,22 @@ pub fn is_data(path: &str) -> bool {
         regex!("(?i-u)(^|/)(json-?)?schemas?/").is_match(path)
             && !regex!(r"(?i)\.(json|ya?ml|avsc)\.[^/]*$").is_match(path)
     };
-    !is_other_language(path) && (extension(path).is_none_or(|own| DATA_EXTENSIONS.contains(&&*own)) || among_schemas())
+    extension(path).is_none_or(|own| is_data_extension(&own) || !is_of_other_language(&own) && among_schemas())
 }
 
 /// The path without an extension that is known.
 pub fn without_extension(path: &str) -> &str {
-    let known = extension(path).filter(|own| DATA_EXTENSIONS.contains(&&**own) || is_other_language(path));
+    let known = extension(path).filter(|own| is_data_extension(own) || is_of_other_language(own));
     known.map_or(path, |extension| &path[..path.len() - extension.len() - 1])
 }
 
+fn is_data_extension(extension: &str) -> bool {
+    matches!(extension, "json" | "yaml" | "yml" | "avsc" | "avro" | "jsonc" | "schema" | "jsonschema")
+}
+
 /// A language of contracts that is neither JSON nor YAML.
-fn is_other_language(path: &str) -> bool {
-    is_protobuf(path) || is_markdown(path) || is_avro_idl(path)
+fn is_of_other_language(extension: &str) -> bool {
+    matches!(extension, "proto" | "md" | "mdx" | "markdown" | "avdl")
 }
 
 pub fn is_markdown(path: &str) -> bool {

@@ -28,10 +28,10 @@ pub fn fold(text: &str) -> String {
 /// Whether two names differ in letter case and separators at most.
 #[inline]
 pub fn same_word(a: &str, b: &str) -> bool {
-    // Every key of every contract passes through here many times, and most differ in their first letter.
-    match (a.as_bytes(), b.as_bytes()) {
-        ([first @ b'a'..=b'z', ..], [other @ b'a'..=b'z', ..]) if first != other => false,
-        _ => is_same_folded(a, b),
+    // Every key of every contract passes through here many times, and most soon differ in a plain letter.
+    match a.bytes().zip(b.bytes()).find(|(own, other)| own != other) {
+        Some((b'a'..=b'z', b'a'..=b'z')) => false,
+        _ => a == b || is_same_folded(a, b),
     }
 }
 

@@ -43,7 +43,10 @@ fn block_keys<'a>(text: &'a str, indent: &str) -> Vec<(&'a str, &'a str)> {
 fn flow_keys(text: &str) -> Vec<(&str, &str)> {
     let bytes = text.as_bytes();
     let (mut keys, mut depth, mut key_start, mut at) = (Vec::new(), 0_usize, None, 0);
-    while at < bytes.len() && keys.len() < MOST_KEYS {
+    while let Some(skipped) = bytes.get(at..).and_then(|rest| rest.iter().position(|byte| *byte > b' '))
+        && keys.len() < MOST_KEYS
+    {
+        at += skipped;
         match bytes[at] {
             b'"' => {
                 at += 1;

@@ -17,15 +17,15 @@ pub struct AbridgedPage {
 impl AbridgedPage {
     pub fn of(page: &str, vocabulary: &Vocabulary) -> Self {
         let names_fields = |header: &str| {
-            let has = |wanted| header.split('|').any(|cell| vocabulary.term(cell) == Some(wanted));
+            let has = |wanted| header.split('|').any(|cell| vocabulary.term(cell.trim()) == Some(wanted));
             has(Caption::Field) && has(Caption::Type)
         };
         // An empty row may end its table, and a comment may hide what follows.
         let is_row = |line: &&str| {
             line.starts_with('|')
                 && line.ends_with('\n')
-                && line.contains(char::is_alphanumeric)
-                && !line.contains("--")
+                && line.bytes().any(|byte| byte.is_ascii_alphanumeric())
+                && !line.as_bytes().windows(2).any(|pair| pair == b"--")
         };
         let (mut text, mut headers, mut above) = (String::with_capacity(page.len()), Vec::new(), "");
         let mut lines = page.split_inclusive('\n').peekable();

@@ -69,7 +69,7 @@ impl ContractSection<'_> {
     pub fn hides_fields(&self, text: &str) -> bool {
         let rulers = regex!(r"(?m)^[ \t>]*\|[ :]*--.*|<table").find_iter(text).count();
         let half_known = |table: &ContractTable<'_>| {
-            table.may_list_fields() && table.rows[0].len() > 2 && table.data_classes().is_empty()
+            table.may_list_fields && table.rows[0].len() > 2 && table.data_classes().is_empty()
         };
         self.title.as_ref().is_some_and(|(_, name)| is_identifier(name))
             && (rulers > self.tables_read || self.tables.iter().any(half_known))

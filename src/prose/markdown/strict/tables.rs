@@ -19,13 +19,17 @@ pub struct ContractTable<'b> {
     pub is_aside: bool,
     /// What each cell of the header stands for.
     captions: Vec<Option<Caption>>,
+    /// It has a column of fields or of types, and nothing shows that it is about something else.
+    pub may_list_fields: bool,
 }
 
 impl<'b> ContractTable<'b> {
     pub fn new(heading: &'b str, rows: &'b [Vec<Cell>], vocabulary: &'b Vocabulary, is_aside: bool) -> Self {
-        let table = Self { heading, rows, vocabulary, is_aside, captions: Vec::new() };
+        let table = Self { heading, rows, vocabulary, is_aside, captions: Vec::new(), may_list_fields: false };
         let captions = rows[table.header()].iter().map(|cell| vocabulary.column_term(&cell.text)).collect();
-        Self { captions, ..table }
+        let table = Self { captions, ..table };
+        let has_columns = table.column(Caption::Field).or(table.column(Caption::Type)).is_some();
+        Self { may_list_fields: has_columns && !table.is_about_something_else(), ..table }
     }
 
     /// A title may fill the first row, so the header is the first with two cells.
@@ -54,13 +58,11 @@ impl<'b> ContractTable<'b> {
         words.is_match(without_remark(self.heading).trim_start_matches(|c: char| !c.is_alphabetic()))
     }
 
-    /// Whether it has a column of fields or of types, and nothing shows that it is about something else.
-    pub fn may_list_fields(&self) -> bool {
+    fn is_about_something_else(&self) -> bool {
         let log = regex!(r"(?i)^(change ?log|(version|change) history|история изменений)$");
         let services =
             regex!(r"(?i)^(\w+ )?(consumers|subscribers|producers|publishers|потребители|подписчики)( \w+)?$");
-        let elsewhere = self.stands_under(log) || self.is_vague() && self.stands_under(services);
-        self.column(Caption::Field).or(self.column(Caption::Type)).is_some() && !elsewhere
+        self.stands_under(log) || self.is_vague() && self.stands_under(services)
     }
 
     /// Many things have a name and a type.
@@ -70,7 +72,7 @@ impl<'b> ContractTable<'b> {
     }
 
     pub fn lists_fields(&self) -> bool {
-        self.column(Caption::Field).is_some() && self.column(Caption::Type).is_some() && self.may_list_fields()
+        self.column(Caption::Field).is_some() && self.column(Caption::Type).is_some() && self.may_list_fields
     }
 
     pub fn describes_the_event(&self) -> bool {
@@ -88,12 +90,10 @@ impl<'b> ContractTable<'b> {
     pub fn metadata(&self) -> Vec<(Caption, Cell)> {
         let term = |cell: &Cell| self.vocabulary.term(&cell.text);
         let (header, body) = (&self.rows[0], &self.rows[1..]);
-        let of_other_things = regex!("(?i)^(header|input|output|option|variable|заголовок)s?$")
-            .is_match(&header[0].text)
-            || self.lists_headers();
         if self.lists_fields()
             || says_values(&header[0].text)
-            || of_other_things
+            || regex!("(?i)^(header|input|output|option|variable|заголовок)s?$").is_match(&header[0].text)
+            || self.lists_headers()
             || header.len() < 2
             || self.column(Caption::DataClass).is_some()
         {
@@ -124,9 +124,11 @@ impl<'b> ContractTable<'b> {
     }
 
     fn consumer_column(&self) -> Option<usize> {
-        let under_heading = regex!(r"(?i)consumers|subscribers|потребители|подписчики").is_match(self.heading)
-            || self.vocabulary.term(self.heading) == Some(Caption::Consumer);
-        self.column(Caption::Consumer).or((under_heading && !self.lists_fields()).then_some(0))
+        let is_under_heading = || {
+            regex!(r"(?i)consumers|subscribers|потребители|подписчики").is_match(self.heading)
+                || self.vocabulary.term(self.heading) == Some(Caption::Consumer)
+        };
+        self.column(Caption::Consumer).or_else(|| (!self.lists_fields() && is_under_heading()).then_some(0))
     }
 
     pub fn lists_consumers(&self) -> bool {

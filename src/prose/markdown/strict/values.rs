@@ -15,13 +15,16 @@ use crate::words::regex;
 impl ContractTable<'_> {
     /// Whether its first column is one of values. A heading says so only of the first table below it.
     pub fn lists_values(&self, above: Option<&ContractTable<'_>>) -> bool {
+        if self.lists_fields() {
+            return false;
+        }
         let header = &self.rows[self.header()];
         let by_heading = regex!(r"(?i)\b(values|codes|enum|значения|коды)\b").is_match(self.heading)
             && above.is_none_or(|above| above.heading != self.heading)
             && self.column(Caption::Consumer).or(self.column(Caption::DataClass)).is_none()
             && !header.iter().any(|cell| says_values(&cell.text));
         let only_some = regex!(r"(?i)\b(examples?|samples?|defaults?|пример\w*)\b").is_match(self.heading);
-        (says_values(&header[0].text) || by_heading) && !only_some && !self.lists_fields()
+        (says_values(&header[0].text) || by_heading) && !only_some
     }
 
     /// In a table of fields, the column "Allowed values".
