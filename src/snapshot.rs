@@ -9,7 +9,7 @@ use crate::contract::Standing;
 use crate::coverage::{Coverage, FileStatus};
 use crate::error::{Error, Result};
 use crate::events::Inventory;
-use crate::index::{self, CodeSide, Formats, Skim};
+use crate::index::{self, CodeSide, Formats, NamesInCode, Skim};
 use crate::settings::{Options, Settings};
 use crate::source::{Files, Interest, Tree, load};
 use crate::syntax::Library;
@@ -57,6 +57,10 @@ impl Snapshot {
         let mut all = self.inventory.contracts.iter().chain(self.inventory.non_event_contracts());
         let adds_some = !open.is_empty() && all.any(|contract| open.contains(&fold(&contract.name)));
         adds_some.then(|| read([&self.files, &self.code], &self.settings.head, &consumed))
+    }
+
+    pub fn names_in_code(&self, config: &Config) -> Result<NamesInCode> {
+        NamesInCode::read(self.files.tree(), &self.code, config)
     }
 
     pub fn file_statuses(&self) -> Vec<FileStatus> {

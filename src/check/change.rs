@@ -1,11 +1,12 @@
 //! The pipeline of `diff`: read both sides, pair their events, show them to the rules, and judge.
 
+use super::consumption;
 use super::loading::{Check, ReadSides};
 use super::paths::PathFilter;
-use super::{code, consumption};
 use crate::config::Config;
 use crate::consumers::DeclaredConsumer;
 use crate::contract::{Authority, Contract};
+use crate::index::NamesInCode;
 
 use crate::error::{Error, Result};
 use crate::events::{EventDiff, Inputs, Lineage, Method, Pairing};
@@ -112,11 +113,13 @@ impl Check {
         // What is deployed and queued is base's code, whatever the change does to it.
         let own = DeclaredConsumer::all(None, context.config, self.settings.file.as_ref(), &base.receipts);
         let (events, mut offences) = rules::on_events(context, [base, head], lineages, &self.peers.readers(&own, base));
-        let in_code = |files: &Files, inventory| -> Result<_> {
-            Ok(rules::on_code(&Sources { context, inventory, code: &code::read(files.tree(), context.config)? }))
+        let in_code = |files: &Files, code, inventory| -> Result<_> {
+            let code = &NamesInCode::read(files.tree(), code, context.config)?;
+            Ok(rules::on_code(&Sources { context, inventory, code }))
         };
-        let at_head = in_code(&self.head, head)?;
-        let at_base = if at_head.is_empty() { Vec::new() } else { in_code(&self.base, base)? };
+        let [old_code, new_code] = self.source_code.files();
+        let at_head = in_code(&self.head, new_code, head)?;
+        let at_base = if at_head.is_empty() { Vec::new() } else { in_code(&self.base, old_code, base)? };
         offences.extend(rules::only_new(at_head, || at_base));
         Ok((events, offences))
     }

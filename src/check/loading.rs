@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::code;
 use super::shared_work::SharedWork;
 
 use crate::config::{Choice, Consumes, ReadOptions, Selection};
@@ -72,8 +71,8 @@ impl Check {
         let asks_for_events = settings.edit.is_some() || !settings.claims.entries.is_empty();
         let skipped = options.two_files.is_none()
             && !source_code.is_touched
+            && !source_code.has_touched_names
             && !asks_for_events
-            && !configs.iter().any(|config| code::is_touched(base, head, config))
             && (options.effort != Effort::Exhaustive && shared.is_inert([base, head], &settings)?
                 || index::touches_no_contract([base, head], &settings.head.reading(), &skim, options.effort)?);
         let [mut old, mut new]: [Files; 2] = Default::default();

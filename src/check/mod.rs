@@ -1,7 +1,6 @@
 //! The pipelines: `change` for `diff` and `release`, `replay` for `history`, and `one_side` for `lint` and `validate`.
 
 mod change;
-mod code;
 mod consumption;
 #[cfg(fuzzing)]
 pub mod fuzzing;

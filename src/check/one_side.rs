@@ -1,6 +1,6 @@
 //! The checks that need no change: `lint` and `validate`. Only waivers with a date count for them.
 
-use super::{code, consumption};
+use super::consumption;
 use crate::error::{Error, Result};
 use crate::events::{Inputs, Inventory, Lineage, Method, Pairing, Reached};
 use crate::judge::{self, Finding, FurtherRun, Judge, WaiverHistory};
@@ -20,8 +20,7 @@ pub fn lint(side: &Snapshot, options: &Options) -> Result<Report> {
         let own = side.read_under(context.config);
         let inventory = own.as_ref().unwrap_or(&side.inventory);
         let in_events = rules::on_side(context, inventory, &events_of(inventory)?);
-        let in_code =
-            rules::on_code(&Sources { context, inventory, code: &code::read(side.files.tree(), context.config)? });
+        let in_code = rules::on_code(&Sources { context, inventory, code: &side.names_in_code(context.config)? });
         Ok([in_events, in_code, consumed.clone(), peers.offences()].concat())
     })?;
     let (notes, consumed) = (settings.notes.clone(), settings.claims.entries.len());

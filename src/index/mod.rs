@@ -11,7 +11,7 @@ mod source_code;
 mod spared;
 mod untouched;
 
-pub use code::{CodeSide, add_code, load_code, reads_code};
+pub use code::{CodeSide, NamesInCode, add_code, load_code, reads_code};
 pub use effort::Effort;
 pub use facts::Facts;
 pub use last_read::LastRead;

@@ -1,6 +1,6 @@
 //! Whether a change needs the source code read. There is far more of that than of contracts.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::code::{CodeSide, add_code, load_code, reads_code};
 use super::readers::{Formats, Skim};
@@ -14,6 +14,8 @@ use crate::source::{Files, Interest, Tree};
 pub struct SourceCode {
     /// The change may alter what some source file says of events.
     pub is_touched: bool,
+    /// It edits a file that `[code]` includes.
+    pub has_touched_names: bool,
     /// Some configuration reads source files that a side has.
     exists: bool,
     /// Base's and head's, if anything calls for them.
@@ -26,7 +28,10 @@ impl SourceCode {
     /// It reads only the changed files.
     pub fn of_change([base, head]: [&Tree; 2], configs: &[&Config], cache: Arc<Sources>) -> Result<Self> {
         let exists = configs.iter().any(|config| [base, head].iter().any(|tree| reads_code(tree, &config.reading())));
-        Ok(Self { is_touched: exists && code::is_touched(base, head, &cache)?, exists, cache, ..Self::default() })
+        let is_touched = exists && code::is_touched(base, head, &cache)?;
+        let mut standards = configs.iter().filter_map(|config| config.code.as_ref());
+        let has_touched_names = standards.any(|own| base.changed_paths(head).iter().any(|path| own.includes(path)));
+        Ok(Self { is_touched, has_touched_names, exists, cache, ..Self::default() })
     }
 
     /// `sides` have the contracts. `is_asked_for` tells that the run needs every event, whatever has changed.
@@ -46,6 +51,12 @@ impl SourceCode {
             self.files = Some(load_code([base, head])?);
         }
         Ok(())
+    }
+
+    /// Base's and head's, which are empty unless something called for them.
+    pub fn files(&self) -> [&Files; 2] {
+        static NONE: LazyLock<Files> = LazyLock::new(Files::default);
+        self.files.as_ref().map_or([&NONE; 2], |files| files.each_ref())
     }
 
     /// It may hold events, and is not read.

@@ -6,7 +6,7 @@ use super::evidence::Sources;
 use super::{Checker, Rule, Violation};
 use crate::contract::{Contract, Standing};
 use crate::model::{Explanation, Located, Severity, Version};
-use crate::traffic::has_type_name;
+use crate::schema::{TypeGraph, TypeRef};
 
 pub static UNDECLARED_EVENT: Rule = Rule {
     explanation: Explanation {
@@ -76,4 +76,16 @@ fn spellings(contract: &Contract) -> [String; 2] {
 
 fn with_major(contract: &Contract, version: &Version) -> String {
     format!("{}.v{}", contract.name, version.major())
+}
+
+/// Whether the contract's message or record is among the names, with or without its package.
+fn has_type_name(names: &FxHashSet<String>, contract: &Contract, types: &TypeGraph) -> bool {
+    let full = match contract.schemas.payload {
+        Some(TypeRef::Protobuf(id)) => types.proto.message(id).declaration.full_name.as_str(),
+        Some(TypeRef::Avro(id)) => types.avro[types.avro.defined(id)].branch_name(),
+        _ => return false,
+    };
+    let endings = full.match_indices('.').map(|(dot, _)| &full[dot + 1..]);
+    // Go spells a nested message `Outer_Inner`.
+    endings.chain([full]).any(|name| names.contains(name) || names.contains(&name.replace('.', "_")))
 }

@@ -14,9 +14,10 @@ use crate::coverage::CoverageChange;
 use crate::error::Error;
 use crate::events::EventDiff;
 use crate::events::{Inventory, Lineage, Major, Step};
+use crate::index::NamesInCode;
 use crate::model::{Gap, Level, Located, Location, SourceFile, Version};
 use crate::schema::{FieldInfo, FieldSearch};
-use crate::traffic::{Code, Traffic};
+use crate::traffic::Traffic;
 
 /// One version at head, with what it is compared with.
 pub struct VersionChange<'a> {
@@ -252,7 +253,7 @@ pub struct NewRelease<'a> {
 pub struct Sources<'a> {
     pub context: Context<'a>,
     pub inventory: &'a Inventory,
-    pub code: &'a Code,
+    pub code: &'a NamesInCode,
 }
 
 /// What captures have shown about the contracts.

@@ -1,7 +1,6 @@
-//! Holds captured events and source code against the contracts.
+//! Holds captured events against the contracts.
 
 mod capture;
-mod code;
 mod directory;
 mod envelope;
 mod expectations;
@@ -11,6 +10,5 @@ mod tally;
 mod validator;
 mod wrapper;
 
-pub use code::{Code, has_type_name};
 pub use tally::{Cause, EventCounts, Fault, Traffic};
 pub use validator::Validator;

@@ -3,6 +3,7 @@
 
 mod contracts;
 mod identity;
+mod names;
 mod receipts;
 mod schemas;
 
@@ -21,6 +22,7 @@ use crate::resolve::Dependency;
 use crate::source::{Files, Tree, load};
 use contracts::candidate;
 use identity::{Candidate, align};
+pub use names::NamesInCode;
 
 /// What tells a type from a schema of the same name, so that each is compared with its own past.
 const BESIDE_A_SCHEMA: &str = "source code";

@@ -1,26 +1,45 @@
-//! Finds the event names that source code spells or registers. It searches the text, so any language will do.
+//! The event names that the files of `[code]` spell or register. It searches the text, so any language will do.
 
 use std::sync::Arc;
 
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use crate::config::Config;
-use crate::contract::Contract;
-use crate::model::{Located, SourceFile};
-use crate::schema::{TypeGraph, TypeRef};
+use crate::config::{Config, FILE_NAME};
+use crate::error::{Error, Result};
+use crate::model::{Flaw, Located, SourceFile};
+use crate::source::{Everything, Files, Tree, load};
 use crate::words::regex;
 
 #[derive(Default)]
-pub struct Code {
+pub struct NamesInCode {
     /// The string literals that fit a template of `[naming]`.
     pub literals: Vec<Located<String>>,
     /// `None` unless the configuration says what a registration looks like.
     pub registered: Option<FxHashSet<String>>,
 }
 
-impl Code {
-    pub fn read<'f>(files: impl Iterator<Item = &'f Arc<SourceFile>>, config: &Config) -> Self {
+impl NamesInCode {
+    /// `code` is what `load_code` gave for this tree. Only what `[code]` includes beyond that is loaded.
+    pub fn read(tree: &Tree, code: &Files, config: &Config) -> Result<Self> {
+        let Some(standard) = &config.code else { return Ok(Self::default()) };
+        let mut files: Vec<_> = code.iter().filter(|file| standard.includes(&file.path)).collect();
+        let known: FxHashSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
+        let missing = tree.paths().filter(|path| standard.includes(path) && !known.contains(path));
+        let [others] = load([&tree.only(missing)], &Everything)?;
+        files.extend(others.iter());
+        files.sort_by_key(|file| &file.path);
+        // Names are ASCII, so a file in another encoding can still be searched.
+        let problem = |file: &&Arc<SourceFile>| {
+            file.flaw.filter(|flaw| *flaw != Flaw::NotUnicode).map(|flaw| file.start().problem(flaw))
+        };
+        match files.iter().find_map(problem) {
+            Some(problem) => Err(Error::new(problem).help(format!("leave it out of `[code] include` in {FILE_NAME}"))),
+            None => Ok(Self::search(&files, config)),
+        }
+    }
+
+    fn search(files: &[&Arc<SourceFile>], config: &Config) -> Self {
         let templates: Vec<Regex> =
             config.naming.events.iter().chain(&config.naming.commands).filter_map(|text| shape(text)).collect();
         let registration = config.code.as_ref().and_then(|code| code.registered.as_ref());
@@ -55,16 +74,4 @@ fn shape(template: &str) -> Option<Regex> {
 
 fn is_commented_out(file: &SourceFile, offset: usize) -> bool {
     regex!(r"^\s*(//|[#*]\s|--\s|/\*[^/]*$)").is_match(&file.text[file.line_around(offset)])
-}
-
-/// Whether the contract's message or record is among the names, with or without its package.
-pub fn has_type_name(names: &FxHashSet<String>, contract: &Contract, types: &TypeGraph) -> bool {
-    let full = match contract.schemas.payload {
-        Some(TypeRef::Protobuf(id)) => types.proto.message(id).declaration.full_name.as_str(),
-        Some(TypeRef::Avro(id)) => types.avro[types.avro.defined(id)].branch_name(),
-        _ => return false,
-    };
-    let endings = full.match_indices('.').map(|(dot, _)| &full[dot + 1..]);
-    // Go spells a nested message `Outer_Inner`.
-    endings.chain([full]).any(|name| names.contains(name) || names.contains(&name.replace('.', "_")))
 }
