@@ -104,6 +104,8 @@ pub enum Omit {
     Zero,
     /// Those of members that have a default.
     Default,
+    /// Whichever a function of the program picks.
+    Chosen,
 }
 
 /// A serializer with its options.

@@ -184,6 +184,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
             let may_be_empty = matches!(form, Form::List(_) | Form::Map(_) | Form::Scalar(Standard::String, _));
             let is_omitted = match field.omit {
                 Omit::Nothing | Omit::Default => false,
+                Omit::Chosen => true,
                 Omit::Null => core.is_nullable,
                 Omit::Empty => core.is_nullable || may_be_empty,
                 // Jackson counts what is empty among the defaults.
@@ -192,8 +193,9 @@ impl<'a, 'p> Compiler<'a, 'p> {
                 }
                 Omit::Zero => core.is_nullable || Null::of(self.program, core.ty, Language::CSharp) == Null::AsTyped,
             };
-            let omits_null = !matches!(field.omit, Omit::Nothing | Omit::Default);
+            let omits_null = !matches!(field.omit, Omit::Nothing | Omit::Default | Omit::Chosen);
             let presence = if is_omitted || core.is_optional { Presence::Optional } else { field.presence };
+            let is_demanded = is_omitted && !core.is_optional && field.presence == Presence::Required;
             // Leaving out a null that nothing was said of says nothing either.
             let is_unclear = presence == Presence::Written && omits_null && field.null == Null::Unsaid;
             core.is_nullable &= !omits_null;
@@ -208,6 +210,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
             let notes = [
                 (field.is_loosely_spelled, Note::AnySpelling),
                 (presence == Presence::Written, Note::Filled),
+                (is_demanded, Note::Demanded),
                 (is_unclear, Note::UnclearRequirement),
             ];
             for (_, note) in notes.into_iter().filter(|(holds, _)| *holds) {

@@ -170,7 +170,7 @@ pub fn serde_fields<'p>(program: &Program<'p>, ty: Ty, naming: Naming) -> Vec<Fi
                     .decl(own)
                     .is_some_and(|decl| decl.attributes.iter().any(|own| own.name == "skip_serializing_none"));
             field.presence = match () {
-                () if serde.has("skip_serializing_if") || skips_none || is_optional => Presence::Optional,
+                () if skips_none || is_optional => Presence::Optional,
                 () if serde.has("default") || container.has("default") || serde.has("skip_deserializing") => {
                     Presence::Written
                 }
@@ -178,9 +178,12 @@ pub fn serde_fields<'p>(program: &Program<'p>, ty: Ty, naming: Naming) -> Vec<Fi
                 () if is_option && !serde.has("with") && !serde.has("deserialize_with") => Presence::Written,
                 () => Presence::Required,
             };
-            if skips_none || serde.text("skip_serializing_if").is_some_and(|test| test.ends_with("is_none")) {
-                field.omit = Omit::Null;
-            }
+            field.omit = match serde.text("skip_serializing_if") {
+                Some(test) if is_option && test.ends_with("is_none") => Omit::Null,
+                _ if skips_none => Omit::Null,
+                Some(_) => Omit::Chosen,
+                None => Omit::Nothing,
+            };
             field.converter = serde.converter(program, scope);
             // Several may be flattened, and none has a name.
             if field.name.is_empty() {

@@ -131,6 +131,8 @@ pub enum Note {
     AnySpelling,
     /// A reader fills the field in where an event lacks it.
     Filled,
+    /// A reader refuses an event that lacks the field, although the writer may leave it out.
+    Demanded,
     /// The value was only seen in an example, so it fits whatever shares a JSON type with it.
     Sample,
     /// A table's cell that should say whether the field is required has a flaw.

@@ -228,6 +228,10 @@ impl<'a> JsonComparer<'a> {
         now: SchemaNode<'a>,
         step: &mut PairStep<Self>,
     ) {
+        if field.value.new.roots.iter().any(|root| program::has(*root, &Note::Demanded)) {
+            let detail = "was added, and its decoder refuses an event without it";
+            return step.found(Change::new(ChangeKind::RequiredFieldAdded, &now.at, detail).of(field.name));
+        }
         let required = new.says_it_requires(field.name) && !old.required.contains_key(field.name);
         let change = match (required, old.closed && self.assumes_contract()) {
             (true, _) => Change::new(ChangeKind::RequiredFieldAdded, &now.at, "was added, and is required"),

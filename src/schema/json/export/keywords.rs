@@ -122,8 +122,8 @@ impl Exporter<'_> {
             Note::Numbered { may_be_named: true, .. } => "it is not known whether an enum is sent as names or numbers",
             Note::Numbered { .. } => "the names of an enum's numbers are left out",
             Note::AnySpelling => "a naming policy that is not known may spell the name otherwise; check it",
-            // It speaks of readers, and not of what is sent.
-            Note::Filled => return,
+            // These speak of readers, and not of what is sent.
+            Note::Filled | Note::Demanded => return,
             Note::Sample => "the type is not stated, and is at best taken from an example; check it",
             Note::UnclearRequirement => "the contract is unclear on whether a field is required",
             Note::UnclearNull => "the contract is unclear on whether a field may be null",
