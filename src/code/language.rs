@@ -89,6 +89,12 @@ pub fn is_test(path: &str) -> bool {
     folder.is_match(path) || name.is_match(path)
 }
 
+/// A helper of tests may lie anywhere, but it imports their framework.
+pub fn imports_test_framework(text: &str) -> bool {
+    let head = &text[..text.floor_char_boundary(4000)];
+    regex!(r"(?m-u)^(using (Xunit|NUnit)\b|import (static )?org\.junit\.)").is_match(head)
+}
+
 /// By the marks that generators leave at the top of a file, or in its name. Minified code counts too.
 pub fn is_generated(path: &str, text: &str) -> bool {
     let head = &text[..text.floor_char_boundary(1500)];

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::declarations::{At, Declaration, Module};
-use super::language::{Language, is_generated, is_test};
+use super::language::{Language, imports_test_framework, is_generated, is_test};
 use super::{brokers, languages, vocabulary};
 use crate::model::{Flaw, Location, SourceFile};
 
@@ -40,7 +40,7 @@ impl Source {
         let mut source = Self {
             file: Arc::clone(file),
             language,
-            is_test: is_test(path),
+            is_test: is_test(path) || imports_test_framework(text),
             is_generated: is_generated(path, text),
             imports_broker: brokers::imports_broker(language, text),
             has_tag: crate::words::regex!("@(event|command)").is_match(text),

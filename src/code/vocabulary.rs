@@ -61,7 +61,7 @@ pub fn names_publishing(name: &str) -> bool {
 }
 
 pub fn is_publishing_verb(name: &str) -> bool {
-    regex!(r"(?i-u)^(publish|produce|send|emit|enqueue)(_?(event|message|all|batch)s?)?(_?async)?$").is_match(name)
+    regex!(r"(?i-u)^(publish|produce|send|emit|enqueue)(_?(event|message|all|batch)s?)?(_?(to|on)_?(topic|queue))?(_?async)?$").is_match(name)
 }
 
 /// A variable or type that may stand for a way out of the process.
@@ -107,6 +107,7 @@ pub fn is_side_key(name: &str) -> bool {
 pub fn is_payload_key(name: &str) -> bool {
     regex!(r"(?i-u)(payload|body|data|value|content|message|msg|event|detail|bytes|json|record|entrie|entry)s?$|^(e|ev|evt|m|v|b)$")
         .is_match(name)
+        && !regex!("(?i-u)meta_?data$").is_match(name)
 }
 
 /// A function that turns a value into what is sent.
@@ -117,4 +118,12 @@ pub fn serializes(name: &str) -> bool {
 
 pub fn serves_http(path: &str) -> bool {
     regex!(r"(?i-u)(^|/)(api|controllers?|routes?|routers?|rest|http)/").is_match(path)
+}
+
+/// Whether the file serves HTTP or calls it, by the names of the usual frameworks.
+pub fn speaks_http(text: &str) -> bool {
+    regex!(
+        r"(?-u)@(Rest)?Controller\b|\b(ControllerBase|ApiController|APIRouter|SseEmitter|RestTemplate|FeignClient)\b"
+    )
+    .is_match(text)
 }

@@ -123,8 +123,11 @@ pub fn of<'p>(
         let handed = candidate.sent_to(Destination::Unknown).next().filter(|_| signs.is_empty());
         let handed = handed
             .map(|sent| Sign::new(Weight::Weak, "it is given to a function that seems to publish").at(sent.at.clone()));
-        let is_relevant =
-            |_: &Sign| !signs.is_empty() || handed.is_some() || may_meet_a_broker(program, decl, facts.senders);
+        let is_relevant = |_: &Sign| {
+            !signs.is_empty()
+                || handed.is_some()
+                || may_meet_a_broker(program, decl, facts.senders) && !travels_over_http(program, decl)
+        };
         let suggested = suggestion(program, decl).filter(is_relevant);
         signs.extend(suggested.into_iter().chain(handed));
     }
@@ -263,6 +266,20 @@ fn may_meet_a_broker<'p>(program: &Program<'p>, decl: Decl<'p>, senders: &[&'p S
     lineage.iter().any(is_near) || is_left_to_others()
 }
 
+/// That explains why it looks like a message.
+fn travels_over_http<'p>(program: &Program<'p>, decl: Decl<'p>) -> bool {
+    let means_it = |user: &&'p Source| {
+        let mut named = mentions(user, &decl.name).filter(|own| !own.is_prose() && !own.is_import());
+        named.any(|own| program.type_named(&own.path(), user) == Some(decl))
+    };
+    let users = program.mentioning(&decl.name, decl.source.language).into_iter();
+    // Dapr and the clouds' push subscriptions deliver events over HTTP.
+    let is_endpoint = |user: &&Source| {
+        vocabulary::speaks_http(&user.file.text) && !user.imports_broker && !user.speaks_of_sending && !user.is_test
+    };
+    users.filter(is_endpoint).any(|user| means_it(&user))
+}
+
 fn stays_in_its_project<'p>(program: &Program<'p>, decl: Decl<'p>, candidate: &Candidate<'p>) -> bool {
     let is_known_to_leave = |sent: &Sent<'p>| {
         sent.channel.destination.leaves_the_process()
@@ -332,7 +349,8 @@ fn other_kind<'p>(program: &Program<'p>, decl: Decl<'p>, is_message: bool) -> Op
                 .any(|source| source.file.text.contains(&format!("DbSet<{}>", decl.name)));
     let role = vocabulary::other_role(&decl.name)
         .filter(|role| !is_message || !matches!(*role, "Request" | "Response" | "Query"));
-    let is_for_http = regex!("(Request|Response)(Dto|DTO|Schema|Model|Body)$").is_match(&decl.name) && !is_message;
+    let is_for_http =
+        regex!("(Request|Response)(Dto|DTO|Schema|Model|Body|Resource)+$").is_match(&decl.name) && !is_message;
     let keys = shape::keys(program, program.declared(decl), Encoding::default()).unwrap_or_default();
     let is_service = |ty| {
         program

@@ -336,6 +336,10 @@ impl<'a, 'p> Tracer<'a, 'p> {
                 {
                     self.keyed(Some(key), value, scope, Packing { is_carrier: false, ..packing });
                 }
+                // Before it is serialized, that would be a member of the payload.
+                Statement::Assign(Expr::Index(batch, _), value) if is_it(batch) && !packing.takes_objects => {
+                    self.follow(value, scope, packing);
+                }
                 _ if let Some(call) =
                     statement.value().as_call().filter(|call| call.receiver.as_ref().is_some_and(is_it)) =>
                 {

@@ -184,6 +184,7 @@ impl<'a, 'p> Sinks<'a, 'p> {
                 !libraries(scope.language()).any(|library| library.in_process && library.has_module(module))
                     && (vocabulary::names_broker(name)
                         || vocabulary::names_broker(module)
+                        || vocabulary::names_way_out(&call.name)
                         || crate::words::regex!("(Bus|Publisher|MessageSender)$").is_match(name)
                             && vocabulary::suggests_bus(name))
             }

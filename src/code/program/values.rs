@@ -1,8 +1,9 @@
 //! What an expression is: the variable that it names, its type, and its value if that is constant.
 
+use super::handles::Wanted;
 use super::{Decl, Form, Func, In, Item, Program, Scope, Ty};
 use crate::code::declarations::{
-    At, Binding, Call, Case, Expr, Function, Kind, Member, Modifiers, Statement, THIS, positional,
+    At, Binding, Call, Case, Expr, Function, Kind, Member, Modifiers, Statement, THIS, Type, positional,
 };
 use crate::code::language::Language;
 use crate::code::serializers::Standard;
@@ -315,6 +316,12 @@ impl<'p> Program<'p> {
     /// The type that the call makes a value of, as a constructor does.
     pub fn constructed(&self, call: &'p Call, scope: Scope<'p>) -> Option<Ty> {
         if let Some(ty) = &call.constructs {
+            // A Rust variant with fields makes a value of its enum.
+            if let Type::Named(path, _) = ty
+                && let Item::Case(decl, _) = self.lookup(path, scope, Wanted::Type)
+            {
+                return Some(self.declared(decl));
+            }
             return Some(self.resolve(ty, scope));
         }
         let Item::Type(decl) = self.called_item(call, scope)? else { return None };

@@ -37,6 +37,7 @@ impl Candidate {
 pub fn align(sides: &mut [Vec<Candidate>]) {
     let mut pairs = if let [base, head] = sides { pair(base, head) } else { Vec::new() };
     if let [base, head] = sides {
+        follow_copies(base, head, &mut pairs);
         follow_sends(base, head, &mut pairs);
         for (old, new) in &pairs {
             follow(&mut base[*old], &mut head[*new]);
@@ -90,6 +91,20 @@ fn pair(base: &[Candidate], head: &[Candidate]) -> Vec<(usize, usize)> {
         }
     }
     pairs
+}
+
+/// A shared type that gives way to a copy in each service goes on as the likeliest of them.
+fn follow_copies(base: &[Candidate], head: &[Candidate], pairs: &mut Vec<(usize, usize)>) {
+    let (followed, taken): (FxHashSet<usize>, FxHashSet<usize>) = pairs.iter().copied().unzip();
+    let mut copies = FxHashMap::<_, Vec<usize>>::default();
+    for (index, own) in head.iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
+        copies.entry((&own.event.name, own.contract.version.major(), &own.event.keys)).or_default().push(index);
+    }
+    for (old, was) in base.iter().enumerate().filter(|(index, was)| was.counts() && !followed.contains(index)) {
+        let found =
+            copies.remove(&(&was.event.name, was.contract.version.major(), &was.event.keys)).unwrap_or_default();
+        pairs.extend(found.into_iter().max_by_key(|index| head[*index].rank()).map(|new| (old, new)));
+    }
 }
 
 /// A type that the code no longer builds or sends is retired. If another is sent in its place, the event goes on as that.
