@@ -11,7 +11,6 @@ use crate::code::Language;
 use crate::model::SourceFile;
 use crate::report::Report;
 use crate::report::{OutputFormat, render};
-use crate::rules::evidence::{Completeness, Privacy};
 use crate::schema::{Age, Content, Inspector};
 use crate::settings::{Options, Settings};
 use crate::snapshot::Snapshot;
@@ -65,9 +64,8 @@ impl FuzzedContracts {
         if let Ok(mut validator) = Validator::new(inventory, &settings.head, None)
             && validator.read("capture", capture).is_ok()
         {
-            super::validate(&self.0, validator.traffic, Completeness::EveryTopic, Privacy::ShowValues, &options())
-                .iter()
-                .for_each(render_all);
+            (validator.traffic.is_complete, validator.traffic.shows_values) = (true, true);
+            super::validate(&self.0, validator.traffic, &options()).iter().for_each(render_all);
         }
     }
 

@@ -6,7 +6,7 @@ use crate::events::{Inputs, Inventory, Lineage, Method, Pairing, Reached};
 use crate::judge::{self, Finding, FurtherRun, Judge, WaiverHistory};
 use crate::peers::Peers;
 use crate::report::Report;
-use crate::rules::evidence::{Captured, Completeness, Privacy, Sources};
+use crate::rules::evidence::{Captured, Sources};
 use crate::rules::{self, Context, Offence};
 use crate::schema::Semantics;
 use crate::settings::{Options, Settings};
@@ -27,15 +27,8 @@ pub fn lint(side: &Snapshot, options: &Options) -> Result<Report> {
     Ok(Report { peers: peers.commits(), notes, consumed, ..report(side, side.inventory.events().len(), findings) })
 }
 
-pub fn validate(
-    side: &Snapshot,
-    traffic: Traffic,
-    completeness: Completeness,
-    privacy: Privacy,
-    options: &Options,
-) -> Result<Report> {
-    let captured =
-        Captured { inventory: &side.inventory, traffic: &traffic, completeness, privacy, today: options.today };
+pub fn validate(side: &Snapshot, traffic: Traffic, options: &Options) -> Result<Report> {
+    let captured = Captured { inventory: &side.inventory, traffic: &traffic, today: options.today };
     let findings = judge_with_floor(&side.settings, options, |_| Ok(rules::on_traffic(&captured)))?;
     let report = report(side, traffic.versions.len(), findings);
     Ok(Report { notes: traffic.notes.iter().cloned().collect(), traffic: Some(traffic), ..report })

@@ -68,7 +68,7 @@ impl SharedWork {
     /// Whether the last read shows that the change alters no contract outside source code.
     pub fn is_inert(&self, sides: [&Tree; 2], settings: &Settings) -> Result<bool> {
         // A file that holds no contract can still lose a name.
-        if settings.head.policy(None, Flags::default()).severity(UNCHECKED_FILE.id(), None) == Some(Severity::Error) {
+        if settings.head.policy(None, Flags::default()).severity(UNCHECKED_FILE.id, None) == Some(Severity::Error) {
             return Ok(false);
         }
         // No lock is held over the work, since this thread may take up other work while it waits.

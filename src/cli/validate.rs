@@ -13,7 +13,6 @@ use super::console;
 use super::interruptible::until_interrupted;
 use super::signals::Hold;
 use crate::error::{Context, Error, Result};
-use crate::rules::evidence::{Completeness, Privacy};
 use crate::traffic::Validator;
 use crate::words::some_of;
 
@@ -36,12 +35,9 @@ pub fn run(args: &ValidateArgs, today: Date) -> Result<Outcome> {
         validator.traffic.end_early();
     }
     // What was not read may hold the older major.
-    let coverage = if args.complete && outcome.is_ok() { Completeness::EveryTopic } else { Completeness::SomeTopics };
-    let privacy = if args.show_values { Privacy::ShowValues } else { Privacy::HideValues };
-    let verdict = checks::deliver(
-        &mut crate::check::validate(&snapshot, validator.traffic, coverage, privacy, &options)?,
-        &args.output,
-    )?;
+    validator.traffic.is_complete = args.complete && outcome.is_ok();
+    validator.traffic.shows_values = args.show_values;
+    let verdict = checks::deliver(&mut crate::check::validate(&snapshot, validator.traffic, &options)?, &args.output)?;
     outcome.map(|()| verdict)
 }
 

@@ -90,7 +90,12 @@ pub struct MessageSchemas {
 
 impl MessageSchemas {
     pub fn roots(&self) -> impl Iterator<Item = TypeRef> + use<> {
-        self.payload.into_iter().chain(self.headers).chain(self.key.as_ref().map(|key| key.value))
+        self.with_fields().chain(self.key.as_ref().map(|key| key.value))
+    }
+
+    /// The payload and the headers.
+    pub fn with_fields(&self) -> impl Iterator<Item = TypeRef> + use<> {
+        self.payload.into_iter().chain(self.headers)
     }
 }
 

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::work::{ContractKey, Obstacles, place_of};
 use crate::contract::{Contract, Repair};
 use crate::events::{Comparison, Inventory, Reached};
-use crate::model::{Change, ChangeKind, Level, Severity, Version};
+use crate::model::{Change, ChangeKind, Level, Version};
 use crate::report::Report;
 use crate::schema::Semantics;
 
@@ -113,8 +113,7 @@ impl ResultCheck<'_> {
 }
 
 pub fn remaining_errors(verdict: &Report) -> Obstacles {
-    let errors = verdict.findings.iter().filter(|finding| finding.severity == Severity::Error);
-    errors.map(|finding| format!("the result would still fail: {}", finding.message())).collect()
+    verdict.errors().map(|finding| format!("the result would still fail: {}", finding.message())).collect()
 }
 
 fn version_key<'n>(name: &'n str, version: &Version) -> (&'n str, String) {

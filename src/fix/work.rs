@@ -6,7 +6,7 @@ use super::begun::BegunMajors;
 use super::wrappers::{Restored, inner_types};
 use crate::contract::{Contract, Repair};
 use crate::judge::Finding;
-use crate::model::{Change, Severity, Span};
+use crate::model::{Change, Span};
 use crate::report::Report;
 use crate::rules::NUMBER_NOT_RESERVED;
 use crate::schema::TypeGraph;
@@ -41,8 +41,8 @@ pub struct RepairJob<'r> {
 
 impl<'r> RepairJobs<'r> {
     pub fn of(report: &'r Report, base: &Files, types: &TypeGraph) -> Self {
-        let errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error);
-        let (unreserved, errors): (Vec<_>, Vec<_>) = errors.partition(|error| *error.rule == NUMBER_NOT_RESERVED);
+        let (unreserved, errors): (Vec<_>, Vec<_>) =
+            report.errors().partition(|own| own.rule.id == NUMBER_NOT_RESERVED.id);
         let diffs: FxHashMap<_, _> =
             report.events.iter().rev().map(|diff| (place_of(&diff.contract), &diff.changes[..])).collect();
         let successors = BegunMajors::in_report(report, base);

@@ -1,5 +1,6 @@
 //! A violation once it has been judged.
 
+use std::hash::Hash;
 use std::ops::{Deref, DerefMut};
 
 use crate::model::Severity;
@@ -16,17 +17,10 @@ pub struct Finding {
     pub waiver: Option<String>,
 }
 
-/// The same for a finding on both sides, and from one run to the next, wherever the lines move.
-#[derive(PartialEq, Eq, Hash)]
-pub struct FindingKey {
-    rule: &'static Rule,
-    event: Option<String>,
-    subject: String,
-}
-
 impl Finding {
-    pub fn key(&self) -> FindingKey {
-        FindingKey { rule: self.rule, event: self.event().map(str::to_owned), subject: self.subject.clone() }
+    /// The same for a finding on both sides, and from one run to the next, wherever the lines move.
+    pub fn key(&self) -> impl Eq + Hash + use<> {
+        (self.rule.id, self.event().map(str::to_owned), self.subject.clone())
     }
 
     pub(super) fn waived(mut self, reason: String) -> Self {

@@ -16,7 +16,7 @@ pub fn finding(context: Context<'_>, Offence { rule, mut violation }: Offence) -
     } else {
         let contract = violation.governing.as_deref().or(violation.contract.as_deref());
         let policy = context.policy(contract);
-        let configured = policy.severity(rule.id(), rule.default)?;
+        let configured = policy.severity(rule.id, rule.default)?;
         let is_draft = policy.drafts == Drafts::Warn && violation.governing.as_ref().is_some_and(|old| old.is_draft());
         let is_informal = contract.is_some_and(Contract::is_informal);
         let is_code = violation.rests_on_code || contract.is_some_and(|contract| contract.authority == Authority::Code);

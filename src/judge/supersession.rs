@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Finding;
 use crate::model::{Change, Severity};
-use crate::rules::Superseded;
+use crate::rules::{Rule, Superseded};
 
 pub fn apply(findings: &mut Vec<Finding>) {
     let mut are_needless = needless(findings).into_iter();
@@ -13,7 +13,7 @@ pub fn apply(findings: &mut Vec<Finding>) {
 
 fn needless<'f>(findings: &'f [Finding]) -> Vec<bool> {
     let open = || findings.iter().filter(|finding| finding.severity != Severity::Waived);
-    let severities: FxHashMap<_, _> = open().map(|own| ((own.rule, own.event(), &own.subject), own.severity)).collect();
+    let severities = FxHashMap::from_iter(open().map(|own| ((own.rule.id, own.event(), &own.subject), own.severity)));
     let errors = || open().filter(|own| own.severity == Severity::Error);
     let stops_its_event = |own: &&Finding| !matches!(own.rule.superseded_by, Superseded::AnyError);
     let failing: FxHashSet<_> = errors().filter(stops_its_event).map(|own| own.event()).collect();
@@ -21,8 +21,8 @@ fn needless<'f>(findings: &'f [Finding]) -> Vec<bool> {
     let refused: FxHashSet<_> = errors().filter(refuses).flat_map(|own| &own.changes).map(Change::cause).collect();
     let is_needless = |finding: &'f Finding| match finding.rule.superseded_by {
         Superseded::Never => false,
-        Superseded::By(rule) => {
-            severities.get(&(rule, finding.event(), &finding.subject)).is_some_and(|other| *other <= finding.severity)
+        Superseded::By(Rule { id, .. }) => {
+            severities.get(&(*id, finding.event(), &finding.subject)).is_some_and(|other| *other <= finding.severity)
         }
         Superseded::ErrorsOnItsChanges => {
             finding.severity != Severity::Waived

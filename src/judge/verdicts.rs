@@ -99,7 +99,7 @@ fn add_changes(own: &mut Finding, floor: Finding) {
 pub fn merge_copies(findings: &mut Vec<Finding>) {
     let cause = |finding: &Finding| {
         let changes: Vec<_> = finding.changes.iter().map(|change| (change.kind, change.path.clone())).collect();
-        (finding.rule, finding.severity as u8, finding.message(), changes)
+        (finding.rule.id, finding.severity, finding.message(), changes)
     };
     let mut firsts = FxHashMap::default();
     for finding in std::mem::take(findings) {

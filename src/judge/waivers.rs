@@ -63,7 +63,7 @@ impl<'a> ActiveWaivers<'a> {
         if finding.severity != Severity::Error {
             return None;
         }
-        let key = WaiverKey { rule: finding.rule.id(), event: finding.event()?, field: sole_field(&finding.changes) };
+        let key = WaiverKey { rule: finding.rule.id, event: finding.event()?, field: sole_field(&finding.changes) };
         let quoted = |text: &str| serde_json::Value::from(text).to_string();
         let mut text = format!("[[waiver]]\nrule = \"{}\"\nevent = {}", key.rule, quoted(key.event));
         if let Some(field) = key.field {
@@ -89,7 +89,7 @@ impl<'a> ActiveWaivers<'a> {
         let names = names.chain(&finding.event_name);
         let mut found: Vec<usize> =
             names.filter_map(|name| self.by_event.get(name.as_str())).flatten().copied().collect();
-        found.retain(|position| self.get(*position).key().rule == finding.rule.id());
+        found.retain(|position| self.get(*position).key().rule == finding.rule.id);
         found.sort_unstable();
         found.dedup();
         found

@@ -1,13 +1,12 @@
 //! `evcompat explain`, and the rule reference, from one source.
 
-use crate::model::{ChangeKind, Explanation, Sides};
-use crate::rules;
+use crate::model::{ChangeKind, Explanation, Severity, Sides};
+use crate::rules::{self, Rule};
 
 /// Each with what it means by default.
 fn rules() -> impl Iterator<Item = (Explanation, String)> {
-    rules::ALL
-        .iter()
-        .map(|rule| (rule.explanation, format!("default: {}", rule.default.map_or("off", |severity| severity.name()))))
+    let default = |rule: &Rule| format!("default: {}", rule.default.map_or("off", Severity::name));
+    rules::ALL.iter().map(move |rule| (rule.explanation(), default(rule)))
 }
 
 fn kinds() -> impl Iterator<Item = (Explanation, String)> {

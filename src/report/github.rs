@@ -36,7 +36,7 @@ pub fn render(report: &Report) -> String {
             lines.push(format!(
                 "::{command} {}title={}::{}",
                 place.unwrap_or_default(),
-                finding.rule.id(),
+                finding.rule.id,
                 data(&shorten(&message, LONGEST_MESSAGE))
             ));
         }

@@ -13,7 +13,7 @@ pub fn render(report: &Report) -> String {
         let (path, line) = outline::place(finding);
         json!({
             "description": shorten(&outline::plain(finding).replace('\n', " "), 2_000),
-            "check_name": finding.rule.id(),
+            "check_name": finding.rule.id,
             "fingerprint": outline::fingerprint(finding),
             "severity": match finding.severity {
                 Severity::Error => "blocker",

@@ -176,7 +176,7 @@ fn change(change: &model::Change) -> JsonChange<'_> {
 
 fn finding(finding: &crate::judge::Finding) -> JsonFinding<'_> {
     JsonFinding {
-        rule: finding.rule.id(),
+        rule: finding.rule.id,
         severity: finding.severity,
         event: finding.event(),
         message: finding.message(),

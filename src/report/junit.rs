@@ -12,7 +12,7 @@ pub fn render(report: &Report) -> String {
     let mut seen = FxHashMap::<String, usize>::default();
     for finding in &report.findings {
         // GitLab drops cases that share a name.
-        let name = escape::line(&format!("{} {}", finding.rule.id(), finding.event().unwrap_or(&finding.subject)));
+        let name = escape::line(&format!("{} {}", finding.rule.id, finding.event().unwrap_or(&finding.subject)));
         let name = match seen.entry(name.clone()).and_modify(|times| *times += 1).or_insert(1) {
             1 => name,
             times => format!("{name} ({times})"),
@@ -25,7 +25,7 @@ pub fn render(report: &Report) -> String {
         };
         status
             .set_message(escape::line(&finding.message()))
-            .set_type(finding.rule.id())
+            .set_type(finding.rule.id)
             .set_description(outline::plain(finding));
         let mut case = TestCase::new(name.trim(), status);
         case.set_classname(escape::line(&outline::place(finding).0));

@@ -112,7 +112,7 @@ fn finding(group: &FindingGroup<'_>) -> String {
     };
     let place = |at: &Location| name(&at.to_string());
     let at = finding.at.as_ref().map(|at| format!(" at {}", place(at))).unwrap_or_default();
-    let mut text = format!("\n### {sign} {}\n\n`{}`{at}\n\n", prose(&finding.message()), finding.rule.id());
+    let mut text = format!("\n### {sign} {}\n\n`{}`{at}\n\n", prose(&finding.message()), finding.rule.id);
     let changes = group
         .fresh
         .iter()

@@ -26,7 +26,7 @@ pub fn groups(report: &Report) -> Vec<FindingGroup<'_>> {
         let causes: Vec<_> = finding.changes.iter().map(Change::cause).collect();
         // Each event has readers of its own, and a group shows only those of its first.
         let alone = if causes.is_empty() || finding.rule.names_the_hurt { Some(index) } else { None };
-        alike.entry((finding.rule, finding.severity as u8, &finding.reason, causes, alone)).or_default().push(finding);
+        alike.entry((finding.rule.id, finding.severity, &finding.reason, causes, alone)).or_default().push(finding);
     }
     let mut shown = FxHashMap::default();
     let group = |mut findings: Vec<_>| {
@@ -190,7 +190,7 @@ pub fn place(finding: &Finding) -> (String, usize) {
 pub fn fingerprint(finding: &Finding) -> String {
     let document = finding.contract.as_ref().and_then(|contract| contract.identity.document.clone());
     digest(
-        &[finding.rule.id(), finding.event().unwrap_or_default(), &document.unwrap_or_default(), &finding.subject]
+        &[finding.rule.id, finding.event().unwrap_or_default(), &document.unwrap_or_default(), &finding.subject]
             .join("\0"),
     )
 }

@@ -17,7 +17,7 @@ const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'
 pub fn render(report: &Report) -> String {
     // Code scanning ignores `suppressions`, and would open an alert for a waived finding.
     let findings = Vec::from_iter(report.findings.iter().filter(|finding| finding.severity != Severity::Waived));
-    let rules = rules::ALL.iter().copied().filter(|rule| findings.iter().any(|finding| finding.rule == *rule));
+    let rules = rules::ALL.iter().copied().filter(|rule| findings.iter().any(|finding| finding.rule.id == rule.id));
     let cut = findings.len().checked_sub(MOST_RESULTS).filter(|cut| *cut > 0);
     let notices = cut
         .map(|cut| json!({"level": "warning", "message": {"text": format!("{cut} more findings were cut for size")}}));
@@ -33,12 +33,11 @@ pub fn render(report: &Report) -> String {
 }
 
 fn rule(rule: &Rule) -> Value {
-    let explanation = rule.explanation;
     json!({
-        "id": explanation.id,
-        "shortDescription": {"text": explanation.what},
-        "fullDescription": {"text": format!("{} {}", explanation.what, explanation.why)},
-        "help": {"text": explanation.fix},
+        "id": rule.id,
+        "shortDescription": {"text": rule.what},
+        "fullDescription": {"text": format!("{} {}", rule.what, rule.why)},
+        "help": {"text": rule.fix},
     })
 }
 
@@ -48,7 +47,7 @@ fn result(finding: &Finding) -> Value {
     let text = shorten(&outline::plain(finding), 1_500).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
     let fingerprint = outline::fingerprint(finding);
     json!({
-        "ruleId": finding.rule.id(),
+        "ruleId": finding.rule.id,
         "level": if finding.severity == Severity::Error { "error" } else { "warning" },
         "message": {"text": text.replace('{', "{{").replace('}', "}}")},
         "locations": [{"physicalLocation": {

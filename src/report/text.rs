@@ -53,8 +53,7 @@ fn accepted(report: &Report) -> Option<String> {
 
 /// An error about a version names none of its changes, and those of a failing event may well need action.
 fn counted(changes: &[(&Change, Vec<&EventDiff>)], report: &Report) -> String {
-    let errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error);
-    let failing: FxHashSet<&str> = errors.filter_map(|error| error.event()).collect();
+    let failing: FxHashSet<&str> = report.errors().filter_map(|error| error.event()).collect();
     let (open, settled): (Vec<_>, Vec<_>) =
         changes.iter().partition(|(_, diffs)| diffs.iter().any(|diff| failing.contains(diff.name())));
     let at_level = |level: model::Level| {
@@ -88,7 +87,7 @@ fn finding(group: &outline::FindingGroup<'_>) -> Group<'static> {
         Severity::Waived => Level::NOTE.with_name("waived"),
     };
     let note = |label: &'static str, text: String| Level::NOTE.with_name(label).message(text);
-    let mut shown = Group::with_title(level.primary_title(line(&finding.message())).id(finding.rule.id()));
+    let mut shown = Group::with_title(level.primary_title(line(&finding.message())).id(finding.rule.id));
     if group.fresh.is_empty() {
         shown = shown.elements(finding.at.iter().map(|at| snippet(at, None)));
     }

@@ -1,32 +1,29 @@
-//! Whether a version's number says as much as its changes do.
+//! Whether a version's number says as much as its changes do, and the same in each place.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::evidence::VersionChange;
+use super::evidence::{PublishedVersion, VersionChange};
 use super::readers::all_spared;
 use super::wording::{impact, phrase};
 use super::{Checker, Context, Rule, Superseded, Violation, departures};
 use crate::contract::{Authority, Contract, Naming, Repair};
 use crate::events::Step;
-use crate::model::{Change, ChangeKind, Explanation, Level, Scheme, Severity, Sides, Version};
+use crate::model::{Change, ChangeKind, Level, Scheme, Sides, Version};
 use crate::words::some_of;
 
 /// How many removed fields a help speaks of.
 const MOST_ADVICE: usize = 3;
 
 pub static MAJOR_BUMP_REQUIRED: Rule = Rule {
-    explanation: Explanation {
-        id: "major-bump-required",
-        what: "A version has a breaking change and keeps its major.",
-        why: "Consumers pin a major and expect every event of it to be readable.",
-        example: "  // @event billing.order.created.v1\n- uint64 amount = 2;\n+ string amount = 2;",
-        fix: "Restore the published version and put the change into the next major beside it. Below 1.0, raise `y` in `0.y`.",
-    },
-    default: Some(Severity::Error),
+    id: "major-bump-required",
+    what: "A version has a breaking change and keeps its major.",
+    why: "Consumers pin a major and expect every event of it to be readable.",
+    example: "  // @event billing.order.created.v1\n- uint64 amount = 2;\n+ string amount = 2;",
+    fix: "Restore the published version and put the change into the next major beside it. Below 1.0, raise `y` in `0.y`.",
     checks: &[Checker::Version(major_bump)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn major_bump(change: &VersionChange<'_>) -> Option<Violation> {
@@ -115,17 +112,14 @@ fn next_name(contract: &Contract, next: &Version) -> String {
 }
 
 pub static MINOR_BUMP_REQUIRED: Rule = Rule {
-    explanation: Explanation {
-        id: "minor-bump-required",
-        what: "A version with a minor number has a compatible change and keeps that number.",
-        why: "The minor tells a consumer which fields it can expect.",
-        example: "  version: \"1.0\"\n  payload:\n+   country: string",
-        fix: "Raise the minor: 1.0 to 1.1.",
-    },
-    default: Some(Severity::Error),
+    id: "minor-bump-required",
+    what: "A version with a minor number has a compatible change and keeps that number.",
+    why: "The minor tells a consumer which fields it can expect.",
+    example: "  version: \"1.0\"\n  payload:\n+   country: string",
+    fix: "Raise the minor: 1.0 to 1.1.",
     superseded_by: Superseded::By(&MAJOR_BUMP_REQUIRED),
     checks: &[Checker::Version(minor_bump)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn minor_bump(change: &VersionChange<'_>) -> Option<Violation> {
@@ -145,16 +139,13 @@ fn minor_bump(change: &VersionChange<'_>) -> Option<Violation> {
 }
 
 pub static VERSION_SKIPPED: Rule = Rule {
-    explanation: Explanation {
-        id: "version-skipped",
-        what: "A new major skips a number, or does not start at `.0`.",
-        why: "It is usually a typing mistake.",
-        example: "  package shop.v1;\n+ package shop.v3;",
-        fix: "Use the next major.",
-    },
-    default: Some(Severity::Warning),
+    id: "version-skipped",
+    what: "A new major skips a number, or does not start at `.0`.",
+    why: "It is usually a typing mistake.",
+    example: "  package shop.v1;\n+ package shop.v3;",
+    fix: "Use the next major.",
     checks: &[Checker::Version(skipped)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn skipped(change: &VersionChange<'_>) -> Option<Violation> {
@@ -192,4 +183,28 @@ fn allows(old: &Version, new: &Version, level: Level) -> bool {
 
 fn subject(contract: &Contract) -> String {
     format!("{} {}", contract.version, contract.path())
+}
+
+pub static VERSION_MISMATCH: Rule = Rule {
+    id: "version-mismatch",
+    what: "The declared version and the `.vN` of the name or topic disagree.",
+    why: "Events of one major would arrive where consumers expect another.",
+    example: "  | Topic | orders.created.v1 |\n- | Version | 1 |\n+ | Version | 2 |",
+    fix: "Make them agree.",
+    checks: &[Checker::VersionStandard(mismatch)],
+    ..Rule::ERROR
+};
+
+fn mismatch(&PublishedVersion { contract, .. }: &PublishedVersion<'_, '_>) -> Vec<Violation> {
+    // A document's version says nothing of one message's channel.
+    if contract.identity.document.is_some() {
+        return Vec::new();
+    }
+    let (name, version, major) = (&contract.name, &contract.version, contract.version.major());
+    let Some(other) = contract.versioning.marks.iter().find(|mark| mark.value.major() != major) else {
+        return Vec::new();
+    };
+    let message = format!("{name} declares the version {version}, and its name or topic says {}", other.value);
+    let help = format!("write v{major} here, or correct the version at {}", contract.version_at());
+    vec![Violation::new(message, help).at(&other.at).about(format!("{major} {}", other.value.major()))]
 }

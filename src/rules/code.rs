@@ -5,20 +5,17 @@ use rustc_hash::FxHashSet;
 use super::evidence::Sources;
 use super::{Checker, Rule, Violation};
 use crate::contract::{Contract, Standing};
-use crate::model::{Explanation, Located, Severity, Version};
 use crate::schema::{TypeGraph, TypeRef};
+use crate::model::{Located, Version};
 
 pub static UNDECLARED_EVENT: Rule = Rule {
-    explanation: Explanation {
-        id: "undeclared-event",
-        what: "A string literal in `[code]` fits a template of `[naming]`, and no published contract has that name and version.",
-        why: "The code publishes or awaits an event that nothing guards, or misspells one.",
-        example: "+ const voided = \"billing.invoice.voided.v1\"",
-        fix: "Write the contract, or correct the name.",
-    },
-    default: Some(Severity::Error),
+    id: "undeclared-event",
+    what: "A string literal in `[code]` fits a template of `[naming]`, and no published contract has that name and version.",
+    why: "The code publishes or awaits an event that nothing guards, or misspells one.",
+    example: "+ const voided = \"billing.invoice.voided.v1\"",
+    fix: "Write the contract, or correct the name.",
     checks: &[Checker::CodeStandard(undeclared)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn undeclared(Sources { inventory, code, .. }: &Sources<'_>) -> Vec<Violation> {
@@ -36,16 +33,13 @@ fn undeclared(Sources { inventory, code, .. }: &Sources<'_>) -> Vec<Violation> {
 }
 
 pub static UNREGISTERED_EVENT: Rule = Rule {
-    explanation: Explanation {
-        id: "unregistered-event",
-        what: "`[code] registered` is set, and no match of it names a published version.",
-        why: "An event that is not registered fails only when it is first sent or received.",
-        example: "- bus.RegisterEvent(&pb.InvoiceIssued{})",
-        fix: "Register the event.",
-    },
-    default: Some(Severity::Error),
+    id: "unregistered-event",
+    what: "`[code] registered` is set, and no match of it names a published version.",
+    why: "An event that is not registered fails only when it is first sent or received.",
+    example: "- bus.RegisterEvent(&pb.InvoiceIssued{})",
+    fix: "Register the event.",
     checks: &[Checker::CodeStandard(unregistered)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn unregistered(Sources { context, inventory, code }: &Sources<'_>) -> Vec<Violation> {

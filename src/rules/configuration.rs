@@ -3,23 +3,19 @@
 use super::evidence::{ConfigEdit, Edit, UnusedWaiver, WholeChange};
 use super::{Checker, Rule, Violation};
 use crate::config::WaiverKey;
-use crate::model::{Explanation, Severity};
 use crate::words::did_you_mean;
 
 /// How many findings' events a misspelt waiver is held against.
 const MOST_SUGGESTED: usize = 100;
 
 pub static CONFIG_CHANGED: Rule = Rule {
-    explanation: Explanation {
-        id: "config-changed",
-        what: "The change edits `evcompat.toml`, or a file of this repository that it extends, in more than its waivers and `[[consumes]]`.",
-        why: "The file decides what passes, so a reviewer should read the edit. What base's configuration would have failed is reported as waived.",
-        example: "+ exclude = [\"billing/**\"]",
-        fix: "Review it. A gate that must not trust the change passes `--config-ref`.",
-    },
-    default: Some(Severity::Warning),
+    id: "config-changed",
+    what: "The change edits `evcompat.toml`, or a file of this repository that it extends, in more than its waivers and `[[consumes]]`.",
+    why: "The file decides what passes, so a reviewer should read the edit. What base's configuration would have failed is reported as waived.",
+    example: "+ exclude = [\"billing/**\"]",
+    fix: "Review it. A gate that must not trust the change passes `--config-ref`.",
     checks: &[Checker::WholeChange(changed)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn changed(run: &WholeChange<'_>) -> Vec<Violation> {
@@ -34,16 +30,13 @@ fn changed(run: &WholeChange<'_>) -> Vec<Violation> {
 }
 
 pub static WAIVER_UNUSED: Rule = Rule {
-    explanation: Explanation {
-        id: "waiver-unused",
-        what: "A new waiver covers no finding.",
-        why: "Its rule, event or field is probably misspelt.",
-        example: "+ [[waiver]]\n+ event = \"biling.order.created\"",
-        fix: "Correct it or remove it.",
-    },
-    default: Some(Severity::Warning),
+    id: "waiver-unused",
+    what: "A new waiver covers no finding.",
+    why: "Its rule, event or field is probably misspelt.",
+    example: "+ [[waiver]]\n+ event = \"biling.order.created\"",
+    fix: "Correct it or remove it.",
     checks: &[Checker::Waiver(unused)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn unused(unused: &UnusedWaiver<'_>) -> Option<Violation> {

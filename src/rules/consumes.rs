@@ -5,21 +5,17 @@ use rustc_hash::FxHashSet;
 use super::evidence::Consumption;
 use super::{Checker, Rule, Timing, Violation};
 use crate::consumers::{Migration, Offer, Retiring};
-use crate::model::{Explanation, Severity};
 use crate::words::{did_you_mean, some_of};
 
 pub static CONSUMES_UNKNOWN: Rule = Rule {
-    explanation: Explanation {
-        id: "consumes-unknown",
-        what: "A `[[consumes]]` entry names an event, a version or a field that neither this repository nor a peer publishes.",
-        why: "The consumer would ship ahead of its publisher, or a misspelt name would protect nothing.",
-        example: "  [[consumes]]\n  event = \"billing.order.created\"\n- version = \"v1\"\n+ version = \"v2\"",
-        fix: "Correct the name, list the publisher as a `[[peer]]`, or wait for its change and run `evcompat sync`.",
-    },
-    default: Some(Severity::Error),
+    id: "consumes-unknown",
+    what: "A `[[consumes]]` entry names an event, a version or a field that neither this repository nor a peer publishes.",
+    why: "The consumer would ship ahead of its publisher, or a misspelt name would protect nothing.",
+    example: "  [[consumes]]\n  event = \"billing.order.created\"\n- version = \"v1\"\n+ version = \"v2\"",
+    fix: "Correct the name, list the publisher as a `[[peer]]`, or wait for its change and run `evcompat sync`.",
     timing: Timing::EachChange,
     checks: &[Checker::Consumption(unknown)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 const WAIT: &str = "if the publisher has just merged it, run `evcompat sync`";
@@ -84,17 +80,14 @@ fn advice_to_leave(successors: &[String]) -> String {
 }
 
 pub static CONSUMES_DEPRECATED: Rule = Rule {
-    explanation: Explanation {
-        id: "consumes-deprecated",
-        what: "A `[[consumes]]` entry reads a version or a field that is deprecated or has a sunset.",
-        why: "Its publisher waits for this consumer, who would otherwise not hear of it.",
-        example: "  [[consumes]]\n  event = \"billing.order.created.v1\"  # deprecated, with a sunset",
-        fix: "Move to the successor, and then change the entry.",
-    },
-    default: Some(Severity::Warning),
+    id: "consumes-deprecated",
+    what: "A `[[consumes]]` entry reads a version or a field that is deprecated or has a sunset.",
+    why: "Its publisher waits for this consumer, who would otherwise not hear of it.",
+    example: "  [[consumes]]\n  event = \"billing.order.created.v1\"  # deprecated, with a sunset",
+    fix: "Move to the successor, and then change the entry.",
     timing: Timing::EachChange,
     checks: &[Checker::Reminder(deprecated)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn deprecated(consumption: &Consumption<'_>) -> Vec<Violation> {

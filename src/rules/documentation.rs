@@ -1,27 +1,26 @@
-//! Pages and types that describe an event which also has a schema.
+//! Whether all that describes one event agrees: its schema, and a page, a type, a copy or an example beside that.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::evidence::SideContracts;
+use super::evidence::{PublishedVersion, SideContracts};
 use super::{Checker, Rule, Violation};
 use crate::contract::{Authority, Contract};
-use crate::events::{RealSchemas, fields_missing_from};
-use crate::model::{Explanation, Severity};
+use crate::events::{RealSchemas, Step, fields_missing_from};
+use crate::model::{Change, ChangeKind};
+use crate::schema::TypeRef;
+use crate::schema::json::why_rejected;
 use crate::words::{fold, some_of};
 
 pub static DOCS_DRIFTED: Rule = Rule {
-    explanation: Explanation {
-        id: "docs-drifted",
-        what: "An informal page about an event names a field that the event's schema lacks in any spelling.",
-        why: "Whoever builds a consumer from the page waits for a field that never comes. Only `lint` reports this.",
-        example: "  message KilnFired { string kiln_id = 1; }\n+ { \"kilnId\": \"k-7\", \"glaze\": \"blue\" }",
-        fix: "Correct the page.",
-    },
-    default: Some(Severity::Warning),
+    id: "docs-drifted",
+    what: "An informal page about an event names a field that the event's schema lacks in any spelling.",
+    why: "Whoever builds a consumer from the page waits for a field that never comes. Only `lint` reports this.",
+    example: "  message KilnFired { string kiln_id = 1; }\n+ { \"kilnId\": \"k-7\", \"glaze\": \"blue\" }",
+    fix: "Correct the page.",
     checks: &[Checker::Lint(drifted)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn drifted(side: &SideContracts<'_>) -> Vec<Violation> {
@@ -44,16 +43,13 @@ fn drifted(side: &SideContracts<'_>) -> Vec<Violation> {
 }
 
 pub static CODE_DRIFTED: Rule = Rule {
-    explanation: Explanation {
-        id: "code-drifted",
-        what: "A type in source code and a schema have one name and major, and only one of them has a field.",
-        why: "Consumers are built from the schema, and get what the type writes.",
-        example: "- record LoadWashed(String loadId) {}\n+ record LoadWashed(String loadId, int rinses) {}",
-        fix: "Make the same change in both.",
-    },
-    default: Some(Severity::Warning),
+    id: "code-drifted",
+    what: "A type in source code and a schema have one name and major, and only one of them has a field.",
+    why: "Consumers are built from the schema, and get what the type writes.",
+    example: "- record LoadWashed(String loadId) {}\n+ record LoadWashed(String loadId, int rinses) {}",
+    fix: "Make the same change in both.",
     checks: &[Checker::SideStandard(code_drifted)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn code_drifted(side: &SideContracts<'_>) -> Vec<Violation> {
@@ -95,4 +91,52 @@ fn only_in(
     };
     // What lists no field at all allows any.
     fields_missing_from(&fields, &known).into_iter().filter(|_| !known.is_empty()).map(violation).collect()
+}
+
+pub static DUPLICATE_EVENT: Rule = Rule {
+    id: "duplicate-event",
+    what: "Two copies of one version of an event differ.",
+    why: "Publishers and consumers may each build from another copy.",
+    example: "  a/events.yaml: {name: paid, version: \"1.0\", payload: {id: string}}\n+ b/events.yaml: {name: paid, version: \"1.0\", payload: {id: number}}",
+    fix: "Keep one copy, or make them agree.",
+    checks: &[Checker::Copies(differing)],
+    ..Rule::WARNING
+};
+
+fn differing(Step { old, new, changes }: &Step) -> Option<Violation> {
+    // A page may leave out what another says, so only a contradiction counts.
+    let has = |kind| changes.iter().any(|change| change.kind == kind);
+    let contradicts = has(ChangeKind::TypeChanged)
+        || has(ChangeKind::FieldRemoved) && has(ChangeKind::FieldAdded)
+        || has(ChangeKind::KeyChanged) && old.routing.key.is_some() && new.routing.key.is_some()
+        || has(ChangeKind::TopicChanged) && !old.routing.topics.is_empty() && !new.routing.topics.is_empty();
+    if old.is_informal() && new.is_informal() && !contradicts {
+        return None;
+    }
+    let differences = some_of(changes.iter().map(Change::message), 3);
+    let message = format!("{} {} differs from its copy at {}: {differences}", new.name, new.version, old.at);
+    Some(Violation::new(message, "keep one copy, or make them agree").on(new).about(new.path()))
+}
+
+pub static EXAMPLE_INVALID: Rule = Rule {
+    id: "example-invalid",
+    what: "An example is rejected by its own JSON payload.",
+    why: "Consumers build and test against examples.",
+    example: "  payload: {orderId: string}\n+ example: {orderId: 5}",
+    fix: "Correct the example or the schema.",
+    checks: &[Checker::VersionStandard(invalid)],
+    ..Rule::WARNING
+};
+
+fn invalid(&PublishedVersion { side, contract, .. }: &PublishedVersion<'_, '_>) -> Vec<Violation> {
+    let Some(TypeRef::Json(schema)) = contract.schemas.payload else { return Vec::new() };
+    let mut found = Vec::new();
+    for example in &contract.notes.examples {
+        if let Some(why) = why_rejected(&side.inventory.types.json, schema, &example.value) {
+            let message = format!("an example of {} does not fit its payload: {why}", contract.name);
+            let violation = Violation::new(message, "correct the example or the schema");
+            found.push(violation.at(&example.at).about(why));
+        }
+    }
+    found
 }

@@ -102,21 +102,8 @@ pub struct SideContracts<'a> {
     pub context: Context<'a>,
     pub inventory: &'a Inventory,
     searches: RefCell<FxHashMap<&'static str, FieldSearch<'a>>>,
-    field_sunsets: OnceCell<FxHashSet<FieldSunset>>,
-}
-
-/// One sunset in the text, through whichever event it is reached.
-#[derive(PartialEq, Eq, Hash)]
-struct FieldSunset {
-    file: String,
-    field: String,
-    date: Date,
-}
-
-impl FieldSunset {
-    fn new(field: &str, sunset: &Located<Date>) -> Self {
-        Self { file: sunset.at.file.path.clone(), field: field.to_owned(), date: sunset.value }
-    }
+    /// Each by its file and its field's name, through whichever event it is reached.
+    field_sunsets: OnceCell<FxHashSet<(String, String, Date)>>,
 }
 
 impl<'a> SideContracts<'a> {
@@ -127,17 +114,17 @@ impl<'a> SideContracts<'a> {
     /// Whether the sunset's file gives that date to a field of this name.
     pub fn announces(&self, field: &str, sunset: &Located<Date>) -> bool {
         let Inventory { contracts, types, .. } = self.inventory;
+        let key = |field: &str, sunset: &Located<Date>| (sunset.at.file.path.clone(), field.to_owned(), sunset.value);
         let all = || {
             let fields = contracts.iter().flat_map(|contract| contract.retiring_fields(types));
-            fields.filter_map(|info| Some(FieldSunset::new(&info.name, &info.retirement?.sunset?))).collect()
+            fields.filter_map(|info| Some(key(&info.name, &info.retirement?.sunset?))).collect()
         };
-        self.field_sunsets.get_or_init(all).contains(&FieldSunset::new(field, sunset))
+        self.field_sunsets.get_or_init(all).contains(&key(field, sunset))
     }
 
     /// Every field of the payload and the headers, at any depth.
     pub fn all_fields(&self, contract: &Contract) -> Vec<FieldInfo> {
-        let roots = contract.schemas.payload.into_iter().chain(contract.schemas.headers);
-        roots.flat_map(|root| self.inventory.types.fields(root, |_| true)).collect()
+        contract.schemas.with_fields().flat_map(|root| self.inventory.types.fields(root, |_| true)).collect()
     }
 
     /// Those with a `wanted` name. Shared types are searched once for each rule, so a rule must always want the same.
@@ -149,13 +136,7 @@ impl<'a> SideContracts<'a> {
     ) -> Vec<FieldInfo> {
         let mut searches = self.searches.borrow_mut();
         let search = searches.entry(rule).or_insert_with(|| FieldSearch::new(&self.inventory.types));
-        contract
-            .schemas
-            .payload
-            .into_iter()
-            .chain(contract.schemas.headers)
-            .flat_map(|root| search.find(root, &wanted))
-            .collect()
+        contract.schemas.with_fields().flat_map(|root| search.find(root, &wanted)).collect()
     }
 }
 
@@ -260,21 +241,5 @@ pub struct Sources<'a> {
 pub struct Captured<'a> {
     pub inventory: &'a Inventory,
     pub traffic: &'a Traffic,
-    pub completeness: Completeness,
-    pub privacy: Privacy,
     pub today: Date,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Completeness {
-    SomeTopics,
-    /// What the captures lack was not published.
-    EveryTopic,
-}
-
-/// Captures hold personal data, and reports go into logs.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Privacy {
-    HideValues,
-    ShowValues,
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Violation;
 use super::evidence::EventChange;
-use super::short_notice::ShortNotice;
+use super::wording::short_notice;
 use crate::contract::Contract;
 use crate::events::{Inventory, Step};
 use crate::model::{Change, ChangeKind, Located};
@@ -36,7 +36,7 @@ pub fn too_soon(change: &EventChange<'_, '_>) -> Vec<Violation> {
             }
             if shown.insert((field.sunset.at.file.path.clone(), field.sunset.at.span)) {
                 let what = format!("`{}` of {} {}", field.info.path, new.name, new.version);
-                let violation = ShortNotice { what, sunset: &field.sunset, governing }.violation(&head.context, "");
+                let violation = short_notice(&head.context, governing, &what, &field.sunset, "");
                 found.push(violation.on(new).about(&field.info.path).governed_by(old));
             }
         }

@@ -5,21 +5,18 @@ use super::{Checker, Rule, Superseded, Violation};
 use crate::config::Drafts;
 use crate::contract::Contract;
 use crate::events::Step;
-use crate::model::{Explanation, Located, Severity, Version};
+use crate::model::{Located, Version};
 use crate::words::{did_you_mean, fold};
 
 pub static PUBLISHED_TO_DRAFT: Rule = Rule {
-    explanation: Explanation {
-        id: "published-to-draft",
-        what: "Under `drafts = \"warn\"`, a published version becomes a draft.",
-        why: "The next change could then break it with only a warning, though it has consumers.",
-        example: "- status: active\n+ status: draft",
-        fix: "Keep it published, and add the draft beside it under the next version.",
-    },
-    default: Some(Severity::Error),
+    id: "published-to-draft",
+    what: "Under `drafts = \"warn\"`, a published version becomes a draft.",
+    why: "The next change could then break it with only a warning, though it has consumers.",
+    example: "- status: active\n+ status: draft",
+    fix: "Keep it published, and add the draft beside it under the next version.",
     superseded_by: Superseded::AnyError,
     checks: &[Checker::Version(to_draft)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn to_draft(change: &VersionChange<'_>) -> Option<Violation> {
@@ -36,16 +33,13 @@ fn to_draft(change: &VersionChange<'_>) -> Option<Violation> {
 }
 
 pub static PARTITIONS_CHANGED: Rule = Rule {
-    explanation: Explanation {
-        id: "partitions-changed",
-        what: "A topic with a key gets another number of partitions.",
-        why: "Keys move to other partitions, so two events of one key can be read out of order.",
-        example: "  key: order_id\n- partitions: 3\n+ partitions: 12",
-        fix: "Let consumers catch up before the topic is resized, or publish to a new topic.",
-    },
-    default: Some(Severity::Warning),
+    id: "partitions-changed",
+    what: "A topic with a key gets another number of partitions.",
+    why: "Keys move to other partitions, so two events of one key can be read out of order.",
+    example: "  key: order_id\n- partitions: 3\n+ partitions: 12",
+    fix: "Let consumers catch up before the topic is resized, or publish to a new topic.",
     checks: &[Checker::Version(partitions)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn partitions(change: &VersionChange<'_>) -> Option<Violation> {
@@ -62,16 +56,13 @@ fn partitions(change: &VersionChange<'_>) -> Option<Violation> {
 }
 
 pub static SUSPECT_METADATA: Rule = Rule {
-    explanation: Explanation {
-        id: "suspect-metadata",
-        what: "A status, a type's name or a successor is a near miss of a known one, a key names no field, or a field's sunset is no date.",
-        why: "An unknown status counts as active and an unknown type is compared by name only, so the slip hides changes.",
-        example: "- status: active\n+ status: retierd",
-        fix: "Correct the word.",
-    },
-    default: Some(Severity::Warning),
+    id: "suspect-metadata",
+    what: "A status, a type's name or a successor is a near miss of a known one, a key names no field, or a field's sunset is no date.",
+    why: "An unknown status counts as active and an unknown type is compared by name only, so the slip hides changes.",
+    example: "- status: active\n+ status: retierd",
+    fix: "Correct the word.",
     checks: &[Checker::VersionStandard(suspect)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn suspect(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {

@@ -8,7 +8,6 @@ mod driver;
 
 pub mod evidence;
 mod rule;
-mod short_notice;
 mod violation;
 mod wording;
 
@@ -16,14 +15,10 @@ mod bumps;
 mod code;
 mod configuration;
 mod consumes;
-mod copies;
 mod departures;
 mod documentation;
-mod envelope;
-mod examples;
 mod field_notice;
 mod metadata;
-mod mismatch;
 mod naming;
 mod payload;
 mod readers;
@@ -64,14 +59,14 @@ pub static ALL: &[&Rule] = &[
     &consumes::CONSUMES_DEPRECATED,
     &sunsets::SUNSET_TOO_SOON,
     &sunsets::SUNSET_REQUIRED,
-    &mismatch::VERSION_MISMATCH,
+    &bumps::VERSION_MISMATCH,
     &removals::VERSION_DECREASED,
     &bumps::VERSION_SKIPPED,
     &metadata::PUBLISHED_TO_DRAFT,
     &metadata::PARTITIONS_CHANGED,
     &wire::TOPIC_SHARED,
     &metadata::SUSPECT_METADATA,
-    &copies::DUPLICATE_EVENT,
+    &documentation::DUPLICATE_EVENT,
     &unread::UNREADABLE_CONTRACT,
     &unread::UNRESOLVED_REFERENCE,
     &unread::UNCHECKED_FILE,
@@ -84,13 +79,13 @@ pub static ALL: &[&Rule] = &[
     &configuration::CONFIG_CHANGED,
     &configuration::WAIVER_UNUSED,
     &release::RELEASE_BUMP_TOO_SMALL,
-    &examples::EXAMPLE_INVALID,
+    &documentation::EXAMPLE_INVALID,
     &naming::EVENT_NAME,
     &naming::TOPIC_MISMATCH,
     &requirements::MISSING_METADATA,
     &requirements::VERSION_FORMAT,
     &requirements::ENCODING_NOT_ALLOWED,
-    &envelope::ENVELOPE_INCOMPLETE,
+    &requirements::ENVELOPE_INCOMPLETE,
     &payload::FORBIDDEN_FIELD,
     &payload::UNCLASSIFIED_FIELD,
     &payload::PII_FIELD,
@@ -109,5 +104,5 @@ pub static ALL: &[&Rule] = &[
 
 /// The ids that a configuration may name.
 pub fn ids() -> Vec<&'static str> {
-    ALL.iter().map(|rule| rule.id()).collect()
+    ALL.iter().map(|rule| rule.id).collect()
 }

@@ -5,21 +5,17 @@ use rustc_hash::FxHashSet;
 use super::evidence::{Depth, EventChange, PublishedVersion, SideContracts};
 use super::{Checker, Rule, Violation, traffic};
 use crate::contract::{Contract, DataClass};
-use crate::model::{Explanation, Severity};
 use crate::schema::FieldInfo;
 use crate::words::{fold, regex, same_word};
 
 pub static FORBIDDEN_FIELD: Rule = Rule {
-    explanation: Explanation {
-        id: "forbidden-field",
-        what: "A field is named in `[payload] forbid`, or the contract's own security table excludes it.",
-        why: "Events are copied to many places and kept for long, so a secret in one cannot be taken back.",
-        example: "+ refresh_token: string",
-        fix: "Send an identifier, and let the consumer ask the owner.",
-    },
-    default: Some(Severity::Warning),
+    id: "forbidden-field",
+    what: "A field is named in `[payload] forbid`, or the contract's own security table excludes it.",
+    why: "Events are copied to many places and kept for long, so a secret in one cannot be taken back.",
+    example: "+ refresh_token: string",
+    fix: "Send an identifier, and let the consumer ask the owner.",
     checks: &[Checker::VersionStandard(forbidden), Checker::Traffic(traffic::forbidden)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn forbidden(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
@@ -44,16 +40,13 @@ fn is_banned(published: &PublishedVersion<'_, '_>, name: &str) -> bool {
 }
 
 pub static UNCLASSIFIED_FIELD: Rule = Rule {
-    explanation: Explanation {
-        id: "unclassified-field",
-        what: "A contract has a security table, and a field is missing from it.",
-        why: "Nobody has decided whether the field may be published.",
-        example: "+ | Until | DateTime | no |",
-        fix: "Add the field to the security table.",
-    },
-    default: Some(Severity::Warning),
+    id: "unclassified-field",
+    what: "A contract has a security table, and a field is missing from it.",
+    why: "Nobody has decided whether the field may be published.",
+    example: "+ | Until | DateTime | no |",
+    fix: "Add the field to the security table.",
     checks: &[Checker::VersionStandard(unclassified)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn unclassified(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
@@ -76,16 +69,13 @@ fn unclassified(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
 }
 
 pub static PII_FIELD: Rule = Rule {
-    explanation: Explanation {
-        id: "pii-field",
-        what: "A new field is personal data, by its class or its name.",
-        why: "Personal data in a log is hard to erase.",
-        example: "+ email: string",
-        fix: "Check that consumers need it, or send an identifier instead.",
-    },
-    default: Some(Severity::Warning),
+    id: "pii-field",
+    what: "A new field is personal data, by its class or its name.",
+    why: "Personal data in a log is hard to erase.",
+    example: "+ email: string",
+    fix: "Check that consumers need it, or send an identifier instead.",
     checks: &[Checker::Event(new_personal_data)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn new_personal_data(change: &EventChange<'_, '_>) -> Vec<Violation> {
@@ -130,7 +120,7 @@ fn candidates(
     suspect: impl Fn(&str) -> bool,
 ) -> Vec<FieldInfo> {
     if contract.notes.data_classes.is_empty() {
-        side.fields_named(rule.id(), contract, suspect)
+        side.fields_named(rule.id, contract, suspect)
     } else {
         side.all_fields(contract)
     }

@@ -9,24 +9,21 @@ use super::{Checker, Rule, Timing, Violation};
 use crate::consumers::{DeclaredConsumer, Listings};
 use crate::contract::Contract;
 use crate::events::Step;
-use crate::model::{Change, ChangeKind, Explanation, Level, Severity, Side};
+use crate::model::{Change, ChangeKind, Level, Side};
 use crate::words::{fold, some_of};
 
 const MOST_NAMED: usize = 40;
 
 pub static CONSUMER_BROKEN: Rule = Rule {
-    explanation: Explanation {
-        id: "consumer-broken",
-        what: "A major changes in place, and breaks a field that a declared consumer reads.",
-        why: "The consumer's own `[[consumes]]` entry, or its copy of the type, says that it reads the field, so a waiver of the bump does not cover this.",
-        example: "  fields = [\"amount\"]  # in a consumer's evcompat.toml\n- amount: number\n+ amount: string",
-        fix: "Make the change in the next major, or wait until the consumer no longer declares the field.",
-    },
-    default: Some(Severity::Error),
+    id: "consumer-broken",
+    what: "A major changes in place, and breaks a field that a declared consumer reads.",
+    why: "The consumer's own `[[consumes]]` entry, or its copy of the type, says that it reads the field, so a waiver of the bump does not cover this.",
+    example: "  fields = [\"amount\"]  # in a consumer's evcompat.toml\n- amount: number\n+ amount: string",
+    fix: "Make the change in the next major, or wait until the consumer no longer declares the field.",
     timing: Timing::EachChange,
     names_the_hurt: true,
     checks: &[Checker::Version(broken)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn broken(change: &VersionChange<'_>) -> Option<Violation> {
@@ -45,11 +42,8 @@ fn broken(change: &VersionChange<'_>) -> Option<Violation> {
         format!("keep {version} as it was for {names}, or first have them declare that they no longer read this");
     let rests_on_code = impacts.iter().all(|impact| !impact.is_hurt() || impact.reader.declaration.is_code());
     let violation = Violation { impact: who_reads(&impacts), rests_on_code, ..Violation::new(message, help) };
-    Some(violation.at(&changes[0].at).caused_by(step, changes).on(&step.new).about(format!(
-        "{} {}",
-        step.new.version,
-        step.new.path()
-    )))
+    let subject = format!("{} {}", step.new.version, step.new.path());
+    Some(violation.at(&changes[0].at).caused_by(step, changes).on(&step.new).about(subject))
 }
 
 /// Whether those who read the old version get the new one instead. Below 1.0, any version may replace any other.
@@ -132,16 +126,13 @@ fn who_reads(impacts: &[Impact<'_>]) -> Option<String> {
 }
 
 pub static CONSUMER_DROPPED: Rule = Rule {
-    explanation: Explanation {
-        id: "consumer-dropped",
-        what: "A name leaves `consumers`, and is on no other version of the event.",
-        why: "The list decides when a version may go, and the publisher alone edits it.",
-        example: "- consumers: [ledger, reports]\n+ consumers: [ledger]",
-        fix: "Have that consumer's team confirm that it no longer reads the event.",
-    },
-    default: Some(Severity::Warning),
+    id: "consumer-dropped",
+    what: "A name leaves `consumers`, and is on no other version of the event.",
+    why: "The list decides when a version may go, and the publisher alone edits it.",
+    example: "- consumers: [ledger, reports]\n+ consumers: [ledger]",
+    fix: "Have that consumer's team confirm that it no longer reads the event.",
     checks: &[Checker::Event(dropped)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 /// A version that goes with its consumers is for the rules on removals to judge.

@@ -6,20 +6,16 @@ use semver::Version;
 use super::evidence::NewRelease;
 use super::{Checker, Rule, Violation};
 use crate::events::EventDiff;
-use crate::model::{Explanation, Severity};
 use crate::words::some_of;
 
 pub static RELEASE_BUMP_TOO_SMALL: Rule = Rule {
-    explanation: Explanation {
-        id: "release-bump-too-small",
-        what: "The release number promises less change than the contracts have had since the last release.",
-        why: "Whoever upgrades reads the number to know whether it is safe.",
-        example: "  v1.2.0\n+ string note = 4;\n+ v1.2.1",
-        fix: "Release under the version that `evcompat release` proposes.",
-    },
-    default: Some(Severity::Error),
+    id: "release-bump-too-small",
+    what: "The release number promises less change than the contracts have had since the last release.",
+    why: "Whoever upgrades reads the number to know whether it is safe.",
+    example: "  v1.2.0\n+ string note = 4;\n+ v1.2.1",
+    fix: "Release under the version that `evcompat release` proposes.",
     checks: &[Checker::Release(too_small)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn too_small(release: &NewRelease<'_>) -> Option<Violation> {

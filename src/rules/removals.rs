@@ -11,20 +11,17 @@ use super::{Checker, Rule, Timing, Violation};
 use crate::consumers::Listings;
 use crate::contract::Repair;
 use crate::events::Major;
-use crate::model::{Explanation, Severity, Sides, Version};
+use crate::model::{Sides, Version};
 use crate::words::some_of;
 
 pub static DUAL_PUBLISH_REQUIRED: Rule = Rule {
-    explanation: Explanation {
-        id: "dual-publish-required",
-        what: "A change adds a new major, and drops the old one or its last send before its sunset.",
-        why: "Consumers cannot all move in the instant of a merge.",
-        example: "- version: \"1.0\"\n+ version: \"2.0\"",
-        fix: "Keep the old contract beside the new one, or declare in the new one that the old is still published.",
-    },
-    default: Some(Severity::Error),
+    id: "dual-publish-required",
+    what: "A change adds a new major, and drops the old one or its last send before its sunset.",
+    why: "Consumers cannot all move in the instant of a merge.",
+    example: "- version: \"1.0\"\n+ version: \"2.0\"",
+    fix: "Keep the old contract beside the new one, or declare in the new one that the old is still published.",
     checks: &[Checker::Major(replaced_too_early)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn replaced_too_early(change: &MajorChange<'_>) -> Option<Violation> {
@@ -55,17 +52,14 @@ fn replaced_too_early(change: &MajorChange<'_>) -> Option<Violation> {
 }
 
 pub static REMOVED_TOO_EARLY: Rule = Rule {
-    explanation: Explanation {
-        id: "removed-too-early",
-        what: "A version or event goes, is marked retired, or is no longer built or sent by the code, and at base it has no sunset that has come.",
-        why: "Consumers need notice. The sunset is read from base, so that a change cannot grant itself leave.",
-        example: "- - name: shop.order.refunded",
-        fix: "Restore it and set a sunset. Remove it in a later change, on or after that day.",
-    },
-    default: Some(Severity::Error),
+    id: "removed-too-early",
+    what: "A version or event goes, is marked retired, or is no longer built or sent by the code, and at base it has no sunset that has come.",
+    why: "Consumers need notice. The sunset is read from base, so that a change cannot grant itself leave.",
+    example: "- - name: shop.order.refunded",
+    fix: "Restore it and set a sunset. Remove it in a later change, on or after that day.",
     timing: Timing::EachChange,
     checks: &[Checker::Major(removed_too_early)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn removed_too_early(change: &MajorChange<'_>) -> Option<Violation> {
@@ -96,18 +90,15 @@ fn removed_too_early(change: &MajorChange<'_>) -> Option<Violation> {
 }
 
 pub static CONSUMER_NOT_MIGRATED: Rule = Rule {
-    explanation: Explanation {
-        id: "consumer-not-migrated",
-        what: "A version goes while a declared consumer reads it, or after its sunset with a consumer that base lists on no remaining version and no successor.",
-        why: "By its own account or the contracts', that consumer still reads the old version.",
-        example: "- version: \"1.0\"\n- consumers: [payments, reviews]\n  version: \"2.0\"\n  consumers: [payments]",
-        fix: "Wait until a declared consumer has moved. For a listed one, first merge a change that lists it on a remaining version, or takes it off the old one.",
-    },
-    default: Some(Severity::Error),
+    id: "consumer-not-migrated",
+    what: "A version goes while a declared consumer reads it, or after its sunset with a consumer that base lists on no remaining version and no successor.",
+    why: "By its own account or the contracts', that consumer still reads the old version.",
+    example: "- version: \"1.0\"\n- consumers: [payments, reviews]\n  version: \"2.0\"\n  consumers: [payments]",
+    fix: "Wait until a declared consumer has moved. For a listed one, first merge a change that lists it on a remaining version, or takes it off the old one.",
     timing: Timing::EachChange,
     names_the_hurt: true,
     checks: &[Checker::Major(left_behind)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn left_behind(change: &MajorChange<'_>) -> Option<Violation> {
@@ -153,16 +144,13 @@ fn left_behind(change: &MajorChange<'_>) -> Option<Violation> {
 }
 
 pub static VERSION_DECREASED: Rule = Rule {
-    explanation: Explanation {
-        id: "version-decreased",
-        what: "The newest version is replaced by a lower one.",
-        why: "A published number must keep its meaning. Versions are text, so 1.10 follows 1.9, and 1.1 does not.",
-        example: "- version: \"1.9\"\n+ version: \"1.8\"",
-        fix: "Restore the version, or raise it.",
-    },
-    default: Some(Severity::Error),
+    id: "version-decreased",
+    what: "The newest version is replaced by a lower one.",
+    why: "A published number must keep its meaning. Versions are text, so 1.10 follows 1.9, and 1.1 does not.",
+    example: "- version: \"1.9\"\n+ version: \"1.8\"",
+    fix: "Restore the version, or raise it.",
     checks: &[Checker::Major(decreased)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn decreased(change: &MajorChange<'_>) -> Option<Violation> {

@@ -1,37 +1,29 @@
-//! The standards in `[require]`: what a contract states, and in which form.
+//! The standards in `[require]` and `[envelope]`: what a contract states, and in which form.
 
-use super::evidence::PublishedVersion;
+use super::evidence::{PublishedVersion, SideContracts};
 use super::wording::phrase;
 use super::{Checker, Rule, Violation};
-use crate::config::{Metadata, Versioning};
+use crate::config::{Envelope, Metadata, Versioning};
 use crate::contract::Contract;
-use crate::model::{Explanation, Scheme, Severity, Version};
+use crate::model::{Scheme, Version};
+use crate::words::{same_word, some_of};
 
 pub static MISSING_METADATA: Rule = Rule {
-    explanation: Explanation {
-        id: "missing-metadata",
-        what: "A contract lacks something that `[require] metadata` lists.",
-        why: "Nobody can be asked or warned about an event without an owner or consumers.",
-        example: "- owner: order-service",
-        fix: "State it in the contract.",
-    },
-    default: Some(Severity::Error),
+    id: "missing-metadata",
+    what: "A contract lacks something that `[require] metadata` lists.",
+    why: "Nobody can be asked or warned about an event without an owner or consumers.",
+    example: "- owner: order-service",
+    fix: "State it in the contract.",
     checks: &[Checker::VersionStandard(missing_metadata)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn missing_metadata(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
     if published.is_envelope() {
         return Vec::new();
     }
-    published
-        .context
-        .config
-        .require
-        .metadata
-        .iter()
-        .filter_map(|wanted| unstated(published.contract, *wanted))
-        .collect()
+    let required = &published.context.config.require.metadata;
+    required.iter().filter_map(|wanted| unstated(published.contract, *wanted)).collect()
 }
 
 fn unstated(contract: &Contract, wanted: Metadata) -> Option<Violation> {
@@ -58,16 +50,13 @@ fn unstated(contract: &Contract, wanted: Metadata) -> Option<Violation> {
 }
 
 pub static VERSION_FORMAT: Rule = Rule {
-    explanation: Explanation {
-        id: "version-format",
-        what: "A version is not written as `[require] versioning` says.",
-        why: "The form of a version decides which bumps it needs.",
-        example: "- version: \"1.0\"\n+ version: 1",
-        fix: "Write the version in the required form.",
-    },
-    default: Some(Severity::Error),
+    id: "version-format",
+    what: "A version is not written as `[require] versioning` says.",
+    why: "The form of a version decides which bumps it needs.",
+    example: "- version: \"1.0\"\n+ version: 1",
+    fix: "Write the version in the required form.",
     checks: &[Checker::VersionStandard(version_format)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn version_format(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
@@ -91,16 +80,13 @@ fn version_format(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
 }
 
 pub static ENCODING_NOT_ALLOWED: Rule = Rule {
-    explanation: Explanation {
-        id: "encoding-not-allowed",
-        what: "A payload's encoding is not in `[require] encodings`.",
-        why: "Consumers may have no decoder for it.",
-        example: "+ payload: {id: string}",
-        fix: "Write the contract in an allowed encoding.",
-    },
-    default: Some(Severity::Error),
+    id: "encoding-not-allowed",
+    what: "A payload's encoding is not in `[require] encodings`.",
+    why: "Consumers may have no decoder for it.",
+    example: "+ payload: {id: string}",
+    fix: "Write the contract in an allowed encoding.",
     checks: &[Checker::VersionStandard(encoding)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn encoding(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
@@ -112,4 +98,32 @@ fn encoding(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
     let allowed = allowed.iter().map(|allowed| allowed.name()).collect::<Vec<_>>().join(" or ");
     let message = format!("{} is encoded as {}, and the standard is {allowed}", contract.name, own.name());
     vec![Violation::new(message, format!("write its payload in {allowed}")).about(own.name())]
+}
+
+pub static ENVELOPE_INCOMPLETE: Rule = Rule {
+    id: "envelope-incomplete",
+    what: "The event that `[envelope]` names is missing, or lacks one of its fields.",
+    why: "Tracing and routing read these fields from every event.",
+    example: "- string trace_id = 6;",
+    fix: "Add the field.",
+    checks: &[Checker::SideStandard(incomplete)],
+    ..Rule::ERROR
+};
+
+fn incomplete(SideContracts { context, inventory, .. }: &SideContracts<'_>) -> Vec<Violation> {
+    let Some(envelope @ Envelope { event: Some(name), .. }) = &context.config.envelope else { return Vec::new() };
+    let versions =
+        inventory.contracts.iter().chain(inventory.non_event_contracts()).filter(|contract| contract.is_called(name));
+    let Some(contract) = versions.max_by_key(|contract| &contract.version) else {
+        let help = "define it, or correct `event` under `[envelope]`; `evcompat list` shows the names";
+        return vec![Violation::new(format!("no contract defines the envelope {name}"), help)];
+    };
+    let fields = contract.schemas.payload.map(|payload| inventory.types.fields(payload, |_| true)).unwrap_or_default();
+    let missing = envelope.fields.iter().filter(|wanted| !fields.iter().any(|field| same_word(&field.path, wanted)));
+    let help = format!("add it; the standard lists {}", some_of(&envelope.fields, 20));
+    let violation = |field| {
+        let message = format!("the envelope {name} lacks `{field}`");
+        Violation::new(message, &help).on(contract).about(field)
+    };
+    missing.map(violation).collect()
 }

@@ -1,7 +1,7 @@
 //! The shape that every rule has.
 
-use std::fmt::{self, Debug};
-use std::hash::{Hash, Hasher};
+use std::fmt::Debug;
+use std::hash::Hasher;
 
 use super::Violation;
 use super::evidence::{
@@ -11,8 +11,14 @@ use super::evidence::{
 use crate::events::Step;
 use crate::model::{Explanation, Severity};
 
+/// Its first five fields are those of an `Explanation`.
+#[derive(Debug)]
 pub struct Rule {
-    pub explanation: Explanation,
+    pub id: &'static str,
+    pub what: &'static str,
+    pub why: &'static str,
+    pub example: &'static str,
+    pub fix: &'static str,
     /// `None` if the rule is off until it is asked for.
     pub default: Option<Severity>,
     pub timing: Timing,
@@ -36,7 +42,7 @@ impl Offence {
 }
 
 /// Which other finding makes one of this rule needless.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub enum Superseded {
     Never,
     /// One of that rule on the same version, unless it is waived or less severe.
@@ -47,7 +53,7 @@ pub enum Superseded {
     AnyError,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Timing {
     Always,
     /// The rule is about dates or the order of merges, so it may have been met between two releases.
@@ -55,7 +61,7 @@ pub enum Timing {
 }
 
 /// A rule's logic, by the evidence that it is shown.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub enum Checker {
     /// Each version at head that is compared with something. The old contract chooses the policy.
     Version(fn(&VersionChange<'_>) -> Option<Violation>),
@@ -92,9 +98,15 @@ pub enum Checker {
 }
 
 impl Rule {
-    /// What most rules leave as it is.
-    pub(super) const USUAL: Self = Self {
-        explanation: Explanation { id: "", what: "", why: "", example: "", fix: "" },
+    /// What most rules leave as it is, for each severity that a rule can have by default.
+    pub(super) const ERROR: Self = Self { default: Some(Severity::Error), ..Self::OFF };
+    pub(super) const WARNING: Self = Self { default: Some(Severity::Warning), ..Self::OFF };
+    pub(super) const OFF: Self = Self {
+        id: "",
+        what: "",
+        why: "",
+        example: "",
+        fix: "",
         default: None,
         timing: Timing::Always,
         superseded_by: Superseded::Never,
@@ -102,33 +114,13 @@ impl Rule {
         checks: &[],
     };
 
-    pub fn id(&self) -> &'static str {
-        self.explanation.id
+    pub fn explanation(&self) -> Explanation {
+        Explanation { id: self.id, what: self.what, why: self.why, example: self.example, fix: self.fix }
     }
 
     /// A house standard holds for a side, and not for a change.
     pub fn is_standard(&self) -> bool {
         use Checker::{CodeStandard, MajorStandard, SideStandard, VersionStandard};
         matches!(self.checks, [VersionStandard(_) | MajorStandard(_) | SideStandard(_) | CodeStandard(_), ..])
-    }
-}
-
-impl PartialEq for Rule {
-    fn eq(&self, other: &Self) -> bool {
-        self.id() == other.id()
-    }
-}
-
-impl Eq for Rule {}
-
-impl Hash for Rule {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.id().hash(state);
-    }
-}
-
-impl Debug for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.id())
     }
 }

@@ -7,20 +7,16 @@ use super::wording::declaration;
 use super::{Checker, Rule, Violation};
 use crate::contract::Standing;
 use crate::events::Step;
-use crate::model::{Explanation, Severity};
 use crate::words::{same_word, some_of};
 
 pub static NO_LONGER_CHECKED: Rule = Rule {
-    explanation: Explanation {
-        id: "no-longer-checked",
-        what: "A change leaves an event in place, and takes away what made it count as one.",
-        why: "This change is still judged in full, but the next could break the event with a warning, or in silence.",
-        example: "  message Order { string id = 1; }\n+ service Orders { rpc Get(GetRequest) returns (Order); }",
-        fix: "If it is still an event, add it to `declare`.",
-    },
-    default: Some(Severity::Warning),
+    id: "no-longer-checked",
+    what: "A change leaves an event in place, and takes away what made it count as one.",
+    why: "This change is still judged in full, but the next could break the event with a warning, or in silence.",
+    example: "  message Order { string id = 1; }\n+ service Orders { rpc Get(GetRequest) returns (Order); }",
+    fix: "If it is still an event, add it to `declare`.",
     checks: &[Checker::Event(lowered)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn lowered(change: &EventChange<'_, '_>) -> Vec<Violation> {
@@ -54,16 +50,13 @@ fn lowered(change: &EventChange<'_, '_>) -> Vec<Violation> {
 }
 
 pub static EVENT_RENAMED: Rule = Rule {
-    explanation: Explanation {
-        id: "event-renamed",
-        what: "An event gets another name, as a schema does that is named by its path and moves, and a declared consumer knows it by the old one.",
-        why: "That consumer's declaration will match nothing, and so protect nothing.",
-        example: "- schemas/CartLeft.json\n+ contracts/CartLeft.json",
-        fix: "Have the consumer declare the new name, or give the event a name that does not follow its path.",
-    },
-    default: Some(Severity::Warning),
+    id: "event-renamed",
+    what: "An event gets another name, as a schema does that is named by its path and moves, and a declared consumer knows it by the old one.",
+    why: "That consumer's declaration will match nothing, and so protect nothing.",
+    example: "- schemas/CartLeft.json\n+ contracts/CartLeft.json",
+    fix: "Have the consumer declare the new name, or give the event a name that does not follow its path.",
     checks: &[Checker::Version(renamed)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn renamed(change: &VersionChange<'_>) -> Option<Violation> {
@@ -85,16 +78,13 @@ fn renamed(change: &VersionChange<'_>) -> Option<Violation> {
 }
 
 pub static NOTHING_CHECKED: Rule = Rule {
-    explanation: Explanation {
-        id: "nothing-checked",
-        what: "Neither side of the change has an event contract.",
-        why: "A pass would otherwise be taken to cover events that were not found.",
-        example: "  README.md",
-        fix: "If the repository has events, add their files to `declare`. If it has none, switch the rule off.",
-    },
-    default: Some(Severity::Warning),
+    id: "nothing-checked",
+    what: "Neither side of the change has an event contract.",
+    why: "A pass would otherwise be taken to cover events that were not found.",
+    example: "  README.md",
+    fix: "If the repository has events, add their files to `declare`. If it has none, switch the rule off.",
     checks: &[Checker::WholeChange(nothing)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn nothing(change: &WholeChange<'_>) -> Vec<Violation> {

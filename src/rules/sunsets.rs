@@ -1,24 +1,20 @@
 //! Whether sunsets are set, give notice, and are kept.
 
 use super::evidence::{Fate, MajorChange, PublishedMajor};
-use super::short_notice::ShortNotice;
-use super::wording::{dual_publish_phrase, impact, phrase, succession};
+use super::wording::{dual_publish_phrase, impact, phrase, short_notice, succession};
 use super::{Checker, Rule, Timing, Violation, field_notice};
 use crate::events::Major;
-use crate::model::{Explanation, Severity, Sides};
+use crate::model::Sides;
 
 pub static SUNSET_TOO_SOON: Rule = Rule {
-    explanation: Explanation {
-        id: "sunset-too-soon",
-        what: "A sunset is set or brought forward to less than `notice-days` from today. Under `field-sunsets`, that holds for a field's sunset too.",
-        why: "A sunset of tomorrow is a removal without notice.",
-        example: "+ sunset: 2020-01-01",
-        fix: "Choose a later day.",
-    },
-    default: Some(Severity::Error),
+    id: "sunset-too-soon",
+    what: "A sunset is set or brought forward to less than `notice-days` from today. Under `field-sunsets`, that holds for a field's sunset too.",
+    why: "A sunset of tomorrow is a removal without notice.",
+    example: "+ sunset: 2020-01-01",
+    fix: "Choose a later day.",
     timing: Timing::EachChange,
     checks: &[Checker::Major(too_soon), Checker::Event(field_notice::too_soon)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn too_soon(change: &MajorChange<'_>) -> Option<Violation> {
@@ -29,23 +25,19 @@ fn too_soon(change: &MajorChange<'_>) -> Option<Violation> {
         return None;
     }
     let what = format!("{} {}", new.contract.name, new.version);
-    let remark = succession(new.successors());
-    let mut violation = ShortNotice { what, sunset, governing: old.contract }.violation(&change.context, &remark);
+    let mut violation = short_notice(&change.context, old.contract, &what, sunset, &succession(new.successors()));
     violation.impact = impact(&old.contract.parties.consumers, old.version, Sides::CONSUMERS);
     Some(violation.on(new.contract).about(new.version))
 }
 
 pub static SUNSET_REQUIRED: Rule = Rule {
-    explanation: Explanation {
-        id: "sunset-required",
-        what: "A major is superseded or deprecated and has no sunset.",
-        why: "Without a date, dual publishing never ends.",
-        example: "+ status: deprecated",
-        fix: "Give the old major a sunset.",
-    },
-    default: None,
+    id: "sunset-required",
+    what: "A major is superseded or deprecated and has no sunset.",
+    why: "Without a date, dual publishing never ends.",
+    example: "+ status: deprecated",
+    fix: "Give the old major a sunset.",
     checks: &[Checker::MajorStandard(missing)],
-    ..Rule::USUAL
+    ..Rule::OFF
 };
 
 fn missing(published: &PublishedMajor<'_>) -> Option<Violation> {
@@ -69,16 +61,13 @@ fn missing(published: &PublishedMajor<'_>) -> Option<Violation> {
 }
 
 pub static SUNSET_OVERDUE: Rule = Rule {
-    explanation: Explanation {
-        id: "sunset-overdue",
-        what: "A version is still published after its sunset.",
-        why: "Either it can go, or the date no longer tells the truth.",
-        example: "  sunset: 2020-01-01",
-        fix: "Remove the version, or move the sunset.",
-    },
-    default: Some(Severity::Warning),
+    id: "sunset-overdue",
+    what: "A version is still published after its sunset.",
+    why: "Either it can go, or the date no longer tells the truth.",
+    example: "  sunset: 2020-01-01",
+    fix: "Remove the version, or move the sunset.",
     checks: &[Checker::MajorStandard(overdue)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn overdue(published: &PublishedMajor<'_>) -> Option<Violation> {

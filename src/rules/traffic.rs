@@ -1,25 +1,21 @@
-//! Context on captured events, for `validate`.
+//! Rules on captured events, for `validate`.
 
 use std::sync::Arc;
 
-use super::evidence::{Captured, Completeness, Privacy};
+use super::evidence::Captured;
 use super::{Checker, Rule, Violation};
 use crate::events::Major;
-use crate::model::{Explanation, Severity};
 use crate::traffic::{Cause, Fault};
 use crate::words::count;
 
 pub static PAYLOAD_INVALID: Rule = Rule {
-    explanation: Explanation {
-        id: "payload-invalid",
-        what: "The contract rejects the payload of a captured event, or the payload does not decode.",
-        why: "Consumers are written against the contract, and fail on this event.",
-        example: "- {\"orderId\": \"o-1\", \"amount\": 59.9}\n+ {\"orderId\": \"o-1\", \"amount\": \"59.90\"}",
-        fix: "Correct the publisher, or give the new payload a version of its own.",
-    },
-    default: Some(Severity::Error),
+    id: "payload-invalid",
+    what: "The contract rejects the payload of a captured event, or the payload does not decode.",
+    why: "Consumers are written against the contract, and fail on this event.",
+    example: "- {\"orderId\": \"o-1\", \"amount\": 59.9}\n+ {\"orderId\": \"o-1\", \"amount\": \"59.90\"}",
+    fix: "Correct the publisher, or give the new payload a version of its own.",
     checks: &[Checker::Traffic(payload_invalid)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn payload_invalid(captured: &Captured<'_>) -> Vec<Violation> {
@@ -28,16 +24,13 @@ fn payload_invalid(captured: &Captured<'_>) -> Vec<Violation> {
 }
 
 pub static ENVELOPE_INVALID: Rule = Rule {
-    explanation: Explanation {
-        id: "envelope-invalid",
-        what: "A value that `[envelope.values]` lists is missing from a captured event, or is wrong.",
-        why: "Routing, tracing and the detection of duplicates read these values from every event.",
-        example: "- \"timestamp\": \"2030-01-14T10:54:00Z\"\n+ \"timestamp\": \"14.01.2030 10:54\"",
-        fix: "Correct the code that wraps the event.",
-    },
-    default: Some(Severity::Error),
+    id: "envelope-invalid",
+    what: "A value that `[envelope.values]` lists is missing from a captured event, or is wrong.",
+    why: "Routing, tracing and the detection of duplicates read these values from every event.",
+    example: "- \"timestamp\": \"2030-01-14T10:54:00Z\"\n+ \"timestamp\": \"14.01.2030 10:54\"",
+    fix: "Correct the code that wraps the event.",
     checks: &[Checker::Traffic(envelope_invalid)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn envelope_invalid(captured: &Captured<'_>) -> Vec<Violation> {
@@ -46,16 +39,13 @@ fn envelope_invalid(captured: &Captured<'_>) -> Vec<Violation> {
 }
 
 pub static HEADER_INVALID: Rule = Rule {
-    explanation: Explanation {
-        id: "header-invalid",
-        what: "A header that `[headers]` lists is missing from a captured event, or is wrong.",
-        why: "Consumers choose a decoder, and join traces, by the headers.",
-        example: "- \"headers\": [\"event_version\", \"v1\"]\n+ \"headers\": []",
-        fix: "Correct the code that sets the headers.",
-    },
-    default: Some(Severity::Error),
+    id: "header-invalid",
+    what: "A header that `[headers]` lists is missing from a captured event, or is wrong.",
+    why: "Consumers choose a decoder, and join traces, by the headers.",
+    example: "- \"headers\": [\"event_version\", \"v1\"]\n+ \"headers\": []",
+    fix: "Correct the code that sets the headers.",
     checks: &[Checker::Traffic(header_invalid)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn header_invalid(captured: &Captured<'_>) -> Vec<Violation> {
@@ -64,16 +54,13 @@ fn header_invalid(captured: &Captured<'_>) -> Vec<Violation> {
 }
 
 pub static UNKNOWN_EVENT: Rule = Rule {
-    explanation: Explanation {
-        id: "unknown-event",
-        what: "No contract, or no version of one, matches a captured event.",
-        why: "Nothing guards an event that has no contract.",
-        example: "+ {\"subject\": \"shop.order.lost\", \"version\": \"1.0\"}",
-        fix: "Write its contract, or name the event with `--event`.",
-    },
-    default: Some(Severity::Error),
+    id: "unknown-event",
+    what: "No contract, or no version of one, matches a captured event.",
+    why: "Nothing guards an event that has no contract.",
+    example: "+ {\"subject\": \"shop.order.lost\", \"version\": \"1.0\"}",
+    fix: "Write its contract, or name the event with `--event`.",
     checks: &[Checker::Traffic(unknown_event)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn unknown_event(captured: &Captured<'_>) -> Vec<Violation> {
@@ -83,16 +70,13 @@ fn unknown_event(captured: &Captured<'_>) -> Vec<Violation> {
 }
 
 pub static KEY_MISMATCH: Rule = Rule {
-    explanation: Explanation {
-        id: "key-mismatch",
-        what: "The text key of a captured event is not the value of the contract's key field.",
-        why: "Events about one thing then land in several partitions, and arrive out of order.",
-        example: "- \"key\": \"o-1\", \"payload\": \"{\\\"orderId\\\": \\\"o-1\\\"}\"\n+ \"key\": \"c-7\", \"payload\": \"{\\\"orderId\\\": \\\"o-1\\\"}\"",
-        fix: "Send the key field as the key.",
-    },
-    default: Some(Severity::Error),
+    id: "key-mismatch",
+    what: "The text key of a captured event is not the value of the contract's key field.",
+    why: "Events about one thing then land in several partitions, and arrive out of order.",
+    example: "- \"key\": \"o-1\", \"payload\": \"{\\\"orderId\\\": \\\"o-1\\\"}\"\n+ \"key\": \"c-7\", \"payload\": \"{\\\"orderId\\\": \\\"o-1\\\"}\"",
+    fix: "Send the key field as the key.",
     checks: &[Checker::Traffic(key_mismatch)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn key_mismatch(captured: &Captured<'_>) -> Vec<Violation> {
@@ -100,16 +84,13 @@ fn key_mismatch(captured: &Captured<'_>) -> Vec<Violation> {
 }
 
 pub static RETIRED_EVENT_PUBLISHED: Rule = Rule {
-    explanation: Explanation {
-        id: "retired-event-published",
-        what: "A captured event has a version that is retired.",
-        why: "Consumers have been told that it no longer comes, and may have dropped their code for it.",
-        example: "+ status: retired",
-        fix: "Stop publishing it, or mark it as deprecated until then.",
-    },
-    default: Some(Severity::Error),
+    id: "retired-event-published",
+    what: "A captured event has a version that is retired.",
+    why: "Consumers have been told that it no longer comes, and may have dropped their code for it.",
+    example: "+ status: retired",
+    fix: "Stop publishing it, or mark it as deprecated until then.",
     checks: &[Checker::Traffic(retired)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn retired(captured: &Captured<'_>) -> Vec<Violation> {
@@ -118,21 +99,18 @@ fn retired(captured: &Captured<'_>) -> Vec<Violation> {
 }
 
 pub static DUAL_PUBLISH_MISSING: Rule = Rule {
-    explanation: Explanation {
-        id: "dual-publish-missing",
-        what: "With `--complete`, a capture has a new major of an event, and lacks an older one that must still be published.",
-        why: "Consumers of the old major silently get nothing.",
-        example: "- {\"topic\": \"billing.order.created.v1\"}\n  {\"topic\": \"billing.order.created.v2\"}",
-        fix: "Publish both majors until the old one's sunset.",
-    },
-    default: Some(Severity::Error),
+    id: "dual-publish-missing",
+    what: "With `--complete`, a capture has a new major of an event, and lacks an older one that must still be published.",
+    why: "Consumers of the old major silently get nothing.",
+    example: "- {\"topic\": \"billing.order.created.v1\"}\n  {\"topic\": \"billing.order.created.v2\"}",
+    fix: "Publish both majors until the old one's sunset.",
     checks: &[Checker::Traffic(dual_publish_missing)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn dual_publish_missing(captured: &Captured<'_>) -> Vec<Violation> {
     let mut found = Vec::new();
-    if captured.completeness == Completeness::SomeTopics {
+    if !captured.traffic.is_complete {
         return found;
     }
     for ((name, _), versions) in captured.inventory.events() {
@@ -156,16 +134,13 @@ fn dual_publish_missing(captured: &Captured<'_>) -> Vec<Violation> {
 }
 
 pub static UNDECLARED_FIELD: Rule = Rule {
-    explanation: Explanation {
-        id: "undeclared-field",
-        what: "The payload of a captured event has a field that its contract lacks. `forbidden-field` applies to it too.",
-        why: "Consumers come to rely on it, and no check guards it.",
-        example: "+ {\"orderId\": \"o-1\", \"coupon\": \"SPRING\"}",
-        fix: "Add the field to the contract, or stop sending it.",
-    },
-    default: Some(Severity::Warning),
+    id: "undeclared-field",
+    what: "The payload of a captured event has a field that its contract lacks. `forbidden-field` applies to it too.",
+    why: "Consumers come to rely on it, and no check guards it.",
+    example: "+ {\"orderId\": \"o-1\", \"coupon\": \"SPRING\"}",
+    fix: "Add the field to the contract, or stop sending it.",
     checks: &[Checker::Traffic(undeclared)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn undeclared(captured: &Captured<'_>) -> Vec<Violation> {
@@ -185,7 +160,7 @@ fn violations(captured: &Captured<'_>, fault: Fault, [whole, part]: [&str; 2], h
             if offence.subject.is_empty() { whole.to_owned() } else { format!("{part} `{}`", offence.subject) };
         let mut message =
             format!("{version}{subject} {} ({}, first at {first}", offence.problem, count(*events, "event"));
-        if let (Some(value), Privacy::ShowValues) = (&offence.value, captured.privacy) {
+        if let Some(value) = offence.value.as_ref().filter(|_| captured.traffic.shows_values) {
             message += &format!(" with {value}");
         }
         let mut violation = Violation::new(message + ")", help).about(&offence.subject);

@@ -10,22 +10,19 @@ use super::{Checker, Rule, Violation};
 use crate::contract::{Bearing, Contract, Standing};
 use crate::coverage::{Since, TouchedGap};
 use crate::events::EventDiff;
-use crate::model::{ChangeKind, Explanation, Gap, GapKind, Severity};
+use crate::model::{ChangeKind, Gap, GapKind};
 use crate::words::some_of;
 
 const MEND: &str = "mend the file; if it holds no event, add it to `exclude` in evcompat.toml";
 
 pub static UNREADABLE_CONTRACT: Rule = Rule {
-    explanation: Explanation {
-        id: "unreadable-contract",
-        what: "The change touches or reaches a contract that cannot be read whole, or could not be at base.",
-        why: "What the flaw spoils was not compared. A flaw that the change itself brings is always an error, and exits with 2.",
-        example: "  uint64 amount = ;",
-        fix: "Mend the file, or exclude it.",
-    },
-    default: Some(Severity::Warning),
+    id: "unreadable-contract",
+    what: "The change touches or reaches a contract that cannot be read whole, or could not be at base.",
+    why: "What the flaw spoils was not compared. A flaw that the change itself brings is always an error, and exits with 2.",
+    example: "  uint64 amount = ;",
+    fix: "Mend the file, or exclude it.",
     checks: &[Checker::WholeChange(unreadable), Checker::Peer(in_peer)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn unreadable(run: &WholeChange<'_>) -> Vec<Violation> {
@@ -65,16 +62,13 @@ fn in_peer(peer: &UnreadPeer<'_>) -> Option<Violation> {
 }
 
 pub static UNCHECKED_FILE: Rule = Rule {
-    explanation: Explanation {
-        id: "unchecked-file",
-        what: "The change touches a file that seems to describe events, and that was not compared, or not whole.",
-        why: "Without this warning, a pass would be taken to cover that file too.",
-        example: "- Kafka consumers get `slab.cut` with the slab's number and its weight.\n+ Kafka consumers get `slab.cut` with the slab's number.",
-        fix: "Review the file yourself. Then write it in a form that is read, or exclude it.",
-    },
-    default: Some(Severity::Warning),
+    id: "unchecked-file",
+    what: "The change touches a file that seems to describe events, and that was not compared, or not whole.",
+    why: "Without this warning, a pass would be taken to cover that file too.",
+    example: "- Kafka consumers get `slab.cut` with the slab's number and its weight.\n+ Kafka consumers get `slab.cut` with the slab's number.",
+    fix: "Review the file yourself. Then write it in a form that is read, or exclude it.",
     checks: &[Checker::WholeChange(unchecked)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 /// At most one for each file.
@@ -97,16 +91,13 @@ fn unchecked(run: &WholeChange<'_>) -> Vec<Violation> {
 }
 
 pub static SHALLOW_HISTORY: Rule = Rule {
-    explanation: Explanation {
-        id: "shallow-history",
-        what: "An event changes under `transitive`, and a shallow clone lacks some of its earlier revisions.",
-        why: "The change was not compared with those, and may break whoever still reads or stores one.",
-        example: "  transitive = true\n+ git clone --depth=1",
-        fix: "Fetch the history with `git fetch --unshallow`. The GitHub Action does that by itself.",
-    },
-    default: Some(Severity::Warning),
+    id: "shallow-history",
+    what: "An event changes under `transitive`, and a shallow clone lacks some of its earlier revisions.",
+    why: "The change was not compared with those, and may break whoever still reads or stores one.",
+    example: "  transitive = true\n+ git clone --depth=1",
+    fix: "Fetch the history with `git fetch --unshallow`. The GitHub Action does that by itself.",
     checks: &[Checker::Event(shallow)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn shallow(change: &EventChange<'_, '_>) -> Vec<Violation> {
@@ -119,16 +110,13 @@ fn shallow(change: &EventChange<'_, '_>) -> Vec<Violation> {
 }
 
 pub static UNRESOLVED_REFERENCE: Rule = Rule {
-    explanation: Explanation {
-        id: "unresolved-reference",
-        what: "A changed event uses a type from outside the repository.",
-        why: "Nothing is fetched, so that type is compared by name only.",
-        example: "  import \"acme/geo.proto\";",
-        fix: "Copy the file into the repository, under `third_party/` for example.",
-    },
-    default: Some(Severity::Warning),
+    id: "unresolved-reference",
+    what: "A changed event uses a type from outside the repository.",
+    why: "Nothing is fetched, so that type is compared by name only.",
+    example: "  import \"acme/geo.proto\";",
+    fix: "Copy the file into the repository, under `third_party/` for example.",
     checks: &[Checker::WholeChange(unresolved)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 /// Each name is reported once, on the first changed event that uses it.

@@ -7,7 +7,7 @@ use crate::contract::{Contract, Repair, Standing};
 use crate::events::Step;
 use crate::model::{Change, Level, Location};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Violation {
     /// The contract that it is about: head's, unless that is gone.
     pub contract: Option<Arc<Contract>>,
@@ -17,7 +17,9 @@ pub struct Violation {
     pub event_name: Option<String>,
     /// What tells it from the rule's other violations on the same event: a field, a version, a file.
     pub subject: String,
-    pub(super) message: FindingText,
+    pub(super) message: String,
+    /// The message then goes on with `has 2 breaking changes`, and this text. A waiver may take some of them away.
+    pub(super) counted: Option<(Level, String)>,
     /// Who breaks.
     pub impact: Option<String>,
     pub help: String,
@@ -36,17 +38,6 @@ pub struct Violation {
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum FindingText {
-    Text(String),
-    /// `{subject} has 2 breaking changes{rest}`. A waiver may take some of the changes away.
-    CountOfChanges {
-        subject: String,
-        level: Level,
-        rest: String,
-    },
-}
-
-#[derive(Debug, Clone)]
 pub struct Compared {
     pub old: Arc<Contract>,
     pub new: Arc<Contract>,
@@ -54,27 +45,12 @@ pub struct Compared {
 
 impl Violation {
     pub fn new(message: impl Display, help: impl Display) -> Self {
-        Self {
-            contract: None,
-            governing: None,
-            event_name: None,
-            subject: String::new(),
-            message: FindingText::Text(message.to_string()),
-            impact: None,
-            help: help.to_string(),
-            at: None,
-            changes: Vec::new(),
-            compared: None,
-            repair: None,
-            stops_the_run: false,
-            is_beyond_reach: false,
-            rests_on_code: false,
-        }
+        Self { message: message.to_string(), help: help.to_string(), ..Self::default() }
     }
 
     /// Its message counts its changes, which are of this level, between `subject` and `rest`.
     pub fn counting(subject: String, level: Level, rest: String, help: impl Display) -> Self {
-        Self { message: FindingText::CountOfChanges { subject, level, rest }, ..Self::new("", help) }
+        Self { counted: Some((level, rest)), ..Self::new(subject, help) }
     }
 
     pub fn on(mut self, contract: &Arc<Contract>) -> Self {
@@ -106,24 +82,16 @@ impl Violation {
             change.was.as_ref().is_some_and(|was| sends.clone().any(|send| send.at.key() == was.key()))
         };
         let rests_on_code = self.rests_on_code || !changes.is_empty() && changes.iter().all(is_of_a_send);
-        Self {
-            changes,
-            rests_on_code,
-            compared: Some(Compared { old: Arc::clone(&step.old), new: Arc::clone(&step.new) }),
-            ..self
-        }
+        let compared = Some(Compared { old: Arc::clone(&step.old), new: Arc::clone(&step.new) });
+        Self { changes, rests_on_code, compared, ..self }
     }
 
     pub fn message(&self) -> String {
-        match &self.message {
-            FindingText::Text(text) => text.clone(),
-            FindingText::CountOfChanges { subject, level, rest } => {
-                let adjective = if *level == Level::Major { "breaking" } else { "compatible" };
-                match self.changes.len() {
-                    1 => format!("{subject} has a {adjective} change{rest}"),
-                    count => format!("{subject} has {count} {adjective} changes{rest}"),
-                }
-            }
+        let Some((level, rest)) = &self.counted else { return self.message.clone() };
+        let adjective = if *level == Level::Major { "breaking" } else { "compatible" };
+        match self.changes.len() {
+            1 => format!("{} has a {adjective} change{rest}", self.message),
+            count => format!("{} has {count} {adjective} changes{rest}", self.message),
         }
     }
 

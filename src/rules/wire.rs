@@ -8,25 +8,22 @@ use super::evidence::VersionChange;
 use super::{Checker, Rule, Superseded, Timing, Violation};
 use crate::contract::Contract;
 use crate::events::Major;
-use crate::model::{Change, Explanation, Severity, Side};
+use crate::model::{Change, Side};
 use crate::schema::TypeRef;
 use crate::words::some_of;
 
 const MOST_NUMBERS_SHOWN: usize = 20;
 
 pub static NUMBER_NOT_RESERVED: Rule = Rule {
-    explanation: Explanation {
-        id: "number-not-reserved",
-        what: "A protobuf field or enum value goes, and its number is not reserved. Drafts are exempt, and so is a removal that fails the change anyway.",
-        why: "A later field could take the number as a minor change, and be misread in stored events and by old consumers.",
-        example: "  message OrderPaid {\n-   int64 cents = 2;\n  }",
-        fix: "Write `reserved 2;` in its place.",
-    },
-    default: Some(Severity::Error),
+    id: "number-not-reserved",
+    what: "A protobuf field or enum value goes, and its number is not reserved. Drafts are exempt, and so is a removal that fails the change anyway.",
+    why: "A later field could take the number as a minor change, and be misread in stored events and by old consumers.",
+    example: "  message OrderPaid {\n-   int64 cents = 2;\n  }",
+    fix: "Write `reserved 2;` in its place.",
     timing: Timing::EachChange,
     superseded_by: Superseded::ErrorsOnItsChanges,
     checks: &[Checker::Version(not_reserved)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn not_reserved(change: &VersionChange<'_>) -> Option<Violation> {
@@ -48,16 +45,13 @@ fn not_reserved(change: &VersionChange<'_>) -> Option<Violation> {
 }
 
 pub static TOPIC_SHARED: Rule = Rule {
-    explanation: Explanation {
-        id: "topic-shared",
-        what: "A new major breaks the old one's consumers and shares its topic, and one of the two is Avro or protobuf.",
-        why: "The bytes do not say which major they are, so the old one's consumers fail on the new events or misread them.",
-        example: "  paid.avsc:    \"topic\": \"payments\"\n+ paid.v2.avsc: \"topic\": \"payments\"",
-        fix: "Give the new major a topic of its own, such as `payments.v2`. If every consumer skips the other major by a header or a schema id, switch the rule off.",
-    },
-    default: Some(Severity::Warning),
+    id: "topic-shared",
+    what: "A new major breaks the old one's consumers and shares its topic, and one of the two is Avro or protobuf.",
+    why: "The bytes do not say which major they are, so the old one's consumers fail on the new events or misread them.",
+    example: "  paid.avsc:    \"topic\": \"payments\"\n+ paid.v2.avsc: \"topic\": \"payments\"",
+    fix: "Give the new major a topic of its own, such as `payments.v2`. If every consumer skips the other major by a header or a schema id, switch the rule off.",
     checks: &[Checker::Version(shared_topic)],
-    ..Rule::USUAL
+    ..Rule::WARNING
 };
 
 fn shared_topic(change: &VersionChange<'_>) -> Option<Violation> {

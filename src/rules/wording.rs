@@ -2,9 +2,10 @@
 
 use jiff::civil::Date;
 
+use super::{Context, Violation};
 use crate::contract::{Authority, Contract, Naming, Standing};
 use crate::model::{Located, Side, Sides, Version};
-use crate::words::some_of;
+use crate::words::{count, some_of};
 
 /// Fills in one of a format's phrases.
 pub fn phrase(template: &str, version: &Version, date: Date) -> String {
@@ -95,4 +96,17 @@ pub fn impact(consumers: &[String], version: &Version, breaks: Sides) -> Option<
         Side::Replay => "replay of stored events",
     });
     Some(parts.collect::<Vec<_>>().join(", and "))
+}
+
+/// For a sunset that comes too soon, be it a version's or a field's. `governing` chooses the policy.
+pub fn short_notice(
+    context: &Context<'_>,
+    governing: &Contract,
+    what: &str,
+    sunset: &Located<Date>,
+    remark: &str,
+) -> Violation {
+    let days = count(context.policy(Some(governing)).notice_days.into(), "day");
+    let message = format!("{what} has its sunset on {}, with less than {days} of notice{remark}", sunset.value);
+    Violation::new(message, format!("set it to {} or later", context.earliest_sunset(governing))).at(&sunset.at)
 }

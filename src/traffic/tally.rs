@@ -83,6 +83,10 @@ pub struct Traffic {
     pub versions: BTreeMap<String, BTreeMap<Version, EventCounts>>,
     /// The captures were not read to their end.
     pub is_partial: bool,
+    /// They cover every topic, so what they lack was not published.
+    pub is_complete: bool,
+    /// Captures hold personal data, and reports go into logs, so this must be asked for.
+    pub shows_values: bool,
     /// What could not be checked.
     pub notes: IndexSet<String>,
     causes: IndexMap<CauseKey, Cause>,

@@ -102,7 +102,7 @@ impl Reason {
     pub fn of(finding: &Finding) -> Self {
         let changes = finding.changes.iter();
         Self {
-            rule: finding.rule.id(),
+            rule: finding.rule.id,
             event: finding.event().map(str::to_owned),
             message: finding.message(),
             file: finding.first_edit().map(|at| at.file.shown_path()),

@@ -3,11 +3,9 @@
 use std::sync::Arc;
 
 use crate::contract::Contract;
-use crate::events::{EarlierBreak, Lineage, Step};
+use crate::events::{EarlierBreak, EventDiff, Lineage, Step};
 use crate::model::{Change, ChangeKind, Level};
 use crate::rules::evidence::{Fate, MajorChange};
-
-use crate::events::EventDiff;
 use crate::rules::wording::succession;
 use crate::rules::{Context, departures};
 
@@ -50,15 +48,9 @@ fn of_step(step: &Step, event: &Lineage) -> Option<EventDiff> {
         return None;
     }
     let old_is_kept = || event.new.iter().any(|kept| kept.version == old.version && kept.is_published());
-    Some(EventDiff {
-        old: Some(Arc::clone(old)),
-        new: Some(Arc::clone(new)),
-        contract: Arc::clone(new),
-        from: Some(old.version.clone()),
-        side_by_side: old.version != new.version && old_is_kept(),
-        changes,
-        consumers: Vec::new(),
-    })
+    let side_by_side = old.version != new.version && old_is_kept();
+    let (old, from) = (Some(Arc::clone(old)), Some(old.version.clone()));
+    Some(EventDiff { old, from, side_by_side, ..entry(new, changes) })
 }
 
 /// A new number that no other change accounts for.
@@ -84,15 +76,13 @@ fn follows_nothing(new: &Contract, event: &Lineage) -> bool {
 }
 
 fn of_addition(new: &Arc<Contract>) -> EventDiff {
-    EventDiff {
-        old: None,
-        new: Some(Arc::clone(new)),
-        contract: Arc::clone(new),
-        from: None,
-        side_by_side: false,
-        changes: vec![Change::new(ChangeKind::EventAdded, &new.at, "was added")],
-        consumers: Vec::new(),
-    }
+    entry(new, vec![Change::new(ChangeKind::EventAdded, &new.at, "was added")])
+}
+
+/// As for a version that head has and that follows none.
+fn entry(new: &Arc<Contract>, changes: Vec<Change>) -> EventDiff {
+    let (contract, new) = (Arc::clone(new), Some(Arc::clone(new)));
+    EventDiff { old: None, new, contract, from: None, side_by_side: false, changes, consumers: Vec::new() }
 }
 
 /// `None` unless the major goes.
@@ -107,13 +97,6 @@ pub fn of_removal(change: &MajorChange<'_>) -> Option<EventDiff> {
     } else {
         Change::new(ChangeKind::VersionRemoved, at, format!("is no longer published as {}{successor}", major.version))
     };
-    Some(EventDiff {
-        old: if major.only_declared { None } else { Some(Arc::clone(major.contract)) },
-        new: None,
-        contract: Arc::clone(major.contract),
-        from: Some(major.version.clone()),
-        side_by_side: false,
-        changes: vec![removal],
-        consumers: Vec::new(),
-    })
+    let old = (!major.only_declared).then(|| Arc::clone(major.contract));
+    Some(EventDiff { old, new: None, from: Some(major.version.clone()), ..entry(major.contract, vec![removal]) })
 }

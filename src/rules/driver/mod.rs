@@ -120,8 +120,8 @@ pub fn on_unused_waiver(unused: &UnusedWaiver<'_>) -> Vec<Offence> {
 pub fn only_new(mut at_head: Vec<Offence>, at_base: impl FnOnce() -> Vec<Offence>) -> Vec<Offence> {
     if !at_head.is_empty() {
         let at_base = at_base();
-        let known: FxHashSet<_> = at_base.iter().map(|old| (old.rule, old.violation.subject.as_str())).collect();
-        at_head.retain(|new| !known.contains(&(new.rule, new.violation.subject.as_str())));
+        let known: FxHashSet<_> = at_base.iter().map(|old| (old.rule.id, old.violation.subject.as_str())).collect();
+        at_head.retain(|new| !known.contains(&(new.rule.id, new.violation.subject.as_str())));
     }
     at_head
 }
@@ -157,7 +157,7 @@ fn standards(side: &SideContracts<'_>, contracts: &[Arc<Contract>], depth: Depth
         found.extend(own.into_iter().map(|offence| offence.map(|violation| violation.on(contract))));
     }
     let mut seen = FxHashSet::default();
-    found.retain(|offence| seen.insert((offence.rule, offence.violation.subject.clone())));
+    found.retain(|offence| seen.insert((offence.rule.id, offence.violation.subject.clone())));
     found
 }
 

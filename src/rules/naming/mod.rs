@@ -6,20 +6,17 @@ use super::evidence::PublishedVersion;
 use super::{Checker, Rule, Violation};
 use crate::config::{Case, NamingStandard};
 use crate::contract::{MessageKind, Naming};
-use crate::model::{Explanation, Severity, Version};
+use crate::model::Version;
 use crate::words::{did_you_mean, regex, some_of};
 
 pub static EVENT_NAME: Rule = Rule {
-    explanation: Explanation {
-        id: "event-name",
-        what: "A name breaks the standard in `[naming]`.",
-        why: "Subscriptions with wildcards, access rules and searches rely on the shape of names.",
-        example: "+ - name: shop.order.update",
-        fix: "Rename the event before it is published.",
-    },
-    default: Some(Severity::Error),
+    id: "event-name",
+    what: "A name breaks the standard in `[naming]`.",
+    why: "Subscriptions with wildcards, access rules and searches rely on the shape of names.",
+    example: "+ - name: shop.order.update",
+    fix: "Rename the event before it is published.",
     checks: &[Checker::VersionStandard(event_name)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn event_name(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
@@ -54,16 +51,13 @@ fn event_name(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
 }
 
 pub static TOPIC_MISMATCH: Rule = Rule {
-    explanation: Explanation {
-        id: "topic-mismatch",
-        what: "`topic-is-name` is set, and the topic is not the event's name with its `.vN`.",
-        why: "A consumer should be able to find the topic from the name.",
-        example: "  // @event billing.order.created.v1\n+ // @topic prod.orders",
-        fix: "Use the name as the topic.",
-    },
-    default: Some(Severity::Error),
+    id: "topic-mismatch",
+    what: "`topic-is-name` is set, and the topic is not the event's name with its `.vN`.",
+    why: "A consumer should be able to find the topic from the name.",
+    example: "  // @event billing.order.created.v1\n+ // @topic prod.orders",
+    fix: "Use the name as the topic.",
     checks: &[Checker::VersionStandard(topic_mismatch)],
-    ..Rule::USUAL
+    ..Rule::ERROR
 };
 
 fn topic_mismatch(published: &PublishedVersion<'_, '_>) -> Vec<Violation> {
