@@ -54,7 +54,7 @@ impl Snapshot {
             (consumed.cloned().collect(), sure.map(|own| fold(&own.name)).collect());
         let open: FxHashSet<String> =
             consumed.iter().map(|name| fold(name)).filter(|name| !sure.contains(name)).collect();
-        let mut all = self.inventory.contracts.iter().chain(self.inventory.non_event_contracts());
+        let mut all = self.inventory.with_non_events();
         let adds_some = !open.is_empty() && all.any(|contract| open.contains(&fold(&contract.name)));
         adds_some.then(|| read([&self.files, &self.code], &self.settings.head, &consumed))
     }

@@ -6,10 +6,9 @@ use super::paths::PathFilter;
 use crate::config::Config;
 use crate::consumers::DeclaredConsumer;
 use crate::contract::{Authority, Contract};
-use crate::index::NamesInCode;
-
 use crate::error::{Error, Result};
-use crate::events::{EventDiff, Inputs, Lineage, Method, Pairing};
+use crate::events::{EventDiff, Lineage, Pairing};
+use crate::index::NamesInCode;
 use crate::judge::{self, FurtherRun, Judge, Verdicts, WaiverHistory};
 use crate::prose::lost_names;
 use crate::report::Report;
@@ -47,7 +46,7 @@ impl Check {
                     && [contract.path()]
                         .into_iter()
                         .chain(contract.usage.sends.iter().map(|send| send.at.file.path.as_str()))
-                        .any(|path| sides.reached_by_change.has(path))
+                        .any(|path| sides.affected.has(path))
         };
         let is_counted = |event: &&Lineage| event.old.iter().chain(&event.new).any(|contract| counts(contract));
         let checked = lineages.iter().filter(is_counted).filter(|event| paths.has_event(event)).count()
@@ -93,12 +92,10 @@ impl Check {
 
     /// Of a policy, only `semantics` and `transitive` have a say in this.
     pub(super) fn lineages(&self, context: Context<'_>, sides: &ReadSides) -> Result<Vec<Lineage>> {
-        let inputs = if self.options.two_files.is_some() { Inputs::TwoFiles } else { Inputs::Trees };
-        let method = &|contract: &Contract| {
-            let policy = context.policy(Some(contract));
-            Method { semantics: policy.semantics, transitive: policy.transitive }
-        };
-        let pairing = Pairing { base: &sides.base, head: &sides.head, inputs, reached: &sides.reached, method };
+        let ReadSides { base, head, .. } = sides;
+        let affected = (!sides.is_exhaustive).then_some(&sides.affected);
+        let policy = &|contract: &Contract| context.policy(Some(contract));
+        let pairing = Pairing { base, head, are_single_files: self.options.two_files.is_some(), affected, policy };
         let mut lineages = pairing.lineages().map_err(Error::new)?;
         lineages.retain(|event| !sides.coverage.hides(event));
         self.with_earlier_breaks(context, sides, lineages)

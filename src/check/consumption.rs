@@ -1,12 +1,13 @@
 //! This repository's `[[consumes]]` entries, held against the peers that may publish their events.
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::config::Consumes;
 use crate::consumers::{Publisher, Supply};
 use crate::error::Result;
 use crate::events::Inventory;
+use crate::model::grouped;
 use crate::peers::{Peer, Peers};
 use crate::rules::evidence::Consumption;
 use crate::rules::{self, Context, Offence};
@@ -22,8 +23,7 @@ pub fn offences<'p>(
 ) -> Result<Vec<Offence>> {
     let (Some(file), [_, ..]) = (&claims.file, &claims.entries[..]) else { return Ok(Vec::new()) };
     let names: FxHashSet<String> = claims.entries.iter().map(Consumes::name).collect();
-    let mut merged = FxHashMap::<_, Vec<_>>::default();
-    known.iter().for_each(|old| merged.entry((old.name(), old.service.clone())).or_default().push(old));
+    let merged = grouped(known.iter().map(|old| ((old.name(), old.service.clone()), old)));
     let is_merged = |entry: &Consumes| {
         merged.get(&(entry.name(), entry.service.clone())).is_some_and(|alike| alike.contains(&entry))
     };

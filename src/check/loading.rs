@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use super::shared_work::SharedWork;
-
 use crate::config::{Choice, Consumes, ReadOptions, Selection};
 use crate::contract::{Authority, Contract, Standing};
 use crate::coverage::{Coverage, CoverageChange};
 use crate::error::{Error, Result};
-use crate::events::{Inventory, Reached};
+use crate::events::{AffectedFiles, Inventory};
 use crate::index::{self, Effort, Facts, Formats, Skim, SourceCode, Spared};
 use crate::peers::Peers;
 use crate::report::Labels;
@@ -37,9 +36,9 @@ pub(super) struct ReadSides {
     pub base: Inventory,
     pub head: Inventory,
     pub spared: Spared,
-    pub reached: Reached,
-    /// The same, also where everything is compared.
-    pub reached_by_change: Reached,
+    pub affected: AffectedFiles,
+    /// Types are compared even where the change cannot reach them.
+    pub is_exhaustive: bool,
     pub coverage: CoverageChange,
 }
 
@@ -135,8 +134,8 @@ impl Check {
         };
         head.spared = spared.event_names(|_| true);
         base.spared.clone_from(&head.spared);
-        index::weigh_surroundings(&mut base, &self.base, spared.census());
-        index::weigh_surroundings(&mut head, files, spared.census());
+        base.weigh_surroundings(&self.base, spared.census());
+        head.weigh_surroundings(files, spared.census());
         base.set_documentation_aside(None);
         head.set_documentation_aside(Some(&base));
         if two_files.is_none() {
@@ -153,20 +152,12 @@ impl Check {
             });
         }
 
-        let reached = Reached::from_changed(&changed, &base, &head);
+        let affected = AffectedFiles::from_changed(&changed, &base, &head);
         let sides = [&Coverage::of(&self.base, &base, &old.options), &Coverage::of(files, &head, &new.options)];
-        let coverage = CoverageChange::between(sides, &changed, &reached, &self.library);
+        let coverage = CoverageChange::between(sides, &changed, &affected, &self.library);
         // A typo in a page removes nothing, and hides nothing that other files say of the event.
         base.contracts.retain(|contract| !(contract.is_informal() && coverage.spoils(contract.path())));
-        ReadSides {
-            options,
-            base,
-            head,
-            spared,
-            reached: if is_exhaustive { Reached::Everything } else { reached.clone() },
-            reached_by_change: reached,
-            coverage,
-        }
+        ReadSides { options, base, head, spared, affected, is_exhaustive, coverage }
     }
 
     /// What this repository on either side, or a peer, says that it reads.

@@ -1,14 +1,14 @@
 //! The checks that need no change: `lint` and `validate`. Only waivers with a date count for them.
 
 use super::consumption;
+use crate::config::{Config, Flags};
 use crate::error::{Error, Result};
-use crate::events::{Inputs, Inventory, Lineage, Method, Pairing, Reached};
+use crate::events::{Inventory, Lineage, Pairing};
 use crate::judge::{self, Finding, FurtherRun, Judge, WaiverHistory};
 use crate::peers::Peers;
 use crate::report::Report;
 use crate::rules::evidence::{Captured, Sources};
 use crate::rules::{self, Context, Offence};
-use crate::schema::Semantics;
 use crate::settings::{Options, Settings};
 use crate::snapshot::Snapshot;
 use crate::traffic::Traffic;
@@ -54,8 +54,8 @@ fn report(side: &Snapshot, checked: usize, findings: Vec<Finding>) -> Report {
 }
 
 fn events_of(head: &Inventory) -> Result<Vec<Lineage>> {
-    let method = &|_: &_| Method { semantics: Semantics::Contract, transitive: false };
-    let pairing =
-        Pairing { base: &Inventory::default(), head, inputs: Inputs::Trees, reached: &Reached::Everything, method };
+    let (base, config) = (&Inventory::default(), Config::default());
+    let policy = &|_: &_| config.policy(None, Flags::default());
+    let pairing = Pairing { base, head, are_single_files: false, affected: None, policy };
     pairing.lineages().map_err(Error::new)
 }

@@ -1,5 +1,6 @@
 //! Which version of an event a new consumer should read. Each function takes one event's contracts, oldest first.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::contract::{Contract, Status};
@@ -7,12 +8,17 @@ use crate::model::Version;
 
 /// The newest that is neither a draft nor on its way out, or the nearest to that.
 pub fn current(versions: &[Arc<Contract>]) -> Option<&Arc<Contract>> {
-    majors(versions).map(|(head, _)| head).max_by_key(|contract| preference(contract))
+    majors(versions).filter_map(|major| head(major.iter())).max_by_key(|contract| preference(contract))
 }
 
-/// Each major's current contract, with all of that major.
-pub(super) fn majors(versions: &[Arc<Contract>]) -> impl Iterator<Item = (&Arc<Contract>, &[Arc<Contract>])> {
-    versions.chunk_by(|a, b| a.version.same_major(&b.version)).filter_map(|major| Some((head(major.iter())?, major)))
+/// By each version that has a contract, the current one of its major.
+pub fn heads(versions: &[Arc<Contract>]) -> BTreeMap<&Version, &Contract> {
+    let with_heads = majors(versions).filter_map(|all| Some((&**head(all.iter())?, all)));
+    with_heads.flat_map(|(head, all)| all.iter().map(move |own| (&own.version, head))).collect()
+}
+
+fn majors(versions: &[Arc<Contract>]) -> impl Iterator<Item = &[Arc<Contract>]> {
+    versions.chunk_by(|a, b| a.version.same_major(&b.version))
 }
 
 /// The contract that those who read this major get.

@@ -63,19 +63,11 @@ impl DeclaredConsumer {
         majors_meant(&self.event, wanted.as_ref(), &self.topics, majors)
     }
 
-    pub fn fields_read(&self) -> FieldsRead<'_> {
-        FieldsRead(self.fields.as_deref().map(|listed| (listed, FieldSet::new(listed))))
-    }
-}
-
-/// `None` for all.
-pub struct FieldsRead<'c>(Option<(&'c [String], FieldSet)>);
-
-impl<'c> FieldsRead<'c> {
-    /// The path by which the change reaches the consumer, if it does. A shared type's change is shown at one of its
-    /// paths, and the consumer may read it at another.
-    pub fn path_to(&self, change: &'c Change) -> Option<&'c str> {
-        match &self.0 {
+    /// For many changes: the path by which each reaches the consumer, if it does. A shared type's change is shown at one
+    /// of its paths, and the consumer may read it at another.
+    pub fn paths_to<'c>(&'c self) -> impl Fn(&'c Change) -> Option<&'c str> {
+        let fields = self.fields.as_deref().map(|listed| (listed, FieldSet::new(listed)));
+        move |change| match &fields {
             // A change to the event as a whole, such as to its topic, reaches even a consumer that reads no field.
             Some((listed, set)) if !change.path.is_empty() => {
                 let first = change.first_touched(set)?;

@@ -37,9 +37,11 @@ impl<'i> KnownEvents<'i> {
         let is_local = consumer.repository.is_none();
         let Some(fields) = &consumer.fields else {
             return match consumer.declaration {
-                DeclaredBy::OwnType if is_local => names(named.iter().filter(|own| own.name == consumer.event)),
+                DeclaredBy::OwnType if is_local => {
+                    names(named.iter().copied().filter(|own| own.name == consumer.event))
+                }
                 DeclaredBy::OwnType => BTreeSet::new(),
-                _ => names(named.iter()),
+                _ => names(named.iter().copied()),
             };
         };
         // A type that is an event itself is no copy of one.
@@ -49,22 +51,19 @@ impl<'i> KnownEvents<'i> {
         let keys: FxHashSet<String> = fields.iter().filter_map(|path| path.split('.').next()).map(fold).collect();
         if named.is_empty() {
             let heard = consumer.topics.iter().filter_map(|topic| self.by_topic.get(&Version::split_name(topic).0));
-            self.most_alike(heard.flatten(), &keys, keys.len() / 2 + 1)
+            self.most_alike(heard.flatten().copied(), &keys, keys.len() / 2 + 1)
         } else {
-            self.most_alike(named.iter(), &keys, 1)
+            self.most_alike(named.iter().copied(), &keys, 1)
         }
     }
 
     /// Those that have the most of the keys, if that is at least `least`.
-    fn most_alike<'c>(
+    fn most_alike(
         &self,
-        contracts: impl Iterator<Item = &'c &'i Contract>,
+        contracts: impl Iterator<Item = &'i Contract>,
         keys: &FxHashSet<String>,
         least: usize,
-    ) -> BTreeSet<&'i str>
-    where
-        'i: 'c,
-    {
+    ) -> BTreeSet<&'i str> {
         let shared = |contract: &Contract| {
             let has = |payload| self.inventory.types.own_fields(payload, |name| keys.contains(&fold(name))).len();
             contract.schemas.payload.map_or(0, has)
@@ -75,6 +74,6 @@ impl<'i> KnownEvents<'i> {
     }
 }
 
-fn names<'c, 'i: 'c>(contracts: impl Iterator<Item = &'c &'i Contract>) -> BTreeSet<&'i str> {
+fn names<'i>(contracts: impl Iterator<Item = &'i Contract>) -> BTreeSet<&'i str> {
     contracts.map(|contract| contract.name.as_str()).collect()
 }

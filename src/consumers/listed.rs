@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::contract::{Contract, DualPublish};
 use crate::events::Inventory;
-use crate::model::{Located, Version};
+use crate::model::{Located, Version, grouped};
 use crate::words::fold;
 
 /// One event's contracts, seen for whom they list.
@@ -73,11 +73,8 @@ pub struct Successors<'i>(FxHashMap<&'i str, Vec<&'i Arc<Contract>>>);
 
 impl<'i> Successors<'i> {
     pub fn on(side: &'i Inventory) -> Self {
-        let mut by_name = FxHashMap::<_, Vec<_>>::default();
-        for contract in side.contracts.iter().filter(|contract| contract.is_published()) {
-            by_name.entry(contract.name.as_str()).or_default().push(contract);
-        }
-        Self(by_name)
+        let published = side.contracts.iter().filter(|contract| contract.is_published());
+        Self(grouped(published.map(|contract| (contract.name.as_str(), contract))))
     }
 
     /// Their published contracts. Another version of the event itself is none.

@@ -13,7 +13,7 @@ mod summary;
 mod supply;
 
 pub use crate::contract::DeclaredBy;
-pub use current::{current, current_of_major, successor};
+pub use current::{current, current_of_major, heads, successor};
 pub use declared::DeclaredConsumer;
 pub use listed::{Listings, Successors};
 pub use migrations::Migration;

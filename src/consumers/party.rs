@@ -17,12 +17,15 @@ pub struct Party {
     pub evidence: Evidence,
 }
 
-/// What a consumer reads of an event.
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// What a consumer reads of an event. In JSON that is `null`, `"all"` or the list.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Fields {
-    /// Only its name is known.
-    Unknown,
     All,
+    /// Only its name is known.
+    #[serde(untagged)]
+    Unknown,
+    #[serde(untagged)]
     Only(Vec<String>),
 }
 

@@ -9,10 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::current::{self, preference};
 use super::party::{Basis, Evidence, Fields, Party};
 use super::{DeclaredConsumer, Listings, Publisher, Readers, Successors};
-
 use crate::contract::{Contract, MessageKind};
 use crate::events::Major;
-use crate::model::{Location, Version};
+use crate::model::{Location, Version, grouped};
 use crate::words::fold;
 
 pub struct Roster<'a> {
@@ -41,8 +40,7 @@ impl EventParties {
     /// Of one major, a service's own word outweighs the publisher's.
     pub fn readers(&self) -> impl Iterator<Item = &Party> {
         let tied = self.declared.iter().filter(|own| own.versions.len() == 1);
-        let mut majors = FxHashMap::<&str, Vec<&Version>>::default();
-        tied.for_each(|own| majors.entry(&own.service).or_default().extend(&own.versions));
+        let majors = grouped(tied.map(|own| (own.service.as_str(), &own.versions[0])));
         let is_outweighed = move |listed: &Party| {
             majors.get(listed.service.as_str()).into_iter().flatten().any(|major| listed.is_on(major))
         };
@@ -89,9 +87,7 @@ impl<'a> Roster<'a> {
         let own = Vec::from_iter(versions.iter().filter(|contract| !contract.is_only_received()).cloned());
         let versions = if own.is_empty() { versions } else { &own };
         let majors = Major::published(versions);
-        let heads =
-            current::majors(versions).flat_map(|(head, all)| all.iter().map(move |own| (&own.version, &**head)));
-        let event = PublishedEvent { roster: self, peer, versions, majors: &majors, heads: heads.collect() };
+        let event = PublishedEvent { roster: self, peer, versions, majors: &majors, heads: current::heads(versions) };
         let mut parties = EventParties { declared: event.declared(), ..EventParties::default() };
         for major in majors.iter().rev() {
             let (listed, moved_on) = event.listed(major);

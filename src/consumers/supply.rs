@@ -44,18 +44,16 @@ pub struct Offer<'s> {
 
 /// Each event's contracts, without those that only describe what the repository receives.
 pub(super) fn published_events(inventory: &Inventory) -> impl Iterator<Item = Vec<Arc<Contract>>> {
-    let own = |versions: Vec<&Arc<Contract>>| {
-        Vec::from_iter(versions.into_iter().filter(|contract| !contract.is_only_received()).cloned())
-    };
-    inventory.events().into_values().map(own).filter(|versions| versions.iter().any(|contract| contract.is_published()))
+    inventory.events().into_values().filter_map(|mut versions| {
+        versions.retain(|contract| !contract.is_only_received());
+        versions.iter().any(|contract| contract.is_published()).then_some(versions)
+    })
 }
 
 /// What an entry may call the event, once it has lost its `.vN`.
 pub(super) fn names_of(versions: &[Arc<Contract>]) -> BTreeSet<String> {
-    versions
-        .iter()
-        .flat_map(|contract| [contract.name.clone(), Version::split_name(&contract.identity.written_name).0])
-        .collect()
+    let names = |own: &Arc<Contract>| [own.name.clone(), Version::split_name(&own.identity.written_name).0];
+    versions.iter().flat_map(names).collect()
 }
 
 impl<'a> Supply<'a> {

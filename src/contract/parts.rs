@@ -57,6 +57,12 @@ pub struct Routing {
     pub media_type: Option<Located<String>>,
 }
 
+impl Routing {
+    pub fn topic_names(&self) -> impl Iterator<Item = &String> {
+        self.topics.iter().map(|topic| &topic.value)
+    }
+}
+
 /// A `{parameter}` of a topic that lists its values.
 #[derive(Debug, Clone)]
 pub struct TopicParameter {

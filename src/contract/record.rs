@@ -151,7 +151,7 @@ impl Contract {
 
     /// Those that it states, and then those that the code sends it to.
     pub fn known_topics(&self) -> indexmap::IndexSet<&String> {
-        self.routing.topics.iter().map(|topic| &topic.value).chain(self.usage.topics()).collect()
+        self.routing.topic_names().chain(self.usage.topics()).collect()
     }
 
     /// The fields that are deprecated or have a sunset. As in a change, a header's path starts with `headers.`.
@@ -182,13 +182,8 @@ impl Contract {
 
     /// Whether a contract of the same name is another event: it has this major too, under another source or subject.
     pub fn is_namesake_of(&self, other: &Self) -> bool {
-        self.version.same_major(&other.version)
-            && self
-                .identity
-                .origin
-                .as_ref()
-                .zip(other.identity.origin.as_ref())
-                .is_some_and(|(own, other)| own != other)
+        let origins = self.identity.origin.as_ref().zip(other.identity.origin.as_ref());
+        self.version.same_major(&other.version) && origins.is_some_and(|(own, other)| own != other)
     }
 
     pub fn version_at(&self) -> &Location {

@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::files::Coverage;
 use super::still_named;
 use crate::contract::{Authority, Contract, Standing};
-use crate::events::{Lineage, Reached};
-use crate::model::{Gap, Span};
+use crate::events::{AffectedFiles, Lineage};
+use crate::model::{Gap, Span, grouped};
 use crate::schema::TypeRef;
 use crate::source::file_name;
 use crate::syntax::{Library, file_type};
@@ -44,18 +44,16 @@ impl CoverageChange {
     pub fn between(
         [base, head]: [&Coverage<'_>; 2],
         changed: &BTreeSet<&str>,
-        reached: &Reached,
+        affected: &AffectedFiles,
         library: &Library,
     ) -> Self {
         let mut change = Self::default();
-        let is_reached = |gap: &Gap| reached.has(&gap.owner.path) || reached.has(gap.path());
+        let is_reached = |gap: &Gap| affected.has(&gap.owner.path) || affected.has(gap.path());
         // Of equal gaps, those that the change cannot reach pair up first, so it does not matter whether they were read.
         let [mut before, mut after] = [base, head].map(|side| Vec::from_iter(&side.gaps));
         [&mut before, &mut after].into_iter().for_each(|gaps| gaps.sort_by_key(|gap| is_reached(gap)));
-        let mut at_base = FxHashMap::<_, Vec<_>>::default();
-        for (position, gap) in before.iter().enumerate().rev() {
-            at_base.entry(identity(gap, head)).or_default().push(position);
-        }
+        let mut at_base =
+            grouped(before.iter().enumerate().rev().map(|(position, gap)| (identity(gap, head), position)));
         for gap in after {
             if at_base.get_mut(&identity(gap, base)).and_then(Vec::pop).is_none() {
                 change.add(gap.clone(), Since::ThisChange);
@@ -71,13 +69,8 @@ impl CoverageChange {
                 continue;
             }
             change.add_mangled(path, [base, head], library);
-            change.still_named.insert(
-                (*path).to_owned(),
-                FxHashSet::from_iter(still_named::unread_events(path, [base, head], library)),
-            );
-            change
-                .gaps
-                .extend(moved_imports(path, [base, head]).map(|gap| TouchedGap { gap, since: Since::ThisChange }));
+            change.still_named.insert((*path).to_owned(), still_named::unread_events(path, [base, head], library));
+            moved_imports(path, [base, head]).into_iter().for_each(|gap| change.add(gap, Since::ThisChange));
             let is_submodule = [base, head].iter().any(|side| side.files.submodules().iter().any(|own| own == path));
             let may_matter = || base.is_part(path) || head.is_part(path) || file_type::speaks_of_contracts(path);
             if is_submodule && may_matter() {
@@ -129,14 +122,8 @@ impl CoverageChange {
         // Emptying a loose file removes its events, as deleting it does.
         let is_emptied =
             |text: &str| lost.is_informal() && text.lines().all(|line| line.trim().is_empty() || line.starts_with('#'));
-        let Some(problem) = head
-            .files
-            .get(path)
-            .filter(|file| file.flaw.is_some() || !is_emptied(&file.text))
-            .and_then(|file| library.parse(file))
-        else {
-            return;
-        };
+        let file = head.files.get(path).filter(|file| file.flaw.is_some() || !is_emptied(&file.text));
+        let Some(problem) = file.and_then(|file| library.parse(file)) else { return };
         if self.spoiled_at_head.insert(path.to_owned()) {
             let gap = match (lost.authority, lost.standing) {
                 (Authority::Schema, Standing::Event) => Gap::flaw(&problem.at.file.clone(), problem),

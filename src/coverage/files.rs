@@ -1,14 +1,12 @@
 //! The one place where a file's fate is decided.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::config::{ReadOptions, Selection};
 use crate::contract::{Contract, Standing};
 use crate::events::Inventory;
-use crate::model::Gap;
+use crate::model::{Gap, grouped};
 use crate::resolve::FileGraph;
 use crate::source::Files;
 use crate::words::{count, some_of};
@@ -38,13 +36,12 @@ pub struct Coverage<'a> {
     pub gaps: Vec<Gap>,
     contracts: FxHashMap<&'a str, Vec<&'a Contract>>,
     /// What contracts use, directly or through other files, each with its users.
-    parts: BTreeMap<&'a str, Vec<&'a str>>,
+    parts: FxHashMap<&'a str, Vec<&'a str>>,
 }
 
 impl<'a> Coverage<'a> {
     pub fn of(files: &'a Files, inventory: &'a Inventory, options: &ReadOptions) -> Self {
-        let mut contracts = FxHashMap::<_, Vec<_>>::default();
-        inventory.contracts.iter().for_each(|contract| contracts.entry(contract.path()).or_default().push(&**contract));
+        let contracts = grouped(inventory.contracts.iter().map(|contract| (contract.path(), &**contract)));
         let (selection, gaps) = (options.selection.following(files.links()), inventory.gaps.clone());
         let mut coverage = Self { files, inventory, selection, gaps, contracts, parts: parts(inventory) };
         let unread = coverage.named_in_vain(options.selection.named_files());
@@ -94,14 +91,8 @@ impl<'a> Coverage<'a> {
             let informal = if first.is_informal() { "informal " } else { "" };
             let number = count(contracts.len(), "contract");
             let doubt = if contracts.iter().all(|own| own.standing == Standing::Unsure) { ", unsure" } else { "" };
-            (
-                FileRole::Contract,
-                format!(
-                    "{number} in {informal}{}{doubt}; {}",
-                    first.format.id,
-                    reason.filter(|_| doubt.is_empty()).cloned().unwrap_or_else(|| first.reasons())
-                ),
-            )
+            let why = reason.filter(|_| doubt.is_empty()).cloned().unwrap_or_else(|| first.reasons());
+            (FileRole::Contract, format!("{number} in {informal}{}{doubt}; {why}", first.format.id))
         } else if let Some(users) = self.parts.get(path) {
             match self.files.get(path) {
                 None if !self.files.is_symlink(path) => (FileRole::Unchecked, SUBMODULE.to_owned()),
@@ -129,20 +120,16 @@ impl<'a> Coverage<'a> {
                 others.map(|other| other.path()).chain(self.gaps.iter().map(Gap::path)).collect();
             files.retain(|file| !used.contains(file.path.as_str()));
         }
-        let (why, help) = (
-            "evcompat.toml names it, and it is in no form that is read",
-            "write it in one of the formats that are read",
-        );
+        let why = "evcompat.toml names it, and it is in no form that is read";
+        let help = "write it in one of the formats that are read";
         files.into_iter().map(|file| Gap::unchecked(file.whole(), why, help)).collect()
     }
 }
 
 const SUBMODULE: &str = "it is a submodule, and submodules are not read";
 
-fn parts(inventory: &Inventory) -> BTreeMap<&str, Vec<&str>> {
-    let (graph, mut users) = (FileGraph::to_used(&inventory.dependencies), BTreeMap::<&str, Vec<&str>>::new());
-    for user in graph.reach(inventory.contracts.iter().map(|contract| contract.path())) {
-        graph.next(user).for_each(|used| users.entry(used).or_default().push(user));
-    }
-    users
+fn parts(inventory: &Inventory) -> FxHashMap<&str, Vec<&str>> {
+    let graph = FileGraph::to_used(&inventory.dependencies);
+    let users = graph.reach(inventory.contracts.iter().map(|contract| contract.path()));
+    grouped(users.into_iter().flat_map(|user| graph.next(user).map(move |used| (used, user))))
 }

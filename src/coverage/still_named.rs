@@ -14,23 +14,21 @@ use crate::words::regex;
 const MOST_PLACES: usize = 8;
 
 /// Where base names the events of this page that head still names, and does not read.
-pub fn unread_events(path: &str, [base, head]: [&Coverage<'_>; 2], library: &Library) -> Vec<Span> {
-    let Some(file) = head.files.get(path).filter(|_| file_type::is_markdown(path)) else { return Vec::new() };
+pub fn unread_events(path: &str, [base, head]: [&Coverage<'_>; 2], library: &Library) -> FxHashSet<Span> {
+    let Some(file) = head.files.get(path).filter(|_| file_type::is_markdown(path)) else { return Default::default() };
     let read: FxHashSet<&str> = head.contracts_in(path).iter().map(|own| own.name.as_str()).collect();
     let vanished = base.contracts_in(path).iter().filter(|old| old.is_informal() && !read.contains(old.name.as_str()));
     let vanished = Vec::from_iter(vanished);
     if vanished.is_empty() {
-        return Vec::new();
+        return Default::default();
     }
     let words = LiveWords::of(file, library.blocks(file), head.contracts_in(path));
     let stays = |old: &Contract| {
-        let mut fields =
-            old.schemas.payload.into_iter().flat_map(|payload| base.inventory.types.fields(payload, |_| true));
         let places = words.owners(&old.identity.written_name);
         let is_named = !places.is_empty() || old.identity.naming == Naming::Words && !words.owners.is_empty();
         // Fields that now stand below another name are that event's.
         is_named
-            && fields.all(|field| {
+            && base.inventory.payload_fields(old).iter().all(|field| {
                 let owners = words.owners(&field.name);
                 owners.contains(&None) || places.iter().take(MOST_PLACES).any(|place| owners.contains(place))
             })

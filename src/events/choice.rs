@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::inventory::Inventory;
 
@@ -11,9 +11,12 @@ use super::{key, parts, standing};
 use crate::config::{Choice, Selection};
 use crate::contract::{Contract, NonEvent, Sign, Standing, Weight};
 use crate::formats::common::Candidates;
-use crate::model::{Gap, Problem};
-use crate::schema::{BrokenType, TypeGraph, TypeRef};
+use crate::model::{Gap, Problem, grouped};
+use crate::schema::{BrokenType, TypeGraph};
 use crate::words::fold;
+
+const DECLARED: &str = "it is declared";
+const CONSUMED: &str = "a declared consumer reads it";
 
 /// Those who can say that something is an event, whatever it looks like.
 #[derive(Clone, Copy)]
@@ -33,13 +36,13 @@ impl Vouchers<'_> {
     /// False if it is excluded.
     pub fn decide_type(&self, contract: &mut Contract) -> bool {
         let choice = self.selection.choice(contract);
-        if choice == Choice::DeclaredByName && !contract.has_proof() {
-            contract.signs.push(Sign::new(Weight::Proof, "it is declared"));
-        } else if self.is_consumed(contract) && standing::weigh(contract.authority, &contract.signs) == Standing::Unsure
-        {
-            contract.signs.push(Sign::new(Weight::Proof, "a declared consumer reads it"));
-        }
-        contract.standing = standing::weigh(contract.authority, &contract.signs);
+        let is_unsure = || standing::weigh(contract.authority, &contract.signs) == Standing::Unsure;
+        let proof = if choice == Choice::DeclaredByName && !contract.has_proof() {
+            Some(DECLARED)
+        } else {
+            (self.is_consumed(contract) && is_unsure()).then_some(CONSUMED)
+        };
+        standing::add_signs(contract, proof.map(|what| Sign::new(Weight::Proof, what)));
         choice != Choice::Excluded
     }
 
@@ -47,14 +50,12 @@ impl Vouchers<'_> {
     fn decide(&self, contract: &mut Arc<Contract>) -> Choice {
         let choice = self.selection.choice(contract);
         let configured = match choice {
-            Choice::DeclaredByName | Choice::DeclaredByPath => Some(Sign::new(Weight::Proof, "it is declared")),
+            Choice::DeclaredByName | Choice::DeclaredByPath => Some(Sign::new(Weight::Proof, DECLARED)),
             Choice::Included if !contract.is_informal() => Some(Sign::new(Weight::Strong, "`include` covers it")),
             Choice::Included | Choice::Excluded | Choice::Open => None,
         };
-        let consumed = self.is_consumed(contract).then(|| Sign::new(Weight::Proof, "a declared consumer reads it"));
-        let contract = Arc::make_mut(contract);
-        contract.signs.extend(configured.into_iter().chain(consumed));
-        contract.standing = standing::weigh(contract.authority, &contract.signs);
+        let consumed = self.is_consumed(contract).then(|| Sign::new(Weight::Proof, CONSUMED));
+        standing::add_signs(Arc::make_mut(contract), configured.into_iter().chain(consumed));
         choice
     }
 }
@@ -97,6 +98,20 @@ impl Inventory {
             ..Self::default()
         }
     }
+
+    /// Gives each schema the sign that only source code can give, which is read after the schemas since it needs their
+    /// names. Those that were set aside get theirs too.
+    pub fn vouch_for(&mut self, vouchers: Vouchers<'_>, sign_of: impl Fn(&Contract) -> Option<Sign>) {
+        let is_raised = |other: &mut NonEvent| {
+            sign_of(other.contract()).is_some() && vouchers.selection.choice(other.contract()) != Choice::Excluded
+        };
+        self.contracts.extend(self.non_events.extract_if(.., is_raised).map(|other| Arc::clone(other.contract())));
+        for contract in &mut self.contracts {
+            if let Some(sign) = sign_of(contract) {
+                standing::add_signs(Arc::make_mut(contract), [sign]);
+            }
+        }
+    }
 }
 
 /// Declaring one version declares the next, which `fix` writes under another path or type name.
@@ -108,9 +123,7 @@ fn raise_other_versions(schemas: &mut [Arc<Contract>]) {
     let names: FxHashSet<String> = proven.map(|schema| schema.name.clone()).collect();
     for schema in schemas.iter_mut().filter(|schema| schema.standing < Standing::Event && names.contains(&schema.name))
     {
-        let schema = Arc::make_mut(schema);
-        schema.signs.push(Sign::new(Weight::Proof, "another of its versions is declared"));
-        schema.standing = standing::weigh(schema.authority, &schema.signs);
+        standing::add_signs(Arc::make_mut(schema), [Sign::new(Weight::Proof, "another of its versions is declared")]);
     }
 }
 
@@ -135,11 +148,20 @@ fn called_for(helpers: &mut Vec<NonEvent>, events: &[Arc<Contract>], vouchers: V
     found
 }
 
+/// A gap for each broken type that an event reaches, in the text's order. It belongs to the surest such event.
 fn broken_types(types: &TypeGraph, broken: Vec<BrokenType>, contracts: &[Arc<Contract>]) -> Vec<Gap> {
-    let mut by_type = FxHashMap::<TypeRef, Vec<Problem>>::default();
-    for BrokenType { payload, problem } in broken {
-        by_type.entry(payload).or_default().push(problem);
+    if broken.is_empty() {
+        return Vec::new();
     }
+    let by_type = grouped(broken.into_iter().map(|own| (own.payload, own.problem)));
+    let mut surest_first = Vec::from_iter(contracts);
+    surest_first.sort_by_key(|own| (own.is_informal(), own.standing < Standing::Event, !own.has_firm_sign()));
+    let (mut reached, mut found) = (FxHashSet::default(), Vec::new());
+    for contract in surest_first {
+        let own = types.reach(&mut reached, contract.schemas.roots());
+        found.extend(own.iter().filter_map(|payload| by_type.get(payload)).flatten().map(|flaw| (&**contract, flaw)));
+    }
+    found.sort_by(|(_, a), (_, b)| a.at.key().cmp(&b.at.key()));
     let gap = |(contract, flaw): (&Contract, &Problem)| {
         // An informal contract never stops a check.
         if contract.is_informal() {
@@ -149,30 +171,5 @@ fn broken_types(types: &TypeGraph, broken: Vec<BrokenType>, contracts: &[Arc<Con
             Gap::flaw(&contract.at.file, flaw.clone())
         }
     };
-    flaws_reached(types, &by_type, contracts).into_iter().map(gap).collect()
-}
-
-/// The problem of each broken type that an event reaches, in the text's order. It comes with the surest such event.
-fn flaws_reached<'c>(
-    types: &TypeGraph,
-    broken: &'c FxHashMap<TypeRef, Vec<Problem>>,
-    contracts: &'c [Arc<Contract>],
-) -> Vec<(&'c Contract, &'c Problem)> {
-    let mut found = Vec::new();
-    if broken.is_empty() {
-        return found;
-    }
-    let mut surest_first = Vec::from_iter(contracts);
-    surest_first.sort_by_key(|own| (own.is_informal(), own.standing < Standing::Event, !own.has_firm_sign()));
-    let mut reached = FxHashSet::default();
-    for contract in surest_first {
-        let flaws = types
-            .reach(&mut reached, contract.schemas.roots())
-            .into_iter()
-            .filter_map(|payload| broken.get(&payload))
-            .flatten();
-        found.extend(flaws.map(|flaw| (&**contract, flaw)));
-    }
-    found.sort_by(|(_, a), (_, b)| a.at.key().cmp(&b.at.key()));
-    found
+    found.into_iter().map(gap).collect()
 }

@@ -2,27 +2,27 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Inventory, Reached, metadata};
-use super::{conversion, topics};
+use super::{AffectedFiles, Inventory, conversion, metadata, topics};
 use crate::contract::Contract;
 use crate::model::{Change, ChangeKind};
-use crate::schema::{Semantics, TypeComparison, TypeGraph};
+use crate::schema::{Semantics, TypeComparison};
 
 /// Compares contracts of one inventory with contracts of another.
 pub struct Comparison<'a> {
-    reached: &'a Reached,
-    graphs: [&'a TypeGraph; 2],
+    /// Types in other files are taken to be equal. `None` if all are compared.
+    pub(super) affected: Option<&'a AffectedFiles>,
+    sides: [&'a Inventory; 2],
     types: TypeComparison<'a>,
 }
 
 impl<'a> Comparison<'a> {
-    pub fn new(old: &'a Inventory, new: &'a Inventory, reached: &'a Reached) -> Self {
-        Self { reached, graphs: [&old.types, &new.types], types: TypeComparison::new(&old.types, &new.types) }
+    pub fn new(old: &'a Inventory, new: &'a Inventory) -> Self {
+        Self { affected: None, sides: [old, new], types: TypeComparison::new(&old.types, &new.types) }
     }
 
     pub fn changes(&mut self, old: &Contract, new: &Contract, semantics: Semantics) -> Vec<Change> {
         if old.is_informal() && !new.is_informal() {
-            let mut changes = conversion::changes(old, self.graphs[0], new, self.graphs[1]);
+            let mut changes = conversion::changes(old, new, self.sides);
             // A schema need not repeat where the page said that the event goes.
             if !new.routing.topics.is_empty() {
                 topics::compare(old, new, &mut changes);
@@ -30,17 +30,13 @@ impl<'a> Comparison<'a> {
             return changes;
         }
         let is_unread = old.schemas.is_unread || new.schemas.is_unread;
-        let mut changes =
-            if is_unread || self.reached.spares(old, new) { Vec::new() } else { self.in_schemas(old, new, semantics) };
+        let is_spared = is_unread || self.affected.is_some_and(|files| files.spares(old, new));
+        let mut changes = if is_spared { Vec::new() } else { self.in_schemas(old, new, semantics) };
         if old.is_literal() != new.is_literal() && old.authority == new.authority && !is_unread {
             // A literal shows its keys, and of their types at most the JSON type.
-            changes.retain(|change| {
-                matches!(
-                    change.kind,
-                    ChangeKind::FieldRemoved | ChangeKind::FieldAdded | ChangeKind::RequiredFieldAdded
-                )
-            });
-            let retyped = conversion::changes(old, self.graphs[0], new, self.graphs[1]).into_iter();
+            use ChangeKind::{FieldAdded, FieldRemoved, RequiredFieldAdded};
+            changes.retain(|change| matches!(change.kind, FieldRemoved | FieldAdded | RequiredFieldAdded));
+            let retyped = conversion::changes(old, new, self.sides).into_iter();
             changes.extend(retyped.filter(|change| change.kind == ChangeKind::TypeChanged));
         }
         metadata::compare(old, new, &mut changes);

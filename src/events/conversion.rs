@@ -8,7 +8,7 @@ use super::documentation::RealSchemas;
 use super::inventory::Inventory;
 use crate::contract::Contract;
 use crate::model::{Change, ChangeKind, Kinds};
-use crate::schema::{FieldInfo, TypeGraph};
+use crate::schema::FieldInfo;
 use crate::words::fold;
 
 /// Gives each page of base the name of the schema that head has for its event, so that the two are one event.
@@ -32,12 +32,11 @@ pub fn follow(pages: &mut [Arc<Contract>], head: &Inventory) {
     }
 }
 
-pub fn changes(page: &Contract, old_types: &TypeGraph, schema: &Contract, new_types: &TypeGraph) -> Vec<Change> {
-    let before = Vec::from_iter(page.schemas.payload.iter().flat_map(|payload| old_types.fields(*payload, |_| true)));
-    let after = Vec::from_iter(schema.schemas.roots().flat_map(|root| new_types.fields(root, |_| true)));
-    let change = |kind, at, detail: &str, field: &FieldInfo| {
-        Change::new(kind, at, detail.to_owned()).was(&field.at).of(&field.path)
-    };
+pub fn changes(page: &Contract, schema: &Contract, [old, new]: [&Inventory; 2]) -> Vec<Change> {
+    let before = old.payload_fields(page);
+    let after = Vec::from_iter(schema.schemas.roots().flat_map(|root| new.types.fields(root, |_| true)));
+    let change =
+        |kind, at, detail: &str, field: &FieldInfo| Change::new(kind, at, detail).was(&field.at).of(&field.path);
     let lost = fields_missing_from(&before, &after).into_iter();
     let mut changes: Vec<Change> =
         lost.map(|field| change(ChangeKind::FieldRemoved, &schema.at, "was removed", field)).collect();

@@ -20,10 +20,10 @@ impl RealSchemas {
             |own: &&Arc<Contract>| !own.is_informal() && own.standing == Standing::Event && own.is_published();
         for contract in side.contracts.iter().filter(is_real).filter(|contract| has_fields(contract)) {
             let names: FxHashSet<String> =
-                [contract.name.as_str()].into_iter().chain(contract.type_name()).map(plain).collect();
+                [contract.name.as_str()].into_iter().chain(contract.type_name()).map(kinship_key).collect();
             names.into_iter().for_each(|name| by_name.entry(name).or_default().push(Arc::clone(contract)));
             for topic in &contract.routing.topics {
-                by_topic.entry(plain(&topic.value)).or_default().push(Arc::clone(contract));
+                by_topic.entry(kinship_key(&topic.value)).or_default().push(Arc::clone(contract));
             }
         }
         // A topic that carries one event is another name for it.
@@ -34,7 +34,7 @@ impl RealSchemas {
 
     /// Of any version.
     pub fn named_like(&self, page: &Contract) -> &[Arc<Contract>] {
-        self.0.get(&plain(&page.name)).map_or(&[], Vec::as_slice)
+        self.0.get(&kinship_key(&page.name)).map_or(&[], Vec::as_slice)
     }
 
     /// A page that states no version describes them all.
@@ -51,11 +51,11 @@ pub fn kinship_keys(contract: &Contract) -> impl Iterator<Item = String> {
         .into_iter()
         .chain(contract.type_name())
         .chain(topics)
-        .map(plain)
+        .map(kinship_key)
 }
 
 /// One form for `OrderPaidEvent`, `order.paid.v1` and `ORDER_PAID`.
-pub fn plain(name: &str) -> String {
+pub fn kinship_key(name: &str) -> String {
     let folded = fold(Version::split_suffix(&Version::split_name(name).0).0);
     folded.strip_suffix("event").filter(|stem| !stem.is_empty()).unwrap_or(&folded).to_owned()
 }

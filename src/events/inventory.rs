@@ -1,14 +1,15 @@
 //! Everything that was read from one side.
 
-use super::{namesakes, parts};
-use crate::contract::{Contract, NonEvent, Receipt, Standing};
-
-use crate::model::{Gap, Location};
-use crate::resolve::{Dependency, Outreach};
-use crate::schema::{TypeGraph, TypeRef};
-use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::{namesakes, parts};
+use crate::contract::{Contract, NonEvent, Receipt, Standing};
+use crate::model::{Gap, Location};
+use crate::resolve::{Dependency, Outreach};
+use crate::schema::{FieldInfo, TypeGraph, TypeRef};
 
 #[derive(Debug, Default)]
 pub struct Inventory {
@@ -21,7 +22,6 @@ pub struct Inventory {
     pub spared: Vec<String>,
     /// Informal descriptions of events that have a real schema. They gate nothing.
     pub documentation: Vec<Arc<Contract>>,
-
     /// The paths of the schemas whose language is used for much besides events.
     pub general_schemas: FxHashSet<String>,
     pub receipts: Vec<Receipt>,
@@ -58,6 +58,15 @@ impl Inventory {
         self.non_events.iter().map(NonEvent::contract)
     }
 
+    pub fn with_non_events(&self) -> impl Iterator<Item = &Arc<Contract>> {
+        self.contracts.iter().chain(self.non_event_contracts())
+    }
+
+    /// At any depth.
+    pub fn payload_fields(&self, contract: &Contract) -> Vec<FieldInfo> {
+        contract.schemas.payload.map(|payload| self.types.fields(payload, |_| true)).unwrap_or_default()
+    }
+
     /// The names that the contract uses and the repository does not define. Types that are in `searched` are passed
     /// over and the others are added, so that many events can share one search.
     pub fn unresolved(&self, contract: &Contract, searched: &mut FxHashSet<TypeRef>) -> BTreeMap<&str, Location> {
@@ -66,17 +75,16 @@ impl Inventory {
     }
 
     /// The contracts of each event, oldest first, by its name and the document or origin that tells it from others.
-    pub fn events(&self) -> BTreeMap<(&str, Option<&str>), Vec<&Arc<Contract>>> {
+    pub fn events(&self) -> BTreeMap<(&str, Option<&str>), Vec<Arc<Contract>>> {
         let mut events = BTreeMap::<_, Vec<_>>::new();
         for contract in &self.contracts {
             events.entry((contract.name.as_str(), contract.identity.document.as_deref())).or_default().push(contract);
         }
         events.values_mut().for_each(|versions| versions.sort_by(|a, b| a.version.cmp(&b.version)));
-        let shared: Vec<_> =
-            events.extract_if(.., |_, contracts| namesakes::are_among(contracts.iter().copied())).collect();
+        let shared = Vec::from_iter(events.extract_if(.., |_, all| namesakes::are_among(all.iter().copied())));
         for contract in shared.into_iter().flat_map(|(_, contracts)| contracts) {
             events.entry((contract.name.as_str(), contract.identity.origin.as_deref())).or_default().push(contract);
         }
-        events
+        events.into_iter().map(|(key, versions)| (key, versions.into_iter().cloned().collect())).collect()
     }
 }

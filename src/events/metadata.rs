@@ -6,7 +6,7 @@ mod settings;
 
 use std::collections::BTreeSet;
 
-use crate::contract::Contract;
+use crate::contract::{Contract, DataClass};
 use crate::model::{Change, ChangeKind, Version};
 use crate::words::{fold, shorten, some_of};
 
@@ -41,15 +41,10 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
         let detail = format!("changed its {what} from {} to {}", said(&before, &after), said(&after, &before));
         changes.push(Change::notice(&new.at, detail));
     }
-    let same_examples = old.notes.examples.iter().map(|example| &example.value).eq(new
-        .notes
-        .examples
-        .iter()
-        .map(|example| &example.value));
+    let [before, after] = [old, new].map(|own| own.notes.examples.iter().map(|example| &example.value));
+    let is_reworded = old.notes.description != new.notes.description && old.identity.naming == new.identity.naming;
     let reported = changes.iter().any(|change| change.kind == ChangeKind::DocsChanged && change.path.is_empty());
-    if (old.notes.description != new.notes.description && old.identity.naming == new.identity.naming || !same_examples)
-        && !reported
-    {
+    if (is_reworded || before.ne(after)) && !reported {
         changes.push(Change::new(ChangeKind::DocsChanged, &new.at, "has another description or example"));
     }
 }
@@ -95,18 +90,13 @@ fn facts(contract: &Contract) -> [(&'static str, BTreeSet<String>); 8] {
     let lifecycle = &contract.lifecycle;
     let dual = lifecycle.dual_publish.iter().map(|old| {
         let until = old.sunset.as_ref().map(|sunset| format!(" until {}", sunset.value));
-        let readers = old
-            .consumers
-            .as_ref()
-            .filter(|names| !names.is_empty())
-            .map(|names| format!(" for {}", names.join(" and ")));
+        let names = old.consumers.as_ref().filter(|names| !names.is_empty());
+        let readers = names.map(|names| format!(" for {}", names.join(" and ")));
         format!("{}{}{}", old.version, until.unwrap_or_default(), readers.unwrap_or_default())
     });
-    let classes = contract
-        .notes
-        .data_classes
-        .iter()
-        .map(|row| format!("{}: {}{}", row.field, fold(&row.class), if row.excluded { " (excluded)" } else { "" }));
+    let class = |row: &DataClass| {
+        format!("{}: {}{}", row.field, fold(&row.class), if row.excluded { " (excluded)" } else { "" })
+    };
     [
         ("status", [lifecycle.status.name().to_owned()].into()),
         ("sunset", lifecycle.sunset.iter().map(|sunset| sunset.value.to_string()).collect()),
@@ -115,7 +105,7 @@ fn facts(contract: &Contract) -> [(&'static str, BTreeSet<String>); 8] {
         ("owner", contract.parties.owner.iter().filter(|owner| !owner.is_empty()).cloned().collect()),
         ("consumers", contract.parties.consumers.iter().cloned().collect()),
         ("kind", [format!("{:?}", contract.kind).to_lowercase()].into()),
-        ("data classes", classes.collect()),
+        ("data classes", contract.notes.data_classes.iter().map(class).collect()),
     ]
 }
 

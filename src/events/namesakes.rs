@@ -27,11 +27,8 @@ pub fn split(event: Lineage) -> Vec<Lineage> {
     let mut by_origin = BTreeMap::<_, Lineage>::new();
     for contract in &event.old {
         let changed = new_origins.get(contract.path()).filter(|_| !after.contains(&contract.identity.origin));
-        by_origin
-            .entry(changed.copied().unwrap_or(&contract.identity.origin))
-            .or_default()
-            .old
-            .push(Arc::clone(contract));
+        let origin = changed.copied().unwrap_or(&contract.identity.origin);
+        by_origin.entry(origin).or_default().old.push(Arc::clone(contract));
     }
     for contract in &event.new {
         by_origin.entry(&contract.identity.origin).or_default().new.push(Arc::clone(contract));

@@ -7,20 +7,14 @@ use rustc_hash::FxHashSet;
 use super::comparison::Comparison;
 use super::copies::{self, Copies};
 use super::{identity, topics};
+use crate::config::Policy;
 use crate::contract::{Authority, Contract};
-use crate::events::{Inventory, Lineage, Reached, Step};
+use crate::events::{AffectedFiles, Inventory, Lineage, Step};
 use crate::model::{Change, ChangeKind, Problem, Scheme, Version};
-use crate::schema::Semantics;
 
 const MOST_VERSIONS: usize = 1_000;
 /// A change to a shared type counts once for each event that reaches it.
 const MOST_CHANGES: usize = 100_000;
-
-/// How one event is compared.
-pub struct Method {
-    pub semantics: Semantics,
-    pub transitive: bool,
-}
 
 /// A version that a new one may be compared with.
 #[derive(Clone, Copy)]
@@ -37,44 +31,35 @@ impl<'c> Predecessor<'c> {
     }
 }
 
-/// What the two inventories were read from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Inputs {
-    Trees,
-    /// One schema on each side is one event, whatever its name.
-    TwoFiles,
-}
-
 pub struct Pairing<'a> {
     pub base: &'a Inventory,
     pub head: &'a Inventory,
-    pub inputs: Inputs,
-    pub reached: &'a Reached,
-    /// How a contract is compared with what follows it.
-    pub method: &'a dyn Fn(&Contract) -> Method,
+    /// Two files are compared, so one schema on each side is one event, whatever its name.
+    pub are_single_files: bool,
+    /// `None` to compare all types.
+    pub affected: Option<&'a AffectedFiles>,
+    pub policy: PolicyOf<'a>,
 }
+
+/// How a contract is compared with what follows it. Only `semantics` and `transitive` have a say in that.
+type PolicyOf<'a> = &'a dyn Fn(&Contract) -> Policy<'a>;
 
 struct Comparisons<'a> {
     across: Comparison<'a>,
     within_head: Comparison<'a>,
-    method: &'a dyn Fn(&Contract) -> Method,
+    policy: PolicyOf<'a>,
 }
 
 impl Pairing<'_> {
     /// Every event of either side, with its changes.
     pub fn lineages(&self) -> Result<Vec<Lineage>, Problem> {
-        let Self { base, head, reached, method, .. } = *self;
-        let mut comparisons = Comparisons {
-            across: Comparison::new(base, head, reached),
-            within_head: Comparison::new(head, head, &Reached::Everything),
-            method,
-        };
+        let Self { base, head, policy, .. } = *self;
+        let [across, within_head] = [base, head].map(|side| Comparison::new(side, head));
+        let mut comparisons = Comparisons { across, within_head, policy };
+        comparisons.across.affected = self.affected;
         let alike = |old: &Contract, new: &Contract| identity::are_alike(&mut comparisons.across, old, new);
-        let single = if self.inputs == Inputs::TwoFiles { identity::single(base, head) } else { None };
-        let mut events = match single {
-            Some(event) => vec![event],
-            None => identity::events(base, head, alike),
-        };
+        let single = if self.are_single_files { identity::single(base, head) } else { None };
+        let mut events = single.map_or_else(|| identity::events(base, head, alike), |event| vec![event]);
         let in_code = &majors_in_code(base) & &majors_in_code(head);
         let lives_on = |old: &Arc<Contract>| {
             old.authority == Authority::Schema && in_code.contains(&(&old.name, old.version.major()))
@@ -121,13 +106,8 @@ fn is_published(copies: Copies<'_>) -> bool {
     copies.iter().any(|copy| copy.is_published())
 }
 
-fn step(
-    comparison: &mut Comparison<'_>,
-    old: &Arc<Contract>,
-    new: &Arc<Contract>,
-    method: &dyn Fn(&Contract) -> Method,
-) -> Step {
-    Step { changes: comparison.changes(old, new, method(old).semantics), old: Arc::clone(old), new: Arc::clone(new) }
+fn step(comparison: &mut Comparison<'_>, old: &Arc<Contract>, new: &Arc<Contract>, policy: PolicyOf<'_>) -> Step {
+    Step { changes: comparison.changes(old, new, policy(old).semantics), old: Arc::clone(old), new: Arc::clone(new) }
 }
 
 impl Comparisons<'_> {
@@ -191,7 +171,7 @@ impl Comparisons<'_> {
         let (mut steps, mut followed) = (Vec::new(), FxHashSet::default());
         for (old, new) in copies::within_version(old, new, head) {
             let is_extra_copy = !followed.insert(Arc::as_ptr(old));
-            let mut step = step(&mut self.across, old, new, self.method);
+            let mut step = step(&mut self.across, old, new, self.policy);
             // A further copy takes nothing away by leaving out what is around the payload.
             let is_restated = |change: &Change| change.kind == ChangeKind::KeyChanged && new.routing.key.is_some();
             if is_extra_copy {
@@ -210,7 +190,7 @@ impl Comparisons<'_> {
             Predecessor::AtHead(others) => (&mut self.within_head, others),
         };
         let pairs = copies::between_versions(others, copies).into_iter();
-        pairs.map(|(other, copy)| step(comparison, other, copy, self.method)).collect()
+        pairs.map(|(other, copy)| step(comparison, other, copy, self.policy)).collect()
     }
 
     /// The nearest published version before this one, and the rest of its major that asks for it. Newest first.
@@ -219,7 +199,7 @@ impl Comparisons<'_> {
         let Some(nearest) = published.next().or(earlier.last()) else { return Vec::new() };
         let is_transitive = |other: &&Predecessor<'_>| {
             let contract = &other.copies()[0];
-            contract.version.same_major(version) && (self.method)(contract).transitive
+            contract.version.same_major(version) && (self.policy)(contract).transitive
         };
         [nearest].into_iter().chain(published.filter(is_transitive)).copied().collect()
     }
@@ -230,7 +210,7 @@ impl Comparisons<'_> {
         let Some(first) = described.next() else { return Vec::new() };
         let mut found = Vec::new();
         for other in described {
-            let mut step = step(&mut self.within_head, first, other, self.method);
+            let mut step = step(&mut self.within_head, first, other, self.policy);
             step.changes.retain(|change| !change.kind.is_patch() && change.kind != ChangeKind::TopicChanged);
             if !step.changes.is_empty() {
                 found.push(step);

@@ -9,25 +9,18 @@ use super::Inventory;
 use crate::contract::{Authority, Contract};
 use crate::resolve::FileGraph;
 
-#[derive(Clone)]
-pub enum Reached {
-    Everything,
-    Files(FxHashSet<String>),
-}
+pub struct AffectedFiles(FxHashSet<String>);
 
-impl Reached {
+impl AffectedFiles {
     /// The changed files, those whose references now lead elsewhere, and all that use any of them.
     pub fn from_changed(changed: &BTreeSet<&str>, base: &Inventory, head: &Inventory) -> Self {
         let users = FileGraph::to_users(base.dependencies.union(&head.dependencies));
         let redirected = base.dependencies.symmetric_difference(&head.dependencies).map(|own| own.user.as_str());
-        Self::Files(users.reach(redirected.chain(changed.iter().copied())).into_iter().map(str::to_owned).collect())
+        Self(users.reach(redirected.chain(changed.iter().copied())).into_iter().map(str::to_owned).collect())
     }
 
     pub fn has(&self, path: &str) -> bool {
-        match self {
-            Self::Everything => true,
-            Self::Files(paths) => paths.contains(path),
-        }
+        self.0.contains(path)
     }
 
     /// Whether the two are one definition that the change cannot reach, and so have the same types.

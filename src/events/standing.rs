@@ -1,6 +1,11 @@
 //! The one place where signs are weighed, for every format.
 
-use crate::contract::{Authority, Sign, Standing, Weight};
+use crate::contract::{Authority, Contract, Sign, Standing, Weight};
+
+pub fn add_signs(contract: &mut Contract, signs: impl IntoIterator<Item = Sign>) {
+    contract.signs.extend(signs);
+    contract.standing = weigh(contract.authority, &contract.signs);
+}
 
 pub fn weigh(authority: Authority, signs: &[Sign]) -> Standing {
     let count = |weight| signs.iter().filter(|sign| sign.weight == weight).count();

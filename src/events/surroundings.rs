@@ -7,11 +7,12 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inventory::Inventory;
-use super::standing::weigh;
+use super::standing::{add_signs, weigh};
+use crate::code::brokers::uses_broker;
 use crate::contract::{Authority, Sign, Standing, Weight};
 use crate::formats::common::signs;
 use crate::model::{Gap, GapKind};
-use crate::source::Tree;
+use crate::source::{Files, Tree};
 use crate::syntax::file_type;
 use crate::words::regex;
 
@@ -36,35 +37,28 @@ impl Add for Census {
     }
 }
 
-pub struct Surroundings<'a> {
-    pub tree: &'a Tree,
-    /// Of the files that the inventory lacks.
-    pub further: Census,
-    /// Asked only if the answer matters, since it may read all the source code.
-    pub uses_broker: &'a dyn Fn() -> bool,
-}
-
 impl Inventory {
     pub fn census(&self) -> Census {
         let schemas = self.contracts.iter().filter(|contract| contract.authority == Authority::Schema);
+        // Events that exist only on pages say nothing of the schemas around them.
+        let mut formal = self.contracts.iter().filter(|contract| !contract.is_informal());
         Census {
             schema_files: schemas.map(|contract| contract.path()).collect::<FxHashSet<_>>().len(),
-            // Events that exist only on pages say nothing of the schemas around them.
-            has_firm_event: self
-                .contracts
-                .iter()
-                .any(|own| !own.is_informal() && own.standing == Standing::Event && own.has_firm_sign()),
+            has_firm_event: formal.any(|own| own.standing == Standing::Event && own.has_firm_sign()),
         }
     }
 
     /// Lowers the schemas that a program gives reason to doubt. A flaw then stops no check unless it is in an event.
-    pub fn weigh_surroundings(&mut self, Surroundings { tree, further, uses_broker }: Surroundings<'_>) {
+    /// `further` is the census of the files that were not read into the inventory.
+    pub fn weigh_surroundings(&mut self, files: &Files, further: Census) {
+        let tree = files.tree();
         let census = self.census() + further;
         let is_program = LazyCell::new(|| {
             let least = LEAST_SOURCE_FILES.max(census.schema_files + 1);
             tree.paths().filter(|path| is_hand_written_source(path)).nth(least - 1).is_some()
         });
-        let has_no_events = LazyCell::new(|| !census.has_firm_event && !uses_broker());
+        // The answer may take reading all the source code.
+        let has_no_events = LazyCell::new(|| !census.has_firm_event && !uses_broker(files));
         let sorted_folders = LazyCell::new(|| folders_with_events(tree));
         let doubt = |path: &str| {
             if !*is_program {
@@ -79,9 +73,7 @@ impl Inventory {
         };
         for contract in self.contracts.iter_mut().filter(|contract| contract.signs.is_empty()) {
             if let Some(sign) = doubt(contract.path()) {
-                let contract = Arc::make_mut(contract);
-                contract.signs.push(sign);
-                contract.standing = weigh(contract.authority, &contract.signs);
+                add_signs(Arc::make_mut(contract), [sign]);
             }
         }
         self.soften_flaws(doubt);

@@ -17,17 +17,14 @@ pub fn comparable(topic: &str, old: &Contract, new: &Contract) -> String {
     if old.version.same_major(&new.version) {
         return topic.into_owned();
     }
-    let (unversioned, _) = Version::split_name(&topic);
-    unversioned
+    Version::split_name(&topic).0
 }
 
 pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
     let bare = |topic: &str| comparable(topic, old, new);
-    let mut implied = if new.routing.topics.is_empty() { vec![&new.identity.written_name] } else { Vec::new() };
-    implied.extend(new.routing.topics.iter().map(|topic| &topic.value));
-    let before: FxHashMap<String, &String> =
-        old.routing.topics.iter().map(|topic| (bare(&topic.value), &topic.value)).collect();
-    let after: FxHashMap<String, &String> = implied.into_iter().map(|topic| (bare(topic), topic)).collect();
+    let implied = new.routing.topics.is_empty().then_some(&new.identity.written_name);
+    let before = FxHashMap::from_iter(old.routing.topic_names().map(|topic| (bare(topic), topic)));
+    let after = FxHashMap::from_iter(new.routing.topic_names().chain(implied).map(|topic| (bare(topic), topic)));
     let lacks = |side: &FxHashMap<String, &String>, topic: &str| {
         side.get(&bare(topic)).is_none_or(|other| moves_a_parameter(topic, other))
     };

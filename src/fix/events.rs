@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::work::{ContractKey, Obstacles, place_of};
 use crate::contract::{Contract, Repair};
-use crate::events::{Comparison, Inventory, Reached};
-use crate::model::{Change, ChangeKind, Level, Version};
+use crate::events::{Comparison, Inventory};
+use crate::model::{Change, ChangeKind, Level, Version, grouped};
 use crate::report::Report;
 use crate::schema::Semantics;
 
@@ -37,11 +37,8 @@ impl ResultCheck<'_> {
     fn departures_from_the_author(&self, kept: &FxHashSet<(&str, String)>) -> Obstacles {
         let repairs: FxHashMap<ContractKey<'_>, &Repair> =
             self.repairs.iter().map(|repair| (place_of(&repair.new), *repair)).collect();
-        let mut by_name = FxHashMap::<&str, Vec<&Arc<Contract>>>::default();
-        for contract in self.result.contracts.iter().chain(self.result.non_event_contracts()) {
-            by_name.entry(&contract.name).or_default().push(contract);
-        }
-        let mut comparison = Comparison::new(self.written, self.result, &Reached::Everything);
+        let by_name = grouped(self.result.with_non_events().map(|contract| (contract.name.as_str(), contract)));
+        let mut comparison = Comparison::new(self.written, self.result);
         let mut obstacles = Vec::new();
         for written in self.written.contracts.iter().filter(|own| !self.only_restored.contains(&place_of(own))) {
             let repair = repairs.get(&place_of(written)).filter(|repair| repair.new.version == written.version);
@@ -73,16 +70,9 @@ impl ResultCheck<'_> {
 
     /// The events that a copy would bring along, and that nobody wrote.
     fn strangers(&self) -> impl Iterator<Item = String> {
-        let written = self
-            .written
-            .contracts
-            .iter()
-            .chain(self.written.non_event_contracts())
-            .map(|own| (&own.name, &own.version));
-        let repaired = self
-            .repairs
-            .iter()
-            .flat_map(|repair| [(&repair.new.name, &repair.version), (&repair.new.name, &repair.old.version)]);
+        let written = self.written.with_non_events().map(|own| (&own.name, &own.version));
+        let repaired =
+            self.repairs.iter().flat_map(|own| [&own.version, &own.old.version].map(|to| (&own.new.name, to)));
         let known: FxHashSet<_> = written.chain(repaired).map(|(name, version)| version_key(name, version)).collect();
         let is_stranger = move |own: &&Arc<Contract>| {
             own.identity.document.is_none() && !known.contains(&version_key(&own.name, &own.version))
@@ -100,12 +90,8 @@ impl ResultCheck<'_> {
             if kept.contains(&version_key(&new.name, &new.version))
                 && let Some(change) = diff.changes.iter().find(is_own)
             {
-                obstacles.push(format!(
-                    "{} {} would not be what base has: {}",
-                    new.name,
-                    new.version,
-                    change.message()
-                ));
+                let (name, version) = (&new.name, &new.version);
+                obstacles.push(format!("{name} {version} would not be what base has: {}", change.message()));
             }
         }
         obstacles
@@ -131,11 +117,7 @@ fn is_own_topic(change: &Change, result: &Contract, repair: Option<&&Repair>) ->
     let Some(Repair { old, new, version, keep_old: true }) = repair else { return false };
     let is_on = |topic: &str| result.routing.topics.iter().any(|own| own.value == topic);
     change.kind == ChangeKind::TopicChanged
-        && new
-            .routing
-            .topics
-            .iter()
-            .all(|topic| is_on(&topic.value) || is_on(&old.version.next_topic(&topic.value, version)))
+        && new.routing.topic_names().all(|topic| is_on(topic) || is_on(&old.version.next_topic(topic, version)))
 }
 
 /// What became of a contract. One that borrows its document's version follows that document.
@@ -145,14 +127,9 @@ fn successor<'c>(written: &Contract, version: &Version, namesakes: &[&'c Arc<Con
             || written.identity.document.is_some() && other.identity.document == written.identity.document
     };
     let distance = |other: &&Arc<Contract>| {
-        let topics =
-            |contract: &Contract| Vec::from_iter(contract.routing.topics.iter().map(|topic| topic.value.clone()));
-        (
-            other.version != *version,
-            other.path() != written.path(),
-            topics(other) != topics(written),
-            other.identity.anchor != written.identity.anchor,
-        )
+        let other_topics = other.routing.topic_names().ne(written.routing.topic_names());
+        let other_anchor = other.identity.anchor != written.identity.anchor;
+        (other.version != *version, other.path() != written.path(), other_topics, other_anchor)
     };
     namesakes.iter().copied().filter(fits).min_by_key(distance)
 }

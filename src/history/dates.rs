@@ -67,9 +67,9 @@ impl FirstCommits {
 
     fn follow_renames(&mut self, archive: &Archive<'_>, commit: &Commit) -> Result<()> {
         let (before, after) = (archive.read(commit, Moment::Before)?, archive.read(commit, Moment::After)?);
-        for rename in renames(&before, &after) {
-            for (version, position) in self.firsts.get(rename.from).cloned().unwrap_or_default() {
-                self.saw(rename.to.to_owned(), version, position);
+        for (from, to) in renames(&before, &after) {
+            for (version, position) in self.firsts.get(from).cloned().unwrap_or_default() {
+                self.saw(to.to_owned(), version, position);
             }
         }
         Ok(())

@@ -62,7 +62,7 @@ fn between(
 fn read(archive: &Archive<'_>, commit: &Commit) -> Result<Vec<Sighting>> {
     let inventory = archive.read(commit, Moment::After)?;
     let mut sightings = Vec::new();
-    for contract in inventory.contracts.iter().chain(inventory.non_event_contracts()) {
+    for contract in inventory.with_non_events() {
         let undeclared_in = (contract.identity.naming != Naming::Declared).then(|| contract.path().to_owned());
         sightings.push(Sighting { name: contract.name.clone(), version: contract.version.clone(), undeclared_in });
     }

@@ -60,7 +60,7 @@ impl<'a> Uses<'a> {
 impl<'a> Crossing<'a> {
     pub fn new(earlier: &'a PastRevision, later: &'a Inventory) -> Self {
         let (side, mut by_name) = (&earlier.inventory, FxHashMap::<_, Vec<_>>::default());
-        for contract in side.contracts.iter().chain(side.non_event_contracts()) {
+        for contract in side.with_non_events() {
             by_name.entry(contract.name.as_str()).or_default().push(contract);
         }
         Self { earlier, later, by_name, former_names: Default::default(), uses: Uses::in_side(side) }
@@ -68,7 +68,7 @@ impl<'a> Crossing<'a> {
 
     fn called(&self, name: &str) -> &[&'a Arc<Contract>] {
         let former_names =
-            || renames(&self.earlier.inventory, self.later).iter().map(|own| (own.to, own.from)).collect();
+            || renames(&self.earlier.inventory, self.later).into_iter().map(|(from, to)| (to, from)).collect();
         let former = || self.by_name.get(self.former_names.get_or_init(former_names).get(name)?);
         self.by_name.get(name).or_else(former).map_or(&[], Vec::as_slice)
     }

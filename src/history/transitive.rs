@@ -10,7 +10,7 @@ use super::revisions::{Earlier, Lookup, PastRevision, RevisionReader};
 use super::trail::{Crossing, Found, Trail, Uses};
 use crate::contract::{Authority, Contract};
 use crate::error::Result;
-use crate::events::{Comparison, EarlierBreak, Inventory, Lineage, Reached, Step};
+use crate::events::{Comparison, EarlierBreak, Inventory, Lineage, Step};
 use crate::model::{Change, ChangeKind, FieldPath, Sides};
 use crate::rules::Context;
 use crate::source::short_id;
@@ -47,7 +47,7 @@ pub fn add_breaks(
             }
         };
         let crossing = Crossing::new(&earlier, later.as_ref().map_or(base, |later| &later.inventory));
-        let mut comparisons = [base, head].map(|side| Comparison::new(&earlier.inventory, side, &Reached::Everything));
+        let mut comparisons = [base, head].map(|side| Comparison::new(&earlier.inventory, side));
         subjects.retain_mut(|Subject { event, step, trail }| {
             // The commit may have edited only another subject's files.
             let differs = !trail.paths.is_disjoint(&earlier.edited);

@@ -75,7 +75,7 @@ impl Facts {
         let inventory = formats.read_to(depth, &alone, &Library::default(), selection, |_| true);
         let is_named =
             inventory.contracts.iter().any(|own| declare.naming(own.path(), own.all_names()).next().is_some());
-        let all = || inventory.contracts.iter().chain(inventory.non_event_contracts());
+        let all = || inventory.with_non_events();
         let has_prose = all().any(|contract| contract.is_informal());
         // Whether an origin or a page counts depends on the other files of that name.
         let is_plain = all().all(|contract| contract.identity.origin.is_none() && contract.is_informal() == has_prose);

@@ -15,7 +15,7 @@ pub use code::{CodeSide, NamesInCode, add_code, load_code, reads_code};
 pub use effort::Effort;
 pub use facts::Facts;
 pub use last_read::LastRead;
-pub use readers::{Formats, Skim, weigh_surroundings};
+pub use readers::{Formats, Skim};
 pub use source_code::SourceCode;
 pub use spared::Spared;
 pub use untouched::touches_no_contract;

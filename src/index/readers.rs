@@ -5,10 +5,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::code;
 use crate::config::{Config, FILE_NAME, ReadOptions, Selection};
 use crate::contract::Authority;
-use crate::events::{Census, Inventory, Surroundings, Vouchers};
+use crate::events::{Census, Inventory, Vouchers};
 use crate::formats::common::{Glance, Reading, ReadingDepth};
 use crate::formats::repair::{Attempt, Draft, Task};
 use crate::formats::{self, Format};
@@ -66,7 +65,7 @@ impl Formats {
     pub fn read(&self, files: &Files, library: &Library, add: impl FnOnce(&Self, &mut Inventory)) -> Inventory {
         let mut inventory = self.read_some(files, library, &self.options.selection, |_| true);
         add(self, &mut inventory);
-        weigh_surroundings(&mut inventory, files, Census::default());
+        inventory.weigh_surroundings(files, Census::default());
         inventory.set_documentation_aside(None);
         inventory
     }
@@ -125,15 +124,6 @@ impl Formats {
             |index: &usize| self.all[*index].looks_at(&glance.file.path) && self.all[*index].recognises(glance);
         (0..self.all.len()).filter(may_be)
     }
-}
-
-/// `further` is the census of the files that were not read into the inventory.
-pub fn weigh_surroundings(inventory: &mut Inventory, files: &Files, further: Census) {
-    inventory.weigh_surroundings(Surroundings {
-        tree: files.tree(),
-        further,
-        uses_broker: &|| code::brokers::uses_broker(files),
-    });
 }
 
 impl Interest for Formats {

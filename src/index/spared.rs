@@ -70,7 +70,7 @@ impl Spared {
             }
             let received = side.receipts.iter().flat_map(|receipt| receipt.topics.iter().chain([&receipt.event]));
             let mut keys = Vec::from_iter(received.map(|name| kinship_key(name)));
-            for contract in side.contracts.iter().chain(side.non_event_contracts()) {
+            for contract in side.with_non_events() {
                 keys.extend(kinship_keys(contract));
                 keys.extend(contract.lifecycle.replaced_by.iter().map(|successor| kinship_key(&successor.value)));
             }

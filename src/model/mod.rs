@@ -15,6 +15,10 @@ mod sides;
 mod value;
 mod version;
 
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
 pub use change::{Change, Level, RouteQuestions, Witness};
 pub use date::parse_date;
 pub use field_path::FieldPath;
@@ -42,4 +46,11 @@ pub const MAX_FIELDS: usize = 100_000;
 
 pub fn too_deep() -> String {
     format!("nesting is deeper than the limit of {MAX_DEPTH} levels")
+}
+
+/// The values of each key, in their order.
+pub fn grouped<K: Eq + Hash, V>(pairs: impl IntoIterator<Item = (K, V)>) -> FxHashMap<K, Vec<V>> {
+    let mut groups = FxHashMap::<K, Vec<V>>::default();
+    pairs.into_iter().for_each(|(key, value)| groups.entry(key).or_default().push(value));
+    groups
 }

@@ -7,9 +7,8 @@ use serde::Serialize;
 
 use crate::config::{Config, Flags};
 use crate::contract::Contract;
-use crate::events::{Comparison, Reached};
+use crate::events::Comparison;
 use crate::model::{Level, Side};
-use crate::snapshot::Snapshot;
 
 /// So many of the newest versions are each compared with every other.
 const IN_ALL_PAIRS: usize = 10;
@@ -39,49 +38,37 @@ pub struct ShownChange {
     pub breaks: Vec<Side>,
 }
 
-pub struct VersionComparer<'a> {
-    comparison: Comparison<'a>,
-    config: &'a Config,
+/// The first copy of a version stands for it.
+pub fn differences(
+    newest_first: &[Arc<Contract>],
+    comparison: &mut Comparison<'_>,
+    config: &Config,
+) -> Vec<Difference> {
+    let is_first_copy = |index: &usize| *index == 0 || newest_first[index - 1].version != newest_first[*index].version;
+    let distinct: Vec<usize> = (0..newest_first.len()).filter(is_first_copy).collect();
+    let mut differences = Vec::new();
+    for (rank, &from) in distinct.iter().enumerate() {
+        for to in newer_ranks(rank).into_iter().map(|rank| distinct[rank]) {
+            let mut changes = changes(&newest_first[from], &newest_first[to], comparison, config);
+            let unlisted = changes.len().saturating_sub(MOST_CHANGES);
+            changes.truncate(MOST_CHANGES);
+            differences.push(Difference { from, to, changes, unlisted });
+        }
+    }
+    differences
 }
 
-impl<'a> VersionComparer<'a> {
-    pub fn new(snapshot: &'a Snapshot) -> Self {
-        let inventory = &snapshot.inventory;
-        Self {
-            comparison: Comparison::new(inventory, inventory, &Reached::Everything),
-            config: &snapshot.settings.head,
-        }
-    }
-
-    /// The first copy of a version stands for it.
-    pub fn differences(&mut self, newest_first: &[Arc<Contract>]) -> Vec<Difference> {
-        let is_first_copy =
-            |index: &usize| *index == 0 || newest_first[index - 1].version != newest_first[*index].version;
-        let distinct: Vec<usize> = (0..newest_first.len()).filter(is_first_copy).collect();
-        let mut differences = Vec::new();
-        for (rank, &from) in distinct.iter().enumerate() {
-            for to in newer_ranks(rank).into_iter().map(|rank| distinct[rank]) {
-                let mut changes = self.changes(&newest_first[from], &newest_first[to]);
-                let unlisted = changes.len().saturating_sub(MOST_CHANGES);
-                changes.truncate(MOST_CHANGES);
-                differences.push(Difference { from, to, changes, unlisted });
-            }
-        }
-        differences
-    }
-
-    fn changes(&mut self, old: &Contract, new: &Contract) -> Vec<ShownChange> {
-        let policy = self.config.policy(Some(old), Flags::default());
-        let found = self.comparison.changes(old, new, policy.semantics).into_iter().map(|change| ShownChange {
-            level: policy.level_between(&change, &old.version, &new.version),
-            message: change.message(),
-            breaks: change.breaks.each().collect(),
-            effect: change.effect,
-        });
-        let mut changes: Vec<ShownChange> = found.collect();
-        changes.sort_by_key(|change| Reverse(change.level));
-        changes
-    }
+fn changes(old: &Contract, new: &Contract, comparison: &mut Comparison<'_>, config: &Config) -> Vec<ShownChange> {
+    let policy = config.policy(Some(old), Flags::default());
+    let found = comparison.changes(old, new, policy.semantics).into_iter().map(|change| ShownChange {
+        level: policy.level_between(&change, &old.version, &new.version),
+        message: change.message(),
+        breaks: change.breaks.each().collect(),
+        effect: change.effect,
+    });
+    let mut changes: Vec<ShownChange> = found.collect();
+    changes.sort_by_key(|change| Reverse(change.level));
+    changes
 }
 
 /// What a version is compared with, its neighbour first. The newest has the rank 0.

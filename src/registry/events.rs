@@ -6,14 +6,16 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::changes::{Difference, VersionComparer};
+use super::changes::{self, Difference};
 use super::parties::{self, ShownParty};
 use super::versions::{self, ShownVersion, label_of};
 use crate::consumers::{self, Roster};
-use crate::contract::{Contract, MessageKind};
-use crate::events::History;
+use crate::contract::{Contract, MessageKind, Standing};
+use crate::events::{Comparison, History};
+use crate::model::grouped;
 use crate::peers::MemberRepository;
 use crate::schema::outline::Outliner;
+use crate::snapshot::Snapshot;
 use crate::words::{fold, shorten};
 
 const LONGEST_SUMMARY: usize = 180;
@@ -58,51 +60,42 @@ pub struct EventLookup<'a> {
     roster: Roster<'a>,
     history: &'a History,
     /// By an event's folded name, the repositories that publish one.
-    homes: FxHashMap<String, Vec<Option<&'a str>>>,
+    publishers: FxHashMap<String, Vec<Option<&'a str>>>,
 }
 
 impl<'a> EventLookup<'a> {
     pub fn new(members: &[MemberRepository<'a>], roster: Roster<'a>, history: &'a History) -> Self {
-        let mut homes = FxHashMap::<_, Vec<_>>::default();
-        for member in members {
-            for contract in member.snapshot.inventory.contracts.iter().filter(|own| !own.is_only_received()) {
-                homes.entry(fold(&contract.name)).or_default().push(member.peer);
-            }
-        }
-        Self { roster, history, homes }
+        let published = members.iter().flat_map(|member| {
+            let own = member.snapshot.inventory.contracts.iter().filter(|own| !own.is_only_received());
+            own.map(|contract| (fold(&contract.name), member.peer))
+        });
+        Self { roster, history, publishers: grouped(published) }
     }
 
     pub fn events(&self, member: &MemberRepository<'_>, outliner: &mut Outliner<'_>) -> Vec<Event> {
-        let mut comparer = VersionComparer::new(member.snapshot);
-        let mut all = Vec::from_iter(member.snapshot.inventory.events());
-        all.retain(|(_, contracts)| {
-            contracts.iter().any(|contract| contract.standing == crate::contract::Standing::Event)
-        });
+        let Snapshot { inventory, settings, .. } = member.snapshot;
+        let mut comparison = Comparison::new(inventory, inventory);
+        let mut all = Vec::from_iter(inventory.events());
+        all.retain(|(_, contracts)| contracts.iter().any(|contract| contract.standing == Standing::Event));
         all.retain(|((name, _), contracts)| !self.is_borrowed(name, contracts, member.peer));
         let mut events = Vec::new();
         for namesakes in all.chunk_by(|((a, _), _), ((b, _), _)| a == b) {
             for ((_, document), contracts) in namesakes {
-                let oldest_first: Vec<Arc<Contract>> = contracts.iter().copied().cloned().collect();
                 let document = if namesakes.len() > 1 { document.map(str::to_owned) } else { None };
-                events.push(Event { document, ..self.event(member.peer, &oldest_first, outliner, &mut comparer) });
+                let differences = changes::differences(&newest_first(contracts), &mut comparison, &settings.head);
+                events.push(Event { document, differences, ..self.event(member.peer, contracts, outliner) });
             }
         }
         events
     }
 
     /// Whether the contracts are only a consumer's description of what another repository of the registry publishes.
-    fn is_borrowed(&self, name: &str, contracts: &[&Arc<Contract>], peer: Option<&str>) -> bool {
+    fn is_borrowed(&self, name: &str, contracts: &[Arc<Contract>], peer: Option<&str>) -> bool {
         contracts.iter().all(|contract| contract.is_only_received())
-            && self.homes.get(&fold(name)).is_some_and(|homes| homes.iter().any(|home| *home != peer))
+            && self.publishers.get(&fold(name)).is_some_and(|all| all.iter().any(|other| *other != peer))
     }
 
-    fn event(
-        &self,
-        peer: Option<&str>,
-        oldest_first: &[Arc<Contract>],
-        outliner: &mut Outliner<'_>,
-        comparer: &mut VersionComparer<'_>,
-    ) -> Event {
+    fn event(&self, peer: Option<&str>, oldest_first: &[Arc<Contract>], outliner: &mut Outliner<'_>) -> Event {
         let contracts = newest_first(oldest_first);
         let current = consumers::current(oldest_first);
         let current = current.and_then(|own| contracts.iter().position(|other| Arc::ptr_eq(own, other))).unwrap_or(0);
@@ -125,7 +118,7 @@ impl<'a> EventLookup<'a> {
             publishers: parties::shown(parties.publishers.iter(), &versions),
             readers: parties::shown(parties.readers(), &versions),
             moved_on: parties::shown(parties.moved_on.iter(), &versions),
-            differences: comparer.differences(&contracts),
+            differences: Vec::new(),
             history: history.collect(),
             versions,
         }

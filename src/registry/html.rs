@@ -5,7 +5,6 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use super::changes::Difference;
-use super::events::Event;
 use super::versions::Details;
 use super::{ANSWERS, Registry, RequiredAnswer};
 use crate::schema::outline::Shape;
@@ -70,16 +69,13 @@ struct EventDetails<'a> {
     differences: &'a [Difference],
 }
 
-impl<'a> From<&'a Event> for EventDetails<'a> {
-    fn from(event: &'a Event) -> Self {
-        let versions = event.versions.iter().map(|version| &version.details).collect();
-        Self { versions, differences: &event.differences }
-    }
-}
-
 pub fn html(registry: &Registry, today: Date) -> String {
     let index = ListData { registry, answers: &ANSWERS, today: today.to_string() };
-    let details = AllDetails { events: registry.events.iter().map(Into::into).collect(), shapes: &registry.shapes };
+    let events = registry.events.iter().map(|event| EventDetails {
+        versions: event.versions.iter().map(|version| &version.details).collect(),
+        differences: &event.differences,
+    });
+    let details = AllDetails { events: events.collect(), shapes: &registry.shapes };
     HtmlPage { index: embedded(&index), details: embedded(&details), script: script() }.to_string() + "\n"
 }
 

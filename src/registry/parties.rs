@@ -10,7 +10,7 @@ pub struct ShownParty {
     pub service: String,
     /// The labels. It has several if any of them will do.
     pub versions: Vec<String>,
-    #[serde(skip_serializing_if = "are_unknown", serialize_with = "paths")]
+    #[serde(skip_serializing_if = "are_unknown")]
     pub fields: Fields,
     #[serde(serialize_with = "in_words")]
     pub evidence: Evidence,
@@ -39,10 +39,6 @@ impl ShownParty {
 
 fn are_unknown(fields: &Fields) -> bool {
     *fields == Fields::Unknown
-}
-
-fn paths<S: Serializer>(fields: &Fields, serializer: S) -> Result<S::Ok, S::Error> {
-    if let Fields::Only(paths) = fields { paths.serialize(serializer) } else { serializer.serialize_str("all") }
 }
 
 fn in_words<S: Serializer>(evidence: &Evidence, serializer: S) -> Result<S::Ok, S::Error> {

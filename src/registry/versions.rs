@@ -1,13 +1,12 @@
 //! All that the pages show of one version.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::links;
-use crate::consumers::{current, successor};
+use crate::consumers::{current, heads, successor};
 use crate::contract::{Contract, Naming};
 use crate::model;
 use crate::schema::outline::{Member, Outliner};
@@ -93,12 +92,9 @@ pub fn of(
             });
         }
     }
-    let majors = oldest_first.chunk_by(|a, b| a.version.same_major(&b.version));
-    let majors = majors.filter_map(|all| Some((current(all)?, all)));
-    let majors = majors.flat_map(|(head, all)| all.iter().map(move |own| (&own.version, &head.version)));
-    let (heads, current) = (BTreeMap::from_iter(majors), current(oldest_first));
+    let (heads, current) = (heads(oldest_first), current(oldest_first));
     for (place, contract) in newest_first.iter().enumerate() {
-        let head = heads.get(&contract.version).copied().filter(|head| **head != contract.version);
+        let head = heads.get(&contract.version).map(|head| &head.version).filter(|head| **head != contract.version);
         let next = current.and_then(|current| successor(oldest_first, contract, current));
         [versions[place].head, versions[place].next] = [head, next].map(|other| Some(label_of(&versions, other?)));
     }

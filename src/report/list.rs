@@ -29,7 +29,7 @@ pub fn text(publishers: &[Publisher<'_>]) -> String {
     let table =
         table(["EVENT", "VERSION", "STATUS", "FORMAT", "FILE"], events.iter().flatten().map(|contract| row(contract)));
     let unsure: Vec<_> =
-        events.iter().filter(|versions| standing(versions) == Standing::Unsure).map(|versions| versions[0]).collect();
+        events.iter().filter(|versions| standing(versions) == Standing::Unsure).map(|versions| &versions[0]).collect();
     let doubts = unsure.iter().map(|own| escape::line(&format!("unsure: {}: {}", own.name, own.reasons())) + "\n");
     let (doubts, sure) = (doubts.collect::<String>(), count(events.len() - unsure.len(), "event"));
     match unsure.len() {
@@ -40,7 +40,7 @@ pub fn text(publishers: &[Publisher<'_>]) -> String {
     }
 }
 
-fn standing(versions: &[&Arc<Contract>]) -> Standing {
+fn standing(versions: &[Arc<Contract>]) -> Standing {
     versions.iter().map(|contract| contract.standing).max().unwrap_or(Standing::Other)
 }
 
@@ -59,7 +59,7 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [Stri
 }
 
 pub fn json(publishers: &[Publisher<'_>]) -> String {
-    let version = |contract: &&Arc<Contract>| {
+    let version = |contract: &Arc<Contract>| {
         json!({
             "version": contract.version.to_string(),
             "status": contract.lifecycle.status.name(),

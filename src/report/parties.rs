@@ -2,18 +2,13 @@
 
 use serde_json::{Value, json};
 
-use crate::consumers::{Fields, Party};
+use crate::consumers::Party;
 
 pub fn json(party: &Party) -> Value {
-    let fields = match &party.fields {
-        Fields::Unknown => Value::Null,
-        Fields::All => json!("all"),
-        Fields::Only(paths) => json!(paths),
-    };
     json!({
         "service": party.service,
         "versions": Vec::from_iter(party.versions.iter().map(ToString::to_string)),
-        "fields": fields,
+        "fields": party.fields,
         "known_from": party.evidence.basis,
         "peer": party.evidence.repository,
         "file": party.evidence.file,

@@ -102,7 +102,7 @@ fn how_to_publish(change: &VersionChange<'_>, step: &Step, next: &Version) -> St
 fn next_name(contract: &Contract, next: &Version) -> String {
     let declared =
         if contract.identity.naming == Naming::Declared { Some(&contract.identity.written_name) } else { None };
-    for name in declared.into_iter().chain(contract.routing.topics.iter().map(|topic| &topic.value)) {
+    for name in declared.into_iter().chain(contract.routing.topic_names()) {
         let renamed = contract.version.replace_in(name, next);
         if renamed != *name {
             return renamed;

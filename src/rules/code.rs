@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::evidence::Sources;
 use super::{Checker, Rule, Violation};
 use crate::contract::{Contract, Standing};
-use crate::schema::{TypeGraph, TypeRef};
 use crate::model::{Located, Version};
+use crate::schema::{TypeGraph, TypeRef};
 
 pub static UNDECLARED_EVENT: Rule = Rule {
     id: "undeclared-event",
@@ -48,10 +48,8 @@ fn unregistered(Sources { context, inventory, code }: &Sources<'_>) -> Vec<Viola
     let is_registered = |contract: &Contract| {
         spellings(contract).iter().any(|name| names.contains(name)) || has_type_name(names, contract, &inventory.types)
     };
-    let published = inventory
-        .contracts
-        .iter()
-        .filter(|own| own.standing == Standing::Event && own.is_published() && !context.config.is_envelope(own));
+    let events = inventory.contracts.iter().filter(|own| own.standing == Standing::Event);
+    let published = events.filter(|own| own.is_published() && !context.config.is_envelope(own));
     // One registration serves every copy and minor of a major.
     let mut settled: FxHashSet<String> =
         published.clone().filter(|own| is_registered(own)).map(|own| subject(own)).collect();

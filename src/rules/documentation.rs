@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::evidence::{PublishedVersion, SideContracts};
 use super::{Checker, Rule, Violation};
 use crate::contract::{Authority, Contract};
 use crate::events::{RealSchemas, Step, fields_missing_from};
-use crate::model::{Change, ChangeKind};
+use crate::model::{Change, ChangeKind, grouped};
 use crate::schema::TypeRef;
 use crate::schema::json::why_rejected;
 use crate::words::{fold, some_of};
@@ -30,8 +28,7 @@ fn drifted(side: &SideContracts<'_>) -> Vec<Violation> {
         let versions = schemas.described_by(page);
         let Some(schema) = versions.last() else { continue };
         let known: Vec<_> = versions.iter().flat_map(|version| side.all_fields(version)).collect();
-        let own =
-            page.schemas.payload.map(|payload| side.inventory.types.fields(payload, |_| true)).unwrap_or_default();
+        let own = side.inventory.payload_fields(page);
         let missing = fields_missing_from(&own, &known);
         let Some(first) = missing.first() else { continue };
         let names = some_of(missing.iter().map(|field| format!("`{}`", field.path)), 10);
@@ -57,8 +54,7 @@ fn code_drifted(side: &SideContracts<'_>) -> Vec<Violation> {
         let is_whole = |own: &&Arc<Contract>| own.is_published() && own.schemas.payload.is_some();
         side.inventory.contracts.iter().filter(is_whole).filter(move |own| own.authority == authority)
     };
-    let mut types = FxHashMap::<_, Vec<_>>::default();
-    of(Authority::Code).for_each(|own| types.entry((&own.name, own.version.major())).or_default().push(own));
+    let mut types = grouped(of(Authority::Code).map(|own| ((&own.name, own.version.major()), own)));
     let mut schemas = Vec::from_iter(of(Authority::Schema).filter(|_| !types.is_empty()));
     // The code follows a major's newest minor.
     schemas.sort_by(|a, b| b.version.cmp(&a.version));
@@ -78,10 +74,7 @@ fn only_in(
     [own, other]: [&Arc<Contract>; 2],
     [own_word, other_word]: [&str; 2],
 ) -> Vec<Violation> {
-    let [fields, known] = [own, other].map(|contract| {
-        let payload = contract.schemas.payload.into_iter();
-        Vec::from_iter(payload.flat_map(|payload| side.inventory.types.fields(payload, |_| true)))
-    });
+    let [fields, known] = [own, other].map(|contract| side.inventory.payload_fields(contract));
     let violation = |field: &crate::schema::FieldInfo| {
         let (name, path) = (&own.name, &field.path);
         let message = format!("the {own_word} of {name} has `{path}`, which its {other_word} at {} lacks", other.at);

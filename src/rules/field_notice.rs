@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Violation;
 use super::evidence::EventChange;
 use super::wording::short_notice;
 use crate::contract::Contract;
 use crate::events::{Inventory, Step};
-use crate::model::{Change, ChangeKind, Located};
+use crate::model::{Change, ChangeKind, Located, grouped};
 use crate::schema::FieldInfo;
 
 pub fn too_soon(change: &EventChange<'_, '_>) -> Vec<Violation> {
@@ -59,10 +59,7 @@ fn sunsets(side: &Inventory, contract: &Contract) -> Vec<DatedField> {
 
 /// Variants may each have a field of one path, so each old date stands for one new date at most.
 fn set_or_brought_forward(before: Vec<DatedField>, mut after: Vec<DatedField>) -> Vec<DatedField> {
-    let mut dates = FxHashMap::<String, Vec<Date>>::default();
-    for field in before.into_iter().rev() {
-        dates.entry(field.info.path).or_default().push(field.sunset.value);
-    }
+    let mut dates = grouped(before.into_iter().rev().map(|field| (field.info.path, field.sunset.value)));
     after.retain(|field| {
         dates.get_mut(&field.info.path).and_then(|own| own.pop_if(|was| *was <= field.sunset.value)).is_none()
     });

@@ -73,9 +73,9 @@ fn impacts<'a>(change: &VersionChange<'a>, step: &'a Step) -> Vec<Impact<'a>> {
         return Vec::new();
     }
     let impact = |reader: &'a DeclaredConsumer| {
-        let fields = reader.fields_read();
+        let path_to = reader.paths_to();
         let breaking = step.changes.iter().enumerate().filter(|(_, edit)| can_break(edit, reader));
-        Impact { reader, breaks: breaking.filter_map(|(index, edit)| Some((index, fields.path_to(edit)?))).collect() }
+        Impact { reader, breaks: breaking.filter_map(|(index, edit)| Some((index, path_to(edit)?))).collect() }
     };
     let readers = change.readers.of(None, change.old_majors, &step.old.version).into_iter();
     readers.filter(|reader| !reader.declaration.shares_the_type()).map(impact).collect()

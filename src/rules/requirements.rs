@@ -112,13 +112,12 @@ pub static ENVELOPE_INCOMPLETE: Rule = Rule {
 
 fn incomplete(SideContracts { context, inventory, .. }: &SideContracts<'_>) -> Vec<Violation> {
     let Some(envelope @ Envelope { event: Some(name), .. }) = &context.config.envelope else { return Vec::new() };
-    let versions =
-        inventory.contracts.iter().chain(inventory.non_event_contracts()).filter(|contract| contract.is_called(name));
+    let versions = inventory.with_non_events().filter(|contract| contract.is_called(name));
     let Some(contract) = versions.max_by_key(|contract| &contract.version) else {
         let help = "define it, or correct `event` under `[envelope]`; `evcompat list` shows the names";
         return vec![Violation::new(format!("no contract defines the envelope {name}"), help)];
     };
-    let fields = contract.schemas.payload.map(|payload| inventory.types.fields(payload, |_| true)).unwrap_or_default();
+    let fields = inventory.payload_fields(contract);
     let missing = envelope.fields.iter().filter(|wanted| !fields.iter().any(|field| same_word(&field.path, wanted)));
     let help = format!("add it; the standard lists {}", some_of(&envelope.fields, 20));
     let violation = |field| {

@@ -1,7 +1,5 @@
 //! Rules on captured events, for `validate`.
 
-use std::sync::Arc;
-
 use super::evidence::Captured;
 use super::{Checker, Rule, Violation};
 use crate::events::Major;
@@ -115,8 +113,7 @@ fn dual_publish_missing(captured: &Captured<'_>) -> Vec<Violation> {
     }
     for ((name, _), versions) in captured.inventory.events() {
         let Some(seen) = captured.traffic.versions.get(name) else { continue };
-        let contracts: Vec<_> = versions.into_iter().map(Arc::clone).collect();
-        for old in Major::published(&contracts) {
+        for old in Major::published(&versions) {
             let is_due = old.sunset.is_none_or(|sunset| sunset.value > captured.today) && !old.contract.is_draft();
             let is_seen = seen.keys().any(|version| version.same_major(old.version));
             if let Some(new) = seen.keys().rfind(|version| *version > old.version)

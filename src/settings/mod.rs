@@ -257,8 +257,7 @@ impl Settings {
         match declare.with_names().find(|pattern| !used.contains(pattern)).filter(|_| head.flaws().next().is_none()) {
             None => Ok(()),
             Some(pattern) => {
-                let all =
-                    head.contracts.iter().chain(head.non_event_contracts()).flat_map(|contract| contract.all_names());
+                let all = head.with_non_events().flat_map(|contract| contract.all_names());
                 let (files, name) = pattern.rsplit_once('#').unwrap_or((pattern, ""));
                 let excluded = self.head.reading().selection.why_left_out(files).map(|why| format!(", since {why}"));
                 let hint = excluded.unwrap_or_else(|| did_you_mean(name, all));

@@ -28,10 +28,7 @@ type IsMeant<'a> = &'a dyn Fn(&Contract) -> bool;
 
 /// Several if they share the name, or the topic that is given for one.
 pub fn find<'a>(members: &[MemberRepository<'a>], query: &Query<'_>) -> Result<Vec<Found<'a>>> {
-    let events = members.iter().flat_map(|member| {
-        let events = member.snapshot.inventory.events().into_values();
-        events.map(|versions| (*member, Vec::from_iter(versions.into_iter().cloned())))
-    });
+    let events = members.iter().flat_map(|own| own.snapshot.inventory.events().into_values().map(|all| (*own, all)));
     let events = Vec::from_iter(events);
     let (name, (bare, in_name)) = (query.name, Version::split_name(query.name));
     let ways: [(IsMeant<'_>, _); 4] = [

@@ -61,10 +61,9 @@ fn uses(found: &Found<'_>, field: &Row, roster: &Roster<'_>) -> Vec<FieldUse> {
     let inventory = &found.repository.snapshot.inventory;
     let mut shapes = Vec::new();
     let mut outliner = Outliner::new(&inventory.types, &mut shapes);
-    let others = inventory.events().into_values().map(|versions| Vec::from_iter(versions.into_iter().cloned()));
-    let others = Vec::from_iter(others);
+    let others = inventory.events();
     let mut outlined = vec![(&found.versions, &found.shown, fields::parts(&found.shown, &mut outliner))];
-    for versions in &others {
+    for versions in others.values() {
         let majors = Major::published(versions);
         for contract in majors.iter().filter_map(|major| current_of_major(versions, major.version)) {
             if contract.is_published() && !Arc::ptr_eq(contract, &found.shown) {
@@ -115,13 +114,9 @@ fn by_policy(found: &Found<'_>, field: &Row, context: &Context<'_>) -> (Level, V
         return (level, [step].into_iter().chain(reserve).collect());
     }
     if contract.is_draft() && policy.drafts != Drafts::Check {
-        return (
-            level,
-            vec![format!(
-                "Removing it is a major change, which is only a warning while {} is a draft.",
-                contract.version
-            )],
-        );
+        let step =
+            format!("Removing it is a major change, which is only a warning while {} is a draft.", contract.version);
+        return (level, vec![step]);
     }
     let retiring = contract.retiring_fields(&found.repository.snapshot.inventory.types);
     let is_it = |at: &Location| field.member.at.as_ref().is_some_and(|own| own.key() == at.key());

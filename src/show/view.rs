@@ -85,7 +85,7 @@ impl<'a> EventView<'a> {
 
 /// Each once, with those that its code sends it to.
 pub fn topics(contract: &Contract) -> Vec<&str> {
-    IndexSet::<&str>::from_iter(contract.known_topics().into_iter().map(String::as_str)).into_iter().collect()
+    contract.known_topics().into_iter().map(String::as_str).collect()
 }
 
 fn no_such_field(contract: &Contract, path: &str, fields: &[Row]) -> Error {

@@ -41,7 +41,7 @@ impl OpenedPayload<'_> {
 impl<'a> EnvelopeStandard<'a> {
     pub fn of(config: &'a Config, inventory: &Inventory) -> Option<Self> {
         let envelope = config.envelope.as_ref().filter(|envelope| !envelope.values.is_empty())?;
-        let all = inventory.contracts.iter().chain(inventory.non_event_contracts());
+        let all = inventory.with_non_events();
         let newest = all.filter(|contract| config.is_envelope(contract)).max_by_key(|contract| &contract.version);
         let binary =
             newest.and_then(|contract| contract.schemas.payload).filter(|payload| payload.encoding() != Encoding::Json);

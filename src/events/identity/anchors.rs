@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::contract::{Contract, Naming};
 use crate::events::Inventory;
-use crate::model::Version;
+use crate::model::grouped;
 
 /// The contracts of base, and those of head.
 pub fn follow(base: &Inventory, head: &Inventory) -> (Vec<Arc<Contract>>, Vec<Arc<Contract>>) {
@@ -17,9 +17,9 @@ pub fn follow(base: &Inventory, head: &Inventory) -> (Vec<Arc<Contract>>, Vec<Ar
     if vanished.is_empty() && appeared.is_empty() {
         return (old, new);
     }
-    let mut unclaimed = by_anchor(appeared.iter().map(|after| after.contract));
+    let mut unclaimed = by_anchor(appeared.iter().map(|(_, after, _)| *after));
     let (old_parts, new_parts) = (by_anchor(base.non_event_contracts()), by_anchor(head.non_event_contracts()));
-    for Unmatched { position, contract: before, anchor } in vanished {
+    for (position, before, anchor) in vanished {
         if let Some(after) = unclaimed.get(anchor)
             && gains_its_name(before, after)
         {
@@ -31,7 +31,7 @@ pub fn follow(base: &Inventory, head: &Inventory) -> (Vec<Arc<Contract>>, Vec<Ar
             new.push(Arc::clone(part));
         }
     }
-    for Unmatched { contract: after, anchor, .. } in appeared {
+    for (_, after, anchor) in appeared {
         if !unclaimed.contains_key(anchor) {
             continue;
         }
@@ -44,26 +44,12 @@ pub fn follow(base: &Inventory, head: &Inventory) -> (Vec<Arc<Contract>>, Vec<Ar
     (old, new)
 }
 
-/// A contract that has an anchor, and no namesake of its version on the other side.
-struct Unmatched<'c> {
-    position: usize,
-    contract: &'c Arc<Contract>,
-    anchor: &'c str,
-}
-
-fn unmatched<'c>(own: &'c [Arc<Contract>], other: &[Arc<Contract>]) -> Vec<Unmatched<'c>> {
-    let mut known = FxHashMap::<&str, Vec<&Version>>::default();
-    for contract in other {
-        known.entry(&contract.name).or_default().push(&contract.version);
-    }
-    let mut found = Vec::new();
-    for (position, contract) in own.iter().enumerate() {
-        let Some(anchor) = &contract.identity.anchor else { continue };
-        if !known.get(contract.name.as_str()).is_some_and(|versions| versions.contains(&&contract.version)) {
-            found.push(Unmatched { position, contract, anchor });
-        }
-    }
-    found
+/// The contracts that have an anchor, and no namesake of their version on the other side, each with its position.
+fn unmatched<'c>(own: &'c [Arc<Contract>], other: &[Arc<Contract>]) -> Vec<(usize, &'c Arc<Contract>, &'c str)> {
+    let known = grouped(other.iter().map(|contract| (&contract.name, &contract.version)));
+    let is_matched = |own: &Contract| known.get(&own.name).is_some_and(|versions| versions.contains(&&own.version));
+    let alone = own.iter().enumerate().filter(|(_, contract)| !is_matched(contract));
+    alone.filter_map(|(position, contract)| Some((position, contract, contract.identity.anchor.as_deref()?))).collect()
 }
 
 fn by_anchor<'c>(contracts: impl IntoIterator<Item = &'c Arc<Contract>>) -> FxHashMap<&'c str, &'c Arc<Contract>> {

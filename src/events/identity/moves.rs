@@ -1,6 +1,5 @@
 //! An event whose file only moved is the same event, even where its name comes from the path.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -9,6 +8,7 @@ use super::key::{EventKey, EventsByKey};
 use super::schema_ids::is_renamed;
 use crate::contract::{Authority, Contract, Layout, Naming};
 use crate::events::Lineage;
+use crate::model::grouped;
 
 /// The most pairs of vanished and appeared events whose payloads are compared to find a move.
 const MOST_CANDIDATES: usize = 10_000;
@@ -60,13 +60,6 @@ struct Move {
     to: EventKey,
 }
 
-/// The events that share one clue.
-#[derive(Default)]
-struct MoveCandidates {
-    vanished: Vec<EventKey>,
-    appeared: Vec<EventKey>,
-}
-
 pub fn follow(events: &mut EventsByKey, alike: impl FnMut(&Contract, &Contract) -> bool) {
     for clue in CLUES {
         for found in moves_by_clue(events, clue) {
@@ -93,22 +86,13 @@ fn appeared(events: &EventsByKey) -> impl Iterator<Item = &Arc<Contract>> {
 
 /// A clue counts only if it fits one event of each side.
 fn moves_by_clue(events: &EventsByKey, clue: Clue) -> Vec<Move> {
-    let mut groups = BTreeMap::<String, MoveCandidates>::new();
-    for old in vanished(events) {
-        if let Some(text) = clue.of(old) {
-            groups.entry(text).or_default().vanished.push(EventKey::of(old));
-        }
-    }
-    for new in appeared(events) {
-        if let Some(text) = clue.of(new) {
-            groups.entry(text).or_default().appeared.push(EventKey::of(new));
-        }
-    }
-    let lone_pair = |group: MoveCandidates| match (&group.vanished[..], &group.appeared[..]) {
+    let with_clue = |contract: &Arc<Contract>| Some((clue.of(contract)?, EventKey::of(contract)));
+    let appeared = grouped(appeared(events).filter_map(with_clue));
+    let lone_pair = |(text, vanished): (String, Vec<EventKey>)| match (&vanished[..], &appeared.get(&text)?[..]) {
         ([from], [to]) => Some(Move { from: from.clone(), to: to.clone() }),
         _ => None,
     };
-    groups.into_values().filter_map(lone_pair).collect()
+    grouped(vanished(events).filter_map(with_clue)).into_iter().filter_map(lone_pair).collect()
 }
 
 /// A renamed file is known by its payload, unless another file has the same, or the schema itself was renamed too.

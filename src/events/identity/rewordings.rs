@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::contract::{Contract, Naming};
 use crate::events::Inventory;
+use crate::model::grouped;
 
 /// The most pairs whose fields are held against each other.
 const MOST_PAIRS: usize = 10_000;
@@ -18,10 +19,8 @@ pub fn follow(old: &mut [Arc<Contract>], base: &Inventory, head: &Inventory) {
     }
     let [before, after] =
         [base, head].map(|side| FxHashSet::from_iter(side.contracts.iter().map(|own| own.name.as_str())));
-    let mut appeared = FxHashMap::<&str, Vec<_>>::default();
-    for new in head.contracts.iter().filter(|new| new.is_informal() && !before.contains(new.name.as_str())) {
-        appeared.entry(new.path()).or_default().push((new, own_fields(new, head)));
-    }
+    let appeared = head.contracts.iter().filter(|new| new.is_informal() && !before.contains(new.name.as_str()));
+    let mut appeared = grouped(appeared.map(|new| (new.path(), (new, own_fields(new, head)))));
     let mut pairs = 0;
     for contract in old.iter_mut().filter(|own| is_in_words(own) && !after.contains(own.name.as_str())) {
         let Some(heirs) = appeared.get_mut(contract.path()).filter(|_| pairs < MOST_PAIRS) else { continue };
@@ -39,6 +38,6 @@ pub fn follow(old: &mut [Arc<Contract>], base: &Inventory, head: &Inventory) {
 
 /// Without those of the page's envelope, which every event has.
 fn own_fields(contract: &Contract, side: &Inventory) -> FxHashSet<String> {
-    let fields = contract.schemas.payload.into_iter().flat_map(|payload| side.types.fields(payload, |_| true));
+    let fields = side.payload_fields(contract).into_iter();
     fields.filter(|field| contract.extent.contains(&field.at)).map(|field| field.path).collect()
 }

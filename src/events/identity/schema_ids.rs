@@ -10,33 +10,18 @@ use crate::resolve::declared_id;
 use crate::source::file_name;
 use crate::syntax::document::{self, Doc};
 
-/// What a schema calls itself.
-#[derive(Default)]
-struct SchemaLabels {
-    id: Option<String>,
-    title: Option<String>,
-}
-
-impl SchemaLabels {
-    fn of(contract: &Contract) -> Self {
-        let file = &contract.extent.file;
-        let roots = document::parse(file).unwrap_or_default();
-        let root = roots.iter().find(|root| root.span == contract.extent.span).map(|root| Doc::new(file, root));
-        root.map_or_else(Self::default, |root| Self {
-            id: declared_id(root).map(str::to_owned),
-            title: root.text_of("title").map(str::to_owned),
-        })
-    }
-
-    /// The end of the `$id` without its version, and the title.
-    fn names(self) -> [Option<String>; 2] {
-        [self.id.map(|id| file_name(&split_path(&id).0).to_owned()), self.title]
-    }
+fn id_and_title(contract: &Contract) -> [Option<String>; 2] {
+    let file = &contract.extent.file;
+    let roots = document::parse(file).unwrap_or_default();
+    let root = roots.iter().find(|root| root.span == contract.extent.span).map(|root| Doc::new(file, root));
+    root.map(|root| [declared_id(root), root.text_of("title")]).unwrap_or_default().map(|text| text.map(str::to_owned))
 }
 
 /// Whether the schema names itself on both sides, and has kept none of those names.
 pub fn is_renamed(old: &Contract, new: &Contract) -> bool {
-    let [before, after] = [old, new].map(|contract| SchemaLabels::of(contract).names());
+    // The end of an `$id` names it, without its version.
+    let names = |[id, title]: [Option<String>; 2]| [id.map(|id| file_name(&split_path(&id).0).to_owned()), title];
+    let [before, after] = [old, new].map(id_and_title).map(names);
     let names: Vec<_> = before.into_iter().zip(after).filter_map(|(before, after)| before.zip(after)).collect();
     !names.is_empty() && names.iter().all(|(before, after)| before != after)
 }
@@ -54,9 +39,7 @@ pub fn forget_release_tag(event: &mut Lineage) {
 
 fn has_tag_for_branch(tagged: &Contract, plain: &Contract) -> bool {
     let [mark] = &tagged.versioning.marks[..] else { return false };
-    let Some((with_tag, with_branch)) = SchemaLabels::of(tagged).id.zip(SchemaLabels::of(plain).id) else {
-        return false;
-    };
+    let [[Some(with_tag), _], [Some(with_branch), _]] = [tagged, plain].map(id_and_title) else { return false };
     let [own, other] = [&with_tag, &with_branch].map(|id| id.split('/').collect::<Vec<_>>());
     let differing = own.iter().zip(&other).filter(|(own, other)| own != other).count();
     mark.at.text().contains(&with_tag) && own.len() == other.len() && own.last() == other.last() && differing == 1

@@ -11,12 +11,8 @@ use crate::words::{shorten, some_of};
 
 const MOST_VALUES_SHOWN: usize = 3;
 
-/// The settings of one name on one topic.
-#[derive(Default)]
-struct SettingVersions<'c> {
-    before: Vec<&'c Setting>,
-    after: Vec<&'c Setting>,
-}
+/// Base's and head's settings of one name on one topic.
+type SettingVersions<'c> = [Vec<&'c Setting>; 2];
 
 #[derive(Clone, Copy)]
 enum SettingEdit {
@@ -31,38 +27,35 @@ pub fn compare(old: &Contract, new: &Contract) -> Vec<Change> {
         return Vec::new();
     }
     let bare = |topic: &str| comparable(topic, old, new);
-    let topics =
-        |contract: &Contract| contract.routing.topics.iter().map(|topic| bare(&topic.value)).collect::<FxHashSet<_>>();
+    let topics = |contract: &Contract| FxHashSet::from_iter(contract.routing.topic_names().map(|topic| bare(topic)));
     let kept = &topics(old) & &topics(new);
     let place = |setting: &Setting| (setting.topic.as_deref().map(bare), setting.name.clone());
 
     let mut by_place = BTreeMap::<_, SettingVersions<'_>>::new();
-    for setting in &old.routing.delivery.settings {
-        by_place.entry(place(setting)).or_default().before.push(setting);
-    }
-    for setting in &new.routing.delivery.settings {
-        by_place.entry(place(setting)).or_default().after.push(setting);
+    for (side, contract) in [old, new].into_iter().enumerate() {
+        for setting in &contract.routing.delivery.settings {
+            by_place.entry(place(setting)).or_default()[side].push(setting);
+        }
     }
     // Joining or leaving a topic is a change of its own.
     by_place.retain(|(topic, _), _| topic.as_ref().is_none_or(|topic| kept.contains(topic)));
     // Where all servers agree, the content type speaks for them.
     if old.routing.media_type.is_some() && new.routing.media_type.is_some() {
-        by_place
-            .retain(|_, sides| sides.before.iter().chain(&sides.after).all(|own| own.bearing != Bearing::ServerFormat));
+        by_place.retain(|_, sides| sides.iter().flatten().all(|own| own.bearing != Bearing::ServerFormat));
     }
     by_place.values().filter_map(|sides| change(sides, old, new)).collect()
 }
 
-fn change(sides: &SettingVersions<'_>, old: &Contract, new: &Contract) -> Option<Change> {
+fn change([at_base, at_head]: &SettingVersions<'_>, old: &Contract, new: &Contract) -> Option<Change> {
     // The next major's queue may carry its `.vN`, as its topic may.
     let value = |setting: &Setting| match setting.bearing {
         Bearing::Address => comparable(&setting.value.value, old, new),
         _ => setting.value.value.clone(),
     };
     let values = |side: &[&Setting]| side.iter().map(|setting| value(setting)).collect::<BTreeSet<_>>();
-    let (before, after) = (values(&sides.before), values(&sides.after));
-    let lost: Vec<_> = sides.before.iter().copied().filter(|setting| !after.contains(&value(setting))).collect();
-    let gained: Vec<_> = sides.after.iter().copied().filter(|setting| !before.contains(&value(setting))).collect();
+    let (before, after) = (values(at_base), values(at_head));
+    let lost: Vec<_> = at_base.iter().copied().filter(|setting| !after.contains(&value(setting))).collect();
+    let gained: Vec<_> = at_head.iter().copied().filter(|setting| !before.contains(&value(setting))).collect();
 
     let setting = lost.first().or(gained.first())?;
     let name = &setting.name;
@@ -78,11 +71,7 @@ fn change(sides: &SettingVersions<'_>, old: &Contract, new: &Contract) -> Option
     let is_unsaid = name.starts_with("operation.")
         && (old.routing.delivery.lacks_operations || new.routing.delivery.lacks_operations);
     let bearing = if is_unsaid { Bearing::Operations } else { setting.bearing };
-    let change = Change::new(kind(bearing, edit), at, detail);
-    Some(match lost.first() {
-        Some(was) => change.was(&was.value.at),
-        None => change,
-    })
+    Some(Change { was: lost.first().map(|was| was.value.at.clone()), ..Change::new(kind(bearing, edit), at, detail) })
 }
 
 fn kind(bearing: Bearing, edit: SettingEdit) -> ChangeKind {

@@ -18,15 +18,9 @@ enum DiagramNode<'a> {
 pub fn diagram(events: &[Event]) -> String {
     let mut arrows = Vec::new();
     for (index, event) in events.iter().enumerate() {
-        arrows.extend(
-            event
-                .publishing_services()
-                .into_iter()
-                .map(|service| (DiagramNode::Service(service), DiagramNode::Event(index))),
-        );
-        arrows.extend(
-            event.consumers().into_iter().map(|service| (DiagramNode::Event(index), DiagramNode::Service(service))),
-        );
+        let node = DiagramNode::Event(index);
+        arrows.extend(event.publishing_services().into_iter().map(|service| (DiagramNode::Service(service), node)));
+        arrows.extend(event.consumers().into_iter().map(|service| (node, DiagramNode::Service(service))));
     }
     let body = match arrows.len() {
         0 => return String::new(),

@@ -14,8 +14,7 @@ use super::evidence::{
 use super::{ALL, Checker, Context, Offence, Violation};
 use crate::consumers::{Readers, Successors};
 use crate::contract::{Contract, Standing};
-use crate::events::EventDiff;
-use crate::events::{Inventory, Lineage, Major};
+use crate::events::{EventDiff, Inventory, Lineage, Major};
 use crate::model::ChangeKind;
 
 /// What every `Checker` of this kind finds.
@@ -77,13 +76,8 @@ pub fn on_events(
 pub fn on_side(context: Context<'_>, inventory: &Inventory, lineages: &[Lineage]) -> Vec<Offence> {
     let side = &SideContracts::new(context, inventory);
     let of_event = |event: &Lineage| [standards(side, &event.new, Depth::Fields), on_copies(event)];
-    lineages
-        .iter()
-        .filter(|event| event.standing() == Standing::Event)
-        .flat_map(of_event)
-        .chain([offences!(SideStandard, side), offences!(Lint, side)])
-        .flatten()
-        .collect()
+    let events = lineages.iter().filter(|event| event.standing() == Standing::Event);
+    events.flat_map(of_event).chain([offences!(SideStandard, side), offences!(Lint, side)]).flatten().collect()
 }
 
 /// `earlier` are base's entries for the same version, whose mistakes are not the change's.
@@ -162,12 +156,9 @@ fn standards(side: &SideContracts<'_>, contracts: &[Arc<Contract>], depth: Depth
 }
 
 fn is_untouched(event: &Lineage) -> bool {
+    let mut pairs = event.old.iter().zip(&event.new);
     event.old.len() == event.new.len()
-        && event
-            .old
-            .iter()
-            .zip(&event.new)
-            .all(|(old, new)| Arc::ptr_eq(&old.at.file, &new.at.file) && old.standing == new.standing)
+        && pairs.all(|(old, new)| Arc::ptr_eq(&old.at.file, &new.at.file) && old.standing == new.standing)
 }
 
 fn depth(diffs: &[EventDiff]) -> Depth {
