@@ -41,12 +41,9 @@ impl Check {
         let paths = PathFilter(&self.options.paths);
         // Source code is mostly not read, so its events count only where the change reaches them.
         let counts = |contract: &Contract| {
+            let mut paths = contract.usage.sends.iter().map(|send| send.at.file.path.as_str()).chain([contract.path()]);
             contract.authority != Authority::Code
-                || self.source_code.is_touched
-                    && [contract.path()]
-                        .into_iter()
-                        .chain(contract.usage.sends.iter().map(|send| send.at.file.path.as_str()))
-                        .any(|path| sides.affected.has(path))
+                || self.source_code.is_touched && paths.any(|path| sides.affected.has(path))
         };
         let is_counted = |event: &&Lineage| event.old.iter().chain(&event.new).any(|contract| counts(contract));
         let checked = lineages.iter().filter(is_counted).filter(|event| paths.has_event(event)).count()
@@ -68,14 +65,10 @@ impl Check {
         if verdicts.events.iter().any(EventDiff::could_hurt_readers) {
             self.peers.require_all()?;
         }
-        let report = Report {
-            checked: Some(checked),
-            stops: sides.coverage.stops().cloned().collect(),
-            ..self.report_of(verdicts)
-        };
+        let stops = sides.coverage.stops().cloned().collect();
         // Freeing two large inventories takes longer than comparing them.
         rayon::spawn(|| drop(sides));
-        Ok(report)
+        Ok(Report { checked: Some(checked), stops, ..self.report_of(verdicts) })
     }
 
     /// A repository that only consumes needs no contracts. Source code is mostly not read, and may hold some if it uses a

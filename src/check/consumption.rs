@@ -41,13 +41,10 @@ pub fn offences<'p>(
     };
     let read = |peer: &'p Peer| Ok((peer.name(), peer.snapshot()?, peer.snapshot()?.read_for(unknown.iter().copied())));
     let needed: Vec<_> = peers.found.par_iter().filter(is_needed).map(read).collect::<Result<_>>()?;
-    let mut publishers: Vec<Publisher<'_>> = (needed.iter())
-        .map(|(name, usual, wider)| Publisher {
-            peer: Some(name),
-            inventory: wider.as_ref().unwrap_or(&usual.inventory),
-        })
-        .collect();
-    publishers.insert(0, Publisher { peer: None, inventory: own });
+    let mut publishers = vec![Publisher { peer: None, inventory: own }];
+    for (name, usual, wider) in &needed {
+        publishers.push(Publisher { peer: Some(name), inventory: wider.as_ref().unwrap_or(&usual.inventory) });
+    }
 
     let supply = &Supply::new(publishers);
     // Only a new entry's findings are shown with a suggestion, and finding one is slow among thousands of names.

@@ -8,7 +8,7 @@ use crate::contract::{Authority, Contract, Standing};
 use crate::coverage::{Coverage, CoverageChange};
 use crate::error::{Error, Result};
 use crate::events::{AffectedFiles, Inventory};
-use crate::index::{self, Effort, Facts, Formats, Skim, SourceCode, Spared};
+use crate::index::{self, Effort, Facts, Formats, LastRead, Skim, SourceCode, Spared};
 use crate::peers::Peers;
 use crate::report::Labels;
 use crate::rules::{Context, Occasion};
@@ -40,6 +40,8 @@ pub(super) struct ReadSides {
     /// Types are compared even where the change cannot reach them.
     pub is_exhaustive: bool,
     pub coverage: CoverageChange,
+    /// Of head, if another check follows.
+    pub last_read: Option<LastRead>,
 }
 
 impl Check {
@@ -54,7 +56,12 @@ impl Check {
         if let Some(path) = options.paths.unmatched(base.paths().chain(head.paths())) {
             return Err(Error::new(format!("the path `{path}` matches no file on either side")));
         }
-        Self::load_under(settings, [base, head], options, SharedWork::for_one_check(peers))
+        Self::load_under(
+            settings,
+            [base, head],
+            options,
+            SharedWork { peers: Arc::new(peers), ..SharedWork::default() },
+        )
     }
 
     pub(super) fn load_under(
@@ -63,26 +70,28 @@ impl Check {
         options: Options,
         shared: SharedWork,
     ) -> Result<Self> {
-        let SharedWork { peers, library, sources, .. } = shared.clone();
+        let SharedWork { peers, library, sources, carried, .. } = shared.clone();
         let configs = Vec::from_iter(settings.configs());
-        let skim = Skim::of(settings.configs());
+        let mut skim = Skim::of(settings.configs());
         let mut source_code = SourceCode::of_change([base, head], &configs, sources)?;
         let asks_for_events = settings.edit.is_some() || !settings.claims.entries.is_empty();
+        let is_inert = || carried.as_ref().map_or(Ok(false), |own| own.is_inert([base, head], &settings, &peers));
         let skipped = options.two_files.is_none()
             && !source_code.is_touched
             && !source_code.has_touched_names
             && !asks_for_events
-            && (options.effort != Effort::Exhaustive && shared.is_inert([base, head], &settings)?
+            && (options.effort != Effort::Exhaustive && is_inert()?
                 || index::touches_no_contract([base, head], &settings.head.reading(), &skim, options.effort)?);
         let [mut old, mut new]: [Files; 2] = Default::default();
         if !skipped {
-            [old, new] = load([base, head], &shared.remembering(&skim), &library)?;
+            skim.known = carried.map(|carried| Arc::clone(&carried.is_of_interest));
+            [old, new] = load([base, head], &skim, &library)?;
             let needs_all = asks_for_events || options.effort == Effort::Exhaustive || !options.allows_no_contracts;
             source_code.load_if_needed([&old, &new], &configs, needs_all)?;
         }
-        if let Some(named) = &options.two_files {
-            old.keep(&named.old);
-            new.keep(&named.new);
+        if let Some([old_path, new_path]) = &options.two_files {
+            old.keep(old_path);
+            new.keep(new_path);
         }
         let labels = Labels { base: base.label.clone(), head: head.label.clone() };
         Ok(Self { base: old, head: new, settings, options, labels, peers, shared, library, skipped, source_code })
@@ -104,32 +113,33 @@ impl Check {
         let [old, new] = options.clone().map(|options| Formats::new(options).heeding(&consumed));
         // Another configuration may read the same text in another way, and `[code]` speaks of every event.
         let is_exhaustive = self.options.effort == Effort::Exhaustive || old.options != new.options;
-        let two_files = self.options.two_files.as_ref();
+        let (two_files, carried) = (self.options.two_files.as_ref(), self.shared.carried.as_deref());
         let mut spared =
             if is_exhaustive || two_files.is_some() || self.settings.configs().any(|own| own.code.is_some()) {
                 Spared::default()
             } else {
-                let known = self.shared.facts();
+                let known = carried.map(|carried| &carried.facts);
                 let unchanged = Facts::of_unchanged(files, &changed, &new, known);
                 Spared::among(unchanged, &self.named_events(), &self.source_code, self.options.effort, known.is_some())
             };
-        let (mut base, mut head) = loop {
+        let (mut base, mut head, last_read) = loop {
             let read = |formats: &Formats, files, only: Option<&String>| {
                 let selection = only.map_or_else(|| formats.options.selection.clone(), |path| Selection::file(path));
                 formats.read_some(files, &self.library, &selection, |path| !spared.has(path))
             };
-            let known = if spared.is_empty() && !is_exhaustive { self.shared.take_base() } else { None };
+            let carried_base = carried.filter(|_| spared.is_empty() && !is_exhaustive);
+            let known = carried_base.and_then(|carried| carried.base().as_mut()?.whole.take());
             let (mut base, mut head) = rayon::join(
-                || known.unwrap_or_else(|| read(&old, &self.base, two_files.map(|paths| &paths.old))),
-                || read(&new, files, two_files.map(|paths| &paths.new)),
+                || known.unwrap_or_else(|| read(&old, &self.base, two_files.map(|[path, _]| path))),
+                || read(&new, files, two_files.map(|[_, path]| path)),
             );
             if spared.release_for([&base, &head]) {
                 continue;
             }
-            self.shared.note_head(&head, files, spared.is_empty());
+            let last_read = carried.map(|_| LastRead::of(&head, files, spared.is_empty()));
             self.source_code.add_to([(&old, &mut base), (&new, &mut head)]);
             if !spared.release_for([&base, &head]) {
-                break (base, head);
+                break (base, head, last_read);
             }
         };
         head.spared = spared.event_names(|_| true);
@@ -157,7 +167,7 @@ impl Check {
         let coverage = CoverageChange::between(sides, &changed, &affected, &self.library);
         // A typo in a page removes nothing, and hides nothing that other files say of the event.
         base.contracts.retain(|contract| !(contract.is_informal() && coverage.spoils(contract.path())));
-        ReadSides { options, base, head, spared, affected, is_exhaustive, coverage }
+        ReadSides { options, base, head, spared, affected, is_exhaustive, coverage, last_read }
     }
 
     /// What this repository on either side, or a peer, says that it reads.

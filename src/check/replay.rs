@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::loading::{Check, ReadSides};
-use super::shared_work::SharedWork;
+use super::shared_work::{CarriedOver, SharedWork};
 use crate::config::{Config, UsualSetting};
 use crate::error::{Error, Result};
 use crate::events::{EventDiff, Lineage};
@@ -15,7 +15,7 @@ use crate::judge::{self, Finding, Judge, WaiverHistory};
 use crate::model::Severity;
 use crate::peers::Peers;
 use crate::report::history::{Outcome, PastCommit, Reason, Replay};
-use crate::rules::{Context, Offence};
+use crate::rules::Context;
 use crate::settings::{Options, Settings};
 use crate::source::{Commit, CommitReader, Moment, Repository, Tree};
 
@@ -56,7 +56,9 @@ pub fn replay(
 
 impl Replayer<'_> {
     fn check_in_turn(&self, commits: &[Commit], on_checked: impl Fn()) -> Result<Vec<PastCommit>> {
-        let (past, mut shared) = (CommitReader::of(self.repository), SharedWork::for_many_checks(&self.peers));
+        let (past, carried) = (CommitReader::of(self.repository), Arc::<CarriedOver>::default());
+        let mut shared =
+            SharedWork { peers: Arc::clone(&self.peers), carried: Some(Arc::clone(&carried)), ..Default::default() };
         let (mut checked, mut earlier) = (Vec::new(), None);
         for commit in commits {
             let [base, head] = past.sides(commit, earlier.take())?;
@@ -64,21 +66,32 @@ impl Replayer<'_> {
             if past.is_cut_off(commit)? {
                 let command = self.repository.deepening()?;
                 result.outcome = Outcome::NotChecked(format!("this shallow clone lacks its parent; run `{command}`"));
-            } else if let Err(cause) = self.check([&base, &head], &shared, &mut result) {
-                shared.forget_base();
+            } else if let Err(cause) = self.check([&base, &head], &shared, &carried, &mut result) {
+                *carried.base() = None;
                 result.outcome = Outcome::NotChecked(cause.to_string());
             }
             checked.push(result);
             commit.forget_replaced(&head);
-            shared.keep_only(&head);
+            if let Some(library) = Arc::get_mut(&mut shared.library) {
+                library.retain(|file| head.shares(file));
+            }
             earlier = Some(head);
             on_checked();
         }
         Ok(checked)
     }
 
-    fn check(&self, [base, head]: [&Tree; 2], shared: &SharedWork, commit: &mut PastCommit) -> Result<()> {
-        shared.prepare_for(base, head);
+    fn check(
+        &self,
+        [base, head]: [&Tree; 2],
+        shared: &SharedWork,
+        carried: &CarriedOver,
+        commit: &mut PastCommit,
+    ) -> Result<()> {
+        // A symlink can bring an unchanged file under `include`, and so alter its facts.
+        if base.changed_paths(head).iter().any(|path| base.redirects(path) || head.redirects(path)) {
+            carried.facts.clear();
+        }
         let today = commit.date.parse().map_err(|_| Error::new("the commit has no valid date"))?;
         let options = Options { today, allows_no_contracts: true, ..self.options.clone() };
         let settings = self.today.for_past_change([base, head], &options)?;
@@ -86,9 +99,9 @@ impl Replayer<'_> {
         if check.skipped {
             return Ok(());
         }
-        let mut sides = check.read_sides(&check.head, [&check.settings.head; 2].map(Config::reading));
+        let sides = check.read_sides(&check.head, [&check.settings.head; 2].map(Config::reading));
         self.judge(&check, &sides, commit)?;
-        shared.pass_head_on(std::mem::take(&mut sides.head.types));
+        *carried.base() = sides.last_read.map(|head| head.with_types(sides.head.types));
         Ok(())
     }
 
@@ -100,7 +113,11 @@ impl Replayer<'_> {
         let (config, compared) = (&check.settings.head, check.lineages(check.context(), sides)?);
         let (events, offences) = check.on_events(check.context(), sides, compared.clone())?;
         let others = check.on_the_rest(&check.head, sides, &events)?;
-        let mut findings = check.findings_under(check.context(), [offences, others.clone()].concat());
+        let waivers = WaiverHistory::Since { merged: &check.settings.merged_waivers, file: None };
+        let judged = |context: Context<'_>, offences| {
+            Judge { context, waivers }.verdicts(Vec::new(), [offences, others.clone()].concat()).findings
+        };
+        let mut findings = judged(check.context(), offences);
         let fails = findings.iter().any(is_error);
         commit.changes_contracts = !events.is_empty();
         // No setting makes anything of an event that neither changes nor has a finding.
@@ -118,7 +135,7 @@ impl Replayer<'_> {
                 check.lineages(context, sides)?
             };
             let (_, offences) = check.on_events(context, sides, compared)?;
-            if check.findings_under(context, [offences, others.clone()].concat()).iter().any(is_error) != fails {
+            if judged(context, offences).iter().any(is_error) != fails {
                 commit.turned_by.push(setting);
             }
         }
@@ -137,11 +154,4 @@ impl Replayer<'_> {
 
 fn is_error(finding: &Finding) -> bool {
     finding.severity == Severity::Error
-}
-
-impl Check {
-    fn findings_under(&self, context: Context<'_>, offences: Vec<Offence>) -> Vec<Finding> {
-        let waivers = WaiverHistory::Since { merged: &self.settings.merged_waivers, file: None };
-        Judge { context, waivers }.verdicts(Vec::new(), offences).findings
-    }
 }

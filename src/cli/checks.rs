@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::args::{self, ConfigSource, FailOn, ListFormat, OneSide, Output, ScopeArgs};
+use super::args::{self, FailOn, ListFormat, OneSide, Output, ScopeArgs};
 use super::sides::{self, ComparedTrees};
 use super::{console, write};
 use crate::check::Check;
@@ -65,14 +65,10 @@ impl LoadedSide {
 }
 
 pub fn load(side: &OneSide, today: Date) -> Result<LoadedSide> {
-    load_at(side.revision.as_deref(), &side.source, today)
+    load_with(side.revision.as_deref(), |repository| side.source.options(repository, None, today))
 }
 
-pub fn load_at(revision: Option<&str>, source: &ConfigSource, today: Date) -> Result<LoadedSide> {
-    load_with(revision, |repository| source.options(repository, None, today))
-}
-
-fn load_with(
+pub fn load_with(
     revision: Option<&str>,
     options: impl FnOnce(Option<&Repository>) -> Result<Options>,
 ) -> Result<LoadedSide> {
@@ -89,10 +85,8 @@ pub fn lint(args: &args::LintArgs, today: Date) -> Result<Outcome> {
         Ok(Options { floor: args.floor.read()?, peers: args.peers.options(), ..options })
     })?;
     snapshot.require_contracts_or_consumers()?;
-    deliver(
-        &mut console::with_progress("checking contracts", || crate::check::lint(&snapshot, &options))?,
-        &args.output,
-    )
+    let mut report = console::with_progress("checking contracts", || crate::check::lint(&snapshot, &options))?;
+    deliver(&mut report, &args.output)
 }
 
 pub fn list(args: &args::ListArgs, today: Date) -> Result<Outcome> {
@@ -124,9 +118,6 @@ pub fn deliver(report: &mut Report, output: &Output) -> Result<Outcome> {
         write::report(path, &anstream::adapter::strip_str(&report::render(report, *format)).to_string())?;
     }
     report.was_whole()?;
-    let fails = match output.fail_on {
-        FailOn::Error | FailOn::Warning => !report.ok() || report.failing_warnings() > 0,
-        FailOn::Never => false,
-    };
+    let fails = output.fail_on != FailOn::Never && (!report.ok() || report.failing_warnings() > 0);
     Ok(if fails { Outcome::Violation } else { Outcome::Passes })
 }

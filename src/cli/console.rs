@@ -27,7 +27,7 @@ pub fn print(text: &str) -> Result<()> {
 pub fn print_exact(text: &str) -> Result<()> {
     let mut output = std::io::stdout().lock();
     if output.is_terminal() {
-        return print(&text.lines().map(|line| escape::line(&line.replace('\t', "    ")) + "\n").collect::<String>());
+        return print(&escape::lines(text.lines().map(|line| line.replace('\t', "    "))));
     }
     written(output.write_all(text.as_bytes()).and_then(|()| output.flush()))
 }

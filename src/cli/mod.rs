@@ -76,13 +76,8 @@ fn execute(cli: Cli) -> Result<Outcome> {
         Command::Fix(args) => return writers::fix(&args, today),
         Command::Registry(args) => return writers::registry(&args, today),
         Command::Init(args) => return writers::init(&args, today),
-        Command::Explain { id: None, markdown } => {
-            if markdown {
-                explain::reference()
-            } else {
-                explain::overview()
-            }
-        }
+        Command::Explain { id: None, markdown: true } => explain::reference(),
+        Command::Explain { id: None, markdown: false } => explain::overview(),
         Command::Explain { id: Some(id), .. } => explain::one(&id).ok_or_else(|| {
             Error::new(format!("`{id}` is no rule or kind of change{}", did_you_mean(&id, explain::ids())))
                 .help("`evcompat explain` lists them")

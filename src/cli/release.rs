@@ -27,11 +27,8 @@ pub fn run(args: &ReleaseArgs, today: Date) -> Result<Outcome> {
         Some(tag) if version_of_tag(tag, prefix).is_some() => vec![tag.clone()],
         _ => repository.tags_reachable_from(from.as_ref().unwrap_or(&head))?,
     };
-    let releases: Vec<ReleaseTag> = (tags.iter())
-        .filter_map(|tag| Some(ReleaseTag { name: tag.clone(), version: version_of_tag(tag, prefix)? }))
-        .collect();
-    let start = if from.is_some() { StartOfRelease::Chosen } else { StartOfRelease::Found };
-    let last = last_release(&releases, &own_tags, version.as_ref(), start);
+    let releases = releases_among(&tags, prefix);
+    let last = last_release(&releases, &own_tags, version.as_ref(), from.as_ref());
     let base = base_revision(&repository, from, last)?;
     let mut report = console::with_progress("checking contracts", || {
         let new = Tree::commit(&repository, &head)?;
@@ -49,9 +46,7 @@ pub fn run(args: &ReleaseArgs, today: Date) -> Result<Outcome> {
                 report.notes.push(format!("no tag is an earlier release, of {tags}; see --tag-prefix and --from"));
             }
         }
-        let taken: Vec<ReleaseTag> = (repository.tags_elsewhere(&head)?.into_iter())
-            .filter_map(|tag| Some(ReleaseTag { version: version_of_tag(&tag, prefix)?, name: tag }))
-            .collect();
+        let taken = releases_among(&repository.tags_elsewhere(&head)?, prefix);
         release::judge(&check, &mut report, last, version.as_ref(), &taken)?;
         Ok(report)
     })?;
@@ -71,29 +66,22 @@ fn typed_version(text: &str, prefix: Option<&str>) -> Result<Version> {
     })
 }
 
-/// Where the comparison starts.
-#[derive(Clone, Copy)]
-enum StartOfRelease {
-    /// At `--from`, which may be a pre-release, or above the new version.
-    Chosen,
-    /// At the highest full release below the new version.
-    Found,
+fn releases_among(tags: &[String], prefix: Option<&str>) -> Vec<ReleaseTag> {
+    let release = |tag: &String| Some(ReleaseTag { version: version_of_tag(tag, prefix)?, name: tag.clone() });
+    tags.iter().filter_map(release).collect()
 }
 
+/// The highest full release below the new version. With `from`, it may be a pre-release, or above the new version.
 /// `own_tags` are those on HEAD.
 fn last_release<'t>(
     releases: &'t [ReleaseTag],
     own_tags: &[String],
     version: Option<&Version>,
-    start: StartOfRelease,
+    from: Option<&Revision>,
 ) -> Option<&'t ReleaseTag> {
     let is_full = |tag: &ReleaseTag| tag.version.pre.is_empty();
-    let may_be_last = |tag: &&ReleaseTag| match start {
-        StartOfRelease::Chosen => true,
-        StartOfRelease::Found => {
-            is_full(tag) && version.is_none_or(|version| tag.version.cmp_precedence(version).is_lt())
-        }
-    };
+    let is_below = |tag: &ReleaseTag| version.is_none_or(|version| tag.version.cmp_precedence(version).is_lt());
+    let may_be_last = |tag: &&ReleaseTag| from.is_some() || is_full(tag) && is_below(tag);
     let earlier = releases.iter().filter(|tag| is_full(tag) && !own_tags.contains(&tag.name));
     let is_taken = earlier.clone().any(|tag| Some(&tag.version) == version);
     match releases.iter().filter(may_be_last).max_by_key(|tag| &tag.version) {

@@ -9,7 +9,7 @@ use super::args::{ConfigSource, DiffArgs, FloorArgs, GivenPeers, PolicyArgs};
 use crate::config::{FILE_NAME, Flags, Patterns};
 use crate::error::{Context, Error, Result};
 use crate::model::SourceFile;
-use crate::settings::{Extended, ExternalConfig, Options, PeerOptions, TwoFiles, read_floor};
+use crate::settings::{Extended, ExternalConfig, Options, PeerOptions, read_floor};
 use crate::source::{Repository, Revision, Tree, join, read_one};
 
 /// What a command compares.
@@ -49,9 +49,6 @@ pub fn repository() -> Result<Repository> {
 impl ConfigSource {
     /// `base` is the tip of the base branch.
     pub fn options(&self, repository: Option<&Repository>, base: Option<&Revision>, today: Date) -> Result<Options> {
-        let read_at = |repository, revision: &Revision, path: &str| {
-            read_one([&Tree::commit(repository, revision)?], path).map(|[file]| file)
-        };
         let (file, home, path_at_base) = if let Some(path) = &self.config {
             let bytes = std::fs::read(path).context(path.display())?;
             let inside = repository.and_then(|repository| repository.path_of(path));
@@ -65,11 +62,10 @@ impl ConfigSource {
         } else {
             return Ok(Options::on(today));
         };
-        let at_tip = repository
-            .zip(base)
-            .map(|(repository, tip)| read_at(repository, tip, &path_at_base))
-            .transpose()?
-            .flatten();
+        let [at_tip] = match repository.zip(base) {
+            Some((repository, tip)) => read_one([&Tree::commit(repository, tip)?], &path_at_base)?,
+            None => [None],
+        };
         let supplied = ExternalConfig { file, home, path_at_base: Some(path_at_base), at_tip };
         Ok(Options { supplied: Some(supplied), ..Options::on(today) })
     }
@@ -90,11 +86,7 @@ impl GivenPeers {
 impl PolicyArgs {
     fn is_default(&self) -> bool {
         let Self { compatibility, semantics, floor, source: ConfigSource { config, config_ref } } = self;
-        compatibility.is_none()
-            && semantics.is_none()
-            && config.is_none()
-            && config_ref.is_none()
-            && floor.file.is_none()
+        matches!((compatibility, semantics, config, config_ref, &floor.file), (None, None, None, None, None))
     }
 
     pub fn options(&self, repository: Option<&Repository>, base: Option<&Revision>, today: Date) -> Result<Options> {
@@ -104,6 +96,10 @@ impl PolicyArgs {
 }
 
 impl ComparedTrees {
+    fn new(base: Tree, head: Tree, options: Options) -> Self {
+        Self { base, further_bases: Vec::new(), head, options, notes: Vec::new(), fix_arguments: None }
+    }
+
     pub fn of_diff(diff: &DiffArgs, today: Date) -> Result<Self> {
         let (mut operands, folder) = match (&diff.base, &diff.head) {
             (Some(old), Some(new)) if diff.no_index => {
@@ -111,7 +107,7 @@ impl ComparedTrees {
             }
             _ => {
                 let repository = repository()?;
-                let CommitRange { base, head, baseline } = CommitRange::of(diff)?;
+                let (base, head, baseline) = commit_range(diff)?;
                 (Self::in_git(&repository, base, head, baseline, &diff.policy, today)?, repository.prefix)
             }
         };
@@ -120,7 +116,7 @@ impl ComparedTrees {
         if !diff.paths.is_empty() {
             let paths: Vec<String> =
                 diff.paths.iter().map(|path| operands.pattern(&folder, path)).collect::<Result<_>>()?;
-            operands.options.paths = Patterns::try_from(paths).map_err(Error::new)?;
+            operands.options.paths = Patterns::new(paths)?;
             operands.fix_arguments = None;
         }
         Ok(operands)
@@ -153,29 +149,17 @@ impl ComparedTrees {
         if base.is_none() && repository.is_empty()? {
             let head = uncommitted()?;
             let options = policy.options(Some(repository), None, today)?;
-            return Ok(Self {
-                base: head.emptied("an empty repository"),
-                further_bases: Vec::new(),
-                head,
-                options,
-                notes: Vec::new(),
-                fix_arguments: None,
-            });
+            return Ok(Self::new(head.emptied("an empty repository"), head, options));
         }
         let (tip, commit) = rayon::join(
             || base.map_or_else(|| repository.default_branch(), |name| repository.resolve(name)),
             || if let Head::Commit(name) = head { repository.resolve(name).map(Some) } else { Ok(None) },
         );
         let (tip, commit) = (tip?, commit?);
-        let starts = match baseline {
-            Baseline::Tip => vec![tip.clone()],
-            Baseline::MergeBase
-                if commit.is_none()
-                    && let Some(starts) = repository.merge_bases_in_hook(&tip)? =>
-            {
-                starts
-            }
-            Baseline::MergeBase => repository.merge_bases(&tip, commit.as_ref())?,
+        let starts = if baseline == Baseline::Tip {
+            vec![tip.clone()]
+        } else {
+            repository.merge_bases(&tip, commit.as_ref())?
         };
         let (start, mut notes) = (&starts[0], Vec::new());
         let (base_tree, head_tree) = match &commit {
@@ -200,17 +184,10 @@ impl ComparedTrees {
         }
         let checked_out = repository.has_working_tree && commit.is_none_or(|commit| commit.name == "HEAD");
         let fix_arguments = if checked_out && policy.is_default() { fix_arguments(base, baseline) } else { None };
-        Ok(Self {
-            further_bases: starts[1..]
-                .iter()
-                .map(|other| base_tree.related_commit(repository, other))
-                .collect::<Result<_>>()?,
-            base: base_tree,
-            head: head_tree,
-            options: policy.options(Some(repository), Some(&tip), today)?,
-            notes,
-            fix_arguments,
-        })
+        let further_bases = starts[1..].iter().map(|other| base_tree.related_commit(repository, other));
+        let further_bases = further_bases.collect::<Result<_>>()?;
+        let options = policy.options(Some(repository), Some(&tip), today)?;
+        Ok(Self { base: base_tree, further_bases, head: head_tree, options, notes, fix_arguments })
     }
 
     fn on_disk(old: &Path, new: &Path, policy: &PolicyArgs, today: Date) -> Result<Self> {
@@ -222,14 +199,14 @@ impl ComparedTrees {
             (true, true) => (Tree::folder(old)?, Tree::folder(new)?),
             (false, false) => {
                 let ((base, old_path), (head, new_path)) = (Tree::around(old)?, Tree::around(new)?);
-                options.two_files = Some(TwoFiles { old: old_path, new: new_path });
+                options.two_files = Some([old_path, new_path]);
                 let (file, home) = options.supplied.map(|supplied| (supplied.file, supplied.home)).unwrap_or_default();
                 options.supplied = Some(ExternalConfig { file, home, path_at_base: None, at_tip: None });
                 (base, head)
             }
             _ => return Err(Error::new("--no-index takes two folders or two files, not one of each")),
         };
-        Ok(Self { base, further_bases: Vec::new(), head, options, notes: Vec::new(), fix_arguments: None })
+        Ok(Self::new(base, head, options))
     }
 }
 
@@ -243,31 +220,22 @@ fn fix_arguments(base: Option<&str>, baseline: Baseline) -> Option<String> {
     if is_plain { Some(arguments) } else { None }
 }
 
-/// The commits that `diff` was asked to compare.
-struct CommitRange<'a> {
-    base: Option<&'a str>,
-    head: Head<'a>,
-    baseline: Baseline,
-}
-
-impl<'a> CommitRange<'a> {
-    /// `A...B` is from the merge base and `A..B` between the tips, as in `git diff`.
-    fn of(diff: &'a DiffArgs) -> Result<Self> {
-        let base = diff.base.as_deref();
-        let baseline = if diff.no_merge_base { Baseline::Tip } else { Baseline::MergeBase };
-        if let Some(head) = &diff.head {
-            return Ok(Self { base, head: Head::Commit(head), baseline });
-        }
-        for (dots, baseline) in [("...", baseline), ("..", Baseline::Tip)] {
-            let Some((base, head)) = base.and_then(|range| range.split_once(dots)) else { continue };
-            if diff.staged {
-                return Err(Error::new("--staged takes a base alone, not a range"));
-            }
-            let [base, head] = [base, head].map(|name| if name.is_empty() { "HEAD" } else { name });
-            return Ok(Self { base: Some(base), head: Head::Commit(head), baseline });
-        }
-        Ok(Self { base, head: if diff.staged { Head::Staged } else { Head::Working }, baseline })
+/// Base and head, as `diff` was given them. `A...B` is from the merge base and `A..B` between the tips, as in `git diff`.
+fn commit_range(diff: &DiffArgs) -> Result<(Option<&str>, Head<'_>, Baseline)> {
+    let base = diff.base.as_deref();
+    let baseline = if diff.no_merge_base { Baseline::Tip } else { Baseline::MergeBase };
+    if let Some(head) = &diff.head {
+        return Ok((base, Head::Commit(head), baseline));
     }
+    for (dots, baseline) in [("...", baseline), ("..", Baseline::Tip)] {
+        let Some((base, head)) = base.and_then(|range| range.split_once(dots)) else { continue };
+        if diff.staged {
+            return Err(Error::new("--staged takes a base alone, not a range"));
+        }
+        let [base, head] = [base, head].map(|name| if name.is_empty() { "HEAD" } else { name });
+        return Ok((Some(base), Head::Commit(head), baseline));
+    }
+    Ok((base, if diff.staged { Head::Staged } else { Head::Working }, baseline))
 }
 
 /// A commit, else the working tree, else (in a bare repository) HEAD, else (outside git) this folder.

@@ -22,7 +22,8 @@ pub fn run(args: &ValidateArgs, today: Date) -> Result<Outcome> {
     if args.captures.is_empty() && std::io::stdin().is_terminal() {
         return Err(Error::new("no capture was given").help("name a file or a folder, or pipe the events in"));
     }
-    let LoadedSide { options, snapshot, .. } = checks::load_at(args.at.as_deref(), &args.source, today)?;
+    let LoadedSide { options, snapshot, .. } =
+        checks::load_with(args.at.as_deref(), |repository| args.source.options(repository, None, today))?;
     snapshot.require_contracts()?;
     let captures = if args.captures.is_empty() { &[PathBuf::from(STANDARD_INPUT)] } else { &args.captures[..] };
     let mut validator = Validator::new(&snapshot.inventory, &snapshot.settings.head, args.event.as_deref())?;

@@ -47,10 +47,8 @@ pub fn fix(args: &args::FixArgs, today: Date) -> Result<Outcome> {
         Ok(plan) => plan,
         Err(obstacles) => {
             obstacles.iter().for_each(|obstacle| console::remark("cannot fix", obstacle));
-            console::remark(
-                "note",
-                "nothing was changed; mend these by hand (`evcompat diff` says how), and run it again for the rest",
-            );
+            let advice = "mend these by hand (`evcompat diff` says how), and run it again for the rest";
+            console::remark("note", &format!("nothing was changed; {advice}"));
             return Ok(Outcome::Violation);
         }
     };
@@ -59,10 +57,8 @@ pub fn fix(args: &args::FixArgs, today: Date) -> Result<Outcome> {
         let before = write::current(&repository.root, &file.path)?;
         let on_disk = before.as_ref().map(|bytes| SourceFile::decode(&file.path, "".into(), bytes));
         if on_disk.as_ref().map(|found| &found.text) != check.head.get(&file.path).map(|read| &read.text) {
-            return Err(Error::new(format!(
-                "{} on disk is not what git shows of it, so nothing was changed",
-                file.path
-            )));
+            let message = format!("{} on disk is not what git shows of it, so nothing was changed", file.path);
+            return Err(Error::new(message));
         }
         let after = match on_disk.zip(before.as_ref()) {
             Some((found, bytes)) => found.saved.encode_over(&file.text, bytes),
@@ -84,7 +80,7 @@ pub fn fix(args: &args::FixArgs, today: Date) -> Result<Outcome> {
         "`evcompat diff` passes now. Review the edits, and commit them."
     };
     let lines = plan.steps.iter().map(|step| format!("fixed {step}")).chain(written).chain([last.to_owned()]);
-    console::print(&lines.map(|line| escape::line(&line) + "\n").collect::<String>()).map(|()| Outcome::Passes)
+    console::print(&escape::lines(lines)).map(|()| Outcome::Passes)
 }
 
 fn patch(file: &Replacement) -> Result<String> {
@@ -135,15 +131,12 @@ pub fn init(args: &args::InitArgs, today: Date) -> Result<Outcome> {
             init::WORKFLOW_PATH
         ));
     }
-    console::print(&lines.iter().map(|line| escape::line(line) + "\n").collect::<String>()).map(|()| Outcome::Passes)
+    console::print(&escape::lines(lines)).map(|()| Outcome::Passes)
 }
 
 pub fn registry(args: &args::RegistryArgs, today: Date) -> Result<Outcome> {
-    let named_html = args
-        .output
-        .as_ref()
-        .and_then(|path| path.extension())
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
+    let extension = args.output.as_ref().and_then(|path| path.extension());
+    let named_html = extension.is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
     let html = args.format.map_or(named_html, |format| format == RegistryFormat::Html);
     if html && args.check {
         return Err(Error::new("--check is for the Markdown registry; build the HTML page when you publish it"));
@@ -164,10 +157,8 @@ pub fn registry(args: &args::RegistryArgs, today: Date) -> Result<Outcome> {
         Some(path) if args.check => {
             let bytes = if path.exists() { std::fs::read(path).context(path.display())? } else { Vec::new() };
             if !registry::is_current(&SourceFile::decode("", "".into(), &bytes).text, &page) {
-                console::remark(
-                    "error",
-                    &format!("{0} is out of date; run `evcompat registry --output {0}`", path.display()),
-                );
+                let message = format!("{0} is out of date; run `evcompat registry --output {0}`", path.display());
+                console::remark("error", &message);
                 return Ok(Outcome::Violation);
             }
         }

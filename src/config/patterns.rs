@@ -45,9 +45,8 @@ impl TryFrom<Vec<String>> for Patterns {
     fn try_from(patterns: Vec<String>) -> Result<Self, Self::Error> {
         let compile = |pattern: String| {
             if pattern.starts_with('!') {
-                return Err(
-                    format!("`{pattern}`: a pattern cannot be negated; use `include` and `exclude` together").into()
-                );
+                let advice = "use `include` and `exclude` together";
+                return Err(format!("`{pattern}`: a pattern cannot be negated; {advice}").into());
             }
             let part = match pattern.rsplit_once('#').filter(|(_, name)| !name.is_empty()) {
                 Some((files, name)) if !name.starts_with(['/', '.']) => {
@@ -68,6 +67,10 @@ impl PartialEq for Patterns {
 }
 
 impl Patterns {
+    pub fn new(patterns: impl IntoIterator<Item = String>) -> crate::error::Result<Self> {
+        Self::try_from(Vec::from_iter(patterns)).map_err(crate::error::Error::new)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -77,12 +80,12 @@ impl Patterns {
     }
 
     pub(super) fn matching(&self, text: &str) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(move |pattern| pattern.set.is_match(text)).map(|pattern| pattern.text.as_str())
+        self.texts(move |pattern| pattern.set.is_match(text))
     }
 
     /// The patterns that match the file, or some name in it.
     pub(super) fn reaching(&self, path: &str) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(move |pattern| pattern.reaches(path)).map(|pattern| pattern.text.as_str())
+        self.texts(move |pattern| pattern.reaches(path))
     }
 
     /// The patterns whose `#Name` is one of these names in this file.
@@ -90,22 +93,18 @@ impl Patterns {
         let fits = move |(files, name): &(GlobSet, GlobMatcher)| {
             names.clone().any(|own| name.is_match(own)) && files.is_match(path)
         };
-        self.0
-            .iter()
-            .filter(move |pattern| pattern.part.as_ref().is_some_and(&fits))
-            .map(|pattern| pattern.text.as_str())
+        self.texts(move |pattern| pattern.part.as_ref().is_some_and(&fits))
     }
 
     /// For each `#Name` that may be in the file, the text that the name begins with.
     pub fn names_in(&self, path: &str) -> impl Iterator<Item = &str> {
-        let reaching =
-            self.0.iter().filter(move |own| own.part.as_ref().is_some_and(|(files, _)| files.is_match(path)));
-        reaching.filter_map(|pattern| pattern.text.rsplit('#').next()?.split(['*', '?', '[', '{']).next())
+        let reaching = self.texts(move |own| own.part.as_ref().is_some_and(|(files, _)| files.is_match(path)));
+        reaching.filter_map(|text| text.rsplit('#').next()?.split(['*', '?', '[', '{']).next())
     }
 
     /// Those that end in `#Name`.
     pub fn with_names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(|pattern| pattern.part.is_some()).map(|pattern| pattern.text.as_str())
+        self.texts(|pattern| pattern.part.is_some())
     }
 
     /// Each pattern, taken for a path.
@@ -115,8 +114,11 @@ impl Patterns {
 
     /// The first pattern that matches none of the paths.
     pub fn unmatched<'a>(&self, paths: impl Iterator<Item = &'a str> + Clone) -> Option<&str> {
-        let unused = self.0.iter().find(|pattern| !paths.clone().any(|path| pattern.reaches(path)));
-        unused.map(|pattern| pattern.text.as_str())
+        self.texts(|pattern| !paths.clone().any(|path| pattern.reaches(path))).next()
+    }
+
+    fn texts(&self, is_wanted: impl Fn(&Pattern) -> bool) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(move |pattern| is_wanted(pattern)).map(|pattern| pattern.text.as_str())
     }
 }
 

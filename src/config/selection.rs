@@ -1,6 +1,7 @@
 //! What `include`, `exclude` and `declare` say of a file, and of one contract in it.
 
 use super::patterns::Patterns;
+use super::{CatalogKeys, MarkdownHeaders};
 use crate::contract::Contract;
 
 /// Folders of other people's schemas, and of samples for tests.
@@ -112,4 +113,14 @@ impl Selection {
             && !self.exclude.matches(path)
             && foreign.all(|folder| self.asking_for(path).any(|pattern| names(pattern, folder)))
     }
+}
+
+/// The part of the configuration that decides what is read. Another policy reads nothing anew unless this differs.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ReadOptions {
+    pub selection: Selection,
+    pub reads_informal: bool,
+    pub reads_code: bool,
+    pub markdown: MarkdownHeaders,
+    pub catalog: CatalogKeys,
 }

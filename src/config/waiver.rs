@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 
 use super::RuleId;
-use crate::model::parse_date;
+use crate::model::{Change, parse_date};
 
 /// Accepts a finding. It covers the change that adds it, and is inert once merged.
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
@@ -39,9 +39,7 @@ impl Waiver {
     }
 
     pub fn covers_field(&self, path: &str) -> bool {
-        let inside =
-            |field: &str| path.strip_prefix(field).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
-        self.field.as_deref().is_none_or(inside)
+        self.field.as_deref().is_none_or(|field| Change::path_is_within(path, &[field]))
     }
 }
 

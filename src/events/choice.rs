@@ -6,7 +6,6 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::inventory::Inventory;
-
 use super::{key, parts, standing};
 use crate::config::{Choice, Selection};
 use crate::contract::{Contract, NonEvent, Sign, Standing, Weight};

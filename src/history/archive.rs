@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
-
-use super::homes::OwningDocuments;
+use rustc_hash::FxHashMap;
 
 use crate::config::{Config, Patterns, Selection};
-use crate::error::{Error, Result};
+use crate::contract::{Authority, Layout};
+use crate::error::Result;
 use crate::events::Inventory;
 use crate::index::Formats;
+use crate::resolve::FileGraph;
 use crate::source::{Commit, CommitReader, Files, Interest, Moment, Repository};
 use crate::syntax::Library;
 
@@ -17,18 +18,14 @@ pub struct Archive<'a> {
     past: CommitReader<'a>,
     config: &'a Config,
     formats: Formats,
-    homes: OwningDocuments,
+    defining: DefiningFiles,
 }
 
 impl<'a> Archive<'a> {
     /// Every commit is read under today's configuration.
     pub fn new(repository: &'a Repository, config: &'a Config, today: &Inventory) -> Self {
-        Self {
-            past: CommitReader::of(repository),
-            config,
-            formats: Formats::new(config.reading()),
-            homes: OwningDocuments::of(today),
-        }
+        let formats = Formats::new(config.reading());
+        Self { past: CommitReader::of(repository), config, formats, defining: defining_files(today) }
     }
 
     /// Oldest first, each with only its edits to files that hold contracts or once did.
@@ -36,41 +33,39 @@ impl<'a> Archive<'a> {
         let (anywhere, included) = (self.selection(Patterns::default()), self.config.reading().selection.clone());
         let has_source =
             |path: &str| self.formats.in_path(path) && (anywhere.holds_events(path) || included.holds_events(path));
-        let mut commits = self.with_edits(all, has_source);
-        self.find_former_homes(&commits)?;
-        commits = self.with_edits(&commits, |_| false);
+        let commits = Commit::editing(all, |path| self.defining.contains_key(path) || has_source(path));
+        self.find_former_files(&commits)?;
+        let commits = Commit::editing(&commits, |path| self.defining.contains_key(path));
         self.past.prefetch(&commits, Moment::After)?;
         Ok(commits)
     }
 
-    fn with_edits(&self, commits: &[Commit], also: impl Fn(&str) -> bool) -> Vec<Commit> {
-        let narrowed = commits.iter().map(|commit| commit.only(|path| self.homes.has(path) || also(path)));
-        narrowed.filter(|commit| !commit.edits.is_empty()).collect()
-    }
-
-    /// An event may have come from any file that was deleted, or was edited together with a home.
-    fn find_former_homes(&mut self, commits: &[Commit]) -> Result<()> {
+    /// An event may have come from any file that was deleted, or was edited together with one that defines some.
+    fn find_former_files(&mut self, commits: &[Commit]) -> Result<()> {
         let mut unexamined: Vec<&Commit> = commits.iter().collect();
         loop {
-            let may_move_events =
-                |commit: &mut &Commit| commit.edits.iter().any(|edit| edit.deletes() || self.homes.has(&edit.path));
+            let may_move_events = |commit: &mut &Commit| {
+                commit.edits.iter().any(|edit| edit.deletes() || self.defining.contains_key(&*edit.path))
+            };
             let suspects = unexamined.extract_if(.., may_move_events);
-            let others = suspects.map(|commit| commit.only(|path| !self.homes.has(path)));
-            let others: Vec<Commit> = others.filter(|commit| !commit.edits.is_empty()).collect();
+            let others = Commit::editing(suspects, |path| !self.defining.contains_key(path));
             if others.is_empty() {
                 return Ok(());
             }
             self.past.prefetch(&others, Moment::Before)?;
-            let homes_before = |commit| Ok(OwningDocuments::of(&self.read(commit, Moment::Before)?));
-            let found: Vec<OwningDocuments> = others.par_iter().map(homes_before).collect::<Result<_>>()?;
-            found.into_iter().for_each(|homes| self.homes.add(homes));
+            let before = |commit| Ok(defining_files(&self.read(commit, Moment::Before)?));
+            let found: Vec<DefiningFiles> = others.par_iter().map(before).collect::<Result<_>>()?;
+            for (path, documents) in found.into_iter().flatten() {
+                self.defining.entry(path).or_default().extend(documents);
+            }
         }
     }
 
     /// The contracts in the files that the commit edits.
     pub fn read(&self, commit: &Commit, moment: Moment) -> Result<Inventory> {
         let mut files = self.past.files(commit, moment, &self.formats)?;
-        commit.edits.iter().flat_map(|edit| self.homes.documents_of(&edit.path)).for_each(|path| files.keep(path));
+        let documents = commit.edits.iter().filter_map(|edit| self.defining.get(&*edit.path)).flatten();
+        documents.for_each(|path| files.keep(path));
         let selection = self.selection_of(&files)?;
         Ok(self.formats.read_some(&files, &Library::default(), &selection, |_| true))
     }
@@ -91,7 +86,29 @@ impl<'a> Archive<'a> {
         if folders.is_empty() {
             return Ok(anywhere);
         }
-        let patterns = Vec::from_iter(folders.into_iter().chain(["**".to_owned()]));
-        Ok(self.selection(Patterns::try_from(patterns).map_err(Error::new)?))
+        Ok(self.selection(Patterns::new(folders.into_iter().chain(["**".to_owned()]))?))
     }
+}
+
+/// The files in which events are named and numbered, each with the documents that it must be read through: a message
+/// of AsyncAPI says little on its own.
+type DefiningFiles = FxHashMap<String, BTreeSet<String>>;
+
+fn defining_files(inventory: &Inventory) -> DefiningFiles {
+    let graph = FileGraph::to_users(&inventory.dependencies);
+    let all_users = |path: &str| BTreeSet::from_iter(graph.reach(graph.next(path)).into_iter().map(str::to_owned));
+    let mut files = DefiningFiles::default();
+    let written = inventory.contracts.iter().filter(|contract| contract.authority != Authority::Code);
+    for contract in written.chain(&inventory.documentation) {
+        let named_in = [contract.path(), &contract.version_at().file.path];
+        for path in named_in.into_iter().chain(contract.at.file.link_target.as_deref()) {
+            let is_in_document = contract.format.layout == Layout::Documents;
+            let documents = || if is_in_document { all_users(path) } else { BTreeSet::new() };
+            files.entry(path.to_owned()).or_insert_with(documents);
+        }
+    }
+    for document in files.values().flatten().cloned().collect::<BTreeSet<_>>() {
+        files.entry(document).or_insert_with_key(|path| all_users(path));
+    }
+    files
 }

@@ -3,15 +3,13 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use crate::code::{Language, Needed, Sources};
 use crate::config::{Config, Patterns, ReadOptions, Selection};
 use crate::contract::{Authority, Contract};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::events::Inventory;
 use crate::index::{self, CodeSide, Formats};
-use crate::model::Version;
+use crate::model::{Version, grouped};
 use crate::source::{Commit, CommitReader, Moment};
 
 pub struct CodeSighting<'a> {
@@ -26,21 +24,17 @@ pub fn sightings<'a>(
     commits: &'a [Commit],
     today: &'a Inventory,
 ) -> Result<Vec<CodeSighting<'a>>> {
-    let mut homes = FxHashMap::<&str, Vec<&Contract>>::default();
-    for event in today.contracts.iter().filter(|contract| contract.authority == Authority::Code) {
-        homes.entry(home_of(event)).or_default().push(event);
-    }
-    if homes.is_empty() {
+    let events = today.contracts.iter().filter(|contract| contract.authority == Authority::Code);
+    let mut by_file = grouped(events.map(|event| (file_of(event), &**event)));
+    if by_file.is_empty() {
         return Ok(Vec::new());
     }
-    let edits_to_homes = Vec::from_iter(commits.iter().map(|commit| commit.only(|path| homes.contains_key(path))));
-    let edits_to_homes = Vec::from_iter(edits_to_homes.into_iter().filter(|commit| !commit.edits.is_empty()));
-    past.prefetch(&edits_to_homes, Moment::After)?;
+    past.prefetch(&Commit::editing(commits, |path| by_file.contains_key(path)), Moment::After)?;
 
     let (reader, mut sightings) = (FileReader { past, sources: Sources::default() }, Vec::new());
     for commit in commits.iter().rev() {
         let mut arrivals = Vec::new();
-        for (path, events) in commit.edits.iter().filter_map(|edit| homes.get_key_value(&*edit.path)) {
+        for (path, events) in commit.edits.iter().filter_map(|edit| by_file.get_key_value(&*edit.path)) {
             let (after, before) =
                 (reader.find(commit, Moment::After, path, events)?, reader.find(commit, Moment::Before, path, events)?);
             for (event, version) in after {
@@ -54,7 +48,7 @@ pub fn sightings<'a>(
             let after =
                 if before.is_empty() { Vec::new() } else { reader.find(commit, Moment::After, path, &arrivals)? };
             let left = before.into_iter().map(|(event, _)| event).filter(|event| !has(&after, event));
-            left.for_each(|event| homes.entry(path).or_default().push(event));
+            left.for_each(|event| by_file.entry(path).or_default().push(event));
         }
     }
     Ok(sightings)
@@ -65,13 +59,9 @@ fn has(found: &[(&Contract, Version)], event: &Contract) -> bool {
 }
 
 /// A literal has no declaration, so it is known by the text of its name, which may stand in a constant elsewhere.
-fn is_literal(event: &Contract) -> bool {
-    event.at.span == event.extent.span
-}
-
-fn home_of(event: &Contract) -> &str {
+fn file_of(event: &Contract) -> &str {
     let places = [&event.at].into_iter().chain(event.routing.topics.iter().map(|topic| &topic.at));
-    let mut with_name = places.filter(|at| is_literal(event) && at.file.text.contains(&event.identity.written_name));
+    let mut with_name = places.filter(|at| event.is_literal() && at.file.text.contains(&event.identity.written_name));
     with_name.next().map_or(event.path(), |at| &at.file.path)
 }
 
@@ -96,7 +86,7 @@ impl FileReader<'_> {
     ) -> Result<Vec<(&'e Contract, Version)>> {
         let files = &self.past.files(&commit.only(|edited| edited == path), moment, &Needed)?;
         let Some(text) = files.iter().next().map(|file| &file.text) else { return Ok(Vec::new()) };
-        let (literals, types): (Vec<&Contract>, Vec<_>) = events.iter().partition(|event| is_literal(event));
+        let (literals, types): (Vec<&Contract>, Vec<_>) = events.iter().partition(|event| event.is_literal());
         let is_quoted =
             |name: &str| ['"', '\'', '`'].iter().any(|quote| text.contains(&format!("{quote}{name}{quote}")));
         let sent = literals.into_iter().filter(|event| is_quoted(&event.identity.written_name));
@@ -108,8 +98,7 @@ impl FileReader<'_> {
         if declared.is_empty() {
             return Ok(found);
         }
-        let selection =
-            Selection { declare: Patterns::try_from(declared).map_err(Error::new)?, ..Selection::default() };
+        let selection = Selection { declare: Patterns::new(declared)?, ..Selection::default() };
         let (formats, mut side) =
             (&Formats::new(ReadOptions { selection, ..Config::default().reading() }), Inventory::default());
         index::add_code(&mut [CodeSide { files, formats, inventory: &mut side }], &self.sources);

@@ -28,21 +28,21 @@ impl Snapshot {
         let past = CommitReader::of(repository);
         let all = past.commits(&head)?;
         let positions: FxHashMap<&str, usize> = all.iter().map(|commit| commit.id.as_str()).zip(0..).collect();
-        let mut chronicle = FirstCommits::default();
+        let mut firsts = FirstCommits::default();
         for seen in code::sightings(&past, &all, &self.inventory)? {
-            chronicle.saw(seen.event.name.clone(), seen.version, positions[seen.commit.id.as_str()]);
+            firsts.saw(seen.event.name.clone(), seen.version, positions[seen.commit.id.as_str()]);
         }
         let commits = archive.commits_to_contracts(&all)?;
         for batch in commits.chunks(BATCH) {
             for (commit, sightings) in batch.iter().zip(sightings::in_commits(&archive, batch)?) {
                 let Some(sightings) = sightings else { continue };
-                if chronicle.may_be_a_rename(commit, &sightings) {
-                    chronicle.follow_renames(&archive, commit)?;
+                if firsts.may_be_a_rename(commit, &sightings) {
+                    firsts.follow_renames(&archive, commit)?;
                 }
-                chronicle.note(positions[commit.id.as_str()], commit, sightings);
+                firsts.note(positions[commit.id.as_str()], commit, sightings);
             }
         }
-        Ok(chronicle.into_history(&all))
+        Ok(firsts.into_history(&all))
     }
 }
 
@@ -50,7 +50,7 @@ impl Snapshot {
 #[derive(Default)]
 struct FirstCommits {
     /// For each name and version, the position of the first commit that had it.
-    firsts: FxHashMap<String, BTreeMap<Version, usize>>,
+    by_name: FxHashMap<String, BTreeMap<Version, usize>>,
     /// By path, the names that are not declared. Only such a name can change while its event stays.
     undeclared: FxHashMap<String, Vec<String>>,
 }
@@ -59,7 +59,7 @@ impl FirstCommits {
     /// Whether one name goes and another comes, which is worth reading both sides of the commit.
     fn may_be_a_rename(&self, commit: &Commit, sightings: &[Sighting]) -> bool {
         let is_known =
-            |seen: &Sighting| self.firsts.get(&seen.name).is_some_and(|known| known.contains_key(&seen.version));
+            |seen: &Sighting| self.by_name.get(&seen.name).is_some_and(|known| known.contains_key(&seen.version));
         let names: FxHashSet<&String> = sightings.iter().map(|seen| &seen.name).collect();
         let mut before = commit.edits.iter().filter_map(|edit| self.undeclared.get(&*edit.path)).flatten();
         before.any(|name| !names.contains(name)) && !sightings.iter().all(is_known)
@@ -68,7 +68,7 @@ impl FirstCommits {
     fn follow_renames(&mut self, archive: &Archive<'_>, commit: &Commit) -> Result<()> {
         let (before, after) = (archive.read(commit, Moment::Before)?, archive.read(commit, Moment::After)?);
         for (from, to) in renames(&before, &after) {
-            for (version, position) in self.firsts.get(from).cloned().unwrap_or_default() {
+            for (version, position) in self.by_name.get(from).cloned().unwrap_or_default() {
                 self.saw(to.to_owned(), version, position);
             }
         }
@@ -88,7 +88,7 @@ impl FirstCommits {
     }
 
     fn saw(&mut self, name: String, version: Version, position: usize) {
-        let first = self.firsts.entry(name).or_default().entry(version).or_insert(position);
+        let first = self.by_name.entry(name).or_default().entry(version).or_insert(position);
         *first = position.min(*first);
     }
 
@@ -102,6 +102,6 @@ impl FirstCommits {
             versions.sort_by_key(|(_, position)| *position);
             (name, versions.into_iter().map(arrival).collect())
         };
-        self.firsts.into_iter().map(in_order).collect()
+        self.by_name.into_iter().map(in_order).collect()
     }
 }

@@ -3,7 +3,6 @@
 mod archive;
 mod code;
 mod dates;
-mod homes;
 mod revisions;
 mod sightings;
 mod trail;

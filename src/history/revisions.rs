@@ -12,7 +12,7 @@ use crate::events::Inventory;
 use crate::index::{self, CodeSide, Formats};
 use crate::model::Flaw;
 use crate::resolve::Outreach;
-use crate::source::{CommitReader, Files, Repository, Revision, Tree, load, short_id};
+use crate::source::{CommitReader, Files, Repository, Revision, Tree, load};
 use crate::syntax::Library;
 
 /// Revisions are kept for further checks until they hold this many contracts.
@@ -46,10 +46,7 @@ pub struct PastRevision {
 
 /// The revisions that were read, for the next policy that a change is judged under, and for the next commit.
 #[derive(Default)]
-pub struct Revisions(Mutex<Kept>);
-
-#[derive(Default)]
-struct Kept {
+pub struct Revisions {
     found: FxHashMap<Lookup, (ReadOptions, Earlier)>,
     contracts: usize,
 }
@@ -60,12 +57,12 @@ pub struct RevisionReader<'a> {
     pub related: Tree,
     pub formats: Formats,
     pub sources: &'a Sources,
-    pub kept: &'a Revisions,
+    pub kept: &'a Mutex<Revisions>,
 }
 
 impl RevisionReader<'_> {
     pub fn before(&self, lookup: Lookup) -> Result<Earlier> {
-        let kept = || self.kept.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, earlier)) = kept().found.get(&lookup).filter(|(options, _)| *options == self.formats.options) {
             return Ok(earlier.clone());
         }
@@ -89,8 +86,7 @@ impl RevisionReader<'_> {
         let Some(commit) = edit.parent.clone() else {
             return Ok(if past.is_cut_off(&edit)? { Earlier::CutOff } else { Earlier::Nothing });
         };
-        let revision = Revision { name: short_id(&commit).to_owned(), id: commit.clone() };
-        let tree = self.related.related_commit(self.repository, &revision)?;
+        let tree = self.related.related_commit(self.repository, &Revision::by_id(&commit))?;
         let edited = edit.edits.iter().map(|edit| edit.path.to_string()).collect();
         let inventory = self.read(&tree, lookup, &edited)?;
         Ok(Earlier::Revision(Arc::new(PastRevision { commit, tree, edited, inventory })))
@@ -98,9 +94,8 @@ impl RevisionReader<'_> {
 
     fn read(&self, tree: &Tree, lookup: &Lookup, edited: &BTreeSet<String>) -> Result<Inventory> {
         let [files] = load([tree], &self.formats)?;
-        if let Some(file) =
-            lookup.paths.iter().filter_map(|path| files.get(path)).find(|own| own.flaw == Some(Flaw::Absent))
-        {
+        let mut asked_for = lookup.paths.iter().filter_map(|path| files.get(path));
+        if let Some(file) = asked_for.find(|own| own.flaw == Some(Flaw::Absent)) {
             return Err(Error::new(format!("{} in {}: {}", file.path, tree.label, Flaw::Absent)));
         }
 
@@ -121,10 +116,7 @@ impl RevisionReader<'_> {
     /// Today's `include` need not name the folder that a contract came from.
     fn selection(&self, files: &Files, paths: &BTreeSet<&str>) -> Result<Selection> {
         let own = files.iter().filter(|file| paths.contains(file.path.as_str()));
-        let patterns = Vec::from_iter(own.map(|file| format!("./{}", globset::escape(&file.path))));
-        Ok(Selection {
-            include: Patterns::try_from(patterns).map_err(Error::new)?,
-            ..self.formats.options.selection.clone()
-        })
+        let include = Patterns::new(own.map(|file| format!("./{}", globset::escape(&file.path))))?;
+        Ok(Selection { include, ..self.formats.options.selection.clone() })
     }
 }

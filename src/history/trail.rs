@@ -8,26 +8,29 @@ use rustc_hash::FxHashMap;
 use super::revisions::PastRevision;
 use crate::contract::Contract;
 use crate::events::{Inventory, renames};
+use crate::model::grouped;
+use crate::resolve::FileGraph;
 
 pub struct Trail {
     /// At base, under the name that it has there.
     origin: Arc<Contract>,
     /// In the last revision that had it.
     name: String,
-    pub homes: BTreeSet<String>,
-    /// Its homes, and all that they use.
+    /// The files that name and number it.
+    defined_in: BTreeSet<String>,
+    /// Those, and all that they use.
     pub paths: BTreeSet<String>,
     /// The last revision that was read lacks its files.
     pub is_missing: bool,
 }
 
-/// One revision, and the one after it that last had the events.
-pub struct Crossing<'a> {
+/// Finds events in one revision by the names that they have in the one after it.
+pub struct RevisionIndex<'a> {
     earlier: &'a PastRevision,
     later: &'a Inventory,
     by_name: FxHashMap<&'a str, Vec<&'a Arc<Contract>>>,
     former_names: std::cell::OnceCell<FxHashMap<&'a str, &'a str>>,
-    uses: Uses<'a>,
+    uses: FileGraph<'a>,
 }
 
 pub enum Found<'a> {
@@ -38,32 +41,11 @@ pub enum Found<'a> {
     Beginning,
 }
 
-/// By path, the files that it takes something from.
-pub struct Uses<'a>(FxHashMap<&'a str, Vec<&'a str>>);
-
-impl<'a> Uses<'a> {
-    pub fn in_side(side: &'a Inventory) -> Self {
-        let mut uses = FxHashMap::<_, Vec<_>>::default();
-        side.dependencies.iter().for_each(|own| uses.entry(own.user.as_str()).or_default().push(own.used.as_str()));
-        Self(uses)
-    }
-
-    fn reached_from(&self, homes: &BTreeSet<String>) -> BTreeSet<String> {
-        let (mut found, mut waiting) = (homes.clone(), Vec::from_iter(homes.iter().map(String::as_str)));
-        while let Some(user) = waiting.pop() {
-            waiting.extend(self.0.get(user).into_iter().flatten().filter(|used| found.insert((**used).to_owned())));
-        }
-        found
-    }
-}
-
-impl<'a> Crossing<'a> {
+impl<'a> RevisionIndex<'a> {
     pub fn new(earlier: &'a PastRevision, later: &'a Inventory) -> Self {
-        let (side, mut by_name) = (&earlier.inventory, FxHashMap::<_, Vec<_>>::default());
-        for contract in side.with_non_events() {
-            by_name.entry(contract.name.as_str()).or_default().push(contract);
-        }
-        Self { earlier, later, by_name, former_names: Default::default(), uses: Uses::in_side(side) }
+        let by_name = grouped(earlier.inventory.with_non_events().map(|contract| (contract.name.as_str(), contract)));
+        let uses = FileGraph::to_used(&earlier.inventory.dependencies);
+        Self { earlier, later, by_name, former_names: Default::default(), uses }
     }
 
     fn called(&self, name: &str) -> &[&'a Arc<Contract>] {
@@ -76,32 +58,32 @@ impl<'a> Crossing<'a> {
 
 impl Trail {
     /// `siblings` are the event's contracts at base, of which a lower version may have been edited too.
-    pub fn new(origin: &Arc<Contract>, siblings: &[Arc<Contract>], uses: &Uses<'_>) -> Self {
-        let (name, homes, paths) = (origin.name.clone(), BTreeSet::new(), BTreeSet::new());
-        let mut trail = Self { origin: Arc::clone(origin), name, homes, paths, is_missing: false };
+    pub fn new(origin: &Arc<Contract>, siblings: &[Arc<Contract>], uses: &FileGraph<'_>) -> Self {
+        let (name, defined_in, paths) = (origin.name.clone(), BTreeSet::new(), BTreeSet::new());
+        let mut trail = Self { origin: Arc::clone(origin), name, defined_in, paths, is_missing: false };
         let own = Vec::from_iter(siblings.iter().filter(|other| trail.leads_to(other)).chain([origin]));
-        trail.settle(&own, uses);
+        trail.move_to(&own, uses);
         trail
     }
 
-    pub fn follow<'a>(&mut self, crossing: &Crossing<'a>) -> Found<'a> {
-        let PastRevision { tree, inventory, .. } = crossing.earlier;
+    pub fn follow<'a>(&mut self, revision: &RevisionIndex<'a>) -> Found<'a> {
+        let PastRevision { tree, inventory, .. } = revision.earlier;
         let mut found =
-            Vec::from_iter(crossing.called(&self.name).iter().copied().filter(|other| self.leads_to(other)));
+            Vec::from_iter(revision.called(&self.name).iter().copied().filter(|other| self.leads_to(other)));
         // Another document may have a message of this name. That is this one only if the document was moved.
         let is_in_its_document = |other: &&Arc<Contract>| other.identity.document == self.origin.identity.document;
         if found.iter().any(is_in_its_document) {
             found.retain(is_in_its_document);
         }
         let is_spoiled = inventory.flaws().any(|flaw| self.paths.contains(flaw.path()));
-        self.is_missing = found.is_empty() && !self.homes.iter().any(|path| tree.has(path));
+        self.is_missing = found.is_empty() && !self.defined_in.iter().any(|path| tree.has(path));
         match found.first() {
             _ if is_spoiled || self.is_missing => Found::Gap,
-            None if self.is_mangled_in(crossing.earlier) => Found::Gap,
+            None if self.is_mangled_in(revision.earlier) => Found::Gap,
             None => Found::Beginning,
             Some(first) => {
                 self.name.clone_from(&first.name);
-                self.settle(&found, &crossing.uses);
+                self.move_to(&found, &revision.uses);
                 Found::Contracts(found)
             }
         }
@@ -109,7 +91,7 @@ impl Trail {
 
     /// A file can be so broken that nothing at all is found in it.
     fn is_mangled_in(&self, earlier: &PastRevision) -> bool {
-        !earlier.inventory.contracts.iter().any(|other| self.homes.contains(other.path()))
+        !earlier.inventory.contracts.iter().any(|other| self.defined_in.contains(other.path()))
     }
 
     /// Whether a contract of its name is an earlier state of it. Below 1.0 each `0.y` starts anew.
@@ -123,10 +105,10 @@ impl Trail {
             && !other.is_namesake_of(own)
     }
 
-    fn settle(&mut self, contracts: &[&Arc<Contract>], uses: &Uses<'_>) {
+    fn move_to(&mut self, contracts: &[&Arc<Contract>], uses: &FileGraph<'_>) {
         let places = contracts.iter().flat_map(|own| [&own.at, own.version_at()]);
         let paths = places.flat_map(|at| [Some(&at.file.path), at.file.link_target.as_ref()]).flatten();
-        self.homes = paths.cloned().collect();
-        self.paths = uses.reached_from(&self.homes);
+        self.defined_in = paths.cloned().collect();
+        self.paths = uses.reach(self.defined_in.iter().map(String::as_str)).into_iter().map(str::to_owned).collect();
     }
 }

@@ -4,14 +4,13 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::revisions::{Earlier, Lookup, PastRevision, RevisionReader};
-use super::trail::{Crossing, Found, Trail, Uses};
+use super::trail::{Found, RevisionIndex, Trail};
 use crate::contract::{Authority, Contract};
 use crate::error::Result;
 use crate::events::{Comparison, EarlierBreak, Inventory, Lineage, Step};
-use crate::model::{Change, ChangeKind, FieldPath, Sides};
+use crate::model::{Change, ChangeKind, FieldPath, Sides, grouped};
+use crate::resolve::FileGraph;
 use crate::rules::Context;
 use crate::source::short_id;
 
@@ -46,12 +45,12 @@ pub fn add_breaks(
                 break;
             }
         };
-        let crossing = Crossing::new(&earlier, later.as_ref().map_or(base, |later| &later.inventory));
+        let index = RevisionIndex::new(&earlier, later.as_ref().map_or(base, |later| &later.inventory));
         let mut comparisons = [base, head].map(|side| Comparison::new(&earlier.inventory, side));
         subjects.retain_mut(|Subject { event, step, trail }| {
             // The commit may have edited only another subject's files.
             let differs = !trail.paths.is_disjoint(&earlier.edited);
-            let found = match trail.follow(&crossing) {
+            let found = match trail.follow(&index) {
                 Found::Contracts(found) if differs => found,
                 Found::Contracts(_) | Found::Gap => return true,
                 Found::Beginning => return false,
@@ -64,7 +63,7 @@ pub fn add_breaks(
             }
             true
         });
-        drop((crossing, comparisons));
+        drop((index, comparisons));
         (start, later) = (earlier.commit.clone(), Some(earlier));
     }
     Ok(())
@@ -95,10 +94,9 @@ fn positions(context: Context<'_>, event: &Lineage) -> impl Iterator<Item = usiz
 }
 
 fn subjects(context: Context<'_>, events: &[Lineage], base: &Inventory) -> Vec<Subject> {
-    let uses = Uses::in_side(base);
+    let uses = FileGraph::to_used(&base.dependencies);
     // Pairing gives a renamed event its new name on both sides.
-    let mut by_place = FxHashMap::<_, Vec<_>>::default();
-    base.contracts.iter().for_each(|own| by_place.entry(own.at.key()).or_default().push(own));
+    let by_place = grouped(base.contracts.iter().map(|own| (own.at.key(), own)));
     let mut subjects = Vec::new();
     for (event, lineage) in events.iter().enumerate() {
         for step in positions(context, lineage) {

@@ -18,7 +18,7 @@ use crate::syntax::file_type;
 
 pub struct LastRead {
     /// As the formats gave it, unless files were spared. It lacks its types while the check still uses them.
-    whole: Option<Inventory>,
+    pub whole: Option<Inventory>,
     /// The files that hold a contract or a gap, or that a reference leads to.
     involved: FxHashSet<String>,
     /// Where symlinks lead. A file there is read under a second path, and may count only through that.
@@ -43,10 +43,6 @@ impl LastRead {
 
     pub fn with_types(self, types: TypeGraph) -> Self {
         Self { whole: self.whole.map(|side| Inventory { types, ..side }), ..self }
-    }
-
-    pub fn take_whole(&mut self) -> Option<Inventory> {
-        self.whole.take()
     }
 
     /// Whether head reads as base, the side that was read, does.

@@ -11,7 +11,7 @@ use crate::events::{Census, Inventory, Vouchers};
 use crate::formats::common::{Glance, Reading, ReadingDepth};
 use crate::formats::repair::{Attempt, Draft, Task};
 use crate::formats::{self, Format};
-use crate::model::SourceFile;
+use crate::model::{PerFile, SourceFile};
 use crate::prose;
 use crate::resolve::{Imports, Resolver};
 use crate::source::{Files, Interest};
@@ -139,22 +139,31 @@ impl Interest for Formats {
 }
 
 /// Keeps the files that any of several configurations would read.
-pub struct Skim(Vec<Formats>);
+pub struct Skim {
+    formats: Vec<Formats>,
+    /// The answers for the files that earlier commits had too.
+    pub known: Option<Arc<PerFile<bool>>>,
+}
 
 impl Skim {
     pub fn of<'c>(configs: impl IntoIterator<Item = &'c Config>) -> Self {
         let mut options: Vec<ReadOptions> = configs.into_iter().map(Config::reading).collect();
         options.dedup();
-        Self(options.into_iter().map(Formats::new).collect())
+        Self { formats: options.into_iter().map(Formats::new).collect(), known: None }
     }
 }
 
 impl Interest for Skim {
     fn in_path(&self, path: &str) -> bool {
-        path == FILE_NAME || self.0.iter().any(|formats| formats.in_path(path))
+        path == FILE_NAME || self.formats.iter().any(|formats| formats.in_path(path))
     }
 
     fn in_file(&self, file: &SourceFile) -> bool {
-        file.path == FILE_NAME || self.0.iter().any(|formats| formats.in_file(file))
+        file.path == FILE_NAME || self.formats.iter().any(|formats| formats.in_file(file))
+    }
+
+    fn in_shared_file(&self, file: &Arc<SourceFile>) -> bool {
+        let skim = || self.in_file(file);
+        self.known.as_ref().map_or_else(skim, |known| known.get_or(file, skim))
     }
 }

@@ -44,8 +44,8 @@ pub struct Change {
     pub level: Level,
     /// The field, by the shortest route from the event's root. Empty for the event itself.
     pub path: String,
-    /// All routes to it, for `is_only_within` and `first_touched`.
-    pub routes: Routes,
+    /// All routes to it, for `is_only_within` and `first_touched`. Empty if its path is the only one.
+    pub routes: Vec<Arc<dyn RouteQuestions>>,
     /// What happened to it, as a predicate: `was removed`.
     pub detail: String,
     /// In words, what the other side would read.
@@ -70,7 +70,7 @@ impl Change {
             breaks: kind.breaks(),
             level: Level::Major,
             path: String::new(),
-            routes: Routes::default(),
+            routes: Vec::new(),
             detail: detail.to_string(),
             effect: None,
             at: at.clone(),
@@ -102,7 +102,7 @@ impl Change {
 
     pub fn of(mut self, field: &str) -> Self {
         field.clone_into(&mut self.path);
-        self.routes = Routes::OnlyItsPath;
+        self.routes.clear();
         self
     }
 
@@ -147,15 +147,7 @@ pub trait RouteQuestions: Send + Sync {
     fn follow(&self, from: Prefix, fields: &mut TouchedFields<'_>);
 }
 
-#[derive(Clone, Default)]
-pub enum Routes {
-    /// The change's path is the only one.
-    #[default]
-    OnlyItsPath,
-    Sets(Vec<Arc<dyn RouteQuestions>>),
-}
-
-impl fmt::Debug for Routes {
+impl fmt::Debug for dyn RouteQuestions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Routes")
     }

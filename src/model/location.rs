@@ -104,18 +104,9 @@ impl SourceFile {
         } else {
             malformed.then_some(Flaw::NotUnicode)
         };
-        let (path, offset, line_starts) = (path.to_owned(), Offset::default(), OnceLock::new());
-        Self {
-            path,
-            prefix,
-            text,
-            flaw,
-            saved,
-            link_target: None,
-            top_level_keys: OnceLock::new(),
-            offset,
-            line_starts,
-        }
+        let (path, offset) = (path.to_owned(), Offset::default());
+        let (top_level_keys, line_starts) = Default::default();
+        Self { path, prefix, text, flaw, saved, link_target: None, top_level_keys, offset, line_starts }
     }
 
     /// The text of a string, as a file of its own. Its places have the path of the string's file, and the lines there.
@@ -131,15 +122,8 @@ impl SourceFile {
     /// This file, as the symlink at `path` shows it.
     pub fn linked_from(&self, path: &str) -> Self {
         let (path, link_target) = (path.to_owned(), Some(self.path.clone()));
-        Self {
-            path,
-            link_target,
-            prefix: Arc::clone(&self.prefix),
-            text: self.text.clone(),
-            top_level_keys: OnceLock::new(),
-            line_starts: OnceLock::new(),
-            ..*self
-        }
+        let (prefix, text) = (Arc::clone(&self.prefix), self.text.clone());
+        Self { path, link_target, prefix, text, top_level_keys: OnceLock::new(), line_starts: OnceLock::new(), ..*self }
     }
 
     /// A copy to quote from, for a file that may hold URLs with passwords.

@@ -57,14 +57,6 @@ pub struct Report {
     pub verbose: bool,
 }
 
-/// How many events changed at each level, each counted once at its highest.
-#[derive(Debug, Default)]
-pub struct Tally {
-    pub major: usize,
-    pub minor: usize,
-    pub patch: usize,
-}
-
 impl Report {
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
@@ -102,30 +94,16 @@ impl Report {
 
     /// An error if the change brings something that cannot be read, so that it was not checked whole.
     pub fn was_whole(&self) -> Result<()> {
-        if self.stops.is_empty() {
-            return Ok(());
-        }
-        Err(Error::unreadable(&self.stops))
+        if self.stops.is_empty() { Ok(()) } else { Err(Error::unreadable(&self.stops)) }
     }
 
-    pub fn level(&self) -> Option<Level> {
-        self.events.iter().map(EventDiff::level).max()
-    }
-
-    pub fn tally(&self) -> Tally {
-        let mut tally = Tally::default();
+    /// For each event that changed, its highest level.
+    pub fn levels(&self) -> impl Iterator<Item = Level> {
         let same_event = |a: &EventDiff, b: &EventDiff| {
             a.name() == b.name()
                 && a.contract.identity.document == b.contract.identity.document
                 && !a.contract.is_namesake_of(&b.contract)
         };
-        for pairs in self.events.chunk_by(same_event) {
-            match pairs.iter().map(EventDiff::level).max() {
-                Some(Level::Major) => tally.major += 1,
-                Some(Level::Minor) => tally.minor += 1,
-                _ => tally.patch += 1,
-            }
-        }
-        tally
+        self.events.chunk_by(same_event).filter_map(|pairs| pairs.iter().map(EventDiff::level).max())
     }
 }

@@ -15,6 +15,11 @@ pub fn line(text: &str) -> String {
     safe.replace("##[", "## [")
 }
 
+/// The same for several, each with its line end.
+pub fn lines(lines: impl IntoIterator<Item = String>) -> String {
+    lines.into_iter().map(|text| line(&text) + "\n").collect()
+}
+
 /// JSON that means the same, and can be printed in a terminal or a CI log.
 pub fn json(value: &impl serde::Serialize) -> String {
     let text = serde_json::to_string_pretty(value).expect("reports have string keys only");
@@ -46,9 +51,9 @@ pub fn markdown(text: &str) -> String {
     shown.collect()
 }
 
-/// A table's cell, from Markdown. A pipe would end it even in a code span.
-pub fn cell(markdown: &str) -> String {
-    markdown.replace('|', "\\|")
+/// A table's row, from Markdown. A pipe would end a cell even in a code span.
+pub fn row<const N: usize>(cells: [String; N]) -> String {
+    format!("| {} |\n", cells.map(|cell| cell.replace('|', "\\|")).join(" | "))
 }
 
 fn words(text: &str) -> String {

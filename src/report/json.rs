@@ -7,7 +7,6 @@ use super::content::{PeerCommit, Release};
 use super::{escape, outline};
 use crate::contract::Standing;
 use crate::model::{self, Level, Location, Severity, Side};
-
 use crate::traffic::{EventCounts, Traffic};
 
 #[derive(Serialize)]
@@ -110,7 +109,7 @@ pub fn render(report: &super::content::Report) -> String {
     escape::json(&JsonReport {
         format_version: 1,
         ok: report.ok(),
-        level: report.level().map_or("none", Level::name),
+        level: report.levels().max().map_or("none", Level::name),
         base: report.sides.as_ref().map(|sides| sides.base.as_str()),
         head: report.sides.as_ref().map(|sides| sides.head.as_str()),
         checked: report.checked.unwrap_or(0),

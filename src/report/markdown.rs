@@ -5,7 +5,7 @@ use std::time::Duration;
 use similar::TextDiff;
 
 use super::content::Report;
-use super::escape::{cell, code, fenced, markdown};
+use super::escape::{self, code, fenced, markdown};
 use super::outline::{self, FindingGroup};
 use crate::events::EventDiff;
 use crate::model::{Level, Location, Severity};
@@ -78,11 +78,8 @@ fn fitted(mut pieces: impl ExactSizeIterator<Item = String>, room: usize, noun: 
     let mut text = String::new();
     while let Some(piece) = pieces.next() {
         if text.len() + piece.len() > room {
-            return text
-                + &format!(
-                    "\n_{} cut for size; the JSON report has all._\n",
-                    count(pieces.len() + 1, &format!("more {noun}"))
-                );
+            let rest = count(pieces.len() + 1, &format!("more {noun}"));
+            return format!("{text}\n_{rest} cut for size; the JSON report has all._\n");
         }
         text += &piece;
     }
@@ -93,14 +90,8 @@ fn row(diff: &EventDiff) -> String {
     let [from, to] = [diff.from.as_ref(), diff.to()]
         .map(|version| version.map_or("–".to_owned(), |version| prose(&version.to_string())));
     let level = if diff.level() == Level::Major { "**major**" } else { diff.level().name() };
-    let cells = [
-        name(diff.name()),
-        from,
-        to,
-        level.to_owned(),
-        some_of(diff.consumers.iter().map(|consumer| name(consumer)), 8),
-    ];
-    format!("| {} |\n", cells.map(|text| cell(&text)).join(" | "))
+    let consumers = some_of(diff.consumers.iter().map(|consumer| name(consumer)), 8);
+    escape::row([name(diff.name()), from, to, level.to_owned(), consumers])
 }
 
 fn finding(group: &FindingGroup<'_>) -> String {
@@ -148,11 +139,8 @@ fn schema_diff(group: &FindingGroup<'_>) -> Option<String> {
     let diff = TextDiff::configure().timeout(Duration::from_millis(200)).diff_lines(&before, &after);
     let patch = diff.unified_diff().context_radius(3).missing_newline_hint(false).to_string();
     let lines: Vec<&str> = patch.lines().skip(1).map(|line| if line.starts_with("@@") { "…" } else { line }).collect();
-    let cut = lines
-        .len()
-        .checked_sub(MOST_DIFF_LINES)
-        .filter(|cut| *cut > 0)
-        .map(|cut| format!("… {} cut", count(cut, "more line")));
+    let cut =
+        (lines.len() > MOST_DIFF_LINES).then(|| format!("… {} cut", count(lines.len() - MOST_DIFF_LINES, "more line")));
     let shown: Vec<String> = lines.iter().take(MOST_DIFF_LINES).map(|line| shorten(line, 160)).chain(cut).collect();
     if shown.is_empty() { None } else { Some(shown.join("\n")) }
 }

@@ -117,11 +117,10 @@ pub fn summary(report: &Report) -> String {
     let listed = |parts: [(usize, String); 3]| {
         parts.into_iter().filter(|(number, _)| *number > 0).map(|(_, text)| text).collect::<Vec<_>>().join(", ")
     };
-    let tally = report.tally();
-    let levels = listed(
-        [(tally.major, "major"), (tally.minor, "minor"), (tally.patch, "patch")]
-            .map(|(n, level)| (n, format!("{n} {level}"))),
-    );
+    let levels = listed([Level::Major, Level::Minor, Level::Patch].map(|level| {
+        let events = report.levels().filter(|own| *own == level).count();
+        (events, format!("{events} {}", level.name()))
+    }));
     let checked = match report.checked {
         _ if let Some(traffic) = &report.traffic => {
             format!("{} checked: {} invalid", count(traffic.total.events, "captured event"), traffic.total.invalid)

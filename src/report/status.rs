@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::content::PeerCommit;
-use super::escape::{self, cell, code, markdown as prose};
+use super::escape::{self, code, markdown as prose};
 use super::list::table;
 use super::outline::peers_line;
 use super::parties;
@@ -77,8 +77,7 @@ pub fn text(migrations: &[Migration], peers: &[PeerCommit]) -> String {
         text += &table(["WHAT", "SERVICE", "ROLE", "HOW IT IS KNOWN"], known);
         text += "\n";
     }
-    text.extend(peers_line(peers).into_iter().chain([summary(migrations)]).map(|line| escape::line(&line) + "\n"));
-    text
+    text + &escape::lines(peers_line(peers).into_iter().chain([summary(migrations)]))
 }
 
 pub fn markdown(migrations: &[Migration], peers: &[PeerCommit]) -> String {
@@ -97,7 +96,7 @@ pub fn markdown(migrations: &[Migration], peers: &[PeerCommit]) -> String {
             prose(&readers(migration, parties::with_evidence)),
             prose(&next_step(migration)),
         ];
-        page += &format!("| {} |\n", cells.map(|text| cell(&text)).join(" | "));
+        page += &escape::row(cells);
     }
     page.extend(peers_line(peers).map(|line| format!("\n{}\n", prose(&line))));
     page

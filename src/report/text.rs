@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 use super::content::Report;
 use super::escape::line;
 use super::outline;
-
 use crate::events::EventDiff;
 use crate::model::{self, Change, ChangeKind, Location, Severity};
 use crate::words::{count, shorten, some_of};

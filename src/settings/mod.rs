@@ -2,13 +2,12 @@
 
 mod extends;
 mod options;
-mod past;
 mod peer_finder;
 
 use std::sync::Arc;
 
 pub use extends::{Extended, read_floor};
-pub use options::{ExternalConfig, Options, PeerOptions, TwoFiles};
+pub use options::{ExternalConfig, Options, PeerOptions};
 pub use peer_finder::{ListedPeer, Listing, PeerFinder};
 
 use crate::config::{Config, Consumes, FILE_NAME, Flags, PeerEntry, Waiver};
@@ -22,7 +21,7 @@ use crate::words::did_you_mean;
 use extends::OpenPeer;
 
 /// The `[[consumes]]` entries that are held against their publishers.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Claims {
     pub entries: Vec<Consumes>,
     pub file: Option<Arc<SourceFile>>,
@@ -100,10 +99,8 @@ impl Settings {
             Some(ExternalConfig { path_at_base: None, .. }) => [None, None],
             _ => read_one([base, head], FILE_NAME)?,
         };
-        let (old, new) = (
-            ConfiguredTree { tree: base, file: old_file.as_ref() },
-            ConfiguredTree { tree: head, file: new_file.as_ref() },
-        );
+        let old = ConfiguredTree { tree: base, file: old_file.as_ref() };
+        let new = ConfiguredTree { tree: head, file: new_file.as_ref() };
         let mut settings = Self { edit: edit_between(old.file, new.file), ..Self::default() };
         match &options.supplied {
             Some(supplied) => settings.take_supplied(supplied, old, new, options)?,
@@ -234,9 +231,7 @@ impl Settings {
         let includes = self.head.code.iter().flat_map(|code| &code.include).chain([&self.head.include]);
         let mut lists = includes.map(|list| ("include", list)).chain([("declare", &self.head.declare)]);
         let unmatched = lists.find_map(|(key, list)| Some((key, list.unmatched(head.paths())?)));
-        let (Some((key, pattern)), Some(_)) = (unmatched, &self.file) else {
-            return Ok(());
-        };
+        let (Some((key, pattern)), Some(_)) = (unmatched, &self.file) else { return Ok(()) };
         let folder = pattern.split(['*', '?', '[', '{', '#']).next().unwrap_or(pattern).trim_matches('/');
         let depth = folder.split('/').count();
         let start =
@@ -254,21 +249,39 @@ impl Settings {
         let used: Vec<&str> =
             head.contracts.iter().flat_map(|own| declare.naming(own.path(), own.all_names())).collect();
         // A flaw may be why the name is missing, and is the better thing to report.
-        match declare.with_names().find(|pattern| !used.contains(pattern)).filter(|_| head.flaws().next().is_none()) {
-            None => Ok(()),
-            Some(pattern) => {
-                let all = head.with_non_events().flat_map(|contract| contract.all_names());
-                let (files, name) = pattern.rsplit_once('#').unwrap_or((pattern, ""));
-                let excluded = self.head.reading().selection.why_left_out(files).map(|why| format!(", since {why}"));
-                let hint = excluded.unwrap_or_else(|| did_you_mean(name, all));
-                Err(self.error_at(pattern, format!("the declare `{pattern}` matches no event or type{hint}")))
-            }
-        }
+        let unused = declare.with_names().find(|pattern| !used.contains(pattern));
+        let Some(pattern) = unused.filter(|_| head.flaws().next().is_none()) else { return Ok(()) };
+        let (files, name) = pattern.rsplit_once('#').unwrap_or((pattern, ""));
+        let excluded = self.head.reading().selection.why_left_out(files).map(|why| format!(", since {why}"));
+        let hint =
+            excluded.unwrap_or_else(|| did_you_mean(name, head.with_non_events().flat_map(|own| own.all_names())));
+        Err(self.error_at(pattern, format!("the declare `{pattern}` matches no event or type{hint}")))
     }
 
     fn error_at(&self, pattern: &str, message: String) -> Error {
         let Some(file) = &self.file else { return Error::new(message) };
         let at = file.text.find(pattern).map_or(file.start(), |start| file.at(start..start + pattern.len()));
         Error::new(at.problem(message))
+    }
+
+    /// Today's configuration, as it holds for a change that was merged long ago.
+    ///
+    /// A waiver without a date belongs to the change that added it, so those come from the two commits. Today's
+    /// patterns need not match anything yet, and no `[[consumes]]` entry is the change's doing.
+    pub fn for_past_change(&self, sides: [&Tree; 2], options: &Options) -> Result<Self> {
+        let path = options.supplied.as_ref().and_then(|supplied| supplied.path_at_base.as_deref());
+        let [merged_waivers, own] = read_one(sides, path.unwrap_or(FILE_NAME))?
+            .map(|file| file.map(|file| Config::waivers_in(&file)).unwrap_or_default());
+        let dated = self.head.waivers.iter().filter(|waiver| waiver.get_ref().until.is_some()).cloned();
+        let config = Config { waivers: own.into_iter().chain(dated).collect(), ..self.head.clone() };
+        Ok(Self {
+            base: config.clone(),
+            head: config,
+            merged_waivers,
+            claims: self.claims.clone(),
+            merged_claims: self.claims.entries.clone(),
+            file: self.file.clone(),
+            ..Self::default()
+        })
     }
 }

@@ -21,7 +21,8 @@ pub struct Options {
     pub peers: PeerOptions,
     /// Limits what is reported.
     pub paths: Patterns,
-    pub two_files: Option<TwoFiles>,
+    /// The path of each side's one file, if two files are compared.
+    pub two_files: Option<[String; 2]>,
     pub occasion: Occasion,
     pub effort: Effort,
     /// Finding no contract is a warning, so that one workflow can serve a whole organisation.
@@ -47,13 +48,6 @@ pub struct PeerOptions {
     pub folders: Vec<PathBuf>,
     /// Those that the change adds are not looked for.
     pub skips_new: bool,
-}
-
-/// The path of each side's one file, if two files are compared.
-#[derive(Clone)]
-pub struct TwoFiles {
-    pub old: String,
-    pub new: String,
 }
 
 impl Options {

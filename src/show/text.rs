@@ -1,4 +1,4 @@
-//! `show` for a terminal.
+//! `show` for a terminal. Each line must start with words of ours, so that no CI runner takes one for a command.
 
 use super::fields::Row;
 use super::removal::Removal;
@@ -6,7 +6,7 @@ use super::view::{EventView, topics};
 use crate::consumers::{Fields, Party};
 use crate::contract::{Contract, MessageKind, Standing};
 use crate::registry::answer_to_required;
-use crate::report::escape;
+use crate::report::escape::lines;
 use crate::report::list::table;
 use crate::words::{shorten, some_of};
 
@@ -22,11 +22,6 @@ pub fn text(views: &[EventView<'_>]) -> String {
         }
     });
     Vec::from_iter(blocks.filter(|block| !block.is_empty())).join("\n")
-}
-
-/// Each must start with words of ours, so that no CI runner takes one for a command.
-fn lines(lines: impl IntoIterator<Item = String>) -> String {
-    lines.into_iter().map(|line| escape::line(&line) + "\n").collect()
 }
 
 fn about(description: &str) -> Option<String> {

@@ -40,15 +40,7 @@ impl Tree {
             "" | "." => String::new(),
             folder => format!("{folder}/"),
         };
-        Self {
-            label: label.display().to_string(),
-            prefix: prefix.into(),
-            repository: None,
-            commit: None,
-            entries: entries.into(),
-            is_unlisted: false,
-            cache: None,
-        }
+        Self { label: label.display().to_string(), prefix: prefix.into(), entries: entries.into(), ..Self::default() }
     }
 }
 

@@ -62,10 +62,15 @@ impl Commit {
         Self { id, date, subject, parent: self.parent.clone(), edits }
     }
 
+    /// Those that edit any of these paths, each with those edits only.
+    pub fn editing<'c>(commits: impl IntoIterator<Item = &'c Self>, is_wanted: impl Fn(&str) -> bool) -> Vec<Self> {
+        commits.into_iter().map(|commit| commit.only(&is_wanted)).filter(|commit| !commit.edits.is_empty()).collect()
+    }
+
     /// Frees the files that it replaced, once `after`, its second side, is all that is needed.
     pub fn forget_replaced(&self, after: &Tree) {
         let Some(cache) = &after.cache else { return };
-        self.entries(Moment::Before).filter_map(Entry::version).for_each(|version| cache.forget(&version));
+        self.entries(Moment::Before).for_each(|entry| cache.forget(entry));
     }
 
     fn id_at(&self, moment: Moment) -> Option<&str> {
@@ -84,11 +89,6 @@ impl Commit {
     }
 }
 
-/// As git shortens an id in a small repository.
-pub fn short_id(id: &str) -> &str {
-    id.get(..7).unwrap_or(id)
-}
-
 impl CommitEdit {
     /// `record` is `:MODE MODE ID ID STATUS`, with another colon, mode and id for each further parent.
     fn parse(log: &Arc<String>, record: &str, path: &str) -> Self {
@@ -96,11 +96,8 @@ impl CommitEdit {
         let (modes, ids) = words.split_at(words.len() / 2);
         let mut entries =
             modes.iter().zip(ids).map(|(mode, id)| (*mode != "000000").then(|| Entry::from_git(log, mode, id, path)));
-        Self {
-            path: ListingSlice::of(log, path),
-            before: entries.next().flatten(),
-            after: entries.next_back().flatten(),
-        }
+        let (before, after) = (entries.next().flatten(), entries.next_back().flatten());
+        Self { path: ListingSlice::of(log, path), before, after }
     }
 
     pub fn deletes(&self) -> bool {
@@ -145,11 +142,7 @@ impl<'r> CommitReader<'r> {
 
     /// Whether the commit has a parent that this clone lacks.
     pub fn is_cut_off(&self, commit: &Commit) -> Result<bool> {
-        if commit.parent.is_some() || !self.repository.shallow {
-            return Ok(false);
-        }
-        let text = self.repository.ask(&["cat-file", "commit", &commit.id])?.unwrap_or_default();
-        Ok(text.lines().take_while(|line| !line.is_empty()).any(|line| line.starts_with("parent ")))
+        Ok(commit.parent.is_none() && self.repository.shallow && !self.repository.named_parents(&commit.id)?.is_empty())
     }
 
     /// `input` has the revisions, and after a `--` the paths.
@@ -180,14 +173,14 @@ impl<'r> CommitReader<'r> {
     /// Both sides of a commit. Given `earlier`, the second side of the commit before, git is asked for nothing, and what
     /// was read from that is not read again.
     pub fn sides(&self, commit: &Commit, earlier: Option<Tree>) -> Result<[Tree; 2]> {
-        let revision = |id: &str| Revision { name: short_id(id).to_owned(), id: id.to_owned() };
+        let (repository, own) = (self.repository, Revision::by_id(&commit.id));
         let before = match (earlier, &commit.parent) {
             (Some(earlier), parent) if earlier.commit == *parent => earlier,
-            (_, Some(parent)) => Tree::commit(self.repository, &revision(parent))?.sharing_files(),
-            (_, None) => Tree::commit(self.repository, &revision(&commit.id))?.emptied("no commit").sharing_files(),
+            (_, Some(parent)) => Tree::commit(repository, &Revision::by_id(parent))?.sharing_files(),
+            (_, None) => Tree::commit(repository, &own)?.emptied("no commit").sharing_files(),
         };
         let changes = commit.edits.iter().map(|edit| (&*edit.path, edit.after.clone())).collect();
-        let after = before.with_changes(changes, self.repository, &revision(&commit.id));
+        let after = before.with_changes(changes, repository, &own);
         Ok([before, after])
     }
 

@@ -6,9 +6,8 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::cache::FileCache;
 use super::store::{Store, decode, read_from_disk};
-use super::tree::{Entry, EntryKind, Storage};
+use super::tree::{Entry, EntryKind, FileCache, Storage};
 use super::{Files, Tree};
 use crate::error::{Context, Error, Result};
 use crate::model::{Flaw, SourceFile};
@@ -144,10 +143,10 @@ pub fn read_one<const N: usize>(trees: [&Tree; N], path: &str) -> Result<[Option
 
 /// Reads what the cache lacks at once, if that is more than a few files.
 fn fill(cache: &FileCache, trees: &[&Tree], jobs: &[FileToRead<'_>]) -> Result<()> {
-    let is_missing = |job: &&FileToRead<'_>| job.entry.version().is_some_and(|version| cache.get(&version).is_none());
+    let is_missing = |job: &&FileToRead<'_>| job.entry.blob().is_some() && cache.get(job.entry).is_none();
     let missing: Vec<FileToRead<'_>> = jobs.iter().filter(is_missing).cloned().collect();
     if missing.len() > MOST_BLOBS_IN_TURN {
-        read_all(trees, &missing, &|job, file| Some(cache.add(job.entry.version()?, file)))?;
+        read_all(trees, &missing, &|job, file| Some(cache.add(job.entry.clone(), file)))?;
     }
     Ok(())
 }

@@ -2,7 +2,6 @@
 
 mod attributes;
 mod blobs;
-mod cache;
 mod copies;
 mod files;
 mod folder;
@@ -14,14 +13,13 @@ mod paths;
 mod peer;
 mod revisions;
 mod store;
-mod tags;
 mod tree;
 
 pub use copies::{PeerCopies, PeerCopy};
 pub use files::{Files, NotFound, file_name, folder_of, join, shared_prefix};
 pub use git::Repository;
-pub use history::{Commit, CommitReader, Mainline, Moment, short_id};
+pub use history::{Commit, CommitReader, Mainline, Moment};
 pub use load::{Everything, Interest, load, load_with, read_one};
 pub use peer::PeerFiles;
-pub use revisions::Revision;
+pub use revisions::{Revision, short_id};
 pub use tree::{Tree, behind_symlink};

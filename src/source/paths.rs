@@ -4,13 +4,10 @@ use std::path::{Path, PathBuf};
 
 /// Bytes that are not UTF-8 become `%E9`, so that two names stay two.
 pub fn as_text(bytes: &[u8]) -> String {
-    let chunks = bytes.utf8_chunks();
-    chunks
-        .flat_map(|chunk| {
-            [chunk.valid()]
-                .into_iter()
-                .chain(chunk.invalid().iter().map(|byte| percent_encoding::percent_encode_byte(*byte)))
-        })
+    let escaped = |byte: &u8| percent_encoding::percent_encode_byte(*byte);
+    bytes
+        .utf8_chunks()
+        .flat_map(|chunk| [chunk.valid()].into_iter().chain(chunk.invalid().iter().map(escaped)))
         .collect()
 }
 

@@ -11,6 +11,17 @@ pub struct Revision {
     pub id: String,
 }
 
+impl Revision {
+    pub fn by_id(id: &str) -> Self {
+        Self { name: short_id(id).to_owned(), id: id.to_owned() }
+    }
+}
+
+/// As git shortens an id in a small repository.
+pub fn short_id(id: &str) -> &str {
+    id.get(..7).unwrap_or(id)
+}
+
 impl Repository {
     pub fn find(&self, name: &str) -> Result<Option<Revision>> {
         if name.starts_with('-') {
@@ -114,9 +125,16 @@ impl Repository {
         })
     }
 
+    /// A shallow clone hides the parents of its last commits from git, but each commit still names them.
+    pub(super) fn named_parents(&self, id: &str) -> Result<Vec<String>> {
+        let commit = self.ask(&["cat-file", "commit", id])?.unwrap_or_default();
+        let header = commit.lines().take_while(|line| !line.is_empty());
+        Ok(header.filter_map(|line| line.strip_prefix("parent ")).map(str::to_owned).collect())
+    }
+
     /// Where a merge that `git merge` is about to commit leaves `base`, if we run in its `pre-merge-commit` hook.
     /// `MERGE_HEAD` is not written yet at that point, and only variables name the commits that are merged in.
-    pub fn merge_bases_in_hook(&self, base: &Revision) -> Result<Option<Vec<Revision>>> {
+    fn merge_bases_in_hook(&self, base: &Revision) -> Result<Option<Vec<Revision>>> {
         let merged_in: Vec<String> = std::env::vars_os()
             .filter_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned()))
             .collect();
@@ -133,6 +151,7 @@ impl Repository {
     pub fn merge_bases(&self, base: &Revision, head: Option<&Revision>) -> Result<Vec<Revision>> {
         let heads = match head {
             Some(head) => vec![head.clone()],
+            None if let Some(starts) = self.merge_bases_in_hook(base)? => return Ok(starts),
             None => [Some(self.resolve("HEAD")?), self.find("MERGE_HEAD")?].into_iter().flatten().collect(),
         };
         let ids = heads.iter().map(|head| head.id.as_str());
@@ -140,10 +159,7 @@ impl Repository {
         if let Some(ids) = self.ask(&arguments)?.filter(|ids| !ids.is_empty()) {
             return Ok(ids.lines().map(|id| Revision { name: base.name.clone(), id: id.to_owned() }).collect());
         }
-        // A clone of depth 1 hides a commit's parents from git, but the commit still names them.
-        let commit = self.ask(&["cat-file", "commit", &heads[0].id])?.unwrap_or_default();
-        if commit.lines().take_while(|line| !line.is_empty()).any(|line| line.strip_prefix("parent ") == Some(&base.id))
-        {
+        if self.named_parents(&heads[0].id)?.contains(&base.id) {
             return Ok(vec![base.clone()]);
         }
         let remote = self.remote()?;
@@ -152,5 +168,22 @@ impl Repository {
         } else {
             "pass --no-merge-base to compare the two tips".to_owned()
         }))
+    }
+
+    pub fn tags_reachable_from(&self, head: &Revision) -> Result<Vec<String>> {
+        self.tags("--merged", head)
+    }
+
+    pub fn tags_elsewhere(&self, head: &Revision) -> Result<Vec<String>> {
+        self.tags("--no-merged", head)
+    }
+
+    pub fn tags_on(&self, head: &Revision) -> Result<Vec<String>> {
+        self.tags("--points-at", head)
+    }
+
+    fn tags(&self, filter: &str, head: &Revision) -> Result<Vec<String>> {
+        let output = self.run(&["for-each-ref", "--format=%(refname:lstrip=2)", filter, &head.id, "refs/tags"])?;
+        Ok(String::from_utf8_lossy(&output).lines().map(str::to_owned).collect())
     }
 }

@@ -38,8 +38,8 @@ impl Store {
             };
             Arc::new(decode(tree, entry, bytes.as_deref()))
         };
-        match tree.cache.as_ref().zip(entry.version()) {
-            Some((cache, version)) => cache.get(&version).unwrap_or_else(|| cache.add(version, read(&cache.server))),
+        match tree.cache.as_ref().filter(|_| entry.blob().is_some()) {
+            Some(cache) => cache.get(entry).unwrap_or_else(|| cache.add(entry.clone(), read(&cache.server))),
             None => read(&self.server),
         }
     }

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock};
 
-use super::cache::{FileCache, FileVersion};
+use rustc_hash::FxHashMap;
+
+use super::blobs::SharedServer;
 use super::listing::{ListingSlice, listing, records};
 use super::paths::{as_path, as_text};
 use super::{Repository, Revision};
@@ -60,14 +62,6 @@ impl Entry {
     pub fn blob(&self) -> Option<&str> {
         match &self.content {
             Storage::Blob(id) => Some(id),
-            Storage::Disk(_) => None,
-        }
-    }
-
-    /// `None` for a file on disk.
-    pub fn version(&self) -> Option<FileVersion> {
-        match &self.content {
-            Storage::Blob(id) => Some(FileVersion { path: self.path.clone(), blob: id.clone() }),
             Storage::Disk(_) => None,
         }
     }
@@ -165,7 +159,7 @@ impl Tree {
 
     /// Whether its related commits would be given this very file.
     pub fn shares(&self, file: &Arc<SourceFile>) -> bool {
-        let shared = || self.cache.as_ref()?.get(&self.entry(&file.path)?.version()?);
+        let shared = || self.cache.as_ref()?.get(self.entry(&file.path)?);
         shared().is_some_and(|shared| Arc::ptr_eq(&shared, file))
     }
 
@@ -218,15 +212,8 @@ impl Tree {
     fn of(repository: &Repository, label: &str, commit: Option<String>, mut entries: Vec<Entry>) -> Self {
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         entries.dedup_by(|a, b| a.path == b.path);
-        Self {
-            label: label.to_owned(),
-            prefix: "".into(),
-            repository: Some(repository.clone()),
-            commit,
-            entries: entries.into(),
-            is_unlisted: false,
-            cache: None,
-        }
+        let (label, repository) = (label.to_owned(), Some(repository.clone()));
+        Self { label, repository, commit, entries: entries.into(), ..Self::default() }
     }
 
     /// The repository and the id, if the side is a commit.
@@ -296,4 +283,26 @@ impl Tree {
 /// Whether a folder on the way to `path` is a symlink, which could lead out of the tree.
 pub fn behind_symlink(root: &Path, path: &str) -> bool {
     path.match_indices('/').any(|(end, _)| root.join(&path[..end]).is_symlink())
+}
+
+/// The files that the commits of one walk have in common, so that git is asked for each once.
+#[derive(Debug, Default)]
+pub(super) struct FileCache {
+    files: RwLock<FxHashMap<Entry, Arc<SourceFile>>>,
+    pub server: SharedServer,
+}
+
+impl FileCache {
+    pub fn get(&self, entry: &Entry) -> Option<Arc<SourceFile>> {
+        self.files.read().unwrap_or_else(PoisonError::into_inner).get(entry).cloned()
+    }
+
+    /// Gives the file that all will share: another thread may have been first.
+    pub fn add(&self, entry: Entry, file: Arc<SourceFile>) -> Arc<SourceFile> {
+        Arc::clone(self.files.write().unwrap_or_else(PoisonError::into_inner).entry(entry).or_insert(file))
+    }
+
+    pub fn forget(&self, entry: &Entry) {
+        self.files.write().unwrap_or_else(PoisonError::into_inner).remove(entry);
+    }
 }

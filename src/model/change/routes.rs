@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Change, RouteQuestions, Routes};
+use super::{Change, RouteQuestions};
 use crate::model::{FieldSet, Prefix, TouchedFields};
 
 struct OneRoute(String);
@@ -58,7 +58,7 @@ impl Change {
 
     /// The change as an event reaches it: shown at `path`, which is one of its `routes`.
     pub fn reached(self, path: String, routes: impl RouteQuestions + 'static) -> Self {
-        Self { path, routes: Routes::Sets(vec![Arc::new(routes)]), ..self }
+        Self { path, routes: vec![Arc::new(routes)], ..self }
     }
 
     /// Moves the change into a part of the event, such as `headers`.
@@ -70,16 +70,13 @@ impl Change {
 
     /// Adds the routes of the same change, met once more in the same event.
     pub fn add_routes_of(&mut self, repeat: Self) {
-        match &mut self.routes {
-            Routes::Sets(sets) => sets.extend(repeat.route_sets()),
-            Routes::OnlyItsPath => self.routes = Routes::Sets([self.route_sets(), repeat.route_sets()].concat()),
+        if self.routes.is_empty() {
+            self.routes = self.route_sets();
         }
+        self.routes.extend(repeat.route_sets());
     }
 
     fn route_sets(&self) -> Vec<Arc<dyn RouteQuestions>> {
-        match &self.routes {
-            Routes::Sets(sets) => sets.clone(),
-            Routes::OnlyItsPath => vec![Arc::new(OneRoute(self.path.clone()))],
-        }
+        if self.routes.is_empty() { vec![Arc::new(OneRoute(self.path.clone()))] } else { self.routes.clone() }
     }
 }

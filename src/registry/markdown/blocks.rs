@@ -1,11 +1,11 @@
 //! The tables, lists and names that the page's sections are made of.
 
 use crate::registry::events::Event;
-use crate::report::escape::{cell, code, markdown as text};
+use crate::report::escape::{code, markdown as text, row};
 use crate::words::some_of;
 
 pub(super) fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
-    let rows: String = rows.map(|row| format!("| {} |\n", row.map(|own| cell(&own)).join(" | "))).collect();
+    let rows: String = rows.map(row).collect();
     format!("\n| {} |\n|{}\n{rows}", header.join(" | "), "---|".repeat(N))
 }
 

@@ -2,7 +2,7 @@
 
 use super::content::{PastCommit, Replay, Tally};
 use super::wording;
-use crate::report::escape::{cell, code, fenced, markdown as prose};
+use crate::report::escape::{code, fenced, markdown as prose, row};
 
 pub fn render(replay: &Replay) -> String {
     let mut blocks = vec![format!("## Event contracts in past commits\n\n{}\n", prose(&wording::summary(replay)))];
@@ -23,7 +23,7 @@ pub fn render(replay: &Replay) -> String {
 }
 
 fn heading(commit: &PastCommit) -> String {
-    format!("- {} {} {}\n", commit.short_id(), prose(&commit.date), prose(&wording::subject(commit)))
+    format!("- {} {} {}\n", commit.short_id(), prose(&commit.date), prose(&wording::cut(&commit.subject)))
 }
 
 fn failure(commit: &PastCommit) -> String {
@@ -39,7 +39,7 @@ fn failure(commit: &PastCommit) -> String {
 fn tally(title: &str, tallies: &[Tally<'_>]) -> String {
     let (shown, rest) = wording::commonest(tallies);
     let mut table = format!("| {title} | Failing commits |\n|---|--:|\n");
-    table.extend(shown.iter().map(|tally| format!("| {} | {} |\n", cell(&code(tally.name)), tally.commits)));
+    table.extend(shown.iter().map(|tally| row([code(tally.name), tally.commits.to_string()])));
     table.extend(rest.map(|rest| format!("| {rest} | |\n")));
     table
 }

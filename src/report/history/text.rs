@@ -2,7 +2,7 @@
 
 use super::content::{PastCommit, Replay, Tally};
 use super::wording;
-use crate::report::escape::line;
+use crate::report::escape::{line, lines};
 use crate::report::list::table;
 
 pub fn render(replay: &Replay) -> String {
@@ -14,12 +14,12 @@ pub fn render(replay: &Replay) -> String {
     blocks.extend(wording::settings_to_paste(replay).map(|lines| format!("{}\n\n{lines}", wording::SETTINGS)));
     let notes = replay.notes.iter().map(|note| format!("note: {note}"));
     let last = notes.chain(wording::next_step(replay)).chain([wording::summary(replay)]);
-    blocks.push(last.map(|text| line(&text) + "\n").collect());
+    blocks.push(lines(last));
     blocks.join("\n")
 }
 
 fn heading(commit: &PastCommit) -> String {
-    format!("{} {} {}\n", commit.short_id(), line(&commit.date), line(&wording::subject(commit)))
+    format!("{} {} {}\n", commit.short_id(), line(&commit.date), line(&wording::cut(&commit.subject)))
 }
 
 fn failure(commit: &PastCommit) -> String {

@@ -11,10 +11,6 @@ const LONGEST_TEXT: usize = 300;
 pub const TALLIED: [&str; 3] = ["Rule", "Kind of change", "Event"];
 pub const SETTINGS: &str = "What each setting in evcompat.toml would do on its own:";
 
-pub fn subject(commit: &PastCommit) -> String {
-    cut(&commit.subject)
-}
-
 pub fn cut(text: &str) -> String {
     shorten(text, LONGEST_TEXT)
 }
