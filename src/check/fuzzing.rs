@@ -6,8 +6,8 @@ use std::sync::Arc;
 use clap::ValueEnum;
 
 use super::Check;
-use super::loading::SourceCode;
 use crate::code::Language;
+use crate::index::SourceCode;
 use crate::model::SourceFile;
 use crate::report::Report;
 use crate::report::{OutputFormat, render};

@@ -165,11 +165,11 @@ impl<'e> PublishedEvent<'e> {
         let [in_this_event, staying] =
             [&[][..], &successors].map(|heirs| Listings(self.versions).not_moved(major.version, is_better, heirs));
 
-        let mut homes = FxHashMap::<&str, &Contract>::default();
+        let mut listed_in = FxHashMap::<&str, &Contract>::default();
         for contract in self.contracts(major) {
-            contract.parties.consumers.iter().for_each(|name| _ = homes.entry(name).or_insert(contract));
+            contract.parties.consumers.iter().for_each(|name| _ = listed_in.entry(name).or_insert(contract));
         }
-        let party = |service: &&str| match homes.get(service) {
+        let party = |service: &&str| match listed_in.get(service) {
             Some(contract) => self.party(service, &contract.version, Basis::Contract, &contract.at),
             None => self.party(service, self.current_version(major), Basis::Contract, &major.contract.at),
         };

@@ -39,7 +39,7 @@ pub struct FileEvents {
 pub struct EventName {
     pub name: String,
     /// The document or the origin that tells it from its namesakes.
-    pub home: Option<String>,
+    pub origin: Option<String>,
 }
 
 impl Facts {
@@ -82,8 +82,10 @@ impl Facts {
         if inventory.outreach != Outreach::None || !inventory.gaps.is_empty() || !is_plain || is_named {
             return Self::Linked(inventory.outreach);
         }
-        let name =
-            |(name, home): (&str, Option<&str>)| EventName { name: name.to_owned(), home: home.map(str::to_owned) };
+        let name = |(name, origin): (&str, Option<&str>)| EventName {
+            name: name.to_owned(),
+            origin: origin.map(str::to_owned),
+        };
         Self::SelfContained(FileEvents {
             events: inventory.events().into_keys().map(name).collect(),
             kinship_keys: all().flat_map(|contract| kinship_keys(contract)).collect(),

@@ -4,7 +4,7 @@ use super::Finding;
 use crate::config::{Drafts, Informal};
 use crate::contract::{Authority, Contract, Standing};
 use crate::model::Severity;
-use crate::rules::{Context, Occasion, Offence, Timing, how_to_settle};
+use crate::rules::{Context, Occasion, Offence, Timing, advice_on_standing};
 
 /// `None` if the rule is off.
 pub fn finding(context: Context<'_>, Offence { rule, mut violation }: Offence) -> Option<Finding> {
@@ -25,7 +25,8 @@ pub fn finding(context: Context<'_>, Offence { rule, mut violation }: Offence) -
         let standing = violation.standing();
         let is_warning = violation.is_beyond_reach || is_draft || is_lenient || standing == Standing::Unsure;
         let is_about_the_event = configured == Severity::Error || standing == Standing::Unsure || is_informal;
-        let remark = contract.filter(|_| is_about_the_event).and_then(|contract| how_to_settle(contract, standing));
+        let remark =
+            contract.filter(|_| is_about_the_event).and_then(|contract| advice_on_standing(contract, standing));
         violation.help.extend(remark.map(|remark| format!("\n{remark}")));
         if is_warning { Severity::Warning } else { configured }
     };

@@ -43,7 +43,7 @@ pub use rule::{Offence, Rule, Superseded, Timing};
 pub use unread::UNCHECKED_FILE;
 pub use violation::{Compared, Violation};
 pub use wire::NUMBER_NOT_RESERVED;
-pub use wording::{how_to_settle, pattern_for};
+pub use wording::{advice_on_standing, pattern_for};
 
 /// Every rule. The reference, and the findings on one piece of evidence, come in this order.
 pub static ALL: &[&Rule] = &[

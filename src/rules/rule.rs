@@ -1,8 +1,5 @@
 //! The shape that every rule has.
 
-use std::fmt::Debug;
-use std::hash::Hasher;
-
 use super::Violation;
 use super::evidence::{
     Captured, Consumption, EventChange, MajorChange, NewRelease, PublishedMajor, PublishedVersion, SideContracts,

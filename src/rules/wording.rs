@@ -27,7 +27,7 @@ pub fn dual_publish_phrase(template: &str, version: &Version, date: Date, consum
 }
 
 /// A wrong guess must be easy to see and to undo. Where nothing is guessed, there is nothing to say.
-pub fn how_to_settle(contract: &Contract, standing: Standing) -> Option<String> {
+pub fn advice_on_standing(contract: &Contract, standing: Standing) -> Option<String> {
     let name = &contract.name;
     let exclusion = format!("`exclude = [{}]`", pattern_for(contract));
     let source = contract.notes.read_from.as_ref().filter(|_| contract.is_informal());
