@@ -25,7 +25,7 @@ pub fn change(path: &str, old: &[u8], new: &[u8]) {
         files
     });
     let ([base, head], source_code) = match Language::of(path) {
-        Some(_) => (Default::default(), SourceCode { files: Some(sides), is_touched: true, ..SourceCode::default() }),
+        Some(_) => (Default::default(), SourceCode::of_files(sides)),
         None => (sides, SourceCode::default()),
     };
     let mut options = options();

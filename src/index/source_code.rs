@@ -34,6 +34,11 @@ impl SourceCode {
         Ok(Self { is_touched, has_touched_names, exists, cache, ..Self::default() })
     }
 
+    #[cfg(fuzzing)]
+    pub fn of_files(sides: [Files; 2]) -> Self {
+        Self { files: Some(sides), is_touched: true, ..Self::default() }
+    }
+
     /// `sides` have the contracts. `is_asked_for` tells that the run needs every event, whatever has changed.
     pub fn load_if_needed(&mut self, sides: [&Files; 2], configs: &[&Config], is_asked_for: bool) -> Result<()> {
         if !self.exists {
