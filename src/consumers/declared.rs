@@ -23,6 +23,8 @@ pub struct DeclaredConsumer {
     pub version: Option<String>,
     /// `None` for all.
     pub fields: Option<Vec<String>>,
+    /// With its namespace, if the service has a type of its own for the event.
+    pub type_name: Option<String>,
     pub topics: Vec<String>,
     pub file: String,
     pub line: usize,
@@ -39,6 +41,7 @@ impl DeclaredConsumer {
             event: entry.name(),
             version: entry.wanted_version().map(|version| version.to_string()),
             fields: entry.fields.as_ref().map(|fields| fields.iter().map(|field| field.get_ref().clone()).collect()),
+            type_name: None,
             topics: Vec::new(),
             file: file.map(|file| file.path.clone()).unwrap_or_default(),
             line: file.map_or(1, |file| file.line_of(entry.event.span().start)),
@@ -50,6 +53,7 @@ impl DeclaredConsumer {
             event: receipt.event.clone(),
             version: receipt.version.as_ref().map(Version::to_string),
             fields: receipt.fields.clone(),
+            type_name: receipt.type_name.clone(),
             topics: receipt.topics.iter().map(|topic| without_parameters(topic).into_owned()).collect(),
             file: receipt.at.file.path.clone(),
             line: receipt.at.line(),

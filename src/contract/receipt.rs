@@ -15,6 +15,8 @@ pub struct Receipt {
     pub version: Option<Version>,
     /// `None` for all.
     pub fields: Option<Vec<String>>,
+    /// With its namespace, if the service has a type of its own for the event.
+    pub type_name: Option<String>,
     pub topics: Vec<String>,
     pub at: Location,
 }

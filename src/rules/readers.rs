@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::evidence::{EventChange, VersionChange};
 use super::{Checker, Rule, Timing, Violation};
 use crate::consumers::{DeclaredConsumer, Listings};
-use crate::contract::Contract;
+use crate::contract::{Bearing, Contract};
 use crate::events::Step;
 use crate::model::{Change, ChangeKind, Level, Side};
 use crate::words::{fold, some_of};
@@ -74,21 +74,29 @@ fn impacts<'a>(change: &VersionChange<'a>, step: &'a Step) -> Vec<Impact<'a>> {
     }
     let impact = |reader: &'a DeclaredConsumer| {
         let path_to = reader.paths_to();
-        let breaking = step.changes.iter().enumerate().filter(|(_, edit)| can_break(edit, reader));
+        let breaking = step.changes.iter().enumerate().filter(|(_, edit)| can_break(edit, &step.old, reader));
         Impact { reader, breaks: breaking.filter_map(|(index, edit)| Some((index, path_to(edit)?))).collect() }
     };
     let readers = change.readers.of(None, change.old_majors, &step.old.version).into_iter();
     readers.filter(|reader| !reader.declaration.shares_the_type()).map(impact).collect()
 }
 
-fn can_break(change: &Change, reader: &DeclaredConsumer) -> bool {
+fn can_break(change: &Change, old: &Contract, reader: &DeclaredConsumer) -> bool {
     match change.kind {
         // `[levels]` lowers this kind for teams whose consumers tolerate unknown values.
         ChangeKind::EnumValueAdded if change.level < Level::Major => false,
         // A decoder may cope without the field, but not a consumer that asks for it by name.
         ChangeKind::FieldRemoved if reader.fields.is_some() => true,
+        ChangeKind::TopicChanged if does_without_the_name(change, old, reader) => false,
         _ => change.breaks.has(Side::Consumers),
     }
+}
+
+/// The change is to the type's name that is sent along, and the reader's copy never had that name.
+fn does_without_the_name(change: &Change, old: &Contract, reader: &DeclaredConsumer) -> bool {
+    let mut names = old.routing.delivery.settings.iter().filter(|own| own.bearing == Bearing::TypeName);
+    let sent = names.find(|own| change.was.as_ref().is_some_and(|was| was.key() == own.value.at.key()));
+    sent.zip(reader.type_name.as_ref()).is_some_and(|(sent, own)| !own.ends_with(&sent.value.value))
 }
 
 /// For the finding on the bump, and whoever weighs a waiver of it: the declared consumers, if none of them is hurt.

@@ -57,6 +57,7 @@ impl<'a> Reader<'_, 'a> {
             event: contract.name.clone(),
             version,
             fields: None,
+            type_name: None,
             topics,
             at,
         });

@@ -56,6 +56,7 @@ pub fn receipts(pages: &[Page<'_>]) -> Vec<Receipt> {
         Some(Receipt {
             declaration: DeclaredBy::Receives,
             fields: None,
+            type_name: None,
             service: Some(link.party.to_owned()),
             event,
             version,

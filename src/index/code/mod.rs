@@ -83,7 +83,7 @@ pub fn add_code(sides: &mut [CodeSide<'_>], cache: &Sources) {
     }
     for (side, own) in sides.iter_mut().zip(candidates) {
         for Candidate { mut contract, event, .. } in own {
-            side.inventory.receipts.extend(receipts::of_type(&contract, &event.uses, &side.inventory.types));
+            side.inventory.receipts.extend(receipts::of_type(&contract, &event, &side.inventory.types));
             contract.identity.document = shared.contains(&contract.name).then(|| BESIDE_A_SCHEMA.to_owned());
             match contract.standing {
                 Standing::Other => side.inventory.non_events.push(NonEvent::from(contract)),

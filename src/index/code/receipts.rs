@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::code::{Receiver, Uses};
+use crate::code::{Event, Receiver, Uses};
 use crate::contract::{Contract, DeclaredBy, Receipt, Standing};
 use crate::model::Version;
 use crate::schema::TypeGraph;
 
 /// A type that is received is an event that its receivers share, or a copy of one, or for a peer both.
-pub fn of_type(contract: &Contract, uses: &Uses, types: &TypeGraph) -> Vec<Receipt> {
+pub fn of_type(contract: &Contract, event: &Event, types: &TypeGraph) -> Vec<Receipt> {
+    let uses = &event.uses;
     let mut found = if contract.standing > Standing::Other { of_shared_type(contract, uses) } else { Vec::new() };
     found.iter_mut().for_each(|receipt| receipt.declaration = DeclaredBy::OwnType);
     if uses.sends.is_empty() && !uses.receivers.is_empty() {
@@ -16,6 +17,7 @@ pub fn of_type(contract: &Contract, uses: &Uses, types: &TypeGraph) -> Vec<Recei
         let version = contract.versioning.is_stated.then(|| contract.version.clone());
         let copy = |receiver: &Receiver| Receipt {
             fields: Some(fields.clone()),
+            type_name: event.type_name.as_ref().map(|name| format!("{}.{name}", event.modules.join("."))),
             at: contract.at.clone(),
             ..receipt(receiver, DeclaredBy::Copy, &contract.name, version.clone())
         };
@@ -40,7 +42,7 @@ pub fn of_imported_type(name: &str, receiver: &Receiver) -> Receipt {
 
 fn receipt(receiver: &Receiver, declaration: DeclaredBy, event: &str, version: Option<Version>) -> Receipt {
     let Receiver { service, topics, at } = receiver.clone();
-    Receipt { service, declaration, event: event.to_owned(), version, fields: None, topics, at }
+    Receipt { service, declaration, event: event.to_owned(), version, fields: None, type_name: None, topics, at }
 }
 
 /// Naming a parent would mean all of its fields, where the copy may have only some.
