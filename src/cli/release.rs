@@ -41,9 +41,9 @@ pub fn run(args: &ReleaseArgs, today: Date) -> Result<Outcome> {
         let mut report = check.report()?;
         if base.is_none() {
             report.findings.clear();
-            if !tags.is_empty() {
-                let tags = some_of(tags.iter().rev(), 5);
-                report.notes.push(format!("no tag is an earlier release, of {tags}; see --tag-prefix and --from"));
+            let skipped = some_of(tags.iter().rev().filter(|tag| !own_tags.contains(tag)), 5);
+            if !skipped.is_empty() {
+                report.notes.push(format!("no tag is an earlier release, of {skipped}; see --tag-prefix and --from"));
             }
         }
         let taken = releases_among(&repository.tags_elsewhere(&head)?, prefix);
@@ -81,8 +81,12 @@ fn last_release<'t>(
 ) -> Option<&'t ReleaseTag> {
     let is_full = |tag: &ReleaseTag| tag.version.pre.is_empty();
     let is_below = |tag: &ReleaseTag| version.is_none_or(|version| tag.version.cmp_precedence(version).is_lt());
-    let may_be_last = |tag: &&ReleaseTag| from.is_some() || is_full(tag) && is_below(tag);
-    let earlier = releases.iter().filter(|tag| is_full(tag) && !own_tags.contains(&tag.name));
+    // A second tag on one commit must not pass for a release without changes.
+    let is_own = |tag: &ReleaseTag| own_tags.contains(&tag.name);
+    let judges_own_tag = releases.iter().any(|tag| is_own(tag) && Some(&tag.version) == version);
+    let may_be_last =
+        |tag: &&ReleaseTag| from.is_some() || is_full(tag) && is_below(tag) && !(judges_own_tag && is_own(tag));
+    let earlier = releases.iter().filter(|tag| is_full(tag) && !is_own(tag));
     let is_taken = earlier.clone().any(|tag| Some(&tag.version) == version);
     match releases.iter().filter(may_be_last).max_by_key(|tag| &tag.version) {
         Some(last) if !is_taken => Some(last),

@@ -89,9 +89,11 @@ fn apply(folder: &Folder, steps: &Steps) {
             }
             ["delete", path] => folder.delete(path),
             ["windows", path] => folder.write(path, format!("\u{feff}{}", folder.read(path).replace('\n', "\r\n"))),
-            ["tag", name] => {
+            ["tag", ref names @ ..] => {
                 folder.commit();
-                folder.git(&format!("tag {name}"));
+                for name in names {
+                    folder.git(&format!("tag {name}"));
+                }
             }
             ["peer", name, path, text] => {
                 folder.write(".git/info/exclude", "/peers/\n");
