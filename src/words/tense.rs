@@ -14,7 +14,9 @@ pub fn tells_what_happened(name: &str) -> bool {
     let words = words_in(name);
     let [first, rest @ ..] = &words[..] else { return false };
     let calls_itself_event = rest.len() > 1 && name.ends_with("Event");
-    !NO_SUBJECTS.contains(&first.as_str()) && (calls_itself_event || rest.iter().any(|word| is_participle(word)))
+    // In `MarkAsRead`, the participle is a state that is asked for.
+    let is_verb = |pair: &[String]| pair[0] != "as" && is_participle(&pair[1]);
+    !NO_SUBJECTS.contains(&first.as_str()) && (calls_itself_event || words.windows(2).any(is_verb))
 }
 
 /// `DoubleEndedQueue` has a participle too, so at least one name must end in it, or in a small word behind it.
@@ -34,10 +36,11 @@ mod tests {
 
     #[test]
     fn names_tell_what_happened_in_any_case() {
-        for name in ["kiln.fired.v1", "KELP_CUT", "PedidoCriado", "commande-annulée", "SeatHoldEvent"] {
+        for name in ["kiln.fired.v1", "KELP_CUT", "PedidoCriado", "commande-annulée", "SeatHoldEvent", "MarkedAsDone"]
+        {
             assert!(tells_what_happened(name), "{name}");
         }
-        for name in ["fan.speed", "isEnabled", "onSaved", "role-based", "created_at", "MouseEvent"] {
+        for name in ["fan.speed", "isEnabled", "onSaved", "role-based", "created_at", "MouseEvent", "MarkAsTrashed"] {
             assert!(!tells_what_happened(name), "{name}");
         }
     }
