@@ -11,7 +11,7 @@ use crate::events::{EventDiff, Lineage, Pairing};
 use crate::index::NamesInCode;
 use crate::judge::{self, FurtherRun, Judge, Verdicts, WaiverHistory};
 use crate::prose::lost_names;
-use crate::report::Report;
+use crate::report::{Labels, Report};
 use crate::rules::evidence::{Sources, WholeChange};
 use crate::rules::{self, Context, Offence};
 use crate::snapshot::no_contracts;
@@ -35,7 +35,9 @@ impl Check {
             settings.check_declared_names(&sides.head)?;
         }
         if !self.options.allows_no_contracts && self.has_nothing(&sides) {
-            return Err(no_contracts(&format!("{} or {}", self.labels.base, self.labels.head), &sides.head));
+            let Labels { base, head } = &self.labels;
+            let has_base = self.base.tree().paths().next().is_some();
+            return Err(no_contracts(&if has_base { format!("{base} or {head}") } else { head.clone() }, &sides.head));
         }
         let lineages = self.lineages(context, &sides)?;
         let paths = PathFilter(&self.options.paths);
@@ -45,7 +47,10 @@ impl Check {
             contract.authority != Authority::Code
                 || self.source_code.is_touched && paths.any(|path| sides.affected.has(path))
         };
-        let is_counted = |event: &&Lineage| event.old.iter().chain(&event.new).any(|contract| counts(contract));
+        let is_counted = |event: &&Lineage| {
+            event.steps.iter().any(|step| !step.changes.is_empty())
+                || event.old.iter().chain(&event.new).any(|contract| counts(contract))
+        };
         let checked = lineages.iter().filter(is_counted).filter(|event| paths.has_event(event)).count()
             + sides.spared.event_names(|path| paths.has_path(path)).len();
         let (events, offences) = self.on_events(context, &sides, lineages)?;

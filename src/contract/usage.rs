@@ -34,14 +34,31 @@ pub struct Framing {
     /// `None` if no serializer is seen, and then nothing is known.
     pub syntax: Option<Syntax>,
     pub is_enveloped: bool,
+    /// One message holds a list of events. `None` if the type of what is serialized is not known.
+    pub is_list: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
     Json,
+    Xml,
+    Yaml,
     Binary,
     /// Whichever the library is set up with.
     Configured,
+}
+
+impl Syntax {
+    /// `None` where it could be any.
+    pub fn spoken(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Json => "as JSON",
+            Self::Xml => "as XML",
+            Self::Yaml => "as YAML",
+            Self::Binary => "in binary",
+            Self::Configured => return None,
+        })
+    }
 }
 
 impl Usage {

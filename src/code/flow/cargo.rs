@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::packing::{Packing, syntax_of, writes_another_syntax};
 use super::send::{Payload, Topic};
 use super::{options, topics};
 use crate::code::declarations::{Argument, Binding, Call, Entry, Expr, Kind, Modifiers, Statement, named, positional};
@@ -14,21 +15,6 @@ use crate::contract::{Framing, Syntax};
 
 const MOST_STEPS: usize = 400;
 const MOST_CALLS_DEEP: usize = 4;
-
-/// What has happened to a value on its way to the send.
-#[derive(Clone, Copy, Default)]
-pub struct Packing {
-    pub encoding: Option<Encoding>,
-    /// It is serialized on the way, by a call that is seen or by the library.
-    pub takes_objects: bool,
-    /// It only holds what is sent, as a request or a row of an outbox does.
-    pub is_carrier: bool,
-    /// The call may be no send at all, so what is not seen to be serialized is only a hint.
-    pub must_be_serialized: bool,
-    /// It is a member of a literal that is sent.
-    pub is_in_literal: bool,
-    pub framing: Framing,
-}
 
 pub enum Cargo<'p> {
     Payload(Payload<'p>),
@@ -71,15 +57,6 @@ pub struct Tracer<'a, 'p> {
     found: Found<'p>,
     frames: Vec<Frame<'p>>,
     seen: FxHashSet<In<'p, Expr>>,
-}
-
-/// What a serializer that is not in the table writes, if its name tells.
-fn syntax_of(call: &Call) -> Option<Syntax> {
-    let receiver = call.receiver.as_ref().and_then(Expr::name).unwrap_or_default();
-    if [receiver, &call.name].iter().any(|word| word.to_lowercase().contains("json")) {
-        return Some(Syntax::Json);
-    }
-    (receiver == "proto" || call.name == "SerializeToString").then_some(Syntax::Binary)
 }
 
 fn writes_itself(method: Func<'_>, language: Language) -> bool {
@@ -148,6 +125,7 @@ impl<'a, 'p> Tracer<'a, 'p> {
         if self.seen.len() >= MOST_STEPS || !self.seen.insert(value_in) {
             return;
         }
+        let packing = packing.meeting(self.program, value, scope);
         match value {
             Expr::Name(name, at) => match self.program.variable(name, *at, scope) {
                 Variable::This => self.this(value, scope, packing),
@@ -329,6 +307,7 @@ impl<'a, 'p> Tracer<'a, 'p> {
             .all(|binding| self.program.decl(self.program.bare(self.program.type_of(&binding.value, scope))).is_none());
         let is_it = |value: &Expr| matches!(value, Expr::Name(own, _) if own == name);
         // What is put into it afterwards.
+        packing.is_whole = false;
         for statement in &scope.function.own.body {
             match statement {
                 Statement::Assign(Expr::Member(object, key), value)
@@ -415,7 +394,7 @@ impl<'a, 'p> Tracer<'a, 'p> {
         let serialized = |serializer| {
             let encoding = Some(options::encoding(program, serializer, call, scope));
             let framing = Framing { syntax: Some(Syntax::Json), ..packing.framing };
-            Packing { encoding, takes_objects: true, framing, ..Packing::default() }
+            Packing { encoding, takes_objects: true, is_whole: true, framing, ..Packing::default() }
         };
         if let Some(serializer) = writer(language, call).filter(|_| callee.is_none()) {
             // kotlinx takes the serializer first.
@@ -438,11 +417,12 @@ impl<'a, 'p> Tracer<'a, 'p> {
                 self.follow(object, scope, Packing { takes_objects: true, ..packing });
             }
             Some(callee) if !callee.modifiers.has(Modifiers::ABSTRACT) => self.results(callee, call, scope, packing),
-            _ if vocabulary::serializes(&call.name) => {
+            _ if vocabulary::serializes(&call.name) || writes_another_syntax(call) => {
                 let packing = Packing {
                     encoding: Some(Encoding::default()),
                     takes_objects: true,
                     is_carrier: false,
+                    is_whole: true,
                     framing: Framing { syntax: syntax_of(call), ..packing.framing },
                     ..packing
                 };

@@ -3,6 +3,7 @@
 
 mod cargo;
 mod options;
+mod packing;
 mod receipts;
 mod send;
 mod sinks;
@@ -22,7 +23,8 @@ use super::language::Language;
 use super::program::{Decl, Form, Func, Program, Scope, Ty};
 use super::source::Source;
 use super::vocabulary;
-use cargo::{Cargo, Packing, Tracer};
+use cargo::{Cargo, Tracer};
+use packing::Packing;
 
 /// How many wrappers around a send are followed.
 const MOST_WRAPPERS: usize = 6;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::cargo::Packing;
+use super::packing::Packing;
 use super::send::{Channel, Destination};
 use crate::code::brokers::{Library, libraries};
 use crate::code::declarations::{At, Attribute, Call, Expr, Imported, Kind, Modifiers, Type};
@@ -73,7 +73,7 @@ impl<'a, 'p> Sinks<'a, 'p> {
                 if let Some(library) = self.library(call, scope, &candidates) {
                     let channel = self.channel(library, source);
                     let takes_objects = library.serializes || library.serializer.is_some() || library.in_process;
-                    let framing = Framing { syntax: takes_objects.then_some(Syntax::Configured), is_enveloped: false };
+                    let framing = Framing { syntax: takes_objects.then_some(Syntax::Configured), ..Framing::default() };
                     return Some((channel, Packing { takes_objects, framing, ..Packing::default() }));
                 }
                 if uses_broker && self.is_bus_from_outside(call, scope) {

@@ -140,7 +140,8 @@ impl<'a, 'p> Compiler<'a, 'p> {
                 Job::Fields(ty, encoding) => self.properties(fields(self.program, ty, encoding).unwrap_or_default()),
                 Job::Value(ty, encoding, null, _) => {
                     let core = self.core(ty, encoding);
-                    vec![self.value(core, encoding, null, &at)]
+                    let value = self.value(core, encoding, null, &at);
+                    std::mem::take(&mut self.schemas[value].parts)
                 }
             };
         }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::contract::{Contract, Framing, Publication, Syntax, TracedTopic};
+use crate::contract::{Contract, Framing, Publication, TracedTopic};
 use crate::model::{Change, ChangeKind};
 
 pub fn compare(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {
@@ -17,15 +17,21 @@ fn framing_change(old: &Contract, new: &Contract) -> Option<Change> {
     let (before, after) = (old.usage.sends.first()?, new.usage.sends.first()?);
     let is_uniform =
         |contract: &Contract, framing: Framing| contract.usage.sends.iter().all(|own| own.framing == framing);
-    let detail = match (before.framing.syntax?, after.framing.syntax?) {
-        _ if !is_uniform(old, before.framing) || !is_uniform(new, after.framing) => return None,
-        (Syntax::Binary, Syntax::Json) => "is now sent as JSON, and no longer in binary",
-        (Syntax::Json, Syntax::Binary) => "is now sent in binary, and no longer as JSON",
-        _ if after.framing.is_enveloped && !before.framing.is_enveloped => "is now sent inside an envelope",
-        _ if before.framing.is_enveloped && !after.framing.is_enveloped => "is no longer sent inside an envelope",
+    let (was, is) = (before.framing, after.framing);
+    let detail = match (was.syntax?.spoken(), is.syntax?.spoken()) {
+        _ if !is_uniform(old, was) || !is_uniform(new, is) => return None,
+        (Some(was), Some(is)) if was != is => format!("is now sent {is}, and no longer {was}"),
+        _ if was.is_enveloped != is.is_enveloped => {
+            format!("is {} sent inside an envelope", now_or_not(is.is_enveloped))
+        }
+        _ if was.is_list? != is.is_list? => format!("is {} sent inside a list", now_or_not(is.is_list?)),
         _ => return None,
     };
     Some(Change::new(ChangeKind::EncodingChanged, &after.at, detail).was(&before.at))
+}
+
+fn now_or_not(holds: bool) -> &'static str {
+    if holds { "now" } else { "no longer" }
 }
 
 fn compare_topics(old: &Contract, new: &Contract, changes: &mut Vec<Change>) {

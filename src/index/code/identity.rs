@@ -124,9 +124,14 @@ fn follow_sends(base: &[Candidate], head: &mut [Candidate], pairs: &mut Vec<(usi
             let (own, is_next_major) = (&head[*index].event, head[*index].contract.version != was.contract.version);
             let shares_topic = own.topics.iter().any(|topic| was.event.topics.contains(topic));
             let is_sent_there = own.uses.sends.iter().any(|send| send.at.file.path == call.file.path);
+            let has_its_call =
+                own.uses.sends.iter().any(|send| send.at.file.path == call.file.path && send.at.text() == call.text());
             // One that is still built may also go out in a way that is not seen, so more must agree.
-            let is_sent_alike =
-                if is_abandoned { shares_topic || own.keys == was.event.keys } else { shares_topic && is_sent_there };
+            let is_sent_alike = if is_abandoned {
+                shares_topic || own.keys == was.event.keys
+            } else {
+                shares_topic && is_sent_there || has_its_call
+            };
             !taken.contains(index) && !is_next_major && head[*index].counts() && is_sent_alike
         };
         if let [heir] = (0..head.len()).filter(takes_over).collect::<Vec<_>>()[..] {
