@@ -103,5 +103,5 @@ pub fn is_generated(path: &str, text: &str) -> bool {
     );
     let name = regex!(r"(?i-u)(\.pb\.go|_pb2(_grpc)?\.py|\.g\.cs|\.designer\.cs|_pb\.(d\.)?[jt]s)$");
     let is_minified = text.len() > 5000 && !head.contains('\n');
-    is_minified || name.is_match(path) || mark.is_match(head)
+    is_minified || name.is_match(path) || regex!("(?i-u)generated").is_match(head) && mark.is_match(head)
 }

@@ -126,8 +126,8 @@ fn compile<'p>(
     let mut events = event::of_literals(program, &mut compiler, &discovery.literals);
     let is_abandoned = |name: &str, subject, candidate: &Candidate<'p>| {
         former.get(name).is_some_and(|files| {
-            !files::unread_language_has(side.files, declarations::last_part(name))
-                && discovery::is_unused(program, subject, candidate, files)
+            discovery::is_unused(program, subject, candidate, files)
+                && !files::unread_language_has(side.files, declarations::last_part(name))
         })
     };
     for (decl, candidate) in &discovery.types {

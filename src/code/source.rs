@@ -58,12 +58,13 @@ impl Source {
     }
 
     fn skim(&mut self, text: &str) {
-        let is_letter = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80;
+        let is_letter: [bool; 256] =
+            std::array::from_fn(|byte| matches!(byte as u8, b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_' | 0x80..));
         let (bytes, mut end, mut line_start) = (text.as_bytes(), 0, 0);
         let (mut previous, mut opener) = ("", "");
         while end < bytes.len() {
             let start = end;
-            end += bytes[start..].iter().take_while(|byte| is_letter(**byte)).count();
+            end += bytes[start..].iter().take_while(|byte| is_letter[usize::from(**byte)]).count();
             if end == start {
                 end += 1;
                 if bytes[start] == b'\n' {

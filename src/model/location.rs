@@ -93,7 +93,7 @@ impl Saved {
 impl SourceFile {
     pub fn decode(path: &str, prefix: Arc<str>, bytes: &[u8]) -> Self {
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        let has_returns = text.contains('\r');
+        let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
         let crlf = has_returns && 2 * text.matches("\r\n").count() > text.matches('\n').count();
         let saved = Saved { bom: Encoding::for_bom(bytes).map(|(encoding, _)| encoding), crlf };
         let text = if has_returns { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
