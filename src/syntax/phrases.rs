@@ -1,35 +1,11 @@
 //! What people mean by the words in a cell or a value: yes or no, nothing, a remark.
 
+use crate::words::names::is_among;
 use crate::words::{fold, regex};
 
-const YES: [&str; 11] = [
-    "yes",
-    "y",
-    "true",
-    "required",
-    "mandatory",
-    "always",
-    "да",
-    "обязательно",
-    "обязательное",
-    "обязательный",
-    "обязателен",
-];
-const NO: [&str; 13] = [
-    "no",
-    "n",
-    "false",
-    "optional",
-    "not",
-    "нет",
-    "не",
-    "необязательно",
-    "необязательное",
-    "необязательный",
-    "опционально",
-    "опциональное",
-    "опциональный",
-];
+const YES: &str = "yes y true required mandatory always да обязательно обязательное обязательный обязателен";
+const NO: &str = "no n false optional not нет не необязательно необязательное необязательный опционально опциональное \
+    опциональный";
 
 pub fn is_tick(text: &str) -> bool {
     regex!(r"(?i)^([✓✔✅☑√+]|\[x\]|:\w*check\w*:)").is_match(text)
@@ -39,9 +15,9 @@ pub fn is_tick(text: &str) -> bool {
 pub fn yes_or_no(text: &str) -> Option<bool> {
     let text = text.trim().to_lowercase();
     let word = text.split([' ', '(', ',', ';', '.', '*']).next().unwrap_or_default();
-    if YES.contains(&word) || is_tick(word) {
+    if is_among(YES, word) || is_tick(word) {
         Some(true)
-    } else if NO.contains(&word) || regex!(r"^([✗✘❌✖☐×–—-]|:x:|\[ \])").is_match(&text) {
+    } else if is_among(NO, word) || regex!(r"^([✗✘❌✖☐×–—-]|:x:|\[ \])").is_match(&text) {
         Some(false)
     } else {
         None

@@ -3,6 +3,7 @@
 use crate::config::CatalogKeys;
 use crate::formats::common::shorthand::FieldList;
 use crate::syntax::document::Doc;
+use crate::words::names::is_among;
 use crate::words::{fold, regex, same_word};
 
 pub const NAME: [&str; 7] = ["name", "subject", "id", "type", "eventType", "event", "event_name"];
@@ -15,60 +16,15 @@ pub const PAYLOAD_OTHERWISE: [&str; 2] = ["data", "body"];
 
 /// Names that go over the wire, and so outrank the key that an entry stands under.
 pub const WIRE_NAME: [&str; 4] = ["event_name", "event_type", "event", "detail_type"];
-const OTHER_NAME: [&str; 11] =
-    ["name", "type", "subject", "topic", "id", "routing_key", "message", "command", "channel", "code", "key"];
-const OTHER_TOPIC: [&str; 8] = [
-    "kafka_topic",
-    "topic_name",
-    "nats_subject",
-    "routing_keys",
-    "stream",
-    "exchange",
-    "topic_pattern",
-    "subject_pattern",
-];
-const OTHER_PAYLOAD: [&str; 20] = [
-    "payload_fields",
-    "payload_ref",
-    "payload_type",
-    "payload_keys",
-    "payload_shape",
-    "data_fields",
-    "data_keys",
-    "payload_properties",
-    "event_fields",
-    "event_properties",
-    "schema_name",
-    "event_data",
-    "message_type",
-    "includes",
-    "attributes",
-    "params",
-    "parameters",
-    "props",
-    "detail",
-    "key_fields",
-];
-/// In Spanish, Portuguese, French, German, Italian and Russian.
-const FOREIGN_NAME: [&str; 6] = ["nombre", "nome", "nom", "evento", "имя", "событие"];
-const FOREIGN_PAYLOAD: [&str; 13] = [
-    "campos",
-    "champs",
-    "felder",
-    "campi",
-    "поля",
-    "propiedades",
-    "propriedades",
-    "proprietes",
-    "propriétés",
-    "eigenschaften",
-    "proprieta",
-    "proprietà",
-    "nutzdaten",
-];
-const FOREIGN_PUBLISHERS: [&str; 7] =
-    ["productor", "produtor", "publicador", "producteur", "produzent", "produttore", "издатель"];
-const FOREIGN_CONSUMERS: [&str; 5] = ["consumidores", "consommateurs", "konsumenten", "consumatori", "потребители"];
+// The keys of loose entries, here and below, are in English, Spanish, Portuguese, French, German, Italian and Russian.
+const OTHER_NAME: &str = "name type subject topic id routing_key message command channel code key nombre nome nom \
+    evento имя событие";
+const OTHER_TOPIC: &str = "kafka_topic topic_name nats_subject routing_keys stream exchange topic_pattern \
+    subject_pattern";
+const OTHER_PAYLOAD: &str = "payload_fields payload_ref payload_type payload_keys payload_shape data_fields data_keys \
+    payload_properties event_fields event_properties schema_name event_data message_type includes attributes params \
+    parameters props detail key_fields campos champs felder campi поля propiedades propriedades proprietes propriétés \
+    eigenschaften proprieta proprietà nutzdaten";
 /// Maps in an entry that may hold its payload key.
 pub const AROUND_PAYLOAD: [&str; 4] = ["message", "value", "contract", "spec"];
 /// Maps at the top that give payloads a name.
@@ -76,56 +32,21 @@ pub const DEFINITIONS: [&str; 7] =
     ["payloads", "payload_schemas", "schemas", "types", "definitions", "$defs", "models"];
 /// Maps at the top that speak of the whole file, and may hold its envelope.
 pub const PREAMBLES: [&str; 6] = ["meta", "metadata", "transport", "defaults", "conventions", "common"];
-const ENVELOPE: [&str; 9] = [
-    "envelope",
-    "event_envelope",
-    "common_envelope",
-    "envelope_fields",
-    "common_fields",
-    "base_fields",
-    "base_event",
-    "common_properties",
-    "common_payload",
-];
-const KEY: [&str; 6] = ["ordering_key", "keys", "message_key", "key_field", "partition_by", "partitioned_by"];
-const PUBLISHERS: [&str; 8] =
-    ["producer", "producers", "publisher", "publishers", "emitter", "emitted_by", "published_by", "produced_by"];
-const CONSUMERS: [&str; 6] = ["consumers", "consumer", "subscribers", "subscriber", "consumed_by", "listeners"];
+const ENVELOPE: &str = "envelope event_envelope common_envelope envelope_fields common_fields base_fields base_event \
+    common_properties common_payload";
+const KEY: &str = "ordering_key keys message_key key_field partition_by partitioned_by";
+const PUBLISHERS: &str = "producer producers publisher publishers emitter emitted_by published_by produced_by \
+    productor produtor publicador producteur produzent produttore издатель";
+const CONSUMERS: &str = "consumers consumer subscribers subscriber consumed_by listeners consumidores consommateurs \
+    konsumenten consumatori потребители";
 /// Keys of an entry that hold no fields, whatever their values look like.
-pub const OTHER_LABELS: [&str; 14] = [
-    "description",
-    "summary",
-    "doc",
-    "when",
-    "trigger",
-    "status",
-    "lifecycle",
-    "owner",
-    "key",
-    "partition_key",
-    "example",
-    "examples",
-    "versions",
-    "dual_publish",
-];
+const OTHER_LABELS: &str = "description summary doc when trigger status lifecycle owner key partition_key example \
+    examples versions dual_publish";
 
 /// Keys whose list or map holds events. So does any key that ends in `events`.
-const EVENT_LISTS: [&str; 13] = [
-    "eventtypes",
-    "eventnames",
-    "eventcatalog",
-    "eventdefinitions",
-    "eventos",
-    "evenements",
-    "événements",
-    "eventi",
-    "ereignisse",
-    "события",
-    "publishes",
-    "produces",
-    "emits",
-];
-const TOPIC_LISTS: [&str; 5] = ["topics", "subjects", "channels", "streams", "kafkatopics"];
+const EVENT_LISTS: &str = "eventtypes eventnames eventcatalog eventdefinitions eventos evenements événements eventi \
+    ereignisse события publishes produces emits";
+const TOPIC_LISTS: &str = "topics subjects channels streams kafkatopics";
 
 /// What the key of a list or map says that it holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -140,8 +61,14 @@ pub enum Holds {
 pub struct KeyList(Vec<String>);
 
 impl KeyList {
-    fn new(added: &[String], built_in: &[&[&str]]) -> Self {
-        Self(added.iter().cloned().chain(built_in.concat().into_iter().map(str::to_owned)).collect())
+    fn new(added: &[String]) -> Self {
+        Self(added.to_vec())
+    }
+
+    /// Each of `keys` may be several, with spaces between them.
+    fn or(mut self, keys: &[&str]) -> Self {
+        self.0.extend(keys.iter().flat_map(|keys| keys.split_whitespace()).map(str::to_owned));
+        self
     }
 
     pub fn all_in<'a>(&self, doc: Doc<'a>) -> impl Iterator<Item = Doc<'a>> {
@@ -177,17 +104,17 @@ pub struct CatalogWords {
 impl CatalogWords {
     pub fn new(added: &CatalogKeys) -> Self {
         Self {
-            declared_lists: KeyList::new(&added.events, &[]),
-            added_name: KeyList::new(&added.name, &[]),
-            name: KeyList::new(&added.name, &[&WIRE_NAME, &OTHER_NAME, &FOREIGN_NAME]),
-            version: KeyList::new(&added.version, &[&VERSION]),
-            topic: KeyList::new(&added.topic, &[&TOPIC, &OTHER_TOPIC]),
-            payload: KeyList::new(&added.payload, &[&PAYLOAD, &OTHER_PAYLOAD, &FOREIGN_PAYLOAD, &PAYLOAD_OTHERWISE]),
-            envelope: KeyList::new(&added.envelope, &[&ENVELOPE]),
-            key: KeyList::new(&added.key, &[&KEY]),
-            publishers: KeyList::new(&added.producer, &[&PUBLISHERS, &FOREIGN_PUBLISHERS]),
-            consumers: KeyList::new(&added.consumers, &[&CONSUMERS, &FOREIGN_CONSUMERS]),
-            added_payload: KeyList::new(&added.payload, &[]),
+            declared_lists: KeyList::new(&added.events),
+            added_name: KeyList::new(&added.name),
+            name: KeyList::new(&added.name).or(&WIRE_NAME).or(&[OTHER_NAME]),
+            version: KeyList::new(&added.version).or(&VERSION),
+            topic: KeyList::new(&added.topic).or(&TOPIC).or(&[OTHER_TOPIC]),
+            payload: KeyList::new(&added.payload).or(&PAYLOAD).or(&[OTHER_PAYLOAD]).or(&PAYLOAD_OTHERWISE),
+            envelope: KeyList::new(&added.envelope).or(&[ENVELOPE]),
+            key: KeyList::new(&added.key).or(&[KEY]),
+            publishers: KeyList::new(&added.producer).or(&[PUBLISHERS]),
+            consumers: KeyList::new(&added.consumers).or(&[CONSUMERS]),
+            added_payload: KeyList::new(&added.payload),
             added: any_key(added.events.iter().chain(&added.payload)),
         }
     }
@@ -197,9 +124,9 @@ impl CatalogWords {
             _ if self.declared_lists.has(key) => Some(Holds::Events),
             "commands" => Some(Holds::Commands),
             "messages" | "messagetypes" => Some(Holds::Messages),
-            folded if TOPIC_LISTS.contains(&folded) => Some(Holds::Topics),
+            folded if is_among(TOPIC_LISTS, folded) => Some(Holds::Topics),
             _ if regex!("[a-z](_t|T)opics$").is_match(key) => Some(Holds::Topics),
-            folded if EVENT_LISTS.contains(&folded) => Some(Holds::Events),
+            folded if is_among(EVENT_LISTS, folded) => Some(Holds::Events),
             _ => regex!(
                 r"(?i:(^|[_ -])event(s|_types|_names)([_ -](published|produced|emitted))?)$|[a-z]Event(s|Types)$"
             )
@@ -230,7 +157,7 @@ impl CatalogWords {
     /// Whether the key labels an entry, as opposed to holding fields or further entries.
     pub fn is_label(&self, key: &str) -> bool {
         let tables = [&self.name, &self.version, &self.topic, &self.key, &self.publishers, &self.consumers];
-        tables.iter().any(|keys| keys.has(key)) || OTHER_LABELS.iter().any(|label| same_word(label, key))
+        tables.iter().any(|keys| keys.has(key)) || OTHER_LABELS.split(' ').any(|label| same_word(label, key))
     }
 }
 

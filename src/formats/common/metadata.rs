@@ -18,31 +18,19 @@ const OWNER: &[&str] = &["owner", "owners"];
 const KEY: &[&str] = &["key", "partition_key"];
 const DESCRIPTION: &[&str] = &["description", "summary", "doc"];
 
-const RETIRED: [&str; 12] = [
-    "retired",
-    "removed",
-    "archived",
-    "decommissioned",
-    "inactive",
-    "disabled",
-    "discontinued",
-    "withdrawn",
-    "deleted",
-    "выведен",
-    "удал",
-    "архив",
-];
+const RETIRED: &str = "retired removed archived decommissioned inactive disabled discontinued withdrawn deleted \
+    выведен удал архив";
 
 /// A word that is not known leaves the contract active, and so checked.
 pub fn status(text: &str) -> Status {
     let first =
         text.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()).unwrap_or_default().to_lowercase();
-    let starts = |stems: &[&str]| stems.iter().any(|stem| first.starts_with(stem));
-    if starts(&RETIRED) || first == "eol" {
+    let starts = |stems: &str| stems.split(' ').any(|stem| first.starts_with(stem));
+    if starts(RETIRED) || first == "eol" {
         Status::Retired
-    } else if starts(&["deprecated", "superseded", "obsolete", "legacy", "устар"]) {
+    } else if starts("deprecated superseded obsolete legacy устар") {
         Status::Deprecated
-    } else if starts(&["draft", "proposed", "experimental", "alpha", "beta", "черновик"]) {
+    } else if starts("draft proposed experimental alpha beta черновик") {
         Status::Draft
     } else {
         Status::Active

@@ -13,56 +13,13 @@ use crate::syntax::file_type::extension;
 use crate::words::regex;
 use crate::words::tense::tells_what_happened;
 
-/// A document that has all the top-level keys of a row is of another kind, which some other reader may know.
-const OTHER_KINDS: [&[&str]; 22] = [
-    &["panels"],
-    &["openapi"],
-    &["swagger"],
-    &["asyncapi"],
-    &["paths"],
-    &["endpoints", "specversion"],
-    &["messagegroups"],
-    &["schemagroups"],
-    &["dataContractSpecification"],
-    &["display_name", "rules"],
-    &["version", "kind", "spec"],
-    &["on", "jobs"],
-    &["functions", "provider"],
-    &["functions", "service"],
-    &["Resources"],
-    &["AWSTemplateFormatVersion"],
-    &["replicaCount"],
-    &["image"],
-    &["spring"],
-    &["lockfileVersion"],
-    &["devDependencies"],
-    &["compilerOptions"],
-];
+/// A document with such a key at its top, or all that `+` joins, is of another kind, which some other reader may know.
+const OTHER_KINDS: &str = "panels openapi swagger asyncapi paths endpoints+specversion messagegroups schemagroups \
+    dataContractSpecification display_name+rules version+kind+spec on+jobs functions+provider functions+service \
+    Resources AWSTemplateFormatVersion replicaCount image spring lockfileVersion devDependencies compilerOptions";
 /// Keys of an appointment, a trigger or a part of a user interface.
-const OTHER_ENTRIES: [&str; 22] = [
-    "date",
-    "start",
-    "start_date",
-    "start_time",
-    "location",
-    "venue",
-    "fecha",
-    "lugar",
-    "datum",
-    "lieu",
-    "luogo",
-    "дата",
-    "speaker",
-    "speakers",
-    "handler",
-    "cron",
-    "method",
-    "url",
-    "bubbles",
-    "cancelable",
-    "selector",
-    "actions",
-];
+const OTHER_ENTRIES: &str = "date start start_date start_time location venue fecha lugar datum lieu luogo дата \
+    speaker speakers handler cron method url bubbles cancelable selector actions";
 /// With a number for a value, these belong to something that happened, and not to its description.
 const MOMENTS: [&str; 7] = ["timestamp", "time", "ts", "occurred_at", "created_at", "event_time", "at"];
 
@@ -88,7 +45,7 @@ pub fn may_be_informal(glance: &Glance<'_>, words: &CatalogWords) -> bool {
     };
     !is_at_another_place(path)
         && signs.take(needed).count() == needed
-        && !OTHER_KINDS.iter().any(|keys| keys.iter().all(|key| glance.has(key)))
+        && !OTHER_KINDS.split(' ').any(|keys| keys.split('+').all(|key| glance.has(key)))
 }
 
 /// Settings, translations and samples have their usual places.
@@ -138,7 +95,8 @@ pub fn other_kind(root: Doc<'_>) -> Option<&'static str> {
 fn is_look_alike(entry: &CatalogEntry<'_>, words: &CatalogWords) -> bool {
     let has_happened =
         |moment: Doc<'_>| moment.text().is_some_and(|text| text.starts_with(|c: char| c.is_ascii_digit()));
-    let has_other_key = |doc: Doc<'_>| doc.find(&OTHER_ENTRIES).is_some_and(|value| !is_typed(value));
+    let has_other_key =
+        |doc: Doc<'_>| OTHER_ENTRIES.split(' ').find_map(|key| doc.find(&[key])).is_some_and(|value| !is_typed(value));
     let is_contract = entry.doc.find(&["payload"]).is_some() && is_event_like(&entry.name.value);
     let is_other = |doc: Doc<'_>| has_other_key(doc) && !words.has_parties(doc) && !is_contract;
     // What has an id beside its name, and samples for fields, is one event that was sent.

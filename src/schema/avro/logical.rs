@@ -3,17 +3,11 @@
 use super::model::Logical;
 use super::{Primitive, Shape};
 use crate::syntax::document::Doc;
+use crate::words::names::is_among;
 
-const ON_INT: [&str; 2] = ["date", "time-millis"];
-const ON_LONG: [&str; 7] = [
-    "time-micros",
-    "timestamp-millis",
-    "timestamp-micros",
-    "timestamp-nanos",
-    "local-timestamp-millis",
-    "local-timestamp-micros",
-    "local-timestamp-nanos",
-];
+const ON_INT: &str = "date time-millis";
+const ON_LONG: &str = "time-micros timestamp-millis timestamp-micros timestamp-nanos local-timestamp-millis \
+    local-timestamp-micros local-timestamp-nanos";
 
 impl Logical {
     /// As it is written, wherever that is. A decimal that lacks its numbers has only its name.
@@ -23,7 +17,7 @@ impl Logical {
         Some(match (name, count("precision"), count("scale")) {
             ("decimal", Some(precision @ 1..), Some(scale)) if scale <= precision => Self::Decimal { precision, scale },
             ("decimal" | "big-decimal" | "uuid" | "duration", ..) => Self::Standard(name.to_owned()),
-            _ if ON_INT.contains(&name) || ON_LONG.contains(&name) => Self::Standard(name.to_owned()),
+            _ if is_among(ON_INT, name) || is_among(ON_LONG, name) => Self::Standard(name.to_owned()),
             _ => Self::Custom(name.to_owned()),
         })
     }
@@ -38,8 +32,8 @@ impl Logical {
                 *precision as f64 <= (8.0 * *size as f64 - 1.0) * std::f64::consts::LOG10_2
             }
             (Self::Decimal { .. }, _) => false,
-            (Self::Standard(name), Shape::Primitive(Primitive::Int)) => ON_INT.contains(&name.as_str()),
-            (Self::Standard(name), Shape::Primitive(Primitive::Long)) => ON_LONG.contains(&name.as_str()),
+            (Self::Standard(name), Shape::Primitive(Primitive::Int)) => is_among(ON_INT, name),
+            (Self::Standard(name), Shape::Primitive(Primitive::Long)) => is_among(ON_LONG, name),
             (Self::Standard(name), Shape::Primitive(Primitive::String) | Shape::Fixed(16)) => name == "uuid",
             (Self::Standard(name), Shape::Primitive(Primitive::Bytes)) => name == "big-decimal",
             (Self::Standard(name), Shape::Fixed(12)) => name == "duration",

@@ -5,6 +5,7 @@ use super::type_name::{Base, ShorthandType, split};
 use crate::model::{Kinds, Location};
 use crate::syntax::document::Doc;
 use crate::syntax::phrases::without_remarks;
+use crate::words::names::is_among;
 use crate::words::regex;
 
 /// Longer text is prose.
@@ -67,8 +68,7 @@ pub enum Company {
 pub fn doubtful_name(text: &str, company: Company) -> Option<String> {
     let Base::Named(name) = type_in(text)?.base else { return None };
     let is_code = regex!(r"^\p{Lu}\p{Ll}+\p{Lu}|\.\p{Lu}|[<\[?]").is_match(text);
-    let is_among = |words: &str| words.split(' ').any(|word| word == name);
-    let is_usual = is_among(RARER_TYPES) || company == Company::Types && is_among(TYPES_BESIDE_TYPES);
+    let is_usual = is_among(RARER_TYPES, &name) || company == Company::Types && is_among(TYPES_BESIDE_TYPES, &name);
     (!is_code && !is_usual && !is_common_type(text)).then_some(name)
 }
 

@@ -6,40 +6,13 @@ use crate::model::parse_date;
 use crate::schema::Mark;
 use crate::schema::json::{asserts, has_keywords};
 use crate::syntax::document::Doc;
+use crate::words::names::is_among;
 use crate::words::{fold, regex};
 
 /// Keys that describe a field. A map with any other key is a nested object.
-const DESCRIBING: [&str; 29] = [
-    "type",
-    "required",
-    "optional",
-    "nullable",
-    "description",
-    "doc",
-    "title",
-    "enum",
-    "const",
-    "format",
-    "pattern",
-    "items",
-    "example",
-    "examples",
-    "default",
-    "min",
-    "max",
-    "minimum",
-    "maximum",
-    "exclusiveminimum",
-    "exclusivemaximum",
-    "multipleof",
-    "minlength",
-    "maxlength",
-    "minitems",
-    "maxitems",
-    "uniqueitems",
-    "additionalproperties",
-    "pii",
-];
+const DESCRIBING: &str = "type required optional nullable description doc title enum const format pattern items \
+    example examples default min max minimum maximum exclusiveminimum exclusivemaximum multipleof minlength maxlength \
+    minitems maxitems uniqueitems additionalproperties pii";
 
 /// Keys that may stand beside a payload's `fields` or `properties` without being fields themselves.
 const BESIDE_FIELDS: [&str; 4] = ["description", "title", "notes", "additionalproperties"];
@@ -79,7 +52,7 @@ fn is_describing(field: Doc<'_>, key: &str, value: Doc<'_>) -> bool {
         Some(Mark::Deprecated) => !is_typed(value),
         Some(Mark::Sunset) => !is_typed(value) && (is_deprecated() || is_date(value)),
         Some(Mark::ReplacedBy) => !value.is_map() && (is_deprecated() || field.find(&["sunset"]).is_some_and(is_date)),
-        None => DESCRIBING.contains(&fold(key).as_str()),
+        None => is_among(DESCRIBING, &fold(key)),
     }
 }
 

@@ -5,22 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::model::{Change, ChangeKind, Location};
 use crate::schema::protobuf::validation::is_rule;
 use crate::syntax::protobuf::OptionValue;
+use crate::words::names::is_among;
 use crate::words::{shorten, some_of};
 
 /// Their effect is compared, in whatever way it comes about.
-const COMPARED: [&str; 8] = [
-    "default",
-    "json_name",
-    "deprecated",
-    "allow_alias",
-    "features.field_presence",
-    "features.enum_type",
-    "features.message_encoding",
-    "features.utf8_validation",
-];
+const COMPARED: &str = "default json_name deprecated allow_alias features.field_presence features.enum_type \
+    features.message_encoding features.utf8_validation";
 /// Every parser reads a list in both encodings, and the others only steer the compiler.
-const HARMLESS_FEATURES: [&str; 4] =
-    ["repeated_field_encoding", "json_format", "enforce_naming_style", "default_symbol_visibility"];
+const HARMLESS_FEATURES: &str = "repeated_field_encoding json_format enforce_naming_style default_symbol_visibility";
 
 /// A custom option is data for tools, and the encoding ignores it. These change how a decoder works.
 fn may_change_decoding(name: &str) -> bool {
@@ -28,7 +20,7 @@ fn may_change_decoding(name: &str) -> bool {
         Some(feature) if feature.starts_with('(') => {
             feature.ends_with("legacy_closed_enum") || feature.ends_with("utf8_validation")
         }
-        Some(feature) => !HARMLESS_FEATURES.contains(&feature),
+        Some(feature) => !is_among(HARMLESS_FEATURES, feature),
         None => matches!(name, "message_set_wire_format" | "map_entry"),
     }
 }
@@ -37,7 +29,7 @@ type OptionValues<'s> = BTreeMap<&'s str, Vec<&'s str>>;
 
 fn by_name<'s>(options: impl Iterator<Item = &'s OptionValue>) -> OptionValues<'s> {
     let mut values = BTreeMap::<_, Vec<_>>::new();
-    for option in options.filter(|option| !COMPARED.contains(&option.name.as_str())) {
+    for option in options.filter(|option| !is_among(COMPARED, &option.name)) {
         values.entry(option.name.as_str()).or_default().push(if option.is_empty_aggregate {
             "{}"
         } else {

@@ -6,6 +6,7 @@ use bigdecimal::BigDecimal;
 
 use super::{cel, re2};
 use crate::model::Value;
+use crate::words::names::is_among;
 use crate::words::some_of;
 
 /// Rules that are on or off, and that an empty value breaks.
@@ -24,20 +25,16 @@ const NARROWER: [(&str, &str); 5] = [
     ("ip_with_prefixlen", "ipv4_with_prefixlen ipv6_with_prefixlen"),
 ];
 
-fn among(names: &str, name: &str) -> bool {
-    names.split(' ').any(|known| known == name)
-}
-
 fn is_bound(name: &str) -> bool {
     matches!(name, "gt" | "gte" | "lt" | "lte")
 }
 
 pub fn is_switch(name: &str) -> bool {
-    among(FORMATS, name) || among(SWITCHES, name)
+    is_among(FORMATS, name) || is_among(SWITCHES, name)
 }
 
 pub fn is_known(name: &str) -> bool {
-    is_switch(name) || among(WITH_ARGUMENTS, name)
+    is_switch(name) || is_among(WITH_ARGUMENTS, name)
 }
 
 #[derive(Default, PartialEq)]
@@ -121,7 +118,7 @@ impl Checks {
                 }
             }
             ("well_known_regex", _) if is_zero => Some(!self.text(name)?.ends_with("NAME")),
-            _ if is_zero && is_switch(name) => Some(!among(FORMATS, name)),
+            _ if is_zero && is_switch(name) => Some(!is_among(FORMATS, name)),
             _ => None,
         }
     }
