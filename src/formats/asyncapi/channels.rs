@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::merged::Merged;
-use super::reader::{Reader, SpecVersion};
+use super::reader::{Merged, Reader, SpecVersion};
 use super::settings::SpecObject;
 use crate::contract::{Bearing, Setting, TopicParameter};
 use crate::formats::common::split_path;
@@ -76,12 +75,8 @@ impl<'a> Reader<'_, 'a> {
             if let Some(stated) = parameter.find("enum").or_else(|| parameter.find("const")) {
                 let values = stated.one_or_many().into_iter().filter_map(Doc::text).map(str::to_owned).collect();
                 let values = stated.key_at().with(Arc::new(values));
-                found.parameters.push(TopicParameter {
-                    topic: address.clone(),
-                    position,
-                    name: name.to_owned(),
-                    values,
-                });
+                let (topic, name) = (address.clone(), name.to_owned());
+                found.parameters.push(TopicParameter { topic, position, name, values });
             }
             for mut setting in self.settings(SpecObject::Parameter, &parameter)? {
                 setting.name = setting.name.replacen("parameter", &format!("parameter {}", position + 1), 1);

@@ -3,8 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::merged::Merged;
-use super::reader::{Reader, SpecVersion};
+use super::reader::{Merged, Reader, SpecVersion};
 use super::settings::SpecObject;
 use super::uses::MessageUse;
 use crate::contract::{Contract, Naming, Setting};

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::merged::Merged;
-use super::reader::Reader;
+use super::reader::{Merged, Reader};
 use crate::model::{Location, Problem};
 use crate::schema::TypeRef;
 use crate::schema::json::{Assertion, JsonCompiler, SchemaId, Schemas};

@@ -2,8 +2,7 @@
 
 use super::FORMAT;
 use super::document::Document;
-use super::merged::Merged;
-use super::reader::Reader;
+use super::reader::{Merged, Reader};
 use super::settings::SpecObject;
 use super::uses::MessageUse;
 use crate::contract::{Bearing, Contract, DeclaredBy, Naming, Receipt, Setting};
@@ -113,23 +112,16 @@ fn named_contract(message: &Merged<'_>, used: &MessageUse<'_>) -> Result<Contrac
 fn add_channel(contract: &mut Contract, used: &MessageUse<'_>) {
     let Some(channel) = &used.channel else { return };
     contract.mention_version(used.channel_version());
-    contract.routing.topics.extend_from_slice(&channel.topics);
-    contract.routing.topic_parameters.extend_from_slice(&channel.parameters);
-    if contract.routing.partitions.is_none() {
-        contract.routing.partitions.clone_from(&channel.partitions);
-    }
+    let routing = &mut contract.routing;
+    routing.topics.extend_from_slice(&channel.topics);
+    routing.topic_parameters.extend_from_slice(&channel.parameters);
+    routing.partitions = routing.partitions.take().or_else(|| channel.partitions.clone());
     if let Some(operation) = &used.handling.sent {
-        contract.routing.sent_to.extend(channel.topics.iter().map(|topic| operation.with(topic.value.clone())));
-        contract.routing.delivery.sent_at.get_or_insert_with(|| operation.clone());
+        routing.sent_to.extend(channel.topics.iter().map(|topic| operation.with(topic.value.clone())));
+        routing.delivery.sent_at.get_or_insert_with(|| operation.clone());
     }
-    if contract.routing.delivery.received_at.is_none() {
-        contract.routing.delivery.received_at.clone_from(&used.handling.received);
-    }
+    routing.delivery.received_at = routing.delivery.received_at.take().or_else(|| used.handling.received.clone());
     let topic = channel.topics.first().map(|topic| topic.value.clone());
     let settings = channel.settings.iter().chain(&used.handling.settings);
-    contract
-        .routing
-        .delivery
-        .settings
-        .extend(settings.map(|setting| Setting { topic: topic.clone(), ..setting.clone() }));
+    routing.delivery.settings.extend(settings.map(|setting| Setting { topic: topic.clone(), ..setting.clone() }));
 }

@@ -4,7 +4,6 @@ mod bindings;
 mod channels;
 mod document;
 mod headers;
-mod merged;
 mod message;
 mod message_files;
 mod operations;

@@ -39,26 +39,20 @@ impl Handling {
     }
 }
 
-/// Identities. Without a message, it stands for all of the channel's.
-#[derive(PartialEq, Eq, Hash)]
-struct OperationTarget {
-    channel: usize,
-    message: Option<usize>,
-}
-
 /// The operations of version 3.
 #[derive(Default)]
 pub struct Operations<'a> {
     /// The channels that they name.
     pub channels: Vec<Doc<'a>>,
-    handlings: FxHashMap<OperationTarget, Handling>,
+    /// By the identities of a channel and a message. Without a message, it holds for all of the channel's.
+    handlings: FxHashMap<(usize, Option<usize>), Handling>,
 }
 
 impl Operations<'_> {
     pub fn handling(&self, channel: Doc<'_>, message: Doc<'_>) -> Handling {
         let mut handling = Handling::default();
         for message in [Some(message.identity()), None] {
-            if let Some(found) = self.handlings.get(&OperationTarget { channel: channel.identity(), message }) {
+            if let Some(found) = self.handlings.get(&(channel.identity(), message)) {
                 handling.add(found);
             }
         }
@@ -91,12 +85,7 @@ impl<'a> Reader<'_, 'a> {
         Ok(operations)
     }
 
-    pub(super) fn handling(
-        &self,
-        operation: Doc<'a>,
-        action: Action,
-        at: Option<Location>,
-    ) -> Result<Handling, Problem> {
+    pub fn handling(&self, operation: Doc<'a>, action: Action, at: Option<Location>) -> Result<Handling, Problem> {
         let object = if action == Action::Send { SpecObject::Sender } else { SpecObject::Receiver };
         Ok(Handling { settings: self.settings(object, &self.with_traits(operation)?)?, ..Handling::of(action, at) })
     }
@@ -109,11 +98,7 @@ impl<'a> Reader<'_, 'a> {
             None => vec![None],
         };
         for message in messages {
-            operations
-                .handlings
-                .entry(OperationTarget { channel: channel.identity(), message })
-                .or_default()
-                .add(handling);
+            operations.handlings.entry((channel.identity(), message)).or_default().add(handling);
         }
         operations.channels.push(channel);
     }

@@ -19,9 +19,8 @@ pub fn add_major(task: &Task<'_>, draft: &mut Draft) -> Attempt {
     let Repair { old, new, .. } = task.repair;
     let (original, message) = (task.workspace.node(&old.extent)?, task.workspace.node(&new.extent)?);
     if message.root().get("asyncapi").is_none() {
-        return Err(
-            "the message is in a file of its own; copy that, and list the copy where the message is listed".to_owned()
-        );
+        let why = "the message is in a file of its own; copy that, and list the copy where the message is listed";
+        return Err(why.to_owned());
     }
     let mut deprecation = task.deprecation((&["x-deprecated", "deprecated"], "true"), &["x-sunset"]);
     if old.identity.document.is_some() {
@@ -124,10 +123,8 @@ impl<'a> Twin<'_, 'a> {
         let mut entries = listed(self.target(channel));
         entries.retain(|entry| self.is_meant_by(*entry));
         if entries.iter().any(|entry| !channel.extent().contains(&entry.at())) {
-            return Err(format!(
-                "the channel at {} is defined elsewhere; add the next major to it yourself",
-                channel.key_at()
-            ));
+            let at = channel.key_at();
+            return Err(format!("the channel at {at} is defined elsewhere; add the next major to it yourself"));
         }
         Ok(entries)
     }
@@ -144,9 +141,7 @@ impl<'a> Twin<'_, 'a> {
 
     fn stand_beside(&self, draft: &mut Draft) -> Attempt {
         if self.message.key() == Some("message") {
-            return Err(
-                "its operation has room for one message; move that under `components.messages` first".to_owned()
-            );
+            return Err("its operation has room for one message; move that under `components.messages` first".into());
         }
         let edits = self.edits.iter().cloned().chain(next_key(self.task, self.message)).collect();
         layout::duplicate(self.message, edits, self.task.workspace, draft)

@@ -1,8 +1,7 @@
 //! Every key that the rest of the reader does not read becomes a setting, so that no change to one passes unseen.
 
 use super::bindings;
-use super::merged::Merged;
-use super::reader::Reader;
+use super::reader::{Merged, Reader};
 use crate::contract::{Bearing, Setting};
 use crate::formats::common::metadata::is_common_key;
 use crate::model::Problem;

@@ -36,12 +36,6 @@ impl<'a> MessageUse<'a> {
     }
 }
 
-/// A message as a channel lists it.
-struct ListedMessage<'a> {
-    entry: Doc<'a>,
-    handling: Handling,
-}
-
 impl<'a> Reader<'_, 'a> {
     pub(super) fn message_uses(&self, root: Doc<'a>) -> Result<Vec<MessageUse<'a>>, Problem> {
         let operations = self.operations(root)?;
@@ -67,15 +61,12 @@ impl<'a> Reader<'_, 'a> {
     fn channel_uses(&self, entry: Doc<'a>, operations: &Operations<'a>) -> Result<Vec<MessageUse<'a>>, Problem> {
         let doc = self.local(entry)?;
         let channel = Rc::new(self.channel(entry, doc)?);
-        let listed = self.listed_messages(doc, operations)?;
+        let listed = self.messages_of(doc, operations)?;
         let is_alone = listed.len() == 1;
-        let used = |ListedMessage { entry, handling }| {
+        let used = |(entry, handling)| {
             let message = self.local(entry)?;
             let key = own_key(entry, message);
-            let place = match &key {
-                Some(key) if !is_alone => &key.value,
-                _ => "",
-            };
+            let place = key.as_ref().filter(|_| !is_alone).map_or("", |key| &key.value);
             let slot = format!("{} {place}", without_parameters(&channel.name.value));
             Ok(MessageUse { message, key, channel: Some(Rc::clone(&channel)), handling, slot })
         };
@@ -83,14 +74,10 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// Version 3 has them under `messages`, and version 2 under its two operations.
-    fn listed_messages(
-        &self,
-        channel: Doc<'a>,
-        operations: &Operations<'a>,
-    ) -> Result<Vec<ListedMessage<'a>>, Problem> {
+    fn messages_of(&self, channel: Doc<'a>, operations: &Operations<'a>) -> Result<Vec<(Doc<'a>, Handling)>, Problem> {
         let mut listed = Vec::new();
         for entry in self.entries(channel, &["messages"])? {
-            listed.push(ListedMessage { entry, handling: operations.handling(channel, self.local(entry)?) });
+            listed.push((entry, operations.handling(channel, self.local(entry)?)));
         }
         // Version 2 speaks for the other side: others subscribe to what the application sends.
         for (key, action) in [("subscribe", Action::Send), ("publish", Action::Receive)] {
@@ -98,7 +85,7 @@ impl<'a> Reader<'_, 'a> {
             let Some(message) = operation.get("message") else { continue };
             let handling = self.handling(operation, action, Some(message.key_at()))?;
             let entries = self.local(message)?.get("oneOf").map_or_else(|| vec![message], Doc::one_or_many);
-            listed.extend(entries.into_iter().map(|entry| ListedMessage { entry, handling: handling.clone() }));
+            listed.extend(entries.into_iter().map(|entry| (entry, handling.clone())));
         }
         Ok(listed)
     }

@@ -55,10 +55,7 @@ impl Format for Avro {
         if !file_type::is_avro_idl(repair.old.path()) && !file_type::is_avro_idl(repair.new.path()) {
             return task.schema_file(draft, &["sunset", "x-sunset"]);
         }
-        if repair.keep_old {
-            return Err("a new major in Avro IDL needs a record of its own".to_owned());
-        }
-        task.renumber(draft)
+        task.renumber_only(draft, "a new major in Avro IDL needs a record of its own")
     }
 }
 

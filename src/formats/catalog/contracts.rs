@@ -1,17 +1,21 @@
 //! Makes contracts of the entries of one document. A flaw ends a formal entry, and only narrows a loose one.
 
+use rustc_hash::FxHashMap;
+
 use super::entry::{CatalogEntry, ListedAs};
 use super::labels::{self, EntryBody};
-use super::payload::{self, NamedPayloads, PayloadFailure, PayloadSource};
-use super::stray;
-use super::words::{CatalogWords, PAYLOAD};
+use super::payload::{self, PayloadSource};
+use super::words::{CatalogWords, PAYLOAD, is_file_name, is_name};
 use crate::contract::{Authority, Contract, FormatInfo, Layout, Sign, Weight};
-use crate::formats::common::shorthand::{SharedTypes, Shorthand, Strictness};
+use crate::formats::common::shorthand::{FieldList, SharedTypes, Shorthand, Strictness, is_line_of_fields, is_typed};
 use crate::formats::common::{Reading, ReadingDepth};
 use crate::model::{Located, Location, Problem};
 use crate::resolve::Resolved;
 use crate::schema::TypeRef;
+use crate::source::folder_of;
 use crate::syntax::document::Doc;
+use crate::syntax::phrases::is_placeholder;
+use crate::words::{fold, regex};
 
 pub static FORMAT: FormatInfo = FormatInfo {
     layout: Layout::Free,
@@ -33,12 +37,25 @@ struct UnreadFields;
 /// `None` if the entry says that it has no payload.
 type EntryPayload = Result<Option<TypeRef>, UnreadFields>;
 
+/// Why there is no payload though one is written.
+enum PayloadFailure {
+    Invalid(Problem),
+    /// It is described in words, which is no error in any catalog.
+    Prose(Problem),
+}
+
+impl From<Problem> for PayloadFailure {
+    fn from(problem: Problem) -> Self {
+        Self::Invalid(problem)
+    }
+}
+
 pub struct CatalogDocument<'r, 'a> {
     root: Doc<'a>,
     words: &'r CatalogWords,
     /// Those of each loose entry.
     signs: &'r [Sign],
-    definitions: NamedPayloads<'a>,
+    definitions: FxHashMap<&'a str, Doc<'a>>,
     envelope: Option<TypeRef>,
     /// The topic that an informal file states once.
     topic: Option<Located<String>>,
@@ -55,7 +72,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
     ) -> Self {
         Shorthand::link_types(&mut reading.types.json, root, shared);
         let topic = root.find(&["topic"]).and_then(|topic| topic.located_text().ok());
-        Self { root, words, signs, definitions: NamedPayloads::of(root), envelope: None, topic, reading }
+        Self { root, words, signs, definitions: payload::definitions(root), envelope: None, topic, reading }
     }
 
     pub fn read(mut self, entries: &[CatalogEntry<'a>]) {
@@ -84,17 +101,6 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
         }
     }
 
-    /// A flaw ends a formal entry, while an informal one is read without the flawed part.
-    fn tolerate(&mut self, entry: &CatalogEntry<'a>, outcome: Result<(), Problem>) -> Result<(), Problem> {
-        match (outcome, entry.listing) {
-            (Err(problem), ListedAs::Informal(_)) => {
-                self.note(problem.at.clone(), problem.message, "mend the entry");
-                Ok(())
-            }
-            (outcome, _) => outcome,
-        }
-    }
-
     fn note(&mut self, extent: Location, why: impl std::fmt::Display, help: impl std::fmt::Display) {
         if self.signs.iter().any(|sign| matches!(sign.weight, Weight::Proof | Weight::Strong)) {
             self.reading.leave_unchecked(extent, why, help);
@@ -112,18 +118,16 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
         };
         let body = EntryBody { entry, doc, target };
         for label in [labels::version, labels::topics, labels::others] {
-            let outcome = label(&mut contract, body, self.words);
-            self.tolerate(entry, outcome)?;
+            // A flaw ends a formal entry, while an informal one is read without the flawed part.
+            match label(&mut contract, body, self.words) {
+                Err(flaw) if entry.listing != ListedAs::Formal => self.note(flaw.at, flaw.message, "mend the entry"),
+                outcome => outcome?,
+            }
         }
         self.add_fields(&mut contract, body)?;
         if let (Some(TypeRef::Json(payload)), ListedAs::Formal) = (contract.schemas.payload, entry.listing) {
-            contract.notes.suspicions.extend(
-                Shorthand::new(&mut self.reading.types.json, Strictness::Strict).misspelt_types(
-                    payload,
-                    self.root,
-                    &contract.extent,
-                ),
-            );
+            let mut shorthand = Shorthand::new(&mut self.reading.types.json, Strictness::Strict);
+            contract.notes.suspicions.extend(shorthand.misspelt_types(payload, self.root, &contract.extent));
         }
         if let ListedAs::Informal(key) = entry.listing {
             (contract.authority, contract.signs) = (Authority::Prose, self.signs.to_vec());
@@ -166,7 +170,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
         {
             return Ok(());
         }
-        for stray in stray::fields(body.target, &read, self.words) {
+        for stray in payload::stray_fields(body.target, &read, self.words) {
             let key = stray.key().unwrap_or_default();
             let why = format!("`{key}` of {} looks like fields, and is not read as its payload", contract.name);
             let help = format!(
@@ -184,7 +188,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
         if source.manner == Strictness::Loose {
             return Ok(self.lenient_payload(source, event));
         }
-        match self.definitions.compile(source, event, self.reading) {
+        match self.compile(source, event) {
             Ok(payload) => Ok(Ok(payload)),
             Err(PayloadFailure::Invalid(problem)) if source.is_in_place() => {
                 self.reading.report(self.root.file, problem);
@@ -199,7 +203,7 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
     }
 
     fn lenient_payload(&mut self, source: &PayloadSource<'a>, event: &str) -> EntryPayload {
-        let problem = match self.definitions.compile(source, event, self.reading) {
+        let problem = match self.compile(source, event) {
             Ok(payload) => match payload.and_then(|payload| self.flaw_in(payload)) {
                 None => return Ok(payload),
                 Some(problem) => problem,
@@ -208,6 +212,37 @@ impl<'r, 'a> CatalogDocument<'r, 'a> {
         };
         self.note_unread(source, event, &problem);
         Err(UnreadFields)
+    }
+
+    fn compile(&mut self, source: &PayloadSource<'a>, event: &str) -> Result<Option<TypeRef>, PayloadFailure> {
+        let mut shorthand = Shorthand::new(&mut self.reading.types.json, source.manner);
+        let schema = match source.parts[..] {
+            [FieldList { doc, required: None }] => match doc.text() {
+                Some(text) if !is_line_of_fields(text) => return self.named(doc, source.manner, event),
+                _ => shorthand.payload(doc, source.owner)?,
+            },
+            _ => shorthand.payload_in_parts(&source.parts)?,
+        };
+        Ok(Some(TypeRef::Json(schema)))
+    }
+
+    /// A payload that is one piece of text: nothing, a definition, a file, or a word that compares as itself.
+    fn named(&mut self, doc: Doc<'a>, manner: Strictness, event: &str) -> Result<Option<TypeRef>, PayloadFailure> {
+        let (text, resolver) = (doc.text().unwrap_or_default().trim(), &self.reading.resolver);
+        let exists = [folder_of(&doc.file.path), ""].iter().any(|folder| resolver.file(doc.file, folder, text).is_ok());
+        if !exists && (is_placeholder(text) || ["empty", "void", "null"].contains(&fold(text).as_str())) {
+            return Ok(None);
+        }
+        if exists || is_file_name(text) || regex!(r"^\S*[/#]\S*$").is_match(text) {
+            return Ok(Some(self.reading.payload_file(doc, event)?));
+        }
+        let json = &mut self.reading.types.json;
+        let schema = match self.definitions.get(text) {
+            Some(definition) => Shorthand::new(json, manner).payload(*definition, *definition)?,
+            None if is_name(text) || is_typed(doc) => Shorthand::new(json, Strictness::Strict).field_type(doc)?,
+            None => return Err(PayloadFailure::Prose(doc.at().problem("it is given in words"))),
+        };
+        Ok(Some(TypeRef::Json(schema)))
     }
 
     /// A broken type would otherwise stop the whole check.

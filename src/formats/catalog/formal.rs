@@ -30,10 +30,8 @@ pub fn entries<'a>(root: Doc<'a>, words: &CatalogWords) -> Vec<Result<CatalogEnt
     listed(root).into_iter().map(|listed| entry(listed, words)).collect()
 }
 
-fn entry<'a>(
-    ListedEntry { doc, kind, group }: ListedEntry<'a>,
-    words: &CatalogWords,
-) -> Result<CatalogEntry<'a>, Problem> {
+fn entry<'a>(listed: ListedEntry<'a>, words: &CatalogWords) -> Result<CatalogEntry<'a>, Problem> {
+    let ListedEntry { doc, kind, group } = listed;
     // A list item that has none of the usual keys may still be named by its topic.
     let by_other_key = || words.name.find(doc).filter(|name| doc.key().is_none() && name.text().is_some());
     let named_by = words.added_name.find(doc).or(name_of(doc)).or_else(by_other_key);
@@ -56,24 +54,17 @@ fn grouped(group: Doc<'_>) -> Vec<Doc<'_>> {
             && (doc.find(&["payload"]).is_some() || has_schema(doc) && is_described(doc))
     };
     let holds_entries = !has_schema(group) && group.find(&["versions"]).is_none() && holder.children().any(is_entry);
-    holder
-        .children()
-        .filter(|doc| {
-            holds_entries && (is_entry(*doc) || is_described(*doc) || doc.key().is_some() && has_schema(*doc))
-        })
-        .collect()
+    let is_member = |doc: &Doc<'_>| is_entry(*doc) || is_described(*doc) || doc.key().is_some() && has_schema(*doc);
+    if holds_entries { holder.children().filter(is_member).collect() } else { Vec::new() }
 }
 
 fn listed(root: Doc<'_>) -> Vec<ListedEntry<'_>> {
     let mut found = Vec::new();
     for (key, kind) in [("events", MessageKind::Event), ("commands", MessageKind::Command)] {
         for doc in root.find(&[key]).into_iter().flat_map(Doc::children) {
-            match Some(grouped(doc)).filter(|members| kind == MessageKind::Event && !members.is_empty()) {
-                Some(members) => {
-                    found.extend(members.into_iter().map(|own| ListedEntry { doc: own, kind, group: Some(doc) }))
-                }
-                None => found.push(ListedEntry { doc, kind, group: None }),
-            }
+            let members = if kind == MessageKind::Event { grouped(doc) } else { Vec::new() };
+            found.extend(members.is_empty().then_some(ListedEntry { doc, kind, group: None }));
+            found.extend(members.into_iter().map(|own| ListedEntry { doc: own, kind, group: Some(doc) }));
         }
     }
     found

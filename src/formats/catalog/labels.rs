@@ -1,9 +1,8 @@
 //! An entry's version, topics, lifecycle, parties and key.
 
 use super::entry::{CatalogEntry, ListedAs};
-use super::names::{is_event_like, is_name};
-use super::words::{CatalogWords, TOPIC};
-use crate::contract::{Contract, MessageKind, Status};
+use super::words::{CatalogWords, KeyList, TOPIC, is_event_like, is_name};
+use crate::contract::{Contract, MessageKind, Parties, Status};
 use crate::formats::common::metadata;
 use crate::model::Problem;
 use crate::syntax::document::Doc;
@@ -103,23 +102,19 @@ pub fn is_alias(doc: Doc<'_>) -> bool {
 pub fn others(contract: &mut Contract, body: EntryBody<'_, '_>, words: &CatalogWords) -> Result<(), Problem> {
     let layers = body.layers();
     let common = metadata::read_common(contract, &layers);
-    let names = |doc: Doc<'_>| match doc.is_map() && doc.find(&["name", "service", "id", "team"]).is_none() {
-        true => Vec::new(),
-        false => metadata::names_in(doc),
-    };
-    if contract.parties.consumers.is_empty() {
-        contract.parties.consumers =
-            layers.iter().find_map(|layer| words.consumers.find(*layer)).map(names).unwrap_or_default();
-    }
-    if contract.parties.publishers.is_empty() {
-        contract.parties.publishers =
-            layers.iter().find_map(|layer| words.publishers.find(*layer)).map(names).unwrap_or_default();
+    let under = |keys: &KeyList| layers.iter().find_map(|layer| keys.find(*layer));
+    let is_named = |doc: &Doc<'_>| !doc.is_map() || doc.find(&["name", "service", "id", "team"]).is_some();
+    let Parties { consumers, publishers, .. } = &mut contract.parties;
+    for (names, keys) in [(consumers, &words.consumers), (publishers, &words.publishers)] {
+        if names.is_empty() {
+            *names = under(keys).filter(is_named).map(metadata::names_in).unwrap_or_default();
+        }
     }
     if contract.parties.owner.is_none() && !contract.parties.publishers.is_empty() {
         contract.parties.owner = Some(contract.parties.publishers.join(", "));
     }
     if contract.routing.key.is_none() {
-        contract.routing.key = layers.iter().find_map(|layer| words.key.find(*layer)).map(metadata::key_in);
+        contract.routing.key = under(&words.key).map(metadata::key_in);
     }
     if let ListedAs::Informal(list) = body.entry.listing {
         // An entry may be named by its `key`.

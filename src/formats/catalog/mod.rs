@@ -5,8 +5,6 @@ pub mod contracts;
 pub mod entry;
 pub mod formal;
 pub mod labels;
-pub mod names;
 mod payload;
 pub mod repair;
-mod stray;
 pub mod words;

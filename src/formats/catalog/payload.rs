@@ -1,43 +1,23 @@
-//! Finds where an entry's fields are written, and compiles them.
+//! Finds where the fields of an entry are written, also under a key that nothing reads.
 
 use rustc_hash::FxHashMap;
 
 use super::entry::ListedAs;
 use super::labels::{EntryBody, is_alias};
-use super::names::{is_file_name, is_name, mostly};
 use super::words::{
-    AROUND_PAYLOAD, CatalogWords, DEFINITIONS, PAYLOAD, PAYLOAD_OTHERWISE, PREAMBLES, lists_by_requirement,
+    AROUND_PAYLOAD, CatalogWords, DEFINITIONS, PAYLOAD, PAYLOAD_OTHERWISE, PREAMBLES, is_file_name,
+    lists_by_requirement, mostly,
 };
-use crate::formats::common::Reading;
-use crate::formats::common::shorthand::{
-    FieldList, Shorthand, Strictness, is_json_schema, is_line_of_fields, is_typed,
-};
-use crate::model::Problem;
-use crate::schema::TypeRef;
-use crate::source::folder_of;
+use crate::formats::common::shorthand::{FieldList, Strictness, is_json_schema, is_line_of_fields, is_typed};
 use crate::syntax::document::Doc;
-use crate::syntax::phrases::is_placeholder;
-use crate::words::{fold, regex};
+use crate::words::regex;
 
 /// Where a payload is written: in one place, or in several lists that add up.
 pub struct PayloadSource<'a> {
     pub parts: Vec<FieldList<'a>>,
     /// What may list the required fields.
-    owner: Doc<'a>,
+    pub owner: Doc<'a>,
     pub manner: Strictness,
-}
-
-/// Why there is no payload though one is written.
-pub enum PayloadFailure {
-    Invalid(Problem),
-    /// It is described in words, which is no error in any catalog.
-    Prose(Problem),
-}
-
-impl From<Problem> for PayloadFailure {
-    fn from(problem: Problem) -> Self {
-        Self::Invalid(problem)
-    }
 }
 
 impl<'a> PayloadSource<'a> {
@@ -118,63 +98,10 @@ fn is_payload_itself(entry: Doc<'_>, words: &CatalogWords) -> bool {
 }
 
 /// The payloads that a document gives a name, by that name.
-pub struct NamedPayloads<'a>(FxHashMap<&'a str, Doc<'a>>);
-
-impl<'a> NamedPayloads<'a> {
-    pub fn of(root: Doc<'a>) -> Self {
-        let holders = [Some(root), root.get("components")].into_iter().flatten();
-        let sections = holders.flat_map(|holder| DEFINITIONS.iter().filter_map(move |key| holder.find(&[key])));
-        Self(sections.flat_map(Doc::members).filter(|(_, doc)| doc.text().is_none()).collect())
-    }
-
-    /// `None` if the entry says that it has no payload.
-    pub fn compile(
-        &self,
-        source: &PayloadSource<'a>,
-        event: &str,
-        reading: &mut Reading<'a>,
-    ) -> Result<Option<TypeRef>, PayloadFailure> {
-        let mut shorthand = Shorthand::new(&mut reading.types.json, source.manner);
-        let schema = match source.parts[..] {
-            [FieldList { doc, required: None }] => match doc.text() {
-                Some(text) if !is_line_of_fields(text) => {
-                    return self.named(doc, text.trim(), source.manner, event, reading);
-                }
-                _ => shorthand.payload(doc, source.owner)?,
-            },
-            _ => shorthand.payload_in_parts(&source.parts)?,
-        };
-        Ok(Some(TypeRef::Json(schema)))
-    }
-
-    /// A payload that is one piece of text: nothing, a definition, a file, or a word that compares as itself.
-    fn named(
-        &self,
-        doc: Doc<'a>,
-        text: &str,
-        manner: Strictness,
-        event: &str,
-        reading: &mut Reading<'a>,
-    ) -> Result<Option<TypeRef>, PayloadFailure> {
-        let resolver = &reading.resolver;
-        let exists = [folder_of(&doc.file.path), ""].iter().any(|folder| resolver.file(doc.file, folder, text).is_ok());
-        if !exists && (is_placeholder(text) || ["empty", "void", "null"].contains(&fold(text).as_str())) {
-            return Ok(None);
-        }
-        let is_path = is_file_name(text) || regex!(r"^\S*[/#]\S*$").is_match(text);
-        if exists || is_path {
-            return Ok(Some(reading.payload_file(doc, event)?));
-        }
-        let mut shorthand = Shorthand::new(&mut reading.types.json, manner);
-        let schema = match self.0.get(text) {
-            Some(definition) => shorthand.payload(*definition, *definition)?,
-            None if is_name(text) || is_typed(doc) => {
-                Shorthand::new(&mut reading.types.json, Strictness::Strict).field_type(doc)?
-            }
-            None => return Err(PayloadFailure::Prose(doc.at().problem("it is given in words"))),
-        };
-        Ok(Some(TypeRef::Json(schema)))
-    }
+pub fn definitions(root: Doc<'_>) -> FxHashMap<&str, Doc<'_>> {
+    let holders = [Some(root), root.get("components")].into_iter().flatten();
+    let sections = holders.flat_map(|holder| DEFINITIONS.iter().filter_map(move |key| holder.find(&[key])));
+    sections.flat_map(Doc::members).filter(|(_, doc)| doc.text().is_none()).collect()
 }
 
 /// The fields that the document states once for all its events.
@@ -192,4 +119,25 @@ pub fn envelope<'a>(root: Doc<'a>, words: &CatalogWords) -> Option<PayloadSource
     doc.text()
         .is_none_or(|text| is_file_name(text) || is_line_of_fields(text))
         .then(|| PayloadSource::one(doc, stated, Strictness::Loose))
+}
+
+/// The members of an entry that look like fields, though nothing has read them.
+pub fn stray_fields<'a>(entry: Doc<'a>, read: &[Doc<'a>], words: &CatalogWords) -> impl Iterator<Item = Doc<'a>> {
+    let is_read =
+        |doc: Doc<'_>| read.iter().any(|own| own.identity() == doc.identity() || doc.at().contains(&own.at()));
+    let unknown = entry.members().filter(|(key, _)| !words.is_label(key) || *key == "message");
+    unknown.map(|(_, value)| value).filter(move |value| looks_like_fields(*value, 0) && !is_read(*value))
+}
+
+fn looks_like_fields(doc: Doc<'_>, depth: usize) -> bool {
+    let is_word = |item: Doc<'_>| item.string().is_some_and(|text| regex!(r"^[\w.]+\??( \(.*\))?$").is_match(text));
+    let is_usual_field = |text: &str| regex!(r"^id$|_(id|at)$|[a-z](Id|At)$").is_match(text);
+    let key_says_so = doc.key().is_some_and(|key| regex!(r"(?i)field|payload|attribut|propert|column").is_match(key));
+    let is_bare_list =
+        mostly(doc.items(), is_word) && (key_says_so || doc.items().filter_map(Doc::text).any(is_usual_field));
+    let is_field = |(key, value): (&str, Doc<'_>)| is_typed(value) && !["type", "format", "encoding"].contains(&key);
+    is_bare_list
+        || mostly(doc.members(), is_field)
+        || mostly(doc.items(), |item| item.is_map() && is_typed(item))
+        || depth < 2 && doc.children().any(|inner| looks_like_fields(inner, depth + 1))
 }

@@ -10,11 +10,7 @@ pub fn repair(task: &Task<'_>, draft: &mut Draft) -> Attempt {
         let step = if *keep_old { "keep the old entry, and add a copy with" } else { "add" };
         return Err(format!("its entry states no version; {step} `version: \"{version}\"`"));
     }
-    if *keep_old { add_major(task, draft) } else { renumber(task, draft) }
-}
-
-fn renumber(task: &Task<'_>, draft: &mut Draft) -> Attempt {
-    task.renumber_with(entry_marks(task)?, draft)
+    if *keep_old { add_major(task, draft) } else { task.renumber_with(entry_marks(task)?, draft) }
 }
 
 fn add_major(task: &Task<'_>, draft: &mut Draft) -> Attempt {

@@ -1,9 +1,10 @@
-//! The keys that mean something in a catalog: the built-in ones, and those that a team adds.
+//! The keys that mean something in a catalog, built in or added by a team, and the texts that may name an event.
 
 use crate::config::CatalogKeys;
 use crate::formats::common::shorthand::FieldList;
 use crate::syntax::document::Doc;
 use crate::words::names::is_among;
+use crate::words::tense::tells_what_happened;
 use crate::words::{fold, regex, same_word};
 
 pub const NAME: [&str; 7] = ["name", "subject", "id", "type", "eventType", "event", "event_name"];
@@ -191,4 +192,35 @@ fn any_key<'k>(keys: impl Iterator<Item = &'k String>) -> Option<regex::Regex> {
         return None;
     }
     regex::Regex::new(&format!(r#"(?i)(?:{})["']?[ \t]*:"#, keys.join("|"))).ok()
+}
+
+const LONGEST_NAME: usize = 200;
+
+/// One word, perhaps with dots, slashes or a `{parameter}`. A wildcard or a template names no event.
+pub fn is_name(text: &str) -> bool {
+    text.len() <= LONGEST_NAME && regex!(r"^/?[\pL_](?:[\w.:/@-]|\{\w+\})*$").is_match(text) && !text.contains("://")
+}
+
+/// Analytics plans write `Order Completed`.
+pub fn is_spaced_name(text: &str) -> bool {
+    text.len() <= LONGEST_NAME && regex!(r"^\p{Lu}\pL*( \p{Lu}\pL*){1,4}$").is_match(text) && tells_what_happened(text)
+}
+
+pub fn is_file_name(text: &str) -> bool {
+    regex!(r"(?i)\.(json|ya?ml|avsc|avro|avdl|proto|xsd|md|ts|js|py|go|java|html|png|jpg)(#.*)?$").is_match(text)
+}
+
+pub fn is_event_like(name: &str) -> bool {
+    let is_marked = regex!(r"\pL\.\pL|\w(Event|[_-]events?)$").is_match(name);
+    is_name(name) && !is_file_name(name) && (is_marked || tells_what_happened(name)) || is_spaced_name(name)
+}
+
+/// Whether at least half of them, and at least one, pass the test.
+pub fn mostly<T>(all: impl IntoIterator<Item = T>, test: impl Fn(T) -> bool) -> bool {
+    let (mut passed, mut count) = (0, 0);
+    for one in all {
+        passed += usize::from(test(one));
+        count += 1;
+    }
+    passed > 0 && 2 * passed >= count
 }

@@ -113,11 +113,8 @@ pub fn dual_publish(text: &str, at: &Location, own: &Version) -> Result<Vec<Dual
             return Err(at.problem(format!("`{text}` does not say which version is still published")));
         }
         let older = versions.into_iter().filter(|version| version < own && !version.same_major(own));
-        declared.extend(older.map(|version| DualPublish {
-            version,
-            sunset: sunset.clone(),
-            consumers: consumers.clone(),
-        }));
+        let declare = |version| DualPublish { version, sunset: sunset.clone(), consumers: consumers.clone() };
+        declared.extend(older.map(declare));
     }
     Ok(declared)
 }
@@ -141,11 +138,7 @@ pub fn assign_sunset(contract: &mut Contract) {
     };
     if lifecycle.status < Status::Deprecated && (undated || lifecycle.sunset.as_ref().is_some_and(repeated)) {
         let sunset = lifecycle.sunset.take();
-        lifecycle
-            .dual_publish
-            .iter_mut()
-            .filter(|old| old.sunset.is_none())
-            .for_each(|old| old.sunset = sunset.clone());
+        lifecycle.dual_publish.iter_mut().for_each(|old| old.sunset = old.sunset.take().or(sunset.clone()));
     }
 }
 

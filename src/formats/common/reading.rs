@@ -22,7 +22,7 @@ pub struct Reading<'a> {
     pub resolver: Rc<Resolver<'a>>,
     pub types: Compilers<'a>,
     pub depth: ReadingDepth,
-    selection: &'a Selection,
+    pub selection: &'a Selection,
     /// By path, the identities of the documents that have a format.
     claimed: FxHashMap<&'a str, FxHashSet<usize>>,
     found: Candidates,
@@ -69,24 +69,9 @@ impl<'a> Reading<'a> {
         self.selection.holds_events(&file.path)
     }
 
-    /// Whether `declare` covers all of the file.
-    pub fn is_declared(&self, file: &SourceFile) -> bool {
-        self.selection.declares(&file.path)
-    }
-
     /// A flaw in such a file stops a check only if the file is taken for an event.
     pub fn note_general_schema(&mut self, file: &SourceFile) {
         self.found.general_schemas.insert(file.path.clone());
-    }
-
-    /// Whether the command line names this very file.
-    pub fn is_named(&self, file: &SourceFile) -> bool {
-        self.selection.only.as_ref() == Some(&file.path)
-    }
-
-    /// For a file in a folder that holds no events unless someone says so.
-    pub fn is_asked_for(&self, file: &SourceFile, folder: &str) -> bool {
-        self.selection.asks_for(&file.path, folder)
     }
 
     /// The documents in these files that `is_own` accepts and no earlier format took. A syntax error is reported.

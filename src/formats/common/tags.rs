@@ -40,9 +40,8 @@ impl Tags {
         if let Some(version) = self.word(&["version"]) {
             contract.declare_version(metadata::version(&version.value, &version.at)?);
         }
-        contract.add_topics(
-            self.all(&["topic", "topics"]).flat_map(|tag| metadata::topics(&tag.value).map(|name| tag.at.with(name))),
-        );
+        let topics = self.all(&["topic", "topics"]);
+        contract.add_topics(topics.flat_map(|tag| metadata::topics(&tag.value).map(|name| tag.at.with(name))));
         if self.get(&["command"]).is_some() {
             contract.kind = MessageKind::Command;
         }
@@ -56,18 +55,12 @@ impl Tags {
         if let Some(sunset) = self.get(&["sunset"]) {
             contract.lifecycle.sunset = metadata::sunset(&sunset.value, &sunset.at)?;
         }
-        for declared in self.all(&["dualpublish"]) {
-            contract.lifecycle.dual_publish.extend(metadata::dual_publish(
-                &declared.value,
-                &declared.at,
-                &contract.version,
-            )?);
+        for tag in self.all(&["dualpublish"]) {
+            contract.lifecycle.dual_publish.extend(metadata::dual_publish(&tag.value, &tag.at, &contract.version)?);
         }
         metadata::assign_sunset(contract);
-        contract.lifecycle.replaced_by = self
-            .all(&["replacedby", "supersededby"])
-            .flat_map(|tag| metadata::successors(&tag.value, &tag.at))
-            .collect();
+        let successors = self.all(&["replacedby", "supersededby"]);
+        contract.lifecycle.replaced_by = successors.flat_map(|tag| metadata::successors(&tag.value, &tag.at)).collect();
         contract.parties.states_consumers = self.get(&["consumers", "consumer"]).is_some();
         contract.parties.consumers =
             self.all(&["consumers", "consumer"]).flat_map(|names| metadata::names(&names.value)).collect();

@@ -44,36 +44,26 @@ impl Format for EventBridge {
 
     fn read<'a>(&self, files: &[&'a Arc<SourceFile>], reading: &mut Reading<'a>) {
         for root in reading.claim_events(files, |root| !envelopes(root).is_empty()) {
-            for envelope in envelopes(root) {
-                let contract = contract(envelope, reading);
+            for (schema, detail_type) in envelopes(root) {
+                let contract = contract(schema, detail_type, reading);
                 reading.describe(root.file, contract);
             }
         }
     }
 
     fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
-        if task.repair.keep_old {
-            return Err("a new major of an EventBridge event needs its own detail type".to_owned());
-        }
-        task.renumber(draft)
+        task.renumber_only(draft, "a new major of an EventBridge event needs its own detail type")
     }
 }
 
-/// The schema of a whole event, with the detail type that it states.
-struct EventSchema<'a> {
-    schema: Doc<'a>,
-    detail_type: Doc<'a>,
-}
-
-/// In draft 4 it is the root, and in OpenAPI one of the components.
-fn envelopes(root: Doc<'_>) -> Vec<EventSchema<'_>> {
+/// Each schema of a whole event, with its detail type. In draft 4 it is the root, and in OpenAPI a component.
+fn envelopes(root: Doc<'_>) -> Vec<(Doc<'_>, Doc<'_>)> {
     let schemas = root.get("components").and_then(|components| components.get("schemas"));
     let schemas = [root].into_iter().chain(schemas.into_iter().flat_map(Doc::members).map(|(_, schema)| schema));
-    schemas.filter_map(|schema| Some(EventSchema { schema, detail_type: schema.get(DETAIL_TYPE)? })).collect()
+    schemas.filter_map(|schema| Some((schema, schema.get(DETAIL_TYPE)?))).collect()
 }
 
-fn contract<'a>(envelope: EventSchema<'a>, reading: &mut Reading<'a>) -> Result<Contract, Problem> {
-    let EventSchema { schema, detail_type } = envelope;
+fn contract<'a>(schema: Doc<'a>, detail_type: Doc<'a>, reading: &mut Reading<'a>) -> Result<Contract, Problem> {
     // A draft 4 file may also state its name and version as any JSON Schema does.
     let draft_4 = Some(schema).filter(|schema| schema.identity() == schema.root().identity());
     let name = draft_4.and_then(|root| root.find(&["x-event-name"])).unwrap_or(detail_type).located_text()?;

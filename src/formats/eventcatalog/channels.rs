@@ -7,8 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::links::{Direction, PartyLink};
-use super::pages::{Archival, Collection, Page, pointer_id};
-use super::settings::{settings, whole_setting};
+use super::pages::{Archival, Collection, Page, pointer_id, settings, whole_setting};
 use crate::contract::{Bearing, Contract, Feed, Inlet, Setting, TopicParameter};
 use crate::model::Problem;
 use crate::syntax::document::Doc;

@@ -2,8 +2,7 @@
 
 use super::channels::Channels;
 use super::links::{Direction, PartyLinks};
-use super::pages::{Archival, Collection, Page};
-use super::settings::settings;
+use super::pages::{Archival, Collection, Page, settings};
 use crate::contract::{Bearing, Contract, FormatInfo, Layout, MessageKind, Setting, Status};
 use crate::formats::common::metadata;
 use crate::model::Problem;

@@ -1,13 +1,11 @@
 //! EventCatalog: a page for each version of an event, and services that say what they send and receive.
 
 mod channels;
-mod first_generation;
 mod links;
 mod message;
 mod pages;
 mod repair;
 mod schemas;
-mod settings;
 
 use std::sync::Arc;
 
@@ -18,10 +16,10 @@ use crate::model::SourceFile;
 use crate::resolve::Outreach;
 use crate::syntax::document::Doc;
 use channels::Channels;
-use first_generation::SchemaFiles;
 use links::PartyLinks;
 use message::FORMAT;
 use pages::{Collection, PagePath};
+use schemas::SchemaFiles;
 
 pub struct EventCatalog;
 
@@ -53,10 +51,9 @@ impl Format for EventCatalog {
             if !reading.holds_events(page.matter.file) {
                 continue;
             }
+            let names_schema = || page.matter.find(&["schemaPath", "schemas"]).is_some();
             match message::contract(page, &links, &channels) {
-                Ok(contract)
-                    if page.is_first_generation() && page.matter.find(&["schemaPath", "schemas"]).is_none() =>
-                {
+                Ok(contract) if page.is_first_generation() && !names_schema() => {
                     schema_files.describe(page.matter, contract, reading);
                 }
                 Ok(contract) => schemas::describe(page.matter, contract, reading),

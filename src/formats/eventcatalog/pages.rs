@@ -1,7 +1,9 @@
-//! What a page is, which its path decides, and which pointers mean it.
+//! What a page is, which its path decides, which pointers mean it, and which of its keys are only compared for
+//! equality.
 
 use rustc_hash::FxHashSet;
 
+use crate::contract::{Bearing, Setting};
 use crate::model::Version;
 use crate::syntax::document::Doc;
 use crate::words::{regex, same_word};
@@ -138,6 +140,20 @@ pub fn pointer_id(pointer: Doc<'_>) -> Option<&str> {
 fn coerced(version: &Version) -> Option<nodejs_semver::Version> {
     let numbers: Vec<&str> = version.digits().split(['.', '-']).chain(["0", "0"]).take(3).collect();
     nodejs_semver::Version::parse(numbers.join(".")).ok()
+}
+
+/// Keys that name a page or only change how it looks.
+const PRESENTATION: &str = "id version name summary owners badges sidebar styles detailsPanel repository editUrl \
+    hidden visualiser attachments diagrams resourceGroups";
+
+/// A setting for each member that `bearing` gives one for.
+pub fn settings(owner: &str, map: Doc<'_>, bearing: impl Fn(&str) -> Option<Bearing>) -> Vec<Setting> {
+    let members = map.members().filter(|(key, _)| !PRESENTATION.split(' ').any(|known| same_word(key, known)));
+    members.filter_map(|(key, value)| Some(whole_setting(format!("{owner}.{key}"), value, bearing(key)?))).collect()
+}
+
+pub fn whole_setting(name: String, value: Doc<'_>, bearing: Bearing) -> Setting {
+    Setting { topic: None, name, value: value.key_at().with(value.value().plain()), bearing }
 }
 
 #[cfg(test)]

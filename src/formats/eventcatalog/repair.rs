@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::first_generation::SchemaFiles;
 use super::links::{Direction, PartyLinks};
 use super::pages::{self, Archival, Page, PagePath};
+use super::schemas::SchemaFiles;
 use crate::contract::Repair;
 use crate::formats::repair::{Attempt, Draft, Edit, Task, apply, keys, layout, links};
 use crate::model::{SourceFile, Version};

@@ -24,7 +24,7 @@ pub(super) static FORMAT: FormatInfo = FormatInfo {
 /// With or without `x-`, these say something of the contract, and are compared there.
 const METADATA: [&str; 6] = ["self", "event-name", "version", "topic", "evcompat-headers", "evcompat-key"];
 
-pub(super) const NAME_PROPERTIES: [&str; 4] = ["subject", "type", "eventType", "event_type"];
+const NAME_PROPERTIES: [&str; 4] = ["subject", "type", "eventType", "event_type"];
 
 const VERSION_PROPERTIES: [&str; 5] = ["version", "eventVersion", "event_version", "schemaVersion", "schema_version"];
 
@@ -33,12 +33,8 @@ pub(super) fn contract(schemas: &Schemas, root: Doc<'_>, schema: SchemaId) -> Re
     let id_version = declared_id(root).and_then(|id| version_in_id(id, &root.file.path));
     let (mut path_name, path_version) = split_path(&root.file.path);
     // Beside `1.0.0.yaml`, `current.yaml` is a copy of the version that its `$id` names.
-    let folder = if id_version.is_some() {
-        ["/current", "/latest"].iter().find_map(|name| path_name.strip_suffix(name))
-    } else {
-        None
-    };
-    path_name.truncate(folder.map_or(path_name.len(), str::len));
+    let folder = ["/current", "/latest"].iter().find_map(|name| path_name.strip_suffix(name));
+    path_name.truncate(folder.filter(|_| id_version.is_some()).map_or(path_name.len(), str::len));
     let name = match (root.find(&["x-event-name"]), snowplow.and_then(|own| own.get("vendor").zip(own.get("name")))) {
         (Some(name), _) => Some(name.located_text()?),
         (_, Some((vendor, name))) => {
@@ -155,11 +151,7 @@ pub(super) fn forget_metadata(schemas: &mut Schemas, event: SchemaId) {
 }
 
 /// The only value that each of these properties may have, as it is typed.
-pub(super) fn constants(
-    schemas: &Schemas,
-    schema: SchemaId,
-    properties: &[&str],
-) -> impl Iterator<Item = Located<String>> {
+pub fn constants(schemas: &Schemas, schema: SchemaId, properties: &[&str]) -> impl Iterator<Item = Located<String>> {
     let declarations = schemas.flatten(&[schema]);
     properties.iter().filter_map(move |property| constant(schemas, &declarations, property))
 }

@@ -62,13 +62,13 @@ impl Format for JsonSchema {
         }
         let (mut events, mut with_definitions) = (Vec::new(), Vec::new());
         for file in files {
-            if !reading.is_claimed(file) && definitions::has_source(&Glance::new(file)) {
-                with_definitions.extend(reading.resolver.library.documents(file).unwrap_or_default());
-            }
             if !reading.is_claimed(file) {
                 reading.note_general_schema(file);
+                if definitions::has_source(&Glance::new(file)) {
+                    with_definitions.extend(reading.resolver.library.documents(file).unwrap_or_default());
+                }
             }
-            let is_named = reading.is_named(file);
+            let is_named = reading.selection.only.as_ref() == Some(&file.path);
             for root in reading.claim(&[file], |root| is_named || is_event(root)) {
                 let schema = compile_event(&mut reading.types.json, root);
                 let compiler = &mut reading.types.json;
@@ -83,10 +83,7 @@ impl Format for JsonSchema {
     fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
         let is_definition = |contract: &Contract| contract.identity.anchor.as_deref() != Some(contract.path());
         if is_definition(&task.repair.old) || is_definition(&task.repair.new) {
-            return match task.repair.keep_old {
-                true => Err("a new major needs a definition of its own".to_owned()),
-                false => task.renumber(draft),
-            };
+            return task.renumber_only(draft, "a new major needs a definition of its own");
         }
         task.schema_file(draft, &["x-sunset", "sunset"])
     }

@@ -58,10 +58,7 @@ impl Format for Odcs {
     }
 
     fn repair(&self, task: &Task<'_>, draft: &mut Draft) -> Attempt {
-        if task.repair.keep_old {
-            return Err("a new major of a data contract needs its own file and topics".to_owned());
-        }
-        task.renumber(draft)
+        task.renumber_only(draft, "a new major of a data contract needs its own file and topics")
     }
 }
 
@@ -91,11 +88,8 @@ fn note_what_is_unchecked(root: Doc<'_>, reading: &mut Reading<'_>) {
     } else if let (Some(kind), None) = (unknown_server, servers::brokers(root).next()) {
         for object in root.items_of("schema").filter(|object| !is_topic(*object) && !is_stored(*object)) {
             let why = format!("its server has the type `{kind}`, which may or may not be a broker");
-            reading.leave_unchecked(
-                object.at(),
-                why,
-                "give the object `physicalType: topic`, or `table` if it is no event",
-            );
+            let help = "give the object `physicalType: topic`, or `table` if it is no event";
+            reading.leave_unchecked(object.at(), why, help);
         }
     }
 }

@@ -32,10 +32,8 @@ pub fn read(root: Doc<'_>, contract: &mut Contract) -> Result<(), Problem> {
     for server in root.items_of("servers").filter(|server| !is_one_of(*server, STORES)) {
         contract.routing.topics.extend(server.find(&["topic", "stream"]).map(Doc::located_text).transpose()?);
         if let Some(value) = format(server)? {
-            let name = format!(
-                "servers.{}.format",
-                server.find(&["server", "id", "type"]).and_then(Doc::text).unwrap_or_default()
-            );
+            let id = server.find(&["server", "id", "type"]).and_then(Doc::text).unwrap_or_default();
+            let name = format!("servers.{id}.format");
             formats.push(Setting { topic: None, name, value, bearing: Bearing::ServerFormat });
         }
     }

@@ -73,11 +73,8 @@ pub fn contract(file: &File, package: &Package, id: TypeId) -> (Contract, Option
             contract.named_by(Naming::TypeName)
         }
     };
-    contract.mention_version(
-        suffix
-            .filter(|suffix| !contract.versioning.is_stated || suffix.same_major(&contract.version))
-            .map(|v| at.with(v)),
-    );
+    let suffix = suffix.filter(|suffix| !contract.versioning.is_stated || suffix.same_major(&contract.version));
+    contract.mention_version(suffix.map(|version| at.with(version)));
     contract.assume_version(package.version.clone());
     contract.identity.anchor = Some(message.full_name.clone());
     contract.schemas.payload = Some(TypeRef::Protobuf(id));

@@ -68,7 +68,7 @@ fn report_unreadable_imports(reading: &mut Reading<'_>) {
 fn read_messages(reading: &mut Reading<'_>, position: usize) {
     let file = Arc::clone(&reading.types.protobuf.pool.files[position]);
     let is_well_known = matches!(file.package.as_str(), "google.protobuf" | "google.protobuf.compiler");
-    if is_well_known && !reading.is_asked_for(&file.source, "google/protobuf") {
+    if is_well_known && !reading.selection.asks_for(&file.source.path, "google/protobuf") {
         return;
     }
     let package = Arc::new(annotations::Package::of(&file));
@@ -80,8 +80,9 @@ fn read_messages(reading: &mut Reading<'_>, position: usize) {
         // A message without fields may be a namespace for events; in any other, nested ones are helpers.
         let is_nested = parent.is_some_and(|outer| !file.messages[outer].fields.is_empty());
         let is_inner = in_rpc[index] || is_nested;
-        let serves_otherwise =
-            !is_inner && purposes.is_no_event(&reading.types.protobuf.usage, id) && !reading.is_declared(&file.source);
+        let serves_otherwise = !is_inner
+            && purposes.is_no_event(&reading.types.protobuf.usage, id)
+            && !reading.selection.declares(&file.source.path);
         let doubt = serves_otherwise.then(|| purposes.signs_in_comment(index)).flatten();
         let is_helper = is_inner || serves_otherwise && doubt.is_none();
         if is_helper && annotations::are_absent(&file, &message.declaration) {

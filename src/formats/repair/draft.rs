@@ -40,14 +40,8 @@ pub struct SharedCopy {
     pub original: Location,
     pub separator: String,
     pub edits: Vec<Edit>,
-    /// Lists or maps in it that keep only the children which some repair asks for.
-    pub choices: Vec<KeptChildren>,
-}
-
-pub struct KeptChildren {
-    /// The children's extents, in order.
-    pub children: Vec<Range<usize>>,
-    pub wanted: Vec<usize>,
+    /// Lists or maps in it, by their children's extents, with the children that some repair asks for. Only those stay.
+    kept: IndexMap<Vec<Range<usize>>, Vec<usize>>,
 }
 
 pub struct FinishedDraft {
@@ -81,7 +75,7 @@ impl Draft {
 
     pub fn shared_copy(&mut self, original: Location, separator: String) -> &mut SharedCopy {
         let key = (original.file.path.clone(), original.span.start());
-        self.copies.entry(key).or_insert(SharedCopy { original, separator, edits: Vec::new(), choices: Vec::new() })
+        self.copies.entry(key).or_insert(SharedCopy { original, separator, edits: Vec::new(), kept: IndexMap::new() })
     }
 
     pub fn finish(mut self) -> Attempt<FinishedDraft> {
@@ -111,14 +105,11 @@ impl Draft {
 impl SharedCopy {
     /// Keeps this child of these, and drops those that no repair asks for.
     pub fn keep(&mut self, children: Vec<Range<usize>>, wanted: usize) {
-        match self.choices.iter_mut().find(|choice| choice.children == children) {
-            Some(choice) => choice.wanted.push(wanted),
-            None => self.choices.push(KeptChildren { children, wanted: vec![wanted] }),
-        }
+        self.kept.entry(children).or_default().push(wanted);
     }
 
     fn into_text(mut self) -> Attempt<String> {
-        for KeptChildren { children, wanted } in &self.choices {
+        for (children, wanted) in &self.kept {
             self.edits.extend(removals(children, |index| !wanted.contains(&index)));
         }
         Ok(self.separator + &apply(&self.original.file, self.original.span.range(), self.edits)?)

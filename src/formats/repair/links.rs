@@ -26,10 +26,8 @@ pub enum LinkKind<'a> {
 
 /// The file that a scalar names by its path, as a catalog or a page names a payload.
 pub fn named_file<'a>(scalar: Doc<'a>, resolver: &Resolver<'a>) -> Option<&'a std::sync::Arc<SourceFile>> {
-    let path = regex!(r"(?i)^([^\s#]+\.(?:json|ya?ml|avsc|avro|avdl|proto))(?:#.*)?$")
-        .captures(scalar.string()?)?
-        .get(1)?
-        .as_str();
+    let pattern = regex!(r"(?i)^([^\s#]+\.(?:json|ya?ml|avsc|avro|avdl|proto))(?:#.*)?$");
+    let path = pattern.captures(scalar.string()?)?.get(1)?.as_str();
     let near = resolver.files.lookup(folder_of(&scalar.file.path), path);
     near.or_else(|_| resolver.files.lookup("", path.trim_start_matches('/'))).ok()
 }
@@ -47,11 +45,8 @@ pub fn within<'a>(doc: Doc<'a>, workspace: &Workspace<'a>) -> Vec<TypeLink<'a>> 
             links.push(TypeLink { from, target, by: LinkKind::Address });
         } else if speaks_shorthand && !is_prose(from) {
             for word in regex!(r"\w+").find_iter(text).map(|word| word.as_str()) {
-                links.extend(named_type(from.root(), word).map(|target| TypeLink {
-                    from,
-                    target,
-                    by: LinkKind::Word(word),
-                }));
+                let target = named_type(from.root(), word);
+                links.extend(target.map(|target| TypeLink { from, target, by: LinkKind::Word(word) }));
             }
         }
     }

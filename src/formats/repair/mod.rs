@@ -1,24 +1,21 @@
 //! What the formats' repairs share: the task, the draft of edits, and copies of entries, files and shared types.
 
 mod avro_copy;
-mod consumers;
 mod draft;
 mod edits;
-mod json_copy;
+mod file_copy;
 pub mod keys;
 pub mod layout;
 pub mod links;
-mod paths;
 mod reservations;
 mod schema_file;
 pub mod shared;
 mod task;
-mod topics;
 mod workspace;
 
 pub use draft::{Draft, FinishedDraft, SharedCopy, WrittenFile};
 pub use edits::{Edit, apply, indentation, lines_of, over};
-pub use paths::next_path;
+pub use file_copy::next_path;
 pub use reservations::reserve;
 pub use task::Task;
 pub use workspace::Workspace;

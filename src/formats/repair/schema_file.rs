@@ -1,7 +1,7 @@
 //! JSON Schema and Avro, where a version is a file.
 
-use super::paths::next_path;
-use super::{Attempt, Draft, Edit, Task, avro_copy, json_copy, keys, over, shared};
+use super::file_copy::next_path;
+use super::{Attempt, Draft, Edit, Task, avro_copy, file_copy, keys, over, shared};
 use crate::contract::Repair;
 use crate::formats::common::split_path;
 use crate::schema::TypeRef;
@@ -39,7 +39,7 @@ impl Task<'_> {
                 avro_copy::rename(root, &names)
             }
             _ if is_renumbered => {
-                json_copy::SchemaCopy { from: new.path(), to: &to, now: &new.version, next: version, files: self.head }
+                file_copy::SchemaCopy { from: new.path(), to: &to, now: &new.version, next: version, files: self.head }
                     .edits(root)
             }
             _ => Vec::new(),

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::edits::over;
 use super::links::{self, LinkKind, TypeLink};
-use super::{Attempt, Draft, Edit, Task, avro_copy, json_copy, layout, next_path};
+use super::{Attempt, Draft, Edit, Task, avro_copy, file_copy, layout, next_path};
 use crate::formats::common::{Glance, split_path};
 use crate::model::{Location, Version};
 use crate::source::file_name;
@@ -54,7 +54,8 @@ pub fn copy_types<'a>(task: &Task<'a>, event: Doc<'a>, draft: &mut Draft) -> Att
     let mut copier = SchemaCopier { task, parts: IndexMap::new() };
     copier.explore(event);
     copier.choose(&moving)?;
-    let avro_names = copier.avro_names();
+    let copied = copier.parts.values().filter(|part| matches!(part.fate, Sharing::Copied { .. }) && is_avro(part.doc));
+    let avro_names = copied.flat_map(|part| avro_copy::next_names(part.doc)).collect();
     // A type is drafted, and so written, before those that use it.
     for part in copier.parts.values().skip(1).rev() {
         copier.draft(part, &avro_names, draft)?;
@@ -148,15 +149,6 @@ impl<'a> SchemaCopier<'_, 'a> {
         Ok(Sharing::Copied { name })
     }
 
-    fn avro_names(&self) -> FxHashMap<String, String> {
-        let mut names = FxHashMap::default();
-        for part in self.parts.values().filter(|part| matches!(part.fate, Sharing::Copied { .. }) && is_avro(part.doc))
-        {
-            names.extend(avro_copy::next_names(part.doc));
-        }
-        names
-    }
-
     /// The edits that point a part's links at the copies.
     fn redirect(&self, part: &ReachedSchema<'a>) -> Vec<Edit> {
         let mut by_scalar = IndexMap::<_, String>::new();
@@ -167,7 +159,7 @@ impl<'a> SchemaCopier<'_, 'a> {
             let old = name_of(target.doc);
             *text = match (link.by, is_file(target.doc)) {
                 (LinkKind::Word(word), _) => replace_word(text, word, name),
-                (_, true) => json_copy::readdressed(text, link.from.string().unwrap_or_default(), target.doc, name),
+                (_, true) => file_copy::readdressed(text, link.from.string().unwrap_or_default(), target.doc, name),
                 (_, false) => {
                     text.rfind(old).map_or(text.clone(), |at| [&text[..at], name, &text[at + old.len()..]].concat())
                 }
@@ -199,7 +191,7 @@ impl<'a> SchemaCopier<'_, 'a> {
         let own = if is_avro(doc) {
             avro_copy::rename(doc, avro_names)
         } else {
-            json_copy::SchemaCopy { from: &doc.file.path, to: &path, now: &now, next: &next, files: self.task.head }
+            file_copy::SchemaCopy { from: &doc.file.path, to: &path, now: &now, next: &next, files: self.task.head }
                 .edits(doc)
         };
         draft.carry(doc.file.whole());

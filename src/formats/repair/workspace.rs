@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,6 +14,7 @@ use crate::resolve::Resolver;
 use crate::schema::TypeGraph;
 use crate::syntax::document::Doc;
 use crate::syntax::file_type;
+use crate::syntax::protobuf::File;
 
 pub struct Workspace<'a> {
     pub base: Resolver<'a>,
@@ -47,16 +49,8 @@ impl<'a> Workspace<'a> {
     ) -> Self {
         moving.sort_by_key(|extent| extent.key());
         let staying = staying.map(|change| change.at.key()).collect();
-        Self {
-            base,
-            head,
-            types,
-            staying,
-            moving,
-            outlines: RefCell::default(),
-            avro_files: OnceCell::new(),
-            protobuf_paths: OnceCell::new(),
-        }
+        let (outlines, avro_files, protobuf_paths) = Default::default();
+        Self { base, head, types, staying, moving, outlines, avro_files, protobuf_paths }
     }
 
     pub fn must_stay(&self, change: &Change) -> bool {
@@ -109,13 +103,8 @@ impl<'a> Workspace<'a> {
     /// The path of a file at head that declares a message or an enum of this full name.
     pub fn protobuf_declaration(&self, full_name: &str) -> Option<&'a str> {
         let index = self.protobuf_paths.get_or_init(|| {
-            let mut paths = FxHashMap::default();
-            for file in &self.types.proto.files {
-                paths.extend(
-                    file.declarations().map(|declaration| (declaration.full_name.as_str(), file.source.path.as_str())),
-                );
-            }
-            paths
+            let in_file = |file: &'a Arc<File>| file.declarations().map(|own| (&*own.full_name, &*file.source.path));
+            self.types.proto.files.iter().flat_map(in_file).collect()
         });
         index.get(full_name).copied()
     }

@@ -22,29 +22,19 @@ const LANGUAGES: [(&str, &str); 9] = [
     ("avpr", "an Avro protocol in JSON"),
 ];
 
-/// A standard in YAML or JSON, known by a key at its top and by words that show events in it.
-struct OtherStandard {
-    name: &'static str,
-    key: &'static str,
-    any_of: &'static [&'static str],
-}
-
-const STANDARDS: [OtherStandard; 11] = [
-    OtherStandard { name: "a message pact", key: "messages", any_of: &["pactSpecification", "pact-specification"] },
-    OtherStandard { name: "a message pact", key: "interactions", any_of: &["Asynchronous/Messages"] },
-    OtherStandard { name: "an xRegistry document", key: "messagegroups", any_of: &["messages"] },
-    OtherStandard { name: "an xRegistry document", key: "schemagroups", any_of: &["versions"] },
-    OtherStandard { name: "a Segment tracking plan", key: "rules", any_of: &["jsonSchema"] },
-    OtherStandard { name: "a Segment tracking plan", key: "display_name", any_of: &["json-schema.org"] },
-    OtherStandard { name: "a RudderStack tracking plan", key: "spec", any_of: &["rudder/v", "rudder/0"] },
-    OtherStandard {
-        name: "a data contract",
-        key: "dataContractSpecification",
-        any_of: &["kafka", "kinesis", "pubsub"],
-    },
-    OtherStandard { name: "a CloudFormation template", key: "Resources", any_of: &["AWS::EventSchemas::Schema"] },
-    OtherStandard { name: "an OpenAPI document with webhooks", key: "webhooks", any_of: &["requestBody"] },
-    OtherStandard { name: "an OpenAPI document with webhooks", key: "x-webhooks", any_of: &["requestBody"] },
+/// Standards in YAML or JSON, each with a key at its top, and the words of which any shows events in it.
+const STANDARDS: [(&str, &str, &[&str]); 11] = [
+    ("a message pact", "messages", &["pactSpecification", "pact-specification"]),
+    ("a message pact", "interactions", &["Asynchronous/Messages"]),
+    ("an xRegistry document", "messagegroups", &["messages"]),
+    ("an xRegistry document", "schemagroups", &["versions"]),
+    ("a Segment tracking plan", "rules", &["jsonSchema"]),
+    ("a Segment tracking plan", "display_name", &["json-schema.org"]),
+    ("a RudderStack tracking plan", "spec", &["rudder/v", "rudder/0"]),
+    ("a data contract", "dataContractSpecification", &["kafka", "kinesis", "pubsub"]),
+    ("a CloudFormation template", "Resources", &["AWS::EventSchemas::Schema"]),
+    ("an OpenAPI document with webhooks", "webhooks", &["requestBody"]),
+    ("an OpenAPI document with webhooks", "x-webhooks", &["requestBody"]),
 ];
 
 pub struct OtherStandards;
@@ -67,11 +57,8 @@ impl Format for OtherStandards {
             if is_contract_in_lfs(file) {
                 reading.leave_unchecked(file.whole(), "it is kept in Git LFS", "store contracts in git itself");
             } else if let (Some(name), false) = (standard(&Glance::new(file)), reading.is_claimed(file)) {
-                reading.leave_unchecked(
-                    file.whole(),
-                    format!("it is {name}, which evcompat does not read"),
-                    "describe its events in JSON Schema, Avro, protobuf or AsyncAPI",
-                );
+                let help = "describe its events in JSON Schema, Avro, protobuf or AsyncAPI";
+                reading.leave_unchecked(file.whole(), format!("it is {name}, which evcompat does not read"), help);
             }
         }
     }
@@ -94,16 +81,11 @@ fn language(path: &str) -> Option<&'static str> {
 /// What the file is, if it seems to describe events.
 fn standard(glance: &Glance<'_>) -> Option<&'static str> {
     let file = glance.file;
+    let has_any = |words: &[&str]| words.iter().any(|word| file.text.contains(word));
     match language(&file.path) {
-        Some(name) if has_event_types(file) => Some(name),
-        Some(_) => None,
+        Some(name) => has_event_types(file).then_some(name),
         None if file_type::is_markdown(&file.path) => None,
-        None => {
-            let fits = |standard: &&OtherStandard| {
-                glance.has(standard.key) && standard.any_of.iter().any(|word| file.text.contains(word))
-            };
-            STANDARDS.iter().find(fits).map(|standard| standard.name)
-        }
+        None => STANDARDS.iter().find(|(_, key, words)| glance.has(key) && has_any(words)).map(|(name, ..)| *name),
     }
 }
 

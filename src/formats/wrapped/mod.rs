@@ -33,11 +33,9 @@ impl Format for WrappedSchema {
             }
         }
         for wrapped in reading.claim_wrapped(files, SchemaLanguage::Unknown) {
-            reading.leave_unchecked(
-                wrapped.wrapper.file.whole(),
-                "it holds a schema of a type that is not read",
-                "keep the schema in a `.proto`, `.avsc` or JSON Schema file",
-            );
+            let why = "it holds a schema of a type that is not read";
+            let help = "keep the schema in a `.proto`, `.avsc` or JSON Schema file";
+            reading.leave_unchecked(wrapped.wrapper.file.whole(), why, help);
         }
     }
 

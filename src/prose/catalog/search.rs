@@ -7,8 +7,9 @@ use crate::contract::MessageKind;
 use crate::formats::catalog::entry::{CatalogEntry, ListedAs};
 use crate::formats::catalog::formal;
 use crate::formats::catalog::labels::route;
-use crate::formats::catalog::names::{is_event_like, is_name, is_spaced_name, mostly};
-use crate::formats::catalog::words::{CatalogWords, DEFINITIONS, Holds, WIRE_NAME, refers_to_others};
+use crate::formats::catalog::words::{
+    CatalogWords, DEFINITIONS, Holds, WIRE_NAME, is_event_like, is_name, is_spaced_name, mostly, refers_to_others,
+};
 use crate::formats::common::shorthand::is_typed;
 use crate::model::Located;
 use crate::syntax::document::Doc;

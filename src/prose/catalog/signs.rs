@@ -2,8 +2,7 @@
 
 use crate::contract::{Sign, Weight};
 use crate::formats::catalog::entry::{CatalogEntry, ListedAs};
-use crate::formats::catalog::names::{is_event_like, mostly};
-use crate::formats::catalog::words::CatalogWords;
+use crate::formats::catalog::words::{CatalogWords, is_event_like, mostly};
 use crate::formats::common::Glance;
 use crate::formats::common::shorthand::{is_json_schema, is_typed};
 use crate::prose::cues::{Cue, Cues, against_by_path, names_events};

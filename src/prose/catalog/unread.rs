@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::signs::{is_among_contracts, is_among_events, is_named_for_events};
-use crate::formats::catalog::names::is_event_like;
+use crate::formats::catalog::words::is_event_like;
 
 use crate::formats::common::Reading;
 use crate::model::{Problem, SourceFile};

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::loose::{self, Company};
+use super::loose::{self, Siblings};
 use super::named::{self, SharedTypes};
 use super::rows::{Builder, Row};
 use super::shapes::{
-    FieldList, company_in, describes_field, inner_fields, is_field_map, is_json_schema, is_spoken_in,
-    loosely_describes_field, sorted_by_requirement, wrapped_fields,
+    FieldList, describes_field, inner_fields, is_field_map, is_json_schema, is_spoken_in, loosely_describes_field,
+    siblings_in, sorted_by_requirement, wrapped_fields,
 };
 use super::type_name::ShorthandType;
 use crate::model::{Kinds, Located, Location, Problem};
@@ -28,15 +28,6 @@ pub enum Strictness {
     Strict,
     /// A value may also be a sample or prose.
     Loose,
-}
-
-fn flag(doc: Doc<'_>, key: &str) -> Result<Option<bool>, Problem> {
-    let mark = doc.find(&[key]).filter(|mark| !mark.is_list());
-    mark.map(|mark| {
-        let qualified = if key == "required" { mark.text().and_then(qualified_requirement) } else { None };
-        qualified.or(mark.text().and_then(yes_or_no)).ok_or_else(|| mark.expected("yes or no"))
-    })
-    .transpose()
 }
 
 pub const FIELD_MAPS: FieldMaps = FieldMaps {
@@ -154,9 +145,11 @@ impl<'c, 'a> Shorthand<'c, 'a> {
     }
 
     fn flag(&self, doc: Doc<'_>, key: &str) -> Result<Option<bool>, Problem> {
-        match self.manner {
-            Strictness::Strict => flag(doc, key),
-            Strictness::Loose => Ok(flag(doc, key).unwrap_or_default()),
+        let Some(mark) = doc.find(&[key]).filter(|mark| !mark.is_list()) else { return Ok(None) };
+        let qualified = if key == "required" { mark.text().and_then(qualified_requirement) } else { None };
+        match qualified.or(mark.text().and_then(yes_or_no)) {
+            None if self.manner == Strictness::Strict => Err(mark.expected("yes or no")),
+            answer => Ok(answer),
         }
     }
 
@@ -170,9 +163,9 @@ impl<'c, 'a> Shorthand<'c, 'a> {
     /// A list of fields, or a map of field to type. `owner` may list the required ones.
     fn rows(&mut self, fields: Doc<'a>, owner: Doc<'a>) -> Result<Vec<Row>, Problem> {
         let mut rows = Vec::new();
-        let company = company_in(fields);
+        let siblings = siblings_in(fields);
         for (name, value) in fields.members() {
-            rows.push(self.member_row(Row::new(name, value.key_at()), value, company)?);
+            rows.push(self.member_row(Row::new(name, value.key_at()), value, siblings)?);
         }
         for item in fields.items() {
             match item.find(&["name", "field"]) {
@@ -195,15 +188,15 @@ impl<'c, 'a> Shorthand<'c, 'a> {
     }
 
     /// A member of a map of fields. Prose and samples give no type, so that they may change freely.
-    fn member_row(&mut self, mut row: Row, value: Doc<'a>, company: Company) -> Result<Row, Problem> {
+    fn member_row(&mut self, mut row: Row, value: Doc<'a>, siblings: Siblings) -> Result<Row, Problem> {
         if self.manner == Strictness::Strict {
-            if !value.text().is_some_and(|text| loose::is_worded(text, company)) {
+            if !value.text().is_some_and(|text| loose::is_worded(text, siblings)) {
                 return self.row(row, value);
             }
             loose::set_type(&mut row, value);
-        } else if let Some(text) = value.string().filter(|text| self.is_sample_word(text, value, company)) {
+        } else if let Some(text) = value.string().filter(|text| self.is_sample_word(text, value, siblings)) {
             loose::set_prose(&mut row, text);
-        } else if company == Company::Samples && value.is_list() && value.items().all(|item| self.is_sample(item)) {
+        } else if siblings == Siblings::Samples && value.is_list() && value.items().all(|item| self.is_sample(item)) {
             row.type_name = ShorthandType::default().into_list();
         } else {
             return self.row(row, value);
@@ -211,14 +204,14 @@ impl<'c, 'a> Shorthand<'c, 'a> {
         Ok(row)
     }
 
-    fn is_sample_word(&mut self, text: &str, written_in: Doc<'a>, company: Company) -> bool {
+    fn is_sample_word(&mut self, text: &str, written_in: Doc<'a>, siblings: Siblings) -> bool {
         let is_mark = ["required", "optional"].contains(&fold(text).as_str());
-        let name = loose::doubtful_name(text, company);
+        let name = loose::doubtful_name(text, siblings);
         !is_mark && name.is_some_and(|name| !self.named_types(written_in.root()).contains_key(&name))
     }
 
     fn is_sample(&mut self, item: Doc<'a>) -> bool {
-        item.text().is_some_and(|text| !loose::may_be_type(text) || self.is_sample_word(text, item, Company::Samples))
+        item.text().is_some_and(|text| !loose::may_be_type(text) || self.is_sample_word(text, item, Siblings::Samples))
     }
 
     fn row(&mut self, mut row: Row, value: Doc<'a>) -> Result<Row, Problem> {

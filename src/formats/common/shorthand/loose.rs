@@ -58,28 +58,28 @@ fn type_in(text: &str) -> Option<ShorthandType> {
 
 /// What stands beside a field, which tells an unknown type from a sample.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Company {
+pub enum Siblings {
     Types,
     /// No field of the map has a type that everyone knows.
     Samples,
 }
 
 /// The name, if the text is a single word that could be a team's own type as well as a sample: `Weight`, `paid`, `EUR`.
-pub fn doubtful_name(text: &str, company: Company) -> Option<String> {
+pub fn doubtful_name(text: &str, siblings: Siblings) -> Option<String> {
     let Base::Named(name) = type_in(text)?.base else { return None };
     let is_code = regex!(r"^\p{Lu}\p{Ll}+\p{Lu}|\.\p{Lu}|[<\[?]").is_match(text);
-    let is_usual = is_among(RARER_TYPES, &name) || company == Company::Types && is_among(TYPES_BESIDE_TYPES, &name);
+    let is_usual = is_among(RARER_TYPES, &name) || siblings == Siblings::Types && is_among(TYPES_BESIDE_TYPES, &name);
     (!is_code && !is_usual && !is_common_type(text)).then_some(name)
 }
 
 /// Whether text that stands where a type must is plainly more, or less: a type with a remark, a sentence or a sample.
-pub fn is_worded(text: &str, company: Company) -> bool {
+pub fn is_worded(text: &str, siblings: Siblings) -> bool {
     if !ShorthandType::parse(text).is_some_and(|name| matches!(name.base, Base::Named(_))) {
         return false;
     }
     let has_remark = is_common_type(text) && split(text, &REMARK_MARKS).len() > 1;
     let is_sentence = regex!(r"^\p{Lu}\p{Ll}*( \S+){2}").is_match(text);
-    has_remark || type_in(text).is_none() && (is_sentence || company == Company::Samples)
+    has_remark || type_in(text).is_none() && (is_sentence || siblings == Siblings::Samples)
 }
 
 /// A type word is that type, a number or a boolean is a sample of its kind, and other text only describes.
@@ -97,13 +97,9 @@ pub fn set_type(row: &mut Row, value: Doc<'_>) {
 }
 
 fn describe(row: &mut Row, text: &str) {
-    match type_in(text) {
-        Some(name) => {
-            row.type_name = name;
-            note_optional(row, text);
-        }
-        None => set_prose(row, text),
-    }
+    let Some(name) = type_in(text) else { return set_prose(row, text) };
+    row.type_name = name;
+    note_optional(row, text);
 }
 
 pub fn set_prose(row: &mut Row, text: &str) {

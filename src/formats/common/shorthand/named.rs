@@ -45,7 +45,12 @@ impl<'a> SharedTypes<'a> {
             if compiler.named_types.contains_key(&user.identity()) {
                 continue;
             }
-            let own = declare_types(compiler, user, &mut undefined);
+            let mut own = NamedTypes::default();
+            for (name, doc) in definitions(user, &SECTIONS) {
+                let id = compiler.schemas.all(Vec::new(), doc.key_at());
+                own.insert(name, id);
+                undefined.push((id, doc));
+            }
             let borrowed = self.borrowed_by(user, &own);
             waiting.extend(borrowed.values());
             loans.push((user, borrowed));
@@ -110,18 +115,4 @@ pub(super) fn misspelt(
         }
     }
     found
-}
-
-fn declare_types<'a>(
-    compiler: &mut JsonCompiler<'a>,
-    root: Doc<'a>,
-    undefined: &mut Vec<(SchemaId, Doc<'a>)>,
-) -> NamedTypes {
-    let mut own = NamedTypes::default();
-    for (name, doc) in definitions(root, &SECTIONS) {
-        let id = compiler.schemas.all(Vec::new(), doc.key_at());
-        own.insert(name, id);
-        undefined.push((id, doc));
-    }
-    own
 }

@@ -175,10 +175,8 @@ impl Builder<'_> {
         if kinds != Kinds::ALL {
             assertions.insert(0, leaf(Assertion::Type(kinds | null)));
         }
-        assertions
-            .into_iter()
-            .map(|(assertion, parts)| self.schemas.add(assertion, parts, "type", at.clone()))
-            .collect()
+        let add = |(assertion, parts)| self.schemas.add(assertion, parts, "type", at.clone());
+        assertions.into_iter().map(add).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Tells apart a schema, the description of one field, and a holder of fields.
 
-use super::loose::{self, Company};
+use super::loose::{self, Siblings};
 use super::type_name::ShorthandType;
 use crate::model::parse_date;
 use crate::schema::Mark;
@@ -79,10 +79,10 @@ pub fn is_typed(value: Doc<'_>) -> bool {
     names_known_type(value) || value.get("type").is_some_and(names_known_type) || value.get("$ref").is_some()
 }
 
-pub(super) fn company_in(fields: Doc<'_>) -> Company {
+pub(super) fn siblings_in(fields: Doc<'_>) -> Siblings {
     let values = || fields.members().map(|(_, value)| value);
     let has_types = values().any(|value| is_typed(value) || value.items().any(is_typed));
-    if has_types || values().all(|value| value.text().is_none()) { Company::Types } else { Company::Samples }
+    if has_types || values().all(|value| value.text().is_none()) { Siblings::Types } else { Siblings::Samples }
 }
 
 /// The map or list of fields in a payload that only wraps them.
@@ -104,16 +104,13 @@ pub(super) fn wrapped_fields(payload: Doc<'_>) -> Option<Doc<'_>> {
 pub(super) fn sorted_by_requirement(payload: Doc<'_>) -> Option<Vec<FieldList<'_>>> {
     let mut lists = Vec::new();
     for (key, doc) in payload.members() {
-        match fold(key).as_str() {
-            "required" | "requiredfields" if doc.text().is_none() => {
-                lists.push(FieldList { doc, required: Some(true) })
-            }
-            "optional" | "optionalfields" if doc.text().is_none() => {
-                lists.push(FieldList { doc, required: Some(false) })
-            }
-            other if BESIDE_FIELDS.contains(&other) && doc.text().is_some() && !is_typed(doc) => {}
+        let required = match (fold(key).as_str(), doc.text()) {
+            ("required" | "requiredfields", None) => true,
+            ("optional" | "optionalfields", None) => false,
+            (other, Some(_)) if BESIDE_FIELDS.contains(&other) && !is_typed(doc) => continue,
             _ => return None,
-        }
+        };
+        lists.push(FieldList { doc, required: Some(required) });
     }
     (!lists.is_empty() && !lists.iter().any(|list| describes_field(list.doc))).then_some(lists)
 }
@@ -121,11 +118,8 @@ pub(super) fn sorted_by_requirement(payload: Doc<'_>) -> Option<Vec<FieldList<'_
 /// Whether what a catalog's `$ref` leads to is a map of field to type, in which JSON Schema would see nothing.
 pub fn is_field_map(doc: Doc<'_>) -> bool {
     let names_type = |value: Doc<'_>| {
-        value
-            .string()
-            .filter(|text| !text.starts_with(char::is_uppercase))
-            .and_then(ShorthandType::parse)
-            .is_some_and(|name| name.is_known())
+        let word = value.string().filter(|text| !text.starts_with(char::is_uppercase));
+        word.and_then(ShorthandType::parse).is_some_and(|name| name.is_known())
     };
     let has_field = || doc.members().any(|(key, value)| !asserts(key) && names_type(value));
     doc.is_map() && !is_json_schema(doc) && !describes_field(doc) && (!has_keywords(doc) || has_field())

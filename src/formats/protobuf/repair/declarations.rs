@@ -10,11 +10,8 @@ pub(super) fn top_level(file: &File) -> impl Iterator<Item = &Declaration> {
 
 /// With its comment.
 pub(super) fn extent(file: &File, declaration: &Declaration) -> Location {
-    file.source.at(if declaration.comment.range().is_empty() {
-        declaration.span
-    } else {
-        declaration.comment.to(declaration.span)
-    })
+    let Declaration { comment, span, .. } = *declaration;
+    file.source.at(if comment.range().is_empty() { span } else { comment.to(span) })
 }
 
 /// The positions of a declaration's own message and of those nested in it. Messages are in the text's order.

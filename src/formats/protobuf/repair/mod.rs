@@ -108,19 +108,15 @@ fn restore_file(task: &Task<'_>, draft: &mut Draft) -> Attempt {
 /// Comment lines right above the old message.
 fn deprecation(task: &Task<'_>) -> Edit {
     let old = &task.repair.old;
-    let start = old.extent.span.start()
-        + old.at.file.text[old.extent.span.start()..old.at.span.start()].rfind("message").unwrap_or(0);
+    let (text, top) = (&old.at.file.text, old.extent.span.start());
+    let start = top + text[top..old.at.span.start()].rfind("message").unwrap_or(0);
     let marks = [
         (old.lifecycle.status < Status::Deprecated).then(|| "@deprecated".to_owned()),
         old.lifecycle.sunset.is_none().then(|| format!("@sunset {}", task.sunset)),
     ];
-    let (text, indent) = (&old.at.file.text, indentation(&old.at.file, start));
+    let indent = indentation(&old.at.file, start);
     // protoc attaches only the last comment to a message, so a block comment takes the marks itself.
-    match text[old.extent.span.start()..start]
-        .trim_end()
-        .strip_suffix("*/")
-        .map(|inside| old.extent.span.start() + inside.trim_end().len())
-    {
+    match text[top..start].trim_end().strip_suffix("*/").map(|inside| top + inside.trim_end().len()) {
         Some(end) => (end..end, marks.into_iter().flatten().map(|mark| format!("\n{indent} * {mark}")).collect()),
         None => (start..start, marks.into_iter().flatten().map(|mark| format!("// {mark}\n{indent}")).collect()),
     }
@@ -129,9 +125,6 @@ fn deprecation(task: &Task<'_>) -> Edit {
 /// The message with its comments, the one behind its closing brace too.
 fn unit(contract: &Contract) -> std::ops::Range<usize> {
     let (extent, line_end) = (contract.extent.span, lines_of(&contract.extent).end);
-    extent.start()..if contract.at.file.text[extent.end()..line_end].trim_start().starts_with("//") {
-        line_end
-    } else {
-        extent.end()
-    }
+    let has_comment = contract.at.file.text[extent.end()..line_end].trim_start().starts_with("//");
+    extent.start()..if has_comment { line_end } else { extent.end() }
 }

@@ -1,11 +1,11 @@
-//! What must differ in the copy of a JSON Schema file: its `$id`, and references that start from its folder.
+//! What must differ in the copy of a file: its path, and a JSON Schema's `$id` and references from its folder.
 
 use super::edits::Edit;
-use super::paths::next_path;
 use crate::model::Version;
 use crate::resolve::declared_id;
 use crate::source::{Files, file_name, folder_of, join, shared_prefix};
 use crate::syntax::document::Doc;
+use crate::words::regex;
 
 pub struct SchemaCopy<'a> {
     pub from: &'a str,
@@ -23,7 +23,7 @@ pub fn readdressed(typed: &str, reference: &str, root: Doc<'_>, copy: &str) -> S
         Some(folder) => format!("{folder}{copy}"),
         None => {
             let now = crate::formats::common::split_path(name).1.unwrap_or_else(Version::first);
-            super::next_path(address, &now, &now.next_major())
+            next_path(address, &now, &now.next_major())
         }
     };
     typed.replacen(address, &next, 1)
@@ -60,4 +60,17 @@ impl SchemaCopy<'_> {
         let upwards = "../".repeat(self.to.matches('/').count() - common);
         Some(upwards + target.splitn(common + 1, '/').last()?)
     }
+}
+
+/// The path with the version in it raised, or else with `.vN` before its extension.
+pub fn next_path(path: &str, now: &Version, next: &Version) -> String {
+    let extension = regex!(r"(?i)([._-]schema)?(\.[a-z]{2,})?$").find(path).map_or(path.len(), |found| found.start());
+    let (stem, extension) = path.split_at(extension);
+    let mut parts: Vec<String> = stem.split('/').map(str::to_owned).collect();
+    let Some(part) = parts.iter_mut().rev().find(|part| now.replace_in(part, next) != **part) else {
+        let number = if next.is_initial() { next.digits().to_owned() } else { next.major().to_string() };
+        return format!("{stem}.v{number}{extension}");
+    };
+    *part = now.replace_in(part, next);
+    parts.join("/") + extension
 }
