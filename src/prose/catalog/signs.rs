@@ -99,14 +99,11 @@ fn is_look_alike(entry: &CatalogEntry<'_>, words: &CatalogWords) -> bool {
     let is_contract = entry.doc.find(&["payload"]).is_some() && is_event_like(&entry.name.value);
     let is_other = |doc: Doc<'_>| has_other_key(doc) && !words.has_parties(doc) && !is_contract;
     // What has an id beside its name, and samples for fields, is one event that was sent.
+    let is_sample_id = |id: &str| id.contains(|c: char| c.is_ascii_digit()) && id != entry.name.value;
+    let are_samples = |fields: Doc<'_>| fields.is_map() && !fields.children().any(is_typed);
     let is_recorded = entry.doc.key().is_none()
-        && entry.doc.find(&["id", "event_id"]).is_some_and(|id| {
-            id.text().is_some_and(|id| id.contains(|c: char| c.is_ascii_digit()) && id != entry.name.value)
-        })
-        && entry
-            .doc
-            .find(&["payload", "data"])
-            .is_some_and(|fields| fields.is_map() && !fields.children().any(is_typed))
+        && entry.doc.find(&["id", "event_id"]).and_then(Doc::text).is_some_and(is_sample_id)
+        && entry.doc.find(&["payload", "data"]).is_some_and(are_samples)
         && !words.has_parties(entry.doc);
     is_recorded
         || entry.doc.find(&MOMENTS).is_some_and(has_happened)

@@ -38,12 +38,10 @@ pub fn names(root: Doc<'_>) -> Vec<WrittenName<'_>> {
                 let prominence = if values == ValueRole::Samples { Prominence::Mentioned } else { Prominence::Stated };
                 names.extend(words_in(key, value.key_at().span, prominence));
             }
+            let is_name =
+                |text| inner == ValueRole::Facts && names_something(key, text) || has_type_words && is_word(text);
             match value.string() {
-                Some(text)
-                    if inner == ValueRole::Facts && names_something(key, text) || has_type_words && is_word(text) =>
-                {
-                    names.extend(words_in(text, value.at().span, Prominence::Stated));
-                }
+                Some(text) if is_name(text) => names.extend(words_in(text, value.at().span, Prominence::Stated)),
                 Some(_) => {}
                 None => waiting.push((value, inner)),
             }

@@ -182,10 +182,8 @@ impl<'t> NameScan<'t> {
                 Some(found) if self.starts_item(line) => {
                     let name_end = line.span.start() + found[1].len();
                     self.scan((line.span.start()..name_end).into(), Prominence::Stated, |_| true);
-                    self.words(
-                        &Cell { span: (name_end..line.span.end()).into(), ..line.clone() },
-                        Prominence::Mentioned,
-                    );
+                    let remark = Cell { span: (name_end..line.span.end()).into(), ..line.clone() };
+                    self.words(&remark, Prominence::Mentioned);
                 }
                 _ => self.words(line, Prominence::Mentioned),
             },

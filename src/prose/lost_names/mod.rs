@@ -3,7 +3,6 @@
 //! A reader of loose text can pass over anything, so this asks the text itself, and shares no guess with the readers.
 //! `markdown` and `data` find the names in a file, and `explained` knows what the comparison said.
 
-mod chapters;
 mod data;
 mod explained;
 mod markdown;
@@ -26,10 +25,9 @@ use crate::model::{Gap, SourceFile, Span};
 use crate::source::Files;
 use crate::syntax::{Library, file_type};
 use crate::words::{fold, some_of};
-use chapters::Chapters;
 use explained::Explained;
 use word::{Prominence, WrittenName, words};
-use wording::{Wording, names_in};
+use wording::{Chapters, Wording, names_in};
 
 const HELP: &str =
     "if it is an event, a topic or a field, review the change yourself; `evcompat list` shows what is read";
@@ -72,7 +70,7 @@ pub fn in_changed_files(
     }
     let (before, after) = (ContractsBy::of(&base.contracts), ContractsBy::of(&head.contracts));
     let mut explained = explained::by_path(diffs, base, head);
-    let (mut heirs, mut found) = (Heirs::new(&after, new_files, head, library), Vec::new());
+    let (mut head_text, mut found) = (HeadText::new(&after, new_files, head, library), Vec::new());
     let selection = selection.following(new_files.links());
     for path in old_files.changed_paths(new_files) {
         let own = before.in_file(path);
@@ -81,8 +79,8 @@ pub fn in_changed_files(
             continue;
         }
         let Some(old) = old_files.get(path) else { continue };
-        let Some(new) = new_files.get(path).or_else(|| heirs.files_of(own).next()) else { continue };
-        let mut lost = lost(&FileEdit { old, new, contracts: own }, &mut heirs, library);
+        let Some(new) = new_files.get(path).or_else(|| head_text.files_of(own).next()) else { continue };
+        let mut lost = lost([old, new], own, &mut head_text);
         let explained: Explained = explained.remove(path).unwrap_or_default();
         let watched = watched_text(old, own, library);
         let is_watched = |span: Span| {
@@ -109,9 +107,9 @@ fn watched_text(file: &Arc<SourceFile>, contracts: &[&Contract], library: &Libra
     extents
 }
 
-/// The text that events stand in at head. Many files may have the same heirs, as copies of a page and pages that are
-/// merged do, so each is read once.
-struct Heirs<'t> {
+/// The text that events stand in at head. Copies of a page and pages that are merged share it, so each file is read
+/// once.
+struct HeadText<'t> {
     contracts: &'t ContractsBy<'t>,
     files: &'t Files,
     inventory: &'t Inventory,
@@ -122,7 +120,7 @@ struct Heirs<'t> {
     kept: FxHashMap<&'t str, FxHashSet<String>>,
 }
 
-impl<'t> Heirs<'t> {
+impl<'t> HeadText<'t> {
     fn new(contracts: &'t ContractsBy<'t>, files: &'t Files, inventory: &'t Inventory, library: &'t Library) -> Self {
         let (by_events, by_paths, kept) = Default::default();
         Self { contracts, files, inventory, library, by_events, by_paths, kept }
@@ -131,7 +129,7 @@ impl<'t> Heirs<'t> {
     /// With repeats.
     fn files_of(&self, events: &'t [&'t Contract]) -> impl Iterator<Item = &'t Arc<SourceFile>> + use<'t> {
         let (contracts, files) = (self.contracts, self.files);
-        events.iter().flat_map(|event| contracts.called(&event.name)).filter_map(|heir| files.get(heir.path()))
+        events.iter().flat_map(|event| contracts.called(&event.name)).filter_map(|namesake| files.get(namesake.path()))
     }
 
     fn wording_of(&mut self, events: &'t [&'t Contract]) -> Rc<Wording<'t>> {
@@ -145,36 +143,39 @@ impl<'t> Heirs<'t> {
     }
 
     fn keep(&mut self, event: &'t Contract, word: &str) -> bool {
-        let of_heir =
-            |heir: &&'t Contract| words(heir.extent.text()).map(fold).chain(explained::parts_of(heir, self.inventory));
-        let all = || self.contracts.called(&event.name).iter().flat_map(of_heir).collect();
+        let of_namesake = |namesake: &&'t Contract| {
+            words(namesake.extent.text()).map(fold).chain(explained::parts_of(namesake, self.inventory))
+        };
+        let all = || self.contracts.called(&event.name).iter().flat_map(of_namesake).collect();
         self.kept.entry(&event.name).or_insert_with(all).contains(&fold(word))
     }
 }
 
-struct FileEdit<'e> {
-    old: &'e Arc<SourceFile>,
-    /// If the file is gone, the first that one of its events has moved to.
-    new: &'e Arc<SourceFile>,
-    contracts: &'e [&'e Contract],
-}
-
-/// The names that left the file, and the stated ones that left their event or gave way to a new name.
-fn lost<'t>(edit: &FileEdit<'t>, heirs: &mut Heirs<'t>, library: &'t Library) -> Vec<WrittenName<'t>> {
-    let (mut before, old) = (names_in(edit.old, library), Wording::of([edit.old], library));
+/// The names that left the file, and the stated ones that left their event or gave way to a new name. If the file is
+/// gone, `new_file` is the first that one of its `events` has moved to.
+fn lost<'t>(
+    [old_file, new_file]: [&'t Arc<SourceFile>; 2],
+    events: &'t [&'t Contract],
+    head_text: &mut HeadText<'t>,
+) -> Vec<WrittenName<'t>> {
+    let library = head_text.library;
+    let (mut before, old) = (names_in(old_file, library), Wording::of([old_file], library));
     // Its events may have moved to other files.
-    let of_heirs = heirs.wording_of(edit.contracts);
-    let own = Wording::of(Some(edit.new).filter(|new| !of_heirs.paths.contains(new.path.as_str())), library);
-    let new = [&own, &*of_heirs];
+    let at_head = head_text.wording_of(events);
+    let own = Wording::of(Some(new_file).filter(|new| !at_head.paths.contains(new.path.as_str())), library);
+    let new = [&own, &*at_head];
     let has_newcomer = new.iter().flat_map(|new| new.stated.keys()).any(|text| !old.words.contains(text));
 
-    let mut events = edit.contracts.to_vec();
+    let mut events = events.to_vec();
     events.sort_by_key(|event| event.extent.span);
     let mut left_its_event = |name: &WrittenName<'_>| {
         let earlier = &events[..events.partition_point(|event| event.extent.span.start() <= name.span.start())];
-        earlier.last().filter(|event| event.extent.span.contains(name.span)).map(|event| !heirs.keep(event, name.text))
+        earlier
+            .last()
+            .filter(|event| event.extent.span.contains(name.span))
+            .map(|event| !head_text.keep(event, name.text))
     };
-    let chapters = LazyCell::new(|| Chapters::of(edit.old, edit.new, library));
+    let chapters = LazyCell::new(|| Chapters::of(old_file, new_file, library));
     before.retain(|name| {
         let times_stated: usize = new.iter().map(|new| new.times_stated(name.text)).sum();
         let is_rarer = name.prominence == Prominence::Stated && times_stated < old.times_stated(name.text);
@@ -182,8 +183,8 @@ fn lost<'t>(edit: &FileEdit<'t>, heirs: &mut Heirs<'t>, library: &'t Library) ->
             || is_rarer && (has_newcomer || left_its_event(name).unwrap_or_else(|| chapters.has_lost(name)))
     });
     // Of a name that stands in several places, the one on a line that is gone is worth showing.
-    let is_kept: Vec<bool> = edit.old.text.lines().map(|line| new.iter().any(|new| new.lines.contains(line))).collect();
-    before.sort_by_key(|name| (is_kept.get(edit.old.line_of(name.span.start()) - 1) == Some(&true), name.span));
+    let is_kept: Vec<bool> = old_file.text.lines().map(|line| new.iter().any(|new| new.lines.contains(line))).collect();
+    before.sort_by_key(|name| (is_kept.get(old_file.line_of(name.span.start()) - 1) == Some(&true), name.span));
     before
 }
 

@@ -12,7 +12,7 @@ use crate::words::regex;
 
 /// The columns of one table that may say so.
 pub struct MarkColumns {
-    marks: Vec<(Mark, usize)>,
+    marks: [(Mark, Option<usize>); 3],
     status: Option<usize>,
     /// Those whose words may hold a marker, beside the name.
     worded: Vec<usize>,
@@ -25,19 +25,13 @@ impl MarkColumns {
         let columns_of = |term: Caption| (0..terms.len()).filter(move |column| terms[*column] == Some(term));
         let says_deprecated =
             |cell: &Cell| regex!(r"(?i)^(is )?(deprecated|устарело)( since| in)?\??$").is_match(&cell.text);
-        let columns = [
+        let marks = [
             (Mark::Deprecated, header.iter().position(says_deprecated)),
             (Mark::Sunset, columns_of(Caption::Sunset).next()),
             (Mark::ReplacedBy, columns_of(Caption::ReplacedBy).next()),
         ];
-        Self {
-            marks: columns.into_iter().filter_map(|(mark, column)| Some((mark, column?))).collect(),
-            status: columns_of(Caption::Status).next(),
-            worded: [Caption::Status, Caption::Description, Caption::Compatibility]
-                .into_iter()
-                .flat_map(columns_of)
-                .collect(),
-        }
+        let worded = [Caption::Status, Caption::Description, Caption::Compatibility].into_iter().flat_map(columns_of);
+        Self { marks, status: columns_of(Caption::Status).next(), worded: worded.collect() }
     }
 
     pub fn read(&self, name: &Cell, row: &[Cell], file: &Arc<SourceFile>) -> Option<Retirement> {
@@ -45,8 +39,8 @@ impl MarkColumns {
         if name.struck || self.status.is_some_and(|column| metadata::status(&row[column].text) == Status::Deprecated) {
             marks.deprecate();
         }
-        for &(mark, column) in &self.marks {
-            let cell = &row[column];
+        for (mark, column) in self.marks {
+            let Some(cell) = column.map(|column| &row[column]) else { continue };
             let text = if mark == Mark::ReplacedBy { coded_or_plain(cell) } else { cell.text.clone() };
             marks.read(mark, &text, &file.at(cell.span));
         }

@@ -87,11 +87,8 @@ fn fields(members: &[SnippetMember], text: &str, shifted: &impl Fn(Span) -> Span
             let is_repeated = text.get(..member.type_span.start()).is_some_and(|before| before.ends_with("repeated "));
             LooseField { is_list: is_repeated, ..LooseField::of_type(written.trim_start_matches(':'), at) }
         } else {
-            LooseField {
-                children: fields(&member.members, text, shifted),
-                is_list: member.is_list,
-                ..LooseField::at(at)
-            }
+            let children = fields(&member.members, text, shifted);
+            LooseField { children, is_list: member.is_list, ..LooseField::at(at) }
         };
         field.required = member.is_optional.then_some(false);
         all.add(&member.name, field);

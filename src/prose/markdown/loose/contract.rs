@@ -11,8 +11,7 @@ use crate::contract::{Authority, Contract, FormatInfo, Layout, MessageKind, Nami
 use crate::formats::common::metadata;
 use crate::formats::common::shorthand::Builder;
 use crate::model::{SourceFile, Version};
-use crate::prose::markdown::vocabulary::Caption;
-use crate::prose::markdown::vocabulary::coded_or_plain;
+use crate::prose::markdown::vocabulary::{Caption, coded_or_plain};
 use crate::schema::TypeRef;
 use crate::schema::json::{Assertion, NamedTypes, Note, Schemas};
 use crate::syntax::markdown::Cell;
@@ -89,13 +88,12 @@ fn read_versions(contract: &mut Contract, event: &EventMention) {
     contract.mention_version(beside.map(|version| at.with(version)));
 
     let mut seen = IndexSet::new();
-    let topics = event
-        .labels
-        .iter()
-        .flat_map(|label| label.topics().into_iter().map(|topic| file.at(label.value.span).with(topic)));
-    for topic in topics.filter(|topic| seen.insert(topic.value.clone())) {
-        // A topic that many events share keeps its own version while theirs move on.
-        if contract.versioning.is_stated { contract.routing.topics.push(topic) } else { contract.add_topic(topic) }
+    for label in &event.labels {
+        for topic in label.topics().into_iter().filter(|topic| seen.insert(topic.clone())) {
+            let topic = file.at(label.value.span).with(topic);
+            // A topic that many events share keeps its own version while theirs move on.
+            if contract.versioning.is_stated { contract.routing.topics.push(topic) } else { contract.add_topic(topic) }
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! The envelope that a page states once, and how it wraps the fields of each event.
 
-use super::assigned::Assigned;
 use super::fields::{FieldTree, LooseField};
 use super::mention::FieldBlock;
+use super::stray::Assigned;
 
 use crate::words::{fold, regex};
 
@@ -77,11 +77,8 @@ impl PageEnvelope {
     pub fn around(&self, pieces: &[FieldBlock]) -> FieldTree {
         let has_payload =
             |piece: &&FieldBlock| holder(&piece.fields).is_some_and(|name| !piece.fields.0[name].children.is_empty());
-        let outer = if self.is_empty() {
-            pieces.iter().find(has_payload).map(|piece| &piece.fields)
-        } else {
-            Some(&self.fields)
-        };
+        let of_a_piece = || pieces.iter().find(has_payload).map(|piece| &piece.fields);
+        let outer = if self.is_empty() { of_a_piece() } else { Some(&self.fields) };
         let mut whole = self.fields.clone();
         let wrapper = outer.and_then(|outer| Some((outer, holder(outer)?)));
         for FieldBlock { fields, span, .. } in pieces {

@@ -114,16 +114,14 @@ fn schema_fields(schema: &[Entry]) -> Option<FieldTree> {
 }
 
 fn schema_field(schema: &Example, span: Span) -> LooseField {
+    let joined = |items: &[Example], separator| Vec::from_iter(items.iter().filter_map(text)).join(separator);
     match schema {
         Example::Quoted(name) | Example::Bare(name) => LooseField::of_type(name, span),
-        Example::List(names) => LooseField::of_type(&Vec::from_iter(names.iter().filter_map(text)).join(" | "), span),
+        Example::List(names) => LooseField::of_type(&joined(names, " | "), span),
         Example::Object(entries) => match (schema_fields(entries), get(entries, "items"), get(entries, "enum")) {
             (Some(children), ..) => LooseField { children, ..LooseField::at(span) },
             (_, Some(item), _) => LooseField { is_list: true, ..schema_field(item, span) },
-            (.., Some(Example::List(values))) => LooseField::of_type(
-                &format!("enum: {}", Vec::from_iter(values.iter().filter_map(text)).join(",")),
-                span,
-            ),
+            (.., Some(Example::List(values))) => LooseField::of_type(&format!("enum: {}", joined(values, ",")), span),
             _ => get(entries, "type").map_or(LooseField::at(span), |name| schema_field(name, span)),
         },
     }

@@ -1,14 +1,16 @@
 //! What a fenced block is: examples, types, a sketch of fields, or none of these.
 
-use super::{code, sketch};
-
+use super::code;
 use super::examples::{self, ValuesAre};
-
+use super::fields::{FieldTree, LONGEST_NAME};
 use super::mention::{FieldBlock, Form};
 use super::names::{LooseName, NameForm};
 use crate::model::Span;
 use crate::syntax::document::example::{self, Example};
 use crate::words::regex;
+
+/// The most levels of a sketch.
+const DEEPEST: usize = 6;
 
 pub enum Fence {
     Pieces(Vec<FieldBlock>),
@@ -35,7 +37,7 @@ pub fn read(source: &str, language: &str, span: Span) -> Fence {
     if !types.is_empty() {
         return Fence::Pieces(types);
     }
-    match sketch::fields(source, span).filter(|fields| !fields.is_empty()) {
+    match sketched(source, span).filter(|fields| !fields.is_empty()) {
         Some(fields) => Fence::Sketch(FieldBlock::new(fields, Form::List, span)),
         None => Fence::Other,
     }
@@ -70,4 +72,41 @@ fn named_in_comment(comment: &str, start: usize) -> Option<LooseName> {
     let word = regex!(r"^[/# ]+(?:\w+: )?([\w.:-]*\w)").captures(comment)?.get(1)?;
     let name = LooseName::new(word.as_str(), (start + word.start()..start + word.end()).into())?;
     (name.likeness == NameForm::PastTense).then_some(name)
+}
+
+/// YAML or nearly so: lines of `name: value` or of a bare name, nested by indentation. `None` if a line is neither.
+fn sketched(source: &str, span: Span) -> Option<FieldTree> {
+    let entry =
+        regex!(r"^(?<indent>[ \t]*(?<dash>[-*] +)?)(?<name>[\w.]+(?:\[\])?\??)(?::(?: +(?<value>.*))?| +\(.*|,)?$");
+    let (mut fields, mut parents) = (FieldTree::default(), Vec::<(usize, String)>::new());
+    let mut offset = span.start();
+    for line in source[span.range()].split_inclusive('\n') {
+        let start = offset;
+        offset += line.len();
+        let line = regex!(r"(^|\s)(#|//).*").find(line).map_or(line, |comment| &line[..comment.start()]).trim_end();
+        if line.is_empty() {
+            continue;
+        }
+        let found = entry.captures(line).filter(|found| found["name"].len() <= LONGEST_NAME)?;
+        let (indent, name) = (found["indent"].len(), &found["name"]);
+        parents.retain(|(outer, _)| *outer < indent);
+        let value = found.name("value").map_or("", |value| value.as_str().trim_end_matches(','));
+        let place = Span::from(start + indent..start + indent + name.len());
+        if found.name("dash").is_some()
+            && let Some((_, parent)) = parents.last_mut()
+        {
+            // An item without a colon is a value of the list above it.
+            if !line.contains(": ") {
+                continue;
+            }
+            *parent = format!("{}[]", parent.trim_end_matches("[]"));
+        }
+        let path = Vec::from_iter(parents.iter().map(|(_, parent)| parent.as_str()).chain([name])).join(".");
+        let value = Example::Bare(value.trim_matches(['"', '\'']).to_owned());
+        fields.add(&path, examples::field(&value, place, ValuesAre::Samples));
+        if line.ends_with(':') && parents.len() < DEEPEST {
+            parents.push((indent, name.to_owned()));
+        }
+    }
+    Some(fields)
 }

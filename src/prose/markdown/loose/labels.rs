@@ -20,11 +20,8 @@ impl EventLabel {
     /// `None` for a term that says nothing of an event as a whole.
     pub fn new(term: Caption, value: Cell) -> Option<Self> {
         use Caption::{Consumer, DualPublish, Event, Key, Owner, ReplacedBy, Status, Sunset, Topic, Version};
-        let is_label = matches!(
-            term,
-            Event | Version | Status | Topic | Key | Owner | DualPublish | Sunset | ReplacedBy | Consumer
-        );
-        (is_label && value.text.len() <= LONGEST).then_some(Self { term, value })
+        let labels = [Event, Version, Status, Topic, Key, Owner, DualPublish, Sunset, ReplacedBy, Consumer];
+        (labels.contains(&term) && value.text.len() <= LONGEST).then_some(Self { term, value })
     }
 
     pub fn topic(name: &LooseName) -> Self {

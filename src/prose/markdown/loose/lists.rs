@@ -139,11 +139,11 @@ fn separated(text: &str, cell: &Cell) -> Option<FieldTree> {
     for item in item.find_iter(text.trim_end_matches(['.', '。'])).flat_map(|item| item.as_str().split(" and ")) {
         match named.captures(item.trim()) {
             Some(found) => {
-                let mut field = described(found.name("rest").map_or("", |rest| rest.as_str()), cell.span);
+                let rest = found.name("rest").map_or("", |rest| rest.as_str());
+                let mut field = described(rest, cell.span);
                 field.required = found.name("optional").map(|_| false).or(field.required);
                 if found["name"].ends_with("[]") {
-                    field.children =
-                        item_fields(found.name("rest").map_or("", |rest| rest.as_str()), &coded, cell.span);
+                    field.children = item_fields(rest, &coded, cell.span);
                 }
                 fields.add(&found["name"], field);
             }

@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::assigned::{self, Assigned};
 use super::labels::EventLabel;
 use super::mention::{EventMention, FieldBlock, NamedIn};
 use super::names::{self, NameForm};
+use super::stray::{self, Assigned};
 use crate::model::{MAX_FIELDS, Version};
 use crate::prose::markdown::vocabulary::Caption;
 use crate::words::tense::tells_what_happened;
@@ -17,11 +17,7 @@ use crate::syntax::phrases::without_remark;
 const SHORTEST_TAIL: usize = 8;
 const MOST_VERSIONS: usize = 64;
 
-pub fn events(
-    mut mentions: Vec<EventMention>,
-    shared_payload: Vec<FieldBlock>,
-    assigned: Vec<Assigned>,
-) -> Vec<EventMention> {
+pub fn events(mut mentions: Vec<EventMention>, shared: &[FieldBlock], assigned: Vec<Assigned>) -> Vec<EventMention> {
     // The siblings of a request with its response are requests too.
     let calls = FxHashSet::from_iter(mentions.iter().filter(|own| own.has_response).map(|own| own.family));
     for mention in mentions.iter_mut().filter(|own| own.origin == NamedIn::Heading && !own.is_listed_as_event) {
@@ -38,8 +34,8 @@ pub fn events(
     let mut events: Vec<EventMention> = by_key.into_values().flatten().collect();
     events.sort_by_key(|event| event.extent);
     set_apart_types(&mut events);
-    share_payload(&mut events, &shared_payload);
-    assigned::hand_out(assigned, &mut events);
+    stray::share(shared, &mut events);
+    stray::hand_out(assigned, &mut events);
     copy_same_fields(&mut events);
     events.iter_mut().for_each(|event| event.is_unread &= event.pieces.is_empty());
     events
@@ -142,17 +138,6 @@ fn set_apart_types(events: &mut Vec<EventMention>) {
         let is_sibling = families.is_empty() || families.contains(&event.family);
         !may_be_type(event) || is_sibling && !used.contains(&event.name.text.to_lowercase())
     });
-}
-
-/// A shared payload is that of each event with no fields of its own.
-fn share_payload(events: &mut [EventMention], shared: &[FieldBlock]) {
-    let size: usize = shared.iter().map(|piece| piece.fields.size()).sum();
-    let is_bare =
-        |event: &&mut EventMention| event.pieces.is_empty() && event.same_as.is_none() && !event.is_bare_topic();
-    let bare: Vec<&mut EventMention> = events.iter_mut().filter(is_bare).collect();
-    if bare.len() * size <= MAX_FIELDS {
-        bare.into_iter().for_each(|event| event.pieces = shared.to_vec());
-    }
 }
 
 fn copy_same_fields(events: &mut [EventMention]) {

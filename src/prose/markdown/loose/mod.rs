@@ -1,10 +1,9 @@
 //! Markdown that follows no template.
 //!
 //! `outline` walks the page and finds mentions of events, with `names`, `tables`, `lists`, `fences` and `labels`.
-//! `unnamed` and `assigned` find the owners of fields that stand below no name, `merge` joins the mentions of one event,
+//! `stray` finds the events for fields that stand below no name, `merge` joins the mentions of one event,
 //! `signs` says what speaks for it, and `contract` writes it down. What they pass over is left to `lost_names`.
 
-mod assigned;
 mod code;
 mod contract;
 mod envelope;
@@ -19,9 +18,8 @@ mod names;
 mod outline;
 mod sections;
 mod signs;
-mod sketch;
+mod stray;
 mod tables;
-mod unnamed;
 mod words;
 
 use std::sync::Arc;
@@ -76,9 +74,9 @@ impl LoosePage {
         let blocks = if is_read { library.blocks(file) } else { &[] };
         let mut parts = outline::read(file, blocks, &words::PageWords(vocabulary));
         let has_stray_fields = !parts.unnamed.is_empty() || !parts.envelope.is_empty();
-        unnamed::adopt(parts.unnamed, parts.stray_topics, &mut parts.mentions);
+        stray::adopt(parts.unnamed, parts.stray_topics, &mut parts.mentions);
         parts.mentions.retain(|mention| !mention.is_withdrawn(file));
-        let events = merge::events(parts.mentions, parts.shared_payload, parts.assigned);
+        let events = merge::events(parts.mentions, &parts.shared_payload, parts.assigned);
         Self { signs: PageSigns::of(file, blocks, &events), events, envelope: parts.envelope, has_stray_fields }
     }
 

@@ -1,10 +1,10 @@
 //! Decides whose a passage is when it ends: an event's, its parent's, the envelope's or nobody's.
 
-use super::assigned::Assigned;
 use super::envelope::{self, PageEnvelope};
 use super::labels::EventLabel;
 use super::mention::{EventMention, FieldBlock, Form, NamedIn};
 use super::names::{self, LooseName, NameForm};
+use super::stray::Assigned;
 
 use crate::model::Span;
 use crate::prose::markdown::vocabulary::Caption;
@@ -69,9 +69,8 @@ impl Passage {
     }
 
     pub fn is_surely_event(&self) -> bool {
-        self.names
-            .iter()
-            .any(|name| name.likeness == NameForm::PastTense || name.likeness > NameForm::Possible && !self.is_title)
+        let least = if self.is_title { NameForm::PastTense } else { NameForm::Dotted };
+        self.names.iter().any(|name| name.likeness >= least)
             || self.plain_event().is_some()
             || self.labels(Caption::Event).next().is_some()
     }
@@ -248,15 +247,9 @@ fn split_examples(content: &mut EventMention, topics: &[LooseName], outline: &mu
     for piece in pieces {
         let Some(name) = piece.names.clone() else { continue };
         let mut mention = EventMention::new(name, NamedIn::Example, piece.span);
-        mention.labels.extend(
-            topics
-                .iter()
-                .filter(|topic| topic.likeness > NameForm::Possible || topic.text.contains('-'))
-                .map(EventLabel::topic),
-        );
-        mention.labels.extend(
-            content.labels.iter().take(MOST_LABELS).filter(|label| is_alone || label.term != Caption::Event).cloned(),
-        );
+        let own_topics = topics.iter().filter(|topic| topic.likeness > NameForm::Possible || topic.text.contains('-'));
+        let labels = content.labels.iter().take(MOST_LABELS).filter(|label| is_alone || label.term != Caption::Event);
+        mention.labels.extend(own_topics.map(EventLabel::topic).chain(labels.cloned()));
         mention.is_listed_as_event = content.is_listed_as_event;
         mention.pieces.push(piece);
         if is_alone {
@@ -276,11 +269,8 @@ fn one_for_each(names: Vec<LooseName>, content: &EventMention) -> Vec<EventMenti
     let mention = |(position, name): (usize, LooseName)| {
         let own = names::key(&name.text);
         let is_own = |piece: &FieldBlock| {
-            piece
-                .names
-                .as_ref()
-                .map(|name| names::key(&name.text))
-                .is_some_and(|key| key.contains(&own) || own.contains(&key))
+            let key = piece.names.as_ref().map(|name| names::key(&name.text));
+            key.is_some_and(|key| key.contains(&own) || own.contains(&key))
         };
         let mut mention = EventMention { name, ..content.clone() };
         if is_in_order {

@@ -185,9 +185,8 @@ impl<'t> LooseTable<'t> {
         let mut mentions = Vec::new();
         for row in self.body {
             // In a table of a broker's objects, the first cell says what each is.
-            let kind = &row[0].text;
-            let is_plumbing =
-                column > 0 && (is_exchange(kind) || is_aside(kind) && self.terms[0].is_none() && is_word(kind));
+            let (kind, is_word) = (&row[0].text, row[0].text.chars().all(char::is_alphabetic));
+            let is_plumbing = column > 0 && (is_exchange(kind) || is_aside(kind) && self.terms[0].is_none() && is_word);
             // A stream in capitals stores subjects, and is none.
             let is_stream = origin == NamedIn::TopicRow && row[column].text.chars().all(char::is_uppercase);
             let origin = if is_plumbing || is_stream { NamedIn::Reference } else { origin };
@@ -196,11 +195,10 @@ impl<'t> LooseTable<'t> {
                 names.extend(names::in_event_cell(&row[column]));
             }
             for name in names.into_iter().take(MOST_NAMES) {
-                let mut mention = EventMention::new(name, origin, span_of(row));
+                let labels = others().filter_map(|other| EventLabel::new(self.terms[other]?, row[other].clone()));
+                let mut mention =
+                    EventMention { labels: labels.collect(), ..EventMention::new(name, origin, span_of(row)) };
                 mention.is_listed_as_event = is_of_events && names_events(&self.header[column].text);
-                mention
-                    .labels
-                    .extend(others().filter_map(|other| EventLabel::new(self.terms[other]?, row[other].clone())));
                 payloads.iter().for_each(|other| lists::read_inline(&row[*other], &mut mention));
                 if payloads.is_empty()
                     && let Some(listed) = others().find_map(|other| lists::in_remark(&row[other].text, &row[other]))
@@ -212,10 +210,6 @@ impl<'t> LooseTable<'t> {
         }
         mentions
     }
-}
-
-fn is_word(text: &str) -> bool {
-    text.chars().all(char::is_alphabetic)
 }
 
 fn span_of(row: &[Cell]) -> Span {

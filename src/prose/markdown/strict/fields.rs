@@ -6,11 +6,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tables::ContractTable;
 use super::values;
+use crate::contract::Contract;
+use crate::formats::common::Reading;
 use crate::formats::common::shorthand::{Builder, Row};
 use crate::model::{Problem, SourceFile};
 use crate::prose::markdown::retirement::MarkColumns;
 use crate::prose::markdown::vocabulary::{Caption, mark_in};
-use crate::schema::json::{Assertion, Note, SchemaId, Schemas};
+use crate::schema::json::{Assertion, Note, Schemas};
+use crate::schema::{BrokenType, TypeRef};
 use crate::syntax::markdown::Cell;
 use crate::syntax::phrases;
 use crate::syntax::phrases::without_remark;
@@ -110,22 +113,15 @@ impl ContractTable<'_> {
     }
 }
 
-pub struct Tabled {
-    pub payload: SchemaId,
-    pub headers: Option<SchemaId>,
-    pub flaws: Vec<Problem>,
-}
-
 /// The first table of fields is the payload. A later one defines the type or the field that its heading names,
 /// or else adds to the payload.
-pub fn payload(schemas: &mut Schemas, tables: &[ContractTable<'_>], file: &Arc<SourceFile>) -> Result<Tabled, Problem> {
+pub fn read(tables: &[ContractTable<'_>], contract: &mut Contract, reading: &mut Reading<'_>) -> Result<(), Problem> {
+    let (file, schemas) = (&contract.at.file, &mut reading.types.json.schemas);
     let with_above = tables.iter().zip([None].into_iter().chain(tables.iter().map(Some)));
     let of_values = Vec::from_iter(with_above.filter_map(|(table, above)| table.lists_values(above).then_some(table)));
     let tables: Vec<&ContractTable<'_>> = tables.iter().filter(|table| table.lists_fields()).collect();
     if let Some(table) = tables.iter().chain(&of_values).nth(MOST_TABLES) {
-        return Err(file
-            .at(table.rows[0][0].span)
-            .problem(format!("the contract has more than the limit of {MOST_TABLES} tables")));
+        return Err(table.at(file).problem(format!("the contract has more than the limit of {MOST_TABLES} tables")));
     }
     let (mut parsed, mut flaws) = (Vec::new(), Vec::new());
     for table in &tables {
@@ -133,27 +129,22 @@ pub fn payload(schemas: &mut Schemas, tables: &[ContractTable<'_>], file: &Arc<S
     }
     values::assign(&of_values, parsed.iter_mut().flatten().collect(), file)?;
     let words = |table: &ContractTable<'_>| {
-        table
-            .heading
-            .split_whitespace()
-            .take(12)
-            .map(|word| word.trim_matches([':', '(', ')']).to_owned())
-            .collect::<Vec<_>>()
+        let first = table.heading.split_whitespace().take(12);
+        Vec::from_iter(first.map(|word| word.trim_matches([':', '(', ')']).to_owned()))
     };
     let used = |word: &String| parsed.iter().flatten().any(|row| row.type_name.uses(&word.to_lowercase()));
     let type_names: Vec<Option<String>> = tables.iter().map(|table| words(table).into_iter().find(used)).collect();
     let (mut root, mut definitions, mut defined) = (Vec::<Row>::new(), Vec::new(), FxHashMap::default());
     let mut headers = Vec::new();
     for ((table, mut rows), type_name) in tables.iter().zip(parsed).zip(type_names) {
-        let at = file.at(table.rows[0][0].span);
         let field =
             words(table).into_iter().find(|word| root.iter().any(|row| row.name == word.trim_end_matches("[]")));
         if !root.is_empty()
             && let Some(name) = type_name
         {
-            let id = schemas.all(Vec::new(), at.clone());
+            let id = schemas.all(Vec::new(), table.at(file));
             defined.insert(name.to_lowercase(), id);
-            definitions.push((id, rows, at));
+            definitions.push((id, rows, table.at(file)));
         } else if field.is_none() && table.lists_headers() {
             headers.extend(rows);
         } else if field.is_some()
@@ -171,7 +162,10 @@ pub fn payload(schemas: &mut Schemas, tables: &[ContractTable<'_>], file: &Arc<S
     for (id, rows, at) in definitions {
         builder.schemas[id].parts = vec![builder.object(rows, &at)?];
     }
-    let at = tables.first().map_or(file.start(), |table| file.at(table.rows[0][0].span));
+    let at = tables.first().map_or(file.start(), |table| table.at(file));
     let headers = if headers.is_empty() { None } else { Some(builder.object(headers, &at)?) };
-    Ok(Tabled { payload: builder.object(root, &at)?, headers, flaws })
+    let payload = TypeRef::Json(builder.object(root, &at)?);
+    flaws.into_iter().for_each(|problem| reading.mark_broken(BrokenType { payload, problem }));
+    (contract.schemas.payload, contract.schemas.headers) = (Some(payload), headers.map(TypeRef::Json));
+    Ok(())
 }

@@ -13,12 +13,10 @@ use super::vocabulary::{Caption, Vocabulary, coded_or_plain};
 use crate::contract::{Contract, FormatInfo, Layout, MessageKind};
 use crate::formats::common::{Reading, ReadingDepth, metadata};
 use crate::model::{Flaw, Located, MAX_FIELDS, Problem, SourceFile, Span};
-use crate::schema::{BrokenType, TypeRef};
 use crate::syntax::markdown::{Block, Cell};
 use crate::syntax::phrases;
 use crate::words::regex;
 use abridged::AbridgedPage;
-use fields::Tabled;
 use sections::{ContractSection, sections};
 use tables::ContractTable;
 
@@ -78,7 +76,7 @@ pub fn read(reading: &mut Reading<'_>, file: &Arc<SourceFile>, vocabulary: &Voca
             reading.report(file, file.at(stray.span).problem(cause));
         } else if section.lists_fields() {
             let contract = Contract::new(&name, file.at(cell.span), file.at(extent), &FORMAT);
-            let contract = markdown_contract(reading, contract, section);
+            let contract = fill(contract, section, reading);
             reading.describe(file, contract);
             for table in regex!(r"(?is-u:<table)(?s:.*?)((?i-u:</table>)|\z)").find_iter(&file.text[section.start..end])
             {
@@ -102,11 +100,7 @@ pub fn read(reading: &mut Reading<'_>, file: &Arc<SourceFile>, vocabulary: &Voca
     Ok(Formal { cover_the_file: !contracts.is_empty() && !has_examples && blocks.iter().all(is_covered), contracts })
 }
 
-fn markdown_contract(
-    reading: &mut Reading<'_>,
-    mut contract: Contract,
-    section: &ContractSection<'_>,
-) -> Result<Contract, Problem> {
+fn fill(mut contract: Contract, section: &ContractSection<'_>, reading: &mut Reading<'_>) -> Result<Contract, Problem> {
     let file = Arc::clone(&contract.at.file);
     let stated = |term| section.row(term).filter(|cell| !phrases::is_placeholder(&cell.text));
     let row = |term| stated(term).map(|cell| Located { value: cell.text.as_str(), at: file.at(cell.span) });
@@ -124,20 +118,16 @@ fn markdown_contract(
         let topics = if coded.is_empty() { metadata::topics(&cell.text).collect() } else { coded };
         contract.add_topics(topics.into_iter().map(|topic| file.at(cell.span).with(topic)));
     }
-    contract.lifecycle.status = row(Caption::Status).map(|status| metadata::status(status.value)).unwrap_or_default();
-    contract
-        .notes
-        .suspicions
-        .extend(row(Caption::Status).and_then(|status| metadata::misspelt_status(status.value, &status.at)));
+    if let Some(status) = row(Caption::Status) {
+        contract.lifecycle.status = metadata::status(status.value);
+        contract.notes.suspicions.extend(metadata::misspelt_status(status.value, &status.at));
+    }
     if let Some(sunset) = row(Caption::Sunset) {
         contract.lifecycle.sunset = metadata::sunset(sunset.value, &sunset.at)?;
     }
     for cell in section.all(Caption::DualPublish) {
-        contract.lifecycle.dual_publish.extend(metadata::dual_publish(
-            &cell.text,
-            &file.at(cell.span),
-            &contract.version,
-        )?);
+        let declared = metadata::dual_publish(&cell.text, &file.at(cell.span), &contract.version)?;
+        contract.lifecycle.dual_publish.extend(declared);
     }
     metadata::assign_sunset(&mut contract);
     if let Some(cell) = stated(Caption::ReplacedBy) {
@@ -160,23 +150,11 @@ fn markdown_contract(
         contract.kind = MessageKind::Command;
     }
     if reading.depth == ReadingDepth::Whole
-        && let Err(problem) = add_fields(reading, &mut contract, section)
+        && let Err(problem) = fields::read(&section.tables, &mut contract, reading)
     {
         reading.report(&file, problem);
         contract.schemas.is_unread = true;
     }
     contract.routing.key = stated(Caption::Key).map(|cell| file.at(cell.span).with(coded_or_plain(cell)));
     Ok(contract)
-}
-
-fn add_fields(
-    reading: &mut Reading<'_>,
-    contract: &mut Contract,
-    section: &ContractSection<'_>,
-) -> Result<(), Problem> {
-    let Tabled { payload, headers, flaws } =
-        fields::payload(&mut reading.types.json.schemas, &section.tables, &contract.at.file)?;
-    flaws.into_iter().for_each(|problem| reading.mark_broken(BrokenType { payload: TypeRef::Json(payload), problem }));
-    (contract.schemas.payload, contract.schemas.headers) = (Some(TypeRef::Json(payload)), headers.map(TypeRef::Json));
-    Ok(())
 }

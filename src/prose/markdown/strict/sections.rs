@@ -112,13 +112,8 @@ fn keyed_line(source: &str, line: &Cell, vocabulary: &Vocabulary) -> Option<(Cap
 }
 
 pub fn sections<'b>(file: &SourceFile, blocks: &'b [Block], vocabulary: &'b Vocabulary) -> Vec<ContractSection<'b>> {
-    let mut splitter = Splitter {
-        file,
-        vocabulary,
-        done: Vec::new(),
-        section: ContractSection::default(),
-        place: Whereabouts::default(),
-    };
+    let (done, section, place) = Default::default();
+    let mut splitter = Splitter { file, vocabulary, done, section, place };
     for block in blocks {
         let line_start = file.line_around(block.start()).start;
         match block {
@@ -138,11 +133,11 @@ struct Splitter<'f, 'b> {
     vocabulary: &'b Vocabulary,
     done: Vec<ContractSection<'b>>,
     section: ContractSection<'b>,
-    place: Whereabouts<'b>,
+    place: Position<'b>,
 }
 
 #[derive(Default)]
-struct Whereabouts<'b> {
+struct Position<'b> {
     /// The text of the nearest heading above.
     heading: &'b str,
     /// A table of fields stands under it already.
@@ -168,11 +163,8 @@ impl<'b> Splitter<'_, 'b> {
         }
         place.is_past_the_event |= heading.level < place.named_at && self.section.lists_fields();
         if let Some(name) = title_name(&cell.text) {
-            self.begin(ContractSection {
-                start: heading.start,
-                title: Some((cell, name)),
-                ..ContractSection::default()
-            });
+            let title = Some((cell, name));
+            self.begin(ContractSection { start: heading.start, title, ..ContractSection::default() });
         } else if self.section.title.is_some()
             && heading.level <= self.place.named_at
             && is_other_event(&cell.text)

@@ -1,7 +1,10 @@
 //! What each table of a Markdown contract says, by its headers.
 
+use std::sync::Arc;
+
 use crate::contract::DataClass;
 use crate::formats::common::metadata;
+use crate::model::{Location, SourceFile};
 use crate::prose::markdown::vocabulary::{Caption, Vocabulary};
 use crate::syntax::markdown::Cell;
 use crate::syntax::phrases::without_remark;
@@ -34,11 +37,12 @@ impl<'b> ContractTable<'b> {
 
     /// A title may fill the first row, so the header is the first with two cells.
     pub fn header(&self) -> usize {
-        self.rows
-            .iter()
-            .take(MOST_TITLE_ROWS)
-            .position(|row| row.iter().filter(|cell| !cell.text.is_empty()).count() > 1)
-            .unwrap_or(0)
+        let has_two = |row: &Vec<Cell>| row.iter().filter(|cell| !cell.text.is_empty()).count() > 1;
+        self.rows.iter().take(MOST_TITLE_ROWS).position(has_two).unwrap_or(0)
+    }
+
+    pub fn at(&self, file: &Arc<SourceFile>) -> Location {
+        file.at(self.rows[0][0].span)
     }
 
     pub fn columns(&self, term: Caption) -> impl Iterator<Item = usize> {
@@ -100,11 +104,10 @@ impl<'b> ContractTable<'b> {
             return Vec::new();
         }
         // Keys across the top, and one row of values.
-        if let ([values], Some(_), Some(_)) = (
-            body,
-            self.column(Caption::Event).or(self.column(Caption::Version)),
-            term(&header[0]).and(term(&header[1])),
-        ) && term(&values[0]).is_none()
+        if let [values] = body
+            && self.column(Caption::Event).or(self.column(Caption::Version)).is_some()
+            && term(&header[0]).and(term(&header[1])).is_some()
+            && term(&values[0]).is_none()
             && self.column(Caption::Consumer).is_none_or(|_| self.column(Caption::Event).is_some())
             && self.column(Caption::Description).is_none()
         {
@@ -147,16 +150,13 @@ impl<'b> ContractTable<'b> {
             return Vec::new();
         };
         let excludes = regex!(r"(?i)^(exclude|never|forbid|исключ|запрещ|не )");
-        let rows = self.body().filter(|row| !row[class].text.is_empty());
-        rows.flat_map(|row| {
+        let mut classes = Vec::new();
+        for row in self.body().filter(|row| !row[class].text.is_empty()) {
             let excluded = self.column(Caption::Rule).is_some_and(|rule| excludes.is_match(&row[rule].text));
-            metadata::names(&row[field].text).into_iter().map(move |field| DataClass {
-                field,
-                class: row[class].text.clone(),
-                excluded,
-            })
-        })
-        .collect()
+            let names = metadata::names(&row[field].text).into_iter();
+            classes.extend(names.map(|field| DataClass { field, class: row[class].text.clone(), excluded }));
+        }
+        classes
     }
 }
 

@@ -83,14 +83,11 @@ impl PageWalk<'_> {
     /// Reads an item as what was announced: a field, or a label's value.
     fn item_under_lead(&mut self, line: &Cell, indent: usize) -> bool {
         let key = line.text.split(':').next().unwrap_or_default();
+        let is_term = |term| EventLabel::new(term, Cell::default()).is_some() && term != Caption::Status;
         let is_label = line.code.first().is_none_or(|code| !code.starts_with(key))
             && key.starts_with(char::is_uppercase)
             && line.text.contains(':')
-            && (self
-                .words
-                .term(key)
-                .is_some_and(|term| EventLabel::new(term, Cell::default()).is_some() && term != Caption::Status)
-                || self.words.announce_fields(key));
+            && (self.words.term(key).is_some_and(is_term) || self.words.announce_fields(key));
         let is_event = || names::at_start(line).is_some_and(|(name, _)| name.likeness == NameForm::PastTense);
         match self.lead.0 {
             Lead::Label(term) if !is_label => {
@@ -143,14 +140,10 @@ impl PageWalk<'_> {
         let lists_events = indent.is_some() && self.lead.0 == Lead::Events;
         let is_under_topic = lists_events && self.lead.0 != self.heading_lead && self.section().is_over_events();
         let has_fields = |rest: &str| indent.is_some() && lists::behind_name(rest, line).is_some();
-        let in_code = || {
-            names::in_leading_code(line).filter(|(name, rest)| {
-                follows_event
-                    || is_under_topic
-                    || has_fields(rest)
-                    || lists_events && name.likeness == NameForm::PastTense
-            })
+        let is_expected = |(name, rest): &(LooseName, &str)| {
+            follows_event || is_under_topic || has_fields(rest) || lists_events && name.likeness == NameForm::PastTense
         };
+        let in_code = || names::in_leading_code(line).filter(is_expected);
         let Some((name, rest)) = names::at_start(line).or_else(in_code) else { return false };
         let is_event = |section: &Passage| {
             section.level != LINE_LEVEL

@@ -59,12 +59,11 @@ struct PageWalk<'w> {
 }
 
 pub fn read(file: &Arc<SourceFile>, blocks: &[Block], words: &PageWords<'_>) -> PageParts {
-    let (outline, open) = (PageParts::default(), vec![Passage::new(0, Span::default())]);
     let mut walk = PageWalk {
         file,
         words,
-        outline,
-        open,
+        outline: PageParts::default(),
+        open: vec![Passage::default()],
         lead: (Lead::Other, None),
         heading_lead: Lead::Other,
         parents: Vec::new(),
