@@ -20,13 +20,8 @@ pub struct Imports<'a> {
 
 impl<'a> Imports<'a> {
     pub fn new(resolver: &Resolver<'a>, paths: Vec<&'a str>) -> Self {
-        let mut imports = Self {
-            files: resolver.files,
-            workspaces: Vec::new(),
-            paths,
-            by_path: FxHashMap::default(),
-            by_name: FxHashMap::default(),
-        };
+        let (workspaces, by_path, by_name) = Default::default();
+        let mut imports = Self { files: resolver.files, workspaces, paths, by_path, by_name };
         for (index, path) in imports.paths.iter().enumerate() {
             imports.by_path.insert(path, index);
             imports.by_name.entry(file_name(path)).or_default().push(index);

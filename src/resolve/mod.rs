@@ -3,7 +3,6 @@
 
 mod address;
 mod dependencies;
-mod detour;
 mod imports;
 mod names;
 mod reference;

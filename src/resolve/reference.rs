@@ -66,8 +66,35 @@ impl<'a> Resolver<'a> {
         Err(doc.at().problem(format!("the references form a circle, or a chain past the limit of {MAX_DEPTH}")))
     }
 
+    /// AsyncAPI's pointers may pass through a `$ref`: `#/channels/a/messages/B` holds when `a` is in another file.
+    /// So where a node lacks the next key and is a `$ref`, this goes on from the target.
+    fn through_references(&self, reference: Doc<'a>, resource: Doc<'a>, pointer: &str) -> Option<Scoped<'a>> {
+        let is_asyncapi = |doc: Doc<'_>| doc.root().get("asyncapi").is_some();
+        if !pointer.starts_with('/') || !is_asyncapi(reference) && !is_asyncapi(resource) {
+            return None;
+        }
+        let (mut node, mut steps, mut detours) = (Scoped::new(resource), last_first(pointer), 0);
+        while let Some(step) = steps.last() {
+            if let Some(next) = node.follow(step) {
+                node = next;
+                steps.pop();
+                continue;
+            }
+            detours += 1;
+            if detours > MAX_DEPTH {
+                return None;
+            }
+            let detour = node.doc.get("$ref")?;
+            let text = detour.string()?;
+            let (address, fragment) = text.split_once('#').unwrap_or((text, ""));
+            node = Scoped::new(self.resource(detour, address)?);
+            steps.extend(last_first(&percent_decode_str(fragment).decode_utf8_lossy()));
+        }
+        Some(node)
+    }
+
     /// The document or resource that the part of a reference before the `#` names, if it can be read.
-    pub(super) fn resource(&self, reference: Doc<'a>, address: &str) -> Option<Doc<'a>> {
+    fn resource(&self, reference: Doc<'a>, address: &str) -> Option<Doc<'a>> {
         let resource = match self.address(Scoped::new(reference), address).ok()? {
             Addressed::Resource(resource) => resource,
             Addressed::File(file) => self.library.first_document(file).ok()?,
@@ -189,6 +216,13 @@ impl<'a> Resolver<'a> {
 /// Of several resources with this `$id`, the nearest.
 fn nearest<'a>(resources: &ById<'a>, url: &str, user: &SourceFile) -> Option<Doc<'a>> {
     resources.get(url)?.iter().rev().max_by_key(|resource| shared_prefix(&resource.file.path, &user.path)).copied()
+}
+
+/// Each step of a pointer, as a pointer of its own.
+fn last_first(pointer: &str) -> Vec<String> {
+    let mut steps: Vec<String> = pointer.split('/').skip(1).map(|token| format!("/{token}")).collect();
+    steps.reverse();
+    steps
 }
 
 #[cfg(test)]

@@ -69,13 +69,8 @@ impl Library {
     fn entry(&self, file: &Arc<SourceFile>) -> &CachedTree {
         let address = Arc::as_ptr(file).addr();
         self.entries.get(&address).unwrap_or_else(|| {
-            let entry = CachedTree {
-                file: Arc::clone(file),
-                documents: OnceLock::new(),
-                protobuf: OnceLock::new(),
-                blocks: OnceLock::new(),
-            };
-            self.entries.insert(address, Box::new(entry))
+            let (documents, protobuf, blocks) = Default::default();
+            self.entries.insert(address, Box::new(CachedTree { file: Arc::clone(file), documents, protobuf, blocks }))
         })
     }
 }

@@ -44,12 +44,9 @@ impl Cell {
     pub fn coded(&self) -> Vec<String> {
         let lead = without_remarks(&self.text);
         let words: FxHashSet<&str> = lead.split([' ', ',', ';', '=']).collect();
-        let outside: Vec<String> = self
-            .code
-            .iter()
-            .filter(|code| code.split([' ', ',', '=']).all(|word| word.is_empty() || words.contains(word)))
-            .cloned()
-            .collect();
+        let is_outside =
+            |code: &&String| code.split([' ', ',', '=']).all(|word| word.is_empty() || words.contains(word));
+        let outside: Vec<String> = self.code.iter().filter(is_outside).cloned().collect();
         if outside.is_empty() { self.code.clone() } else { outside }
     }
 }
@@ -120,10 +117,8 @@ pub fn blocks(source: &str) -> Vec<Block> {
                 None
             }
             Event::End(TagEnd::Heading(level)) => {
-                blocks.push(Block::Heading {
-                    level: level as usize,
-                    cell: Cell { span: trimmed(heading_start..range.end), ..finish() },
-                });
+                let cell = Cell { span: trimmed(heading_start..range.end), ..finish() };
+                blocks.push(Block::Heading { level: level as usize, cell });
                 None
             }
             Event::Start(Tag::Heading { .. } | Tag::List(_) | Tag::Table(_))

@@ -5,20 +5,14 @@ use super::parser::{IdlParser, Parsed};
 use crate::model::Span;
 use crate::syntax::document::{MapBuilder, Node, NodeKind, ScalarKind};
 
-/// A keyword that stands for a logical type.
-struct LogicalKeyword {
-    keyword: &'static str,
-    base: &'static str,
-    name: &'static str,
-}
-
-const LOGICAL_TYPES: [LogicalKeyword; 6] = [
-    LogicalKeyword { keyword: "date", base: "int", name: "date" },
-    LogicalKeyword { keyword: "time_ms", base: "int", name: "time-millis" },
-    LogicalKeyword { keyword: "timestamp_ms", base: "long", name: "timestamp-millis" },
-    LogicalKeyword { keyword: "local_timestamp_ms", base: "long", name: "local-timestamp-millis" },
-    LogicalKeyword { keyword: "uuid", base: "string", name: "uuid" },
-    LogicalKeyword { keyword: "decimal", base: "bytes", name: "decimal" },
+/// Each keyword that stands for a logical type, with the type beneath it and its name.
+const LOGICAL_TYPES: [[&str; 3]; 6] = [
+    ["date", "int", "date"],
+    ["time_ms", "int", "time-millis"],
+    ["timestamp_ms", "long", "timestamp-millis"],
+    ["local_timestamp_ms", "long", "local-timestamp-millis"],
+    ["uuid", "string", "uuid"],
+    ["decimal", "bytes", "decimal"],
 ];
 
 /// A type as it is written. The order of the union that `T?` stands for depends on the field's default.
@@ -48,7 +42,7 @@ impl IdlParser<'_> {
         let first = self.next();
         let keyword = self.text(first);
         let name = self.name().map_err(|_| self.expected("a type"))?;
-        let logical = LOGICAL_TYPES.iter().find(|logical| logical.keyword == keyword);
+        let logical = LOGICAL_TYPES.iter().find(|[known, ..]| *known == keyword);
         members = match (keyword, logical) {
             ("union", _) => return self.union(first).map(WrittenType::Plain),
             ("array", _) => self.container(members, name, "items")?,
@@ -130,12 +124,13 @@ impl IdlParser<'_> {
         Ok(members)
     }
 
-    fn logical(&mut self, mut members: MapBuilder, logical: &LogicalKeyword, span: Span) -> Parsed<MapBuilder> {
-        members.set("type", Node::string(logical.base, span));
+    fn logical(&mut self, mut members: MapBuilder, logical: &[&str; 3], span: Span) -> Parsed<MapBuilder> {
+        let [keyword, base, name] = *logical;
+        members.set("type", Node::string(base, span));
         if members.get("logicalType").is_none() {
-            members.set("logicalType", Node::string(logical.name, span));
+            members.set("logicalType", Node::string(name, span));
         }
-        if logical.keyword == "decimal" {
+        if keyword == "decimal" {
             self.need("(")?;
             members.set("precision", self.number()?);
             let scale = if self.take(",") { self.number()? } else { Node::scalar(ScalarKind::Number, "0", span) };

@@ -109,10 +109,8 @@ impl<'a> Doc<'a> {
         self.node.for_each_map(&mut |map| {
             map.repeated.iter().for_each(|member| _ = found.insert(member.key_span, &member.key));
         });
-        found
-            .into_iter()
-            .map(|(span, key)| self.file.at(span).problem(format!("the key `{key}` is there twice")))
-            .collect()
+        let problem = |(span, key)| self.file.at(span).problem(format!("the key `{key}` is there twice"));
+        found.into_iter().map(problem).collect()
     }
 
     pub fn has_key_within(self, test: impl Fn(&str) -> bool) -> bool {

@@ -1,6 +1,5 @@
 //! YAML and JSON as one tree that keeps the place and the spelling of every scalar.
 
-mod build;
 mod cursor;
 pub mod example;
 mod json;
@@ -10,9 +9,8 @@ mod plain_yaml;
 pub mod strict_json;
 mod yaml;
 
-pub use build::MapBuilder;
 pub use cursor::Doc;
-pub use node::{Node, NodeKind, ScalarKind};
+pub use node::{MapBuilder, Node, NodeKind, ScalarKind};
 pub use outline::{front_matter, top_level_keys};
 
 use std::sync::Arc;

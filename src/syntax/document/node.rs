@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
@@ -15,6 +16,22 @@ pub struct Node {
 }
 
 impl Node {
+    pub fn scalar(kind: ScalarKind, text: &str, span: Span) -> Self {
+        Self { span, shape: NodeKind::Scalar(kind, text.into()) }
+    }
+
+    pub fn string(text: &str, span: Span) -> Self {
+        Self::scalar(ScalarKind::String, text, span)
+    }
+
+    pub fn list(items: Vec<Node>, span: Span) -> Self {
+        Self { span, shape: NodeKind::List(items.into()) }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.shape, NodeKind::Scalar(ScalarKind::Null, _))
+    }
+
     /// The outer ones first.
     pub(super) fn for_each_map<'n>(&'n self, visit: &mut impl FnMut(&'n Map)) {
         match &self.shape {
@@ -105,11 +122,9 @@ impl Map {
         if self.members.len() <= SMALL_MAP {
             return self.members.iter().find(|member| *member.key == *key);
         }
-        let position = self
-            .sorted
-            .binary_search_by_key(&by_length(key), |index| by_length(&self.members[*index as usize].key))
-            .ok()?;
-        Some(&self.members[self.sorted[position] as usize])
+        let member = |index: &u32| &self.members[*index as usize];
+        let position = self.sorted.binary_search_by_key(&by_length(key), |index| by_length(&member(index).key)).ok()?;
+        Some(member(&self.sorted[position]))
     }
 }
 
@@ -127,4 +142,37 @@ pub struct MapEntry {
 
 pub(super) fn too_many_nodes() -> String {
     format!("the file has more than the limit of {MAX_NODES} nodes, with its aliases expanded")
+}
+
+/// Makes a map for a language that stands for JSON, such as Avro IDL. Setting a key again replaces its value.
+#[derive(Clone, Default)]
+pub struct MapBuilder(IndexMap<SmolStr, MapEntry>);
+
+impl MapBuilder {
+    /// Starts with the members of `node`, if it is a map.
+    pub fn copy_of(node: &Node) -> Option<Self> {
+        let NodeKind::Map(map) = &node.shape else { return None };
+        Some(Self(map.members.iter().map(|member| (member.key.clone(), member.clone())).collect()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.0.get(key).map(|member| &member.value)
+    }
+
+    /// For a key that the text does not spell out. It has the place of its value.
+    pub fn set(&mut self, key: &str, value: Node) {
+        self.set_written(key, value.span, value);
+    }
+
+    pub fn set_written(&mut self, key: &str, key_span: Span, value: Node) {
+        self.0.insert(key.into(), MapEntry { key: key.into(), key_span, value });
+    }
+
+    pub fn finish(self, span: Span) -> Node {
+        Node { span, shape: NodeKind::Map(Map::new(self.0.into_values().collect())) }
+    }
 }

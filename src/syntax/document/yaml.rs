@@ -121,9 +121,8 @@ fn map_of(file: &Arc<SourceFile>, children: &[Node]) -> Result<Arc<Map>, Problem
     let (mut members, mut merged) = (Vec::with_capacity(children.len() / 2), Vec::new());
     for [key, value] in children.as_chunks().0 {
         let NodeKind::Scalar(_, name) = &key.shape else {
-            return Err(file
-                .at(key.span)
-                .problem("a key must be text; put quotes around a value that starts with `{`"));
+            let cause = "a key must be text; put quotes around a value that starts with `{`";
+            return Err(file.at(key.span).problem(cause));
         };
         match &value.shape {
             _ if &**name != "<<" => {

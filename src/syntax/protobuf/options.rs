@@ -6,11 +6,6 @@ use super::OptionValue;
 use super::lexer::{Lexer, TokenKind};
 use crate::model::{MAX_DEPTH, Problem, too_deep};
 
-struct NamePart<'a> {
-    text: Cow<'a, str>,
-    is_extension: bool,
-}
-
 impl<'a> Lexer<'a> {
     /// `NAME = VALUE;`, after the word `option`.
     pub fn option_statement(&mut self, settings: &mut Vec<OptionValue>) -> Result<(), Problem> {
@@ -34,24 +29,23 @@ impl<'a> Lexer<'a> {
     }
 
     fn option(&mut self, settings: &mut Vec<OptionValue>) -> Result<(), Problem> {
-        let mut name = self.option_name_part()?.text;
+        let mut name = self.option_name_part()?;
         while self.accept(".")? {
-            let NamePart { text, is_extension } = self.option_name_part()?;
-            let (open, close) = if is_extension { (".(", ")") } else { (".", "") };
-            name.to_mut().extend([open, &text, close]);
+            let (open, close) = if self.is("(") { (".(", ")") } else { (".", "") };
+            name.to_mut().extend([open, &self.option_name_part()?, close]);
         }
         self.expect("=")?;
         self.value(&name, settings, 0, self.taken.start())
     }
 
-    fn option_name_part(&mut self) -> Result<NamePart<'a>, Problem> {
+    fn option_name_part(&mut self) -> Result<Cow<'a, str>, Problem> {
         if !self.accept("(")? {
-            return Ok(NamePart { text: self.word()?.text.into(), is_extension: false });
+            return Ok(self.word()?.text.into());
         }
         self.accept(".")?;
         let first = self.word()?;
         let text = self.rest_of_name(first)?;
-        self.expect(")").map(|()| NamePart { text, is_extension: true })
+        self.expect(")").map(|()| text)
     }
 
     fn value(
@@ -68,14 +62,8 @@ impl<'a> Lexer<'a> {
         if self.is("{") || depth > 0 && self.is("<") {
             let close = if self.take()?.text == "{" { "}" } else { ">" };
             if self.is(close) {
-                let (name, span) = (name.to_owned(), start.to(self.ahead.span));
-                settings.push(OptionValue {
-                    name,
-                    span,
-                    aggregate: start.start(),
-                    is_empty_aggregate: true,
-                    ..OptionValue::default()
-                });
+                let (name, span, aggregate) = (name.to_owned(), start.to(self.ahead.span), start.start());
+                settings.push(OptionValue { name, span, aggregate, is_empty_aggregate: true, ..Default::default() });
             }
             while !self.accept(close)? {
                 let key = self.aggregate_key()?;
@@ -91,14 +79,8 @@ impl<'a> Lexer<'a> {
         } else {
             let is_quoted = self.ahead.kind == TokenKind::String;
             let (name, value) = (name.to_owned(), self.scalar()?);
-            settings.push(OptionValue {
-                name,
-                value,
-                span: start.to(self.taken),
-                aggregate,
-                is_quoted,
-                is_empty_aggregate: false,
-            });
+            let span = start.to(self.taken);
+            settings.push(OptionValue { name, value, span, aggregate, is_quoted, is_empty_aggregate: false });
         }
         Ok(())
     }

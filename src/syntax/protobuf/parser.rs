@@ -57,7 +57,7 @@ pub fn parse(source: &Arc<SourceFile>) -> Result<File, Problem> {
     validate(&file).map(|()| file)
 }
 
-pub fn qualify(scope: &str, name: &str) -> String {
+fn qualify(scope: &str, name: &str) -> String {
     if scope.is_empty() || name.is_empty() { [scope, name].concat() } else { [scope, ".", name].concat() }
 }
 
@@ -72,11 +72,7 @@ impl<'a> Parser<'a> {
                 ("edition", "2023" | "2024") => Dialect::Edition,
                 (_, other) => {
                     let known = "proto2, proto3, and editions 2023 and 2024 are known";
-                    return Err(self
-                        .file
-                        .source
-                        .at(self.tokens.taken)
-                        .problem(format!("unknown {keyword} `{other}`; {known}")));
+                    return Err(self.file.problem(self.tokens.taken, format!("unknown {keyword} `{other}`; {known}")));
                 }
             };
             self.tokens.expect(";")?;
@@ -133,14 +129,8 @@ impl<'a> Parser<'a> {
 
     fn declaration(&self, first: Token<'a>, name: Token<'a>, parent: Option<usize>) -> Declaration {
         let full_name = qualify(self.scope(parent), name.text);
-        Declaration {
-            full_name,
-            name_span: name.span,
-            span: first.span,
-            comment: first.comment,
-            parent,
-            ..Declaration::default()
-        }
+        let Token { span, comment, .. } = first;
+        Declaration { full_name, name_span: name.span, span, comment, parent, ..Declaration::default() }
     }
 
     /// The first token of the next statement in a block, or `None` at its end.
@@ -148,11 +138,8 @@ impl<'a> Parser<'a> {
     fn statement(&mut self) -> Result<Option<Token<'a>>, Problem> {
         self.statements += 1;
         if self.statements > MAX_FIELDS {
-            return Err(self
-                .file
-                .source
-                .at(self.tokens.taken)
-                .problem(format!("the file has more than the limit of {MAX_FIELDS} fields and types")));
+            let cause = format!("the file has more than the limit of {MAX_FIELDS} fields and types");
+            return Err(self.file.problem(self.tokens.taken, cause));
         }
         while self.tokens.accept(";")? {}
         if self.tokens.accept("}")? {
@@ -167,7 +154,7 @@ impl<'a> Parser<'a> {
     fn message(&mut self, first: Token<'a>, name: Token<'a>, parent: Option<usize>) -> Result<(), Problem> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            return Err(self.file.source.at(name.span).problem(too_deep()));
+            return Err(self.file.problem(name.span, too_deep()));
         }
         let (own, first_field) = (self.file.messages.len(), self.fields.len());
         self.file.messages.push(Message { declaration: self.declaration(first, name, parent), ..Message::default() });
@@ -256,7 +243,7 @@ impl<'a> Parser<'a> {
         Ok(Field {
             name: if group { name.text.to_ascii_lowercase() } else { name.text.to_owned() },
             number,
-            label: label.map_err(|cause| self.file.source.at(type_span).problem(cause))?,
+            label: label.map_err(|cause| self.file.problem(type_span, cause))?,
             map_key,
             type_name: Scalar::named(&type_name)
                 .map_or_else(|| TypeName::Named(type_name.into_owned()), TypeName::Scalar),
@@ -275,7 +262,7 @@ impl<'a> Parser<'a> {
         match start.kind {
             TokenKind::Word => self.tokens.rest_of_name(start),
             _ if start.text == "." => Ok(format!(".{}", self.tokens.dotted_name()?).into()),
-            _ => Err(self.file.source.at(start.span).problem("expected a type")),
+            _ => Err(self.file.problem(start.span, "expected a type")),
         }
     }
 
@@ -306,11 +293,8 @@ impl<'a> Parser<'a> {
         self.tokens.expect("{")?;
         while let Some(first) = self.statement()? {
             let field = self.field(first, parent, None)?;
-            self.file.extensions.push(Extension {
-                extendee: extendee.to_string(),
-                scope: self.scope(parent).to_owned(),
-                field,
-            });
+            let (extendee, scope) = (extendee.to_string(), self.scope(parent).to_owned());
+            self.file.extensions.push(Extension { extendee, scope, field });
         }
         Ok(())
     }
@@ -322,7 +306,7 @@ impl<'a> Parser<'a> {
             match first.text {
                 "option" => self.tokens.option_statement(&mut Vec::new())?,
                 "rpc" => self.rpc()?,
-                _ => return Err(self.file.source.at(first.span).problem("expected `rpc` or `option`")),
+                _ => return Err(self.file.problem(first.span, "expected `rpc` or `option`")),
             }
         }
         Ok(())

@@ -1,8 +1,10 @@
 //! A protobuf file as parsed.
 
-use crate::model::{SourceFile, Span};
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+
+use crate::model::{Problem, SourceFile, Span};
 
 /// One parsed file. It does not depend on its imports, so both sides can share it.
 #[derive(Debug)]
@@ -219,13 +221,17 @@ impl Field {
 }
 
 impl File {
+    pub(super) fn problem(&self, span: Span, cause: impl Display) -> Problem {
+        self.source.at(span).problem(cause)
+    }
+
     /// Its messages and then its enums, at any depth.
     pub fn declarations(&self) -> impl Iterator<Item = &Declaration> {
         self.messages.iter().map(|own| &own.declaration).chain(self.enums.iter().map(|own| &own.declaration))
     }
 
     /// The lines of a comment, without their markers.
-    pub fn comment_lines(&self, comment: Span) -> impl Iterator<Item = &str> {
+    fn comment_lines(&self, comment: Span) -> impl Iterator<Item = &str> {
         let lines = self.source.text[comment.range()].lines();
         lines.map(|line| line.trim().trim_start_matches(['/', '*']).trim_end_matches("*/").trim())
     }

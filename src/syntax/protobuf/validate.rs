@@ -9,28 +9,21 @@ const FIELD_NUMBERS: std::ops::RangeInclusive<i64> = 1..=(1 << 29) - 1;
 
 pub fn validate(file: &File) -> Result<(), Problem> {
     let mut names = FxHashSet::with_capacity_and_hasher(file.messages.len() + file.enums.len(), FxBuildHasher);
-    let declarations = file.messages.iter().map(|m| &m.declaration).chain(file.enums.iter().map(|e| &e.declaration));
-    for declaration in declarations {
+    for declaration in file.declarations() {
         if !names.insert(&declaration.full_name) {
-            return Err(file
-                .source
-                .at(declaration.name_span)
-                .problem(format!("`{}` is defined twice", declaration.full_name)));
+            return Err(file.problem(declaration.name_span, format!("`{}` is defined twice", declaration.full_name)));
         }
     }
     for message in &file.messages {
         if let Some(field) = message.fields.iter().find(|field| !FIELD_NUMBERS.contains(&field.number)) {
-            return Err(file
-                .source
-                .at(field.name_span)
-                .problem(format!("{} is not a valid field number", field.number)));
+            return Err(file.problem(field.name_span, format!("{} is not a valid field number", field.number)));
         }
         let fields = message.fields.iter().map(|field| (field.name.as_str(), field.number, field.name_span));
         members(file, &message.declaration, fields, false)?;
     }
     for found in &file.enums {
         if found.values.is_empty() {
-            return Err(file.source.at(found.declaration.name_span).problem("an enum needs a value"));
+            return Err(file.problem(found.declaration.name_span, "an enum needs a value"));
         }
         let values = found.values.iter().map(|value| (value.name.as_str(), value.number, value.span));
         members(file, &found.declaration, values, setting(&found.declaration.options, "allow_alias") == Some("true"))?;
@@ -56,7 +49,7 @@ fn members<'a>(
             }
             _ => continue,
         };
-        return Err(file.source.at(span).problem(cause));
+        return Err(file.problem(span, cause));
     }
     Ok(())
 }
