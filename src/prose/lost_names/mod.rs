@@ -170,10 +170,8 @@ fn lost<'t>(
     events.sort_by_key(|event| event.extent.span);
     let mut left_its_event = |name: &WrittenName<'_>| {
         let earlier = &events[..events.partition_point(|event| event.extent.span.start() <= name.span.start())];
-        earlier
-            .last()
-            .filter(|event| event.extent.span.contains(name.span))
-            .map(|event| !head_text.keep(event, name.text))
+        let event = earlier.last().filter(|event| event.extent.span.contains(name.span))?;
+        Some(!head_text.keep(event, name.text))
     };
     let chapters = LazyCell::new(|| Chapters::of(old_file, new_file, library));
     before.retain(|name| {

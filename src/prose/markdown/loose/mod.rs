@@ -1,8 +1,8 @@
 //! Markdown that follows no template.
 //!
 //! `outline` walks the page and finds mentions of events, with `names`, `tables`, `lists`, `fences` and `labels`.
-//! `stray` finds the events for fields that stand below no name, `merge` joins the mentions of one event,
-//! `signs` says what speaks for it, and `contract` writes it down. What they pass over is left to `lost_names`.
+//! `stray` finds the events for fields that stand below no name, `merge` joins the mentions of one event, `signs` says
+//! what speaks for it, and `contract` writes it down. What they pass over is left to `lost_names`.
 
 mod code;
 mod contract;
