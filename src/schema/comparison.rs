@@ -2,6 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::avro::compare::AvroComparer;
+use super::json::compare::JsonComparer;
+use super::protobuf::compare::ProtobufComparer;
 use super::semantics::Semantics;
 use super::walk::Walk;
 use super::{FieldInfo, TypeGraph, TypeRef, avro, json, protobuf};
@@ -15,9 +18,9 @@ pub struct TypeComparison<'a> {
 }
 
 struct Walks<'a> {
-    json: Walk<json::compare::JsonComparer<'a>>,
-    protobuf: Walk<protobuf::compare::ProtobufComparer<'a>>,
-    avro: Walk<avro::compare::AvroComparer<'a>>,
+    json: Walk<JsonComparer<'a>>,
+    protobuf: Walk<ProtobufComparer<'a>>,
+    avro: Walk<AvroComparer<'a>>,
 }
 
 impl<'a> TypeComparison<'a> {
@@ -44,13 +47,9 @@ impl<'a> TypeComparison<'a> {
     fn between(&mut self, old: TypeRef, new: TypeRef, at: &Location, semantics: Semantics) -> Vec<Change> {
         let (before, after) = (self.old, self.new);
         let walks = self.walks.entry(semantics).or_insert_with(|| Walks {
-            json: Walk::new(json::compare::JsonComparer::new(&before.json, &after.json, semantics)),
-            protobuf: Walk::new(protobuf::compare::ProtobufComparer {
-                old: &before.proto,
-                new: &after.proto,
-                semantics,
-            }),
-            avro: Walk::new(avro::compare::AvroComparer { old: &before.avro, new: &after.avro, semantics }),
+            json: Walk::new(JsonComparer::new(&before.json, &after.json, semantics)),
+            protobuf: Walk::new(ProtobufComparer { old: &before.proto, new: &after.proto, semantics }),
+            avro: Walk::new(AvroComparer { old: &before.avro, new: &after.avro, semantics }),
         });
         match (old, new) {
             (TypeRef::Json(old), TypeRef::Json(new)) => json::compare::compare(&mut walks.json, old, new),

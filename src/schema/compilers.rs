@@ -29,14 +29,13 @@ impl<'a> Compilers<'a> {
 
     pub fn finish(self) -> (TypeGraph, Vec<BrokenType>) {
         let (avro, broken_avro) = self.avro.link();
-        let json = self.json.broken.into_iter().map(|(id, problem)| BrokenType { payload: TypeRef::Json(id), problem });
-        let avro_types =
-            broken_avro.into_iter().map(|(id, problem)| BrokenType { payload: TypeRef::Avro(id), problem });
-        let messages = self.protobuf.broken.into_iter();
-        let messages = messages.map(|(id, problem)| BrokenType { payload: TypeRef::Protobuf(id), problem });
+        let json = self.json.broken.into_iter().map(|(id, problem)| (TypeRef::Json(id), problem));
+        let records = broken_avro.into_iter().map(|(id, problem)| (TypeRef::Avro(id), problem));
+        let messages = self.protobuf.broken.into_iter().map(|(id, problem)| (TypeRef::Protobuf(id), problem));
+        let broken = json.chain(records).chain(messages).map(|(payload, problem)| BrokenType { payload, problem });
         (
             TypeGraph { json: self.json.schemas, proto: self.protobuf.pool, avro, ..TypeGraph::default() },
-            json.chain(avro_types).chain(messages).collect(),
+            broken.collect(),
         )
     }
 }

@@ -131,15 +131,11 @@ impl TypeGraph {
             }
             TypeRef::Avro(id) => match &self.avro[id].shape {
                 avro::Shape::Record(fields) => {
-                    let inner = |id| Some(TypeRef::Avro(self.avro.defined(id)));
-                    fields
-                        .iter()
-                        .map(|field| FieldRef {
-                            name: &field.name,
-                            inner: inner(field.type_id),
-                            definition: Definition::Avro(field),
-                        })
-                        .collect()
+                    let member = |field: &'a avro::Field| {
+                        let inner = Some(TypeRef::Avro(self.avro.defined(field.type_id)));
+                        FieldRef { name: &field.name, inner, definition: Definition::Avro(field) }
+                    };
+                    fields.iter().map(member).collect()
                 }
                 _ => self.avro[id].parts().into_iter().flat_map(|id| self.members(TypeRef::Avro(id))).collect(),
             },

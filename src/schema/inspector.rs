@@ -5,9 +5,9 @@ use super::{TypeGraph, TypeRef, avro, json, protobuf};
 
 /// Keeps what it has learnt about the types from one event to the next.
 pub struct Inspector<'t> {
-    pub(super) types: &'t TypeGraph,
-    pub(super) json: json::JsonInspector<'t>,
-    pub(super) protobuf: protobuf::ProtobufInspector<'t>,
+    types: &'t TypeGraph,
+    json: json::JsonInspector<'t>,
+    protobuf: protobuf::ProtobufInspector<'t>,
 }
 
 impl<'t> Inspector<'t> {

@@ -39,8 +39,5 @@ pub fn of_avro(types: &avro::Types, id: avro::TypeId) -> Kinds {
         Shape::Array(_) => Kinds::ARRAY,
         _ => Kinds::ALL,
     };
-    types
-        .branches(types.defined(id))
-        .into_iter()
-        .fold(Kinds::NONE, |all, branch| all | of_branch(types.defined(branch)))
+    types.branches(id).into_iter().fold(Kinds::NONE, |all, branch| all | of_branch(branch))
 }

@@ -63,9 +63,8 @@ impl FieldLookup {
                 None if onward == Onward::AnyKey => (known, onward) = (known + 1, Onward::Fields),
                 None => {
                     let meant = nearest(names[known], fields.all.iter().map(|field| field.name.as_str()));
-                    return Some(MissingField {
-                        nearest: meant.map(|name| [&names[..known], &[name]].concat().join(".")),
-                    });
+                    let nearest = meant.map(|name| [&names[..known], &[name]].concat().join("."));
+                    return Some(MissingField { nearest });
                 }
             }
         }
@@ -79,11 +78,8 @@ impl OwnFields {
         for (position, member) in types.members(payload).iter().enumerate() {
             let first_name = member.name.split('.').next().unwrap_or_default();
             fields.by_first_name.entry(fold(first_name)).or_default().push(position);
-            fields.all.push(OwnField {
-                name: member.name.to_owned(),
-                inner: member.inner,
-                onward: types.onward(member),
-            });
+            let onward = types.onward(member);
+            fields.all.push(OwnField { name: member.name.to_owned(), inner: member.inner, onward });
         }
         fields
     }
@@ -125,16 +121,11 @@ impl TypeGraph {
     }
 
     fn onward_in_avro(&self, id: avro::TypeId) -> Onward {
-        let branches = match &self.avro[id].shape {
-            avro::Shape::Union(branches) => &branches[..],
-            _ => &[id],
-        };
-        let mut shapes = branches.iter().map(|branch| &self.avro[self.avro.defined(*branch)].shape);
-        if shapes.clone().any(|shape| matches!(shape, avro::Shape::Map(_))) {
+        use avro::Shape::{Enum, Fixed, Map, Primitive};
+        let mut shapes = self.avro.branches(id).into_iter().map(|branch| &self.avro[branch].shape);
+        if shapes.clone().any(|shape| matches!(shape, Map(_))) {
             Onward::AnyKey
-        } else if shapes
-            .all(|shape| matches!(shape, avro::Shape::Primitive(_) | avro::Shape::Enum { .. } | avro::Shape::Fixed(_)))
-        {
+        } else if shapes.all(|shape| matches!(shape, Primitive(_) | Enum { .. } | Fixed(_))) {
             Onward::Nothing
         } else {
             Onward::Fields

@@ -7,7 +7,6 @@ mod comparison;
 mod compilers;
 mod field_search;
 mod fields;
-mod frames;
 mod graph;
 mod inspection;
 mod inspector;

@@ -7,8 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 
-use super::json;
-use super::{TypeGraph, avro, protobuf};
+use super::{TypeGraph, avro, json, protobuf};
 use crate::model::{Location, Retirement};
 
 /// A shape's place in the list that the `Outliner` fills.
@@ -177,14 +176,8 @@ pub struct Outliner<'a> {
 
 impl<'a> Outliner<'a> {
     pub fn new(types: &'a TypeGraph, shapes: &'a mut Vec<Shape>) -> Self {
-        Self {
-            types,
-            json_values: Default::default(),
-            json_shapes: 0,
-            first: shapes.len(),
-            shapes,
-            subjects: IndexSet::default(),
-        }
+        let (json_values, subjects) = Default::default();
+        Self { types, json_values, json_shapes: 0, first: shapes.len(), shapes, subjects }
     }
 
     /// A payload's own description, else that of its type.

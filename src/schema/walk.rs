@@ -24,7 +24,7 @@ pub trait Comparer {
     /// How a pair leads to the next, in the encoding's terms.
     type Edge: Clone;
     /// What a witness for a change is made from.
-    type Proof: Clone;
+    type Proof: Clone + Default;
 
     /// Compares the two types themselves, and names the pairs of types inside them.
     fn step(&mut self, pair: &Self::Pair, step: &mut PairStep<Self>);
@@ -42,11 +42,12 @@ pub struct PairStep<C: Comparer + ?Sized> {
 }
 
 impl<C: Comparer> PairStep<C> {
-    pub fn found(&mut self, change: Change)
-    where
-        C::Proof: Default,
-    {
+    pub fn found(&mut self, change: Change) {
         self.proved(change, C::Proof::default());
+    }
+
+    pub fn found_all(&mut self, changes: impl IntoIterator<Item = Change>) {
+        changes.into_iter().for_each(|change| self.found(change));
     }
 
     pub fn proved(&mut self, change: Change, proof: C::Proof) {

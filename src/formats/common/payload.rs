@@ -117,10 +117,7 @@ fn meant_message(file: &File, named: &str, event: &str) -> Option<usize> {
     }
     let only = |fits: &dyn Fn(&Declaration) -> bool| {
         let mut fitting = messages().enumerate().filter(|(_, message)| fits(message));
-        match (fitting.next(), fitting.next()) {
-            (Some((index, _)), None) => Some(index),
-            _ => None,
-        }
+        fitting.next().filter(|_| fitting.next().is_none()).map(|(index, _)| index)
     };
     only(&|message| file.source.text[message.comment.range()].contains("@RootNode"))
         .or_else(|| only(&|message| message.parent.is_none() && !is_used(file, message.name())))

@@ -70,14 +70,8 @@ fn retirement(field: Doc<'_>) -> Option<Retirement> {
 
 impl<'a> AvroCompiler<'a> {
     pub fn new(resolver: Rc<Resolver<'a>>) -> Self {
-        Self {
-            types: Types::default(),
-            resolver,
-            compiled: FxHashMap::default(),
-            definitions: FxHashMap::default(),
-            uses: Vec::new(),
-            broken: Vec::new(),
-        }
+        let (types, compiled, definitions, uses, broken) = Default::default();
+        Self { types, resolver, compiled, definitions, uses, broken }
     }
 
     pub fn schema(&mut self, doc: Doc<'a>) -> Result<TypeId, Problem> {

@@ -146,6 +146,22 @@ pub enum Note {
     },
 }
 
+impl Assertion {
+    /// Those of an `enum` or a `const`.
+    pub fn values(&self) -> Option<&BTreeSet<Value>> {
+        if let Self::Enum(values) = self { Some(values) } else { None }
+    }
+
+    /// The types that it leaves a value, its parts aside.
+    pub fn kinds(&self) -> Kinds {
+        match self {
+            Self::Type(kinds) => *kinds,
+            Self::Enum(values) => Kinds::of(values),
+            _ => Kinds::ALL,
+        }
+    }
+}
+
 impl Schema {
     /// Whether the two say the same, their parts aside. An outside reference may be spelled in another way.
     pub fn asserts_as(&self, other: &Self) -> bool {
@@ -228,6 +244,11 @@ impl Schemas {
             _ => None,
         });
         names.collect()
+    }
+
+    /// Whether the note is one of the schema's own parts.
+    pub fn has_note(&self, id: SchemaId, note: &Note) -> bool {
+        self[id].parts.iter().any(|part| matches!(&self[*part].assertion, Assertion::Note(own) if own == note))
     }
 
     /// The schema `false`.

@@ -6,7 +6,6 @@ mod link;
 mod model;
 pub(super) mod outline;
 mod scalars;
-mod symbols;
 mod tags;
 mod usage;
 mod validation;

@@ -205,6 +205,12 @@ impl Declaration {
     }
 }
 
+impl Enum {
+    pub fn number_of(&self, name: &str) -> Option<i64> {
+        self.values.iter().find(|value| value.name == name).map(|value| value.number)
+    }
+}
+
 impl Field {
     /// The type as a person would say it: `repeated Line`, `map<string, int32>`.
     pub fn type_text(&self) -> String {

@@ -34,21 +34,16 @@ impl AvroComparer<'_> {
         for (kind, verb, symbols, falls_back) in edits {
             if let Some(first) = symbols.first() {
                 let change = Change::new(kind, &new.at, format!("{verb} the value {}", some_of(&symbols, 8)));
-                step.proved(
-                    if falls_back { change.breaking(Sides::NONE) } else { change },
-                    AvroProof::Symbol((*first).clone()),
-                );
+                let change = if falls_back { change.breaking(Sides::NONE) } else { change };
+                step.proved(change, AvroProof::Symbol((*first).clone()));
             }
         }
         let is_mended = old.has_flawed_default != new.has_flawed_default
             || old_default.as_ref().is_some_and(|symbol| mended.contains(&symbol));
         if old_default != new_default && !is_mended {
             let [before, after] = [old_default, new_default].map(|default| default.as_deref().unwrap_or("none"));
-            let change = Change::new(
-                ChangeKind::DefaultChanged,
-                &new.at,
-                format!("changed its fallback symbol from {before} to {after}"),
-            );
+            let detail = format!("changed its fallback symbol from {before} to {after}");
+            let change = Change::new(ChangeKind::DefaultChanged, &new.at, detail);
             let disagree = !self.on_wire() && old_default.is_some() && new_default.is_some();
             step.found(if disagree { change } else { change.breaking(Sides::NONE) });
         }

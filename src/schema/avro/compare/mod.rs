@@ -6,7 +6,7 @@ mod records;
 mod unions;
 mod witness;
 
-use crate::model::{Change, ChangeKind, Side, Sides, Version};
+use crate::model::{Change, ChangeKind, Sides, Version};
 use crate::schema::Semantics;
 use crate::schema::avro::{Logical, Primitive, Shape, Type, TypeId, Types, unqualified};
 use crate::schema::walk::{self, PairStep, Walk};
@@ -106,11 +106,8 @@ impl walk::Comparer for AvroComparer<'_> {
                 (before, after) if before == after => (old.branch_name().to_owned(), new.branch_name().to_owned()),
                 described => described,
             };
-            let change = Change::new(
-                ChangeKind::TypeChanged,
-                &self.new[pair.new].at,
-                format!("changed type from {before} to {after}"),
-            );
+            let detail = format!("changed type from {before} to {after}");
+            let change = Change::new(ChangeKind::TypeChanged, &self.new[pair.new].at, detail);
             change.was(&self.old[pair.old].at).breaking(breaks)
         };
         // A flaw that is made or mended may have meant anything.
@@ -135,9 +132,7 @@ impl walk::Comparer for AvroComparer<'_> {
             }
             _ => {}
         }
-        if let Some(breaks) = self.retyping(old, new, *pair) {
-            step.found(retyped(breaks));
-        }
+        step.found_all(self.retyping(old, new, *pair).map(retyped));
         match (&old.shape, &new.shape) {
             // One pair for all uses of a named type.
             _ if defined != *pair => step.descend("", AvroEdge::Branch, defined),
@@ -159,21 +154,12 @@ impl AvroComparer<'_> {
         self.semantics == Semantics::Wire
     }
 
-    fn resolves(old: &Type, new: &Type, side: Side) -> bool {
-        let (writer, reader) = side.writer_and_reader(old, new);
-        matches(writer, reader)
-    }
-
     /// What the two types say beside their shape. A definition and a use of its name each have their own.
     fn remarks(&self, pair: AvroPair, step: &mut PairStep<Self>) {
         let (old, new) = (&self.old[pair.old], &self.new[pair.new]);
-        let is_of_kind = |kind: fn(&Shape) -> bool| [kind(&old.shape), kind(&new.shape)];
-        let (references, unions) = (
-            is_of_kind(|shape| matches!(shape, Shape::Reference(_))),
-            is_of_kind(|shape| matches!(shape, Shape::Union(_))),
-        );
+        let differs = |is_of_kind: fn(&Shape) -> bool| is_of_kind(&old.shape) != is_of_kind(&new.shape);
         // A definition or a branch on only one side is compared in a later step.
-        if references[0] != references[1] || unions[0] != unions[1] {
+        if differs(|shape| matches!(shape, Shape::Reference(_))) || differs(|shape| matches!(shape, Shape::Union(_))) {
             return;
         }
         for (key, change) in attributes::changes(&old.attributes, &new.attributes, &new.at) {
@@ -189,9 +175,8 @@ impl AvroComparer<'_> {
         }
         if let (Some(before), Some(after)) = (&old.name, &new.name)
             && before.full == after.full
-            && let Some(change) = attributes::aliases(&before.aliases, &after.aliases, &new.at)
         {
-            step.found(change);
+            step.found_all(attributes::aliases(&before.aliases, &after.aliases, &new.at));
         }
         if old.doc != new.doc {
             step.found(Change::new(ChangeKind::DocsChanged, &new.at, "has another description"));
@@ -200,11 +185,8 @@ impl AvroComparer<'_> {
 
     /// The sides that break, if the two are not the same type.
     fn retyping(&self, old: &Type, new: &Type, pair: AvroPair) -> Option<Sides> {
-        let unresolved = Sides::when(|side| !Self::resolves(old, new, side));
-        let stem = |found: &Type| {
-            let (name, _) = Version::split_name(unqualified(found.branch_name()));
-            name
-        };
+        let unresolved = Sides::when(|side| !matches(side.writer(old, new), side.reader(old, new)));
+        let stem = |found: &Type| Version::split_name(unqualified(found.branch_name())).0;
         let means_otherwise = old.logical != new.logical && !(pair.logical_moved_in && old.logical.is_none());
         let is_misread = [old, new].iter().all(|found| found.logical.as_ref().is_some_and(Logical::is_standard));
         if means_otherwise && (!self.on_wire() || is_misread) {

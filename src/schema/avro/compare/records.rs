@@ -29,26 +29,18 @@ impl AvroComparer<'_> {
                 None => {
                     let retirement = old.retirement.as_deref().cloned();
                     let departure = Departure { retirement, required: Some(old.default.is_none()), unreserved: None };
-                    let change = Change::new(ChangeKind::FieldRemoved, at, "was removed")
-                        .of(&old.name)
-                        .was(&old.at)
-                        .departing(departure);
-                    step.found(if self.on_wire() && old.default.is_some() {
-                        change.breaking(Sides::NONE)
-                    } else {
-                        change
-                    });
+                    let change = Change::new(ChangeKind::FieldRemoved, at, "was removed").of(&old.name).was(&old.at);
+                    let (change, decodes) = (change.departing(departure), self.on_wire() && old.default.is_some());
+                    step.found(if decodes { change.breaking(Sides::NONE) } else { change });
                 }
             }
         }
         for new in after.iter().filter(|new| unmatched.contains_key(new.name.as_str())) {
-            step.found(
-                match new.default {
-                    Some(_) => Change::new(ChangeKind::FieldAdded, &new.at, "was added"),
-                    None => Change::new(ChangeKind::RequiredFieldAdded, &new.at, "was added, and has no default"),
-                }
-                .of(&new.name),
-            );
+            let change = match new.default {
+                Some(_) => Change::new(ChangeKind::FieldAdded, &new.at, "was added"),
+                None => Change::new(ChangeKind::RequiredFieldAdded, &new.at, "was added, and has no default"),
+            };
+            step.found(change.of(&new.name));
             // An alias can also take the value of a field that is still there.
             if let Some(old) = before.iter().find(|old| new.aliases.contains(&old.name)) {
                 let edge = AvroEdge::Field(old.name.clone(), new.name.clone());
@@ -58,55 +50,39 @@ impl AvroComparer<'_> {
     }
 
     fn field(&self, old: &Field, new: &Field, mut sides: Sides, step: &mut PairStep<Self>) {
-        let change = |kind, detail: String| Change::new(kind, &new.at, detail).of(&old.name).was(&old.at);
+        let change = |kind, detail: &str| Change::new(kind, &new.at, detail).of(&old.name).was(&old.at);
         let unless_on_wire = |change: Change| if self.on_wire() { change.breaking(Sides::NONE) } else { change };
         if old.name != new.name {
             let finds = Sides::when(|side| {
                 let (writer, reader) = side.writer_and_reader(old, new);
                 reader.aliases.contains(&writer.name)
             });
-            let renamed = change(ChangeKind::FieldRenamed, format!("was renamed to `{}`", new.name));
+            let renamed = change(ChangeKind::FieldRenamed, &format!("was renamed to `{}`", new.name));
             let lacks = Sides::when(|side| !finds.has(side) && side.reader(old, new).default.is_none());
             step.found(if self.on_wire() { renamed.breaking(lacks) } else { renamed });
             sides = if self.on_wire() { sides & finds } else { sides };
         }
-        match (&old.default, &new.default) {
-            (None, Some(_)) => {
-                step.found(change(ChangeKind::FieldMadeOptional, "gained a default".into()).breaking(Sides::NONE))
-            }
-            (Some(_), None) => {
-                step.found(unless_on_wire(change(ChangeKind::FieldMadeRequired, "lost its default".into())))
-            }
+        step.found_all(match (&old.default, &new.default) {
+            (None, Some(_)) => Some(change(ChangeKind::FieldMadeOptional, "gained a default").breaking(Sides::NONE)),
+            (Some(_), None) => Some(unless_on_wire(change(ChangeKind::FieldMadeRequired, "lost its default"))),
             (Some(a), Some(b)) if a != b => {
-                step.found(unless_on_wire(change(
-                    ChangeKind::DefaultChanged,
-                    format!("changed its default from {a} to {b}"),
-                )));
+                let detail = format!("changed its default from {a} to {b}");
+                Some(unless_on_wire(change(ChangeKind::DefaultChanged, &detail)))
             }
-            _ => {}
-        }
-        if let Some(change) = Change::of_retirement(old.retirement.as_deref(), new.retirement.as_deref(), &new.at) {
-            step.found(change.of(&old.name));
-        }
-        if old.doc != new.doc {
-            step.found(change(ChangeKind::DocsChanged, "has another description".into()));
-        }
-        let aliases =
-            if old.name == new.name { attributes::aliases(&old.aliases, &new.aliases, &new.at) } else { None };
-        for change in
-            attributes::changes(&old.attributes, &new.attributes, &new.at).map(|(_, change)| change).chain(aliases)
-        {
-            step.found(change.of(&old.name));
-        }
+            _ => None,
+        });
+        let retirement = Change::of_retirement(old.retirement.as_deref(), new.retirement.as_deref(), &new.at);
+        let reworded = (old.doc != new.doc).then(|| change(ChangeKind::DocsChanged, "has another description"));
+        let stated = attributes::changes(&old.attributes, &new.attributes, &new.at).map(|(_, change)| change);
+        let aliases = attributes::aliases(&old.aliases, &new.aliases, &new.at).filter(|_| old.name == new.name);
+        let remarks = retirement.into_iter().chain(reworded).chain(stated).chain(aliases);
+        step.found_all(remarks.map(|change| change.of(&old.name)));
         let logical_moved_in = old.misplaced_logical.as_ref().is_some_and(|stated| {
             let effective = logical_types(self.new, new.type_id);
             !effective.is_empty() && effective.iter().all(|logical| stated.is_restated_by(logical))
         });
-        step.descend(
-            &old.name,
-            AvroEdge::Field(old.name.clone(), new.name.clone()),
-            AvroPair { old: old.type_id, new: new.type_id, sides, logical_moved_in },
-        );
+        let edge = AvroEdge::Field(old.name.clone(), new.name.clone());
+        step.descend(&old.name, edge, AvroPair { old: old.type_id, new: new.type_id, sides, logical_moved_in });
     }
 }
 

@@ -22,10 +22,7 @@ impl AvroComparer<'_> {
                     return true;
                 };
                 let new = after.remove(partner);
-                Side::BOTH
-                    .into_iter()
-                    .filter_map(|side| self.shadowed(pair, old, new, side))
-                    .for_each(|change| step.found(change));
+                step.found_all(Side::BOTH.into_iter().filter_map(|side| self.shadowed(pair, old, new, side)));
                 step.descend("", AvroEdge::Branch, AvroPair { old, new, ..pair });
                 false
             });
@@ -84,11 +81,8 @@ impl AvroComparer<'_> {
         let sent = &writer[written];
         sent.name.as_ref()?;
         let first = |types: &Types, union| {
-            types
-                .branches_named(union, sent.branch_name())
-                .iter()
-                .copied()
-                .find(|branch| matches(sent, &types[*branch]))
+            let namesakes = types.branches_named(union, sent.branch_name());
+            namesakes.iter().copied().find(|branch| matches(sent, &types[*branch]))
         };
         let (own, taken) =
             (first(writer, side.writer(unions.old, unions.new))?, first(reader, side.reader(unions.old, unions.new))?);
@@ -97,11 +91,8 @@ impl AvroComparer<'_> {
             return None;
         }
         let detail = format!("has `{}` in front of `{}`", reader[taken].branch_name(), reader[meant].branch_name());
-        let change = Change::new(
-            ChangeKind::TypeChanged,
-            &self.new[unions.new].at,
-            side.reader(format!("no longer {detail}"), detail),
-        );
+        let detail = side.reader(format!("no longer {detail}"), detail);
+        let change = Change::new(ChangeKind::TypeChanged, &self.new[unions.new].at, detail);
         Some(change.breaking(side.into()).effect("a decoder that takes the first match by name reads one as the other"))
     }
 }

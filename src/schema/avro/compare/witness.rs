@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{AvroComparer, AvroEdge, AvroPair, AvroProof, matches};
 use crate::model::{Side, Value, Witness};
-use crate::schema::avro::{Primitive, Shape, TypeId, Types, inspect};
+use crate::schema::avro::{Field, Primitive, Shape, TypeId, Types, inspect};
 use crate::schema::walk::FoundChange;
 use crate::schema::{Content, Gravity};
 
@@ -165,19 +165,16 @@ fn resolves(writer: &Types, written: TypeId, reader: &Types, read: TypeId, value
         (Shape::Map(a), Shape::Map(b), Value::Object(items)) => {
             all(items.values().map(|item| resolves(writer, *a, reader, *b, item)).collect())
         }
-        (Shape::Record(sent), Shape::Record(wanted), Value::Object(members)) => all(wanted
-            .iter()
-            .map(|field| {
-                match [&field.name]
-                    .into_iter()
-                    .chain(&field.aliases)
-                    .find_map(|name| sent.iter().find(|f| f.name == *name))
-                {
+        (Shape::Record(sent), Shape::Record(wanted), Value::Object(members)) => {
+            let is_filled = |field: &Field| {
+                let mut names = [&field.name].into_iter().chain(&field.aliases);
+                match names.find_map(|name| sent.iter().find(|source| source.name == *name)) {
                     Some(source) => resolves(writer, source.type_id, reader, field.type_id, members.get(&source.name)?),
                     None => Some(field.default.is_some()),
                 }
-            })
-            .collect()),
+            };
+            all(wanted.iter().map(is_filled).collect())
+        }
         (Shape::Primitive(_) | Shape::Fixed(_), ..) => Some(true),
         _ => None,
     }

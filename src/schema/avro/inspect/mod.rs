@@ -7,7 +7,7 @@ mod older;
 use std::borrow::Cow;
 
 use super::{TypeId, Types};
-use crate::schema::frames::{first_success, unframed};
+use crate::schema::bytes::{first_success, unframed};
 use crate::schema::inspection::{Content, Inspection, Objections};
 use binary::Decoding;
 use json::JsonDialect;

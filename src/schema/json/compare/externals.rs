@@ -9,8 +9,7 @@ use crate::model::{Change, ChangeKind, SourceFile};
 /// If the references differ in any other way, nothing can be told, and the error says so.
 pub(super) fn copies<'a>(both: &ViewPair<'a>) -> Result<Vec<&'a str>, Box<Change>> {
     let undecided = |verb: &str, name: &str| {
-        let detail = format!("{verb} `{name}`, which is outside the repository");
-        Box::new(Change::new(ChangeKind::Undecided, both.new.at(), detail).was(both.old.at()))
+        Box::new(both.change(ChangeKind::Undecided, format!("{verb} `{name}`, which is outside the repository")))
     };
     if let Some(name) = both.new.externals_beyond(&both.old).first() {
         return Err(undecided("now refers to", name));

@@ -1,10 +1,10 @@
 //! Mending a keyword is no change: what one side says in the place of the other's flaw is set aside, and the keywords
 //! beside it are still compared.
 
-use super::pair::{Pair, ViewPair};
-use super::view::{AppliedSchemas, View};
+use super::pair::ViewPair;
+use super::view::View;
+use crate::schema::json::Assertion;
 use crate::schema::json::solver::SchemaNode;
-use crate::schema::json::{Assertion, Note};
 
 /// These bring in whole schemas. A node that is no schema at all counts as an `allOf`.
 const APPLICATORS: [&str; 4] = ["$ref", "$dynamicRef", "$recursiveRef", "allOf"];
@@ -17,15 +17,6 @@ pub(super) fn set_aside(both: &mut ViewPair<'_>) {
     for keyword in after.iter().filter(|keyword| !before.contains(keyword)) {
         set_aside_one(keyword, &mut both.new, &mut both.old);
     }
-}
-
-/// Whether just one side has such a cell that cannot be read.
-pub(super) fn is_mended(pair: &Pair<'_>, cell: Note) -> bool {
-    let cell = Assertion::Note(cell);
-    let has_it = |place: &AppliedSchemas<'_>| {
-        place.roots.iter().flat_map(|root| root.parts()).any(|part| part.assertion == cell)
-    };
-    has_it(&pair.old) != has_it(&pair.new)
 }
 
 fn flawed_keywords(view: &View<'_>) -> Vec<&'static str> {

@@ -6,7 +6,7 @@ use super::objects::Properties;
 use super::pair::{Edge, OldAndNew, ViewPair};
 use super::view::View;
 use super::{JsonComparer, Proof, Verdict};
-use crate::model::{Change, ChangeKind, Side};
+use crate::model::{Change, ChangeKind, Location, Side};
 use crate::schema::Semantics::Wire;
 use crate::schema::json::Assertion;
 use crate::schema::json::solver::{Goal, SchemaNode, Solution, Term};
@@ -52,8 +52,7 @@ impl<'a> JsonComparer<'a> {
     /// fields is there to carry others.
     pub(super) fn closing(&mut self, both: &ViewPair<'a>, [old, new]: [&Properties<'a>; 2], step: &mut PairStep<Self>) {
         if old.closed && !new.closed && old.has_no_fields() && new.has_no_fields() && !new.is_map() {
-            let detail = "was added: the object takes further properties";
-            return step.found(Change::new(ChangeKind::FieldAdded, new.at, detail).of("*"));
+            return step.found(opened(new.at));
         }
         let Some(closer) = both.new.atoms.iter().find(|atom| atom.closes()) else { return };
         if old.closed || !(old.is_map() || old.has_no_fields() && both.old.is_known()) {
@@ -94,11 +93,8 @@ impl<'a> JsonComparer<'a> {
                 let values = |view: &View<'a>, atoms: &[SchemaNode<'a>]| {
                     view.place.inner(atoms.iter().map(|atom| atom.part(0)).collect())
                 };
-                step.descend(
-                    "*",
-                    Edge::Named(unnamed(atom)),
-                    both.pair(values(&both.old, &before), values(&both.new, &after)),
-                );
+                let pair = both.pair(values(&both.old, &before), values(&both.new, &after));
+                step.descend("*", Edge::Named(unnamed(atom)), pair);
                 continue;
             }
             let sends_none = self.assumes_contract() && new.closed && !new.is_map();
@@ -112,30 +108,25 @@ impl<'a> JsonComparer<'a> {
                 };
                 Some(vec![Term::any(reader.iter().map(entry))])
             });
-            let verb = if before.is_empty() {
-                "gained"
-            } else if after.is_empty() {
-                "lost"
-            } else {
-                "changed its"
+            let (verb, at) = match (before.is_empty(), after.is_empty()) {
+                (true, _) => ("gained", &atom.at),
+                (_, true) => ("lost", new.at),
+                _ => ("changed its", &atom.at),
             };
-            let at = if after.is_empty() { new.at } else { &atom.at };
             let change = Change::new(ChangeKind::ConstraintChanged, at, format!("{verb} `{}`", atom.keyword));
             let Verdict { broken, unknown } = self.constraint(both, change, proof, step);
             if self.assumes_contract() && atom.admits_more_properties() {
                 if !new.is_map() && !(broken | unknown).has(Side::Consumers) {
-                    step.found(
-                        Change::new(ChangeKind::FieldRemoved, at, "was removed: the object is no map any more")
-                            .of("*")
-                            .was(&atom.at),
-                    );
+                    let detail = "was removed: the object is no map any more";
+                    step.found(Change::new(ChangeKind::FieldRemoved, at, detail).of("*").was(&atom.at));
                 } else if before.is_empty() && (broken | unknown).is_empty() {
-                    step.found(
-                        Change::new(ChangeKind::FieldAdded, at, "was added: the object takes further properties")
-                            .of("*"),
-                    );
+                    step.found(opened(at));
                 }
             }
         }
     }
+}
+
+fn opened(at: &Location) -> Change {
+    Change::new(ChangeKind::FieldAdded, at, "was added: the object takes further properties").of("*")
 }

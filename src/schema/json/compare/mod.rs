@@ -3,11 +3,9 @@
 
 mod annotations;
 mod arrays;
-mod discriminators;
 mod externals;
 mod finite;
 mod flaws;
-mod ignored;
 mod keywords;
 mod maps;
 mod notes;
@@ -33,7 +31,7 @@ use crate::schema::json::solver::{EventBudget, SchemaNode, Solution, Solver};
 use crate::schema::json::{Note, Schemas};
 use crate::schema::walk::{self, PairStep};
 use pair::{Edge, Pair, ViewPair};
-use proof::{PerSide, Proof, Verdict, stands_without_a_break};
+use proof::{Proof, Verdict, stands_without_a_break};
 use view::View;
 
 /// Assertions that may be looked at for one event, beyond some for each that the schemas have.
@@ -94,7 +92,7 @@ impl<'a> JsonComparer<'a> {
     fn judge(&mut self, both: &ViewPair<'a>, proof: &Proof<'a>) -> Verdict {
         self.spend((both.old.atoms.len() + both.new.atoms.len()) / 8);
         let written =
-            |side: Side| Some([side.writer(&both.old, &both.new).goal(), proof.goals[side].clone()?].concat());
+            |side: Side| Some([side.writer(&both.old, &both.new).goal(), proof.goals[side as usize].clone()?].concat());
         self.judge_alone(both, &Proof::each(written))
     }
 
@@ -102,7 +100,7 @@ impl<'a> JsonComparer<'a> {
     fn judge_alone(&mut self, both: &ViewPair<'a>, proof: &Proof<'a>) -> Verdict {
         let mut verdict = Verdict { broken: Sides::NONE, unknown: Sides::NONE };
         for side in both.sides.each() {
-            let Some(goal) = &proof.goals[side] else { continue };
+            let Some(goal) = &proof.goals[side as usize] else { continue };
             match self.solver.find(goal.clone()) {
                 Solution::Found(_) => verdict.broken = verdict.broken | side.into(),
                 // A field whose schema is not known has some value, even if none can be named.
@@ -154,7 +152,7 @@ impl<'a> JsonComparer<'a> {
         let mut both = ViewPair { old, new, sides: pair.sides };
         self.spend(8 + both.old.weight + both.new.weight);
         flaws::set_aside(&mut both);
-        annotations::changes(&both).for_each(|change| step.found(change));
+        step.found_all(annotations::changes(&both));
         if both.is_fitting_sample() {
             return;
         }
@@ -199,7 +197,7 @@ impl<'a> walk::Comparer for JsonComparer<'a> {
 
     fn step(&mut self, pair: &Pair<'a>, step: &mut PairStep<Self>) {
         self.values(pair, step);
-        if flaws::is_mended(pair, Note::UnclearNull) {
+        if pair.is_mended(&Note::UnclearNull) {
             step.forget(&[ChangeKind::NullableAdded, ChangeKind::NullableRemoved]);
         }
     }

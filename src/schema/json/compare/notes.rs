@@ -1,16 +1,17 @@
-//! Promises that no validator checks: formats, type names, open enums and the sources of fields.
+//! Promises that no validator checks: formats, type names, open enums, the sources of fields, and the `discriminator`,
+//! by which consumers pick a value's subtype.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 
+use super::JsonComparer;
 use super::pair::ViewPair;
 use super::values::listed;
 use super::view::View;
-use super::{JsonComparer, discriminators};
-use crate::model::{Change, ChangeKind, Kinds, Sides};
+use crate::model::{Change, ChangeKind, Kinds, Location, Sides};
 use crate::schema::json::Note;
 use crate::schema::walk::PairStep;
-use crate::words::some_of;
+use crate::words::{shorten, some_of};
 
 /// Formats of which the second holds every value of the first.
 const WIDENINGS: [(&str, &str); 5] = [
@@ -32,14 +33,7 @@ impl<'a> JsonComparer<'a> {
         if both.old.notes().map(|(note, _)| note).eq(both.new.notes().map(|(note, _)| note)) {
             return;
         }
-        let change = |kind, detail: String| Change::new(kind, both.new.at(), detail).was(both.old.at());
         let promised = |change: Change| if self.assumes_contract() { change } else { change.breaking(Sides::NONE) };
-        let retyped = || {
-            change(
-                ChangeKind::TypeChanged,
-                format!("changed type from {} to {}", both.old.describe(), both.new.describe()),
-            )
-        };
         if both.old.kinds | Kinds::NULL == both.new.kinds | Kinds::NULL {
             let (old_name, new_name) =
                 picked(both, |note| if let Note::Named(name) = note { Some(name) } else { None });
@@ -48,8 +42,8 @@ impl<'a> JsonComparer<'a> {
                 _ => None,
             });
             match widths {
-                _ if old_name != new_name => step.found(retyped()),
-                (Some((old_sort, _)), Some((new_sort, _))) if old_sort != new_sort => step.found(retyped()),
+                _ if old_name != new_name => step.found(both.retyping()),
+                (Some((old_sort, _)), Some((new_sort, _))) if old_sort != new_sort => step.found(both.retyping()),
                 (Some((_, old)), Some((_, new))) => {
                     let (old, new) = ((old, both.old.is_unsigned()), (new, both.new.is_unsigned()));
                     let breaks = Sides::when(|side| {
@@ -57,47 +51,40 @@ impl<'a> JsonComparer<'a> {
                         !fits(*writer, *reader)
                     });
                     if !breaks.is_empty() {
-                        step.found(retyped().breaking(breaks));
+                        step.found(both.retyping().breaking(breaks));
                     }
                 }
                 _ => {}
             }
         }
         if both.common_kinds() - Kinds::NULL != Kinds::NONE {
-            formats(both, retyped).into_iter().for_each(|change| step.found(promised(change)));
+            step.found_all(formats(both).map(promised));
         }
-        if let Some(change) = discriminators::change(both) {
-            step.found(change);
-        }
+        step.found_all(discriminator(both));
         if let (Some(old), Some(new)) =
             picked(both, |note| if let Note::OpenEnum(values) = note { Some(values) } else { None })
         {
             if !old.is_subset(new) {
-                step.found(promised(change(
-                    ChangeKind::EnumValueRemoved,
-                    format!("lost {}", listed(old.difference(new))),
-                )));
+                let detail = format!("lost {}", listed(old.difference(new)));
+                step.found(promised(both.change(ChangeKind::EnumValueRemoved, detail)));
             }
             if !new.is_subset(old) {
-                step.found(
-                    change(ChangeKind::EnumValueAdded, format!("gained {}", listed(new.difference(old))))
-                        .breaking(Sides::NONE),
-                );
+                let detail = format!("gained {}", listed(new.difference(old)));
+                step.found(both.change(ChangeKind::EnumValueAdded, detail).breaking(Sides::NONE));
             }
         }
-        match picked(
-            both,
-            |note| if let Note::Source { from, immutable } = note { Some((from, *immutable)) } else { None },
-        ) {
+        let source =
+            |note: &'a Note| if let Note::Source { from, immutable } = note { Some((from, *immutable)) } else { None };
+        match picked(both, source) {
             (old, new) if old == new => {}
             (Some((before, true)), Some((after, _))) if before != after && !before.is_empty() => {
                 let detail = format!("is immutable, and changed its source from `{before}` to `{after}`");
-                step.found(promised(change(ChangeKind::MeaningChanged, detail)));
+                step.found(promised(both.change(ChangeKind::MeaningChanged, detail)));
             }
             (Some((_, true)), None | Some((_, false))) => {
-                step.found(promised(change(ChangeKind::MeaningChanged, "is no longer marked immutable".to_owned())));
+                step.found(promised(both.change(ChangeKind::MeaningChanged, "is no longer marked immutable")));
             }
-            _ => step.found(change(ChangeKind::DocsChanged, "has another source or mark".to_owned())),
+            _ => step.found(both.change(ChangeKind::DocsChanged, "has another source or mark")),
         }
     }
 }
@@ -107,7 +94,7 @@ fn fits((bits, is_unsigned): (u8, bool), (room, has_no_sign): (u8, bool)) -> boo
     if is_unsigned == has_no_sign { bits <= room } else { is_unsigned && bits < room }
 }
 
-fn formats<'a>(both: &ViewPair<'a>, retyped: impl Fn() -> Change) -> Option<Change> {
+fn formats<'a>(both: &ViewPair<'a>) -> Option<Change> {
     let of = |view: &View<'a>| {
         let names =
             view.notes().filter_map(|(note, _)| if let Note::Format(name) = note { Some(name.as_str()) } else { None });
@@ -121,7 +108,7 @@ fn formats<'a>(both: &ViewPair<'a>, retyped: impl Fn() -> Change) -> Option<Chan
     let (_, stated) = both.new.notes().chain(both.old.notes()).find(|(note, _)| matches!(note, Note::Format(_)))?;
     let numeric = |names: &BTreeSet<&str>| WIDENINGS[..2].iter().any(|(a, b)| names.contains(a) || names.contains(b));
     let change = if stated.keyword == "type" || numeric(&old) && numeric(&new) {
-        retyped()
+        both.retyping()
     } else {
         let [before, after] =
             [&old, &new].map(|names| if names.is_empty() { "none".to_owned() } else { some_of(names, 4) });
@@ -130,4 +117,45 @@ fn formats<'a>(both: &ViewPair<'a>, retyped: impl Fn() -> Change) -> Option<Chan
         Change::new(ChangeKind::of_constraint(breaks), at, detail).was(both.old.at())
     };
     (!breaks.is_empty()).then(|| change.breaking(breaks))
+}
+
+struct Discriminator<'a> {
+    mapping: &'a BTreeMap<String, String>,
+    at: &'a Location,
+}
+
+/// Stating or dropping one changes nothing that is sent. Replacing one may: that is not known.
+fn discriminator(both: &ViewPair<'_>) -> Option<Change> {
+    let (old, new) = (by_property(&both.old), by_property(&both.new));
+    let lost: Vec<_> = old.keys().copied().filter(|property| !new.contains_key(property)).collect();
+    let gained: Vec<_> = new.keys().copied().filter(|property| !old.contains_key(property)).collect();
+    let shown = |names: &[&str]| some_of(names.iter().map(|name| format!("`{}`", shorten(name, 60))), 3);
+    if let (Some(before), Some(after)) = (lost.first(), gained.first()) {
+        let detail = format!("changed its `discriminator` from {} to {}", shown(&lost), shown(&gained));
+        return Some(Change::new(ChangeKind::Undecided, new[after].at, detail).was(old[before].at));
+    }
+    let kept = || old.iter().filter_map(|(property, was)| Some((was, new.get(property)?)));
+    if let Some((value, was, now)) = kept().find_map(|(was, now)| Some((remapped(was, now)?, was, now))) {
+        let detail = format!("no longer has its `discriminator` pick the same subtype for {}", shown(&[value]));
+        return Some(Change::new(ChangeKind::Undecided, now.at, detail).was(was.at));
+    }
+    let differs = !lost.is_empty() || !gained.is_empty() || kept().any(|(was, now)| was.mapping != now.mapping);
+    differs.then(|| Change::new(ChangeKind::DocsChanged, both.new.at(), "differs in `discriminator`"))
+}
+
+fn by_property<'a>(view: &View<'a>) -> BTreeMap<&'a str, Discriminator<'a>> {
+    let stated = view.notes().filter_map(|(note, node)| match note {
+        Note::Discriminator { property, mapping } => {
+            Some((property.as_str(), Discriminator { mapping, at: &node.schema().at }))
+        }
+        _ => None,
+    });
+    stated.collect()
+}
+
+/// A value whose subtype now goes by other values. A subtype that is only renamed, or gone, is not found here.
+fn remapped<'a>(old: &Discriminator<'a>, new: &Discriminator<'a>) -> Option<&'a str> {
+    let mut moved = old.mapping.iter().filter(|(value, subtype)| new.mapping.get(*value) != Some(subtype));
+    let (value, _) = moved.find(|(_, subtype)| new.mapping.values().any(|other| other == *subtype))?;
+    Some(value)
 }

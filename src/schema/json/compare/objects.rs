@@ -4,9 +4,8 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::pair::{Edge, Pair, ViewPair};
-use super::program;
 use super::view::{AppliedSchemas, View};
-use super::{JsonComparer, Proof, flaws};
+use super::{JsonComparer, Proof, program};
 use crate::model::{Change, ChangeKind, Departure, Location, Side, Sides};
 use crate::schema::Semantics::{self, Wire};
 use crate::schema::json::solver::{SchemaNode, Term};
@@ -38,10 +37,8 @@ impl<'a> Properties<'a> {
         };
         for (assertion, atom) in view.assertions() {
             match assertion {
-                Assertion::Property(_) => {
-                    if let Some(name) = declares(atom) {
-                        object.declared.entry(name).or_default().push(atom);
-                    }
+                Assertion::Property(_) if let Some(name) = declares(atom) => {
+                    object.declared.entry(name).or_default().push(atom);
                 }
                 Assertion::Required { name, .. } => {
                     object.required.insert(name, atom);
@@ -51,9 +48,8 @@ impl<'a> Properties<'a> {
                 }
                 Assertion::AnyOf | Assertion::OneOf | Assertion::If if by_contract => {
                     let branches = atom.parts().skip(usize::from(*assertion == Assertion::If));
-                    object.conditional.extend(
-                        branches.flat_map(SchemaNode::in_place).filter_map(|node| Some((declares(node)?, node))),
-                    );
+                    let nodes = branches.flat_map(SchemaNode::in_place);
+                    object.conditional.extend(nodes.filter_map(|node| Some((declares(node)?, node))));
                 }
                 _ => {}
             }
@@ -134,15 +130,9 @@ impl<'a> JsonComparer<'a> {
                         }
                         _ => String::new(),
                     };
-                    let departure = Departure {
-                        retirement: field.value.old.retirement(),
-                        required: Some(demanded.contains(name)),
-                        unreserved: None,
-                    };
-                    let change = Change::new(ChangeKind::FieldRemoved, new.at, format!("was removed{hint}"))
-                        .of(name)
-                        .was(&was.at)
-                        .departing(departure);
+                    let (retirement, required) = (field.value.old.retirement(), Some(demanded.contains(name)));
+                    let change = Change::new(ChangeKind::FieldRemoved, new.at, format!("was removed{hint}")).of(name);
+                    let change = change.was(&was.at).departing(Departure { retirement, required, unreserved: None });
                     if let Some(now) = new.required.get(name)
                         && self.assumes_contract()
                         && !old.required.contains_key(name)
@@ -205,8 +195,8 @@ impl<'a> JsonComparer<'a> {
         };
         let change = |kind, detail| Change::new(kind, at(new), detail).of(name).was(at(old));
         match (old.required.contains_key(name), new.required.contains_key(name)) {
-            (was, is) if was != is && flaws::is_mended(&value, Note::UnclearRequirement) => {}
-            (false, true) if value.new.roots.iter().any(|root| program::has(*root, &Note::Filled)) => {
+            (was, is) if was != is && value.is_mended(&Note::UnclearRequirement) => {}
+            (false, true) if value.new.has_note(&Note::Filled) => {
                 step.found(change(ChangeKind::FieldMadeRequired, "is now always written").breaking(Sides::NONE));
             }
             (false, true) => step.proved(change(ChangeKind::FieldMadeRequired, "became required"), missing),
@@ -228,28 +218,26 @@ impl<'a> JsonComparer<'a> {
         now: SchemaNode<'a>,
         step: &mut PairStep<Self>,
     ) {
-        if field.value.new.roots.iter().any(|root| program::has(*root, &Note::Demanded)) {
+        if field.value.new.has_note(&Note::Demanded) {
             let detail = "was added, and its decoder refuses an event without it";
             return step.found(Change::new(ChangeKind::RequiredFieldAdded, &now.at, detail).of(field.name));
         }
         let required = new.says_it_requires(field.name) && !old.required.contains_key(field.name);
-        let change = match (required, old.closed && self.assumes_contract()) {
-            (true, _) => Change::new(ChangeKind::RequiredFieldAdded, &now.at, "was added, and is required"),
-            (_, true) => Change::new(
-                ChangeKind::FieldAdded,
-                &now.at,
-                "was added (the old schema is closed, so a strict validator rejects it)",
-            ),
-            _ => Change::new(ChangeKind::FieldAdded, &now.at, "was added"),
+        let (kind, detail) = match (required, old.closed && self.assumes_contract()) {
+            (true, _) => (ChangeKind::RequiredFieldAdded, "was added, and is required"),
+            (_, true) => {
+                (ChangeKind::FieldAdded, "was added (the old schema is closed, so a strict validator rejects it)")
+            }
+            _ => (ChangeKind::FieldAdded, "was added"),
         };
         if !required {
-            field.missing.goals[Side::Replay] = None;
+            field.missing.goals[Side::Replay as usize] = None;
         }
         if self.assumes_contract() && old.required.contains_key(field.name) && !new.required.contains_key(field.name) {
             let optional = Change::new(ChangeKind::FieldMadeOptional, &now.at, "became optional");
             step.proved(optional.of(field.name), field.missing.clone());
         }
-        let change = change.of(field.name);
+        let change = Change::new(kind, &now.at, detail).of(field.name);
         let must_fit = Sides::when(|side| match side {
             Side::Consumers => old.is_map(),
             // Old events have it already, with any value.
@@ -277,7 +265,7 @@ impl<'a> JsonComparer<'a> {
         }
         let proof = Proof::each(|side| {
             let rejected = Term::Property(name.into(), vec![value.reader(side).fails(Wire)]);
-            Some(vec![Term::any(missing.goals[side].iter().cloned().chain([vec![rejected]]))])
+            Some(vec![Term::any(missing.goals[side as usize].iter().cloned().chain([vec![rejected]]))])
         });
         let verdict = self.judge(both, &proof);
         Self::report(change, proof, verdict, step);

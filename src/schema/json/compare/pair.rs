@@ -1,7 +1,9 @@
 //! One value on both sides, which is the unit of comparing.
 
+use std::fmt::Display;
+
 use super::view::{AppliedSchemas, View};
-use crate::model::{Kinds, Side, Sides};
+use crate::model::{Change, ChangeKind, Kinds, Side, Sides};
 use crate::schema::json::Note;
 use crate::schema::json::solver::Goal;
 
@@ -20,6 +22,11 @@ impl<'a> Pair<'a> {
 
     pub(super) fn reader(&self, side: Side) -> &AppliedSchemas<'a> {
         side.reader(&self.old, &self.new)
+    }
+
+    /// Whether just one side has such a cell that cannot be read.
+    pub(super) fn is_mended(&self, cell: &Note) -> bool {
+        self.old.has_note(cell) != self.new.has_note(cell)
     }
 }
 
@@ -57,6 +64,16 @@ pub(super) struct ViewPair<'a> {
 impl<'a> ViewPair<'a> {
     pub(super) fn pair(&self, old: AppliedSchemas<'a>, new: AppliedSchemas<'a>) -> Pair<'a> {
         Pair { old, new, sides: self.sides }
+    }
+
+    /// A change to the value itself.
+    pub(super) fn change(&self, kind: ChangeKind, detail: impl Display) -> Change {
+        Change::new(kind, self.new.at(), detail).was(self.old.at())
+    }
+
+    pub(super) fn retyping(&self) -> Change {
+        let [before, after] = [&self.old, &self.new].map(View::describe);
+        self.change(ChangeKind::TypeChanged, format!("changed type from {before} to {after}"))
     }
 
     /// Whether all that may be unknown lies in the fields of an object, and not in the value's own schema.

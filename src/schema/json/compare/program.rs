@@ -6,23 +6,16 @@ use super::JsonComparer;
 use super::pair::ViewPair;
 use super::view::View;
 use crate::model::{Change, ChangeKind, Kinds, Value};
+use crate::schema::json::Note;
 use crate::schema::json::solver::SchemaNode;
-use crate::schema::json::{Assertion, Note};
 use crate::schema::walk::PairStep;
 use crate::words::{fold, some_of};
 
-type DeclaredProperties<'a> = BTreeMap<&'a str, Vec<SchemaNode<'a>>>;
-
-pub(super) fn has(value: SchemaNode<'_>, note: &Note) -> bool {
-    value.parts().any(|part| matches!(&part.assertion, Assertion::Note(own) if own == note))
-}
+type Declared<'a> = BTreeMap<&'a str, Vec<SchemaNode<'a>>>;
 
 /// Each new name with the old one, where one side states a spelling that the other leaves to a naming policy.
-pub(super) fn respellings<'a>(
-    old: &DeclaredProperties<'a>,
-    new: &DeclaredProperties<'a>,
-) -> BTreeMap<&'a str, &'a str> {
-    let is_loose = |nodes: &[SchemaNode<'a>]| has(nodes[0].part(0), &Note::AnySpelling);
+pub(super) fn respellings<'a>(old: &Declared<'a>, new: &Declared<'a>) -> BTreeMap<&'a str, &'a str> {
+    let is_loose = |nodes: &[SchemaNode<'a>]| nodes[0].schemas.has_note(nodes[0].parts[0], &Note::AnySpelling);
     let gone = old.iter().filter(|(name, _)| !new.contains_key(*name));
     let gone: BTreeMap<(String, bool), &str> =
         gone.map(|(name, nodes)| ((fold(name), is_loose(nodes)), *name)).collect();
@@ -48,21 +41,14 @@ impl<'a> JsonComparer<'a> {
             });
             let moved = some_of(moved, 4);
             if !moved.is_empty() {
-                step.found(
-                    Change::new(ChangeKind::FieldNumberChanged, &now.at, format!("renumbered {moved}")).was(&was.at),
-                );
+                let detail = format!("renumbered {moved}");
+                step.found(Change::new(ChangeKind::FieldNumberChanged, &now.at, detail).was(&was.at));
             }
         }
         // Finding out how it is written, or losing track of that, changes nothing while its names stay.
         let names = |view: &View<'a>| -> Option<Vec<String>> {
-            let by_value = || {
-                view.assertions().find_map(|(assertion, _)| match assertion {
-                    Assertion::Enum(values) => {
-                        Some(values.iter().filter(|own| **own != Value::Null).map(Value::plain).collect())
-                    }
-                    _ => None,
-                })
-            };
+            let by_value =
+                || Some(view.values()?.iter().filter(|own| **own != Value::Null).map(Value::plain).collect());
             numbered(view).map(|(numbers, ..)| numbers.keys().cloned().collect()).or_else(by_value)
         };
         let [was_either, is_either] = [old, new].map(|side| side.is_some_and(|(_, may_be_named, _)| may_be_named));

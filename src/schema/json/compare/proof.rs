@@ -1,39 +1,13 @@
 //! What the comparer asks the solver about a change, and what it learns.
 
-use std::ops::{Index, IndexMut};
-
 use crate::model::{ChangeKind, Side, Sides};
 use crate::schema::json::solver::Goal;
-
-#[derive(Clone, Default)]
-pub struct PerSide<T> {
-    consumers: T,
-    replay: T,
-}
-
-impl<T> Index<Side> for PerSide<T> {
-    type Output = T;
-    fn index(&self, side: Side) -> &T {
-        match side {
-            Side::Consumers => &self.consumers,
-            Side::Replay => &self.replay,
-        }
-    }
-}
-
-impl<T> IndexMut<Side> for PerSide<T> {
-    fn index_mut(&mut self, side: Side) -> &mut T {
-        match side {
-            Side::Consumers => &mut self.consumers,
-            Side::Replay => &mut self.replay,
-        }
-    }
-}
 
 /// What a value would look like that shows the change on each side.
 #[derive(Clone, Default)]
 pub struct Proof<'a> {
-    pub goals: PerSide<Option<Goal<'a>>>,
+    /// In the order of `Side::BOTH`.
+    pub goals: [Option<Goal<'a>>; 2],
     /// The change breaks by convention, even if no validator rejects anything.
     pub firm: bool,
     /// The change adds a variant with a tag of its own. At an event's root, that is another event, which this names.
@@ -41,8 +15,8 @@ pub struct Proof<'a> {
 }
 
 impl<'a> Proof<'a> {
-    pub fn each(mut goal: impl FnMut(Side) -> Option<Goal<'a>>) -> Self {
-        Self { goals: PerSide { consumers: goal(Side::Consumers), replay: goal(Side::Replay) }, ..Self::default() }
+    pub fn each(goal: impl FnMut(Side) -> Option<Goal<'a>>) -> Self {
+        Self { goals: Side::BOTH.map(goal), ..Self::default() }
     }
 
     pub fn of(goal: Goal<'a>) -> Self {

@@ -38,27 +38,21 @@ impl<'a> JsonComparer<'a> {
         // "Any type" has null in it, which is not worth a change of its own.
         let null = if old == Kinds::ALL || new == Kinds::ALL { Kinds::NONE } else { Kinds::NULL };
         let (gained, lost) = (new - old, old - new);
-        let change = |kind, detail: &str| Change::new(kind, both.new.at(), detail).was(both.old.at());
         let breaks = Sides::when(|side| !(side.writer(lost, gained) - null).is_empty());
         if !breaks.is_empty() {
-            let retyped = change(
-                ChangeKind::TypeChanged,
-                &format!("changed type from {} to {}", both.old.describe(), both.new.describe()),
-            );
             let proof = Proof::each(|side| Some(vec![Term::Kinds(side.writer(lost, gained) - null)]));
             // A type that is known by its name alone is no wider than any other.
             let named =
                 [&both.old, &both.new].iter().any(|view| view.notes().any(|(note, _)| matches!(note, Note::Named(_))));
-            step.proved(retyped.breaking(if named { Sides::BOTH } else { breaks }), Proof { firm: named, ..proof });
+            let breaks = if named { Sides::BOTH } else { breaks };
+            step.proved(both.retyping().breaking(breaks), Proof { firm: named, ..proof });
         }
+        let is_null = || Proof::of(vec![Term::Kinds(null)]);
         if gained.meets(null) {
-            step.proved(change(ChangeKind::NullableAdded, "may now be null"), Proof::of(vec![Term::Kinds(null)]));
+            step.proved(both.change(ChangeKind::NullableAdded, "may now be null"), is_null());
         }
         if lost.meets(null) {
-            step.proved(
-                change(ChangeKind::NullableRemoved, "may no longer be null"),
-                Proof::of(vec![Term::Kinds(null)]),
-            );
+            step.proved(both.change(ChangeKind::NullableRemoved, "may no longer be null"), is_null());
         }
     }
 

@@ -38,14 +38,7 @@ impl<'a> Variant<'a> {
     fn new(place: AppliedSchemas<'a>, own: View<'a>, semantics: Semantics) -> Self {
         let properties = own.assertions().filter_map(|(assertion, atom)| {
             let Assertion::Property(name) = assertion else { return None };
-            let values =
-                View::new(&AppliedSchemas::root(atom.part(0)), semantics).assertions().find_map(|(assertion, _)| {
-                    match assertion {
-                        Assertion::Enum(values) => Some(values),
-                        _ => None,
-                    }
-                });
-            Some((name.as_str(), values))
+            Some((name.as_str(), View::new(&AppliedSchemas::root(atom.part(0)), semantics).values()))
         });
         Self { properties: properties.collect(), place, own }
     }
@@ -105,11 +98,8 @@ impl<'a> Variant<'a> {
     }
 
     fn describe(&self) -> String {
-        let tag = self
-            .properties
-            .iter()
-            .find_map(|(name, values)| Some((name, values.filter(|values| values.len() == 1)?.first()?)));
-        match tag {
+        let mut listed = self.properties.iter().filter_map(|(name, values)| Some((name, (*values)?)));
+        match listed.find_map(|(name, values)| Some((name, values.first().filter(|_| values.len() == 1)?))) {
             Some((name, value)) => format!("with `{name}` {}", value.plain()),
             None if self.properties.is_empty() => self.own.describe(),
             None => format!("with {}", some_of(self.properties.keys().map(|name| format!("`{name}`")), 3)),
@@ -162,10 +152,8 @@ impl<'a> JsonComparer<'a> {
                 Type(_) | Enum(_) | Property(_) | PatternProperty(_) | Additional { .. } | Items { .. } | External(_)
             )
         };
-        view.atoms
-            .iter()
-            .copied()
-            .find(|atom| is_union(*atom) && !self.has_twin(*atom, &other.atoms) && atom.in_place().any(shapes))
+        let mut atoms = view.atoms.iter().copied();
+        atoms.find(|atom| is_union(*atom) && !self.has_twin(*atom, &other.atoms) && atom.in_place().any(shapes))
     }
 
     fn alternatives(&mut self, view: &View<'a>, union: Option<SchemaNode<'a>>) -> Vec<Variant<'a>> {
@@ -223,10 +211,7 @@ impl<'a> JsonComparer<'a> {
         // `string` or null becoming `integer` or null is one type for another.
         let only = |variants: &[Variant<'a>]| {
             let mut values = (0..variants.len()).filter(|index| variants[*index].own.kinds != Kinds::NULL);
-            match (values.next(), values.next()) {
-                (Some(only), None) => Some(only),
-                _ => None,
-            }
+            values.next().filter(|_| values.next().is_none())
         };
         if let Some((old, new)) =
             only(before).zip(only(after)).filter(|(old, new)| !before[*old].own.kinds.meets(after[*new].own.kinds))
@@ -254,11 +239,8 @@ impl<'a> JsonComparer<'a> {
             let unions = reader.iter().flat_map(|variant| &variant.place.expanded[place.expanded.len()..]);
             let exclusive: indexmap::IndexSet<SchemaNode<'a>> =
                 unions.copied().filter(|union| union.assertion == Assertion::OneOf).collect();
-            let overlapping: Vec<_> = exclusive
-                .into_iter()
-                .filter(|union| !is_tagged(reader, *union, around))
-                .map(|union| vec![two_of(union)])
-                .collect();
+            let untagged = exclusive.into_iter().filter(|union| !is_tagged(reader, *union, around));
+            let overlapping = Vec::from_iter(untagged.map(|union| vec![two_of(union)]));
             if overlapping.is_empty() {
                 continue;
             }

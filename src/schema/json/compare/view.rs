@@ -49,6 +49,10 @@ impl<'a> AppliedSchemas<'a> {
         self.anchor.schemas.retirement(&self.root_ids())
     }
 
+    pub fn has_note(&self, note: &Note) -> bool {
+        self.roots.iter().any(|root| root.schemas.has_note(root.id, note))
+    }
+
     pub fn demanded(&self) -> FxHashSet<&'a str> {
         self.anchor.schemas.demanded(&self.root_ids())
     }
@@ -148,6 +152,11 @@ impl<'a> View<'a> {
         })
     }
 
+    /// The first list of allowed values.
+    pub fn values(&self) -> Option<&'a BTreeSet<Value>> {
+        self.assertions().find_map(|(assertion, _)| assertion.values())
+    }
+
     /// Whether nothing that applies to the value itself is outside the repository or has a flaw.
     pub fn is_known(&self) -> bool {
         let mut applying = self.place.roots.iter().flat_map(|root| root.in_place());
@@ -198,15 +207,13 @@ fn kinds_of(atom: SchemaNode<'_>, depth: usize, weight: &mut usize) -> Kinds {
     *weight += 1;
     match &atom.assertion {
         _ if *weight > HEAVIEST && !atom.parts.is_empty() => Kinds::ALL,
-        Assertion::Type(kinds) => *kinds,
-        Assertion::Enum(values) => Kinds::of(values),
         _ if is_union(atom) && depth > 0 => atom.parts().fold(Kinds::NONE, |kinds, variant| {
             let binding =
                 variant.schemas.reach(&[variant.id], |schema| schema.assertion == Assertion::All && !schema.advisory);
             let atoms = binding.into_iter().map(|id| SchemaNode { id, ..variant }).filter(|node| !node.advisory);
             kinds | atoms.fold(Kinds::ALL, |own, node| own & kinds_of(node, depth - 1, weight))
         }),
-        _ => Kinds::ALL,
+        other => other.kinds(),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::pair::{Edge, Pair};
 use super::proof::stands_without_a_break;
 use super::view::{AppliedSchemas, View};
-use super::{JsonComparer, PerSide, Proof};
+use super::{JsonComparer, Proof};
 use crate::model::{Change, ChangeKind, Side, Sides, Value, Witness};
 use crate::schema::Semantics::Wire;
 use crate::schema::json::solver::{Goal, SchemaNode, Solution, Term};
@@ -33,7 +33,7 @@ pub fn compare(walk: &mut Walk<JsonComparer<'_>>, old: SchemaId, new: SchemaId) 
         sides: Sides::BOTH,
     };
     walk.comparer.start_event();
-    let mut confirmed = PerSide::default();
+    let mut confirmed = [0; 2];
     let mut changes = Vec::new();
     for reached in walk.changes(root.clone()) {
         changes.extend(walk.comparer.confirm(&root, reached, &mut confirmed));
@@ -52,12 +52,7 @@ pub fn compare(walk: &mut Walk<JsonComparer<'_>>, old: SchemaId, new: SchemaId) 
 
 impl<'a> JsonComparer<'a> {
     /// Keeps the sides that a whole event may break, with witnesses. `confirmed` counts the event's breaks so far.
-    fn confirm(
-        &mut self,
-        root: &Pair<'a>,
-        reached: FoundChange<Self>,
-        confirmed: &mut PerSide<usize>,
-    ) -> Option<Change> {
+    fn confirm(&mut self, root: &Pair<'a>, reached: FoundChange<Self>, confirmed: &mut [usize; 2]) -> Option<Change> {
         let FoundChange { mut change, proof, pair, trail } = reached;
         if let Some(event) = &proof.new_event
             && trail.as_ref().is_some_and(Vec::is_empty)
@@ -68,14 +63,14 @@ impl<'a> JsonComparer<'a> {
         let mut breaks = Sides::NONE;
         for side in (claimed & pair.sides).each() {
             let outcome = match &trail {
-                Some(outer) if confirmed[side] < MOST_CONFIRMED => {
+                Some(outer) if confirmed[side as usize] < MOST_CONFIRMED => {
                     self.event_showing(root, Trail { side, value: &pair, outer }, &proof)
                 }
                 _ => Solution::Unknown,
             };
             if proof.firm || outcome != Solution::Empty {
                 breaks = breaks | side.into();
-                confirmed[side] += 1;
+                confirmed[side as usize] += 1;
             }
             if let Solution::Found(event) = outcome {
                 change.witnesses.extend(self.checked(root, side, event));
@@ -92,7 +87,7 @@ impl<'a> JsonComparer<'a> {
     }
 
     fn event_showing(&mut self, root: &Pair<'a>, trail: Trail<'_, 'a>, proof: &Proof<'a>) -> Solution {
-        let Some(goal) = &proof.goals[trail.side] else { return Solution::Unknown };
+        let Some(goal) = &proof.goals[trail.side as usize] else { return Solution::Unknown };
         let outcome = self.event_with(trail, goal);
         if outcome != Solution::Empty || !self.assumes_contract() {
             return outcome;
@@ -184,10 +179,9 @@ fn keep_valid_witnesses(root: &Pair<'_>, changes: &mut [Change]) {
             let mut inspector = JsonInspector::new(schemas);
             move |event: &Value| inspector.inspect(id, Content::Json(event), Age::Current).has(Gravity::Invalid)
         });
+        let mut is_valid = |event: &Value| !writer_rejects(event) && reader_rejects(event);
         for change in changes.iter_mut() {
-            change
-                .witnesses
-                .retain(|Witness { breaks, event }| *breaks != side || !writer_rejects(event) && reader_rejects(event));
+            change.witnesses.retain(|witness| witness.breaks != side || is_valid(&witness.event));
         }
     }
 }

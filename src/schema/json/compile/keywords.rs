@@ -119,6 +119,7 @@ impl<'a> Keyword<'_, 'a> {
         let (name, value) = (self.name, self.value);
         let upper = name.starts_with("max") || name == "exclusiveMaximum";
         let null = self.schema.doc.get("nullable").and_then(Doc::boolean) == Some(true);
+        let size = |of| value.count().map(|limit| Assertion::Size { of, limit, upper });
         match name {
             "type" => self.assert(Assertion::Type(kinds(value)? | if null { Kinds::NULL } else { Kinds::NONE })),
             "$ref" | "$dynamicRef" | "$recursiveRef" => self.reference()?,
@@ -151,13 +152,9 @@ impl<'a> Keyword<'_, 'a> {
             }
             "multipleOf" if value.number()?.is_positive() => self.assert(Assertion::MultipleOf(value.number()?)),
             "multipleOf" => return Err(value.expected("a number above 0")),
-            "minLength" | "maxLength" => {
-                self.assert(Assertion::Size { of: Kinds::STRING, limit: value.count()?, upper })
-            }
-            "minItems" | "maxItems" => self.assert(Assertion::Size { of: Kinds::ARRAY, limit: value.count()?, upper }),
-            "minProperties" | "maxProperties" => {
-                self.assert(Assertion::Size { of: Kinds::OBJECT, limit: value.count()?, upper });
-            }
+            "minLength" | "maxLength" => self.assert(size(Kinds::STRING)?),
+            "minItems" | "maxItems" => self.assert(size(Kinds::ARRAY)?),
+            "minProperties" | "maxProperties" => self.assert(size(Kinds::OBJECT)?),
             "pattern" => {
                 self.assert(Assertion::Pattern(value.text().ok_or_else(|| value.expected("text"))?.to_owned()))
             }

@@ -115,7 +115,7 @@ impl<'a> JsonCompiler<'a> {
             }
         }
         for keyword in std::mem::take(&mut self.unevaluated) {
-            keyword.settle(&mut self.schemas, &self.exhaustive);
+            keyword.restate(&mut self.schemas, &self.exhaustive);
         }
         self.busy = false;
     }

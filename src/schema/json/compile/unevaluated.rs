@@ -67,7 +67,7 @@ impl Evaluated {
 }
 
 impl Unevaluated {
-    pub fn settle(&self, schemas: &mut Schemas, exhaustive: &Exhaustive) {
+    pub fn restate(&self, schemas: &mut Schemas, exhaustive: &Exhaustive) {
         let (rest, at) = (schemas[self.id].parts[0], schemas[self.id].at.clone());
         let closes = self.of == Kinds::OBJECT && schemas.is_never(rest);
         let mut restatement =

@@ -123,11 +123,7 @@ impl<'a> Exporter<'a> {
     }
 
     fn annotate(&mut self, object: &mut SchemaObject, all: &[&Schema], path: &str) {
-        let kinds = all.iter().fold(Kinds::ALL, |kinds, schema| match &schema.assertion {
-            Assertion::Type(allowed) => kinds & *allowed,
-            Assertion::Enum(values) => kinds & Kinds::of(values),
-            _ => kinds,
-        });
+        let kinds = all.iter().fold(Kinds::ALL, |kinds, schema| kinds & schema.assertion.kinds());
         for (keyword, text) in all.iter().flat_map(|schema| &schema.words) {
             // The graph keeps these as text, and a string without its quotes.
             let parsed = serde_json::from_str::<Json>(text).ok();

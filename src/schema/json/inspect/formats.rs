@@ -1,10 +1,13 @@
-//! Checks the `format` of a string. Those that nearly every event has are checked without a regular expression, which
-//! would take several times as long.
+//! Checks the `format` of a string, and the width of a number. The formats that nearly every event has are checked
+//! without a regular expression, which would take several times as long.
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
+use bigdecimal::{BigDecimal, ToPrimitive};
 use jiff::civil::Date;
 
+use crate::model::Location;
+use crate::schema::json::Note;
 use crate::words::regex;
 
 /// `None` for a format that is not known.
@@ -68,6 +71,23 @@ fn is_hour_and_minute(text: &[u8]) -> bool {
 
 fn two_digits(tens: u8, ones: u8) -> Option<i8> {
     (tens.is_ascii_digit() && ones.is_ascii_digit()).then(|| (10 * (tens - b'0') + (ones - b'0')).cast_signed())
+}
+
+/// The width in bits that the number does not fit in, if there is one. `at` is where the type is written.
+pub fn exceeded_width(note: &Note, at: &Location, number: &BigDecimal) -> Option<u8> {
+    let bits = match note {
+        Note::Bits(bits) => *bits,
+        Note::Format(format) if format == "int32" => 32,
+        Note::Format(format) if format == "int64" => 64,
+        _ => return None,
+    };
+    let half = 1_i128 << (bits - 1);
+    if number.to_i128().is_some_and(|number| (-half..half).contains(&number)) {
+        return None;
+    }
+    // A `float` has bits too, and in Python, JavaScript and plain English an `int` or `integer` has no width.
+    let states_width = regex!(r"(?i)\b(short|long|(int|i)(16|32|64))\b").is_match(at.text());
+    (states_width || matches!(note, Note::Format(_))).then_some(bits)
 }
 
 #[cfg(test)]

@@ -5,7 +5,6 @@ mod formats;
 mod spellings;
 mod text;
 mod undeclared;
-mod widths;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -126,7 +125,9 @@ impl<'t> JsonInspector<'t> {
             (Assertion::Note(Note::Format(format)), Value::String(text)) if has_format(format, text) == Some(false) => {
                 self.objections.invalid(format!("is not a valid {format}"), Some(value), Some(at));
             }
-            (Assertion::Note(note), Value::Number(number)) if let Some(bits) = widths::exceeded(note, at, number) => {
+            (Assertion::Note(note), Value::Number(number))
+                if let Some(bits) = formats::exceeded_width(note, at, number) =>
+            {
                 self.objections.invalid(format!("does not fit in {bits} bits"), Some(value), Some(at));
             }
             (Assertion::Note(_), _) => {}

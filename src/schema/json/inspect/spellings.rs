@@ -20,11 +20,7 @@ impl<'t> Spellings<'t> {
         let mut spellings = Self::default();
         for schema in schemas.reach(&[root], |_| schemas.has_loose_spellings).into_iter().map(|id| &schemas[id]) {
             let Assertion::Property(name) = &schema.assertion else { continue };
-            if schemas[schema.parts[0]]
-                .parts
-                .iter()
-                .any(|part| schemas[*part].assertion == Assertion::Note(Note::AnySpelling))
-            {
+            if schemas.has_note(schema.parts[0], &Note::AnySpelling) {
                 spellings.loose.insert(fold(name), name);
             }
             spellings.exact.insert(name);

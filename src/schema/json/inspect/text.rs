@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use crate::model::{Span, Value};
-use crate::schema::frames::{first_success, unframed};
+use crate::schema::bytes::{first_success, unframed};
 use crate::syntax::document::ScalarKind;
 use crate::syntax::document::strict_json::{self, JsonTree, ParseResult};
 

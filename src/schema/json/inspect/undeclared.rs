@@ -74,11 +74,8 @@ impl<'t> UndeclaredFields<'t> {
                         objections.path.pop();
                         continue;
                     }
-                    let maps = declared
-                        .maps
-                        .iter()
-                        .filter(|id| solver.covers(SchemaNode { schemas, id: **id }, name) != Some(false));
-                    let roots: Vec<SchemaId> = maps.map(|id| schemas[*id].parts[0]).collect();
+                    let covers = |id: &&SchemaId| solver.covers(SchemaNode { schemas, id: **id }, name) != Some(false);
+                    let roots = Vec::from_iter(declared.maps.iter().filter(covers).map(|id| schemas[*id].parts[0]));
                     if !roots.is_empty() {
                         objections.path.push("*");
                         self.run(&roots, inner, solver, objections);

@@ -29,11 +29,8 @@ pub fn shape(outliner: &mut Outliner<'_>, assertions: &[SchemaId]) -> Shape {
         let own = about.iter().filter_map(|id| requirement(schemas, *id)).map(|(_, presence)| presence);
         let presence = own.chain(by_cases.get(name).copied()).max().unwrap_or_default();
         let at = about.first().map(|id| schemas[*id].at.clone());
-        members.push(Member {
-            presence,
-            at,
-            ..value(outliner, &declarations, DEEPEST_TEXT).named(*name, MemberRole::Field)
-        });
+        let field = value(outliner, &declarations, DEEPEST_TEXT).named(*name, MemberRole::Field);
+        members.push(Member { presence, at, ..field });
     }
     let mut rules = Vec::new();
     for &id in assertions {

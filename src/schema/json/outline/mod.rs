@@ -88,11 +88,7 @@ fn annotate(member: &mut Member, schemas: &Schemas, ids: &[SchemaId]) {
 fn describe(outliner: &mut Outliner<'_>, all: &[SchemaId], depth: usize) -> Member {
     let schemas = &outliner.types.json;
     let inside: Vec<SchemaId> = all.iter().copied().filter(|id| stem_from(schemas, *id)).collect();
-    let kinds = all.iter().fold(Kinds::ALL, |kinds, id| match &schemas[*id].assertion {
-        Assertion::Type(allowed) => kinds & *allowed,
-        Assertion::Enum(values) => kinds & Kinds::of(values),
-        _ => kinds,
-    });
+    let kinds = all.iter().fold(Kinds::ALL, |kinds, id| kinds & schemas[*id].assertion.kinds());
     let folded = match inside[..] {
         [only] if depth > 0 => fold(outliner, only, kinds, depth - 1),
         _ => None,
@@ -171,7 +167,7 @@ fn type_text(schemas: &Schemas, all: &[SchemaId], kinds: Kinds) -> String {
 }
 
 /// Whether members stem from the assertion.
-pub fn stem_from(schemas: &Schemas, id: SchemaId) -> bool {
+fn stem_from(schemas: &Schemas, id: SchemaId) -> bool {
     use Assertion::*;
     match &schemas[id].assertion {
         Property(_) | Additional { .. } => !schemas.is_never(schemas[id].parts[0]),

@@ -123,8 +123,6 @@ pub fn condition(schemas: &Schemas, id: SchemaId) -> Option<String> {
 
 /// The one value that the schema allows.
 pub(super) fn constant(schemas: &Schemas, id: SchemaId) -> Option<&Value> {
-    schemas.flatten(&[id]).into_iter().find_map(|id| match &schemas[id].assertion {
-        Assertion::Enum(values) if values.len() == 1 => values.first(),
-        _ => None,
-    })
+    let mut lists = schemas.flatten(&[id]).into_iter().filter_map(|id| schemas[id].assertion.values());
+    lists.find(|values| values.len() == 1)?.first()
 }

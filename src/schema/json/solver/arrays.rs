@@ -72,12 +72,8 @@ impl<'a> Solver<'a> {
         }));
         // Fixed positions first, so that the free ones can be placed around them.
         wanted.sort_by_key(|item| item.onward);
-        let starts = plan
-            .items
-            .iter()
-            .map(|(from, onward, _)| from + usize::from(!onward))
-            .chain(wanted.iter().map(|item| item.from));
-        let uniform_from = starts.max().unwrap_or(0);
+        let starts = plan.items.iter().map(|(from, onward, _)| from + usize::from(!onward));
+        let uniform_from = starts.chain(wanted.iter().map(|item| item.from)).max().unwrap_or(0);
         self.place(&plan, &wanted, uniform_from, &mut Vec::new())
     }
 

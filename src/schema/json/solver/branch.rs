@@ -52,14 +52,8 @@ pub struct Sizes {
 impl<'a> Branch<'a> {
     pub fn new(kind: Kinds, goal: &[Term<'a>]) -> Self {
         let declared = if kind == Kinds::OBJECT { declared_names(goal) } else { None };
-        Self {
-            kind,
-            facts: Vec::new(),
-            declared,
-            choices: Vec::new(),
-            holding: ClaimSet::default(),
-            failing: ClaimSet::default(),
-        }
+        let (facts, choices, holding, failing) = Default::default();
+        Self { kind, facts, declared, choices, holding, failing }
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
@@ -120,7 +114,7 @@ impl<'a> Branch<'a> {
     pub fn allowed_sets(&self) -> impl Iterator<Item = &BTreeSet<Value>> {
         self.facts.iter().filter_map(|fact| match fact {
             Term::Among(values) => Some(&**values),
-            Term::Schema(claim) if claim.holds => enum_values(*claim),
+            Term::Schema(claim) if claim.holds => claim.assertion().values(),
             _ => None,
         })
     }
@@ -129,16 +123,9 @@ impl<'a> Branch<'a> {
     pub fn excluded_sets(&self) -> impl Iterator<Item = &BTreeSet<Value>> {
         self.facts.iter().filter_map(|fact| match fact {
             Term::NotAmong(values) => Some(&**values),
-            Term::Schema(claim) if !claim.holds => enum_values(*claim),
+            Term::Schema(claim) if !claim.holds => claim.assertion().values(),
             _ => None,
         })
-    }
-}
-
-fn enum_values(claim: Claim<'_>) -> Option<&BTreeSet<Value>> {
-    match claim.assertion() {
-        Assertion::Enum(values) => Some(values),
-        _ => None,
     }
 }
 

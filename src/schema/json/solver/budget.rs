@@ -4,6 +4,7 @@
 /// repository full of explosive schemas short.
 const MOST_FULL_BUDGETS: usize = 8;
 
+#[derive(Default)]
 pub struct EventBudget {
     full: usize,
     /// What an event gets however much the others have spent.

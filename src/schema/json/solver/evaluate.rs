@@ -1,5 +1,7 @@
 //! Validation of one value, with `None` for what cannot be told.
 
+use std::collections::BTreeSet;
+
 use bigdecimal::Zero;
 
 use super::expand::concerns;
@@ -125,14 +127,11 @@ impl<'a> Solver<'a> {
             (Assertion::Items { from, onward }, Value::Array(items)) => {
                 solver.every(span(items, *from, *onward), inner)
             }
-            (Assertion::Contains { limit, upper }, Value::Array(items)) => Some(within(
-                solver.how_many(items, |solver, item| solver.accepts(node.part(0), Wire, item))?,
-                limit,
-                upper,
-            )),
-            (Assertion::Unique, Value::Array(items)) => {
-                Some(items.iter().collect::<std::collections::BTreeSet<_>>().len() == items.len())
+            (Assertion::Contains { limit, upper }, Value::Array(items)) => {
+                let matches = solver.how_many(items, |solver, item| solver.accepts(node.part(0), Wire, item))?;
+                Some(within(matches, limit, upper))
             }
+            (Assertion::Unique, Value::Array(items)) => Some(BTreeSet::from_iter(items).len() == items.len()),
             (Assertion::Property(name), Value::Object(members)) => solver.every(members.get(name), inner),
             (Assertion::Required { name, .. }, Value::Object(members)) => Some(members.contains_key(name)),
             (Assertion::PatternProperty(_) | Assertion::Additional { .. }, Value::Object(members)) => {

@@ -61,6 +61,7 @@ enum GoalState {
     Done(Solution),
 }
 
+#[derive(Default)]
 pub struct Solver<'a> {
     /// Whether keywords that a validator of their dialect skips are applied.
     advisory: bool,
@@ -84,20 +85,8 @@ pub struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     pub fn new(semantics: Semantics) -> Self {
-        Self {
-            advisory: semantics == Semantics::Contract,
-            trusting: false,
-            budget: 0,
-            event_budget: EventBudget::new(STEPS_PER_EVENT, SHARE_PER_EVENT),
-            cut_short: false,
-            depth: 0,
-            bottomed_out: false,
-            memo: FxHashMap::default(),
-            memo_on_trust: FxHashMap::default(),
-            provisional: Vec::new(),
-            same: FxHashMap::default(),
-            patterns: Automata::default(),
-        }
+        let event_budget = EventBudget::new(STEPS_PER_EVENT, SHARE_PER_EVENT);
+        Self { advisory: semantics == Semantics::Contract, event_budget, ..Self::default() }
     }
 
     pub fn start_event(&mut self) {

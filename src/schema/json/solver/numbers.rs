@@ -52,18 +52,10 @@ impl<'a> Solver<'a> {
             (Some(step), _) => self.multiple(branch, &step, lower, upper),
             (None, _) => {
                 // An interval holds fractions, so a step finer than every number in sight finds one.
-                let finest = lower
-                    .into_iter()
-                    .chain(upper)
-                    .chain(&avoided)
-                    .map(BigDecimal::fractional_digit_count)
-                    .max()
-                    .unwrap_or(0);
-                let steps = [
-                    BigDecimal::new(5.into(), 1),
-                    BigDecimal::new(1.into(), finest + 1),
-                    BigDecimal::new(1.into(), finest + 4),
-                ];
+                let in_sight = lower.into_iter().chain(upper).chain(&avoided);
+                let finest = in_sight.map(BigDecimal::fractional_digit_count).max().unwrap_or(0);
+                let steps = [(5, 1), (1, finest + 1), (1, finest + 4)]
+                    .map(|(digit, scale)| BigDecimal::new(digit.into(), scale));
                 let mut outcomes = steps.iter().map(|step| self.multiple(branch, step, lower, upper));
                 outcomes.find(|outcome| matches!(outcome, Solution::Found(_))).unwrap_or(Solution::Unknown)
             }

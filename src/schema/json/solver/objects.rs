@@ -115,11 +115,9 @@ impl<'a> Solver<'a> {
             return Solution::Unknown;
         }
         let with_fresh_name = self.first_of(0..1 << plan.patterns.len(), |solver, combination: usize| {
-            let matches = plan
-                .patterns
-                .iter()
-                .enumerate()
-                .map(|(bit, pattern)| Term::Pattern { pattern, matches: combination >> bit & 1 == 1 });
+            let patterns = plan.patterns.iter().enumerate();
+            let matches =
+                patterns.map(|(bit, pattern)| Term::Pattern { pattern, matches: combination >> bit & 1 == 1 });
             let fresh = [Term::Kinds(Kinds::STRING), Term::none_of(&known)];
             match solver
                 .solve(fresh.into_iter().chain(matches).chain(plan.names.iter().chain(name_goal).cloned()).collect())

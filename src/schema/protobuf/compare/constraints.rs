@@ -1,9 +1,10 @@
 //! A changed validation rule breaks the side whose reader would reject what the writer sends.
 
 use crate::model::{Change, ChangeKind, Location, Side, Sides};
-use crate::schema::protobuf::validation::{Checks, FieldRules, Ignore, Obstacle};
+use crate::schema::protobuf::validation::{CheckedMessage, Checks, FieldRules, Ignore, Obstacle, OneofGroup};
+use crate::words::some_of;
 
-pub const REJECTS: &str = "the event decodes, and the reader's validator can reject it";
+const REJECTS: &str = "the event decodes, and the reader's validator can reject it";
 
 /// The sides that break, and whether that is only feared.
 struct Breakage {
@@ -66,9 +67,8 @@ pub fn of_field(old: &FieldRules, new: &FieldRules, path: &str, at: &Location) -
                 Some(true) => blanks_pass(side, &|by| by == Obstacle::Rule(name)),
                 other => other,
             });
-        changes.extend(
-            outcome.change(at, changed(&[path, name].concat(), &old.checks.shown(name), &new.checks.shown(name))),
-        );
+        let detail = changed(&[path, name].concat(), &old.checks.shown(name), &new.checks.shown(name));
+        changes.extend(outcome.change(at, detail));
     }
     // A message has rules of its own, which only `ignore` switches off.
     if old.checks.zero.is_none() && new.checks.zero.is_none() {
@@ -100,4 +100,49 @@ fn blanks(old: &FieldRules, new: &FieldRules, outcome: &Breakage, path: &str, at
 
 pub fn presence(new: &FieldRules) -> String {
     format!("{} unset from zero", if new.has_presence { "now tells" } else { "no longer tells" })
+}
+
+/// The changes to the rules that one of several fields is set, or at most one.
+pub fn of_groups(old: &CheckedMessage<'_>, new: &CheckedMessage<'_>, message_at: &Location) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for side in Side::BOTH {
+        let (writer, reader) = side.writer_and_reader(old, new);
+        for group in &reader.rules.groups {
+            let demand = if group.required && !sets_one(writer, reader, group) {
+                "one"
+            } else if group.oneof.is_none() && !sets_at_most_one(writer, group) {
+                "at most one"
+            } else {
+                continue;
+            };
+            let (verb, at) = match side {
+                Side::Consumers => ("no longer needs", message_at.clone()),
+                Side::Replay => ("now needs", message_at.file.at(group.span)),
+            };
+            let names = some_of(group.members.values().map(|name| format!("`{name}`")), 6);
+            let detail = format!("{verb} {demand} of {names} to be set");
+            let change = Change::new(ChangeKind::of_constraint(side.into()), &at, detail).effect(REJECTS);
+            changes.push(change.of(group.oneof.as_deref().unwrap_or_default()));
+        }
+    }
+    changes
+}
+
+/// Whether each event of the writer sets a member of the reader's group.
+fn sets_one(writer: &CheckedMessage<'_>, reader: &CheckedMessage<'_>, group: &OneofGroup) -> bool {
+    // Without presence, the reader takes a zero that was set for no value.
+    let counts = |number: &i64| match (writer.rules_of(*number), reader.rules_of(*number)) {
+        (Some(sent), Some(read)) => group.members.contains_key(number) && (read.has_presence || !sent.has_presence),
+        _ => false,
+    };
+    let is_always_set = |number: &i64| {
+        writer.rules_of(*number).is_some_and(|rules| rules.needs_value().is_some_and(|refusal| refusal.is_certain))
+    };
+    writer.rules.groups.iter().any(|own| own.required && own.members.keys().all(counts))
+        || group.members.keys().any(|number| counts(number) && is_always_set(number))
+}
+
+fn sets_at_most_one(writer: &CheckedMessage<'_>, group: &OneofGroup) -> bool {
+    let known: Vec<&i64> = group.members.keys().filter(|number| writer.rules_of(**number).is_some()).collect();
+    known.len() < 2 || writer.rules.groups.iter().any(|own| known.iter().all(|number| own.members.contains_key(number)))
 }

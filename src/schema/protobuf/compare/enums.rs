@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reservations::Numbered;
-use super::{ProtobufComparer, marks, options, words_differ};
+use super::{ProtobufComparer, marks, words_differ};
 use crate::model::{Change, ChangeKind, Departure, Side, Sides};
 use crate::schema::protobuf::TypeId;
 use crate::schema::walk::PairStep;
@@ -31,30 +31,20 @@ impl ProtobufComparer<'_> {
             let primary = old_numbers.insert(was.number);
             match (by_name.get(name.as_str()), by_number.get(&was.number)) {
                 (Some(now), _) if now.number != was.number => {
-                    let moved = change(
-                        ChangeKind::FieldNumberChanged,
-                        now,
-                        format!("has {name} as {}, not {}", now.number, was.number),
-                    );
+                    let detail = format!("has {name} as {}, not {}", now.number, was.number);
+                    let moved = change(ChangeKind::FieldNumberChanged, now, detail);
                     step.found(moved.effect("the other side reads it as another value, or as an unknown one"));
                 }
                 (Some(now), Some(first)) if !primary || old_names.contains(first.name.as_str()) => {
                     let reworded = words_differ(old_file, &was.comments, new_file, &now.comments);
                     let at = new_file.source.at(now.span);
-                    marks(&was.options, &now.options, reworded, &at)
-                        .chain(options::unknown_rules(&was.options, &now.options, &at))
-                        .for_each(|mark| step.found(mark.of(name)));
+                    step.found_all(marks(&was.options, &now.options, reworded, &at).map(|mark| mark.of(name)));
                 }
                 (_, Some(now)) => {
-                    let renamed = change(
-                        ChangeKind::EnumValueRenamed,
-                        now,
-                        format!("had its value {name} renamed to {}", now.name),
-                    );
-                    step.found(self.or_on_wire(
-                        renamed.effect("the number still decodes, but JSON and generated code lose the name"),
-                        Sides::NONE,
-                    ));
+                    let detail = format!("had its value {name} renamed to {}", now.name);
+                    let renamed = change(ChangeKind::EnumValueRenamed, now, detail)
+                        .effect("the number still decodes, but JSON and generated code lose the name");
+                    step.found(self.or_on_wire(renamed, Sides::NONE));
                 }
                 (_, None) => {
                     let unreserved = Some(was.number).filter(|number| !new.declaration.reserves(*number));
@@ -70,11 +60,8 @@ impl ProtobufComparer<'_> {
         }
         let is_new = |now: &&EnumValue| !old_numbers.contains(&now.number) && !old_names.contains(now.name.as_str());
         for now in new.values.iter().filter(is_new).filter(|now| !old.declaration.reserves(now.number)) {
-            let added = Change::new(
-                ChangeKind::EnumValueAdded,
-                &new_file.source.at(now.span),
-                format!("gained the value {}", now.name),
-            );
+            let detail = format!("gained the value {}", now.name);
+            let added = Change::new(ChangeKind::EnumValueAdded, &new_file.source.at(now.span), detail);
             step.found(match old.open {
                 true if closed.has(Side::Consumers) => {
                     added.effect("the field is `defined_only`, so old consumers reject the event")
@@ -84,19 +71,16 @@ impl ProtobufComparer<'_> {
             });
         }
         let reworded = words_differ(old_file, &[old.declaration.comment], new_file, &[new.declaration.comment]);
-        let (before, after) = (&old.declaration.options, &new.declaration.options);
-        marks(before, after, reworded, &enum_at)
-            .chain(options::unknown_rules(before, after, &enum_at))
-            .for_each(|mark| step.found(mark));
+        step.found_all(marks(&old.declaration.options, &new.declaration.options, reworded, &enum_at));
         if old.open != new.open {
             let detail = if new.open { "became an open enum" } else { "became a closed enum" };
             step.found(Change::new(ChangeKind::ConstraintChanged, &enum_at, detail).breaking(Sides::NONE));
         }
-        let members: Vec<_> = new
-            .values
-            .iter()
-            .map(|now| Numbered { name: &now.name, number: now.number, at: new_file.source.at(now.span) })
-            .collect();
-        self.reservations(&old.declaration, &new.declaration, &members, &enum_at, step);
+        let members = new.values.iter().map(|now| Numbered {
+            name: &now.name,
+            number: now.number,
+            at: new_file.source.at(now.span),
+        });
+        self.reservations(&old.declaration, &new.declaration, &Vec::from_iter(members), &enum_at, step);
     }
 }

@@ -10,16 +10,11 @@ use crate::syntax::protobuf::{Declaration, OptionValue, Scalar};
 impl ProtobufComparer<'_> {
     pub(super) fn removed(&self, field: CheckedField<'_>, message: &Declaration, at: &Location) -> Change {
         let was = field.linked;
-        let departure = Departure {
-            retirement: was.retirement(),
-            required: Some(field.is_demanded()),
-            unreserved: Some(was.field.number)
-                .filter(|number| was.extension_scope.is_none() && !message.reserves(*number)),
-        };
-        let change = Change::new(ChangeKind::FieldRemoved, at, "was removed")
-            .of(&was.field.name)
-            .was(&was.at())
-            .departing(departure);
+        let unreserved =
+            Some(was.field.number).filter(|number| was.extension_scope.is_none() && !message.reserves(*number));
+        let departure = Departure { retirement: was.retirement(), required: Some(field.is_demanded()), unreserved };
+        let change = Change::new(ChangeKind::FieldRemoved, at, "was removed").of(&was.field.name);
+        let change = change.was(&was.at()).departing(departure);
         match field.rules.needs_value() {
             Some(refusal) if refusal.is_certain => {
                 change.effect("old consumers reject every new event, since they require it")
@@ -40,9 +35,7 @@ impl ProtobufComparer<'_> {
         let (old, new) = (before.linked, after.linked);
         let (was, now, at) = (old.field, new.field, new.at());
         let own = |change: Change| change.of(&was.name).was(&old.at());
-        if let Some(change) = self.identity(old, new) {
-            step.found(own(change));
-        }
+        step.found_all(self.identity(old, new).map(own));
         let closed = Sides::when(|side| side.reader(before, after).rules.closes_enum());
         self.field_types(old, new, closed, step);
         // What a rule accepts depends on the type, so mending that would seem to change the rules.
@@ -55,21 +48,16 @@ impl ProtobufComparer<'_> {
             constraints::of_field(before.rules, after.rules, "", &at)
         };
         let presence = if constraints.is_empty() { presence(before, after) } else { None };
-        for change in constraints.into_iter().chain(presence).chain(utf8(old, new)) {
-            step.found(own(change));
-        }
+        step.found_all(constraints.into_iter().chain(presence).chain(utf8(old, new)).map(own));
         if let Some((before, after)) = self.changed_default(old, new) {
-            let change =
-                Change::new(ChangeKind::DefaultChanged, &at, format!("changed its default from {before} to {after}"));
-            step.found(
-                own(change).effect(format!("where an event lacks it, old code reads {before} and new code {after}")),
-            );
+            let detail = format!("changed its default from {before} to {after}");
+            let effect = format!("where an event lacks it, old code reads {before} and new code {after}");
+            step.found(own(Change::new(ChangeKind::DefaultChanged, &at, detail).effect(effect)));
         }
         let reworded = words_differ(old.file, &was.comments, new.file, &now.comments);
         let retirement = Change::of_retirement(old.retirement().as_ref(), new.retirement().as_ref(), &at);
-        for change in retirement.into_iter().chain(remarks(&was.options, &now.options, reworded, &at)) {
-            step.found(change.of(&was.name));
-        }
+        let remarks = retirement.into_iter().chain(remarks(&was.options, &now.options, reworded, &at));
+        step.found_all(remarks.map(|change| change.of(&was.name)));
     }
 
     /// A change to the number or the name by which the field is found.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::reservations::Numbered;
-use super::{Counts, ProtobufComparer, constraints, deprecation, fields, groups, options, words_differ};
+use super::{Counts, ProtobufComparer, constraints, deprecation, fields, options, words_differ};
 use crate::model::{Change, ChangeKind, Location, Sides};
 use crate::schema::protobuf::validation::CheckedMessage;
 use crate::schema::protobuf::{TypeId, tag_of};
@@ -23,11 +23,11 @@ impl ProtobufComparer<'_> {
         let (before, after) = (CheckedMessage::new(self.old, old_id), CheckedMessage::new(self.new, new_id));
         let at = new_file.source.at(new.declaration.name_span);
         self.members(old, new, [&before, &after], &at, step);
-        let rules = constraints::of_message(&before.rules.checks, &after.rules.checks, &at);
-        rules.into_iter().chain(groups::changes(&before, &after, &at)).for_each(|change| step.found(change));
+        step.found_all(constraints::of_message(&before.rules.checks, &after.rules.checks, &at));
+        step.found_all(constraints::of_groups(&before, &after, &at));
         let [(old_tags, old_others), (new_tags, new_others)]: [(Vec<_>, Vec<_>); 2] =
             [old, new].map(|message| message.declaration.options.iter().partition(|option| tag_of(option).is_some()));
-        options::changes(old_others, new_others, &at).into_iter().for_each(|change| step.found(change));
+        step.found_all(options::changes(old_others, new_others, &at));
         let deprecation = deprecation(&old.declaration.options, &new.declaration.options, &at);
         for change in options::changes(old_tags, new_tags, &at).into_iter().chain(deprecation) {
             step.proved(change, Counts::BelowTheRoot);

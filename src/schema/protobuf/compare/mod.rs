@@ -3,7 +3,6 @@
 mod constraints;
 mod enums;
 mod fields;
-mod groups;
 mod layouts;
 mod messages;
 mod oneofs;
@@ -82,17 +81,13 @@ fn deprecation(old: &[OptionValue], new: &[OptionValue], at: &Location) -> Optio
 }
 
 /// The changes to the deprecation, the comment and the remaining options of an enum or an enum's value.
-fn marks(old: &[OptionValue], new: &[OptionValue], words_differ: bool, at: &Location) -> impl Iterator<Item = Change> {
-    deprecation(old, new, at).into_iter().chain(remarks(old, new, words_differ, at))
+fn marks(old: &[OptionValue], new: &[OptionValue], is_reworded: bool, at: &Location) -> impl Iterator<Item = Change> {
+    let remarks = remarks(old, new, is_reworded, at);
+    deprecation(old, new, at).into_iter().chain(remarks).chain(options::unknown_rules(old, new, at))
 }
 
 /// The changes to a comment, and to the options that nothing else compares.
-fn remarks(
-    old: &[OptionValue],
-    new: &[OptionValue],
-    words_differ: bool,
-    at: &Location,
-) -> impl Iterator<Item = Change> {
-    let reworded = words_differ.then(|| Change::new(ChangeKind::DocsChanged, at, "has another comment"));
+fn remarks(old: &[OptionValue], new: &[OptionValue], is_reworded: bool, at: &Location) -> impl Iterator<Item = Change> {
+    let reworded = is_reworded.then(|| Change::new(ChangeKind::DocsChanged, at, "has another comment"));
     reworded.into_iter().chain(options::changes(old, new, at))
 }

@@ -30,11 +30,8 @@ type OptionValues<'s> = BTreeMap<&'s str, Vec<&'s str>>;
 fn by_name<'s>(options: impl Iterator<Item = &'s OptionValue>) -> OptionValues<'s> {
     let mut values = BTreeMap::<_, Vec<_>>::new();
     for option in options.filter(|option| !is_among(COMPARED, &option.name)) {
-        values.entry(option.name.as_str()).or_default().push(if option.is_empty_aggregate {
-            "{}"
-        } else {
-            &option.value
-        });
+        let value = if option.is_empty_aggregate { "{}" } else { &option.value };
+        values.entry(option.name.as_str()).or_default().push(value);
     }
     values.values_mut().for_each(|values| values.sort_unstable());
     values

@@ -62,13 +62,7 @@ impl<'t> ProtobufInspector<'t> {
             Target::Message(id) => self.json_message(*id, value),
             Target::Enum(id) => {
                 let number = match value {
-                    Value::String(name) => self
-                        .pool
-                        .enumeration(*id)
-                        .values
-                        .iter()
-                        .find(|known| known.name == *name)
-                        .map(|known| known.number),
+                    Value::String(name) => self.pool.enumeration(*id).number_of(name),
                     Value::Number(number) if number.is_integer() => number.to_i32().map(i64::from),
                     _ => None,
                 };

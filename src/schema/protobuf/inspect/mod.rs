@@ -16,8 +16,7 @@ use rustc_hash::FxHashMap;
 
 use super::{LinkedField, Pool, TypeId};
 use crate::model::{Location, Value};
-use crate::schema::bytes::Decoded;
-use crate::schema::frames::{RegistryFrame, first_success, unframed};
+use crate::schema::bytes::{Decoded, RegistryFrame, first_success, unframed};
 use crate::schema::inspection::{Content, Gravity, Inspection, Objections};
 use crate::schema::json::parse_body;
 use crate::schema::protobuf::validation::CheckedMessage;

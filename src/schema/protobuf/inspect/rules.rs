@@ -39,13 +39,9 @@ impl<'t> ProtobufInspector<'t> {
             let names = crate::words::some_of(group.members.values(), 8);
             self.objections.invalid(format!("{problem} of {names}"), None, Some(&layout.at.file.at(group.span)));
         }
-        layout
-            .message
-            .rules
-            .checks
-            .rules
-            .keys()
-            .for_each(|rule| self.objections.unchecked(format!("`{rule}`"), &layout.at));
+        for rule in layout.message.rules.checks.rules.keys() {
+            self.objections.unchecked(format!("`{rule}`"), &layout.at);
+        }
     }
 
     /// The items, keys and values of a list or a map, and the messages among them.
@@ -128,8 +124,7 @@ impl<'t> ProtobufInspector<'t> {
         let is_bytes = *target == Target::Scalar(Scalar::Bytes) || target.wrapped() == Some(Scalar::Bytes);
         let converted = match (target, value) {
             (Target::Enum(id), Value::String(name)) => {
-                let known = self.pool.enumeration(*id).values.iter().find(|known| known.name == *name);
-                known.map(|known| Value::Number(known.number.into()))
+                self.pool.enumeration(*id).number_of(name).map(|number| Value::Number(number.into()))
             }
             (Target::WellKnown(name), Value::String(text)) if name == "Timestamp" || name == "Duration" => {
                 well_known::seconds(text).map(Value::Number)

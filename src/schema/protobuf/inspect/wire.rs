@@ -3,8 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::model::Value;
-use crate::schema::bytes::{Bytes, Decoded, float, text, within_depth, within_limit, zigzag};
-use crate::schema::frames::RegistryFrame;
+use crate::schema::bytes::{Bytes, Decoded, RegistryFrame, float, text, within_depth, within_limit, zigzag};
 use crate::syntax::protobuf::Scalar;
 
 const HIGHEST_FIELD_NUMBER: u64 = (1 << 29) - 1;

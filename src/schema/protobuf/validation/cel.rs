@@ -36,12 +36,15 @@ pub fn accepts(expression: &str, this: &Value) -> Option<bool> {
     if !split(expression, "?")[1..].is_empty() {
         return None;
     }
-    let all = |terms: &str| {
-        let results: Vec<_> = split(terms, "&&").iter().map(|term| comparison(term, this)).collect();
-        if results.contains(&Some(false)) { Some(false) } else { results.into_iter().try_fold(true, |_, holds| holds) }
-    };
+    let all = |terms: &str| all_hold(split(terms, "&&").iter().map(|term| comparison(term, this)));
     let results: Vec<_> = split(expression, "||").iter().map(|terms| all(terms)).collect();
     if results.contains(&Some(true)) { Some(true) } else { results.into_iter().try_fold(false, |_, holds| holds) }
+}
+
+/// One that surely does not hold decides, even if others cannot be told.
+pub fn all_hold(results: impl Iterator<Item = Option<bool>>) -> Option<bool> {
+    let results = Vec::from_iter(results);
+    if results.contains(&Some(false)) { Some(false) } else { results.into_iter().try_fold(true, |_, holds| holds) }
 }
 
 /// At each operator that stands outside brackets.

@@ -50,10 +50,7 @@ impl Pool {
     /// The fields without which a parser or a validator of the message may reject an event.
     pub fn demanded(&self, id: TypeId) -> FxHashSet<&str> {
         let message = CheckedMessage::new(self, id);
-        let fields = message
-            .fields
-            .iter()
-            .filter(|(linked, rules)| CheckedField { linked: *linked, rules, message: &message }.is_demanded());
-        fields.map(|(linked, _)| linked.field.name.as_str()).collect()
+        let demanded = self.fields(id).zip(message.fields()).filter(|(_, field)| field.is_demanded());
+        demanded.map(|(linked, _)| linked.field.name.as_str()).collect()
     }
 }

@@ -109,14 +109,7 @@ impl Checks {
             ("suffix", Value::String(text)) => Some(text.ends_with(self.text(name)?)),
             ("contains", Value::String(text)) => Some(text.contains(self.text(name)?)),
             ("not_contains", Value::String(text)) => Some(!text.contains(self.text(name)?)),
-            ("cel", _) => {
-                let results: Vec<_> = arguments.iter().map(|rule| cel::accepts(&rule.plain(), value)).collect();
-                if results.contains(&Some(false)) {
-                    Some(false)
-                } else {
-                    results.into_iter().try_fold(true, |_, ok| ok)
-                }
-            }
+            ("cel", _) => cel::all_hold(arguments.iter().map(|rule| cel::accepts(&rule.plain(), value))),
             ("well_known_regex", _) if is_zero => Some(!self.text(name)?.ends_with("NAME")),
             _ if is_zero && is_switch(name) => Some(!is_among(FORMATS, name)),
             _ => None,

@@ -86,11 +86,8 @@ impl MessageRules {
 
     /// Whether a `oneof` rule lists the field.
     pub fn lists(&self, number: i64) -> bool {
-        self.groups
-            .iter()
-            .rev()
-            .take_while(|group| group.oneof.is_none())
-            .any(|rule| rule.members.contains_key(&number))
+        let mut rules = self.groups.iter().rev().take_while(|group| group.oneof.is_none());
+        rules.any(|rule| rule.members.contains_key(&number))
     }
 
     /// Whether an expression asks if the field is set.
