@@ -36,7 +36,8 @@ mod tests {
 
     #[test]
     fn names_tell_what_happened_in_any_case() {
-        for name in ["kiln.fired.v1", "KELP_CUT", "PedidoCriado", "commande-annulée", "SeatHoldEvent", "MarkedAsDone"]
+        for name in
+            ["kiln.fired.v1", "KELP_CUT", "PedidoCriado", "commande-annulée", "SeatHoldEvent", "TaskMarkedAsDone"]
         {
             assert!(tells_what_happened(name), "{name}");
         }

@@ -196,7 +196,9 @@ impl<'a, 'p> Compiler<'a, 'p> {
             };
             let omits_null = !matches!(field.omit, Omit::Nothing | Omit::Default | Omit::Chosen);
             let presence = if is_omitted || core.is_optional { Presence::Optional } else { field.presence };
-            let is_demanded = is_omitted && !core.is_optional && field.presence == Presence::Required;
+            // The option with which kotlinx leaves a null out also lets its decoder do without it.
+            let is_filled = core.is_optional || field.encoding.serializer.is_some_and(field::is_kotlinx);
+            let is_demanded = is_omitted && !is_filled && field.presence == Presence::Required;
             // Leaving out a null that nothing was said of says nothing either.
             let is_unclear = presence == Presence::Written && omits_null && field.null == Null::Unsaid;
             core.is_nullable &= !omits_null;

@@ -53,7 +53,9 @@ fn is_at_another_place(path: &str) -> bool {
         regex!(r"(?i-u)(^|/)(\.github|locales?|i18n|l10n|lang|translations?|_data|fixtures?|mocks?|cassettes)/");
     let name =
         regex!(r"(?i-u)^(values|application|appsettings|docker-compose|serverless)\b|(^|[._-])[a-z]{2}[_-][A-Z]{2}\.");
-    folder.is_match(path) || name.is_match(file_name(path)) && !names_events(file_name(path))
+    folder.is_match(path)
+        || crate::code::is_test(path)
+        || name.is_match(file_name(path)) && !names_events(file_name(path))
 }
 
 pub fn is_named_for_events(path: &str) -> bool {
