@@ -68,6 +68,8 @@ pub struct Library {
     /// What it dispatches never leaves the process.
     #[serde(default)]
     pub in_process: bool,
+    /// Unless a file that imports a broker implements this interface of the library.
+    pub relayed_by: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]

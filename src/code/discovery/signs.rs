@@ -251,19 +251,21 @@ fn may_meet_a_broker<'p>(program: &Program<'p>, decl: Decl<'p>, senders: &[&'p S
     };
     let is_left_to_others = || {
         let users = program.mentioning(&decl.name, decl.source.language);
-        let is_used_in = |user: &&Source| {
-            let is_declaration =
-                |start: usize| std::ptr::eq(*user, decl.source) && decl.extent.0.range().contains(&start);
-            mentions(user, &decl.name).any(|own| !own.is_prose() && !own.is_import() && !is_declaration(own.span.start))
-        };
         let in_events_folder = vocabulary::events_folder(decl.source.path()).is_some();
         let is_made_event =
             || decl.name.ends_with("Event") && decl.name != "Event" && users.iter().any(|user| makes(user, &decl.name));
-        !users.iter().any(is_used_in)
+        !is_used(program, decl)
             || is_made_event()
             || in_events_folder && users.iter().all(|user| !vocabulary::serves_http(user.path()))
     };
     lineage.iter().any(is_near) || is_left_to_others()
+}
+
+fn is_used<'p>(program: &Program<'p>, decl: Decl<'p>) -> bool {
+    program.mentioning(&decl.name, decl.source.language).into_iter().any(|user| {
+        let is_declaration = |start: usize| std::ptr::eq(user, decl.source) && decl.extent.0.range().contains(&start);
+        mentions(user, &decl.name).any(|own| !own.is_prose() && !own.is_import() && !is_declaration(own.span.start))
+    })
 }
 
 /// That explains why it looks like a message.
@@ -375,8 +377,8 @@ fn only_received<'p>(program: &Program<'p>, decl: Decl<'p>, candidate: &Candidat
     let is_near = |source| program.projects.are_same(decl.source, source);
     let receipt =
         candidate.receipts.iter().find(|own| is_near(own.source) && !matches!(own.reception, Reception::InProcess(_)));
-    let has_namesake =
-        program.declaring(&decl.name, decl.source.language).any(|other| !other.is_test && !is_near(other));
+    let others = program.declaring(&decl.name, decl.source.language).filter(|other| !other.is_test && !is_near(other));
+    let has_namesake = others.flat_map(Program::types_in).any(|other| other.name == decl.name);
     if receipt.is_none() && !has_namesake {
         return None;
     }

@@ -67,7 +67,12 @@ impl<'a, 'p> Sinks<'a, 'p> {
             let objects = Packing { takes_objects: true, ..Packing::default() };
             if let Some(callee) = program.callee(call, scope) {
                 if uses_broker && self.is_port(callee) {
-                    return Some((unknown_channel(Destination::Broker), objects));
+                    if vocabulary::is_publishing_verb(&callee.name) {
+                        return Some((unknown_channel(Destination::Broker), objects));
+                    }
+                    if let Some(library) = self.mirrored_library(callee, &candidates) {
+                        return Some((self.channel(library, source), Packing::default()));
+                    }
                 }
             } else {
                 if let Some(library) = self.library(call, scope, &candidates) {
@@ -172,8 +177,19 @@ impl<'a, 'p> Sinks<'a, 'p> {
     fn is_port(&self, callee: Func<'p>) -> bool {
         callee.source.language == Language::Go
             && callee.source.imports_broker
-            && vocabulary::is_publishing_verb(&callee.name)
             && self.program.owner(callee).is_some_and(|owner| owner.kind == Kind::Interface)
+    }
+
+    /// The library whose method it repeats, with that library's own types, so that tests can replace the client.
+    fn mirrored_library(&self, port: Func<'p>, candidates: &[&'static Library]) -> Option<&'static Library> {
+        let program = self.program;
+        port.own.parameters.iter().find_map(|parameter| {
+            let ty = program.resolve(&parameter.ty, program.scope_of(port));
+            let Form::Outside { module, .. } = program.form(program.bare(program.element_of(ty).unwrap_or(ty))) else {
+                return None;
+            };
+            candidates.iter().copied().find(|library| !library.in_process && library.has_module(module))
+        })
     }
 
     fn is_bus_from_outside(&self, call: &'p Call, scope: Scope<'p>) -> bool {
@@ -218,8 +234,13 @@ impl<'a, 'p> Sinks<'a, 'p> {
             library.options.iter().for_each(|option| encoding.apply(option));
             encoding
         });
+        let relays = |other: &&'p Source| {
+            other.imports_broker && projects.are_same(source, other) && is_imported(library, self.program, other)
+        };
+        let is_relayed =
+            library.relayed_by.iter().any(|name| self.program.mentioning(name, source.language).iter().any(relays));
         Channel {
-            destination: if library.in_process { Destination::Process } else { Destination::Broker },
+            destination: if library.in_process && !is_relayed { Destination::Process } else { Destination::Broker },
             library: Some(library),
             encoding,
             topic: None,

@@ -1,5 +1,6 @@
 //! TypeScript and JavaScript.
 
+mod mapped;
 mod zod;
 
 use super::lowering::{DONE, FrontEnd, Lowering, attribute_from, modifiers};
@@ -237,6 +238,12 @@ fn declaration<'t>(l: &mut Lowering<'t>, node: Node<'t>) -> Option<Expr> {
     }
     for clause in node.part("class_heritage").parts() {
         match clause.field("value") {
+            Some(base)
+                if base.kind() == "call_expression"
+                    && let Some(mapped) = mapped::base(&l.expr(base)) =>
+            {
+                declaration.bases.push(mapped);
+            }
             Some(base) => {
                 declaration.bases.push(Type::Named(l.path(base), l.types(clause.field("type_arguments").parts())))
             }
