@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use evcompat::fuzzing::{self, Contracts};
+use evcompat::fuzzing::{self, FuzzedContracts};
 
 const FOLDERS: [&str; 4] = ["fuzz/contracts", "examples/contracts", "examples/kafka", "examples/nats"];
 
@@ -13,7 +13,7 @@ static POOL: LazyLock<rayon::ThreadPool> =
     LazyLock::new(|| rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(32 << 20).build().unwrap());
 
 thread_local! {
-    static CONTRACTS: [Contracts; 4] = FOLDERS.map(|folder| Contracts::read(folder.as_ref()));
+    static CONTRACTS: [FuzzedContracts; 4] = FOLDERS.map(|folder| FuzzedContracts::read(folder.as_ref()));
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| POOL.install(|| run(input)));

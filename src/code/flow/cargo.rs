@@ -469,7 +469,7 @@ impl<'a, 'p> Tracer<'a, 'p> {
         let is_getter =
             call.arguments.is_empty() && call.name.to_lowercase().starts_with("get") && !is_payload_key(&call.name);
         let maps = positional(&call.arguments).any(|own| matches!(own, Expr::Lambda(_)))
-            && matches!(call.name.as_str(), "map" | "Select");
+            && crate::words::regex!("(?i-u)map(NotNull)?$|^select").is_match(&call.name);
         if let Some(receiver) = call.receiver.as_ref().filter(|_| !is_getter && !maps) {
             let is_service = receiver.as_call().is_none()
                 && !call.arguments.is_empty()

@@ -296,7 +296,10 @@ impl<'p> Search<'_, 'p> {
             let free = others().filter(|index| !vocabulary::is_side_key(&parameters[*index].name));
             free.into_iter().find_map(topic).filter(|_| wrapper.channel.topic.is_none() || found.has_literal())
         };
-        let stated = others().filter(names_topic).rev().find_map(topic);
+        // An event's type stands for the topic only where no other is constant.
+        let names_type = |index: &usize| crate::words::fold(&parameters[*index].name).starts_with("event");
+        let (types, places): (Vec<usize>, Vec<usize>) = others().filter(names_topic).rev().partition(names_type);
+        let stated = places.into_iter().chain(types).find_map(topic);
         let chosen = stated.or_else(|| found.topic.clone()).or_else(guessed);
         for value in others().filter(names_topic).filter_map(argument).filter(|_| chosen.is_none()) {
             found.note_built_topic(program, value, scope);
