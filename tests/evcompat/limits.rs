@@ -72,6 +72,19 @@ fn nesting_within_the_limit_is_compared() {
 }
 
 #[test]
+fn source_code_that_stops_in_the_middle_of_a_line_is_read_to_its_end() {
+    for (path, text) in [
+        ("a.kt", "/** @event */\nclass A { var a: Int = 1 }\n@Serializa"),
+        ("a.kt", "/** @event */\nclass A(val a: Int)\nval b = 1\n@Suppress(\"b"),
+        ("a.go", "package a\n// @event\ntype A struct { B int `json"),
+        ("a.py", "class A:\n    \"\"\"@event"),
+        ("a.rs", "/// @event\nstruct A { a: u8 } /* and"),
+    ] {
+        added(path, text).exits(0);
+    }
+}
+
+#[test]
 fn an_alias_bomb_is_refused() {
     let layers: String = (1..30).map(|n| format!("l{n}: &l{n} [{}]\n", format!("*l{}, ", n - 1).repeat(9))).collect();
     let text = format!("l0: &l0 int\n{layers}events:\n  - name: a.b\n    payload: {{a: *l29}}\n");

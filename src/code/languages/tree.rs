@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 pub use tree_sitter::Node;
-use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{InputEdit, Language, ParseOptions, ParseState, Parser, Point, Tree};
 
 use crate::code::declarations::At;
 use crate::model::Span;
@@ -19,7 +19,20 @@ pub fn parse(grammar: &Language, text: &str) -> Option<Tree> {
         if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let options = ParseOptions::new().progress_callback(&mut on_progress);
-    parser.parse_with_options(&mut |at, _| text.as_bytes().get(at..).unwrap_or_default(), None, Some(options))
+    // Kotlin's scanner looks for the end of an annotation's line forever, so the last line gets one while it is parsed.
+    let (bytes, end) = (text.as_bytes(), text.len());
+    let mut read = |at: usize, _| if at == end { b"\n" } else { bytes.get(at..).unwrap_or_default() };
+    let mut tree = parser.parse_with_options(&mut read, None, Some(options))?;
+    let last = Point::new(text.matches('\n').count(), end - text.rfind('\n').map_or(0, |newline| newline + 1));
+    tree.edit(&InputEdit {
+        start_byte: end,
+        old_end_byte: end + 1,
+        new_end_byte: end,
+        start_position: last,
+        old_end_position: Point::new(last.row + 1, 0),
+        new_end_position: last,
+    });
+    Some(tree)
 }
 
 pub trait Navigate<'t>: Sized {

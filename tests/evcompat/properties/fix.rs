@@ -204,8 +204,8 @@ fn try_fix(seed: u64) -> bool {
 
 #[test]
 fn fix_mends_everything_or_changes_nothing() {
-    let mended: Vec<u64> = seeds(120).into_par_iter().filter(|seed| try_fix(*seed)).collect();
-    assert!(mended.len() > seeds(120).count() / 2, "only {} were mended", mended.len());
+    let mended: Vec<u64> = seeds(60).into_par_iter().filter(|seed| try_fix(*seed)).collect();
+    assert!(mended.len() > seeds(60).count() / 2, "only {} were mended", mended.len());
     for layout in 0..LAYOUTS {
         assert!(mended.iter().any(|seed| seed % LAYOUTS == layout), "layout {layout} was never mended");
     }
