@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::contract::{Contract, Naming};
+use crate::contract::{Authority, Contract, Naming};
 use crate::events::Inventory;
 use crate::model::grouped;
 
@@ -45,9 +45,11 @@ pub fn follow(base: &Inventory, head: &Inventory) -> (Vec<Arc<Contract>>, Vec<Ar
 }
 
 /// The contracts that have an anchor, and no namesake of their version on the other side, each with its position.
-fn unmatched<'c>(own: &'c [Arc<Contract>], other: &[Arc<Contract>]) -> Vec<(usize, &'c Arc<Contract>, &'c str)> {
-    let known = grouped(other.iter().map(|contract| (&contract.name, &contract.version)));
-    let is_matched = |own: &Contract| known.get(&own.name).is_some_and(|versions| versions.contains(&&own.version));
+fn unmatched<'c>(own: &'c [Arc<Contract>], other: &'c [Arc<Contract>]) -> Vec<(usize, &'c Arc<Contract>, &'c str)> {
+    // A type and the schema beside it each have their own past.
+    let key = |contract: &'c Contract| (&contract.name, contract.authority == Authority::Code);
+    let known = grouped(other.iter().map(|contract| (key(contract), &contract.version)));
+    let is_matched = |own: &'c Contract| known.get(&key(own)).is_some_and(|versions| versions.contains(&&own.version));
     let alone = own.iter().enumerate().filter(|(_, contract)| !is_matched(contract));
     alone.filter_map(|(position, contract)| Some((position, contract, contract.identity.anchor.as_deref()?))).collect()
 }
