@@ -54,7 +54,10 @@ impl Mention<'_> {
             Language::Go | Language::Rust => regex!(r"^( ?\{\s*[^}\s]|::new)").is_match(after),
             Language::Kotlin | Language::Python => regex!(r"^(\(\s*[^)\s]|\.(newBuilder|from|create))").is_match(after),
         };
-        is_built && !is_declaration
+        // C# need not name the type that a method returns again.
+        let is_returned = self.source.language == Language::CSharp
+            && regex!(r"^[>?]* \w+\([^)]*\)\s*(=>|\{[^{}]*\breturn) new ?[({]").is_match(after);
+        is_built && !is_declaration || is_returned
     }
 
     /// With the names before it, as in `pb.Order`.

@@ -4,7 +4,7 @@
 use super::candidate::Candidate;
 use super::mentions::{Mention, mentions};
 use crate::code::declarations::{Expr, Function, Modifiers};
-use crate::code::flow::decodes;
+use crate::code::flow::{Reception, decodes};
 use crate::code::program::{Decl, Item, Program};
 use crate::code::source::Source;
 use crate::model::Span;
@@ -95,7 +95,9 @@ impl<'p> Search<'_, 'p> {
         let project = self.program.projects.folder(source);
         let is_other_service = !self.former.iter().any(|path| path.starts_with(project));
         self.candidate.deliveries().any(|receipt| {
-            std::ptr::eq(receipt.source, source)
+            // In the service that sent it, a receipt that is only assumed excuses nothing.
+            let is_seen = source.imports_broker || matches!(receipt.reception, Reception::FromBroker(_));
+            std::ptr::eq(receipt.source, source) && is_seen
                 || is_other_service && self.program.projects.are_same(receipt.source, source)
         })
     }
