@@ -80,7 +80,7 @@ def listener(events: int) -> repositories.Files:
     """A consumer that has its own copy of each of the publisher's first events."""
     files = {"requirements.txt": b"faststream[nats]\npydantic\n"}
     for n in range(events):
-        files[f"handlers/e{n}.py"] = f'''from faststream.nats import NatsRouter
+        files[f"handlers/e{n}.py"] = f"""from faststream.nats import NatsRouter
 from pydantic import BaseModel
 
 router = NatsRouter()
@@ -94,5 +94,5 @@ class Copy{n}(BaseModel):
 @router.subscriber("shop.e{n}.v1")
 async def handle(event: Copy{n}) -> None:
     print(event)
-'''.encode()
+""".encode()
     return files
